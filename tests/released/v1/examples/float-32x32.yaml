@@ -1,0 +1,6 @@
+title: {en: The classic conflict, zh: 最经典的冲突}
+dtype: float
+shape: [32, 32]
+accesses:
+  - {pattern: row, op: store, expect: 1}
+  - {pattern: column, expect: 32}

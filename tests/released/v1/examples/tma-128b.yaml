@@ -1,0 +1,7 @@
+title: {en: "TMA, 128-byte mode", zh: TMA 的 128 字节模式}
+dtype: half
+shape: [64, 128]
+swizzle: tma-128b
+accesses:
+  - {pattern: row, op: store, vector: 8, expect: 4}
+  - {op: ldmatrix.x4, expect: 4}
