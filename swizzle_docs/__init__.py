@@ -6,7 +6,7 @@ __all__ = ["ExampleError", "Result", "analyze"]
 
 if TYPE_CHECKING:
     from .api import Result, analyze
-    from .examples.files import ExampleError
+    from .spec.files import ExampleError
 else:
 
     def __getattr__(name: str) -> object:

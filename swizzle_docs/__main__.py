@@ -6,11 +6,11 @@ import os
 
 def start() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     gc.disable()
     from .cli import main
 
     gc.freeze()
+    gc.set_threshold(100_000)  # a figure is tens of thousands of small tuples
     gc.enable()
     main(prog_name="swizzle-docs")
 

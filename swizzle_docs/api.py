@@ -5,12 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .engine.analysis import Analysis
-from .engine.basics import Ints
-from .engine.problems import Problem
-from .examples import files, report
-from .examples.files import ExampleError
+from .analysis import Analysis, load
+from .engine import Ints, Problem
 from .export import export
+from .report.record import to_json
+from .spec.files import ExampleError, fault
 
 
 class Result:
@@ -36,18 +35,18 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """What `swizzle-docs analyze --json` prints. This runs the solver."""
-        return report.to_json(self._analysis)
+        return to_json(self._analysis)
 
     def export(self, target: str) -> str:
         """What `swizzle-docs export` prints. Raises ExampleError where the target cannot express the layout."""
         try:
             return export(self._analysis, target)
         except Problem as problem:
-            raise ExampleError(files.fault(self._file, problem)) from None
+            raise ExampleError(fault(self._file, problem)) from None
 
 
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:
     """Analyse an example file, or a mapping with the same keys. Raises ExampleError for bad input."""
     if isinstance(example, Mapping):
-        return Result(files.from_data(example), "<example>")
-    return Result(files.load(Path(example)), str(example))
+        return Result(load.from_data(example), "<example>")
+    return Result(load.from_path(Path(example)), str(example))

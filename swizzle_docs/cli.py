@@ -11,15 +11,17 @@ from typing import Any
 
 import click
 
-from .engine.analysis import Analysis
-from .engine.problems import Problem
-from .examples import files, report
-from .examples.files import ExampleError
-from .examples.starter import create, usual_folder
+from .analysis import Analysis, load
+from .data.words import words
+from .engine import Problem, under
 from .export import TARGETS, export
-from .figures.files import FIGURES, KINDS, render
+from .figures import FIGURES, KINDS, render
+from .figures.scene import Ask
 from .output import progress, write_whole
-from .words import words
+from .report import text
+from .report.record import to_json
+from .spec import files
+from .spec.files import ExampleError
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
 
@@ -37,7 +39,7 @@ class _Commands(click.Group):
 def _opened(file: Path) -> Iterator[Analysis]:
     with progress("Searching for a swizzle") as report_progress:
         try:
-            yield files.load(file, report_progress)
+            yield load.from_path(file, report_progress)
         except Problem as problem:
             raise ExampleError(files.fault(file, problem)) from None
 
@@ -57,7 +59,7 @@ def main() -> None:
 def analyze(file: Path, as_json: bool) -> None:
     """Print the wavefront table, the notes and the solver's suggestion."""
     with _opened(file) as analysis:
-        result = report.to_json(analysis)
+        result = to_json(analysis)
     if as_json:
         click.echo(json.dumps(result, indent=2, ensure_ascii=False))
         return
@@ -67,21 +69,19 @@ def analyze(file: Path, as_json: bool) -> None:
     say = words("en")
     keys = ("plain", "wavefronts", "ideal", "instructions", "total")
     table = Table("access", *(Column(key, justify="right") for key in keys), "verdict", box=None, pad_edge=False)
-    for access, row in zip(analysis.accesses, result["accesses"], strict=True):
-        cells = (str(row[key] or "-") for key in keys)
-        table.add_row(
-            report.access_name(access.instructions, say), *cells, report.access_verdict(access.cost, say)
-        )
+    names = [text.access_name(each.access, say) for each in analysis.accesses]
+    for name, each, row in zip(names, analysis.accesses, result["accesses"], strict=True):
+        table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, say))
     console = Console(markup=False, highlight=False, emoji=False, width=400)  # never cut a number short
-    console.print(f"{report.title(analysis, say)}: {say('table.predicted')}\n")
+    console.print(f"{text.title(analysis, say)}: {say('table.predicted', gpu=analysis.gpu.label)}\n")
     console.print(table)
     console.print()
-    for notation, spelling, _ in report.spelling_rows(analysis, say):
-        console.print(f"{notation}: {spelling}")
+    for notation in analysis.spellings:
+        console.print(f"{say(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, say)}")
     console.print()
     for note in result["notes"]:
         console.print(f"Note ({note['code']}): {note['message']}")
-    for line in report.suggestion_lines(analysis, say):
+    for line in text.suggestion_lines(analysis, say):
         console.print(line)
 
 
@@ -97,7 +97,7 @@ def map_(file: Path) -> None:
 @main.command("render")
 @_FILE
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="An .svg, .png or .pdf file.")
-@click.option("--figure", type=click.Choice(FIGURES), default="tile", show_default=True)
+@click.option("--figure", type=click.Choice([*FIGURES]), default="tile", show_default=True)
 @click.option("--access", type=click.IntRange(1), help="Which access to draw, counted from 1.")
 def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
     """Draw the whole tile, plain and swizzled, or another figure."""
@@ -107,8 +107,10 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
             raise Problem("output-kind", "--output", name=output.name)
         if access and access > len(analysis.accesses):
             raise Problem("range", "--access", value=access, least=1, most=len(analysis.accesses))
+        with under("--figure"):
+            drawn = render(figure, Ask(analysis, words("en"), access and access - 1), kind, analysis.tile.name)
         try:
-            write_whole(output, render(analysis, figure, kind, access and access - 1))
+            write_whole(output, drawn)
         except OSError as error:
             raise Problem("unwritable", "--output", path=output, detail=error.strerror) from None
 
@@ -139,7 +141,7 @@ def check(paths: tuple[Path, ...]) -> None:
         for done, file in enumerate(found):
             report_progress(done, len(found))
             try:
-                files.load(file)
+                load.from_path(file)
             except ExampleError as error:
                 faults += error.faults
     if faults:
@@ -152,5 +154,7 @@ def check(paths: tuple[Path, ...]) -> None:
 @click.option("--dir", "folder", type=click.Path(path_type=Path), help="Default: the site's examples folder.")
 def new(name: str, folder: Path | None) -> None:
     """Write a commented, valid example file. Never overwrites."""
+    from .spec.starter import create, usual_folder
+
     path = Path(name if re.search(r"\.ya?ml$", name, re.IGNORECASE) else f"{name}.yaml")
     click.echo(create((folder or (usual_folder() if len(path.parts) == 1 else Path())) / path))

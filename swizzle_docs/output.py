@@ -3,11 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-from .engine.solver import Progress
 
 _PATIENCE = 1.0  # seconds before work counts as long
 
@@ -23,7 +21,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Progress]:
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Silent for quick work. After that a bar on a terminal, and a line each second in a log."""
     with ExitStack() as stack:
         shown_at, bar = time.monotonic(), None

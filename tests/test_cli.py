@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from swizzle_docs.cli import main
-from swizzle_docs.figures.files import FIGURES
+from swizzle_docs.figures import FIGURES
 from tests.helpers import EXAMPLES, run, write
 
 WIDE = EXAMPLES / "int-32x128.yaml"

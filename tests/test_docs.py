@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from swizzle_docs import analyze
+from swizzle_docs.analysis.load import from_bytes
 from swizzle_docs.cli import main
-from swizzle_docs.examples import model
-from swizzle_docs.examples.files import from_bytes
-from swizzle_docs.site.directives import THINGS
+from swizzle_docs.plugin.directives import THINGS
+from swizzle_docs.spec.keys import KEYS
 from tests.helpers import EXAMPLES, ROOT, build, cute_headers, run, tile, tool, write
 
 DOCS = ROOT / "docs"
@@ -45,8 +45,15 @@ def test_both_languages_have_the_same_sections_results_and_links(name):
     assert not re.search(r"```(c|cpp|cuda|python)\b", english + chinese), "code belongs in docs/listings"
 
 
-def test_every_listing_is_run_by_a_test_here():
-    assert all(f'"{path.name}"' in Path(__file__).read_text("utf-8") for path in LISTINGS.glob("*.*"))
+@pytest.mark.parametrize("path", sorted(LISTINGS.glob("*.*")), ids=lambda path: path.name)
+def test_every_listing_runs_or_compiles(tmp_path, path):
+    """The tests below check what they compute."""
+    if path.suffix == ".py":
+        run(sys.executable, path)
+    else:
+        run(tool("nvcc"), "-std=c++17", "-w", "-arch=sm_80", "-I", cute_headers(), "-c", path, cwd=tmp_path)
+        assert list(tmp_path.glob("*.o"))
+    assert any(f"listing:listings/{path.name}" in page(name) for name in PAGES)
 
 
 def test_python_listings():
@@ -147,7 +154,7 @@ def test_every_swizzle_form_in_the_manual_is_valid():
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_manual_names_the_whole_interface(language):
-    keys = [key for form in (model.ExampleForm, model.AccessForm, *model.FORMS) for key in form.model_fields]
+    keys = [key for section in KEYS.values() for key in section]
     for name, terms in (("format", keys), ("directives", THINGS), ("cli", main.commands)):
         text = page(f"manual/{name}.md", language)
         assert [term for term in terms if not re.search(rf"[`{{ ]{term}[`: ]", text)] == []

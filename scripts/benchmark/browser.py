@@ -35,7 +35,7 @@ _SLIDE = """async () => {
 }"""
 _SOLVE = """async (data) => {
   const load = (name) => import(new URL(`../assets/swizzle/engine/${name}.js`, location.href));
-  const [{ solve }, { readExample }] = [await load("analysis"), await load("read")];
+  const [{ solve }, { readExample }] = [await load("solve"), await load("example")];
   const began = performance.now();
   solve(readExample(data));
   return performance.now() - began;

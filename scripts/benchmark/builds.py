@@ -29,7 +29,7 @@ def project(folder: Path) -> Iterator[Row]:
     page = max(folder.glob("site/**/examples/*/index.html"), key=lambda path: path.stat().st_size)
     own = sum(
         (folder / "site/assets/swizzle" / name).stat().st_size
-        for name in ("site.js", "swizzle.css", "playground.css", "palette.css")
+        for name in ("site.js", "css/swizzle.css", "css/playground.css", "css/palette.css")
     )
     yield Row("largest example page, uncompressed KB", (page.stat().st_size + own) / 1000, 300, page.parent.name)
 

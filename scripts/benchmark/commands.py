@@ -22,7 +22,9 @@ def render(folder: Path) -> Iterator[Row]:
     compileall.compile_dir(ROOT / "swizzle_docs", quiet=1)  # as pip has done for the other package
     ours = median(7, CLI, "render", ROOT / "docs/examples/int-32x128.yaml", "-o", "ours.svg", cwd=folder).seconds
     theirs = run(sys.executable, "-c", _RIVAL, cwd=folder).seconds
-    yield Row("render: times faster than tensor-layouts", theirs / ours, 40, f"{ours:.2f} s, {theirs:.1f} s", True)
+    yield Row(
+        "render: times faster than tensor-layouts", theirs / ours, 100, f"{ours:.2f} s, {theirs:.1f} s", True
+    )
     small, large = ((folder / f"{name}.svg").stat().st_size / 1000 for name in ("ours", "theirs"))
     yield Row("render: share of its bytes", small / large, 0.1, f"{small:.0f} KB, {large:.0f} KB")
 

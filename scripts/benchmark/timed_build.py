@@ -10,7 +10,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 began = time.perf_counter()
-plugin = importlib.import_module("swizzle_docs.site.plugin").SwizzlePlugin
+plugin = importlib.import_module("swizzle_docs.plugin.events").SwizzlePlugin
 spent = time.perf_counter() - began
 
 

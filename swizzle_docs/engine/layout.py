@@ -1,31 +1,44 @@
-"""A tile under a rule: the physical offset of every element, checked."""
+"""A tile under a swizzle: the physical offset of every element, checked.
+
+Every notation lowers to an Xor or, where it is not linear, a Remap. The dense array of offsets is the common form
+from there on. For int[2][4], both Triple(1, 0, 2).xor() and Remap("x", x ^ y) give [0, 1, 2, 3, 5, 4, 7, 6].
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from .basics import LIMITS, Ints, first, log2
+from ..data import LIMITS
+from .basics import IDLE, Ints, first
+from .expression import Expr, evaluate
 from .problems import Problem
-from .swizzle import TMA_ALIGNMENT, TMA_MODES, ColumnFormula, Cute, OffsetFormula, Rule, Triton
 from .tile import Tile
+from .xor import Xor
+
+
+class Remap(NamedTuple):
+    """A new value for one of an element's row `y`, its column `x` and its stored offset `i`."""
+
+    target: str
+    expr: Expr
+
+
+Swizzle = Xor | Remap | None
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     tile: Tile
-    rule: Rule
-    offsets: Ints  # by index
+    swizzle: Swizzle
+    stored: Ints  # by index, before the swizzle
+    offsets: Ints  # and after
     storage: int
 
     @cached_property
-    def stored(self) -> Ints:
-        """The offsets before the swizzle."""
-        return self.offsets if self.rule is None else self.tile.stored(self.tile.indices())
-
-    @cached_property
     def moved(self) -> int:
-        return int((self.offsets != self.stored).sum())
+        return int(np.count_nonzero(self.offsets != self.stored))
 
     @cached_property
     def crossing(self) -> Ints:
@@ -34,7 +47,11 @@ class Layout:
 
     @property
     def bytes(self) -> int:
-        return self.storage * self.tile.size
+        return self.tile.dtype.bytes(self.storage)
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.tile.padding) or self.storage != self.tile.storage
 
     @property
     def grid(self) -> Ints:
@@ -42,79 +59,42 @@ class Layout:
         lines = self.offsets.reshape(self.tile.outer, self.tile.inner)
         return lines if self.tile.major == "row" else lines.T
 
+    def addresses(self, lanes: Ints) -> Ints:
+        """In bytes, for lanes that hold indices."""
+        return np.where(lanes == IDLE, IDLE, self.tile.address(self.offsets[lanes]))
 
-def place(tile: Tile, rule: Rule) -> Layout:
-    """Lay the tile out, or raise the Problem that names an element which cannot be placed."""
-    offsets = offsets_under(tile, rule)
-    grows = isinstance(rule, OffsetFormula)
+
+def place(tile: Tile, swizzle: Swizzle = None) -> Layout:
+    """Lays the tile out, or raises the Problem that names an element which cannot be placed."""
+    stored = tile.stored.dense()
+    offsets = offsets_under(tile, swizzle, stored)
+    grows = isinstance(swizzle, Remap) and swizzle.target == "i"
     room = LIMITS["elements"] if grows else tile.storage
     if (at := first((offsets < 0) | (offsets >= room))) is not None:
         raise Problem("outside", element=tile.element(at), offset=int(offsets[at]), last=room - 1)
-    if rule is not None and not isinstance(rule, Cute):  # an XOR of separate fields is always one-to-one
-        _check_one_to_one(tile, offsets)
-    return Layout(tile, rule, offsets, int(offsets.max()) + 1 if grows else tile.storage)
-
-
-def offsets_under(tile: Tile, rule: Rule) -> Ints:
-    index = tile.indices()
-    match rule:
-        case None:
-            return tile.stored(index)
-        case Cute(triple, on_bytes=False):
-            triple.check()
-            return triple(tile.stored(index))
-        case Cute(triple):
-            _check_on_bytes(tile, rule)
-            return (triple(tile.address(tile.stored(index))) - tile.start) // tile.size
-        case OffsetFormula(formula):
-            y, x = tile.coordinates(index)
-            return formula({"i": tile.stored(index), "y": y, "x": x})
-        case ColumnFormula(formula):
-            y, x = tile.coordinates(index)
-            column = formula({"y": y, "x": x})
-            if tile.major == "row":
-                return _along_lines(tile, column)
-            _check_range(tile, column, tile.cols)
-            return tile.stored(tile.index(y, column))
-        case Triton(vec, per_phase, max_phase):
-            line, along = np.divmod(index, tile.inner)
-            return _along_lines(tile, along ^ (vec * (line // per_phase % max_phase) % tile.inner))
-
-
-def _along_lines(tile: Tile, along: Ints) -> Ints:
-    """Offsets for elements that keep their line and take a new place in it."""
-    line = tile.indices() // tile.inner
-    if tile.panel == tile.inner:  # here the padding is part of the line, and may be used
-        _check_range(tile, along, tile.pitch)
-        return line * tile.pitch + along
-    _check_range(tile, along, tile.inner)
-    return tile.stored(line * tile.inner + along)
-
-
-def _check_range(tile: Tile, along: Ints, length: int) -> None:
-    if (at := first((along < 0) | (along >= length))) is not None:
-        raise Problem("outside-row", element=tile.element(at), column=int(along[at]), last=length - 1)
-
-
-def _check_one_to_one(tile: Tile, offsets: Ints) -> None:
-    if (at := first(np.bincount(offsets)[offsets] > 1)) is not None:
+    # An XOR of separate fields is always one-to-one.
+    separate = swizzle is None or (isinstance(swizzle, Xor) and not swizzle.read & swizzle.changed)
+    if not separate and (at := first(np.bincount(offsets)[offsets] > 1)) is not None:
         other = int(np.flatnonzero(offsets == offsets[at])[1])
         raise Problem("collision", element=tile.element(at), other=tile.element(other), offset=int(offsets[at]))
+    return Layout(tile, swizzle, stored, offsets, int(offsets.max()) + 1 if grows else tile.storage)
 
 
-def _check_on_bytes(tile: Tile, rule: Cute) -> None:
-    triple = rule.triple
-    triple.check()
-    if triple.bits and 1 << triple.base < tile.size:
-        moved = tile.address(tile.stored(tile.indices()))
-        at = first(
-            (triple(moved) % tile.size != 0) | (triple(moved + tile.size - 1) - triple(moved) != tile.size - 1)
-        )
-        facts = {"piece": 1 << triple.base, "size": tile.size, "least": log2(tile.size)}
-        raise Problem("cuts-element", element=tile.element(at or 0), **facts)
-    if rule.mode:
-        span = TMA_MODES[rule.mode][1]
-        if tile.pitch * tile.size < span:
-            raise Problem("tma-narrow", mode=rule.mode, span=span, width=tile.pitch * tile.size)
-        if tile.start % TMA_ALIGNMENT:
-            raise Problem("tma-start", start=tile.start, alignment=TMA_ALIGNMENT)
+def offsets_under(tile: Tile, swizzle: Swizzle, stored: Ints) -> Ints:
+    if swizzle is None:
+        return stored
+    if isinstance(swizzle, Xor):
+        if not swizzle.on_bytes:
+            return swizzle(stored)
+        addresses = tile.address(stored)
+        return stored + tile.dtype.fitting(swizzle(addresses) - addresses)
+    at = dict(zip("yx", tile.coordinates(np.arange(tile.count, dtype=np.int64)), strict=True))
+    if swizzle.target == "i":
+        return evaluate(swizzle.expr, {"i": stored, **at})
+    moved = at[swizzle.target] = evaluate(swizzle.expr, at)
+    line, along = "yx" if tile.major == "row" else "xy"
+    # Without panels the padding is part of the line, and may be used.
+    length = tile.outer if swizzle.target == line else tile.pitch if tile.panel == tile.inner else tile.inner
+    if (bad := first((moved < 0) | (moved >= length))) is not None:
+        raise Problem("outside-row", element=tile.element(bad), column=int(moved[bad]), last=length - 1)
+    return at[line] * tile.pitch + tile.along(at[along])

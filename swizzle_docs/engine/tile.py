@@ -1,24 +1,73 @@
-"""A tile and where its elements are stored before any swizzle.
+"""A tile, and where its elements are stored before any swizzle.
 
 The engine names an element by its *index*: its rank along the contiguous axis, line after line. A line is a row
-of a row-major tile and a column of a column-major one, so a vector is always a run of indices.
+of a row-major tile and a column of a column-major one, so a vector is always a run of indices. There are `outer`
+lines of `inner` elements.
+
+Padding, panels and the major are all cases of one Strided layout. For 2 rows of 4, in panels of 2 padded by 1:
+
+    shape ((2, 2), 2)        index    0 1 2 3 | 4 5 6  7
+    stride ((1, 6), 3)       stored   0 1 6 7 | 3 4 9 10
 """
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from .basics import LIMITS, Ints
-from .dtypes import SIZES
+from ..data import LIMITS
+from .basics import Ints, Number, ceil_div, log2
 from .problems import Problem
 
-Number = TypeVar("Number", int, Ints)
+Nested = int | tuple["Nested", ...]
 
 
-@dataclass(frozen=True)
+class DType(NamedTuple):
+    name: str
+    bits: int
+
+    @property
+    def scale(self) -> int:
+        """How many more low bits a byte address has than an offset: 2 for float, and -1 for 4 bits."""
+        return log2(self.bits) - 3
+
+    def bytes(self, count: int) -> int:
+        return ceil_div(count * self.bits, 8)
+
+    def fitting(self, size: Number) -> Number:
+        """How many whole elements that many bytes hold."""
+        return size * 8 >> log2(self.bits)
+
+
+def _flat(nested: Nested) -> list[int]:
+    return [nested] if isinstance(nested, int) else [leaf for part in nested for leaf in _flat(part)]
+
+
+class Strided(NamedTuple):
+    """As in CuTe: a coordinate is split over the shape, first mode fastest, and each part takes its stride."""
+
+    shape: Nested
+    stride: Nested
+
+    def __call__(self, coordinate: Number) -> Number:
+        """The last mode takes what the others leave, so a coordinate may run past the shape."""
+        *modes, (_, last) = zip(_flat(self.shape), _flat(self.stride), strict=True)
+        offset = coordinate * 0
+        for size, stride in modes:
+            offset, coordinate = offset + coordinate % size * stride, coordinate // size
+        return offset + coordinate * last
+
+    def dense(self) -> Ints:
+        """The offset of every coordinate."""
+        offsets = np.zeros(1, np.int64)
+        for size, stride in zip(_flat(self.shape), _flat(self.stride), strict=True):
+            offsets = (np.arange(size)[:, None] * stride + offsets).reshape(-1)
+        return offsets
+
+
+@dataclass
 class Tile:
-    dtype: str
+    dtype: DType
     rows: int
     cols: int
     panel: int
@@ -26,34 +75,14 @@ class Tile:
     major: str = "row"
     start: int = 0
 
-    @property
-    def size(self) -> int:
-        return SIZES[self.dtype]
-
-    @property
-    def count(self) -> int:
-        return self.rows * self.cols
-
-    @property
-    def inner(self) -> int:
-        """The length of the contiguous axis."""
-        return self.cols if self.major == "row" else self.rows
-
-    @property
-    def outer(self) -> int:
-        return self.count // self.inner
-
-    @property
-    def pitch(self) -> int:
-        return self.panel + self.padding
-
-    @property
-    def storage(self) -> int:
-        return self.count // self.panel * self.pitch
-
-    @property
-    def name(self) -> str:
-        return f"{self.dtype}[{self.rows}][{self.cols}]" if self.rows > 1 else f"{self.dtype}[{self.cols}]"
+    def __post_init__(self) -> None:
+        self.name = self.dtype.name + (f"[{self.rows}][{self.cols}]" if self.rows > 1 else f"[{self.cols}]")
+        self.outer, self.inner = (self.rows, self.cols) if self.major == "row" else (self.cols, self.rows)
+        self.count, self.pitch = self.rows * self.cols, self.panel + self.padding
+        self.storage = self.count // self.panel * self.pitch
+        panels = Strided((self.panel, self.inner // self.panel), (1, self.outer * self.pitch))
+        self.along = Strided(self.inner, 1) if self.panel == self.inner else panels  # from a place in a line
+        self.stored = Strided((self.along.shape, self.outer), (self.along.stride, self.pitch))  # from an index
 
     def padded(self, padding: int) -> "Tile":
         return replace(self, padding=padding)
@@ -64,8 +93,8 @@ class Tile:
         if self.storage > LIMITS["elements"]:
             key = "shape" if self.count > LIMITS["elements"] else "padding"
             raise Problem("too-many-elements", key, count=self.storage, limit=LIMITS["elements"])
-        if self.start % self.size:
-            raise Problem("start", "start", start=self.start, size=self.size)
+        if self.start % self.dtype.bytes(1):
+            raise Problem("start", "start", start=self.start, size=self.dtype.bytes(1))
 
     def index(self, y: Number, x: Number) -> Number:
         return y * self.cols + x if self.major == "row" else x * self.rows + y
@@ -77,12 +106,11 @@ class Tile:
     def element(self, index: int) -> str:
         return "({}, {})".format(*self.coordinates(int(index)))
 
-    def stored(self, index: Number) -> Number:
-        line, along = index // self.inner, index % self.inner
-        return (along // self.panel * self.outer + line) * self.pitch + along % self.panel
-
-    def indices(self) -> Ints:
-        return np.arange(self.count, dtype=np.int64)
-
     def address(self, offset: Number) -> Number:
-        return self.start + offset * self.size
+        """Of the byte in which the element begins."""
+        scale = self.dtype.scale
+        return self.start + (offset << scale if scale >= 0 else offset >> -scale)
+
+    def misalignment(self, offset: Number, vector: int) -> Number:
+        """Zero where a vector that begins there begins on a multiple of its own width."""
+        return (self.dtype.fitting(self.start) + offset) & (vector - 1)

@@ -1,73 +1,57 @@
 """A layout as source code. The playground fills the same templates."""
 
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from string import Template
 
-from ..engine.analysis import Analysis
-from ..engine.problems import Problem
-from ..engine.tile import Tile
-from ..examples import report
-from ..words import words
+from ..analysis import Analysis
+from ..data.words import words
+from ..engine import Problem
+from ..engine.tile import Nested
+from ..report.text import title
 from .bench import bench_fields
-from .expressions import offset_steps
+from .expressions import function_body
 
 TEMPLATES = Path(__file__).parent / "templates"
-LAYOUT_TARGETS = ("cuda", "cute", "triton", "python")
-TARGETS = (*LAYOUT_TARGETS, "bench")
+SPELLED_BY = {"cute": "elements", "triton": "triton"}  # the targets that cannot express every layout
+
+
+def _cute(analysis: Analysis) -> Mapping[str, object]:
+    def typed(nested: Nested, kind: str) -> str:
+        return (
+            f"Int<{nested}>" if isinstance(nested, int) else f"{kind}<{', '.join(typed(n, kind) for n in nested)}>"
+        )
+
+    tile, order = analysis.tile, 1 if analysis.tile.major == "row" else -1
+    return {
+        "shape": typed((tile.outer, tile.along.shape)[::order], "Shape"),
+        "stride": typed((tile.pitch, tile.along.stride)[::order], "Stride"),
+    }
+
+
+_FIELDS: dict[str, Callable[[Analysis], Mapping[str, object]]] = {
+    "cuda": lambda analysis: {"body": function_body(analysis.layout)},
+    "cute": _cute,
+    "triton": lambda analysis: {"order": "[1, 0]" if analysis.tile.major == "row" else "[0, 1]"},
+    "python": lambda analysis: {"body": function_body(analysis.layout, python=True)},
+    "bench": bench_fields,
+}
+TARGETS = tuple(_FIELDS)
+LAYOUT_TARGETS = tuple(target for target in TARGETS if target != "bench")
 
 
 def export(analysis: Analysis, target: str) -> str:
-    """Raises Problem where the target cannot express the layout."""
-    tile = analysis.tile
-    fields: dict[str, object] = {
-        "title": comment(report.title(analysis, words("en"))),
-        "tile": tile.name,
-        "rows": tile.rows,
-        "cols": tile.cols,
-        "size": tile.size,
-        "storage": analysis.layout.storage,
-        "start": tile.start,
-    }
-    if target in ("python", "cuda"):
-        fields["body"] = function_body(analysis, target)
-    elif target == "cute":
-        triple = analysis.spellings.elements
-        if isinstance(triple, str):
-            raise _refusal(target, triple)
-        fields |= vars(triple) | _cute_layout(tile)
-    elif target == "triton":
-        rule = analysis.spellings.triton
-        if isinstance(rule, str):
-            raise _refusal(target, rule)
-        fields |= vars(rule) | {"order": "[1, 0]" if tile.major == "row" else "[0, 1]"}
-    elif target == "bench":
-        fields |= bench_fields(analysis) | {"body": function_body(analysis, "cuda")}
-    else:
+    """Raises Problem where the target cannot express the layout, or cannot serve the GPU."""
+    if target not in TARGETS:
         raise Problem("unknown-target", "--to", target=target, choices=", ".join(TARGETS))
-    template = (TEMPLATES / f"{target}.txt").read_text("utf-8")
-    return re.sub(r"\$\{(\w+)\}", lambda match: str(fields[match[1]]), template)
-
-
-def comment(text: str) -> str:
-    """Safe inside quotes in a line comment. The closing quote keeps a backslash from joining the next line."""
-    return '"' + re.sub(r"(?<=coding)[:=]", " ", text) + '"'  # Python reads `coding:` even in a comment
-
-
-def function_body(analysis: Analysis, target: str) -> str:
-    steps = offset_steps(analysis.layout, divide="//" if target == "python" else "/")
-    indent, declare, end = ("    ", "", "") if target == "python" else ("  ", "const int ", ";")
-    lines = [f"{declare}{name} = {value}" for name, value in steps[:-1]] + [f"return {steps[-1][1]}"]
-    return "\n".join(indent + line + end for line in lines)
-
-
-def _refusal(target: str, reason: str) -> Problem:
-    return Problem("cannot-export", "swizzle", target=target, reason=words("en")(f"reason.{reason}"))
-
-
-def _cute_layout(tile: Tile) -> dict[str, object]:
-    shape, stride = [f"Int<{tile.outer}>", f"Int<{tile.inner}>"], [f"Int<{tile.pitch}>", "Int<1>"]
-    if tile.panel != tile.inner:
-        shape[1] = f"Shape<Int<{tile.panel}>, Int<{tile.inner // tile.panel}>>"
-        stride[1] = f"Stride<Int<1>, Int<{tile.outer * tile.pitch}>>"
-    order = 1 if tile.major == "row" else -1
-    return {"shape": ", ".join(shape[::order]), "stride": ", ".join(stride[::order])}
+    say, fields = words("en"), dict(_FIELDS[target](analysis))
+    if target in SPELLED_BY:
+        spelling = analysis.spellings[SPELLED_BY[target]]
+        if spelling.value is None:
+            raise Problem("cannot-export", "swizzle", target=target, reason=say(f"reason.{spelling.why_not}"))
+        fields |= spelling.value._asdict()
+    # The closing quote keeps a backslash from joining the next line, and Python reads `coding:` even in a comment.
+    quoted = '"' + re.sub(r"(?<=coding)[:=]", " ", title(analysis, say)) + '"'
+    template = Template((TEMPLATES / f"{target}.txt").read_text("utf-8"))
+    return template.substitute(fields, title=quoted, tile=analysis.tile.name, storage=analysis.layout.storage)

@@ -2,38 +2,47 @@
 
 import numpy as np
 
-from ..engine.access import MATRIX_ROWS
-from ..engine.analysis import AccessResult, Analysis
-from ..engine.basics import IDLE, WARP, Ints
-from ..engine.problems import Problem
-from ..engine.traffic import addresses
-from ..engine.wavefronts import count
-from ..examples import report
-from ..words import words
-from .expressions import stored_expression
+from ..analysis import AccessResult, Analysis
+from ..data.words import words
+from ..engine import IDLE, Ints, Op, Problem
+from ..engine.cost import count
+from ..report.text import access_name
+from .expressions import function_body
 
 SAMPLE = 16  # instructions of each access that the program runs
 MAX_SHARED = 227 * 1024  # the most that a block can have, on compute capability 9.0
 _ALIGNMENT = 1024
+_MATRIX_ROWS = 8
+_TYPES = {"ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}
 
 
 def _shared_bytes(analysis: Analysis) -> int:
-    return analysis.tile.start % _ALIGNMENT + max(analysis.layout.bytes, analysis.plain.bytes) + _ALIGNMENT
+    image = analysis.tile.start % _ALIGNMENT + max(analysis.layout.bytes, analysis.plain.bytes)
+    return image + _ALIGNMENT
 
 
-def shared_bytes_problem(analysis: Analysis) -> Problem | None:
+def bench_problem(analysis: Analysis) -> Problem | None:
     needed = _shared_bytes(analysis)
     return Problem("bench-size", "shape", bytes=needed, limit=MAX_SHARED) if needed > MAX_SHARED else None
 
 
+def instruction_type(op: Op, width: int) -> str:
+    """The harness's C++ type that issues it."""
+    shape = f"{op.lanes // _MATRIX_ROWS}, {str(op.transposed).lower()}" if op.lanes else width
+    return f"{_TYPES.get(op.kind, op.kind.title())}<{shape}>"
+
+
 def bench_fields(analysis: Analysis) -> dict[str, object]:
     tile = analysis.tile
-    if problem := shared_bytes_problem(analysis):
+    if problem := bench_problem(analysis):
         raise problem
-    tables, runs = zip(*(_access(analysis, n, access) for n, access in enumerate(analysis.accesses)), strict=True)
-    names = ("row", "col") if tile.major == "row" else ("col", "row")
+    tables, runs = zip(*(_access(analysis, n, each) for n, each in enumerate(analysis.accesses)), strict=True)
     return {
-        "plain": stored_expression(analysis.plain.tile, *names),
+        "rows": tile.rows,
+        "cols": tile.cols,
+        "size": tile.dtype.bytes(1),
+        "plain": function_body(analysis.plain),
+        "body": function_body(analysis.layout),
         "row_major": str(tile.major == "row").lower(),
         "skew": tile.start % _ALIGNMENT,
         "shared": _shared_bytes(analysis),
@@ -43,39 +52,33 @@ def bench_fields(analysis: Analysis) -> dict[str, object]:
 
 
 def _access(analysis: Analysis, number: int, result: AccessResult) -> tuple[str, str]:
-    access, width = result.instructions.access, result.instructions.width
-    lanes = _sample(result)
+    access, lanes = result.access, _sample(result)
     predicted = [
-        f"{count(addresses(layout, lanes), access.op, width).each.mean():.4f}" if cost else "-1"
+        f"{count(layout.addresses(lanes), access.rule).each.mean():.4f}" if cost else "-1"
         for layout, cost in ((analysis.plain, result.plain), (analysis.layout, result.cost))
     ]
     rows = "".join("  " + ", ".join(map(str, row)) + ",\n" for row in lanes)
-    kind = {"load": "Load", "store": "Store", "ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}[
-        access.op.split(".")[0]
-    ]
-    shape = (
-        f"{access.lane_count // MATRIX_ROWS}, {str('trans' in access.op).lower()}" if access.is_matrix else width
-    )
     # Octal escapes keep any name inside its string literal.
     name = "".join(
         chr(byte) if chr(byte).isascii() and (chr(byte).isalnum() or chr(byte) in " .,()-") else f"\\{byte:03o}"
-        for byte in report.access_name(result.instructions, words("en")).encode()
+        for byte in access_name(access, words("en")).encode()
     )
+    kind = instruction_type(access.op, access.rule.width)
     return (
         f"const std::vector<int> kAccess{number} = {{\n{rows}}};",
-        f'  ok &= run<{kind}<{shape}>>("{name}", kAccess{number}, {", ".join(predicted)});',
+        f'  ok &= run<{kind}>("{name}", kAccess{number}, {", ".join(predicted)});',
     )
 
 
 def _sample(result: AccessResult) -> Ints:
     """The worst instruction and an even spread of the others."""
-    lanes, access = result.instructions.lanes, result.instructions.access
-    busy = np.flatnonzero(result.cost.each)
-    spread = busy[np.linspace(0, len(busy) - 1, SAMPLE - 1).astype(int)]
-    chosen: Ints = lanes[np.unique([result.cost.worst, *spread])]
-    if access.is_matrix:  # every lane must take part, so an idle one repeats a row, of its own matrix if it can
-        matrices = chosen.reshape(-1, WARP // MATRIX_ROWS, MATRIX_ROWS)
-        filled = np.where(matrices == IDLE, matrices.max(axis=2, keepdims=True), matrices).reshape(-1, WARP)
+    spread = np.linspace(0, len(result.lanes) - 1, SAMPLE - 1).astype(int)
+    chosen: Ints = result.lanes[np.unique([result.cost.worst, *spread])]
+    if (
+        rows := result.access.op.lanes
+    ):  # every lane must take part, so an idle one repeats a row, of its own matrix
+        matrices = chosen.reshape(len(chosen), -1, _MATRIX_ROWS)
+        filled = np.where(matrices == IDLE, matrices.max(axis=2, keepdims=True), matrices).reshape(chosen.shape)
         chosen = np.where(filled == IDLE, filled.max(axis=1, keepdims=True), filled)
-        chosen[:, access.lane_count :] = IDLE
+        chosen[:, rows:] = IDLE
     return chosen

@@ -1,39 +1,44 @@
 """The hardware alone: words dealt to banks, and bytes gathered into words."""
 
-from ..engine.basics import BANKS, LINE, WORD
-from ..words import Words
-from .palette import TONES, ink_on
+from ..data.words import Words
+from ..engine import Hardware
+from .palette import TONES, ink_on, tone_of
 from .scene import PANEL, Box, Figure, Label, Panel, Scene
 
 
-def banks_figure(say: Words) -> Figure:
-    """In two halves, which stand side by side or stack on a phone."""
-    panels = []
-    for first in (0, BANKS // 2):
+def banks_figure(gpu: Hardware, say: Words) -> Figure:
+    """In parts of 16 banks, which stand side by side or stack on a phone."""
+    panels, count = [], min(gpu.banks, 16)
+    for first in range(0, gpu.banks, count):
         scene = Scene(PANEL, 94)
-        for at, bank in enumerate(range(first, first + BANKS // 2)):
+        for at, bank in enumerate(range(first, first + count)):
+            tone = tone_of(bank, gpu.banks)
             scene.labels.append(Label(at * 21 + 10, 12, str(bank), "ink"))
             for line in range(3):
-                scene.boxes.append(Box(at * 21, 18 + line * 25, 20, 24, TONES[bank]))
-                scene.labels.append(Label(at * 21 + 10, 34 + line * 25, str(line * BANKS + bank), ink_on(bank)))
-        heading = say("figure.banks-heading", first=first, last=first + BANKS // 2 - 1)
-        panels.append(Panel(heading, scene, say("figure.banks-alt", banks=BANKS)))
-    return Figure(panels, say("figure.banks"))
+                scene.boxes.append(Box(at * 21, 18 + line * 25, 20, 24, TONES[tone]))
+                scene.labels.append(
+                    Label(at * 21 + 10, 34 + line * 25, str(line * gpu.banks + bank), ink_on(tone))
+                )
+        heading = say("figure.banks-heading", first=first, last=first + count - 1)
+        panels.append(Panel(heading, scene, say("figure.banks-alt", banks=gpu.banks)))
+    return Figure(panels, say("figure.banks", word=gpu.word, gpu=gpu.label))
 
 
-def bytes_figure(say: Words) -> Figure:
+def bytes_figure(gpu: Hardware, say: Words) -> Figure:
     """The first words, and the place where the banks start again."""
-    panels = []
-    for first in (0, LINE // WORD - 1):
+    panels, size, count = [], gpu.word, 3 if gpu.word <= 4 else 1
+    cell = 108 // size if count == 3 else PANEL // size
+    for first in (0, gpu.banks - count // 3):
         scene = Scene(PANEL, 74)
-        for at, word in enumerate(range(first, first + 3)):
-            left, bank = at * 113, word % BANKS
-            for byte in range(WORD):
-                scene.boxes.append(Box(left + byte * 27, 0, 26, 24, "cell"))
-                scene.labels.append(Label(left + byte * 27 + 13, 16, str(word * WORD + byte), "ink"))
-            scene.labels.append(Label(left + 54, 40, say("axis.word-number", number=word)))
-            scene.boxes.append(Box(left, 47, 107, 24, TONES[bank]))
-            scene.labels.append(Label(left + 54, 63, say("axis.bank-number", number=bank), ink_on(bank), size=12))
-        heading = say("figure.bytes-heading", first=first * WORD, last=(first + 3) * WORD - 1)
-        panels.append(Panel(heading, scene, say("figure.bytes-alt", word=WORD, line=LINE)))
-    return Figure(panels, say("figure.bytes"))
+        for at, word in enumerate(range(first, first + count)):
+            left, bank, middle = at * 113, word % gpu.banks, at * 113 + size * cell // 2
+            for byte in range(size):
+                scene.boxes.append(Box(left + byte * cell, 0, cell - 1, 24, "cell"))
+                scene.labels.append(Label(left + byte * cell + cell // 2, 16, str(word * size + byte), "ink"))
+            tone = tone_of(bank, gpu.banks)
+            scene.labels.append(Label(middle, 40, say("axis.word-number", number=word)))
+            scene.boxes.append(Box(left, 47, size * cell - 1, 24, TONES[tone]))
+            scene.labels.append(Label(middle, 63, say("axis.bank-number", number=bank), ink_on(tone), size=12))
+        heading = say("figure.bytes-heading", first=first * size, last=(first + count) * size - 1)
+        panels.append(Panel(heading, scene, say("figure.bytes-alt", word=size, line=gpu.line)))
+    return Figure(panels, say("figure.bytes", word=size, gpu=gpu.label))

@@ -4,21 +4,21 @@ from math import cos, sin, tau
 
 import numpy as np
 
-from ..engine.analysis import Analysis
-from ..engine.basics import is_power_of_two, log2
-from ..engine.swizzle import Cute, Triple
-from ..words import Words
-from .scene import PANEL, Box, Figure, Label, Line, Panel, Scene
+from ..analysis import Analysis
+from ..engine import Problem, log2
+from ..engine.basics import is_power_of_two
+from ..notation.cute import Cute
+from .scene import PANEL, Ask, Box, Figure, Label, Line, Panel, Scene
 
 
 def drawn_rule(analysis: Analysis) -> Cute | None:
     """The stated XOR, or the one that a formula comes to."""
-    rule, triple = analysis.layout.rule, analysis.spellings.elements
-    found = rule if isinstance(rule, Cute) else Cute(triple) if isinstance(triple, Triple) else None
+    triple = analysis.elements.value
+    found = analysis.stated if isinstance(analysis.stated, Cute) else Cute(triple) if triple else None
     return found if found and found.triple.bits else None
 
 
-def sample_index(analysis: Analysis) -> int:
+def _sample_index(analysis: Analysis) -> int:
     """An element that moves, from a place whose bits are a mix of ones and zeros."""
     tile, layout = analysis.tile, analysis.layout
     wanted = tile.index(min(10, tile.rows - 1), min(33, tile.cols * 5 // 8))
@@ -26,10 +26,15 @@ def sample_index(analysis: Analysis) -> int:
     return int(moved[np.abs(moved - wanted).argmin()]) if len(moved) else wanted
 
 
-def bits_figure(analysis: Analysis, say: Words, rule: Cute, index: int) -> Figure:
+def bits_figure(ask: Ask) -> Figure:
+    analysis, say = ask.analysis, ask.say
+    if (rule := drawn_rule(analysis)) is None:
+        raise Problem("no-bits")
+    index = _sample_index(analysis) if ask.element is None else ask.element
     tile, triple = analysis.tile, rule.triple
     before = tile.address(tile.stored(index)) if rule.on_bytes else tile.stored(index)
-    after = triple(before)
+    xor = triple.xor()
+    after = xor(before)
     count = max(triple.reach, (tile.address(tile.storage - 1) if rule.on_bytes else tile.storage - 1).bit_length())
     cell = max(min(PANEL // count, 30), 16)
     scene = Scene(max(count * cell, PANEL), 180 if triple.base else 158, zoom=1.5)
@@ -46,12 +51,8 @@ def bits_figure(analysis: Analysis, say: Words, rule: Cute, index: int) -> Figur
         scene.labels.append(Label(x, y - 4 if tip > 0 else y + 13, text, colour))
         return (begin + end) / 2
 
-    if (
-        not rule.on_bytes
-        and tile.panel == tile.inner
-        and is_power_of_two(tile.pitch)
-        and tile.outer > 1 < tile.pitch
-    ):
+    row_is_a_field = tile.panel == tile.inner and is_power_of_two(tile.pitch) and tile.outer > 1 < tile.pitch
+    if row_is_a_field and not rule.on_bytes:
         low = log2(tile.pitch)
         y, x = tile.coordinates(index)
         high_text, low_text = (f"y = {y}", f"x = {x}")[:: 1 if tile.major == "row" else -1]
@@ -61,13 +62,7 @@ def bits_figure(analysis: Analysis, say: Words, rule: Cute, index: int) -> Figur
     y_x = bracket(triple.y_low, triple.bits, 40, 4, f"Y: bits = {triple.bits}" if roomy else "Y", "y")
     z_x = bracket(triple.z_low, triple.bits, 40, 4, f"Z: bits = {triple.bits}" if roomy else "Z", "z")
     for bit in range(count):
-        field = (
-            "y"
-            if 0 <= bit - triple.y_low < triple.bits
-            else "z"
-            if 0 <= bit - triple.z_low < triple.bits
-            else "cell"
-        )
+        field = "y" if xor.read >> bit & 1 else "z" if xor.changed >> bit & 1 else "cell"
         x_left = span(bit, 1)[0]
         for top, value in ((46, before), (116, after)):
             scene.boxes.append(Box(x_left, top, cell - 1, 24, field))
@@ -96,6 +91,6 @@ def bits_figure(analysis: Analysis, say: Words, rule: Cute, index: int) -> Figur
     }
     heading = say("figure.bits-heading", **facts)
     caption = [say("figure.bits", **facts)]
-    if rule.on_bytes and tile.size > 1:
-        caption.append(say("figure.bits-bytes", extra=log2(tile.size)))
+    if rule.on_bytes and tile.dtype.scale:
+        caption.append(say("figure.bits-bytes", extra=tile.dtype.scale))
     return Figure([Panel(heading, scene, heading)], say.join(caption))

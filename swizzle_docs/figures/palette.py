@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from ..engine.basics import Number
+
 ROLES = {
     "paper": ("#fffffe", "#1e2129"),
     "ink": ("#1f2430", "#e3e6ec"),
@@ -18,12 +20,8 @@ ROLES = {
 _ANCHORS = ["440154", "472d7b", "3b528b", "2c728e", "21918c", "28ae80", "5ec962", "addc30", "fde725"]
 _POINTS = np.array([list(bytes.fromhex(anchor)) for anchor in _ANCHORS])
 TONE_COUNT = 32
-TONE_RGB = np.array(
-    [
-        np.interp(np.linspace(0, len(_POINTS) - 1, TONE_COUNT), range(len(_POINTS)), channel)
-        for channel in _POINTS.T
-    ]
-).T.astype(np.uint8)
+_STOPS = np.linspace(0, len(_POINTS) - 1, TONE_COUNT)
+TONE_RGB = np.array([np.interp(_STOPS, range(len(_POINTS)), channel) for channel in _POINTS.T]).T.astype(np.uint8)
 TONES = ["#" + bytes(rgb).hex() for rgb in TONE_RGB]
 FIRST_LIGHT_TONE = 14  # from here on black text has the better contrast
 
@@ -34,6 +32,11 @@ def literal(colour: str) -> str:
 
 def themed(colour: str) -> str:
     return f"var(--sw-{colour})" if colour in ROLES else colour
+
+
+def tone_of(value: Number, count: int) -> Number:
+    """Spreads the values below `count` over all the tones."""
+    return value * (TONE_COUNT - 1) // max(count - 1, 1)
 
 
 def ink_on(tone: int) -> str:

@@ -4,7 +4,7 @@ import io
 from collections import defaultdict
 
 import numpy as np
-from matplotlib import font_manager, rc_context
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import ListedColormap
@@ -20,23 +20,16 @@ _MAX_PIXELS = 8000  # on a side
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei")
 
 
-def save(figure: Figure, kind: str) -> bytes:
-    """The same figure gives the same bytes."""
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}[kind]
-    buffer = io.BytesIO()
-    dpi = min(2 * POINTS, _MAX_PIXELS / max(figure.get_size_inches()))
-    with rc_context({"svg.hashsalt": "swizzle", "svg.fonttype": "none"}):
-        figure.savefig(buffer, format=kind, dpi=dpi, metadata=undated, transparent=kind == "svg")
-    return buffer.getvalue()
-
-
-def draw(scene: Scene) -> Figure:
+def draw(scene: Scene, kind: str) -> bytes:
+    """The same scene gives the same bytes."""
     figure = Figure((scene.width / POINTS, scene.height / POINTS))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     _draw(axes, scene, 0, 0)
     axes.set(xlim=(0, scene.width), ylim=(scene.height, 0))
-    return figure
+    buffer, dpi = io.BytesIO(), min(2 * POINTS, _MAX_PIXELS / max(figure.get_size_inches()))
+    figure.savefig(buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else {})
+    return buffer.getvalue()
 
 
 def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
@@ -74,15 +67,8 @@ def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
         path = TextPath((0, 0), text.replace("$", r"\$"), size * 0.92, font)  # DejaVu is a wide face
         shift = path.get_extents().x1 * {"start": 0, "middle": 0.5, "end": 1}[anchor]
         outline = path.transformed(Affine2D().translate(-shift, 0))
-        stamp = PathCollection(
-            [outline],
-            sizes=[1],
-            offsets=places,
-            offset_transform=place,
-            facecolors=palette.literal(colour),
-            linewidths=0,
-        )
-        stamp.set(transform=Affine2D(), zorder=3)
+        stamp = PathCollection([outline], sizes=[1], offsets=places, offset_transform=place, linewidths=0)
+        stamp.set(facecolor=palette.literal(colour), transform=Affine2D(), zorder=3)
         axes.add_collection(stamp, autolim=False)
     for inset in scene.insets:
         _draw(axes, inset.scene, left + inset.x, top + inset.y)

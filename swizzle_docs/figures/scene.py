@@ -4,10 +4,26 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..engine.basics import Ints
+from ..analysis import Analysis
+from ..data.words import Words
+from ..engine import Ints
 
 PANEL = 336  # one fits a 390 px phone, and two a 700 px column, without scaling
 FONT = 11
+
+
+class Ask(NamedTuple):
+    """What a figure is to show. Where a choice is left open, the figure takes the most telling."""
+
+    analysis: Analysis
+    say: Words
+    access: int | None = None
+    element: int | None = None
+    light: int | None = None
+
+    @property
+    def number(self) -> int:
+        return self.analysis.focus if self.access is None else self.access
 
 
 class Box(NamedTuple):
@@ -27,15 +43,13 @@ class Label(NamedTuple):
     size: int = FONT
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     points: tuple[tuple[float, float], ...]
     colour: str = "muted"
     width: float = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Pixels:
+class Pixels(NamedTuple):
     """Tones stretched over the whole of a rectangle; a negative tone is empty."""
 
     width: float
@@ -43,8 +57,7 @@ class Pixels:
     tones: Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Inset:
+class Inset(NamedTuple):
     x: float
     y: float
     scene: "Scene"
@@ -66,16 +79,14 @@ class Scene:
         self.lines.append(Line(corners, colour, weight))
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(NamedTuple):
     heading: str
     scene: Scene
     alt: str
     colour: str = "ink"
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     panels: list[Panel]
     caption: str
 
@@ -84,6 +95,7 @@ class Figure:
         margin, top = 16, 26.0
         sheet = Scene(max(PANEL + 64, *(panel.scene.width for panel in self.panels)) + 2 * margin)
         sheet.labels.append(Label(margin, top, title, "ink", "start", 15))
+        sheet.width = max(sheet.width, 8 * len(title) + 2 * margin)
         # A Chinese character is about twice as wide as a Latin one.
         columns = int(min(sheet.width - 2 * margin, 900) / (6.6 if self.caption[:40].isascii() else 12))
         for line in textwrap.wrap(self.caption, columns):

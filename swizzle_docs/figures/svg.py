@@ -4,6 +4,7 @@ import base64
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from html import escape
 
 import numpy as np
@@ -24,7 +25,7 @@ def inline(scene: Scene, alt: str) -> str:
 
 def standalone(scene: Scene, alt: str, opaque: bool = True) -> str:
     width, height = _n(scene.width), _n(scene.height)
-    paper = '<rect width="100%" height="100%" fill="#fff"/>' * opaque
+    paper = '<rect width="100%" height="100%" fill="#fff"/>' if opaque else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' font-family="Helvetica,Arial,sans-serif" role="img"><title>{escape(alt)}</title>'
@@ -40,8 +41,9 @@ def _body(scene: Scene, paint: Callable[[str], str]) -> Iterator[str]:
     if scene.pixels:
         yield _image(scene.pixels)
     paths: dict[str, list[str]] = defaultdict(list)
-    for box in scene.boxes:
-        paths[box.colour].append(f"M{box.x:g} {box.y:g}h{box.width:g}v{box.height:g}h-{box.width:g}z")
+    n, safe = cache(_n), cache(escape)  # a grid repeats a few values thousands of times
+    for x, y, wide, high, colour in scene.boxes:
+        paths[colour].append(f"M{n(x)} {n(y)}h{n(wide)}v{n(high)}h-{n(wide)}z")
     for colour, parts in paths.items():
         yield f'<path style="fill:{paint(colour)}" d="{"".join(parts)}"/>'
     strokes: dict[tuple[str, float], list[str]] = defaultdict(list)
@@ -50,10 +52,8 @@ def _body(scene: Scene, paint: Callable[[str], str]) -> Iterator[str]:
     for (colour, width), parts in strokes.items():
         yield f'<path style="fill:none;stroke:{paint(colour)}" stroke-width="{width}" d="{"".join(parts)}"/>'
     texts: dict[tuple[str, str, int], list[str]] = defaultdict(list)
-    for label in scene.labels:
-        texts[label.colour, label.anchor, label.size].append(
-            f'<text x="{label.x:g}" y="{label.y:g}">{escape(label.text)}</text>'
-        )
+    for x, y, text, colour, anchor, size in scene.labels:
+        texts[colour, anchor, size].append(f'<text x="{n(x)}" y="{n(y)}">{safe(text)}</text>')
     for (colour, anchor, size), parts in texts.items():
         yield f'<g style="fill:{paint(colour)}" text-anchor="{anchor}" font-size="{size}">{"".join(parts)}</g>'
     for inset in scene.insets:

@@ -1,37 +1,32 @@
 """The tile as a grid: an overview for the structure, a window for the numbers, and the whole of it labelled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from math import gcd
+from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.analysis import Analysis
-from ..engine.basics import BANKS, LINE, WORD, Ints
-from ..engine.layout import Layout
-from ..engine.spellings import stated_triple
-from ..engine.swizzle import Triple
-from ..examples.report import layout_name
-from ..words import Words
-from .palette import TONE_COUNT, TONES, ink_on
-from .scene import PANEL, Box, Figure, Label, Panel, Pixels, Scene
+from ..analysis import Analysis
+from ..data.words import Words
+from ..engine import Ints, Layout
+from ..report.text import layout_name
+from .palette import TONES, ink_on, tone_of
+from .scene import PANEL, Ask, Box, Figure, Label, Panel, Pixels, Scene
 
-MAX_LABELLED = 128 * 128  # cells in a panel
+MAX_LABELLED = 128 * 129  # cells in a panel: enough for a padded 128 x 128
 _MAX_PIXELS = 512  # cells on a side, beyond which an overview samples
 _ROW = 20
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(NamedTuple):
     top: int
     left: int
     rows: int
     cols: int
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(NamedTuple):
     name: str
     values: Ints  # negative for an empty cell
     tones: Ints
@@ -55,15 +50,17 @@ class Memory:
         tile = self._tile = analysis.tile
         self._say = say
         self._layouts = [analysis.plain, analysis.layout] if analysis.changed else [analysis.layout]
-        triple = analysis.spellings.elements
-        moving = triple if isinstance(triple, Triple) else stated_triple(analysis.layout)
+        moving = analysis.elements.value or analysis.stated_triple
         if analysis.layout.moved:
             unit = 1 << moving.base if moving else 1
         else:
-            unit = min(instructions.vector for instructions in analysis.instructions)
-        self.unit = gcd(unit, tile.panel, tile.padding, LINE // tile.size, tile.start // tile.size)
-        self.width = min(LINE // tile.size, tile.count) if tile.outer == 1 else tile.panel
-        self.period = min(LINE // max(self.unit * tile.size, WORD), tile.inner // self.unit)
+            unit = min(each.access.vector for each in analysis.accesses)
+        line, word, start = (
+            tile.dtype.fitting(size) for size in (analysis.gpu.line, analysis.gpu.word, tile.start)
+        )
+        self.unit = gcd(unit, tile.panel, tile.padding, line, start)
+        self.width = min(line, tile.count) if tile.outer == 1 else tile.panel
+        self.period = min(line // max(self.unit, word), tile.inner // self.unit)
         self.can_label = self._lines(analysis.layout) * self.width // self.unit <= MAX_LABELLED
 
     @cached_property
@@ -84,7 +81,7 @@ class Memory:
         owners: Ints = np.full(lines * self.width // unit, -1, np.int64)
         owners[layout.offsets[::unit] // unit] = np.arange(0, tile.count, unit)
         owners = owners.reshape(lines, -1)
-        tones = owners % tile.inner // unit % self.period * (TONE_COUNT - 1) // max(self.period - 1, 1)
+        tones = tone_of(owners % tile.inner // unit % self.period, self.period)
 
         def label(index: int) -> str:
             return "{},{}".format(*tile.coordinates(index)) if self.crosses else str(index % tile.inner)
@@ -165,12 +162,8 @@ def _overview(grid: Grid, outlined: Area | None, width: int = PANEL, height: int
     scene = Scene(cols * across, rows * down, pixels=Pixels(cols * across, rows * down, tones))
     if outlined and (outlined.rows < rows or outlined.cols < cols):
         high = min(outlined.rows, rows - outlined.top)
-        box = (
-            outlined.left * across + 1,
-            outlined.top * down + 1,
-            max(outlined.cols * across - 2, 2),
-            max(high * down - 2, 2),
-        )
+        size = max(outlined.cols * across - 2, 2), max(high * down - 2, 2)
+        box = (outlined.left * across + 1, outlined.top * down + 1, *size)
         scene.outline(*box, "#fff", 4)
         scene.outline(*box, "mark", 2)
     return scene
@@ -185,8 +178,9 @@ def _panels(analysis: Analysis, say: Words, memory: Memory, draw: Callable[[Grid
     ]
 
 
-def overview_figure(analysis: Analysis, say: Words, outline: bool = False) -> Figure:
+def overview_figure(ask: Ask, outline: bool = False) -> Figure:
     """`outline` marks the part that window_figure shows."""
+    analysis, say = ask.analysis, ask.say
     memory = Memory(analysis, say)
     area = memory.window() if outline else None
     parts = [memory.key(labelled=False)]
@@ -199,11 +193,14 @@ def overview_figure(analysis: Analysis, say: Words, outline: bool = False) -> Fi
     return Figure(_panels(analysis, say, memory, lambda grid: _overview(grid, area, width)), say.join(parts))
 
 
-def window_figure(analysis: Analysis, say: Words, light: int | None = None) -> Figure:
+def window_figure(ask: Ask) -> Figure:
+    analysis, say, light = ask.analysis, ask.say, ask.light
     memory, tile = Memory(analysis, say), analysis.tile
     area = memory.window()
     if light is None:
-        caption = say.join([memory.key(labelled=True), *[say("figure.corner-only")] * memory.is_corner(area)])
+        caption = say.join(
+            [memory.key(labelled=True), say("figure.corner-only") if memory.is_corner(area) else ""]
+        )
         return Figure(_panels(analysis, say, memory, lambda grid: _window_scene(grid, area)), caption)
 
     def lit(index: int) -> bool:
@@ -213,7 +210,8 @@ def window_figure(analysis: Analysis, say: Words, light: int | None = None) -> F
     return Figure(panels, say("figure.lit", column=light))
 
 
-def tile_figure(analysis: Analysis, say: Words) -> Figure:
+def tile_figure(ask: Ask) -> Figure:
+    analysis, say = ask.analysis, ask.say
     memory = Memory(analysis, say)
     last = memory.grids[-1]
     if not memory.can_label:
@@ -230,14 +228,15 @@ def thumbnail(analysis: Analysis, say: Words) -> Scene:
     return Scene(256, 128, pixels=Pixels(256, 128, tones))
 
 
-def bank_map_figure(analysis: Analysis, say: Words) -> Figure:
+def bank_map_figure(ask: Ask) -> Figure:
     """The logical tile, by the bank in which each element begins."""
-    banks = analysis.tile.address(analysis.layout.grid) // WORD % BANKS
-    grid = Grid(layout_name(analysis.layout, say), banks, banks, str)
+    analysis, say, gpu = ask.analysis, ask.say, ask.analysis.gpu
+    banks = gpu.bank(analysis.tile.address(analysis.layout.grid))
+    grid = Grid(layout_name(analysis.layout, say), banks, tone_of(banks, gpu.banks), str)
     area = Area(0, 0, min(16, analysis.tile.rows), min(16, analysis.tile.cols))
     alt = say("figure.bank-map-alt", tile=analysis.tile.name, count=len(np.unique(banks[:, 0])))
     panels = [
         Panel(say("figure.whole", name=grid.name), _overview(grid, area), alt),
         Panel(say("figure.corner"), _window_scene(grid, area), alt),
     ]
-    return Figure(panels, say("figure.bank-map", tile=analysis.tile.name))
+    return Figure(panels, say("figure.bank-map", tile=analysis.tile.name, banks=gpu.banks, gpu=gpu.label))

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from swizzle_docs import analyze
-from swizzle_docs.site.tables import published_cases
+from swizzle_docs.data import published_cases
 from tests import generate, slow_model
 from tests.helpers import attempt, cutlass_package, tile
 
@@ -36,7 +36,7 @@ def test_published_case(case):
 @pytest.mark.parametrize("batch", range(4))
 def test_random_tiles_match_the_slow_model(batch):
     valid = 0
-    for seed in range(batch * 200, batch * 200 + 200):
+    for seed in range(batch * 300, batch * 300 + 300):
         data = generate.example(seed)
         result, costs = attempt(data), slow_model.all_costs(data)
         assert (result is None) == (costs is None), data
@@ -53,7 +53,7 @@ def test_random_tiles_match_the_slow_model(batch):
                 "wavefronts": max(each)[0],
                 "ideal": max(each)[1],
                 "plain": plain and max(plain[0])[0],
-                "instructions": len(each),
+                "instructions": sum(ideal > 0 for _, ideal in each),
                 "total": sum(count for count, _ in each),
             }, data
-    assert 50 < valid < 170
+    assert 75 < valid < 250

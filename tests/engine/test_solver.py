@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from swizzle_docs import analyze
-from swizzle_docs.engine import solver
+from swizzle_docs.engine.solve.triples import Search
 from tests import generate, slow_model
 from tests.helpers import EXAMPLES, attempt, tile
 
@@ -64,7 +64,7 @@ def test_no_swizzle_is_needed():
 
 
 def test_only_those_who_ask_pay_for_the_search(monkeypatch):
-    monkeypatch.setattr(solver.Search, "__init__", None)
+    monkeypatch.setattr(Search, "__init__", None)
     result = analyze(EXAMPLES / "int-32x128.yaml")
     assert (result.wavefronts, result.offsets.size) == ([1, 1], 4096)
     assert all(result.export(target) for target in ("python", "cuda", "cute", "triton", "bench"))

@@ -2,9 +2,10 @@ import re
 from collections import Counter
 
 from swizzle_docs import analyze
-from swizzle_docs.engine.access import MATRIX_OPS
+from swizzle_docs.notation.names import MENU
 from tests.helpers import EXAMPLES, run, tile, tool
 
+MATRIX_OPS = MENU["PTX"]
 WIDTHS = {1: "u8", 2: "u16", 4: "u32", 8: "v2.u32", 16: "v4.u32"}
 
 

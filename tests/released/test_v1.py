@@ -19,6 +19,9 @@ from tests.helpers import build, run, write
 
 V1 = Path(__file__).with_name("v1")
 WIDE = V1 / "examples/int-32x128.yaml"
+# The release counted warps with no active lane as instructions. By hand, 128 threads and half as many at each step
+# fill 4 + 2 + 1 x 6 warps, and 256 fill 8 more.
+CORRECTED = {"reduction.yaml": [12, 12, 12], "scan.yaml": [20, 20]}
 
 
 def recorded(name):
@@ -42,6 +45,8 @@ def test_an_example_gives_its_offsets_json_and_exports(record):
     result = analyze(V1 / "examples" / example if isinstance(example, str) else example)
     assert hashlib.sha256(json.dumps(result.offsets.tolist()).encode()).hexdigest()[:16] == record["offsets"]
     new = result.to_dict()
+    for row, count in zip(old["accesses"], CORRECTED.get(str(example), ()), strict=False):
+        row["instructions"] = count
     assert set(old.pop("notes")) <= {note["code"] for note in new["notes"] if note["message"]}
     assert shaped_like(old, new) == old
     assert all(result.export(target) for target in record["exports"])

@@ -1,0 +1,68 @@
+"""Remarks on a valid example."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..engine import IDLE, Hardware, Instructions, Ints, Layout, Note, Problem, Triple, place
+from ..engine.cost import cost_if_legal, paired
+from ..notation.cute import Cute
+from ..notation.spelling import Stated
+
+_SWIZZLE = ("swizzle",)
+
+
+def notes(
+    layout: Layout, stated: Stated | None, gpu: Hardware, accesses: Sequence[Instructions]
+) -> Iterator[Note]:
+    tile, cute = layout.tile, stated if isinstance(stated, Cute) else None
+    if stated and not layout.moved:
+        other = cute and _other_order(layout, cute, accesses)
+        yield Note(
+            "no-effect", "no-effect-order" if other else "no-effect", _SWIZZLE, other._asdict() if other else {}
+        )
+    elif cute and (used := cute.used_bits(layout)) < cute.triple.bits:
+        yield Note("unused-bits", "unused-bits", _SWIZZLE, {"used": used, "bits": cute.triple.bits})
+    # A formula that resizes the storage has redrawn the rows, so there is none to leave.
+    if layout.storage == tile.storage and len(layout.crossing):
+        facts = {"count": len(layout.crossing), "all": tile.count, "element": tile.element(layout.crossing[0])}
+        yield Note("crosses-rows", "crosses-rows", _SWIZZLE, facts)
+    if cute and cute.on_bytes and cute.triple.bits and tile.start % (period := 1 << cute.triple.reach):
+        facts = {"start": tile.start, "period": period, "offset": int(layout.offsets[0])}
+        yield Note("unaligned-start", "unaligned-start", ("start",), facts)
+    for number, each in enumerate(accesses):
+        if doubt := next((doubt for doubt in gpu.doubts if _touches(doubt, each)), None):
+            yield Note(
+                "assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": doubt["says"]}
+            )
+
+
+def _other_order(layout: Layout, cute: Cute, accesses: Sequence[Instructions]) -> Triple | None:
+    """The triple with bits and base exchanged, where that is legal and moves something."""
+    other = Triple(cute.triple.base, cute.triple.bits, cute.triple.shift)
+    try:
+        trial = place(layout.tile, Cute(other, cute.on_bytes).lower(layout.tile))
+    except Problem:
+        return None
+    return other if trial.moved and all(cost_if_legal(trial, each) for each in accesses) else None
+
+
+def _touches(doubt: dict[str, Any], each: Instructions) -> bool:
+    op, width = each.access.op, each.access.rule.width
+    if op.kind not in doubt["kinds"] or width not in doubt.get("bytes", [width]):
+        return False
+    when = "when" not in doubt or any(_CONDITIONS[name](each.lanes) for name in doubt["when"])
+    return when and doubt.get("lanes", op.lanes) == op.lanes
+
+
+def _repeats(lanes: Ints) -> bool:
+    ordered = np.sort(lanes)
+    return bool(((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != IDLE)).any())
+
+
+def _pairs(lanes: Ints) -> bool:
+    return bool((paired(lanes) & ((lanes != IDLE).sum(axis=1) > 1)).any())
+
+
+_CONDITIONS = {"repeats": _repeats, "pairs": _pairs}

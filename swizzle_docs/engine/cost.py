@@ -1,0 +1,136 @@
+"""What instructions cost. A phase takes a wavefront for each distinct word in its fullest bank.
+
+Four lanes in one phase, on four banks of 4 bytes:
+
+    address   0   16   16   4
+    word      0    4    4   1      lanes 1 and 2 want the same word, so they make one request
+    bank      0    0    0   1      bank 0 holds words 0 and 4: two wavefronts, where one is ideal
+"""
+
+import numpy as np
+
+from .access import Instructions
+from .basics import IDLE, Bools, Ints, first, log2
+from .hardware import Rule
+from .layout import Layout
+from .problems import Problem
+
+CHUNK = 1024  # instructions at a time: small enough to stay in the CPU's cache
+
+
+def paired(lanes: Ints) -> Bools:
+    """For each instruction: does every lane agree with lane ^ 1, or every lane with lane ^ 2?"""
+    result, size = np.zeros(len(lanes), np.bool_), lanes.shape[1]
+    for k in (1, 2)[: size // 2]:
+        partner = lanes[:, np.arange(size) ^ k]
+        result |= ((lanes == partner) | (lanes == IDLE) | (partner == IDLE)).all(axis=1)
+    return result
+
+
+def phases(lanes: Ints, rule: Rule) -> Ints:
+    """The phase of each lane, or IDLE. Only equality matters in `lanes`, so every layout gives the same."""
+    return np.where(lanes == IDLE, IDLE, rule.phase >> paired(lanes)[:, None] if rule.merges else rule.phase)
+
+
+class Requests:
+    """The lanes that cost something: of those that share a word in a phase, the first.
+
+    An aligned vector covers a group of banks that it shares whole or not at all, so one request stands for it.
+    """
+
+    def __init__(self, phase: Ints, names: Ints, rule: Rule) -> None:
+        """`names` are equal exactly where two lanes touch the same word."""
+        count, size = phase.shape
+        self._shape = (int(rule.phase.max()) + 1, rule.line // rule.unit, count)
+        self._unit_bits, lane_bits = log2(rule.unit), log2(size)  # numpy shifts much faster than it divides
+        keys = np.sort(np.where(phase == IDLE, IDLE, (names * self._shape[0] + phase) * size + np.arange(size)))
+        firsts = np.flatnonzero(np.diff(keys >> lane_bits, prepend=IDLE) != 0)
+        rows = firsts >> lane_bits
+        self.positions = rows * size + (keys.ravel()[firsts] & (size - 1))
+        self._bins = phase.ravel()[self.positions] * (self._shape[1] * count) + rows
+
+    def depths(self, addresses: Ints) -> Ints:
+        """Wavefronts by instruction and phase, given the byte address of each request."""
+        phase_count, groups, count = self._shape
+        group = (addresses >> self._unit_bits) & (groups - 1)
+        # Instructions run along the last axis, since numpy is slow to reduce a short one.
+        counts = np.bincount(self._bins + group * count, minlength=phase_count * groups * count)
+        depths: Ints = counts.reshape(self._shape).max(axis=1).T
+        return depths
+
+
+class Cost:
+    """Of all an access's instructions. `wavefronts` and `ideal` are the worst instruction's."""
+
+    def __init__(self, depths: Ints) -> None:
+        self.depths = depths  # wavefronts by instruction and phase
+        self.each: Ints = depths.sum(axis=1)
+        self.each_ideal: Ints = (depths > 0).sum(axis=1)
+        # The most wavefronts, and among those the larger ideal.
+        self.worst = int((self.each * (depths.shape[1] + 1) + self.each_ideal).argmax())
+        self.wavefronts, self.ideal = int(self.each[self.worst]), int(self.each_ideal[self.worst])
+        self.way, self.total = int(depths.max()), int(self.each.sum())
+        self.conflicts = self.total - int(self.each_ideal.sum())
+        self.conflict_free = self.conflicts == 0
+        # The instruction to show: the worst, unless that is conflict-free and another is not.
+        misleads = self.conflicts and self.wavefronts == self.ideal
+        self.telling = int((self.each - self.each_ideal).argmax()) if misleads else self.worst
+
+
+def count(addresses: Ints, rule: Rule) -> Cost:
+    """The cost of instructions given as rows of aligned byte addresses, with IDLE for an idle lane."""
+    parts = []
+    for at in range(0, len(addresses), CHUNK):
+        part = addresses[at : at + CHUNK]
+        requests = Requests(phases(part, rule), part // rule.word, rule)
+        parts.append(requests.depths(part.ravel()[requests.positions]))
+    return Cost(np.concatenate(parts))
+
+
+def cost(layout: Layout, instructions: Instructions) -> Cost:
+    """Raises Problem for the first lane whose vector the hardware could not move in one piece."""
+    if instructions.access.vector > 1:
+        _check_vectors(layout, instructions)
+    return count(layout.addresses(instructions.lanes), instructions.access.rule)
+
+
+def cost_if_legal(layout: Layout, instructions: Instructions) -> Cost | None:
+    try:
+        return cost(layout, instructions)
+    except Problem:
+        return None
+
+
+def _check_vectors(layout: Layout, instructions: Instructions) -> None:
+    tile, offsets, vector = layout.tile, layout.offsets, instructions.access.vector
+    breaks = np.concatenate([[0], np.cumsum(np.diff(offsets) != 1)])
+    starts = tile.count - vector + 1
+    broken = breaks[vector - 1 :] != breaks[:starts]
+    bad = broken | (tile.misalignment(offsets[:starts], vector) != 0)
+    if (at := first(bad[instructions.lanes] & (instructions.lanes != IDLE))) is None:
+        return
+    number, lane = divmod(at, instructions.lanes.shape[1])
+    index = int(instructions.lanes[number, lane])
+    landed = offsets[index : index + vector].tolist()
+    facts = {"lane": lane, "instruction": number, "element": tile.element(index), "vector": vector}
+    if broken[index]:
+        facts |= {"offsets": ", ".join(map(str, landed)), "least": log2(vector)}
+        raise Problem("vector-reordered" if max(landed) - min(landed) == vector - 1 else "vector-split", **facts)
+    address = tile.address(landed[0]) + (0.5 if landed[0] * tile.dtype.bits % 8 else 0)
+    raise Problem("vector-misaligned", address=address, width=instructions.access.rule.width, **facts)
+
+
+def schedule(addresses: Ints, rule: Rule) -> dict[int, tuple[int, int]]:
+    """For one instruction, each active lane's phase and wavefront. The order inside a phase is our own choice."""
+    phase = phases(addresses[None], rule)[0]
+    turns, begins = {}, 0
+    for number in sorted(set(phase.tolist()) - {IDLE}):
+        queues: dict[int, list[int]] = {}
+        for lane in np.flatnonzero(phase == number).tolist():
+            word = int(addresses[lane]) // rule.word
+            queue = queues.setdefault(word % rule.banks, [])
+            if word not in queue:
+                queue.append(word)
+            turns[lane] = (number, begins + queue.index(word))
+        begins += max(map(len, queues.values()))
+    return dict(sorted(turns.items()))

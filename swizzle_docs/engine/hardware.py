@@ -1,0 +1,56 @@
+"""A GPU's shared memory, as a value that the rest of the engine takes as an argument.
+
+A GPU serves an instruction's lanes in *phases*, and only lanes of one phase can conflict. For each kind and width
+of instruction, a Rule says which lanes make a phase and how many banks they share. For a 16-byte load:
+
+    lane      0  1  2  3  4  5  6  7  8 ... 16 17 18 19 20 21 22 23
+    NVIDIA    0  0  0  0  0  0  0  0  1 ...  2  2  2  2  2  2  2  2     runs of eight
+    gfx942    0  0  0  0  1  1  1  1  2 ...  1  1  1  1  0  0  0  0     0-3 with 20-23
+
+Every size here is a power of two.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..data.words import Text
+from .basics import Ints, Number
+
+
+class Op(NamedTuple):
+    name: str
+    kind: str  # load, store, cp.async, ldmatrix or stmatrix
+    widths: tuple[int, ...]  # the bytes that its name lets a lane move; empty for any
+    lanes: int | None  # how many give an address, where that is not the whole warp: the rows of its matrices
+    transposed: bool
+    isa: str | None  # whose instruction it is, if anyone's
+
+
+class Rule:
+    """How a GPU serves one kind of instruction, at `width` bytes a lane, on `banks` banks of `word` bytes."""
+
+    def __init__(self, width: int, banks: int, word: int, phase: Ints, merges: bool) -> None:
+        self.width, self.banks, self.word = width, banks, word
+        self.phase = phase  # of each lane
+        self.merges = merges  # whether two phases become one when the lanes read in pairs
+        self.line = banks * word  # the bytes after which the banks start again
+        self.unit = max(width, word)  # the bytes that two lanes share whole or not at all
+
+
+@dataclass(eq=False)
+class Hardware:
+    key: str | Mapping[str, int]  # as `gpu` states it: a name, or a toy's sizes
+    label: Text
+    isa: str
+    lanes: int
+    word: int
+    rules: Mapping[tuple[str, int], Rule]  # by kind and width
+    doubts: list[dict[str, Any]]  # where the rules are assumed or disputed
+
+    def __post_init__(self) -> None:
+        self.banks = max(rule.banks for rule in self.rules.values())  # some instructions fold them into fewer
+        self.line = self.banks * self.word
+
+    def bank(self, address: Number) -> Number:
+        return address // self.word % self.banks

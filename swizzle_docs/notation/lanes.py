@@ -1,0 +1,81 @@
+"""An access's keys, lowered to index code: sweeps and lists of offsets become formulas too."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..data import FORMAT
+from ..engine import IDLE, Access, DType, Expr, Hardware, Node, Op, Problem, Rule, Tile
+from ..engine.basics import ceil_div
+from .formula import parse, parse_comparison
+from .names import operation
+
+_NAMES = FORMAT["keys"]["access"]["row"]["names"]
+_Code = tuple[int, Expr | None, dict[str, Expr]]  # steps, guard and index
+
+
+def placing(stated: Mapping[str, Any]) -> str:
+    """The way in which an access places its lanes: a pattern, offsets, formula or matrix."""
+    by_formula = stated.keys() & {"row", "col", "offset"}
+    return stated.get("pattern") or ("offsets" if "offsets" in stated else "formula" if by_formula else "matrix")
+
+
+def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware) -> Access:
+    """From checked keys. Raises Problem where they do not suit this tile or this GPU."""
+    op = operation(stated.get("op", "load"))
+    rule = _rule(op, stated.get("vector"), tile.dtype, gpu)
+    vector = tile.dtype.fitting(rule.width)
+    if placing(stated) == "formula":
+        code = _formulas(stated)
+    elif "offsets" in stated:
+        code = _listed(stated["offsets"], gpu)
+    else:
+        code = _sweep(stated, tile, vector, op.lanes or gpu.lanes)
+    return Access(op, rule, vector, stated.get("threads", gpu.lanes), *code, stated)
+
+
+def _rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> Rule:
+    widths = sorted(width for kind, width in gpu.rules if kind == op.kind)
+    rules = {dtype.fitting(width): gpu.rules[op.kind, width] for width in widths if dtype.fitting(width)}
+    if len(op.widths) == 1:
+        (stated,) = rules
+        if vector not in (None, stated, op.lanes and 1):
+            raise Problem("matrix-vector", "vector", op=op.name, width=widths[0], vector=stated)
+        return rules[stated]
+    vector = vector or dtype.fitting(dtype.bytes(1))  # no instruction moves less than a byte
+    if vector not in rules:
+        sizes = {"widths": ", ".join(map(str, widths)), "choices": ", ".join(map(str, rules))}
+        raise Problem("vector-width", "vector", width=f"{vector * dtype.bits / 8:g}", **sizes)
+    return rules[vector]
+
+
+def _formulas(stated: Mapping[str, Any]) -> _Code:
+    keys = ["offset"] if "offset" in stated else ["row", "col"]
+    guard = parse_comparison(stated["when"], _NAMES) if "when" in stated else None
+    return stated.get("steps", 1), guard, {key: parse(stated.get(key, "0"), _NAMES) for key in keys}
+
+
+def _listed(offsets: list[int | None], gpu: Hardware) -> _Code:
+    if len(offsets) != gpu.lanes:
+        raise Problem("offsets-length", "offsets", count=len(offsets), lanes=gpu.lanes, gpu=gpu.label)
+    listed = Node("[]", ("lane", *(IDLE if offset is None else offset for offset in offsets)))
+    return 1, Node("!=", (listed, IDLE)), {"offsets": listed}
+
+
+def _sweep(stated: Mapping[str, Any], tile: Tile, vector: int, count: int) -> _Code:
+    if tile.inner % vector:
+        raise Problem("sweep-ragged", "vector", length=tile.inner, vector=vector)
+    pattern = placing(stated)
+    high, wide = stated.get("lanes") or (min(count, 16), ceil_div(count, 16))
+    if high * wide != count:
+        raise Problem("block-size", "lanes", count=high * wide, lanes=count)
+    # A matrix sweep sees lines as its rows, whichever the major.
+    order = 1 if tile.major == "row" or pattern == "matrix" else -1
+    rows, cols = (tile.outer, tile.inner // vector)[::order]
+    across = ceil_div(cols, wide)
+    sizes = {"rows": rows, "cols": cols, "n": count, "high": high, "wide": wide, "across": across}
+    y, x = (parse(text.format(**sizes), _NAMES) for text in FORMAT["sweeps"][pattern])
+    steps = ceil_div(rows * cols, count) if pattern in ("row", "column") else ceil_div(rows, high) * across
+    inside = Node("&", (Node("<", (y, rows)), Node("<", (x, cols))))
+    line, along = (y, x)[::order]
+    place = (line, Node("*", (along, vector)))[:: 1 if tile.major == "row" else -1]
+    return steps, inside if steps * count > rows * cols else None, dict(zip(("row", "col"), place, strict=True))

@@ -1,0 +1,1 @@
+"""The MkDocs plugin: generated pages, directives and the playground. Nothing else imports MkDocs."""

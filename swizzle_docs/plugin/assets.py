@@ -1,0 +1,80 @@
+"""Every file that the plugin adds beside the pages."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..data import FORMAT, table
+from ..data.words import Words, words
+from ..export import LAYOUT_TARGETS, TEMPLATES, export
+from ..export.bench import bench_problem
+from ..figures import palette, render, svg, tiles
+from ..figures.scene import Ask
+from ..notation import gpus
+from ..notation.names import BITS
+from ..report.text import title
+from ..spec.files import fault
+from ..spec.punctuation import ASCII
+from ..spec.schema import SCHEMA_FILE, json_schema
+from .html import ASSETS, example_json
+from .library import Entry, Library
+
+WEB = Path(__file__).parents[1] / "web"
+STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "playground")]
+SCRIPT = f"{ASSETS}/site.js"
+_BUILD_ONLY = ("chart", "table", "limit", "page", "section", "verdict", "card", "why")  # sections of words
+
+
+def browser_data(say: Words) -> dict[str, object]:
+    """What the JavaScript takes from this package, so that neither can drift."""
+    return FORMAT | {
+        "language": say.language,
+        "words": {key: text for key, text in say.entries.items() if key.partition(".")[0] not in _BUILD_ONLY},
+        "gpus": {name: table(f"gpus/{name}") for name in [gpus.USUAL]},
+        "operations": table("operations"),
+        "types": table("types") | {"bits": BITS},
+        "ascii": ASCII,
+        "templates": {target: (TEMPLATES / f"{target}.txt").read_text("utf-8") for target in LAYOUT_TARGETS},
+        "tones": palette.TONES,
+        "firstLightTone": palette.FIRST_LIGHT_TONE,
+        "maxLabelled": tiles.MAX_LABELLED,
+    }
+
+
+def common(library: Library) -> Iterator[tuple[str, str]]:
+    """The files that all languages share."""
+    for path in sorted(WEB.rglob("*")):
+        if path.suffix in (".js", ".css"):
+            yield f"{ASSETS}/{path.relative_to(WEB).as_posix()}", path.read_text("utf-8")
+    yield STYLES[0], palette.stylesheet()
+    yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
+    for entry in library.good:
+        yield _drawn(entry, "thumbnail.svg", _thumbnail)
+        yield _drawn(entry, "bench.cu", _bench)
+
+
+def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
+    def whole_tile(entry: Entry) -> str:
+        return render("tile", Ask(entry.analysis, say), "svg", title(entry.analysis, say)).decode()
+
+    yield f"{ASSETS}/model.{say.language}.json", json.dumps(browser_data(say), separators=(",", ":"))
+    presets = ",".join(
+        _drawn(entry, "preset", lambda each: example_json(each.analysis))[1] for entry in library.good
+    )
+    yield f"{ASSETS}/presets.json", f"[{presets}]"
+    for entry in library.good:
+        yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
+
+
+def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, str]:
+    return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
+
+
+def _thumbnail(entry: Entry) -> str:
+    return svg.standalone(tiles.thumbnail(entry.analysis, words("en")), entry.analysis.tile.name, opaque=False)
+
+
+def _bench(entry: Entry) -> str:
+    if problem := bench_problem(entry.analysis):  # a link from before the example changed learns why
+        return f'#error "{fault(entry.path, problem).message}"\n'
+    return export(entry.analysis, "bench")

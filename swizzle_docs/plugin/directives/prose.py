@@ -1,0 +1,51 @@
+"""Directives that put an example's results into sentences."""
+
+from collections.abc import Callable
+
+from ...export.expressions import c_expression
+from ...report import story, text
+from .. import html
+from .request import Request
+
+
+def _verdict(request: Request) -> str:
+    analysis, say = request.analysis, request.say
+    sentence = say.join([story.verdict(analysis, say)])
+    return html.part("verdict", sentence, analysis.conflict_free, html.playground_link(analysis), say("page.open"))
+
+
+def _derivation(request: Request) -> str:
+    analysis, say = request.analysis, request.say
+    if not analysis.layout.moved:
+        return html.part("prose", say.join([say("why.unswizzled"), text.suggestion_lines(analysis, say)[0]]), [])
+    if (triple := analysis.elements.value) is None:
+        return html.part(
+            "prose", say(f"reason.{analysis.elements.why_not}"), [(c_expression(analysis.layout), "")]
+        )
+    tile = analysis.tile
+    lead = [say("why.lead" if tile.major == "row" else "why.lead-column")]
+    if tile.panel != tile.inner:
+        lead.append(say("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
+    return html.part("prose", say.join(lead), story.reasons(analysis, triple, say))
+
+
+def _notes(request: Request) -> str:
+    notes = [(note.code, text.note_text(note, request.say)) for note in request.analysis.notes]
+    return html.part("prose", "" if notes else request.say("page.no-notes"), notes)
+
+
+def _description(request: Request) -> str:
+    analysis, say = request.analysis, request.say
+    if markdown := say.translated(analysis.example.keys.get("description")):
+        return html.part("box", html.safe_markdown(markdown))
+    facts = {"tile": analysis.tile.name, "bytes": analysis.layout.bytes, "count": len(analysis.accesses)}
+    return html.part("prose", say("page.description", total=analysis.total, **facts), [])
+
+
+PROSE: dict[str, Callable[[Request], str]] = {
+    "text:verdict": _verdict,
+    "text:description": _description,
+    "text:derivation": _derivation,
+    "text:notes": _notes,
+    "text:suggestion": lambda r: html.part("prose", r.say.join(text.suggestion_lines(r.analysis, r.say)), []),
+}

@@ -1,0 +1,82 @@
+"""The model's own tables, which need no example."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+import numpy as np
+
+from ...analysis import load
+from ...data import LIMITS, published_cases
+from ...engine import IDLE, Triple
+from ...engine.cost import count
+from ...notation import gpus, tma
+from ...notation.names import BITS, dtype, operation
+from .. import html
+from .request import Request
+from .tables import head
+
+
+def _short(triple: Triple) -> str:
+    return html.part("mono", str(triple).removeprefix("Swizzle"))
+
+
+def _published(request: Request) -> str:
+    say, rows, agreed = request.say, [], 0
+    for case in published_cases():
+        lanes = np.array([[IDLE if address is None else address for address in case["addresses"]]])
+        predicted = count(lanes, gpus.hardware().rules[operation(case["op"]).kind, case["bytes"]]).wavefronts
+        source, agreed = case["source"], agreed + (predicted == case["wavefronts"])
+        counts = case["wavefronts"], html.part("judged", predicted, predicted == case["wavefronts"])
+        evidence = source["gpu"] or say("table.unstated"), say(f"table.evidence-{source['evidence']}")
+        link = html.part("anchor", source["url"], case["id"])
+        rows.append((link, *counts, f"{case['op']}, {case['bytes']} B", *evidence))
+    caption = say("table.published-caption", agreed=agreed, count=len(rows))
+    return html.part(
+        "table", head(request, "case published prediction instruction gpu evidence"), rows, caption, dense=True
+    )
+
+
+def _cheatsheet(request: Request) -> str:
+    """The solver's answers for 64 rows. `vector=1` asks for scalar accesses in place of tensor-core ones."""
+    say, rows, scalar = request.say, [], request.whole("vector", 1, 1)
+    types = [dtype(name) for name in ("int8", "half", "float", "double")[: 4 if scalar else 3]]
+    for width in (32, 64, 128, 256, 512):
+        row: list[object] = [say("table.in-bytes", bytes=width)]
+        for kind in types:
+            store = {"pattern": "row", "op": "store", "vector": 1 if scalar else kind.fitting(16)}
+            accesses = [store, {"pattern": "column"} if scalar else {"op": "ldmatrix.x4"}]
+            tile = {"dtype": kind.name, "shape": [64, kind.fitting(width)]}
+            found = load.from_data(tile | {"accesses": accesses}).suggestion
+            shown = _short(found.triple) if found.triple else say("text.none")
+            row.append(shown if found.conflict_free else shown + f" ({say('text.conflicts')})")
+        rows.append(row)
+    caption = say("table.cheatsheet-caption", gpu=request.gpu.label)
+    return html.part("table", [say("table.row-width"), *(each.name for each in types)], rows, caption, dense=True)
+
+
+def _tma(request: Request) -> str:
+    rows = []
+    for name, mode in tma.MODES.items():
+        triples = [_short(mode.triple.rebased(-scale)) for scale in range(3)]
+        rows.append([html.part("mono", name), *triples, mode.span, 1 << mode.triple.reach])
+    columns = head(request, "mode on-bytes on-half on-float span period")
+    return html.part("table", columns, rows, request.say("table.tma-caption"), dense=True)
+
+
+def _types(request: Request) -> str:
+    rows = [(f"{bits / 8:g}", ", ".join(names)) for bits, names in groupby(BITS, BITS.__getitem__)]
+    return html.part("table", head(request, "size names"), rows)
+
+
+def _limits(request: Request) -> str:
+    rows = [(request.say(f"limit.{key}"), limit) for key, limit in LIMITS.items()]
+    return html.part("table", head(request, "limit value"), rows)
+
+
+REFERENCE: dict[str, Callable[[Request], str]] = {
+    "table:published": _published,
+    "table:cheatsheet": _cheatsheet,
+    "table:tma": _tma,
+    "table:types": _types,
+    "table:limits": _limits,
+}

@@ -1,0 +1,122 @@
+"""What one directive asks for."""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ...analysis import AccessResult, Analysis, load
+from ...data import FORMAT
+from ...data.words import Words
+from ...engine import Hardware, Problem, under
+from ...figures.scene import Ask
+from ...notation import gpus
+from ...notation.names import nearest, operation
+from ...spec import values
+from ..library import Entry, Library
+
+CHANGES = ("dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
+OPTIONS = ("access", "at", "light", "part")
+
+
+class Context(NamedTuple):
+    """The page on which a directive stands."""
+
+    library: Library
+    say: Words
+    docs_dir: Path
+    own: str | None = None  # the example that `.` means
+
+
+@dataclass(frozen=True)
+class Request:
+    context: Context
+    entry: Entry | None
+    thing: str
+    options: Mapping[str, str]
+
+    @classmethod
+    def parse(cls, text: str, context: Context) -> "Request":
+        try:
+            parts = shlex.split(text)
+        except ValueError:
+            raise Problem("directive-syntax") from None
+        options = dict(part.split("=", 1) for part in parts if "=" in part)
+        names = [part for part in parts if "=" not in part]
+        if len(names) not in (1, 2):
+            raise Problem("directive-syntax")
+        known = (*OPTIONS, *CHANGES)
+        for key in options:
+            if key not in known:
+                raise Problem("unknown-key", key, nearest=nearest(key, known), home=None, keys=", ".join(known))
+        entry = None
+        if len(names) == 2:
+            name, entries = context.own if names[0] == "." and context.own else names[0], context.library.entries
+            if not entries:
+                raise Problem("no-library", name=name)
+            if name not in entries:
+                raise Problem("unknown-example", name=name, nearest=nearest(name, entries))
+            entry = entries[name]
+            if entry.faults:
+                raise Problem("broken-example", file=entry.path)
+        return cls(context, entry, names[-1], options)
+
+    @property
+    def say(self) -> Words:
+        return self.context.say
+
+    @property
+    def changes(self) -> dict[str, str]:
+        return {key: value for key, value in self.options.items() if key in CHANGES}
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """The example with some keys replaced; without an example, a tile with the usual accesses."""
+        if not (changes := self.changes):
+            return self.file.analysis
+        data = self.entry.analysis.example.to_data() if self.entry else {"accesses": FORMAT["usual_accesses"]}
+        if (vector := changes.pop("vector", None)) is not None:
+            data["accesses"] = [
+                each if len(operation(each.get("op", "load")).widths) == 1 else each | {"vector": vector}
+                for each in data["accesses"]
+            ]
+        return load.from_data(data | changes | {"title": None})
+
+    @property
+    def gpu(self) -> Hardware:
+        """For what needs no tile."""
+        return gpus.hardware()
+
+    @property
+    def file(self) -> Entry:
+        if self.entry is None:
+            raise Problem("needs-example", self.thing)
+        return self.entry
+
+    def whole(self, key: str, least: int, most: int) -> int | None:
+        with under(key):
+            return values.whole(self.options[key], least, most) if key in self.options else None
+
+    @property
+    def ask(self) -> Ask:
+        analysis, number = self.analysis, self.whole("access", 1, len(self.analysis.accesses))
+        element = self.index if "at" in self.options else None
+        return Ask(
+            analysis, self.say, number and number - 1, element, self.whole("light", 0, analysis.tile.inner - 1)
+        )
+
+    @property
+    def result(self) -> AccessResult:
+        """For a value: the chosen access, or the last."""
+        return self.analysis.accesses[(self.whole("access", 1, len(self.analysis.accesses)) or 0) - 1]
+
+    @property
+    def index(self) -> int:
+        """The element that `at=y,x` names."""
+        tile, parts = self.analysis.tile, self.options.get("at", "").split(",")
+        if len(parts) != 2:
+            raise Problem("needs-at", "at")
+        with under("at"):
+            return tile.index(values.whole(parts[0], 0, tile.rows - 1), values.whole(parts[1], 0, tile.cols - 1))

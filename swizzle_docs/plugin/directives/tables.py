@@ -1,0 +1,84 @@
+"""An example's tables."""
+
+from collections.abc import Callable
+
+from ...export.expressions import c_expression
+from ...figures.accesses import served
+from ...report import text
+from .. import html
+from .numbers import spelled
+from .request import Request
+
+
+def head(request: Request, keys: str) -> list[str]:
+    return [request.say(f"table.{key}") for key in keys.split()]
+
+
+def _parameters(request: Request) -> str:
+    say, analysis = request.say, request.analysis
+    tile, triple = analysis.tile, analysis.elements.value
+    kind = "int4" if tile.dtype.name in ("int4", "uint4") else "size"
+    rows: dict[str, object] = {
+        "gpu": say.translated(analysis.gpu.label),
+        "type": say(f"table.type-{kind}", name=tile.dtype.name, size=tile.dtype.bytes(1)),
+        "shape": say(f"table.shape-{tile.major}", rows=tile.rows, cols=tile.cols),
+        "panel": tile.panel != tile.inner and tile.panel,
+        "padding": tile.padding,
+        "start": tile.start,
+        "storage": say("table.in-bytes", bytes=analysis.layout.bytes),
+        "swizzle": triple and triple.bits and text.triple_text(triple, say),
+    }
+    body = [(say(f"table.{key}"), value) for key, value in rows.items() if value]
+    return html.part("table", head(request, "parameter value"), body)
+
+
+def _spellings(request: Request) -> str:
+    rows = [(request.say(f"spelling.{name}"), spelled(request, name)) for name in request.analysis.spellings]
+    rows.append((request.say("spelling.c"), html.part("mono", c_expression(request.analysis.layout))))
+    return html.part("table", head(request, "notation spelling"), rows)
+
+
+def _accesses(request: Request) -> str:
+    say, analysis = request.say, request.analysis
+    # Where the layout is the plain one, the second of these columns takes the place of the first.
+    rows = [
+        {
+            say("table.access"): text.access_name(each.access, say),
+            say("layout.plain"): each.plain.wavefronts if each.plain else "–",
+            text.layout_name(analysis.layout, say): each.cost.wavefronts,
+            say("table.ideal"): each.cost.ideal,
+            say("table.verdict"): html.part(
+                "judged", text.access_verdict(each.cost, say), each.cost.conflict_free
+            ),
+            say("table.instructions"): len(each.lanes),
+            say("table.total"): each.cost.total,
+        }
+        for each in analysis.accesses
+    ]
+    dash = "" if all(each.plain for each in analysis.accesses) else say("table.no-plain")
+    caption = say.join([say("table.accesses-caption"), dash])
+    return html.part("table", rows[0], [row.values() for row in rows], caption)
+
+
+def _lanes(request: Request) -> str:
+    say, analysis, number = request.say, request.analysis, request.ask.number
+    result, both = analysis.accesses[number], served(analysis, number, say)
+    lanes, layouts = result.lanes[result.shown], [analysis.plain, analysis.layout][-len(both) :]
+    columns = head(request, "lane element")
+    columns += [say(f"table.{key}-under", name=each.name) for each in both for key in ("offset", "bank")]
+    rows = []
+    for lane in both[-1].words:
+        row: list[object] = [lane, analysis.tile.element(lanes[lane])]
+        for layout, each in zip(layouts, both, strict=True):
+            row += [layout.offsets[lanes[lane]], text.runs([word % each.rule.banks for word in each.words[lane]])]
+        rows.append(row)
+    summary = say("table.lanes-summary", name=text.access_name(result.access, say), instruction=result.shown)
+    return html.part("table", columns, rows, folded=summary)
+
+
+TABLES: dict[str, Callable[[Request], str]] = {
+    "table:parameters": _parameters,
+    "table:spellings": _spellings,
+    "table:accesses": _accesses,
+    "table:lanes": _lanes,
+}

@@ -1,0 +1,71 @@
+"""The HTML templates, and links that are made relative only when a fragment lands on a page."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..analysis import Analysis
+
+ASSETS = "assets/swizzle"
+PLAYGROUND = "playground.md"
+_MARK = "\x01"  # reading an example strips control characters, so no author's text holds one
+
+
+@cache
+def _environment() -> Environment:
+    loader = FileSystemLoader(Path(__file__).parent / "templates")
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals["link"] = link
+    return environment
+
+
+def part(macro: str, /, *args: object, **kwargs: object) -> Markup:
+    """One macro of parts.html."""
+    return Markup(getattr(_environment().get_template("parts.html").module, macro)(*args, **kwargs).strip())
+
+
+def template(name: str, /, **facts: object) -> str:
+    return _environment().get_template(name).render(facts).strip()
+
+
+def link(target: str) -> Markup:
+    """A page by its Markdown path without the language, or an asset."""
+    return Markup(_MARK + quote(target) + _MARK)
+
+
+def resolve_links(html: str, url_of: Callable[[str], str]) -> str:
+    return re.sub(f"{_MARK}([^{_MARK}]*){_MARK}", lambda match: escape(url_of(unquote(match[1]))), html)
+
+
+def example_json(analysis: Analysis) -> str:
+    return json.dumps(analysis.example.to_data(), separators=(",", ":"), ensure_ascii=False)
+
+
+def playground_link(analysis: Analysis) -> Markup:
+    return link(PLAYGROUND) + "#example=" + quote(example_json(analysis), safe="")
+
+
+def highlighted(source: str, language: str) -> Markup:
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+
+    body = highlight(source.replace(_MARK, ""), get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    return part("code", Markup(body.rstrip("\n")), language)
+
+
+def safe_markdown(text: str) -> Markup:
+    """Raw HTML shows as text, script links are no links, and no image calls a third party."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("js-default").disable("image")
+    return Markup(parser.render(text))

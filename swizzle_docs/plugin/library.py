@@ -1,0 +1,82 @@
+"""The site's examples, each with the cache of everything that was drawn from it."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from ..analysis import Analysis, load
+from ..output import progress
+from ..spec import files
+from ..spec.files import ExampleError, Fault
+from .cache import Memo
+from .html import ASSETS
+
+
+class Entry:
+    def __init__(self, path: Path, shown_path: str, page: str, cache_folder: Path) -> None:
+        self.name = path.stem
+        self.path = shown_path
+        self.page = page
+        self.faults: tuple[Fault, ...] = ()
+        self.source = b""
+        try:
+            self.source = files.read_bytes(path)
+        except ExampleError as error:
+            self.faults = error.faults
+        self.memo = Memo(cache_folder, path.name, page.encode() + self.source)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return load.from_bytes(self.source, self.path)
+
+    def asset(self, file: str) -> str:
+        return f"{ASSETS}/examples/{self.name}/{file}"
+
+    def check(self) -> None:
+        if not self.memo and not self.faults:  # only a good file leaves a cache behind
+            try:
+                _ = self.analysis
+            except ExampleError as error:
+                self.faults = error.faults
+
+
+class Library:
+    def __init__(self, docs_dir: Path, folder: str, root: Path) -> None:
+        """`root` is the folder of mkdocs.yml: errors name files from there, and the cache lives there."""
+        cache_folder = root / ".cache" / "plugin" / "swizzle"
+        paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural(path.stem))
+        self.gallery = f"{folder}/index.md"
+        self.shared = Memo(cache_folder, "", b"")
+        self._name_faults = files.name_faults(paths)
+        unnamed = {fault.file for fault in self._name_faults}
+        self.entries = {
+            path.stem: Entry(path, shown_path(path, root), f"{folder}/{path.stem}.md", cache_folder)
+            for path in paths
+            if str(path) not in unnamed
+        }
+
+    def check(self) -> list[Fault]:
+        with progress("swizzle: reading examples") as report:
+            for done, entry in enumerate(self.entries.values()):
+                report(done, len(self.entries))
+                entry.check()
+        return self._name_faults + [fault for entry in self.entries.values() for fault in entry.faults]
+
+    @property
+    def good(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if not entry.faults]
+
+    def save(self) -> list[str]:
+        """Returns the names of the examples that were drawn afresh."""
+        self.shared.save()
+        for entry in self.good:
+            entry.memo.save()
+        return [entry.name for entry in self.good if entry.memo.changed]
+
+
+def shown_path(path: Path, root: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    return [(int(part), "") if part.isdecimal() else (0, part) for part in re.split(r"(\d+)", name.casefold())]

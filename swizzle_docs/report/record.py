@@ -1,0 +1,30 @@
+"""The public JSON. Keys may be added; none may go, or change its meaning."""
+
+from typing import Any
+
+from ..analysis import Analysis
+from ..data.words import words
+from .text import note_text
+
+
+def to_json(analysis: Analysis) -> dict[str, Any]:
+    triple, found = analysis.stated_triple, analysis.suggestion
+    return {
+        "swizzle": triple and triple._asdict(),
+        "accesses": [
+            {
+                "wavefronts": each.cost.wavefronts,
+                "ideal": each.cost.ideal,
+                "plain": each.plain and each.plain.wavefronts,
+                "instructions": len(each.lanes),
+                "total": each.cost.total,
+            }
+            for each in analysis.accesses
+        ],
+        "notes": [{"code": note.code, "message": note_text(note, words("en"))} for note in analysis.notes],
+        "suggestion": {
+            "swizzle": found.triple and found.triple._asdict(),
+            "conflict_free": found.conflict_free,
+            "padding": found.padding,
+        },
+    }

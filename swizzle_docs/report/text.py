@@ -1,0 +1,70 @@
+"""Names and short sentences."""
+
+from ..analysis import Analysis
+from ..data.words import Words
+from ..engine import Access, Cost, Layout, Note, Triple
+from ..notation.lanes import placing
+
+
+def title(analysis: Analysis, say: Words) -> str:
+    return say.translated(analysis.example.keys.get("title")) or analysis.tile.name
+
+
+def access_name(access: Access, say: Words) -> str:
+    op = access.op
+    name = say(f"access.{placing(access.stated)}", op=op.name if op.isa else say(f"op.{op.name}"))
+    if access.vector > 1 and len(op.widths) != 1:
+        name = say("access.wide", name=name, width=access.rule.width)
+    return say.translated(access.stated.get("name")) or name
+
+
+def layout_kind(layout: Layout) -> str:
+    if layout.moved:  # a formula that resizes the storage is more than a shuffle
+        return "swizzled" if layout.storage == layout.tile.storage else "remapped"
+    return "padded" if layout.tile.padding else "plain"
+
+
+def layout_name(layout: Layout, say: Words) -> str:
+    return say(f"layout.{layout_kind(layout)}", padding=layout.tile.padding)
+
+
+def access_verdict(cost: Cost, say: Words) -> str:
+    return say("text.free") if cost.conflict_free else say("text.way", way=cost.way)
+
+
+def note_text(note: Note, say: Words) -> str:
+    return say(f"note.{note.wording}", **note.facts)
+
+
+def triple_text(triple: Triple, say: Words) -> str:
+    return say("text.triple", **triple._asdict())
+
+
+def runs(numbers: list[int]) -> str:
+    """[0, 1, 2, 3, 20] as 0–3, 20."""
+    firsts, lasts = ([n for n in numbers if n + step not in numbers] for step in (-1, 1))
+    return ", ".join(str(a) if a == b else f"{a}–{b}" for a, b in zip(firsts, lasts, strict=True))
+
+
+def suggestion_lines(analysis: Analysis, say: Words) -> list[str]:
+    found = analysis.suggestion
+    facts: dict[str, object] = {"total": found.total, "triple": found.triple and triple_text(found.triple, say)}
+    if found.obstacle is not None:
+        facts |= {"number": found.obstacle + 1, "name": access_name(analysis.accesses[found.obstacle].access, say)}
+    if found.total is None:
+        swizzle = "impossible"
+    elif found.conflict_free:
+        swizzle = "free" if found.triple else "unneeded"
+    else:
+        swizzle = "best" if found.triple else "useless"
+    lines = [say(f"solver.{swizzle}", **facts)]
+    if found.padding != 0 and analysis.tile.count > analysis.tile.panel:  # one row has nothing to pad
+        key = "solver.no-padding" if found.padding is None else "solver.padding"
+        lines.append(say(key, padding=found.padding, bytes=found.padding_bytes))
+    return lines
+
+
+def spelling_text(analysis: Analysis, notation: str, say: Words) -> str:
+    """The spelling, or the reason why there is none."""
+    spelling = analysis.spellings[notation]
+    return say(f"reason.{spelling.why_not}") if spelling.why_not else str(spelling.value)

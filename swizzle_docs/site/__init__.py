@@ -1,1 +1,0 @@
-"""The MkDocs plugin: generated pages, directives and the playground."""

@@ -1,0 +1,76 @@
+"""Example files: finding them, reading them, and errors that say where."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..data import LIMITS
+from ..data.words import words
+from ..engine import Problem
+from .text import Document
+from .values import shown
+
+_RESERVED = ("index", "readme")  # MkDocs makes the folder's own page of either
+
+
+@dataclass(frozen=True)
+class Fault:
+    file: str
+    line: int
+    key: str
+    code: str
+    message: str
+    problem: Problem = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.key}: {self.message}"
+
+
+class ExampleError(Exception):
+    """Bad input. `faults` lists each thing wrong, with its file, line, key, code and message."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+def fault(file: object, problem: Problem, line: int = 1) -> Fault:
+    key = "".join(f"[{part}]" if isinstance(part, int) else f".{shown(part)}" for part in problem.path)
+    message = words("en")(f"error.{problem.code}", **problem.facts)
+    return Fault(str(file), line, key.removeprefix(".") or "file", problem.code, message, problem)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(LIMITS["file"] + 1)
+    except OSError as error:
+        raise ExampleError(fault(path, Problem("unreadable", detail=error.strerror))) from None
+
+
+def refused(file: str, document: Document, problems: Iterable[Problem]) -> ExampleError:
+    faults = (fault(file, problem, document.line(problem)) for problem in problems)
+    return ExampleError(*sorted(faults, key=lambda each: each.line))
+
+
+def find(folder: Path) -> list[Path]:
+    paths = folder.iterdir() if folder.is_dir() else ()
+    return sorted(p for p in paths if p.suffix.lower() in (".yaml", ".yml") and not p.name.startswith("."))
+
+
+def name_faults(paths: Iterable[Path]) -> list[Fault]:
+    """Files that would make the same page, on a file system that ignores case too."""
+    faults = []
+    taken: dict[tuple[Path, str], Path] = {}
+    for path in paths:
+        name = unicodedata.normalize("NFC", path.stem).casefold()
+        other = taken.setdefault((path.parent.resolve(), name), path)
+        if name in _RESERVED:
+            faults.append(fault(path, Problem("reserved-name", name=path.stem)))
+        elif other.name != path.name:
+            faults.append(fault(path, Problem("same-page", other=other.name)))
+    return faults

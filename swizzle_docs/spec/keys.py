@@ -1,0 +1,152 @@
+"""Data as it was written, checked against the format's keys and put into one spelling.
+
+{"DType": "__half", "shape": "8 x 64", "padding": "0", "swizzle": "Sw<3,3,3>"} becomes
+{"dtype": "half", "shape": [8, 64], "swizzle": {"bits": 3, "base": 3, "shift": 3}}. That is still an example file.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ..data import FORMAT, LIMITS
+from ..engine import Problem, gather
+from ..notation import tma
+from ..notation.formula import parse, parse_comparison
+from ..notation.lanes import placing
+from ..notation.names import dtype, nearest, operation
+from . import values
+from .values import squash
+
+Data = dict[str, Any]
+KEYS: dict[str, dict[str, Data]] = FORMAT["keys"]
+FORMS: list[str] = FORMAT["swizzle_forms"]
+
+
+def bounds(key: Data) -> list[int]:
+    return [LIMITS.get(bound, bound) for bound in key["range"]]
+
+
+def section(data: object, name: str) -> Data:
+    """Keys may come in any case. Empty values count as absent, and defaults are left out. Raises Refusal."""
+    if not isinstance(data, Mapping):
+        raise Problem("not-mapping")
+    keys, given = KEYS[name], {}
+    known = {squash(key): key for key in keys}
+    for written, value in data.items():
+        key = known.get(squash(str(written)), str(written))
+        if key in given:
+            raise Problem("duplicate-key", key)
+        if key not in keys or not (value is None or (isinstance(value, str) and not value.strip())):
+            given[key] = value
+
+    def read(key: str) -> object:
+        if key not in keys:
+            raise _unknown(key, given[key], name)
+        if key not in given:
+            raise Problem("missing-key")
+        if "read" in keys[key]:
+            return _READERS[keys[key]["read"]](given[key], keys[key])
+        if "range" in keys[key]:
+            return values.whole(given[key], *bounds(keys[key]))
+        return values.choice(given[key], keys[key]["choices"])
+
+    # A key that lacks its space is not missing as well.
+    typed = {key.partition(":")[0] for key in given}
+    wanted = [key for key in keys if key in given or ("required" in keys[key] and key not in typed)]
+    wanted += sorted(given.keys() - keys)
+    found = zip(wanted, gather(((key,), partial(read, key)) for key in wanted), strict=True)
+    return {key: value for key, value in found if value not in (None, keys[key].get("default"))}
+
+
+def _unknown(key: str, value: object, name: str) -> Problem:
+    if name == "text" and value is None:
+        return Problem("comma")
+    if ":" in key:
+        return Problem("key-space", key=values.shown(key.partition(":")[0]))
+    offered = [each for form in (FORMS if name in FORMS else [name]) for each in KEYS[form]]
+    homes = {"access": "accesses", **dict.fromkeys(FORMS, "swizzle")} if name == "example" else {}
+    home = next((home for form, home in homes.items() if key in KEYS[form]), None)
+    return Problem("unknown-key", nearest=not home and nearest(key, offered), home=home, keys=", ".join(offered))
+
+
+def _text(value: object, one_line: bool) -> object:
+    given = section(value, "text") if isinstance(value, Mapping) else {"en": value}
+    texts = {language: text for language, each in given.items() if (text := values.prose(each, one_line))}
+    return texts if len(texts) > 1 else next(iter(texts.values()), None)
+
+
+def _formula(value: object, key: Data, check: Callable[[str, Sequence[str]], object] = parse) -> str:
+    check(text := values.word(value), key["names"])
+    return text
+
+
+def _swizzle(value: object) -> object:
+    if not isinstance(value, Mapping):
+        return _named_swizzle(value)
+    given = {squash(str(key)) for key in value}
+    forms = [form for form in FORMS if given & set(map(squash, KEYS[form]))]
+    if len(forms) > 1:
+        raise Problem("mixed-swizzle")
+    return section(value, (forms or FORMS)[0]) if value else None
+
+
+def _named_swizzle(value: object) -> object:
+    if isinstance(value, list | tuple):
+        raise Problem("bare-triple")
+    text = values.word(value).replace(" ", "")
+    named = {"none": None, "tma-none": None, "auto": "auto", **{mode: mode for mode in tma.MODES}}
+    for name, swizzle in named.items():
+        if squash(name) == squash(text).replace("cutensormapswizzle", "tma"):
+            return swizzle
+    if match := re.match(values.PATTERNS["cute"], text):
+        keys = zip(KEYS["cute"].items(), match.groups(), strict=False)
+        return {name: values.whole(number, *bounds(key)) for (name, key), number in keys}
+    if re.match(values.PATTERNS["bare"], text):
+        raise Problem("bare-triple")
+    if "smem_ptr" in text or "^" in text:
+        raise Problem("bare-formula" if "^" in text else "flagged-swizzle")
+    choices = ", ".join(["none", "auto", "Swizzle<bits, base, shift>", *tma.MODES])
+    raise Problem("unknown-swizzle", value=values.shown(value), nearest=nearest(text, named), choices=choices)
+
+
+def _access(value: object) -> Data:
+    given = section(value, "access")
+    ways = [found[0] for keys in FORMAT["ways"] if (found := [key for key in keys if key in given])]
+    if len(ways) > 1:
+        raise Problem("mixed-access", ways[1], other=ways[0])
+    if not ways and not operation(given.get("op", "load")).lanes:
+        raise Problem("no-pattern")
+    if given.get("pattern") == "block" and "lanes" not in given:
+        raise Problem("missing-key", "lanes")
+    if "lanes" in given and given.setdefault("pattern", "block") != "block":
+        raise Problem("mixed-access", "lanes", other=f"pattern: {given['pattern']}")
+    for key in ("steps", "threads", "when"):
+        if key in given and placing(given) != "formula":
+            raise Problem("formula-only", key)
+    return given
+
+
+def _accesses(value: object) -> list[Data] | None:
+    items = [value] if isinstance(value, Mapping) else value
+    if not isinstance(items, list | tuple):
+        raise Problem("not-list")
+    if len(items) > LIMITS["accesses"]:
+        raise Problem("too-many-accesses", count=len(items), limit=LIMITS["accesses"])
+    return gather(((at,), partial(_access, item)) for at, item in enumerate(items) if item is not None) or None
+
+
+_READERS: dict[str, Callable[[Any, Data], object]] = {
+    "scalar": lambda value, _: values.scalar(value),
+    "line": lambda value, _: _text(value, one_line=True),
+    "prose": lambda value, _: _text(value, one_line=False),
+    "shape": lambda value, _: values.pair(value, allow_single=True),
+    "pair": lambda value, _: values.pair(value, allow_single=False),
+    "offsets": lambda value, _: values.offsets(value),
+    "dtype": lambda value, _: dtype(values.name(value).lower()).name,
+    "op": lambda value, _: operation(values.name(value)).name,
+    "formula": _formula,
+    "comparison": partial(_formula, check=parse_comparison),
+    "swizzle": lambda value, _: _swizzle(value),
+    "accesses": lambda value, _: _accesses(value),
+}

@@ -1,0 +1,48 @@
+"""The JSON Schema of an example file, for editors. It describes the tidy spellings."""
+
+from ..data import LIMITS
+from ..notation import tma
+from ..notation.names import BITS, MENU
+from .keys import FORMS, KEYS, Data, bounds
+
+SCHEMA_FILE = "example.schema.json"
+
+
+def json_schema() -> Data:
+    def named(*examples: str) -> Data:
+        return {"type": "string", "examples": examples}
+
+    def either(plain: Data, *sections: str) -> Data:
+        return {"anyOf": [plain, *({"$ref": f"#/$defs/{name}"} for name in sections)]}
+
+    sizes = {"type": "array", "items": {"type": "integer", "minimum": 1}, "minItems": 1, "maxItems": 2}
+    pair = {"anyOf": [sizes, {"type": ["string", "integer"]}]}
+    formula = {"type": ["string", "integer"], "maxLength": LIMITS["formula"]}
+    text = either({"type": "string"}, "text")
+    readers: dict[str, Data] = {
+        **{"line": text, "prose": text, "shape": pair, "pair": pair, "formula": formula, "comparison": formula},
+        "scalar": {"type": "string"},
+        "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
+        "dtype": named(*BITS),
+        "op": named(*(name for names in MENU.values() for name in names)),
+        "swizzle": either(named("none", "auto", "Swizzle<3,3,3>", *tma.MODES), *FORMS),
+        "accesses": {"type": "array", "items": either({"type": "null"}, "access"), "maxItems": LIMITS["accesses"]},
+    }
+
+    def entry(key: Data) -> Data:
+        about = {"description": key["about"]} | ({"default": key["default"]} if "default" in key else {})
+        if "range" in key:
+            return about | {"type": "integer"} | dict(zip(("minimum", "maximum"), bounds(key), strict=True))
+        return about | ({"enum": key["choices"]} if "choices" in key else readers[key["read"]])
+
+    sections = {
+        section: {
+            "type": "object",
+            "properties": {name: entry(key) for name, key in keys.items()},
+            "required": [name for name, key in keys.items() if "required" in key],
+            "additionalProperties": False,
+        }
+        for section, keys in KEYS.items()
+    }
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Swizzle example"}
+    return head | sections.pop("example") | {"$defs": sections}

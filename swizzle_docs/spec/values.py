@@ -1,0 +1,84 @@
+"""Single values as people write them."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from ..data import FORMAT, LIMITS
+from ..engine import Problem
+from ..engine.expression import INT_MAX
+from ..notation import names
+from .punctuation import to_ascii
+
+PATTERNS: dict[str, str] = FORMAT["patterns"]
+
+
+def squash(key: str) -> str:
+    return names.squash(to_ascii(key))
+
+
+def shown(value: object) -> str:
+    """Short, and on one line, for a message."""
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    text = "[…]" if isinstance(value, list | tuple) else "{…}" if isinstance(value, dict) else str(value)
+    text = re.sub(PATTERNS["control"], " ", " ".join(text.split()))
+    return text if len(text) <= 100 else text[:99] + "…"
+
+
+def scalar(value: object) -> str:
+    if not isinstance(value, str | int | float):
+        raise Problem("not-scalar")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def name(value: object) -> str:
+    return shown(to_ascii(scalar(value)))
+
+
+def word(value: object) -> str:
+    return " ".join(to_ascii(scalar(value)).lower().split())
+
+
+def whole(value: object, least: int, most: int) -> int:
+    text = word(value) if isinstance(value, str | int | float) else ""
+    if re.match(PATTERNS["boolean"], text):
+        raise Problem("boolean", value=shown(value))
+    if not re.match(PATTERNS["number"], text):
+        raise Problem("not-number", value=shown(value))
+    number = int(text, 0) if "x" in text or "b" in text else int(text.partition(".")[0])
+    if not least <= number <= most:
+        raise Problem("range", value=shown(value), least=least, most=most)
+    return number
+
+
+def choice(value: object, choices: Sequence[str]) -> str:
+    typed = squash(word(value))
+    if (known := FORMAT["aliases"].get(typed, typed)) in choices:
+        return str(known)
+    raise Problem("choice", value=shown(value), nearest=names.nearest(typed, choices), choices=", ".join(choices))
+
+
+def pair(value: object, allow_single: bool) -> list[int]:
+    if isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, str) and (match := re.match(PATTERNS["pair"], word(value))):
+        value = match.groups()
+    elif allow_single and isinstance(value, str | int | float) and not word(value).startswith("0x"):
+        value = (1, value)
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise Problem("not-pair")
+    return [whole(size, 1, LIMITS["elements"]) for size in value]
+
+
+def offsets(value: object) -> list[int | None]:
+    idle = (None, "", "none", "null")
+    items = value if isinstance(value, list | tuple) else [None]  # too few for any GPU
+    return [None if (word(v) if isinstance(v, str) else v) in idle else whole(v, 0, INT_MAX) for v in items]
+
+
+def prose(value: object, one_line: bool) -> str:
+    text = re.sub(PATTERNS["control"], " ", scalar(value)).strip()
+    if one_line and len(text := " ".join(text.split())) > LIMITS["title"]:
+        raise Problem("text-length", length=len(text), limit=LIMITS["title"])
+    return text

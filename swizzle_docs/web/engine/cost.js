@@ -1,0 +1,109 @@
+// What instructions cost. A phase takes a wavefront for each distinct word in its fullest bank.
+/** @import {Cost, Instructions, Layout, Rule, Schedule, Turn} from "./types.js" */
+import { div, IDLE, log2 } from "./basics.js";
+import { Problem, unlessRefused } from "./problems.js";
+import { address, element, misalignment } from "./tile.js";
+
+/** @type {(lanes: Int32Array) => boolean} Does every lane agree with lane ^ 1, or every lane with lane ^ 2? */
+export const paired = (lanes) =>
+  [1, 2].some((k) => {
+    for (let own = 0; own < lanes.length; own++) {
+      if (lanes[own] !== lanes[own ^ k] && lanes[own] !== IDLE && lanes[own ^ k] !== IDLE) return false;
+    }
+    return true;
+  });
+
+const MOST = 128; // lanes, and banks
+const [queues, lengths] = [new Int32Array(MOST * MOST), new Uint8Array(MOST)];
+
+/**
+ * An aligned vector shares its banks whole or not at all, so its first word stands for it.
+ * @param {Int32Array} bytes Each lane's address. @param {Rule} rule
+ * @param {(lane: number, phase: number, wavefront: number) => void} [visit] Empty phases are not counted.
+ */
+export function serve(bytes, rule, visit) {
+  const wordBits = log2(rule.word);
+  let wavefronts = 0;
+  let ideal = 0;
+  let way = 0;
+  for (const group of rule.merged && paired(bytes) ? rule.merged : rule.groups) {
+    let depth = 0;
+    lengths.fill(0);
+    for (let n = 0; n < group.length; n++) {
+      if (bytes[group[n]] === IDLE) continue;
+      const word = bytes[group[n]] >> wordBits;
+      const bank = word & (rule.banks - 1);
+      let turn = 0;
+      while (turn < lengths[bank] && queues[bank * MOST + turn] !== word) turn++;
+      if (turn === lengths[bank]) queues[bank * MOST + lengths[bank]++] = word;
+      if (turn >= depth) depth = turn + 1;
+      visit?.(group[n], ideal, wavefronts + turn);
+    }
+    wavefronts += depth;
+    if (depth) ideal++;
+    if (depth > way) way = depth;
+  }
+  return { wavefronts, ideal, way };
+}
+
+/** @type {(layout: Layout, lanes: Int32Array, number: number, bytes: Int32Array) => Int32Array} Fills `bytes`. */
+function addresses({ tile, offsets }, lanes, number, bytes) {
+  for (let lane = 0; lane < bytes.length; lane++) {
+    const index = lanes[number * bytes.length + lane];
+    bytes[lane] = index === IDLE ? IDLE : address(tile, offsets[index]);
+  }
+  return bytes;
+}
+
+/** @type {(layout: Layout, instructions: Instructions) => Cost} Throws for a vector that is not one piece. */
+export function cost(layout, instructions) {
+  const { lanes, access } = instructions;
+  if (access.vector > 1) checkVectors(layout, instructions);
+  const [bytes, count] = [new Int32Array(access.rule.lanes), lanes.length / access.rule.lanes];
+  const [each, eachIdeal] = [new Uint8Array(count), new Uint8Array(count)];
+  let [worst, wasteful, way, total, conflicts] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < count; at++) {
+    const served = serve(addresses(layout, lanes, at, bytes), access.rule);
+    each[at] = served.wavefronts;
+    eachIdeal[at] = served.ideal;
+    way = Math.max(way, served.way);
+    total += each[at];
+    conflicts += each[at] - eachIdeal[at];
+    if ((each[at] - each[worst] || eachIdeal[at] - eachIdeal[worst]) > 0) worst = at;
+    if (each[at] - eachIdeal[at] > each[wasteful] - eachIdeal[wasteful]) wasteful = at;
+  }
+  const telling = conflicts && each[worst] === eachIdeal[worst] ? wasteful : worst;
+  return { each, eachIdeal, telling, wavefronts: each[worst], ideal: eachIdeal[worst], way, total, conflicts };
+}
+
+/** @type {(layout: Layout, instructions: Instructions) => Cost | null} */
+export const costIfLegal = (layout, instructions) => unlessRefused(() => cost(layout, instructions));
+
+/** @type {(layout: Layout, instructions: Instructions) => void} */
+function checkVectors({ tile, offsets }, { lanes, access: { vector, rule } }) {
+  for (let at = 0; at < lanes.length; at++) {
+    const index = lanes[at];
+    if (index === IDLE) continue;
+    let run = 1;
+    while (run < vector && offsets[index + run] === offsets[index] + run) run++;
+    if (run === vector && !misalignment(tile, offsets[index], vector)) continue;
+    const [lane, instruction] = [at % rule.lanes, div(at, rule.lanes)];
+    const facts = { lane, instruction, element: element(tile, index), vector };
+    const [byte, landed] = [tile.start + offsets[index] * tile.size, offsets.subarray(index, index + vector)];
+    if (run === vector) throw new Problem("vector-misaligned", { address: byte, width: rule.width, ...facts });
+    const code = Math.max(...landed) - Math.min(...landed) === vector - 1 ? "vector-reordered" : "vector-split";
+    throw new Problem(code, { offsets: landed.join(", "), least: log2(vector), ...facts });
+  }
+}
+
+/** @type {(layout: Layout, instructions: Instructions, number: number) => Schedule} When each active lane is served. */
+export function schedule(layout, { lanes, access: { rule } }, number) {
+  const bytes = addresses(layout, lanes, number, new Int32Array(rule.lanes));
+  /** @type {Turn[]} */
+  const turns = [];
+  const { wavefronts, ideal } = serve(bytes, rule, (lane, phase, wavefront) => {
+    const [index, word] = [lanes[number * rule.lanes + lane], div(bytes[lane], rule.word)];
+    turns.push({ lane, index, word, words: rule.unit / rule.word, phase, wavefront });
+  });
+  return { rule, turns, wavefronts, ideal };
+}

@@ -1,0 +1,79 @@
+// A layout as source code, from the Python package's templates.
+/** @import {Analysis, Data, Layout, Tile} from "./types.js" */
+import { model, say } from "./basics.js";
+import { fold } from "./expression.js";
+import { Problem } from "./problems.js";
+import { title } from "./text.js";
+
+/** @type {(sign: string, operands: string[]) => string} */
+function written(sign, operands) {
+  const parts = operands.map((text) => (/^\w+$/.test(text) ? text : `(${text})`));
+  return parts.length === 1 ? sign[1] + parts[0] : parts.join(` ${sign} `);
+}
+
+/** @type {(layout: Layout) => Data} Named values in order; the last is the physical offset. */
+function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major }, swizzle }) {
+  const stored = (/** @type {Data} */ { y, x }) => {
+    const [line, along] = major === "row" ? [y, x] : [x, y];
+    if (panel === inner) return `${line} * ${pitch} + ${along}`;
+    return `(${along} / ${panel} * ${outer} + ${line}) * ${pitch} + ${along} % ${panel}`;
+  };
+  /** @type {Data} */
+  const names = { y: "row", x: "col" };
+  const i = stored(names);
+  if (swizzle && "target" in swizzle) {
+    const moved = fold(swizzle.expr, (item) => names[item] ?? `${item}`, written);
+    if (swizzle.target !== "i") return { moved, offset: stored({ ...names, [swizzle.target]: "moved" }) };
+    return moved.includes("i") ? { i, offset: moved } : { offset: moved };
+  }
+  if (!swizzle?.terms.length) return { offset: i };
+  const name = swizzle.onBytes ? "byte" : "i";
+  const terms = swizzle.terms.map(
+    ([shift, mask]) => `((${name} & 0x${mask.toString(16)}) ${shift < 0 ? "<<" : ">>"} ${Math.abs(shift)})`,
+  );
+  const xor = [name, ...terms].join(" ^ ");
+  if (!swizzle.onBytes) return { i, offset: xor };
+  const [from, back] = start ? [`${start} + `, `((${xor}) - ${start})`] : ["", `(${xor})`];
+  return { byte: `${from}(${i}) * ${size}`, offset: `${back} / ${size}` };
+}
+
+/** @type {(layout: Layout) => string} */
+export const cExpression = (layout) =>
+  Object.entries(offsetSteps(layout))
+    .map((step) => step.join(" = "))
+    .join("; ");
+
+/** @type {(layout: Layout, python: boolean) => string} */
+function functionBody(layout, python) {
+  const [indent, declare, end] = python ? ["    ", "", ""] : ["  ", "const int ", ";"];
+  const lines = Object.entries(offsetSteps(layout)).map(
+    ([name, value]) => `${indent}${name === "offset" ? "return" : `${declare}${name} =`} ${value}${end}`,
+  );
+  return lines.join("\n").replaceAll("/", python ? "//" : "/");
+}
+
+/** @type {(tile: Tile) => Data} */
+function cuteLayout({ outer, inner, pitch, panel, major }) {
+  const whole = panel === inner;
+  const shape = [`Int<${outer}>`, whole ? `Int<${inner}>` : `Shape<Int<${panel}>, Int<${inner / panel}>>`];
+  const stride = [`Int<${pitch}>`, whole ? "Int<1>" : `Stride<Int<1>, Int<${outer * pitch}>>`];
+  const join = (/** @type {string[]} */ modes) => (major === "row" ? modes : modes.reverse()).join(", ");
+  return { shape: `Shape<${join(shape)}>`, stride: `Stride<${join(stride)}>` };
+}
+
+/** @type {(analysis: Analysis, target: string) => string} Throws where the target cannot express the layout. */
+export function exportCode({ example, layout, spellings }, target) {
+  const { value, whyNot } = target === "cute" ? spellings.elements : target === "triton" ? spellings.triton : {};
+  if (whyNot) throw new Problem("cannot-export", { target, reason: say(`reason.${whyNot}`) }, "swizzle");
+  /** @type {Data} */
+  const facts = {
+    title: `"${title(example).replace(/coding[:=]/g, "coding ")}"`,
+    tile: layout.tile.name,
+    storage: layout.storage,
+    body: functionBody(layout, target === "python"),
+    order: layout.tile.major === "row" ? "[1, 0]" : "[0, 1]",
+    ...cuteLayout(layout.tile),
+    ...value,
+  };
+  return String(model.templates[target]).replace(/\$\{(\w+)\}/g, (_, name) => facts[name]);
+}

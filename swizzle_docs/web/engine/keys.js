@@ -1,0 +1,137 @@
+// Data as it was written, checked against the format's keys and put into one spelling.
+/** @import {Data, Text} from "./types.js" */
+import { model } from "./basics.js";
+import { parse, parseComparison } from "./formula.js";
+import { placing } from "./lanes.js";
+import { dtype, nearest, operation } from "./names.js";
+import { all, Problem, under } from "./problems.js";
+import * as values from "./values.js";
+
+const { squash, isMapping } = values;
+
+/** @type {(name: string) => string[]} */
+const keysOf = (name) => Object.keys(model.keys[name]);
+
+/** @type {(key: Data) => [number, number]} */
+const bounds = ({ range: [least, most] }) => [least, model.limits[most] ?? most];
+
+/** @type {(data: unknown, name: string) => Data} Empty values count as absent, and defaults are left out. */
+export function section(data, name) {
+  if (!isMapping(data)) throw new Problem("not-mapping");
+  const [keys, known, given] = [model.keys[name], keysOf(name), new Map()];
+  for (const [written, value] of Object.entries(data)) {
+    const key = known.find((each) => squash(each) === squash(written)) ?? written;
+    if (given.has(key)) throw new Problem("duplicate-key", {}, key);
+    const empty = value === null || value === undefined || (typeof value === "string" && !value.trim());
+    if (!empty || !known.includes(key)) given.set(key, value);
+  }
+  const read = (/** @type {string} */ key) => {
+    const [value, about] = [given.get(key), keys[key]];
+    if (!known.includes(key)) throw unknown(key, value, name);
+    if (value === undefined) throw new Problem("missing-key");
+    if (about.read) return READERS[about.read](value, about);
+    return about.range ? values.whole(value, ...bounds(about)) : values.choice(value, about.choices);
+  };
+  const typed = [...given.keys()].map((key) => key.split(":")[0]);
+  const wanted = known.filter((key) => given.has(key) || (keys[key].required && !typed.includes(key)));
+  wanted.push(...[...given.keys()].filter((key) => !known.includes(key)).sort());
+  const found = all(wanted.map((key) => () => ({ key, value: under(key, () => read(key)) })));
+  return Object.fromEntries(
+    found.flatMap(({ key, value }) => (value === null || value === keys[key].default ? [] : [[key, value]])),
+  );
+}
+
+/** @type {(key: string, value: unknown, name: string) => Problem} */
+function unknown(key, value, name) {
+  if (name === "text" && value === null) return new Problem("comma");
+  if (key.includes(":")) return new Problem("key-space", { key: values.shown(key.split(":")[0]) });
+  const forms = model.swizzle_forms;
+  const offered = (forms.includes(name) ? forms : [name]).flatMap(keysOf);
+  const owner = name === "example" && ["access", ...forms].find((each) => keysOf(each).includes(key));
+  const home = owner && (owner === "access" ? "accesses" : "swizzle");
+  return new Problem("unknown-key", { nearest: !home && nearest(key, offered), home, keys: offered.join(", ") });
+}
+
+/** @type {(value: unknown, single: boolean) => Text | null} */
+function text(value, single) {
+  const given = Object.entries(isMapping(value) ? section(value, "text") : { en: value });
+  const texts = given.map(([language, each]) => [language, values.prose(each, single)]).filter(([, each]) => each);
+  return texts.length > 1 ? Object.fromEntries(texts) : (texts[0]?.[1] ?? null);
+}
+
+/** @type {(check: typeof parse) => (value: unknown, key: Data) => string} */
+const formula = (check) => (value, key) => {
+  check(values.word(value), key.names);
+  return values.word(value);
+};
+
+/** @type {(value: unknown) => unknown} */
+function swizzle(value) {
+  if (!isMapping(value)) return namedSwizzle(value);
+  const given = Object.keys(value).map(squash);
+  const forms = model.swizzle_forms.filter((/** @type {string} */ form) =>
+    keysOf(form).some((key) => given.includes(squash(key))),
+  );
+  if (forms.length > 1) throw new Problem("mixed-swizzle");
+  return given.length ? section(value, forms[0] ?? "cute") : null;
+}
+
+/** @type {(value: unknown) => unknown} */
+function namedSwizzle(value) {
+  if (Array.isArray(value)) throw new Problem("bare-triple");
+  const [typed, modes] = [values.word(value).replaceAll(" ", ""), Object.keys(model.tma.modes)];
+  const names = ["none", "tma-none", "auto", ...modes];
+  const name = names.find((each) => squash(each) === squash(typed).replace("cutensormapswizzle", "tma"));
+  if (name) return name.endsWith("none") ? null : name;
+  const numbers = typed.match(model.patterns.cute)?.slice(1);
+  const entries = numbers?.map((each, at) => {
+    const key = keysOf("cute")[at];
+    return [key, values.whole(each, ...bounds(model.keys.cute[key]))];
+  });
+  if (entries) return Object.fromEntries(entries);
+  if (typed.match(model.patterns.bare)) throw new Problem("bare-triple");
+  if (/smem_ptr|\^/.test(typed)) throw new Problem(typed.includes("^") ? "bare-formula" : "flagged-swizzle");
+  const choices = ["none", "auto", "Swizzle<bits, base, shift>", ...modes].join(", ");
+  throw new Problem("unknown-swizzle", { value: values.shown(value), nearest: nearest(typed, names), choices });
+}
+
+/** @type {(value: unknown) => Data} */
+function access(value) {
+  const given = section(value, "access");
+  const ways = model.ways.flatMap((/** @type {string[]} */ keys) => keys.find((key) => key in given) ?? []);
+  if (ways.length > 1) throw new Problem("mixed-access", { other: ways[0] }, ways[1]);
+  if (!ways.length && !operation(given.op).lanes) throw new Problem("no-pattern");
+  if (given.pattern === "block" && !given.lanes) throw new Problem("missing-key", {}, "lanes");
+  if (given.lanes) given.pattern ??= "block";
+  if (given.lanes && given.pattern !== "block")
+    throw new Problem("mixed-access", { other: `pattern: ${given.pattern}` }, "lanes");
+  const stray = placing(given) !== "formula" && ["steps", "threads", "when"].find((key) => key in given);
+  if (stray) throw new Problem("formula-only", {}, stray);
+  return given;
+}
+
+/** @type {(value: unknown) => Data[] | null} */
+function accesses(value) {
+  const items = isMapping(value) ? [value] : value;
+  if (!Array.isArray(items)) throw new Problem("not-list");
+  const limit = model.limits.accesses;
+  if (items.length > limit) throw new Problem("too-many-accesses", { count: items.length, limit });
+  const jobs = items.flatMap((item, at) => (item === null ? [] : [() => under(at, () => access(item))]));
+  return jobs.length ? all(jobs) : null;
+}
+
+/** @type {Record<string, (value: unknown, key: Data) => unknown>} */
+const READERS = {
+  scalar: values.scalar,
+  line: (value) => text(value, true),
+  prose: (value) => text(value, false),
+  shape: (value) => values.pair(value, true),
+  pair: (value) => values.pair(value, false),
+  offsets: values.offsets,
+  dtype: (value) => dtype(values.name(value).toLowerCase()),
+  op: (value) => operation(values.name(value)).name,
+  formula: formula(parse),
+  comparison: formula(parseComparison),
+  swizzle,
+  accesses,
+};

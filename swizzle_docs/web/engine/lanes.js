@@ -1,0 +1,78 @@
+// An access's keys, lowered to index code: sweeps and lists of offsets become formulas too.
+/** @import {Access, Data, Hardware, Op, Rule, Tile} from "./types.js" */
+import { fill, IDLE, model } from "./basics.js";
+import { node } from "./expression.js";
+import { parse, parseComparison } from "./formula.js";
+import { operation } from "./names.js";
+import { Problem } from "./problems.js";
+
+/** @typedef {Pick<Access, "steps" | "guard" | "index">} Code */
+
+/** @type {(stated: Data) => string} A pattern, offsets, formula or matrix. */
+export const placing = (stated) =>
+  stated.pattern ??
+  ("offsets" in stated ? "offsets" : ["row", "col", "offset"].some((key) => key in stated) ? "formula" : "matrix");
+
+/** @type {(stated: Data, example: {tile: Tile, gpu: Hardware}) => Access} */
+export function lowerAccess(stated, { tile, gpu }) {
+  const op = operation(stated.op);
+  const rule = ruleFor(op, stated.vector, tile, gpu);
+  const [vector, threads] = [rule.width / tile.size, stated.threads ?? gpu.lanes];
+  let code;
+  if (placing(stated) === "formula") code = formulas(stated);
+  else code = stated.offsets ? listed(stated.offsets, gpu) : sweep(stated, tile, vector, op.lanes ?? gpu.lanes);
+  return { op, rule, vector, threads, warps: Math.ceil(threads / gpu.lanes), ...code, stated };
+}
+
+/** @type {(op: Op, given: number | undefined, tile: Tile, gpu: Hardware) => Rule} */
+function ruleFor(op, given, { size, dtype }, gpu) {
+  const facts = { op: op.name, gpu: gpu.label, dtype };
+  const rules = gpu.rules
+    .filter(({ kind, width }) => kind === op.kind && (!op.widths.length || op.widths.includes(width)))
+    .sort((a, b) => a.width - b.width);
+  const widths = rules.map(({ width }) => width);
+  const vectors = widths.map((width) => width / size).filter((vector) => vector >= 1);
+  if (op.widths.length === 1) {
+    if ([undefined, vectors[0], op.lanes && 1].includes(given)) return rules[0];
+    const stated = { width: widths[0], vector: vectors[0], ...facts };
+    throw new Problem("matrix-vector", stated, "vector");
+  }
+  const width = given ? given * size : Math.ceil(size);
+  if (widths.includes(width)) return rules[widths.indexOf(width)];
+  throw new Problem("vector-width", { width, widths: widths.join(", "), choices: vectors.join(", ") }, "vector");
+}
+
+/** @type {(stated: Data) => Code} */
+function formulas({ steps = 1, when, offset, row = "0", col = "0" }) {
+  const { names } = model.keys.access.row;
+  /** @type {Code["index"]} */
+  const index = offset ? { offset: parse(offset, names) } : { row: parse(row, names), col: parse(col, names) };
+  return { steps, guard: when ? parseComparison(when, names) : null, index };
+}
+
+/** @type {(given: (number | null)[], gpu: Hardware) => Code} */
+function listed(given, { lanes, label }) {
+  if (given.length !== lanes)
+    throw new Problem("offsets-length", { count: given.length, lanes, gpu: label }, "offsets");
+  const offsets = node("[]", "lane", ...given.map((offset) => offset ?? IDLE));
+  return { steps: 1, guard: node("!=", offsets, IDLE), index: { offsets } };
+}
+
+/** @type {(stated: Data, tile: Tile, vector: number, n: number) => Code} */
+function sweep(stated, { inner, outer, major }, vector, n) {
+  if (inner % vector) throw new Problem("sweep-ragged", { length: inner, vector }, "vector");
+  const [pattern, [high, wide]] = [placing(stated), stated.lanes ?? [Math.min(n, 16), Math.ceil(n / 16)]];
+  if (high * wide !== n) throw new Problem("block-size", { count: high * wide, lanes: n }, "lanes");
+  const upright = major === "row" || pattern === "matrix";
+  const [rows, cols] = upright ? [outer, inner / vector] : [inner / vector, outer];
+  /** @type {Data} */
+  const sizes = { rows, cols, n, high, wide, across: Math.ceil(cols / wide) };
+  const [y, x] = model.sweeps[pattern].map((/** @type {string} */ text) =>
+    parse(fill(text, sizes), ["step", "lane"]),
+  );
+  const whole = pattern === "row" || pattern === "column";
+  const steps = whole ? Math.ceil((rows * cols) / n) : Math.ceil(rows / high) * sizes.across;
+  const guard = steps * n > rows * cols ? node("&", node("<", y, rows), node("<", x, cols)) : null;
+  const [line, along] = [upright ? y : x, node("*", upright ? x : y, vector)];
+  return { steps, guard, index: major === "row" ? { row: line, col: along } : { row: along, col: line } };
+}

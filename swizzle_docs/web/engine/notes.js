@@ -1,0 +1,63 @@
+// Remarks on a valid example.
+/** @import {Cute, Data, Hardware, Instructions, Layout, Message, Path, Stated} from "./types.js" */
+import { div, IDLE, log2, say } from "./basics.js";
+import { costIfLegal, paired } from "./cost.js";
+import { cute, lower } from "./cute.js";
+import { place } from "./layout.js";
+import { unlessRefused } from "./problems.js";
+import { address, element } from "./tile.js";
+import { fields } from "./xor.js";
+
+/** @type {(code: string, facts: Data, key?: string, path?: Path) => Message} */
+const note = (code, facts, key = code, path = ["swizzle"]) => ({ code, path, message: say(`note.${key}`, facts) });
+
+/** @type {(layout: Layout, stated: Stated, gpu: Hardware, accesses: Instructions[]) => Generator<Message>} */
+export function* notes(layout, stated, gpu, accesses) {
+  const { tile, offsets, stored } = layout;
+  const xor = stated?.kind === "cute" ? stated : null;
+  if (stated && !layout.moved) {
+    const other = xor && otherOrder(layout, xor, accesses);
+    yield note("no-effect", other ?? {}, other ? "no-effect-order" : "no-effect");
+  } else if (xor) {
+    const { yLow, mask } = fields(xor.triple);
+    let seen = 0;
+    for (const offset of stored) seen |= xor.onBytes ? address(tile, offset) : offset;
+    const used = log2((seen >> yLow) & mask) + 1;
+    if (used < xor.triple.bits) yield note("unused-bits", { used, bits: xor.triple.bits });
+  }
+  const crosses = (/** @type {number} */ offset, /** @type {number} */ at) =>
+    div(offset, tile.pitch) !== div(stored[at], tile.pitch);
+  const staysInRow = xor && !xor.onBytes && tile.pitch % 2 ** (fields(xor.triple).zLow + xor.triple.bits) === 0;
+  const first = layout.storage === tile.storage && layout.moved && !staysInRow ? offsets.findIndex(crosses) : -1;
+  const count = first >= 0 && offsets.filter(crosses).length;
+  if (count) yield note("crosses-rows", { count, all: tile.count, element: element(tile, first) });
+  const period = xor?.onBytes && xor.triple.bits ? 2 ** fields(xor.triple).reach : 1;
+  if (tile.start % period)
+    yield note("unaligned-start", { start: tile.start, period, offset: offsets[0] }, undefined, ["start"]);
+  for (const [number, each] of accesses.entries()) {
+    const claim = gpu.doubts.find((doubt) => touches(doubt, each));
+    if (claim)
+      yield note("assumed-rule", { number: number + 1, claim: claim.says }, "doubt", ["accesses", number]);
+  }
+}
+
+/** The triple with bits and base exchanged, where that is legal and moves something.
+ * @param {Layout} layout @param {Cute} stated @param {Instructions[]} accesses */
+function otherOrder({ tile }, { triple, onBytes }, accesses) {
+  const other = { ...triple, bits: triple.base, base: triple.bits };
+  const trial = unlessRefused(() => place(tile, lower(cute(other, onBytes), tile)));
+  return trial?.moved && accesses.every((each) => costIfLegal(trial, each)) ? other : null;
+}
+
+/** @type {(doubt: Data, instructions: Instructions) => boolean} */
+function touches({ kinds, bytes, lanes: count, when }, { access: { op, rule }, lanes }) {
+  if (!kinds.includes(op.kind) || bytes?.includes(rule.width) === false || (count ?? op.lanes) !== op.lanes)
+    return false;
+  for (let at = 0; when && at < lanes.length; at += rule.lanes) {
+    const row = lanes.subarray(at, at + rule.lanes);
+    const active = row.filter((index) => index !== IDLE);
+    if (when.includes("repeats") && new Set(active).size < active.length) return true;
+    if (when.includes("pairs") && active.length > 1 && paired(row)) return true;
+  }
+  return !when;
+}

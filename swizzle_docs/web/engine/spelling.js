@@ -1,0 +1,108 @@
+// One layout in each notation that can express it, or the code of the reason why one cannot.
+/** @import {Layout, Spelling, Spellings, Stated, Triple, Triton} from "./types.js" */
+import { div, log2, model } from "./basics.js";
+import { cute, lower, spanOf, tma } from "./cute.js";
+import { offsetsUnder } from "./layout.js";
+import { unlessRefused } from "./problems.js";
+import { fields, IDENTITY, rebased, swizzler, xorOf } from "./xor.js";
+
+/**
+ * Every answer is checked against the layout's own offsets. That takes a pass over the tile, so it waits to be read.
+ * @type {(layout: Layout, stated: Stated) => Spellings}
+ */
+export function spell(layout, stated) {
+  const elements = once(() => onElements(layout, stated));
+  const readers = {
+    elements,
+    bytes: once(() => onBytes(layout, stated, elements())),
+    tma: once(() => asTma(layout, stated)),
+    triton: once(() => asTriton(layout, stated)),
+  };
+  const properties = Object.entries(readers).map(([name, get]) => [name, { get, enumerable: true }]);
+  return /** @type {Spellings} */ (Object.defineProperties({}, Object.fromEntries(properties)));
+}
+
+/** @type {<T>(work: () => T) => () => T} */
+function once(work) {
+  /** @type {ReturnType<typeof work>} */
+  let kept;
+  return () => (kept ??= work());
+}
+
+/** @type {(stated: Stated) => {whyNot: string}} */
+const noTriple = (stated) => ({ whyNot: stated?.kind === "cute" ? "start" : "not-xor" });
+
+/** @type {(layout: Layout) => boolean} */
+const hasGaps = ({ tile, storage }) => tile.padding > 0 || storage !== tile.storage;
+
+/** @type {(stated: Stated, layout: Layout) => boolean} */
+function gives(stated, { tile, stored, offsets, storage }) {
+  const trial = storage === tile.storage && unlessRefused(() => offsetsUnder(tile, lower(stated, tile), stored));
+  return trial ? trial.every((offset, at) => offset === offsets[at]) : false;
+}
+
+/** @type {(layout: Layout) => Triple | null} The triple with the fewest bits that gives these offsets. */
+function recover(layout) {
+  const { offsets, stored, storage } = layout;
+  const at = offsets.findIndex((offset, index) => offset !== stored[index]);
+  if (at < 0) return storage === layout.tile.storage ? IDENTITY : null;
+  const zMask = offsets.reduce((mask, offset, index) => mask | (offset ^ stored[index]), 0);
+  const zLow = log2(zMask & -zMask);
+  for (let yLow = 0; yLow <= log2(storage); yLow++) {
+    const triple = { bits: log2(zMask) + 1 - zLow, base: Math.min(yLow, zLow), shift: yLow - zLow };
+    if (swizzler(xorOf(triple))(stored[at]) === offsets[at] && gives(cute(triple), layout)) return triple;
+  }
+  return null;
+}
+
+/** @type {(layout: Layout, stated: Stated) => Spelling<Triple>} */
+function onElements(layout, stated) {
+  const { size, inner } = layout.tile;
+  if (stated?.kind === "cute" && !stated.onBytes) return { value: stated.triple };
+  let claimed = stated?.kind === "cute" && rebased(stated.triple, -Math.log2(size));
+  if (stated?.kind === "triton" && stated.vec * stated.max_phase <= inner) {
+    const shift = div(inner * stated.per_phase, stated.vec).toString(2).length - 1;
+    claimed = { bits: log2(stated.max_phase), base: log2(stated.vec), shift };
+  }
+  const value = claimed && gives(cute(claimed), layout) ? claimed : recover(layout);
+  return value ? { value } : noTriple(stated);
+}
+
+/** @type {(layout: Layout, stated: Stated, elements: Spelling<Triple>) => Spelling<Triple>} */
+function onBytes(layout, stated, elements) {
+  if (stated?.kind === "cute" && stated.onBytes) return { value: stated.triple };
+  if (!elements.value) return elements;
+  const scale = Math.log2(layout.tile.size);
+  const value = elements.value.bits ? rebased(elements.value, scale) : IDENTITY;
+  if (fields(value).reach > model.limits.offset_bits) return { whyNot: "too-wide" };
+  if (gives(cute(value, true), layout)) return { value };
+  return { whyNot: "start" };
+}
+
+/** @type {(layout: Layout, stated: Stated) => Spelling<string>} */
+function asTma(layout, stated) {
+  const { tile } = layout;
+  if (hasGaps(layout)) return { whyNot: "padding" };
+  if (tile.start % model.tma.alignment) return { whyNot: "tma-start" };
+  const fits = Object.keys(model.tma.modes).filter((mode) => tile.panel === spanOf(mode, tile));
+  let mode = fits.find((each) => stated?.kind === "cute" && stated.mode === each);
+  if (!mode && !layout.moved && ((tile.panel * tile.size) % 16 || tile.panel > 256)) return { whyNot: "tma-box" };
+  mode ??= layout.moved ? fits.find((each) => gives(tma(each), layout)) : "tma-none";
+  if (!mode) return { whyNot: fits.length ? "tma-pattern" : "tma-span" };
+  return { value: `CU_TENSOR_MAP_SWIZZLE${mode.slice(3).toUpperCase().replaceAll("-", "_")}` };
+}
+
+/** @type {(layout: Layout, stated: Stated) => Spelling<Triton>} */
+function asTriton(layout, stated) {
+  const { tile } = layout;
+  if (hasGaps(layout)) return { whyNot: "padding" };
+  if (tile.panel !== tile.inner) return { whyNot: "panels" };
+  if (stated?.kind === "triton") return { value: stated };
+  if (tile.count & (tile.count - 1)) return { whyNot: "triton-shape" };
+  const least = recover(layout);
+  if (!least) return noTriple(stated);
+  const per_phase = Math.max(div(1 << fields(least).yLow, tile.inner), 1);
+  /** @type {Triton} */
+  const value = { kind: "triton", vec: 1 << least.base, per_phase, max_phase: 1 << least.bits };
+  return gives(value, layout) ? { value } : { whyNot: "triton-pattern" };
+}

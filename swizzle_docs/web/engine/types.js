@@ -1,0 +1,61 @@
+// The Python engine's types, as plain data, so that a worker can hand its results to the page.
+// Each module here has the name of the Python module that explains it.
+
+/** @typedef {Record<string, any>} Data An example, or a part of one, as a person wrote it. */
+/** @typedef {(string | number)[]} Path */
+/** @typedef {string | Record<string, string>} Text Alone, or by language. */
+/** @typedef {{code: string, path: Path, message: string}} Message An error or a note. */
+/** @typedef {(done: number, all: number) => void} Progress */
+
+/** @typedef {{name: string, kind: string, widths: number[], lanes?: number, isa?: string}} Op */
+/**
+ * `groups` has the lanes of each phase, and `merged` the same for lanes that read in pairs.
+ * @typedef {Record<"width" | "banks" | "word" | "line" | "unit" | "lanes", number>
+ *   & {kind: string, groups: number[][], merged: number[][] | null}} Rule
+ */
+/**
+ * @typedef {Record<"lanes" | "word" | "banks" | "line", number>
+ *   & {key: string | Data, label: Text, isa: string, rules: Rule[], doubts: Data[]}} Hardware
+ */
+
+/** @typedef {string | number | {sign: string, operands: Expr[]}} Expr */
+/** @typedef {{bits: number, base: number, shift: number}} Triple */
+/** @typedef {{terms: number[][], read: number, changed: number, onBytes: boolean}} Xor */
+/** @typedef {{target: string, expr: Expr}} Remap */
+/** @typedef {Xor | Remap | null} Swizzle */
+
+/** @typedef {{kind: "cute", triple: Triple, onBytes: boolean, mode?: string}} Cute */
+/** @typedef {{kind: "triton", vec: number, per_phase: number, max_phase: number}} Triton */
+/** @typedef {Cute | Triton | {kind: "formula", remap: Remap} | null} Stated */
+
+/**
+ * `size` is an element's bytes, and 0.5 for 4 bits.
+ * @typedef {Record<"rows" | "cols" | "panel" | "padding" | "start" | "size" | "count" | "inner" | "outer" | "pitch"
+ *   | "storage", number> & Record<"dtype" | "name" | "major", string>} Tile
+ */
+/** @typedef {{tile: Tile, swizzle: Swizzle, stored: Int32Array, offsets: Int32Array, storage: number, moved: number}} Layout */
+
+/**
+ * @typedef {Record<"vector" | "threads" | "steps" | "warps", number>
+ *   & {op: Op, rule: Rule, guard: Expr | null, index: Record<string, Expr>, stated: Data}} Access
+ */
+/** @typedef {{access: Access, lanes: Int32Array}} Instructions One after another. */
+/**
+ * `each` and `eachIdeal` go by instruction.
+ * @typedef {Record<"telling" | "wavefronts" | "ideal" | "way" | "total" | "conflicts", number>
+ *   & Record<"each" | "eachIdeal", Uint8Array>} Cost
+ */
+/** @typedef {{lane: number, index: number, word: number, words: number, phase: number, wavefront: number}} Turn */
+/** @typedef {{rule: Rule, turns: Turn[], wavefronts: number, ideal: number}} Schedule */
+
+/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated}} Example */
+/** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */
+/** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
+/** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
+/**
+ * @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[],
+ *   notes: Message[], spellings: Spellings}} Analysis
+ */
+/** @typedef {{triple: Triple | null} & Record<"total" | "obstacle" | "padding" | "paddingBytes", number | null>} Suggestion */
+
+export {};

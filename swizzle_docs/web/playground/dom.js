@@ -1,0 +1,55 @@
+// Small helpers. Text goes in as text nodes only, so nothing from a link becomes markup.
+
+/** @typedef {Record<string, string | number>} Attributes */
+
+/** @type {<T extends Element>(node: T, attributes: Attributes, children: (Node | string)[]) => T} */
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
+export const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @type {(input: HTMLInputElement, values: Record<string, unknown>) => void} Even an equal value costs a layout. */
+export function setProperties(input, values) {
+  for (const [key, value] of Object.entries(values)) {
+    if (Reflect.get(input, key) !== value) Reflect.set(input, key, value);
+  }
+}
+
+/** @type {(select: HTMLElement, value: string) => void} Gives a menu the value that a link brought. */
+export function offer(select, value) {
+  if (![...select.querySelectorAll("option")].some((option) => option.value === value))
+    select.append(html("option", { value }, value));
+}
+
+/** @type {(root: ParentNode, selector: string) => HTMLElement} */
+export function one(root, selector) {
+  const found = root.querySelector(selector);
+  if (found instanceof HTMLElement) return found;
+  throw new Error(`The page has no ${selector}`);
+}
+
+/** @type {(root: ParentNode, name: string) => HTMLElement} */
+export const part = (root, name) => one(root, `[data-part="${name}"]`);
+
+/** @type {(root: ParentNode, name: string) => HTMLInputElement} An input, select or button. */
+export const control = (root, name) => /** @type {HTMLInputElement} */ (one(root, `[name="${name}"]`));
+
+/** @type {(root: ParentNode, name: string) => HTMLDetailsElement} */
+export const fold = (root, name) => /** @type {HTMLDetailsElement} */ (one(root, `[data-fold="${name}"]`));
+
+/** @type {(input: HTMLElement, shown: boolean) => void} */
+export const showField = (input, shown) => void input.closest("label")?.toggleAttribute("hidden", !shown);
+
+/** @type {(node: HTMLElement, text: string) => void} A live region would announce the same text again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}

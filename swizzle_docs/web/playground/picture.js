@@ -1,0 +1,65 @@
+// Both grids as one SVG file.
+/** @import {Analysis} from "../engine/types.js" */
+import { div, IDLE, model, say, translated } from "../engine/basics.js";
+import { title } from "../engine/text.js";
+import { svg } from "./dom.js";
+import { inkOn, labelRoom, paint, pixels, sample, sheets } from "./sheets.js";
+
+const MARGIN = 16;
+const AXIS = 24;
+
+/** @type {(analysis: Analysis, colour: string, labels: boolean) => string} */
+export function picture(analysis, colour, labels) {
+  const [{ example }, colours] = [analysis, paint(analysis, colour)];
+  /** @type {(x: number, y: number, words: string, more?: Record<string, string | number>) => SVGElement} */
+  const text = (x, y, words, more) => svg("text", { x, y, ...more }, words);
+  const key = `${example.tile.name} · ${translated(example.gpu.label)} · ${say("play.colour")}: ${say(`play.by-${colour}`)}`;
+  const parts = [text(MARGIN, 24, title(example), { "font-size": 15 }), text(MARGIN, 44, key)];
+  let [top, width] = [44, 400];
+  for (const sheet of sheets(analysis)) {
+    const labelled = labels && sheet.cells <= model.maxLabelled;
+    const size = labelled
+      ? Math.ceil(labelRoom(colours.highest)) + 4
+      : Math.min(1024 / Math.max(sheet.rows, sheet.cols), 20);
+    const [wide, high] = [sheet.cols, sheet.rows].map((count) => Math.max(count * size, 16));
+    const href = pixels(sheet, colours, sample(0, sheet.rows, 1024), sample(0, sheet.cols, 1024)).toDataURL();
+    parts.push(text(MARGIN, top + 28, sheet.heading, { "font-size": 13 }));
+    const cells = svg("g", { transform: `translate(${MARGIN + AXIS} ${top + 50})`, "text-anchor": "middle" });
+    for (const row of labelled ? sample(0, sheet.rows, sheet.rows) : []) {
+      cells.append(text(-4, (row + 0.5) * size + 4, String(row), { "text-anchor": "end" }));
+    }
+    for (let col = 0; labelled && col < sheet.cols; col += 2)
+      cells.append(text((col + 0.5) * size, -4, String(col)));
+    cells.append(
+      svg("rect", { width: wide, height: high, fill: "#ddd" }),
+      svg("image", {
+        href,
+        width: wide,
+        height: high,
+        preserveAspectRatio: "none",
+        style: "image-rendering:pixelated",
+      }),
+    );
+    for (let cell = 0; labelled && cell < sheet.cells; cell++) {
+      const index = sheet.indexOf(cell);
+      if (index === IDLE) continue;
+      const [label, x, y] = [colours.label(index), (cell % sheet.cols) + 0.5, div(cell, sheet.cols) + 0.5];
+      cells.append(text(x * size, y * size + 4, String(label), { fill: inkOn(colours.tone(label)) }));
+    }
+    parts.push(cells);
+    [top, width] = [top + 50 + high, Math.max(width, AXIS + wide)];
+  }
+  const root = svg(
+    "svg",
+    {
+      width: width + 2 * MARGIN,
+      height: top + MARGIN,
+      "font-family": "Helvetica,Arial,sans-serif",
+      "font-size": 11,
+    },
+    svg("title", {}, title(example)),
+    svg("rect", { width: "100%", height: "100%", fill: "#fff" }),
+    ...parts,
+  );
+  return new XMLSerializer().serializeToString(root);
+}

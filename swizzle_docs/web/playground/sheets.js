@@ -1,0 +1,102 @@
+// The tile as two tables of cells, logical and physical, for the canvases and the saved picture.
+/** @import {Analysis, Hardware, Layout} from "../engine/types.js" */
+import { div, IDLE, log2, model, range, say } from "../engine/basics.js";
+import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} heading
+ * @property {number} rows
+ * @property {number} cols
+ * @property {number} cells
+ * @property {(cell: number) => number} indexOf The element in a cell, or IDLE.
+ * @property {(index: number) => number} cellOf
+ */
+
+/** @typedef {{label: (index: number) => number, tone: (label: number) => number, highest: number}} Paint */
+
+/** @type {(analysis: Analysis) => Sheet[]} */
+export function sheets({ example: { gpu }, layout: { tile, offsets, storage } }) {
+  const owners = new Int32Array(storage).fill(IDLE);
+  for (let index = 0; index < offsets.length; index++) owners[offsets[index]] = index;
+  const byRows = tile.major === "row";
+  const wrapped = Math.min(gpu.line / tile.size, tile.count); // a single line is folded at the width of the banks
+  const [logical, physical] = [tile.rows > 1 ? tile.cols : wrapped, tile.outer > 1 ? tile.pitch : wrapped];
+  return [
+    {
+      heading: say(logical < tile.cols ? "play.folded" : "play.logical", { width: logical }),
+      rows: Math.ceil(tile.count / logical),
+      cols: logical,
+      cells: tile.count,
+      indexOf: (cell) =>
+        cell >= tile.count ? IDLE : byRows ? cell : indexAt(tile, div(cell, tile.cols), cell % tile.cols),
+      cellOf: (index) => rowOf(tile, index) * tile.cols + columnOf(tile, index),
+    },
+    {
+      heading: say("play.physical", { width: physical }),
+      rows: Math.ceil(storage / physical),
+      cols: physical,
+      cells: storage,
+      indexOf: (cell) => (cell < storage ? owners[cell] : IDLE),
+      cellOf: (index) => offsets[index],
+    },
+  ];
+}
+
+/** @type {(layout: Layout, gpu: Hardware, index: number) => number} */
+export const bankOf = ({ tile, offsets }, gpu, index) =>
+  (address(tile, offsets[index]) >> log2(gpu.word)) & (gpu.banks - 1);
+
+/** @type {(analysis: Analysis, colour: string) => Paint} */
+export function paint({ example: { gpu }, layout }, colour) {
+  const { tile } = layout;
+  /** @type {(period: number) => (label: number) => number} */
+  const ramp = (period) => {
+    const tones = range(period).map((label) => div(label * (model.tones.length - 1), Math.max(period - 1, 1)));
+    return (label) => tones[label % period];
+  };
+  if (colour === "bank")
+    return { label: (index) => bankOf(layout, gpu, index), tone: ramp(gpu.banks), highest: gpu.banks - 1 };
+  const [axis, length] = colour === "row" ? [rowOf, tile.rows] : [columnOf, tile.cols];
+  const period = Math.min(length, colour === "row" ? gpu.banks : gpu.line / tile.size);
+  return { label: (index) => axis(tile, index), tone: ramp(period), highest: length - 1 };
+}
+
+/** @type {(tone: number) => string} */
+export const inkOn = (tone) => (tone >= model.firstLightTone ? "#000" : "#fff");
+
+/** @type {(highest: number) => number} The least cell, in pixels, that holds such a label at 11 px. */
+export const labelRoom = (highest) => Math.max(String(highest).length, 2) * 6.2 + 2;
+
+/** @type {Uint32Array | undefined} */
+let tones;
+
+/** A pixel a cell. @param {Sheet} sheet @param {Paint} colours @param {number[]} rows @param {number[]} cols */
+export function pixels(sheet, colours, rows, cols, canvas = document.createElement("canvas")) {
+  if (canvas.width !== cols.length || canvas.height !== rows.length) {
+    Object.assign(canvas, { width: cols.length, height: rows.length });
+  }
+  const image = new ImageData(cols.length, rows.length);
+  const target = new Uint32Array(image.data.buffer);
+  const bytes = (/** @type {string} */ hex) => [
+    ...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)),
+    255,
+  ];
+  tones ??= new Uint32Array(new Uint8Array(model.tones.flatMap(bytes)).buffer);
+  let at = 0;
+  const [{ indexOf, cols: width }, { tone, label }] = [sheet, colours];
+  for (const row of rows) {
+    for (let n = 0; n < cols.length; n++) {
+      const index = indexOf(row * width + cols[n]);
+      target[at++] = index === IDLE ? 0 : tones[tone(label(index))];
+    }
+  }
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+/** @type {(from: number, to: number, most: number) => number[]} The numbers in a range, thinned by an odd stride. */
+export function sample(from, to, most) {
+  const stride = to - from <= most ? 1 : Math.ceil((to - from) / most) | 1; // odd, so that no XOR pattern hides
+  return Array.from({ length: Math.ceil((to - from) / stride) }, (_, n) => from + n * stride);
+}

@@ -1,0 +1,61 @@
+// Reads {model, examples} on stdin, and prints what the JavaScript engine makes of each example.
+import { readFileSync } from "node:fs";
+import { analyse, focus } from "../../swizzle_docs/web/engine/analysis.js";
+import { model, translated } from "../../swizzle_docs/web/engine/basics.js";
+import { schedule } from "../../swizzle_docs/web/engine/cost.js";
+import { readExample, toData, toYaml } from "../../swizzle_docs/web/engine/example.js";
+import { exportCode } from "../../swizzle_docs/web/engine/export.js";
+import { problemsOf } from "../../swizzle_docs/web/engine/problems.js";
+import { bestTriple, solve } from "../../swizzle_docs/web/engine/solve.js";
+import { accessName, spellingRows, suggestionLines } from "../../swizzle_docs/web/engine/text.js";
+import { queueScene } from "../../swizzle_docs/web/figures/queue.js";
+
+const input = JSON.parse(readFileSync(0, "utf8"));
+Object.assign(model, input.model);
+
+function orProblems(work) {
+  try {
+    return work();
+  } catch (error) {
+    return { problems: problemsOf(error) };
+  }
+}
+
+function outcome(data) {
+  const example = readExample(data);
+  const analysis = analyse(example, bestTriple);
+  const { accesses, layout } = analysis;
+  const drawn = accesses[focus(analysis)];
+  const { description: _, ...link } = toData(example);
+  return {
+    gpu: example.gpu.key,
+    label: translated(example.gpu.label),
+    link,
+    offsets: [...layout.offsets],
+    names: accesses.map(({ access }) => accessName(access)),
+    each: accesses.map(({ cost }) => [...cost.each]),
+    instructions: accesses.map(({ cost }) => cost.each.length),
+    plain: accesses.map(({ plain }) => plain?.wavefronts ?? null),
+    ...Object.fromEntries(
+      ["wavefronts", "ideal", "way", "total", "conflicts"].map((key) => [
+        key,
+        accesses.map(({ cost }) => cost[key]),
+      ]),
+    ),
+    notes: analysis.notes,
+    spellings: Object.fromEntries(spellingRows(analysis).map(([notation, text]) => [notation, text])),
+    suggestion: suggestionLines(example, solve(example)),
+    exports: Object.fromEntries(
+      (model.language === "en" ? Object.keys(model.templates) : []).map((target) => [
+        target,
+        orProblems(() => exportCode(analysis, target)),
+      ]),
+    ),
+    scenes: [false, true].map((bare) =>
+      queueScene(schedule(layout, drawn, drawn.shown), { room: 5, tall: drawn.cost.wavefronts > 16, bare }),
+    ),
+    yaml: toYaml(example),
+  };
+}
+
+console.log(JSON.stringify(input.examples.map((data) => orProblems(() => outcome(data)))));

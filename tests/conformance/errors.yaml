@@ -1,0 +1,102 @@
+# Cases for both engines. Beside `example`: its `errors` as path and code, a text that the outcome `says` or `never`
+# says, its `notes` by code, and any other key of the outcome in test_engines.py. Expected values are worked by hand.
+
+# Keys and values
+- {example: null, errors: [empty]}
+- {example: [1], errors: [not-mapping]}
+- {example: {"dtype:float": null, shape: 8}, errors: ["dtype:float key-space"], says: "as in dtype: value"}
+- {example: {dtype: int, DType: int, shape: 8}, errors: [dtype duplicate-key]}
+- {example: {swizle: none}, errors: [dtype missing-key, shape missing-key, swizle unknown-key], says: "mean swizzle?"}
+- {example: {dtype: [int], shape: [1, 2, 3], padding: true}, errors: [dtype not-scalar, shape not-pair, padding boolean]}
+- {example: {dtype: int, shape: x, start: "999999999999999999"}, errors: [shape not-number, start range], says: "999999999999999999 is"}
+- {example: {dtype: int, shape: 8, major: colum, accesses: 3}, errors: [major choice, accesses not-list], says: "mean column?"}
+- {example: {dtype: int, shape: 8, title: {en: Load, then store: null}}, errors: [title then store comma]}
+- example:
+    dtype: int
+    shape: 8
+    title: >-
+      One line of a title may have two hundred characters, which is room for any name that a tile could want, and
+      this title goes on for a little longer than that, so that each engine has to count them and refuse it.
+  errors: [title text-length]
+
+# A hint is for a slip of the fingers, and never names something else.
+- {example: {dtype: flaot, shape: 8}, errors: [dtype unknown-type], says: "Did you mean float?"}
+- {example: {dtype: float3, shape: 8}, errors: [dtype unknown-type], says: not modelled, never: Did you mean}
+- {example: {dtype: torch.cfloat, shape: 8}, errors: [dtype unknown-type], never: Did you mean}
+- {example: {dtype: half4, shape: 8}, errors: [dtype unknown-type], never: Did you mean}
+- {example: {dtype: cutlass.Float6E3M2FN, shape: 8}, errors: [dtype sub-byte], says: not modelled}
+- {example: {dtype: uint2b_t, shape: 8}, errors: [dtype sub-byte]}
+- {example: {dtype: int, shape: 8, vector: 4}, errors: [vector unknown-key], says: belongs under accesses}
+- {example: {dtype: int, shape: 8, swizzle: tma-16b}, errors: [swizzle unknown-swizzle], never: Did you mean}
+- {example: {dtype: int, shape: 8, accesses: {op: ldmatrx.x4}}, errors: [accesses 0 op choice], says: "mean ldmatrix.x4?"}
+- {example: {dtype: int, shape: 8, accesses: {op: ldmatrix}}, errors: [accesses 0 op choice], never: Did you mean}
+
+# Tiles and swizzles
+- {example: {dtype: float, shape: 8x8, panel: 3}, errors: [panel panel], says: divisor of 8}
+- {example: {dtype: float, shape: 8x8, start: 2}, errors: [start start], says: multiple of 4}
+- {example: {dtype: float, shape: 1024x1025}, errors: [shape too-many-elements], says: "1049600"}
+- {example: {dtype: int, shape: 8, swizzle: [0, 5, 7]}, errors: [swizzle bare-triple]}
+- {example: {dtype: int, shape: 8, swizzle: x ^ y}, errors: [swizzle bare-formula]}
+- {example: {dtype: int, shape: 8, swizzle: "Sw<3,4,3> o smem_ptr"}, errors: [swizzle flagged-swizzle]}
+- {example: {dtype: int, shape: 8, swizzle: {bits: 1, vec: 1}}, errors: [swizzle mixed-swizzle]}
+- {example: {dtype: int, shape: 32x8, swizzle: "Sw<5,0,3>"}, errors: [swizzle overlap], says: "bit 3 "}
+- {example: {dtype: int, shape: 32x8, swizzle: "Sw<5,20,10>"}, errors: [swizzle too-wide], says: is 35}
+- {example: {dtype: int, shape: 33x8, swizzle: "Sw<5,0,5>"}, errors: [swizzle outside], says: "(32, 0) is sent to offset 264"}
+- {example: {dtype: int, shape: 64x32, swizzle: {formula: x ^ y}}, errors: [swizzle outside-row], says: "element (32, 0)"}
+- {example: {dtype: int, shape: 4x4, swizzle: {formula: x / 2}}, errors: [swizzle collision], says: "(0, 0) and (0, 1)"}
+- {example: {dtype: int, shape: 8x8, swizzle: {bits: 1, base: 1, shift: 3, unit: bytes}}, errors: [swizzle cuts-element], says: "(0, 4)"}
+- {example: {dtype: half, shape: 8x64, swizzle: tma-128b, start: 64}, errors: [swizzle tma-start], says: starts at 64}
+
+# Formulas
+- example:
+    dtype: int
+    shape: 8
+    accesses: [{row: "010", col: Lanes}, {offset: lane ** 2, when: lane}, {offset: (lane, when: lane & 1 == 0}]
+  errors: [accesses 0 row formula-number, accesses 0 col formula-name, accesses 1 offset formula-syntax,
+           accesses 1 when comparison, accesses 2 offset formula-unfinished, accesses 2 when comparison-brackets]
+- example:
+    dtype: int
+    shape: 8
+    accesses: [{offset: (1 - lane) / 2}, {offset: 0 / (3 - lane)}, {offset: 0 << lane + 1}, {offset: 0 * (lane << 30)}]
+  errors: [accesses 0 offset formula-negative, accesses 1 offset formula-zero, accesses 2 offset formula-shift,
+           accesses 3 offset formula-overflow]
+  says: zero at lane = 3
+- example:
+    dtype: int
+    shape: 8
+    swizzle:
+      offset: >-
+        i + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0
+        + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0
+        + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0
+        + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0
+        + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0 + 0
+  errors: [swizzle offset formula-length]
+
+# Accesses
+- example: {dtype: int, shape: 8, accesses: [{op: store}, {pattern: row, offset: lane}, {pattern: row, steps: 2}]}
+  errors: [accesses 0 no-pattern, accesses 1 offset mixed-access, accesses 2 steps formula-only]
+- example:
+    dtype: int
+    shape: 8
+    accesses: [&a {pattern: row}, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a,
+               *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
+  errors: [accesses too-many-accesses]
+- {example: {dtype: char, shape: 1024x1024, accesses: [*a, *a, *a, *a, *a]}, errors: [accesses too-many-instructions], says: "163840"}
+- {example: {dtype: float, shape: 32x32, swizzle: "Sw<1,0,5>", accesses: &v {pattern: row, vector: 4}}, errors: [accesses 0 vector-reordered], says: "33, 32, 35, 34"}
+- {example: {dtype: float, shape: 32x32, swizzle: "Sw<1,0,-5>", accesses: *v}, errors: [accesses 0 vector-split], says: "0, 33, 2, 35"}
+- {example: {dtype: float, shape: 32x32, padding: 1, accesses: *v}, errors: [accesses 0 vector-misaligned], says: byte 132}
+- {example: {dtype: float, shape: 32x32, start: 8, accesses: *v}, errors: [accesses 0 vector-misaligned], says: byte 8}
+- {example: {dtype: half, shape: 64x64, accesses: {op: ldmatrix.x4, vector: 4}}, errors: [accesses 0 vector matrix-vector]}
+- {example: {dtype: float, shape: 8x6, accesses: *v}, errors: [accesses 0 vector sweep-ragged], says: 6 elements}
+- {example: {dtype: float, shape: 32x32, accesses: {row: lane + 1}}, errors: [accesses 0 row lane-outside], says: lane = 31}
+- {example: {dtype: float, shape: 32x32, accesses: {offset: tid * 32, threads: 64}}, errors: [accesses 0 offset offset-outside], says: tid = 32}
+- {example: {dtype: float, shape: 32x32, accesses: {offset: lane, when: lane > 40}}, errors: [accesses 0 when all-idle]}
+- {example: {dtype: float, shape: 32x32, accesses: {lanes: [4, 4]}}, errors: [accesses 0 lanes block-size], says: 16 lanes}
+- {example: {dtype: float, shape: 32x32, accesses: {pattern: column, expect: 1}}, errors: [accesses 0 expect expect], says: predicts 32}
+# One fault does not hide another.
+- example: {dtype: float, shape: 32x32, swizzle: "Sw<5,0,3>", accesses: [{row: lane * 2}, {pattern: row, vector: 3}]}
+  errors: [swizzle overlap, accesses 0 row lane-outside, accesses 1 vector vector-width]
+- {example: {dtype: half, shape: 8x32, swizzle: tma-128b}, errors: [swizzle tma-narrow]}
+- {example: {dtype: int, shape: 8, accesses: {offsets: [0]}}, errors: [accesses 0 offsets offsets-length]}
+- {example: {dtype: int, shape: 8x8, padding: 1}, says: triton cannot express}

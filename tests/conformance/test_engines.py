@@ -1,0 +1,131 @@
+"""Both engines on one corpus, and on seeded examples. Every number, word and shape must be the same."""
+
+import json
+import re
+from pathlib import Path
+
+import playwright
+import pytest
+from ruamel.yaml import YAML
+
+from swizzle_docs.analysis import analyse, load
+from swizzle_docs.data.words import words
+from swizzle_docs.engine.problems import Refusal
+from swizzle_docs.export import LAYOUT_TARGETS, export
+from swizzle_docs.figures.accesses import queue_scene, served
+from swizzle_docs.plugin.assets import WEB, browser_data
+from swizzle_docs.report import text
+from swizzle_docs.spec.example import read_example
+from tests import generate
+from tests.helpers import run
+
+NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that this test needs no installed program
+CORPUS = [case for path in sorted(Path(__file__).parent.glob("*.yaml")) for case in YAML(typ="safe").load(path)]
+
+
+def or_problems(work, say):
+    try:
+        return work()
+    except Refusal as refusal:
+        found = [(each.code, each.path, say(f"error.{each.code}", **each.facts)) for each in refusal.problems]
+        return {"problems": [dict(zip(("code", "path", "message"), each, strict=True)) for each in found]}
+
+
+def outcome(data, say):
+    analysis = analyse(read_example(data))
+    accesses, drawn = analysis.accesses, served(analysis, analysis.focus, say)[-1]
+    tall = accesses[analysis.focus].cost.wavefronts > 16
+    scenes = [queue_scene(drawn, 5, tall, bare, say) for bare in (False, True)]
+    counts = ("wavefronts", "ideal", "way", "total", "conflicts")
+    return {
+        "gpu": analysis.gpu.key,
+        "label": say.translated(analysis.gpu.label),
+        "link": analysis.example.to_data(),
+        "offsets": analysis.layout.offsets.tolist(),
+        "names": [text.access_name(each.access, say) for each in accesses],
+        "each": [each.cost.each.tolist() for each in accesses],
+        "instructions": [len(each.lanes) for each in accesses],
+        "plain": [each.plain and each.plain.wavefronts for each in accesses],
+        **{key: [getattr(each.cost, key) for each in accesses] for key in counts},
+        "notes": [{"code": n.code, "path": n.path, "message": text.note_text(n, say)} for n in analysis.notes],
+        "spellings": {
+            say(f"spelling.{key}"): text.spelling_text(analysis, key, say) for key in analysis.spellings
+        },
+        "suggestion": text.suggestion_lines(analysis, say),
+        "exports": {  # the command line, and so Python's export, speaks English alone
+            target: or_problems(lambda target=target: export(analysis, target), say)
+            for target in (LAYOUT_TARGETS if say.language == "en" else ())
+        },
+        "scenes": [
+            {
+                "width": scene.width,
+                "height": scene.height,
+                "boxes": scene.boxes,
+                "lines": [(line.points, line.colour) for line in scene.lines],
+                "labels": [label[:5] for label in scene.labels],
+            }
+            for scene in scenes
+        ],
+    }
+
+
+def in_browser(examples, say):
+    request = json.dumps({"model": browser_data(say), "examples": examples})
+    return json.loads(run(NODE, Path(__file__).with_name("engine.mjs"), input=request).stdout)
+
+
+def agreed(data, answer, say):
+    """The example's outcome, once Python is seen to give the same."""
+    ours, theirs = json.loads(json.dumps([or_problems(lambda: outcome(data, say), say), answer]))
+    for scene in (*ours.get("scenes", ()), *theirs.get("scenes", ())):  # shapes may come in any order
+        scene["boxes"] = set(map(tuple, scene["boxes"]))
+        scene["labels"].sort()
+    if saved := theirs.pop("yaml", None):
+        assert load.from_bytes(saved.encode(), "playground.yaml").example.to_data() == ours["link"], saved
+    assert theirs == ours, data
+    return ours
+
+
+@pytest.fixture(scope="module")
+def answers():
+    return in_browser([case["example"] for case in CORPUS], words("en"))
+
+
+@pytest.mark.parametrize("number", range(len(CORPUS)), ids=lambda n: json.dumps(CORPUS[n]["example"])[:110])
+def test_the_corpus(answers, number):
+    case = dict(CORPUS[number])
+    answer = agreed(case.pop("example"), answers[number], words("en"))
+    problems = answer.get("problems", [])
+    assert [" ".join([*map(str, each["path"]), each["code"]]) for each in problems] == case.pop("errors", [])
+    if "notes" in case:
+        assert [note["code"] for note in answer["notes"]] == case.pop("notes")
+    said = json.dumps(answer, ensure_ascii=False, default=list)
+    assert case.pop("says", "") in said
+    assert "never" not in case or case.pop("never") not in said
+    assert {key: answer[key] for key in case} == case
+
+
+def test_the_corpus_in_chinese():
+    examples, say = [case["example"] for case in CORPUS], words("zh")
+    assert "不认识" in str([agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)])
+
+
+def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
+    known = {key.removeprefix("error.") for key in words("en").entries if key.startswith("error.")}
+    source = "".join(path.read_text("utf-8") for path in WEB.glob("engine/*.js"))
+    raised = {
+        code
+        for line in re.findall(r"(?:Problem|refuse)\(\s*.*|code =\s*.*", source)
+        for code in re.findall(r'"([\w-]+)"', line)
+    }
+    assert len(raised & known) > 45
+    assert raised & known == set(re.findall(r"'code': '([\w-]+)'", str(answers))) & known
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_seeded_examples(batch):
+    seeds = range(10_000 + batch * 400, 10_400 + batch * 400)
+    examples, say = [*map(generate.example, seeds), *map(generate.damaged, seeds[::2])], words("en")
+    answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
+    assert sum("offsets" in answer for answer in answers) > 120
+    assert len({each["code"] for answer in answers for each in answer.get("problems", ())}) > 25
