@@ -72,10 +72,14 @@ def analyze(file: Path, as_json: bool) -> None:
     names = [text.access_name(each.access, say) for each in analysis.accesses]
     for name, each, row in zip(names, analysis.accesses, result["accesses"], strict=True):
         table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, say))
+    conflicts = "; ".join(
+        f"{name} {row['conflicts']}" for name, row in zip(names, result["accesses"], strict=True)
+    )
+    nsight = analysis.gpu.key == "nvidia" and "L1 Wavefronts Shared Excessive"
     console = Console(markup=False, highlight=False, emoji=False, width=400)  # never cut a number short
     console.print(f"{text.title(analysis, say)}: {say('table.predicted', gpu=analysis.gpu.label)}\n")
     console.print(table)
-    console.print()
+    console.print(f"\n{say('table.conflicts-line', counts=conflicts, nsight=nsight)}\n", soft_wrap=True)
     for notation in analysis.spellings:
         console.print(f"{say(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, say)}")
     console.print()

@@ -2,8 +2,9 @@
 
 import copy
 import random
+from math import ceil
 
-from tests.slow_model import SIZES, TMA
+from tests.slow_model import SIZES, TMA, sizes_of
 
 FORMULAS = ["x ^ y", "x ^ (y % 4)", "(x + y) % {cols}", "x / 4 * 4 + (x % 4 ^ y % 4)", "x ^ (y % 2 * 8)", "x / 2"]
 OFFSETS = ["i + (i >> 5)", "i ^ (i >> 5 & 7)", "i + i / 64 * 16", "x * {rows} + y", "i ^ (i >> 3 & 48)", "i & ~1"]
@@ -11,6 +12,8 @@ JUNK = [None, "", True, -1, 0, 1.5, "32", "0x10", "３２", 10**7, [], [0, 5, 7]
 JUNK += ["lane / (step - 1)", "1 << lane * 2", "lane * 0x7fffffff", "-lane % 3", "(lane", "010", "tid ** 2", "a<b"]
 JUNK += ["lane & 1 == 0", "1,024", "ldmatrix.sync.aligned.m8n8.x4.shared.b16", "Sw<3,4,3> o smem_ptr"]
 JUNK += ["cute::Swizzle<2, 3, 3>{}", "torch.float16", "int4_t", "8 × 16", "constructor", "__proto__", "<b>粗</b>"]
+JUNK += ["MI300X", "gfx90a", "LDS.128", "ds_read_b64", "cp.async", "stor", "flaot", "colum", {"banks": 3}, "😀x"]
+TOYS = {"lanes": [2, 4, 8, 16, 64], "banks": [4, 8, 16, 64], "bank_bytes": [1, 4, 4, 8, 16]}
 
 
 def example(seed, largest=64):
@@ -21,11 +24,14 @@ def example(seed, largest=64):
     rows, cols = (rng.choice(sizes) if rng.random() < 0.8 else rng.randint(1, largest // 2 + 8) for _ in range(2))
     data = {"dtype": dtype, "shape": [rows, cols]}
     size = SIZES[dtype]
+    toy = {key: rng.choice(sizes) for key, sizes in TOYS.items() if rng.random() < 0.8}
+    if gpu := rng.choice([None, None, None, "gfx942", "gfx950", toy]):
+        data["gpu"] = gpu
     extras = {
         "major": "column",
         "padding": rng.choice([1, 2, 3, 4, 8, 16]),
         "panel": rng.choice([4, 8, 16]),
-        "start": rng.choice([size, 3 * size, 16, 128, 256, 1024]),
+        "start": rng.choice([ceil(size), 3 * ceil(size), 16, 128, 256, 1024]),
     }
     data |= {key: value for key, value in extras.items() if rng.random() < 0.15}
     triple = {
@@ -42,12 +48,15 @@ def example(seed, largest=64):
     ]
     if rule := rng.choice(rules):
         data["swizzle"] = rule
-    data["accesses"] = [_access(rng, size, rows, cols) for _ in range(rng.randint(1, 3))]
+    data["accesses"] = [
+        _access(rng, size, rows, cols, sizes_of(gpu or "nvidia")[0]) for _ in range(rng.randint(1, 3))
+    ]
     return data
 
 
-def _access(rng, size, rows, cols):
-    access = {"op": rng.choice(["load"] * 8 + ["store"] * 4 + ["ldmatrix.x4", "ldmatrix.x2.trans", "stmatrix.x1"])}
+def _access(rng, size, rows, cols, lanes):
+    matrix = ["ldmatrix.x4", "ldmatrix.x2.trans", "stmatrix.x1"] if lanes == 32 else []
+    access = {"op": rng.choice(["load"] * 8 + ["store"] * 4 + matrix)}
     vector = 16 // size
     if "matrix" not in access["op"]:
         vector = access["vector"] = max(rng.choice([1, 1, 1, 4, 8, 16]) // size, 1)
@@ -55,7 +64,7 @@ def _access(rng, size, rows, cols):
         return access
     count, across = max(rows * cols // vector, 1), max(cols // vector, 1)
     who = rng.choice(["lane", "tid", "(lane / 2)", "(lane & 29)", "(lane % 4)"])
-    loop = {"steps": rng.randint(1, 3), "threads": rng.choice([32, 32, 20, 70])}
+    loop = {"steps": rng.randint(1, 3), "threads": rng.choice([lanes, lanes, 20, 70])}
     loop |= (
         {"when": rng.choice(["tid < 9", "lane % 3 != step", "lane >= 16", "warp == 1"])}
         if rng.random() < 0.3
@@ -66,12 +75,12 @@ def _access(rng, size, rows, cols):
             {"pattern": "row"},
             {"pattern": "column"},
             {"pattern": "column"},
-            {"pattern": "block", "lanes": rng.choice([[8, 4], [4, 8], [16, 2]])},
+            {"pattern": "block", "lanes": [lanes // (wide := rng.choice([2, 4, 8])) or 1, wide]},
             {"row": f"{who} % {rows}", "col": f"(step + lane / 16) % {across} * {vector}", **loop},
             {"offset": f"({who} * {rng.choice([1, 2, 3, 8, 32])} + step) % {count} * {vector}", **loop},
             {
                 "offsets": [
-                    rng.randrange(min(count, 70)) * vector if rng.random() < 0.7 else None for _ in range(32)
+                    rng.randrange(min(count, 70)) * vector if rng.random() < 0.7 else None for _ in range(lanes)
                 ]
             },
         ]
@@ -85,7 +94,22 @@ def damaged(seed):
         [data, data, *data["accesses"], *[data.get("swizzle")] * isinstance(data.get("swizzle"), dict)]
     )
     key = rng.choice(
-        [*section, *section, "title", "name", "DTYPE", "Steps", "expect", "vectr", "row", "lanes", "when", "a:b"]
+        [
+            *section,
+            *section,
+            "title",
+            "gpu",
+            "op",
+            "name",
+            "DTYPE",
+            "Steps",
+            "expect",
+            "vectr",
+            "row",
+            "lanes",
+            "when",
+            "a:b",
+        ]
     )
     if rng.random() < 0.1:
         section.pop(key, None)

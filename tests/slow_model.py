@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from fractions import Fraction
+from math import ceil
 
-SIZES = {"char": 1, "half": 2, "float": 4, "double": 8, "float4": 16}
+SIZES = {"char": 1, "half": 2, "float": 4, "double": 8, "float4": 16, "fp4": Fraction(1, 2)}
 TMA = {
     "tma-32b": (1, 4, 3, 32),
     "tma-64b": (2, 4, 3, 64),
@@ -36,27 +38,46 @@ def python(formula, **names):
     return eval(re.sub("/+", "//", str(formula)), {}, names)
 
 
-def serve(addresses, op, width):
-    """(wavefronts, ideal) of one instruction; None is an idle lane."""
-    run = {8: 16, 16: 8}.get(width, 32)
-    if op == "load" and width > 4:
-        active = [i for i in range(32) if addresses[i] is not None]
-        if any(all(addresses[i ^ k] in (None, addresses[i]) for i in active) for k in (1, 2)):
+def sizes_of(gpu):
+    """Lanes, the most banks, and a bank's bytes."""
+    if isinstance(gpu, dict):
+        return gpu.get("lanes", 32), gpu.get("banks", 32), gpu.get("bank_bytes", 4)
+    return {"nvidia": (32, 32, 4), "gfx942": (64, 32, 4), "gfx950": (64, 64, 4)}[gpu]
+
+
+def phase_of(gpu, addresses, op, width):
+    """The banks that this instruction meets, and a function from a lane to its phase."""
+    lanes, banks, word = sizes_of(gpu)
+    if gpu in ("gfx942", "gfx950") and op == "load" and width == 16:
+        # In each half, the quads of lanes go to these phases.
+        quads = [0, 1, 2, 3, 1, 0, 3, 2] if gpu == "gfx942" else [0, 1, 1, 0, 1, 0, 0, 1]
+        return banks, lambda lane: (lane // 32, quads[lane % 32 // 4])
+    banks = 32 if gpu == "gfx950" and op == "store" else banks
+    require(width <= banks * word)
+    run = min(banks * word // max(width, word), 8 if "matrix" in op else lanes)
+    if gpu not in ("gfx942", "gfx950") and op == "load" and width > word:
+        active = [i for i in range(lanes) if addresses[i] is not None]
+        if any(all(addresses[i ^ k] in (None, addresses[i]) for i in active) for k in (1, 2) if k < lanes):
             run *= 2
-    costs = []
-    for first in range(0, 32, run):
-        banks = defaultdict(set)
-        for address in addresses[first : first + run]:
-            for byte in range(address, address + width) if address is not None else ():
-                banks[byte // 4 % 32].add(byte // 4)
-        costs += [max(map(len, banks.values()))] if banks else []
-    return sum(costs), len(costs)
+    return banks, lambda lane: lane // run
+
+
+def serve(addresses, op, width, gpu="nvidia"):
+    """(wavefronts, ideal) of one instruction; None is an idle lane."""
+    (banks, phase), word = phase_of(gpu, addresses, op, width), sizes_of(gpu)[2]
+    phases = defaultdict(lambda: defaultdict(set))
+    for lane, address in enumerate(addresses):
+        for byte in range(address, address + width) if address is not None else ():
+            phases[phase(lane)][byte // word % banks].add(byte // word)
+    return sum(max(map(len, each.values())) for each in phases.values()), len(phases)
 
 
 class Model:
     def __init__(self, data):
         self.data = data
         self.size = SIZES[data["dtype"]]
+        self.gpu = data.get("gpu", "nvidia")
+        self.lanes = sizes_of(self.gpu)[0]
         self.rows, self.cols = data["shape"]
         self.by_rows = data.get("major", "row") == "row"
         self.lines, self.length = (self.rows, self.cols) if self.by_rows else (self.cols, self.rows)
@@ -89,7 +110,8 @@ class Model:
             if "unit" not in rule:
                 return xor(stored, *triple)
             require(not rule["bits"] or 2 ** rule["base"] >= self.size)
-            return (xor(self.start + stored * self.size, *triple) - self.start) // self.size
+            byte, within = divmod(self.start + stored * self.size, 1)
+            return (xor(byte, *triple) + within - self.start) // self.size
         if "formula" in rule and not self.by_rows:
             require(0 <= python(rule["formula"], y=y, x=x) < self.cols)
             return self.stored(y, python(rule["formula"], y=y, x=x))
@@ -107,14 +129,15 @@ class Model:
     def instructions(self, access, vector, lanes):
         """Lists of each lane's first (y, x), or None."""
         if "offsets" in access:
+            require(len(access["offsets"]) == self.lanes)
             return [[None if n is None else divmod(n, self.cols) for n in access["offsets"][:lanes]]]
         if "offset" in access or "row" in access:
-            threads, result = access.get("threads", 32), []
+            threads, result = access.get("threads", self.lanes), []
             for step in range(access.get("steps", 1)):
-                for warp in range(-(-threads // 32)):
+                for warp in range(-(-threads // self.lanes)):
                     result.append([])
                     for lane in range(lanes):
-                        names = {"lane": lane, "step": step, "warp": warp, "tid": warp * 32 + lane}
+                        names = {"lane": lane, "step": step, "warp": warp, "tid": warp * self.lanes + lane}
                         if names["tid"] >= threads or not python(access.get("when", 1), **names):
                             result[-1].append(None)
                         elif "offset" in access:
@@ -152,20 +175,25 @@ class Model:
             require(self.offsets.get(element) == self.offsets[first] + n)
         address = self.start + self.offsets[first] * self.size
         require(address % (vector * self.size) == 0)
-        return address
+        return int(address)
 
     def costs(self, access):
         """(wavefronts, ideal) of each instruction."""
         op = access.get("op", "load")
-        lanes, vector = (8 * int(op[10]), 16 // self.size) if "matrix" in op else (32, access.get("vector", 1))
+        lanes, vector = self.lanes, access.get("vector", ceil(1 / self.size))
+        if "matrix" in op:
+            require(self.lanes == 32)
+            lanes, vector = 8 * int(op[10]), 16 // self.size
         require(vector * self.size in (1, 2, 4, 8, 16))
         result = []
         for firsts in self.instructions(access, vector, lanes):
             for y, x in filter(None, firsts if "row" in access else ()):
                 require((x if self.by_rows else y) + vector <= self.length)
             addresses = [first and self.address(first, vector) for first in firsts]
-            result.append(serve(addresses + [None] * (32 - len(addresses)), op, vector * self.size))
-        require(any(ideal for _, ideal in result))
+            if any(firsts):
+                addresses += [None] * (self.lanes - len(addresses))
+                result.append(serve(addresses, op, int(vector * self.size), self.gpu))
+        require(result)
         return result
 
 

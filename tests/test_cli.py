@@ -31,6 +31,15 @@ def test_analyze():
     assert json.loads(cli("analyze", EXAMPLES / "formula-32x32.yaml", "--json"))["swizzle"] is None
 
 
+def test_analyze_names_its_gpu_its_doubts_and_the_conflicts():
+    assert "Excessive”): row store 0; column load 992" in cli("analyze", EXAMPLES / "float-32x32.yaml")
+    assert cli("analyze", WIDE).splitlines()[0].endswith("predicted wavefronts on NVIDIA")
+    Path("a.yaml").write_text("gpu: MI350X\ndtype: float\nshape: 64x64")
+    printed = cli("analyze", "a.yaml")
+    assert ("on AMD gfx950" in printed, "disputed" in printed, "Nsight" in printed) == (True, True, False)
+    assert "cannot measure AMD gfx950" in cli("export", "a.yaml", "--to", "bench", status=1)
+
+
 def test_map():
     expected = "".join(",".join(str(y * 8 + (x ^ y)) for x in range(8)) + "\n" for y in range(8))
     assert cli("map", EXAMPLES / "toy-8x8.yaml") == expected
@@ -47,6 +56,8 @@ def test_render_labels_every_cell_with_the_column_kept_there():
 
 @pytest.mark.parametrize("figure", FIGURES)
 def test_render_each_figure_in_each_format(figure):
+    cli("render", EXAMPLES / "mfma-swizzled.yaml", "--figure", figure, "-o", "a.svg")
+    assert "AMD gfx942" in Path("a.svg").read_text("utf-8")
     for name, magic in (("a.svg", b"<"), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")):
         cli("render", EXAMPLES / "toy-8x8.yaml", "--figure", figure, "-o", name)
         assert Path(name).read_bytes().startswith(magic)

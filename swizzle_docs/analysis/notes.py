@@ -9,6 +9,7 @@ from ..engine import IDLE, Hardware, Instructions, Ints, Layout, Note, Problem, 
 from ..engine.cost import cost_if_legal, paired
 from ..notation.cute import Cute
 from ..notation.spelling import Stated
+from ..notation.tma import Tma
 
 _SWIZZLE = ("swizzle",)
 
@@ -31,6 +32,12 @@ def notes(
     if cute and cute.on_bytes and cute.triple.bits and tile.start % (period := 1 << cute.triple.reach):
         facts = {"start": tile.start, "period": period, "offset": int(layout.offsets[0])}
         yield Note("unaligned-start", "unaligned-start", ("start",), facts)
+    if isinstance(stated, Tma) and (obstacle := stated.obstacle(tile, gpu)):
+        span = tile.dtype.fitting(stated.span)
+        facts = {"mode": stated.mode, "gpu": gpu.label, "panel": tile.panel, "span": span}
+        yield Note("not-tma", f"tma-{obstacle}", _SWIZZLE, facts)
+    if gpu.is_toy:
+        yield Note("assumed-rule", "toy", ("gpu",), {})
     for number, each in enumerate(accesses):
         if doubt := next((doubt for doubt in gpu.doubts if _touches(doubt, each)), None):
             yield Note(

@@ -49,6 +49,7 @@ class Hardware:
     doubts: list[dict[str, Any]]  # where the rules are assumed or disputed
 
     def __post_init__(self) -> None:
+        self.is_toy = not isinstance(self.key, str)
         self.banks = max(rule.banks for rule in self.rules.values())  # some instructions fold them into fewer
         self.line = self.banks * self.word
 

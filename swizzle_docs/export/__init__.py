@@ -23,10 +23,11 @@ def _cute(analysis: Analysis) -> Mapping[str, object]:
             f"Int<{nested}>" if isinstance(nested, int) else f"{kind}<{', '.join(typed(n, kind) for n in nested)}>"
         )
 
-    tile, order = analysis.tile, 1 if analysis.tile.major == "row" else -1
+    tile, gpu, order = analysis.tile, analysis.gpu, 1 if analysis.tile.major == "row" else -1
     return {
         "shape": typed((tile.outer, tile.along.shape)[::order], "Shape"),
         "stride": typed((tile.pitch, tile.along.stride)[::order], "Stride"),
+        "caveat": "" if gpu.isa == "nvidia" else f"// {words('en')('text.cute-caveat', gpu=gpu.label)}\n",
     }
 
 
@@ -35,7 +36,10 @@ _FIELDS: dict[str, Callable[[Analysis], Mapping[str, object]]] = {
     "cute": _cute,
     "triton": lambda analysis: {"order": "[1, 0]" if analysis.tile.major == "row" else "[0, 1]"},
     "python": lambda analysis: {"body": function_body(analysis.layout, python=True)},
-    "bench": bench_fields,
+    "bench": lambda analysis: {
+        "harness": (TEMPLATES / "harness.txt").read_text("utf-8"),
+        **bench_fields(analysis),
+    },
 }
 TARGETS = tuple(_FIELDS)
 LAYOUT_TARGETS = tuple(target for target in TARGETS if target != "bench")

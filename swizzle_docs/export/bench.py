@@ -12,16 +12,19 @@ from .expressions import function_body
 SAMPLE = 16  # instructions of each access that the program runs
 MAX_SHARED = 227 * 1024  # the most that a block can have, on compute capability 9.0
 _ALIGNMENT = 1024
+_CALIBRATION = 32 * 128  # bytes that a 32-way load spans
 _MATRIX_ROWS = 8
-_TYPES = {"ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}
+_TYPES = {"cp.async": "AsyncCopy", "ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}
 
 
 def _shared_bytes(analysis: Analysis) -> int:
     image = analysis.tile.start % _ALIGNMENT + max(analysis.layout.bytes, analysis.plain.bytes)
-    return image + _ALIGNMENT
+    return max(image, _CALIBRATION) + _ALIGNMENT
 
 
 def bench_problem(analysis: Analysis) -> Problem | None:
+    if analysis.gpu.is_toy or analysis.gpu.isa != "nvidia":
+        return Problem("bench-gpu", "gpu", gpu=analysis.gpu.label)
     needed = _shared_bytes(analysis)
     return Problem("bench-size", "shape", bytes=needed, limit=MAX_SHARED) if needed > MAX_SHARED else None
 
@@ -40,7 +43,7 @@ def bench_fields(analysis: Analysis) -> dict[str, object]:
     return {
         "rows": tile.rows,
         "cols": tile.cols,
-        "size": tile.dtype.bytes(1),
+        "bits": tile.dtype.bits,
         "plain": function_body(analysis.plain),
         "body": function_body(analysis.layout),
         "row_major": str(tile.major == "row").lower(),
@@ -66,7 +69,7 @@ def _access(analysis: Analysis, number: int, result: AccessResult) -> tuple[str,
     kind = instruction_type(access.op, access.rule.width)
     return (
         f"const std::vector<int> kAccess{number} = {{\n{rows}}};",
-        f'  ok &= run<{kind}>("{name}", kAccess{number}, {", ".join(predicted)});',
+        f'  ok &= run<{kind}>(clock, "{name}", kAccess{number}, {", ".join(predicted)});',
     )
 
 

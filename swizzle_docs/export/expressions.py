@@ -20,6 +20,8 @@ def offset_steps(layout: Layout) -> list[tuple[str, str]]:
         return [("i", plain), ("offset", _xor("i", swizzle))]
     start, size = f"{tile.start} + " if tile.start else "", tile.dtype.bytes(1)
     back = f"(({_xor('byte', swizzle)}) - {tile.start})" if tile.start else f"({_xor('byte', swizzle)})"
+    if tile.dtype.scale < 0:
+        return [("i", plain), ("byte", f"{start}i / 2"), ("offset", f"{back} * 2 + i % 2")]
     return [("byte", f"{start}({plain}) * {size}"), ("offset", f"{back} / {size}")]
 
 

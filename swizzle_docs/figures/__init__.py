@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import accesses, bits, charts, svg, tiles
+from . import accesses, bits, charts, phases, svg, tiles
 from .scene import Ask, Figure
 
 FIGURES: dict[str, Callable[[Ask], Figure]] = {
@@ -12,6 +12,7 @@ FIGURES: dict[str, Callable[[Ask], Figure]] = {
     "bank-map": tiles.bank_map_figure,
     "access": accesses.access_figure,
     "lanes": accesses.lanes_figure,
+    "phases": phases.phases_figure,
     "bits": bits.bits_figure,
     "chart": charts.cost_figure,
     "heatmap": charts.heat_figure,

@@ -10,7 +10,7 @@ from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Cost, Layout, Rule
 from ..engine.cost import schedule
-from ..report.text import access_name, layout_name
+from ..report.text import access_name, grounds, layout_name
 from .scene import PANEL, Ask, Box, Figure, Label, Line, Panel, Scene
 
 _ROW = 9
@@ -71,7 +71,7 @@ def access_figure(ask: Ask, bare: bool = False, named: bool = True) -> Figure:
     facts = {"name": access_name(access, say), "tile": analysis.tile.name, "line": access.rule.line}
     lead = say("figure.access-lead", **facts) if named and not bare else ""
     key = say("figure.access-bare" if bare else "figure.access", **facts)
-    return Figure(panels, say.join([lead, key]))
+    return Figure(panels, say.join([lead, key, grounds(analysis, say, number)]))
 
 
 def queue_scene(each: Served, room: int, tall: bool, bare: bool, say: Words) -> Scene:
@@ -143,4 +143,4 @@ def lanes_figure(ask: Ask) -> Figure:
             scene.lines.append(Line(((_middle(lane, count), 25), (end, 78)), each.colour, 0.8))
         _stack(scene, each, 96, _ROW if each.wavefronts <= 16 else 5, False, say)
         panels.append(replace(each, name=access_name(analysis.accesses[number].access, say)).panel(scene, say))
-    return Figure(panels, say.join([say("figure.lanes")]))
+    return Figure(panels, say.join([say("figure.lanes"), grounds(analysis, say, ask.access)]))

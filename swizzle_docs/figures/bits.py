@@ -92,5 +92,7 @@ def bits_figure(ask: Ask) -> Figure:
     heading = say("figure.bits-heading", **facts)
     caption = [say("figure.bits", **facts)]
     if rule.on_bytes and tile.dtype.scale:
-        caption.append(say("figure.bits-bytes", extra=tile.dtype.scale))
+        caption.append(
+            say("figure.bits-bytes" if tile.dtype.scale > 0 else "figure.bits-halves", extra=tile.dtype.scale)
+        )
     return Figure([Panel(heading, scene, heading)], say.join(caption))

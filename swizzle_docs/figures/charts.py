@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..analysis import Analysis
 from ..engine import Layout, Problem, Triple, log2, place
 from ..engine.cost import cost_if_legal
-from ..report.text import layout_kind, suggestion_lines
+from ..report.text import grounds, layout_kind, suggestion_lines
 from .palette import TONE_COUNT, TONES, ink_on
 from .scene import PANEL, Ask, Box, Figure, Label, Panel, Scene
 
@@ -61,7 +61,7 @@ def cost_figure(ask: Ask) -> Figure:
         ),
         panel("chart.bytes", [bar.bytes for bar in rows], ["muted" for _ in rows]),
     ]
-    return Figure(panels, say.join([results]))
+    return Figure(panels, say.join([results, grounds(ask.analysis, say)]))
 
 
 def heat_grid(analysis: Analysis) -> list[list[Triple]]:
@@ -100,4 +100,6 @@ def heat_figure(ask: Ask) -> Figure:
         say("chart.heat", base=grid[0][0].base, ideal=search.ideal),
         say("chart.heat-winner") if winner else "",
     ]
-    return Figure([Panel("", scene, suggestion_lines(analysis, say)[0])], say.join([*caption]))
+    return Figure(
+        [Panel("", scene, suggestion_lines(analysis, say)[0])], say.join([*caption, grounds(analysis, say)])
+    )

@@ -75,4 +75,4 @@ def spell_bytes(layout: Layout, stated: Stated | None, elements: Spelling[Triple
         return Spelling(why_not="too-wide")
     if gives(Cute(triple, on_bytes=True), layout):
         return Spelling(triple)
-    return Spelling(why_not="start")
+    return Spelling(why_not="half-bytes" if elements.value.base + scale < 0 else "start")

@@ -34,12 +34,21 @@ def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware) -> Access
 
 
 def _rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> Rule:
-    widths = sorted(width for kind, width in gpu.rules if kind == op.kind)
+    facts = {"op": op.name, "gpu": gpu.label}
+    if op.isa not in (None, gpu.isa):
+        raise Problem("foreign-op", "op", **facts)
+    widths = sorted(width for kind, width in gpu.rules if kind == op.kind and width in (op.widths or [width]))
+    if not widths:
+        raise Problem("missing-op", "op", **facts)
     rules = {dtype.fitting(width): gpu.rules[op.kind, width] for width in widths if dtype.fitting(width)}
+    if not rules:
+        raise Problem("element-width", "op", width=widths[-1], dtype=dtype.name, **facts)
     if len(op.widths) == 1:
         (stated,) = rules
         if vector not in (None, stated, op.lanes and 1):
-            raise Problem("matrix-vector", "vector", op=op.name, width=widths[0], vector=stated)
+            raise Problem(
+                "matrix-vector" if op.lanes else "op-vector", "vector", width=widths[0], vector=stated, **facts
+            )
         return rules[stated]
     vector = vector or dtype.fitting(dtype.bytes(1))  # no instruction moves less than a byte
     if vector not in rules:

@@ -14,9 +14,12 @@ MENU: dict[str, list[str]] = _OPERATIONS["menu"]
 
 def dtype(text: str) -> DType:
     """From a spelling in lower case. Raises Problem for an unknown one."""
-    if re.search(_TYPES["unmodelled"], text):
+    if match := re.search(_TYPES["four_bits"], text):
+        name = f"{match[1] or match[2] or ''}int4_t"
+    elif re.search(_TYPES["unmodelled"], text):
         raise Problem("sub-byte", value=text)
-    name = re.sub(_TYPES["decoration"], "", text, flags=re.ASCII)
+    else:
+        name = re.sub(_TYPES["decoration"], "", text, flags=re.ASCII)
     if name not in BITS:
         raise Problem("unknown-type", value=text, nearest=nearest(name or text, BITS))
     return DType(name, BITS[name])
@@ -24,6 +27,8 @@ def dtype(text: str) -> DType:
 
 def operation(text: str) -> Op:
     """Raises Problem for a name that is unknown, or whose instruction is not modelled."""
+    if match := re.match(_OPERATIONS["operands"], text, re.IGNORECASE):
+        text = ", ".join(filter(None, match.groups()))  # of the operands, only cp.async's size matters
     name = re.sub(_OPERATIONS["inert"], "", squash(text))
     for row in _OPERATIONS["ops"]:
         if match := re.fullmatch(row["pattern"], name):
@@ -34,6 +39,8 @@ def operation(text: str) -> Op:
             )
     # Real instructions differ from each other by a letter, so only our own names are offered for a slip.
     hint = nearest(name, [row["name"] for row in _OPERATIONS["ops"] if "name" in row])
+    if not hint and re.match(_OPERATIONS["unmodelled"], name):
+        raise Problem("unmodelled-op", value=text)
     raise Problem("choice", value=text, nearest=hint, choices=_OPERATIONS["summary"])
 
 

@@ -24,6 +24,12 @@ class Tma(Cute):
             raise Problem("tma-start", start=tile.start, alignment=_ALIGNMENT)
         return super().lower(tile)
 
+    def obstacle(self, tile: Tile, gpu: Hardware) -> str | None:
+        """Why TMA could not write this tile, though the same XOR written by hand could."""
+        if gpu.isa != "nvidia":
+            return "gpu"
+        return "padding" if tile.padding else "panel" if tile.panel != tile.dtype.fitting(self.span) else None
+
 
 MODES = {
     mode: Tma(Triple(*row["triple"]), on_bytes=True, mode=mode, span=row["span"])
@@ -34,11 +40,13 @@ MODES = {
 def spell(layout: Layout, stated: Stated | None, gpu: Hardware) -> Spelling[str]:
     """As the constant of CUDA's driver API."""
     tile = layout.tile
+    if gpu.isa != "nvidia":
+        return Spelling(why_not="tma-gpu")
     if layout.has_gaps:
         return Spelling(why_not="padding")
     if tile.start % _ALIGNMENT:
         return Spelling(why_not="tma-start")
-    fits = [mode for mode in MODES.values() if tile.panel == tile.dtype.fitting(mode.span)]
+    fits = [mode for mode in MODES.values() if not mode.obstacle(tile, gpu)]
     if stated not in fits and not layout.moved:
         # A box is at most 256 elements a side, and its rows are whole 16-byte pieces.
         boxed = tile.panel % tile.dtype.fitting(16) == 0 and tile.panel <= 256

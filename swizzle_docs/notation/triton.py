@@ -34,6 +34,8 @@ class Triton(NamedTuple):
 
 def spell(layout: Layout, stated: Stated | None) -> Spelling[Triton]:
     tile = layout.tile
+    if tile.dtype.bits < 8:
+        return Spelling(why_not="triton-packed")
     if layout.has_gaps:
         return Spelling(why_not="padding")
     if tile.panel != tile.inner:

@@ -30,7 +30,7 @@ def browser_data(say: Words) -> dict[str, object]:
     return FORMAT | {
         "language": say.language,
         "words": {key: text for key, text in say.entries.items() if key.partition(".")[0] not in _BUILD_ONLY},
-        "gpus": {name: table(f"gpus/{name}") for name in [gpus.USUAL]},
+        "gpus": {name: table(f"gpus/{name}") for name in gpus.NAMES},
         "operations": table("operations"),
         "types": table("types") | {"bits": BITS},
         "ascii": ASCII,

@@ -8,11 +8,12 @@ from html import escape
 
 from markupsafe import Markup
 
+from ..data import table
 from ..data.words import Words
 from ..export import LAYOUT_TARGETS
 from ..figures.bits import drawn_rule
 from ..figures.charts import heat_grid
-from ..notation import tma
+from ..notation import gpus, tma
 from ..notation.names import MENU
 from ..report import text
 from ..report.story import verdict
@@ -20,6 +21,7 @@ from . import html
 from .library import Entry, Library
 
 _COMMON_TYPES = (
+    "fp4",
     "char",
     "int8",
     "fp8",
@@ -65,7 +67,7 @@ def _example_page(entry: Entry, say: Words) -> Generated:
     sections = {
         "top": ["text:verdict", "text:description"],
         "numbers": ["text:derivation"],
-        "access": ["figure:access"],
+        "access": ["figure:access", "figure:phases"] if analysis.gpu.isa != "nvidia" else ["figure:access"],
         "bits": ["figure:bits"] if drawn_rule(analysis) else [],
         "tile": ["figure:tile"],
         "parameters": ["table:parameters", "table:spellings"],
@@ -81,7 +83,7 @@ def _example_page(entry: Entry, say: Words) -> Generated:
     for name, things in sections.items():
         body += [] if name == "top" else [f"## {say(f'section.{name}')}"]
         body += [f"[[sw . {thing}]]" for thing in things]
-    description = say.join([verdict(analysis, say)])
+    description = say.join([verdict(analysis, say), text.predicted_for(analysis, say)])
     markdown = _markdown(text.title(analysis, say), description, body)
     return Generated(markdown, [*sections], entry.name, [thing for each in sections.values() for thing in each])
 
@@ -118,4 +120,5 @@ def playground(say: Words) -> str:
         return [(value, value) for value in values]
 
     lists = {"types": _COMMON_TYPES, "modes": tma.MODES, "targets": LAYOUT_TARGETS, "ops": MENU}
-    return html.template("playground.html", say=say, named=named, plain=plain, **lists)
+    real = [(name, say.translated(table(f"gpus/{name}")["label"])) for name in gpus.NAMES]
+    return html.template("playground.html", say=say, named=named, plain=plain, gpus=real, **lists)

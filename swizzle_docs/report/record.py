@@ -10,6 +10,7 @@ from .text import note_text
 def to_json(analysis: Analysis) -> dict[str, Any]:
     triple, found = analysis.stated_triple, analysis.suggestion
     return {
+        "gpu": analysis.gpu.key,
         "swizzle": triple and triple._asdict(),
         "accesses": [
             {
@@ -18,6 +19,7 @@ def to_json(analysis: Analysis) -> dict[str, Any]:
                 "plain": each.plain and each.plain.wavefronts,
                 "instructions": len(each.lanes),
                 "total": each.cost.total,
+                "conflicts": each.cost.conflicts,
             }
             for each in analysis.accesses
         ],

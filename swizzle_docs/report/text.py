@@ -10,6 +10,10 @@ def title(analysis: Analysis, say: Words) -> str:
     return say.translated(analysis.example.keys.get("title")) or analysis.tile.name
 
 
+def predicted_for(analysis: Analysis, say: Words) -> str:
+    return say("text.predicted-for", gpu=analysis.gpu.label)
+
+
 def access_name(access: Access, say: Words) -> str:
     op = access.op
     name = say(f"access.{placing(access.stated)}", op=op.name if op.isa else say(f"op.{op.name}"))
@@ -34,6 +38,16 @@ def access_verdict(cost: Cost, say: Words) -> str:
 
 def note_text(note: Note, say: Words) -> str:
     return say(f"note.{note.wording}", **note.facts)
+
+
+def grounds(analysis: Analysis, say: Words, number: int | None = None) -> str:
+    """Which GPU a count is for, and what is in doubt about the rule of one access, or of all."""
+    doubts = [
+        note_text(note, say)
+        for note in analysis.notes
+        if note.wording == "doubt" and number in (None, note.path[-1])
+    ]
+    return say.join([predicted_for(analysis, say), *doubts])
 
 
 def triple_text(triple: Triple, say: Words) -> str:

@@ -40,7 +40,7 @@ def read_example(data: object) -> Example:
     if keys.get("panel") == usual:  # so that it follows a change of shape
         del keys["panel"]
     tile = Tile(element, rows, cols, keys.get("panel", usual), keys.get("padding", 0), major, keys.get("start", 0))
-    return Example(keys, gpus.hardware(), tile, swizzle)
+    return Example(keys, gpus.hardware(keys.get("gpu", gpus.USUAL)), tile, swizzle)
 
 
 def _stated(swizzle: str | Data) -> Stated | None:

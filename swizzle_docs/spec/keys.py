@@ -13,6 +13,7 @@ from ..data import FORMAT, LIMITS
 from ..engine import Problem, gather
 from ..notation import tma
 from ..notation.formula import parse, parse_comparison
+from ..notation.gpus import gpu_name
 from ..notation.lanes import placing
 from ..notation.names import dtype, nearest, operation
 from . import values
@@ -65,7 +66,7 @@ def _unknown(key: str, value: object, name: str) -> Problem:
     if ":" in key:
         return Problem("key-space", key=values.shown(key.partition(":")[0]))
     offered = [each for form in (FORMS if name in FORMS else [name]) for each in KEYS[form]]
-    homes = {"access": "accesses", **dict.fromkeys(FORMS, "swizzle")} if name == "example" else {}
+    homes = {"gpu": "gpu", "access": "accesses", **dict.fromkeys(FORMS, "swizzle")} if name == "example" else {}
     home = next((home for form, home in homes.items() if key in KEYS[form]), None)
     return Problem("unknown-key", nearest=not home and nearest(key, offered), home=home, keys=", ".join(offered))
 
@@ -140,9 +141,11 @@ _READERS: dict[str, Callable[[Any, Data], object]] = {
     "scalar": lambda value, _: values.scalar(value),
     "line": lambda value, _: _text(value, one_line=True),
     "prose": lambda value, _: _text(value, one_line=False),
+    "power": lambda value, key: values.power(value, *bounds(key)),
     "shape": lambda value, _: values.pair(value, allow_single=True),
     "pair": lambda value, _: values.pair(value, allow_single=False),
     "offsets": lambda value, _: values.offsets(value),
+    "gpu": lambda value, _: section(value, "gpu") if isinstance(value, Mapping) else gpu_name(values.name(value)),
     "dtype": lambda value, _: dtype(values.name(value).lower()).name,
     "op": lambda value, _: operation(values.name(value)).name,
     "formula": _formula,

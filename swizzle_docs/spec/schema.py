@@ -1,7 +1,7 @@
 """The JSON Schema of an example file, for editors. It describes the tidy spellings."""
 
 from ..data import LIMITS
-from ..notation import tma
+from ..notation import gpus, tma
 from ..notation.names import BITS, MENU
 from .keys import FORMS, KEYS, Data, bounds
 
@@ -23,6 +23,7 @@ def json_schema() -> Data:
         **{"line": text, "prose": text, "shape": pair, "pair": pair, "formula": formula, "comparison": formula},
         "scalar": {"type": "string"},
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
+        "gpu": either(named(*gpus.NAMES), "gpu"),
         "dtype": named(*BITS),
         "op": named(*(name for names in MENU.values() for name in names)),
         "swizzle": either(named("none", "auto", "Swizzle<3,3,3>", *tma.MODES), *FORMS),

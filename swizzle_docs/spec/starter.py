@@ -20,6 +20,7 @@ _STARTER = f"""\
 # title: My tile                # or {{en: My tile, zh: 我的分块}}; the default is the tile's name
 # description: Why it matters.  # Markdown
 
+# gpu: gfx942                   # or gfx950; the default is nvidia
 dtype: float                    # or half, bf16, int8, float4, ...
 shape: [32, 32]                 # rows, columns
 # padding: 1                    # unused elements after each row

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..data import FORMAT, LIMITS
 from ..engine import Problem
+from ..engine.basics import is_power_of_two
 from ..engine.expression import INT_MAX
 from ..notation import names
 from .punctuation import to_ascii
@@ -49,6 +50,12 @@ def whole(value: object, least: int, most: int) -> int:
     number = int(text, 0) if "x" in text or "b" in text else int(text.partition(".")[0])
     if not least <= number <= most:
         raise Problem("range", value=shown(value), least=least, most=most)
+    return number
+
+
+def power(value: object, least: int, most: int) -> int:
+    if not is_power_of_two(number := whole(value, least, most)):
+        raise Problem("not-power", value=number, least=least, most=most)
     return number
 
 

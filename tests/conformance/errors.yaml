@@ -26,10 +26,41 @@
 - {example: {dtype: half4, shape: 8}, errors: [dtype unknown-type], never: Did you mean}
 - {example: {dtype: cutlass.Float6E3M2FN, shape: 8}, errors: [dtype sub-byte], says: not modelled}
 - {example: {dtype: uint2b_t, shape: 8}, errors: [dtype sub-byte]}
+- {example: {dtype: int, shape: 8, banks: 8}, errors: [banks unknown-key], says: belongs under gpu, never: Did you mean}
 - {example: {dtype: int, shape: 8, vector: 4}, errors: [vector unknown-key], says: belongs under accesses}
 - {example: {dtype: int, shape: 8, swizzle: tma-16b}, errors: [swizzle unknown-swizzle], never: Did you mean}
 - {example: {dtype: int, shape: 8, accesses: {op: ldmatrx.x4}}, errors: [accesses 0 op choice], says: "mean ldmatrix.x4?"}
 - {example: {dtype: int, shape: 8, accesses: {op: ldmatrix}}, errors: [accesses 0 op choice], never: Did you mean}
+- example:
+    dtype: half
+    shape: [64, 64]
+    accesses:
+      - {op: ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8}
+      - {op: ldmatrix.x3}
+      - {op: SM100_U8x8_LDSM_T}
+      - {op: cp.async.bulk.tensor.2d.shared::cluster.global}
+      - {op: ds_read2_b32}
+      - {op: ds_read_b96}
+      - {op: ds_read_b64_tr_b16}
+      - {op: atom.shared.add.u32}
+      - {op: ld.global.v4.f32}
+      - {op: STG.E.128}
+  errors: [accesses 0 op unmodelled-op, accesses 1 op unmodelled-op, accesses 2 op unmodelled-op,
+           accesses 3 op unmodelled-op, accesses 4 op unmodelled-op, accesses 5 op unmodelled-op,
+           accesses 6 op unmodelled-op, accesses 7 op unmodelled-op, accesses 8 op unmodelled-op,
+           accesses 9 op unmodelled-op]
+  never: Did you mean
+
+# Hardware
+- {example: {gpu: gfx90a, dtype: int, shape: 8}, errors: [gpu unknown-gpu], says: GPU gfx90a is not, never: Did you mean}
+- {example: {gpu: sm_61, dtype: int, shape: 8}, errors: [gpu unknown-gpu]}
+- {example: {gpu: AMD, dtype: int, shape: 8}, errors: [gpu unknown-gpu], says: "gfx950 (cdna4"}
+- {example: {gpu: {banks: 6, lane: 8}, dtype: int, shape: 8}, errors: [gpu banks not-power, gpu lane unknown-key]}
+- {example: {dtype: half, shape: 64x64, accesses: {op: ds_read_b128, pattern: row}}, errors: [accesses 0 op foreign-op], says: for NVIDIA}
+- {example: {gpu: MI300X, dtype: half, shape: 64x64, accesses: {op: ldmatrix.x4}}, errors: [accesses 0 op foreign-op]}
+- {example: {gpu: {lanes: 8}, dtype: half, shape: 64x64, accesses: {op: ldmatrix.x1}}, errors: [accesses 0 op missing-op]}
+- {example: {gpu: {banks: 2}, dtype: float4, shape: 8, accesses: {pattern: row}}, errors: [accesses 0 op element-width]}
+- {example: {gpu: gfx942, dtype: int, shape: 8, accesses: {offsets: [0, 1]}}, errors: [accesses 0 offsets offsets-length], says: 64 lanes}
 
 # Tiles and swizzles
 - {example: {dtype: float, shape: 8x8, panel: 3}, errors: [panel panel], says: divisor of 8}
@@ -46,6 +77,7 @@
 - {example: {dtype: int, shape: 4x4, swizzle: {formula: x / 2}}, errors: [swizzle collision], says: "(0, 0) and (0, 1)"}
 - {example: {dtype: int, shape: 8x8, swizzle: {bits: 1, base: 1, shift: 3, unit: bytes}}, errors: [swizzle cuts-element], says: "(0, 4)"}
 - {example: {dtype: half, shape: 8x64, swizzle: tma-128b, start: 64}, errors: [swizzle tma-start], says: starts at 64}
+- {example: {dtype: fp4, shape: 8x128, swizzle: tma-128b}, errors: [swizzle tma-narrow], says: these have 64}
 
 # Formulas
 - example:
@@ -87,7 +119,12 @@
 - {example: {dtype: float, shape: 32x32, swizzle: "Sw<1,0,-5>", accesses: *v}, errors: [accesses 0 vector-split], says: "0, 33, 2, 35"}
 - {example: {dtype: float, shape: 32x32, padding: 1, accesses: *v}, errors: [accesses 0 vector-misaligned], says: byte 132}
 - {example: {dtype: float, shape: 32x32, start: 8, accesses: *v}, errors: [accesses 0 vector-misaligned], says: byte 8}
+- {example: {dtype: fp4, shape: 64, accesses: {offset: lane}}, errors: [accesses 0 vector-misaligned], says: byte 0.5}
+- {example: {dtype: fp4, shape: 64, accesses: {pattern: row, vector: 1}}, errors: [accesses 0 vector vector-width], says: "2, 4, 8, 16, 32"}
+- {example: {dtype: half, shape: 64, accesses: {op: cp.async, pattern: row}}, errors: [accesses 0 vector vector-width], says: "vectors: 2, 4, 8"}
 - {example: {dtype: half, shape: 64x64, accesses: {op: ldmatrix.x4, vector: 4}}, errors: [accesses 0 vector matrix-vector]}
+- {example: {dtype: half, shape: 64x64, accesses: {op: LDS.64, pattern: row, vector: 8}}, errors: [accesses 0 vector op-vector], says: set it to 4}
+- {example: {dtype: double, shape: 64, accesses: {op: LDS, pattern: row}}, errors: [accesses 0 op element-width]}
 - {example: {dtype: float, shape: 8x6, accesses: *v}, errors: [accesses 0 vector sweep-ragged], says: 6 elements}
 - {example: {dtype: float, shape: 32x32, accesses: {row: lane + 1}}, errors: [accesses 0 row lane-outside], says: lane = 31}
 - {example: {dtype: float, shape: 32x32, accesses: {offset: tid * 32, threads: 64}}, errors: [accesses 0 offset offset-outside], says: tid = 32}
@@ -97,6 +134,3 @@
 # One fault does not hide another.
 - example: {dtype: float, shape: 32x32, swizzle: "Sw<5,0,3>", accesses: [{row: lane * 2}, {pattern: row, vector: 3}]}
   errors: [swizzle overlap, accesses 0 row lane-outside, accesses 1 vector vector-width]
-- {example: {dtype: half, shape: 8x32, swizzle: tma-128b}, errors: [swizzle tma-narrow]}
-- {example: {dtype: int, shape: 8, accesses: {offsets: [0]}}, errors: [accesses 0 offsets offsets-length]}
-- {example: {dtype: int, shape: 8x8, padding: 1}, says: triton cannot express}

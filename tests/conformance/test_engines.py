@@ -118,7 +118,7 @@ def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
         for line in re.findall(r"(?:Problem|refuse)\(\s*.*|code =\s*.*", source)
         for code in re.findall(r'"([\w-]+)"', line)
     }
-    assert len(raised & known) > 45
+    assert len(raised & known) > 50
     assert raised & known == set(re.findall(r"'code': '([\w-]+)'", str(answers))) & known
 
 

@@ -1,6 +1,7 @@
 """The engine against NVIDIA's code, published measurements and the slow model."""
 
 import itertools
+import random
 
 import pytest
 
@@ -53,7 +54,29 @@ def test_random_tiles_match_the_slow_model(batch):
                 "wavefronts": max(each)[0],
                 "ideal": max(each)[1],
                 "plain": plain and max(plain[0])[0],
-                "instructions": sum(ideal > 0 for _, ideal in each),
+                "instructions": len(each),
                 "total": sum(count for count, _ in each),
+                "conflicts": sum(count - ideal for count, ideal in each),
             }, data
     assert 75 < valid < 250
+
+
+@pytest.mark.parametrize("gpu", ["gfx942", "gfx950"])
+def test_random_amd_instructions_match_the_slow_model(gpu):
+    rng = random.Random(gpu)
+    for op, width, _ in itertools.product(("load", "store"), (1, 2, 4, 8, 16), range(20)):
+        stride, room = width << rng.randint(0, 3), rng.choice([4, 32, 128])
+        offsets = [rng.randrange(room) * stride if rng.random() < 0.9 else None for _ in range(64)]
+        example = tile("char", 1, 16384, gpu=gpu, accesses=[{"op": op, "vector": width, "offsets": offsets}])
+        assert analyze(example).wavefronts == [slow_model.serve(offsets, op, width, gpu)[0]], example
+
+
+def test_a_4_bit_tile_behaves_as_its_packed_bytes():
+    for mode, width in itertools.product(("none", "tma-32b", "tma-128b", "auto"), (1, 4, 16)):
+        halves, whole = (
+            analyze(tile(dtype, 64, 128 * n, swizzle=mode, accesses=[{"pattern": "column", "vector": width * n}]))
+            for dtype, n in (("fp4", 2), ("uint8", 1))
+        )
+        assert halves.to_dict()["accesses"] == whole.to_dict()["accesses"]
+        assert (halves.offsets[:, ::2] == 2 * whole.offsets).all()
+        assert (halves.offsets[:, 1::2] == 2 * whole.offsets + 1).all()

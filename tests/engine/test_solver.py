@@ -26,7 +26,8 @@ def brute_force(data):
             triple = {"bits": bits, "base": base, "shift": sign * distance}
             if total(costs := slow_model.all_costs(bare | {"swizzle": triple})) < total(least):
                 best, least = triple, costs
-    paddings = range(300 // slow_model.SIZES[data["dtype"]])
+    _, banks, word = slow_model.sizes_of(data.get("gpu", "nvidia"))
+    paddings = range(2 * banks * word // slow_model.SIZES[data["dtype"]] + 3)
     padding = next((n for n in paddings if is_free(slow_model.all_costs(bare | {"padding": n}))), None)
     return {"swizzle": best, "conflict_free": is_free(least), "padding": padding}
 
@@ -48,6 +49,9 @@ def test_solver_matches_brute_force(batch):
         tile("float", 32, 24, accesses=[{"pattern": "column"}]),
         tile("char", 1, 600, start=3, accesses=[{"offset": "lane * 16 + step", "steps": 5}]),
         tile("char", 1, 512, accesses=[{"offset": "lane % 4 * 128 + lane / 4 % 2"}, {"offset": "lane * 8"}]),
+        tile("half", 16, 64, gpu="gfx942", accesses=[{"vector": 8, "row": "lane % 16", "col": "lane / 16 * 8"}]),
+        tile("float", 8, 32, gpu="gfx950", accesses=[{"pattern": "column", "op": "store"}, {"pattern": "column"}]),
+        tile("fp4", 8, 32, gpu={"banks": 4, "lanes": 8}, start=1, accesses=[{"pattern": "column"}]),
         tile("float", 8, 32, accesses=[{"pattern": "row", "vector": 4}, {"pattern": "column"}]),
     ],
 )

@@ -5,20 +5,24 @@ from swizzle_docs import analyze
 from swizzle_docs.notation.names import MENU
 from tests.helpers import EXAMPLES, run, tile, tool
 
-MATRIX_OPS = MENU["PTX"]
+MATRIX_OPS = [name for name in MENU["PTX"] if "matrix" in name]
 WIDTHS = {1: "u8", 2: "u16", 4: "u32", 8: "v2.u32", 16: "v4.u32"}
 
 
 def test_each_instruction_keeps_its_width_in_the_ptx(tmp_path):
     plain = [{"op": op, "vector": width, "pattern": "column"} for op in ("load", "store") for width in WIDTHS]
     accesses = [*plain, *({"op": op, "name": '"\\ %s 矩阵'} for op in MATRIX_OPS)]
+    accesses.append({"op": "cp.async.cg", "pattern": "row"})
     (tmp_path / "bench.cu").write_text(
         analyze(tile("char", 32, 128, (3, 4, 3), accesses=accesses)).export("bench")
     )
     run(tool("nvcc"), "-O2", "-std=c++17", "-arch=sm_90", "--keep", "-c", "bench.cu", cwd=tmp_path)
     kernels = (tmp_path / "bench.ptx").read_text().split(".entry ")[1:]
-    found = [Counter(re.findall(r"\b(?:ld|st)(?:\.volatile|matrix)\S+", kernel)) for kernel in kernels]
+    found = [
+        Counter(re.findall(r"\b(?:(?:ld|st)(?:\.volatile|matrix)|cp\.async\.ca)\S+", kernel)) for kernel in kernels
+    ]
     expected = [f"{op}.volatile.shared.{kind}" for op in ("ld", "st") for kind in WIDTHS.values()]
+    expected += ["cp.async.ca.shared.global"]
     expected += [op.replace(".", ".sync.aligned.m8n8.", 1) + ".shared.b16" for op in MATRIX_OPS]
     assert sorted(tuple(each.items()) for each in found) == sorted(((name, 8),) for name in expected)
 

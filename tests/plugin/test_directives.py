@@ -41,6 +41,13 @@ def convert(tmp_path):
         ("[[sw tma-128b cute-bytes]]", "Swizzle<3, 4, 3>"),
         ("[[sw best dtype=double shape=32x16]]", "bits = 4, base = 0, shift = 4"),
         ("[[sw gemm-64x64 best-padding-bytes]]", "1024"),
+        ("[[sw float-32x32 conflicts]] [[sw gemm-64x64 mean]] [[sw gemm-64x64 way]]", "992 4 1"),
+        (
+            "[[sw mfma-padded gpu]] [[sw mfma-padded wavefronts]] [[sw mfma-padded wavefronts gpu=A100]]",
+            "AMD gfx942 16 4",
+        ),
+        ("[[sw bank gpu=gfx950 dtype=float shape=128 at=0,100]] [[sw toy-8x8 bank at=4,1]]", "36 5"),
+        ("[[sw bytes dtype=fp4 shape=3x6]] [[sw address dtype=fp4 shape=8x8 at=1,3]]", "9 5"),
         ("[[sw listing:a.py part=mine]]", "keep < 1"),
         ("`[[sw nothing]]`\n\n```\n[[sw nothing]]\n```", "[[sw nothing]]\n[[sw nothing]]"),
     ],
@@ -60,6 +67,31 @@ def test_the_cheat_sheet_is_the_recipe_with_no_spare_bits(convert, option, unit,
     assert cells == [by_hand(width, size) for width in (32, 64, 128, 256, 512) for size in sizes]
 
 
+def test_the_table_of_rules(convert):
+    rows = [
+        [cell.text for cell in row.select("td")]
+        for row in convert("[[sw table:rules gpu=gfx950]]").select("tbody tr")
+    ]
+    assert rows[2:5] == [
+        ["16-byte load", "64", "4", "0–3, 12–15, 20–27 | 4–11, 16–19, 28–31 | …"],
+        ["4-byte store*", "32", "2", "0–31 | 32–63"],
+        ["8-byte store", "32", "4", "0–15 | 16–31 | …"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        "text:verdict",
+        "table:accesses",
+        *(f"figure:{name}" for name in ("access", "lanes", "phases", "chart", "heatmap")),
+    ],
+)
+def test_a_count_comes_with_its_gpu_and_its_doubts(convert, thing):
+    shown = convert(f"[[sw {thing} gpu=gfx950 dtype=float shape=64x64]]").text
+    assert ("Predicted for AMD gfx950." in shown, "Access 2 follows a disputed rule" in shown) == (True, True)
+
+
 def test_a_block_is_not_left_inside_a_paragraph(convert):
     assert convert("[[sw int-32x128 figure:access]]").find().name == "figure"
 
@@ -76,6 +108,7 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
         ("See [[sw int-32x128 figure:bits]]", "not-alone"),
         ("[[sw int-32x128 plain shape=33x8x]]", "not-number"),
         ("[[sw int-32x128 error]]", "no-error"),
+        ("[[sw table:rules gpu=gfx90a]]", "unknown-gpu"),
         ("[[sw listing:../a.py]]", "no-listing"),
         ("[[sw listing:a.py part=yours]]", "no-part"),
     ],

@@ -10,7 +10,7 @@ from .request import Request
 
 def _verdict(request: Request) -> str:
     analysis, say = request.analysis, request.say
-    sentence = say.join([story.verdict(analysis, say)])
+    sentence = say.join([story.verdict(analysis, say), text.grounds(analysis, say)])
     return html.part("verdict", sentence, analysis.conflict_free, html.playground_link(analysis), say("page.open"))
 
 

@@ -11,6 +11,7 @@ from ...engine import IDLE, Triple
 from ...engine.cost import count
 from ...notation import gpus, tma
 from ...notation.names import BITS, dtype, operation
+from ...report.text import runs
 from .. import html
 from .request import Request
 from .tables import head
@@ -45,13 +46,28 @@ def _cheatsheet(request: Request) -> str:
         for kind in types:
             store = {"pattern": "row", "op": "store", "vector": 1 if scalar else kind.fitting(16)}
             accesses = [store, {"pattern": "column"} if scalar else {"op": "ldmatrix.x4"}]
-            tile = {"dtype": kind.name, "shape": [64, kind.fitting(width)]}
+            tile = {"gpu": request.gpu.key, "dtype": kind.name, "shape": [64, kind.fitting(width)]}
             found = load.from_data(tile | {"accesses": accesses}).suggestion
             shown = _short(found.triple) if found.triple else say("text.none")
             row.append(shown if found.conflict_free else shown + f" ({say('text.conflicts')})")
         rows.append(row)
     caption = say("table.cheatsheet-caption", gpu=request.gpu.label)
     return html.part("table", [say("table.row-width"), *(each.name for each in types)], rows, caption, dense=True)
+
+
+def _rules(request: Request) -> str:
+    say, gpu, rows = request.say, request.gpu, []
+    for (kind, width), rule in sorted(gpu.rules.items()):
+        if kind in ("load", "store") and width >= gpu.word:
+            groups = [runs(np.flatnonzero(rule.phase == n).tolist()) for n in range(rule.phase.max() + 1)]
+            shown = " | ".join([*groups[:2], "…"] if len(groups) > 2 else groups)
+            doubted = any(
+                kind in d["kinds"] and width in d.get("bytes", [width]) and "when" not in d for d in gpu.doubts
+            )
+            name = say("access.wide", name=say(f"op.{kind}"), width=width) + ("*" if doubted else "")
+            rows.append((name, rule.banks, len(groups), shown))
+    caption = say("table.rules-caption", gpu=gpu.label)
+    return html.part("table", head(request, "instruction banks phases groups"), rows, caption)
 
 
 def _tma(request: Request) -> str:
@@ -76,6 +92,7 @@ def _limits(request: Request) -> str:
 REFERENCE: dict[str, Callable[[Request], str]] = {
     "table:published": _published,
     "table:cheatsheet": _cheatsheet,
+    "table:rules": _rules,
     "table:tma": _tma,
     "table:types": _types,
     "table:limits": _limits,

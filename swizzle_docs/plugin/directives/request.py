@@ -17,7 +17,7 @@ from ...notation.names import nearest, operation
 from ...spec import values
 from ..library import Entry, Library
 
-CHANGES = ("dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
+CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
 OPTIONS = ("access", "at", "light", "part")
 
 
@@ -87,7 +87,10 @@ class Request:
     @property
     def gpu(self) -> Hardware:
         """For what needs no tile."""
-        return gpus.hardware()
+        if "gpu" not in self.options:
+            return self.entry.analysis.gpu if self.entry else gpus.hardware()
+        with under("gpu"):
+            return gpus.hardware(gpus.gpu_name(values.name(self.options["gpu"])))
 
     @property
     def file(self) -> Entry:

@@ -17,7 +17,7 @@ def head(request: Request, keys: str) -> list[str]:
 def _parameters(request: Request) -> str:
     say, analysis = request.say, request.analysis
     tile, triple = analysis.tile, analysis.elements.value
-    kind = "int4" if tile.dtype.name in ("int4", "uint4") else "size"
+    kind = "int4" if tile.dtype.name in ("int4", "uint4") else "packed" if tile.dtype.bits < 8 else "size"
     rows: dict[str, object] = {
         "gpu": say.translated(analysis.gpu.label),
         "type": say(f"table.type-{kind}", name=tile.dtype.name, size=tile.dtype.bytes(1)),
@@ -52,11 +52,12 @@ def _accesses(request: Request) -> str:
             ),
             say("table.instructions"): len(each.lanes),
             say("table.total"): each.cost.total,
+            say("table.conflicts"): each.cost.conflicts,
         }
         for each in analysis.accesses
     ]
     dash = "" if all(each.plain for each in analysis.accesses) else say("table.no-plain")
-    caption = say.join([say("table.accesses-caption"), dash])
+    caption = say.join([say("table.accesses-caption"), dash, text.grounds(analysis, say)])
     return html.part("table", rows[0], [row.values() for row in rows], caption)
 
 
@@ -73,7 +74,7 @@ def _lanes(request: Request) -> str:
             row += [layout.offsets[lanes[lane]], text.runs([word % each.rule.banks for word in each.words[lane]])]
         rows.append(row)
     summary = say("table.lanes-summary", name=text.access_name(result.access, say), instruction=result.shown)
-    return html.part("table", columns, rows, folded=summary)
+    return html.part("table", columns, rows, text.predicted_for(analysis, say), folded=summary)
 
 
 TABLES: dict[str, Callable[[Request], str]] = {

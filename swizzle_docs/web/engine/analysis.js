@@ -67,7 +67,7 @@ export function analyse(example, best) {
     return { ...instructions, cost: found, plain: before, shown };
   });
   const remarks = [...notes(layout, stated, gpu, list)];
-  return { example, stated, layout, plain, accesses, notes: remarks, spellings: spell(layout, stated) };
+  return { example, stated, layout, plain, accesses, notes: remarks, spellings: spell(layout, stated, gpu) };
 }
 
 /** @type {(analysis: Analysis) => number} The worst access that still conflicts, else the one that gained most. */

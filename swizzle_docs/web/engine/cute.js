@@ -1,5 +1,5 @@
 // CuTe's three numbers, TMA's modes of them and Triton's rule, lowered to the engine's swizzles.
-/** @import {Cute, Stated, Swizzle, Tile, Triple} from "./types.js" */
+/** @import {Cute, Hardware, Stated, Swizzle, Tile, Triple} from "./types.js" */
 import { log2, model } from "./basics.js";
 import { parse } from "./formula.js";
 import { Problem } from "./problems.js";
@@ -17,6 +17,10 @@ export function tma(mode) {
 
 /** @type {(mode: string, tile: {size: number}) => number} The row that a mode is made for, in elements. */
 export const spanOf = (mode, { size }) => model.tma.modes[mode].span / size;
+
+/** @type {(mode: string, tile: Tile, gpu: Hardware) => string | null} Why TMA could not write this tile. */
+export const tmaObstacle = (mode, tile, gpu) =>
+  gpu.isa !== "nvidia" ? "gpu" : tile.padding ? "padding" : tile.panel !== spanOf(mode, tile) ? "panel" : null;
 
 /** @type {(stated: Stated, tile: Tile) => Swizzle} */
 export function lower(stated, tile) {

@@ -31,7 +31,7 @@ export function readExample(data) {
   const usual = Math.min(major === "row" ? cols : rows, span);
   if (keys.panel === usual) delete keys.panel;
   const tile = makeTile({ dtype, size, rows, cols, panel: keys.panel ?? usual, padding, major, start });
-  return { keys, gpu: hardware(), tile, swizzle };
+  return { keys, gpu: hardware(keys.gpu), tile, swizzle };
 }
 
 /** @type {(example: Example) => Data} A copy to edit: without `expect`, which any edit would turn into an error. */

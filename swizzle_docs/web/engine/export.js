@@ -34,6 +34,7 @@ function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major },
   const xor = [name, ...terms].join(" ^ ");
   if (!swizzle.onBytes) return { i, offset: xor };
   const [from, back] = start ? [`${start} + `, `((${xor}) - ${start})`] : ["", `(${xor})`];
+  if (size < 1) return { i, byte: `${from}i / 2`, offset: `${back} * 2 + i % 2` };
   return { byte: `${from}(${i}) * ${size}`, offset: `${back} / ${size}` };
 }
 
@@ -72,6 +73,7 @@ export function exportCode({ example, layout, spellings }, target) {
     storage: layout.storage,
     body: functionBody(layout, target === "python"),
     order: layout.tile.major === "row" ? "[1, 0]" : "[0, 1]",
+    caveat: example.gpu.isa === "nvidia" ? "" : `// ${say("text.cute-caveat", { gpu: example.gpu.label })}\n`,
     ...cuteLayout(layout.tile),
     ...value,
   };

@@ -1,9 +1,36 @@
 // Hardware from its data, or from a toy's sizes.
 /** @import {Data, Hardware, Rule} from "./types.js" */
-import { div, model, range } from "./basics.js";
+import { div, fill, model, range, translated } from "./basics.js";
+import { squash } from "./names.js";
+import { Problem } from "./problems.js";
 
-/** @type {() => Hardware} */
-export const hardware = () => built(model.usual_gpu, model.gpus[model.usual_gpu]);
+/** @type {(value: string) => string} */
+export function gpuName(value) {
+  const [gpus, typed] = [Object.entries(model.gpus), squash(value)];
+  const found = gpus.find(([name, { pattern }]) => typed === squash(name) || typed.match(`^(?:${pattern})$`));
+  if (found) return found[0];
+  const choices = gpus.map(([name, gpu]) => `${name} (${gpu.known_as})`).join("; ");
+  throw new Problem("unknown-gpu", { value, choices });
+}
+
+/** @type {(key?: string | Data) => Hardware} */
+export function hardware(key = model.usual_gpu) {
+  if (typeof key === "string") return built(key, model.gpus[key]);
+  const usual = hardware();
+  const { lanes = usual.lanes, banks = usual.banks, bank_bytes: word = usual.word } = key;
+  if (lanes === usual.lanes && banks === usual.banks && word === usual.word) return usual;
+  const rules = usual.rules
+    .filter(({ kind, width }) => width <= banks * word && (/load|store/.test(kind) || lanes === usual.lanes))
+    .map(({ kind, width }) => ({
+      kinds: [kind],
+      bytes: [width],
+      banks,
+      run: Math.min((banks * word) / Math.max(width, word), kind.endsWith("matrix") ? 8 : lanes),
+      merges: kind === "load" && width > word,
+    }));
+  const sizes = { lanes, banks, bank_bytes: word };
+  return built(sizes, { ...sizes, label: fill(translated(model.toy_label), sizes), isa: usual.isa, rules });
+}
 
 /** @type {(key: string | Data, gpu: Data) => Hardware} */
 function built(key, { label, isa, lanes, bank_bytes: word, rules: rows, doubts = [] }) {

@@ -2,6 +2,7 @@
 /** @import {Data, Text} from "./types.js" */
 import { model } from "./basics.js";
 import { parse, parseComparison } from "./formula.js";
+import { gpuName } from "./gpus.js";
 import { placing } from "./lanes.js";
 import { dtype, nearest, operation } from "./names.js";
 import { all, Problem, under } from "./problems.js";
@@ -47,8 +48,8 @@ function unknown(key, value, name) {
   if (key.includes(":")) return new Problem("key-space", { key: values.shown(key.split(":")[0]) });
   const forms = model.swizzle_forms;
   const offered = (forms.includes(name) ? forms : [name]).flatMap(keysOf);
-  const owner = name === "example" && ["access", ...forms].find((each) => keysOf(each).includes(key));
-  const home = owner && (owner === "access" ? "accesses" : "swizzle");
+  const owner = name === "example" && ["gpu", "access", ...forms].find((each) => keysOf(each).includes(key));
+  const home = owner && (owner === "gpu" ? owner : owner === "access" ? "accesses" : "swizzle");
   return new Problem("unknown-key", { nearest: !home && nearest(key, offered), home, keys: offered.join(", ") });
 }
 
@@ -125,9 +126,11 @@ const READERS = {
   scalar: values.scalar,
   line: (value) => text(value, true),
   prose: (value) => text(value, false),
+  power: (value, key) => values.power(value, ...bounds(key)),
   shape: (value) => values.pair(value, true),
   pair: (value) => values.pair(value, false),
   offsets: values.offsets,
+  gpu: (value) => (isMapping(value) ? section(value, "gpu") : gpuName(values.name(value))),
   dtype: (value) => dtype(values.name(value).toLowerCase()),
   op: (value) => operation(values.name(value)).name,
   formula: formula(parse),

@@ -27,15 +27,18 @@ export function lowerAccess(stated, { tile, gpu }) {
 /** @type {(op: Op, given: number | undefined, tile: Tile, gpu: Hardware) => Rule} */
 function ruleFor(op, given, { size, dtype }, gpu) {
   const facts = { op: op.name, gpu: gpu.label, dtype };
+  if ((op.isa ?? gpu.isa) !== gpu.isa) throw new Problem("foreign-op", facts, "op");
   const rules = gpu.rules
     .filter(({ kind, width }) => kind === op.kind && (!op.widths.length || op.widths.includes(width)))
     .sort((a, b) => a.width - b.width);
+  if (!rules.length) throw new Problem("missing-op", facts, "op");
   const widths = rules.map(({ width }) => width);
   const vectors = widths.map((width) => width / size).filter((vector) => vector >= 1);
+  if (!vectors.length) throw new Problem("element-width", { width: widths.at(-1), ...facts }, "op");
   if (op.widths.length === 1) {
     if ([undefined, vectors[0], op.lanes && 1].includes(given)) return rules[0];
     const stated = { width: widths[0], vector: vectors[0], ...facts };
-    throw new Problem("matrix-vector", stated, "vector");
+    throw new Problem(op.lanes ? "matrix-vector" : "op-vector", stated, "vector");
   }
   const width = given ? given * size : Math.ceil(size);
   if (widths.includes(width)) return rules[widths.indexOf(width)];

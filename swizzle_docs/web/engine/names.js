@@ -33,16 +33,18 @@ export function nearest(name, choices) {
 
 /** @type {(text: string) => string} */
 export function dtype(text) {
-  const { unmodelled, decoration, bits } = model.types;
-  if (text.match(unmodelled)) throw new Problem("sub-byte", { value: text });
-  const name = text.replace(new RegExp(decoration, "g"), "");
+  const { four_bits, unmodelled, decoration, bits } = model.types;
+  const small = text.match(four_bits);
+  if (!small && text.match(unmodelled)) throw new Problem("sub-byte", { value: text });
+  const name = small ? `${small[1] || small[2] || ""}int4_t` : text.replace(new RegExp(decoration, "g"), "");
   if (Object.hasOwn(bits, name)) return name;
   throw new Problem("unknown-type", { value: text, nearest: nearest(name || text, Object.keys(bits)) });
 }
 
 /** @type {(written?: string) => Op} */
-export function operation(value = "load") {
-  const { inert, summary, ops } = model.operations;
+export function operation(written = "load") {
+  const { operands, inert, unmodelled, summary, ops } = model.operations;
+  const value = written.match(new RegExp(operands, "i"))?.slice(1).filter(Boolean).join(", ") ?? written;
   const name = squash(value).replace(new RegExp(inert, "g"), "");
   for (const { pattern, bits = 1, widths = [], ...op } of ops) {
     const total = name
@@ -55,5 +57,6 @@ export function operation(value = "load") {
     name,
     ops.flatMap((/** @type {Data} */ op) => op.name ?? []),
   );
+  if (!hint && name.match(unmodelled)) throw new Problem("unmodelled-op", { value });
   throw new Problem("choice", { value, nearest: hint, choices: summary });
 }

@@ -2,7 +2,7 @@
 /** @import {Cute, Data, Hardware, Instructions, Layout, Message, Path, Stated} from "./types.js" */
 import { div, IDLE, log2, say } from "./basics.js";
 import { costIfLegal, paired } from "./cost.js";
-import { cute, lower } from "./cute.js";
+import { cute, lower, spanOf, tmaObstacle } from "./cute.js";
 import { place } from "./layout.js";
 import { unlessRefused } from "./problems.js";
 import { address, element } from "./tile.js";
@@ -34,6 +34,11 @@ export function* notes(layout, stated, gpu, accesses) {
   const period = xor?.onBytes && xor.triple.bits ? 2 ** fields(xor.triple).reach : 1;
   if (tile.start % period)
     yield note("unaligned-start", { start: tile.start, period, offset: offsets[0] }, undefined, ["start"]);
+  if (xor?.mode && tmaObstacle(xor.mode, tile, gpu)) {
+    const facts = { mode: xor.mode, gpu: gpu.label, panel: tile.panel, span: spanOf(xor.mode, tile) };
+    yield note("not-tma", facts, `tma-${tmaObstacle(xor.mode, tile, gpu)}`);
+  }
+  if (typeof gpu.key !== "string") yield note("assumed-rule", {}, "toy", ["gpu"]);
   for (const [number, each] of accesses.entries()) {
     const claim = gpu.doubts.find((doubt) => touches(doubt, each));
     if (claim)

@@ -1,21 +1,21 @@
 // One layout in each notation that can express it, or the code of the reason why one cannot.
-/** @import {Layout, Spelling, Spellings, Stated, Triple, Triton} from "./types.js" */
+/** @import {Hardware, Layout, Spelling, Spellings, Stated, Triple, Triton} from "./types.js" */
 import { div, log2, model } from "./basics.js";
-import { cute, lower, spanOf, tma } from "./cute.js";
+import { cute, lower, tma, tmaObstacle } from "./cute.js";
 import { offsetsUnder } from "./layout.js";
 import { unlessRefused } from "./problems.js";
 import { fields, IDENTITY, rebased, swizzler, xorOf } from "./xor.js";
 
 /**
  * Every answer is checked against the layout's own offsets. That takes a pass over the tile, so it waits to be read.
- * @type {(layout: Layout, stated: Stated) => Spellings}
+ * @type {(layout: Layout, stated: Stated, gpu: Hardware) => Spellings}
  */
-export function spell(layout, stated) {
+export function spell(layout, stated, gpu) {
   const elements = once(() => onElements(layout, stated));
   const readers = {
     elements,
     bytes: once(() => onBytes(layout, stated, elements())),
-    tma: once(() => asTma(layout, stated)),
+    tma: once(() => asTma(layout, stated, gpu)),
     triton: once(() => asTriton(layout, stated)),
   };
   const properties = Object.entries(readers).map(([name, get]) => [name, { get, enumerable: true }]);
@@ -76,15 +76,16 @@ function onBytes(layout, stated, elements) {
   const value = elements.value.bits ? rebased(elements.value, scale) : IDENTITY;
   if (fields(value).reach > model.limits.offset_bits) return { whyNot: "too-wide" };
   if (gives(cute(value, true), layout)) return { value };
-  return { whyNot: "start" };
+  return { whyNot: elements.value.base + scale < 0 ? "half-bytes" : "start" };
 }
 
-/** @type {(layout: Layout, stated: Stated) => Spelling<string>} */
-function asTma(layout, stated) {
+/** @type {(layout: Layout, stated: Stated, gpu: Hardware) => Spelling<string>} */
+function asTma(layout, stated, gpu) {
   const { tile } = layout;
+  if (gpu.isa !== "nvidia") return { whyNot: "tma-gpu" };
   if (hasGaps(layout)) return { whyNot: "padding" };
   if (tile.start % model.tma.alignment) return { whyNot: "tma-start" };
-  const fits = Object.keys(model.tma.modes).filter((mode) => tile.panel === spanOf(mode, tile));
+  const fits = Object.keys(model.tma.modes).filter((mode) => !tmaObstacle(mode, tile, gpu));
   let mode = fits.find((each) => stated?.kind === "cute" && stated.mode === each);
   if (!mode && !layout.moved && ((tile.panel * tile.size) % 16 || tile.panel > 256)) return { whyNot: "tma-box" };
   mode ??= layout.moved ? fits.find((each) => gives(tma(each), layout)) : "tma-none";
@@ -95,6 +96,7 @@ function asTma(layout, stated) {
 /** @type {(layout: Layout, stated: Stated) => Spelling<Triton>} */
 function asTriton(layout, stated) {
   const { tile } = layout;
+  if (tile.size < 1) return { whyNot: "triton-packed" };
   if (hasGaps(layout)) return { whyNot: "padding" };
   if (tile.panel !== tile.inner) return { whyNot: "panels" };
   if (stated?.kind === "triton") return { value: stated };

@@ -51,6 +51,13 @@ export function whole(value, least, most) {
   return number;
 }
 
+/** @type {(value: unknown, least: number, most: number) => number} */
+export function power(value, least, most) {
+  const number = whole(value, least, most);
+  if (number & (number - 1)) throw new Problem("not-power", { value: number, least, most });
+  return number;
+}
+
 /** @type {(value: unknown, choices: string[]) => string} */
 export function choice(value, choices) {
   const typed = squash(word(value));

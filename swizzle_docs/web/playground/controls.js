@@ -6,6 +6,7 @@ import { operation } from "../engine/names.js";
 import { fields, IDENTITY } from "../engine/xor.js";
 import { control, fold, offer, one, setProperties, setText, showField } from "./dom.js";
 
+const TOY = { lanes: 8, banks: 8, bank_bytes: 4 };
 const SLIDERS = /** @type {const} */ (["bits", "base", "shift"]);
 const PLAIN_KEYS = ["dtype", "padding", "major", "panel", "start", "title"];
 /** @type {Record<string, string[]>} */
@@ -39,6 +40,12 @@ export function showControls(form, draft, analysis, busy) {
     if (input !== busy) setProperties(input, { value: String(value ?? "") });
   };
   offer(control(form, "dtype"), draft.dtype);
+  const toy = typeof draft.gpu === "object";
+  set("gpu", toy ? "toy" : (draft.gpu ?? model.usual_gpu));
+  for (const key of Object.keys(TOY)) {
+    showField(control(form, `toy-${key}`), toy);
+    set(`toy-${key}`, draft.gpu?.[key]);
+  }
   /** @type {Data} */
   const shown = { padding: 0, start: 0, major: "row", ...draft, title: translated(draft.title) };
   for (const key of PLAIN_KEYS) set(key, shown[key]);
@@ -131,6 +138,9 @@ export class Editor {
     const triple = Object.fromEntries(SLIDERS.map((each) => [each, Number(control(form, each).value)]));
     if (name === "panel") this.impliedPanel = false;
     if (PLAIN_KEYS.includes(name)) draft[name] = value;
+    else if (name === "gpu")
+      draft.gpu = value === "toy" ? { ...TOY } : value === model.usual_gpu ? undefined : value;
+    else if (name.startsWith("toy-")) draft.gpu[name.slice("toy-".length)] = value;
     else if (name === "rows" || name === "cols") draft.shape[name === "rows" ? 0 : 1] = value || 0;
     else if (name === "vector") for (const access of vectorAccesses(draft)) access.vector = value;
     else if (name in triple) this.setSwizzle(draft, { ...triple, ...(draft.swizzle?.unit && { unit: "bytes" }) });

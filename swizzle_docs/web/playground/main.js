@@ -70,7 +70,8 @@ class Playground {
 
   /** The lanes in a warp of the draft's GPU. */
   get #lanes() {
-    return model.gpus[model.usual_gpu].lanes;
+    const { gpu } = this.#draft;
+    return Number(gpu?.lanes) || (model.gpus[gpu] ?? model.gpus[model.usual_gpu]).lanes;
   }
 
   /** Takes the state from the address. */

@@ -1,0 +1,11 @@
+title: {en: "AMD: an MFMA operand tile", zh: AMD：MFMA 的操作数 tile}
+description:
+  en: Rows are written in 16-byte pieces, and read 16 rows at a time for the matrix cores. XOR of the row into the vector's index frees both.
+  zh: 数据按行、以 16 字节为单位写入，再每次 16 行地读给矩阵核心。把行号异或进向量的编号，读写就都没有冲突。
+gpu: gfx942
+dtype: half
+shape: [16, 64]
+swizzle: Swizzle<3,3,3>
+accesses:
+  - {op: ds_write_b128, pattern: row, expect: 8}
+  - {op: ds_read_b128, row: lane % 16, col: lane / 16 * 8, name: {en: operand load, zh: 操作数读取}, expect: 8}
