@@ -1,0 +1,1 @@
+"""The model against a real GPU. The chapter on the model gives the method."""
