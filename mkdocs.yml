@@ -79,6 +79,7 @@ nav:
       - kernels/ldmatrix.md
       - kernels/tma.md
       - kernels/choosing.md
+      - kernels/amd.md
       - kernels/profiling.md
       - kernels/model.md
   - Examples: [examples/index.md] # the plugin adds each example's page

@@ -14,6 +14,8 @@ import pytest
 from swizzle_docs import analyze
 from swizzle_docs.analysis.load import from_bytes
 from swizzle_docs.cli import main
+from swizzle_docs.notation.gpus import gpu_name
+from swizzle_docs.notation.names import operation
 from swizzle_docs.plugin.directives import THINGS
 from swizzle_docs.spec.keys import KEYS
 from tests.helpers import EXAMPLES, ROOT, build, cute_headers, run, tile, tool, write
@@ -150,6 +152,16 @@ def test_every_swizzle_form_in_the_manual_is_valid():
     ]
     assert len(forms) > 12
     assert all(from_bytes(f"dtype: half\nshape: 64x64\nswizzle: {form}".encode(), form).accesses for form in forms)
+
+
+def test_every_gpu_and_instruction_in_the_manual_is_valid():
+    text = page("manual/format.md")
+    for anchor, read, least in (("{#gpu}", gpu_name, 14), ("{#ops}", operation, 19)):
+        rows = re.findall(r"^\|.*", text.partition(anchor)[2].partition("\n## ")[0], re.MULTILINE)[2:]
+        names = [
+            name for name in re.findall("`(.*?)`", "".join(rows)) if name[0] not in ".{" and name != "stmatrix"
+        ]
+        assert len([read(name) for name in names]) >= least
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

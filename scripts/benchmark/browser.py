@@ -40,6 +40,7 @@ _SOLVE = """async (data) => {
   solve(readExample(data));
   return performance.now() - began;
 }"""
+_LOADED = "performance.getEntriesByType('resource').map((each) => each.name)"
 _WATCH = """() => {
   window.longest = 0;
   let last = performance.now();
@@ -57,12 +58,10 @@ def playground(folder: Path) -> Iterator[Row]:
         "Install Chromium, or set CHROMIUM."
     )
     timed_build(copy_site(folder))
-    scripts = (folder / "site/assets/swizzle").rglob("*.js")
-    yield Row(
-        "playground: scripts, gzipped one by one, KB",
-        sum(len(gzip.compress(p.read_bytes())) for p in scripts) / 1000,
-        60,
-    )
+    assets = folder / "site/assets/swizzle"
+    sizes = {
+        path.relative_to(assets).as_posix(): len(gzip.compress(path.read_bytes())) for path in assets.rglob("*.js")
+    }
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder / "site")))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with server, sync_playwright() as playwright:
@@ -75,6 +74,9 @@ def playground(folder: Path) -> Iterator[Row]:
             return page
 
         page = opened({"dtype": "float", "shape": [128, 128]})
+        loaded = sum(sizes.get(url.partition("/assets/swizzle/")[2], 0) for url in page.evaluate(_LOADED))
+        detail = f"{sum(sizes.values()) / 1000:.0f} KB with those loaded on demand"
+        yield Row("playground: scripts before a result, gzipped KB", loaded / 1000, 60, detail)
         times = page.evaluate(_SLIDE)
         detail = f"median; 90th percentile {statistics.quantiles(times, n=10)[-1]:.1f}"
         yield Row("playground: slider step on 128x128, ms", statistics.median(times), 16, detail)

@@ -71,7 +71,7 @@ def _queue(each: Served, lit: list[int], colour: str, say: Words) -> Scene:
             lanes = cells.get((row, column))
             scene.boxes.append(Box(x, 18 + row * 23, cell - 1, 22, colour if lanes else "cell"))
             if lanes:  # of lanes that share a word, the first stands for all
-                name = str(lanes[0]) + ("+" if len(lanes) > 1 and cell > 30 else "")
+                name = f"L{lanes[0]}{'+' if len(lanes) > 1 else ''}" if cell > 30 else str(lanes[0])
                 scene.labels.append(Label(x + (cell - 1) / 2, 33 + row * 23, name, "paper"))
     scene.labels += [
         Label(_GUTTER - 6, 33 + row * 23, say("axis.pass", number=row + 1), anchor="end") for row in range(rows)

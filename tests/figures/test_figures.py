@@ -72,7 +72,10 @@ def test_the_phases_figure_names_the_scattered_lanes_and_those_that_collide():
     groups, queue = phases.phases_figure(Ask(load("mfma-padded"), SAY, 1)).panels
     assert groups.heading == "Phase 1: lanes 0–3, 20–23"
     assert "".join(table_of(groups.scene.labels)[3][1:]) == "2222111144443333"
-    assert table_of(queue.scene.labels)[1:] == [["pass 1", "0", "1", "2", "3", "20", "21", "22"], ["pass 2", "23"]]
+    assert table_of(queue.scene.labels)[1:] == [
+        ["pass 1", "L0", "L1", "L2", "L3", "L20", "L21", "L22"],
+        ["pass 2", "L23"],
+    ]
 
 
 GPUS = ["nvidia", "gfx942", "gfx950", {"banks": 8, "lanes": 8}, {"banks": 2, "lanes": 2, "bank_bytes": 16}]

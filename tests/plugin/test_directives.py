@@ -69,13 +69,13 @@ def test_the_cheat_sheet_is_the_recipe_with_no_spare_bits(convert, option, unit,
 
 def test_the_table_of_rules(convert):
     rows = [
-        [cell.text for cell in row.select("td")]
+        [cell.get_text(" | ") for cell in row.select("td")]
         for row in convert("[[sw table:rules gpu=gfx950]]").select("tbody tr")
     ]
     assert rows[2:5] == [
-        ["16-byte load", "64", "4", "0–3, 12–15, 20–27 | 4–11, 16–19, 28–31 | …"],
+        ["16-byte load", "64", "4", "0–3, 12–15, 20–27 | 4–11, 16–19, 28–31"],
         ["4-byte store*", "32", "2", "0–31 | 32–63"],
-        ["8-byte store", "32", "4", "0–15 | 16–31 | …"],
+        ["8-byte store", "32", "4", "0–15 | 16–31"],
     ]
 
 

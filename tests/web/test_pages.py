@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 KINDS = [
     "",
     "tutorial/parameters/",
+    "kernels/amd/",
     "kernels/model/",
     "examples/",
     "examples/gemm-64x64/",

@@ -238,7 +238,7 @@ def test_taking_it_away(visit, tmp_path):
     counts(page, 2)
     expect(page.locator("[data-part=status]")).to_contain_text(nasty)
     share = unfold(page, "share")
-    unfold(page, "code")
+    expect(unfold(page, "code").locator("pre")).to_contain_text("swizzled_offset")
     copied = {}
     for name in ("link", "yaml", "code"):
         page.click(f"[name=copy-{name}]")
@@ -355,3 +355,55 @@ def test_a_preset_clears_a_bad_link_and_its_title_goes_with_the_first_change(vis
     expect(page.locator(".sw-error")).to_have_count(0)
     page.click("[name=solve]")
     expect(page.locator("[data-part=status]")).to_contain_text(re.compile(r"^float\[512\], 2048 bytes"))
+
+
+def test_gpus_instructions_and_4_bit_types(visit):
+    load = {"vector": 8, "row": "lane % 16", "col": "lane / 16 * 8"}
+    page = visit(link(tile("half", 16, 64, padding=8, accesses=[load])))
+    status = page.locator("[data-part=status]")
+    counts(page, 4)
+    expect(status).to_contain_text("on NVIDIA")
+    put(page, gpu="gfx942")
+    counts(page, 16)
+    expect(status).to_contain_text("on AMD gfx942")
+    expect(page.locator("[data-wavefronts]")).to_have_attribute("data-conflicts", "8")
+    expect(unfold(page, "stepper").locator("[data-state=served]")).to_have_count(7)
+    expect(page.locator(".sw-lanes li")).to_have_count(64)
+    editor = unfold(page, "accesses")
+    put(editor, op="LDS.128")
+    expect(editor.locator("[data-code=foreign-op]")).to_be_visible()
+    put(editor, op="ds_read_b128")
+    page.click("[name=solve]")
+    counts(page, 8)
+    put(editor, op="ds_read_b32")
+    put(page, gpu="gfx950")
+    expect(editor.locator("[data-code=assumed-rule]")).to_contain_text("disputed")
+
+    page = visit(link(tile("fp4", 32, 256, accesses=[{"op": "ld.shared.v4.f32", "pattern": "column"}])))
+    counts(page, 32)
+    expect(unfold(page, "accesses").locator("[name=op]")).to_have_value("ld.shared.v4.f32")
+    put(page, bits=3)
+    counts(page, 4)
+
+
+def test_a_toy_gpu(visit):
+    page = visit(link(tile("float", 8, 8)))
+    expect(page.locator("[name=toy-banks]")).to_be_hidden()
+    put(page, gpu="toy")
+    counts(page, 1, 8)
+    put(page, **{"toy-banks": 12})
+    expect(page.locator("[data-code=not-power]")).to_be_visible()
+    put(page, **{"toy-banks": 16})
+    counts(page, 1, 4)
+    expect(page).to_have_url(re.compile("banks%22%3A16"))
+    page.reload()
+    counts(page, 1, 4)
+
+
+def test_the_solver_and_the_exports_load_only_when_used(visit):
+    page = visit("playground/")
+    counts(page, 1, 32)
+    loaded = "performance.getEntriesByType('resource').map(each => each.name.split('/').pop())"
+    assert {"analysis.js", "solve.js", "export.js", "picture.js"} & set(page.evaluate(loaded)) == {"analysis.js"}
+    expect(unfold(page, "code").locator("pre")).to_contain_text("swizzled_offset")
+    assert "export.js" in page.evaluate(loaded)

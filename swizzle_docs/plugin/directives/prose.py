@@ -29,6 +29,13 @@ def _derivation(request: Request) -> str:
     return html.part("prose", say.join(lead), story.reasons(analysis, triple, say))
 
 
+def _suggestion(request: Request) -> str:
+    analysis, say = request.analysis, request.say
+    return html.part(
+        "prose", say.join([*text.suggestion_lines(analysis, say), text.predicted_for(analysis, say)]), []
+    )
+
+
 def _notes(request: Request) -> str:
     notes = [(note.code, text.note_text(note, request.say)) for note in request.analysis.notes]
     return html.part("prose", "" if notes else request.say("page.no-notes"), notes)
@@ -47,5 +54,5 @@ PROSE: dict[str, Callable[[Request], str]] = {
     "text:description": _description,
     "text:derivation": _derivation,
     "text:notes": _notes,
-    "text:suggestion": lambda r: html.part("prose", r.say.join(text.suggestion_lines(r.analysis, r.say)), []),
+    "text:suggestion": _suggestion,
 }

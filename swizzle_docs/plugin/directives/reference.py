@@ -60,12 +60,12 @@ def _rules(request: Request) -> str:
     for (kind, width), rule in sorted(gpu.rules.items()):
         if kind in ("load", "store") and width >= gpu.word:
             groups = [runs(np.flatnonzero(rule.phase == n).tolist()) for n in range(rule.phase.max() + 1)]
-            shown = " | ".join([*groups[:2], "…"] if len(groups) > 2 else groups)
+            shown = html.part("stacked", groups[:2])
             doubted = any(
                 kind in d["kinds"] and width in d.get("bytes", [width]) and "when" not in d for d in gpu.doubts
             )
             name = say("access.wide", name=say(f"op.{kind}"), width=width) + ("*" if doubted else "")
-            rows.append((name, rule.banks, len(groups), shown))
+            rows.append((html.part("stacked", [name]), rule.banks, len(groups), shown))
     caption = say("table.rules-caption", gpu=gpu.label)
     return html.part("table", head(request, "instruction banks phases groups"), rows, caption)
 

@@ -18,6 +18,9 @@ const PLACING_KEYS = [...new Set(Object.values(FIELDS).flat())];
 /** @type {(access: Data) => string} */
 const placingOf = (access) => ("offset" in access ? "offset" : kindOf(access));
 
+/** @type {(draft: Data) => number} No instruction moves less than a byte. */
+export const leastVector = ({ dtype }) => Math.ceil(8 / model.types.bits[dtype]);
+
 /** @type {(root: HTMLElement, draft: Data, lanes: number, busy?: Element | null) => void} */
 export function showAccesses(root, draft, lanes, busy) {
   const list = part(root, "accesses");
@@ -32,6 +35,7 @@ export function showAccesses(root, draft, lanes, busy) {
     setText(one(editor, "legend"), say("play.access", { number: number + 1 }));
     /** @type {Data} */
     const shown = { op: "load", steps: 1, threads: lanes, ...access, placing, name: translated(access.name) };
+    shown.vector ??= leastVector(draft);
     if (Array.isArray(access.lanes)) shown.lanes = access.lanes.join("x");
     shown.offsets = access.offsets?.map(String).join(", ");
     for (const key of ["op", "placing", "vector", "name", ...PLACING_KEYS]) {

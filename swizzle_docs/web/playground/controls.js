@@ -4,6 +4,7 @@ import { log2, model, say, translated } from "../engine/basics.js";
 import { spanOf } from "../engine/cute.js";
 import { operation } from "../engine/names.js";
 import { fields, IDENTITY } from "../engine/xor.js";
+import { leastVector } from "./accesses.js";
 import { control, fold, offer, one, setProperties, setText, showField } from "./dom.js";
 
 const TOY = { lanes: 8, banks: 8, bank_bytes: 4 };
@@ -51,8 +52,7 @@ export function showControls(form, draft, analysis, busy) {
   for (const key of PLAIN_KEYS) set(key, shown[key]);
   set("rows", draft.shape[0]);
   set("cols", draft.shape[1]);
-  const least = Math.ceil(8 / model.types.bits[draft.dtype]);
-  const vectors = new Set(vectorAccesses(draft).map((access) => Number(access.vector || least)));
+  const vectors = new Set(vectorAccesses(draft).map((access) => Number(access.vector || leastVector(draft))));
   set("vector", vectors.size === 1 ? [...vectors][0] : "");
   control(form, "vector").disabled = !vectors.size;
 
