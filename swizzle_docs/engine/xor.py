@@ -4,7 +4,7 @@ Swizzle<2, 0, 2> XORs bits 2-3 into bits 0-1, so it sends 1, 2, 4 and 8 to the *
 Then 13, which is 8 ^ 4 ^ 1, goes to 10 ^ 5 ^ 1 = 14.
 """
 
-from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from .basics import Number
@@ -17,15 +17,13 @@ class Xor:
         self.bases = bases
         self.on_bytes = on_bytes
         self.read = self.changed = 0  # masks of the bits that flip others, and of those that are flipped
-        masks: dict[int, int] = defaultdict(int)
+        masks: dict[int, int] = {}
         for bit, base in enumerate(bases):
             flips = base ^ 1 << bit
-            self.changed |= flips
             while flips:
                 target = flips.bit_length() - 1
-                masks[bit - target] |= 1 << bit
-                self.read |= 1 << bit
-                flips ^= 1 << target
+                masks[bit - target] = masks.get(bit - target, 0) | 1 << bit
+                self.read, self.changed, flips = self.read | 1 << bit, self.changed | flips, flips ^ 1 << target
         self.terms = tuple(masks.items())  # each XORs in the masked bits, shifted right; a triple has one
 
     def __call__(self, value: Number) -> Number:
@@ -63,6 +61,7 @@ class Triple(NamedTuple):
         """How many low bits of an offset the rule spans."""
         return self.base + abs(self.shift) + self.bits
 
+    @lru_cache(4096)  # noqa: B019 (every search tries the same few hundred, and a triple is only three numbers)
     def xor(self, on_bytes: bool = False) -> Xor:
         bases = [1 << bit for bit in range(self.y_low + self.bits)]
         for n in range(self.bits):

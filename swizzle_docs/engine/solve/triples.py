@@ -112,11 +112,17 @@ class Search:
         winner = None
         least = self.total(IDENTITY.xor()) if self.allows(IDENTITY.xor()) else np.inf
         triples = list(candidates(self._plain.storage))
+        # The access in most trouble is priced first, since it rules most candidates out.
+        self._workloads.sort(key=lambda workload: workload.ideal - workload.total(IDENTITY.xor()))
         for done, triple in enumerate(triples):
             if least == self.ideal:
                 break
             if progress:
                 progress(done, len(triples))
-            if (total := self.total(xor := triple.xor())) < least and self.allows(xor):
-                winner, least = triple, total
+            if self._beats(xor := triple.xor(), least) and self.allows(xor):
+                winner, least = triple, self.total(xor)
         return winner
+
+    def _beats(self, xor: Xor, least: float) -> bool:
+        spare = least - self.ideal
+        return all((spare := spare - each.total(xor) + each.ideal) > 0 for each in self._workloads)

@@ -1,6 +1,6 @@
 // The warp-wide instructions that an access stands for.
 /** @import {Access, Instructions, Tile} from "./types.js" */
-import { div, IDLE, log2, range } from "./basics.js";
+import { div, IDLE, range } from "./basics.js";
 import { evaluate } from "./expression.js";
 import { Problem, under } from "./problems.js";
 import { indexAt } from "./tile.js";
@@ -12,30 +12,40 @@ export function expand(tile, access) {
   const [stride, batch] = [access.warps * size, div(1 << 14, tids.length)]; // so that memory stays flat
   const lanes = new Int32Array(steps * stride).fill(IDLE);
   for (let first = 0; first < steps; first += batch) {
-    const [lane, step, tid, warp] = range(4).map(
-      () => new Int32Array(Math.min(batch, steps - first) * tids.length),
-    );
-    for (let at = 0; at < tid.length; at++) {
-      tid[at] = tids[at % tids.length];
-      step[at] = first + at / tids.length;
-      lane[at] = tid[at] & (size - 1);
-      warp[at] = tid[at] >> log2(size);
-    }
-    /** @type {Record<string, Int32Array>} */
-    const values = { lane, step, tid, warp };
+    const values = variables(tids, size, first, Math.min(batch, steps - first));
     const active = guard !== null && under("when", () => evaluate(guard, values));
     for (const name in values) if (active) values[name] = values[name].filter((_, at) => active[at]);
     const found = indices(tile, access, values);
-    for (let at = 0; at < found.length; at++) lanes[values.step[at] * stride + values.tid[at]] = found[at];
+    // Where every thread of whole warps takes part, the lanes lie in order.
+    if (found.length === Math.min(batch, steps - first) * stride) lanes.set(found, first * stride);
+    else for (let at = 0; at < found.length; at++) lanes[values.step[at] * stride + values.tid[at]] = found[at];
   }
   let issued = 0;
   for (let at = 0; at < lanes.length; at += size) {
     let idle = 0;
     while (idle < size && lanes[at + idle] === IDLE) idle++;
-    if (idle < size) lanes.copyWithin(size * issued++, at, at + size);
+    if (idle < size && size * issued++ < at) lanes.copyWithin(size * (issued - 1), at, at + size);
   }
   if (!issued) throw new Problem("all-idle", {}, access.index.offsets ? "offsets" : "when");
   return { access, lanes: lanes.subarray(0, size * issued) };
+}
+
+/** @type {(tids: number[], size: number, first: number, steps: number) => Record<string, Int32Array>} */
+function variables(tids, size, first, steps) {
+  function repeated(/** @type {(tid: number) => number} */ value) {
+    const all = new Int32Array(steps * tids.length);
+    all.set(tids.map(value));
+    for (let filled = tids.length; filled < all.length; filled *= 2) all.copyWithin(filled, 0, filled);
+    return all;
+  }
+  const step = new Int32Array(steps * tids.length);
+  for (let n = 0; n < steps; n++) step.fill(first + n, n * tids.length, (n + 1) * tids.length);
+  return {
+    lane: repeated((tid) => tid % size),
+    step,
+    tid: repeated(Number),
+    warp: repeated((tid) => div(tid, size)),
+  };
 }
 
 /** @type {(tile: Tile, access: Access, values: Record<string, Int32Array>) => Int32Array} */

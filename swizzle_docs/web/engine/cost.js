@@ -23,19 +23,21 @@ const [queues, lengths] = [new Int32Array(MOST * MOST), new Uint8Array(MOST)];
  */
 export function serve(bytes, rule, visit) {
   const wordBits = log2(rule.word);
+  const groups = rule.merged && paired(bytes) ? rule.merged : rule.groups;
   let wavefronts = 0;
   let ideal = 0;
   let way = 0;
-  for (const group of rule.merged && paired(bytes) ? rule.merged : rule.groups) {
+  for (let phase = 0; phase < groups.length; phase++) {
+    const group = groups[phase];
     let depth = 0;
-    lengths.fill(0);
+    for (let bank = 0; bank < rule.banks; bank++) lengths[bank] = 0; // quicker than fill, for so few
     for (let n = 0; n < group.length; n++) {
       if (bytes[group[n]] === IDLE) continue;
       const word = bytes[group[n]] >> wordBits;
       const bank = word & (rule.banks - 1);
       let turn = 0;
-      while (turn < lengths[bank] && queues[bank * MOST + turn] !== word) turn++;
-      if (turn === lengths[bank]) queues[bank * MOST + lengths[bank]++] = word;
+      while (turn < lengths[bank] && queues[turn * MOST + bank] !== word) turn++;
+      if (turn === lengths[bank]) queues[lengths[bank]++ * MOST + bank] = word;
       if (turn >= depth) depth = turn + 1;
       visit?.(group[n], ideal, wavefronts + turn);
     }

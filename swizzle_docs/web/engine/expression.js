@@ -4,28 +4,19 @@ import { Problem } from "./problems.js";
 
 export const INT_MAX = 2 ** 31 - 1;
 
-/** @type {Record<string, (a: number, b: number) => number>} */
-const APPLY = {
-  "|": (a, b) => a | b,
-  "^": (a, b) => a ^ b,
-  "&": (a, b) => a & b,
-  "<<": (a, b) => a * 2 ** b,
-  ">>": (a, b) => a >> b,
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => (a / b) | 0,
-  "%": (a, b) => a % b,
-  "<": (a, b) => +(a < b),
-  "<=": (a, b) => +(a <= b),
-  ">": (a, b) => +(a > b),
-  ">=": (a, b) => +(a >= b),
-  "==": (a, b) => +(a === b),
-  "!=": (a, b) => +(a !== b),
-  "u-": (a) => -a,
-  "u+": (a) => a,
-  "u~": (a) => ~a,
-};
+/** @type {(sign: string, a: number, b: number) => number} NaN for a bad operand. A table of functions is slower. */
+function operate(sign, a, b) {
+  if (sign === "*") return a * b;
+  if (sign === "+") return a + b;
+  if (sign === "/" || sign === "%") return a < 0 || b <= 0 ? NaN : sign === "/" ? (a / b) | 0 : a % b;
+  if (sign === "^") return a ^ b;
+  if (sign === "&") return a & b;
+  if (sign === "|") return a | b;
+  if (sign === "-") return a - b;
+  if (sign === "<<" || sign === ">>") return b >> 5 ? NaN : sign === ">>" ? a >> b : a * 2 ** b;
+  if (sign[0] === "u") return sign === "u-" ? -a : sign === "u~" ? ~a : a;
+  return Number(sign === "!=" ? a !== b : sign.includes(a < b ? "<" : a > b ? ">" : "="));
+}
 
 /** @type {(sign: string, ...operands: Expr[]) => Expr} */
 export const node = (sign, ...operands) => ({ sign, operands });
@@ -39,33 +30,37 @@ export function fold(expr, leaf, branch) {
 
 /** @type {(expr: Expr, values: Record<string, Int32Array>) => Int32Array} The result at each position. */
 export function evaluate(expr, values) {
-  /** @type {(code: string, at: number) => never} */
-  function refuse(code, at) {
-    const where = Object.entries(values).map(([name, each]) => `${name} = ${each[at]}`);
-    throw new Problem(code, { where: where.join(", ") });
+  const given = Object.values(values);
+  const { length } = given[0];
+  /** @type {(sign: string, a: number, b: number, at: number) => never} */
+  function refuse(sign, a, b, at) {
+    const entries = Object.entries(values);
+    // An earlier position may fail at a later operator.
+    if (at) evaluate(expr, Object.fromEntries(entries.map(([name, each]) => [name, each.subarray(0, at)])));
+    const facts = { where: entries.map(([name, each]) => `${name} = ${each[at]}`).join(", ") };
+    if ("/%".includes(sign)) throw new Problem(a < 0 || b < 0 ? "formula-negative" : "formula-zero", facts);
+    throw new Problem(/<<|>>/.test(sign) && b >> 5 ? "formula-shift" : "formula-overflow", facts);
   }
-  /** @type {(at: number) => number} */
-  const run = fold(
-    expr,
-    (item) => {
-      const each = values[item];
-      return typeof item === "number" ? () => item : (/** @type {number} */ at) => each[at];
-    },
-    (sign, parts) => {
-      const [[left, right = () => 0], apply] = [parts, APPLY[sign]];
-      if (sign === "[]") return (at) => parts[left(at) + 1](at);
-      const [divides, shifts] = [sign === "/" || sign === "%", sign === "<<" || sign === ">>"];
-      return (at) => {
-        const a = left(at);
-        const b = right(at);
-        if (divides && (a < 0 || b <= 0)) refuse(a < 0 || b < 0 ? "formula-negative" : "formula-zero", at);
-        if (shifts && b >> 5) refuse("formula-shift", at);
-        const value = apply(a, b);
-        return value === (value | 0) ? value | 0 : refuse("formula-overflow", at);
-      };
+  return fold(
+    typeof expr === "object" ? expr : node("u+", expr), // so that the result is an array of its own
+    (item) => values[item] ?? Int32Array.of(Number(item)),
+    (sign, [left, ...others]) => {
+      if (sign === "[]") return left.map((picked) => others[picked][0]);
+      const [right = left] = others;
+      const result = left.length < length || given.includes(left) ? new Int32Array(length) : left;
+      const at = applyAll(sign, left, right, result);
+      return at < 0 ? result : refuse(sign, left[at] ?? left[0], right[at] ?? right[0], at);
     },
   );
-  const result = new Int32Array(Object.values(values)[0].length);
-  for (let at = 0; at < result.length; at++) result[at] = run(at);
-  return result;
+}
+
+/** @type {(sign: string, left: Int32Array, right: Int32Array, result: Int32Array) => number} Where it failed, or -1. */
+function applyAll(sign, left, right, result) {
+  const [a, b] = [left.length > 1 ? -1 : 0, right.length > 1 ? -1 : 0]; // masks: a constant has one entry
+  for (let at = 0; at < result.length; at++) {
+    const value = operate(sign, left[at & a], right[at & b]);
+    if (value !== (value | 0)) return at;
+    result[at] = value;
+  }
+  return -1;
 }

@@ -23,14 +23,25 @@ function* candidates(storage) {
 /** One access, reduced so that a candidate is cheap to price. @param {Layout} plain @param {Instructions} instructions */
 function workload({ tile: { size, start }, offsets }, { lanes, access: { rule } }) {
   const [skew, wordBits] = rule.width < rule.word ? [start % rule.word, rule.word / size - 1] : [0, 0];
-  /** @type {Map<string, {row: Int32Array, weight: number}>} */
+  /** @type {Map<string, {row: Int32Array<ArrayBuffer>, weight: number}>} */
   const distinct = new Map();
+  const row = new Int32Array(rule.lanes);
+  let kept = { row, weight: 0 };
   for (let at = 0; at < lanes.length; at += rule.lanes) {
-    const indices = lanes.subarray(at, at + rule.lanes);
-    const origin = skew ? 0 : offsets[indices.find((index) => index !== IDLE) ?? 0];
-    const row = indices.map((index) => (index === IDLE ? IDLE : offsets[index] ^ origin));
-    const key = row.join();
-    distinct.set(key, { row, weight: (distinct.get(key)?.weight ?? 0) + 1 });
+    let origin = skew ? 0 : IDLE;
+    let same = at > 0; // as the instruction before, which in a sweep most are
+    for (let lane = 0; lane < rule.lanes; lane++) {
+      const index = lanes[at + lane];
+      if (origin === IDLE && index !== IDLE) origin = offsets[index];
+      row[lane] = index === IDLE ? IDLE : offsets[index] ^ origin;
+      same &&= row[lane] === kept.row[lane];
+    }
+    if (!same) {
+      const key = row.join();
+      kept = distinct.get(key) ?? { row: row.slice(), weight: 0 };
+      distinct.set(key, kept);
+    }
+    kept.weight++;
   }
   const bytes = new Int32Array(rule.lanes);
   /** @type {(xor: Xor, what: "wavefronts" | "ideal") => number} */
@@ -91,20 +102,23 @@ export function bestTriple(tile, accesses, progress) {
   let winner = null;
   let least = allows(plain, accesses, still) ? total(still) : Infinity;
   const triples = [...candidates(plain.storage)];
+  workloads.sort((a, b) => a.ideal - a.total(still) - (b.ideal - b.total(still)));
   for (const [done, triple] of triples.entries()) {
     if (least === ideal) break;
     progress?.(done, triples.length);
     const xor = xorOf(triple);
-    if (total(xor) < least && allows(plain, accesses, xor)) [winner, least] = [triple, total(xor)];
+    let spare = least - ideal;
+    for (const each of workloads) if (spare > 0) spare -= each.total(xor) - each.ideal;
+    if (spare > 0 && allows(plain, accesses, xor)) [winner, least] = [triple, total(xor)];
   }
   return winner;
 }
 
-/** @type {(tile: Tile, instructions: Instructions) => boolean} Stops at the first fault, which most paddings have early. */
-function isFree(tile, instructions) {
+/** @type {(tile: Tile, instructions: Instructions, most: number) => boolean} Looks at `most` instructions. */
+function isFree(tile, instructions, most) {
   const [{ lanes }, { rule }] = [instructions, instructions.access];
   const [bytes, offsetOf] = [new Int32Array(rule.lanes), (/** @type {number} */ index) => storedAt(tile, index)];
-  for (let first = 0; first < lanes.length; first += rule.lanes) {
+  for (let first = 0; first < Math.min(lanes.length, most * rule.lanes); first += rule.lanes) {
     for (let at = first; at < first + rule.lanes; at++) {
       if (!keepsVector(tile, instructions, at, offsetOf)) return false;
       bytes[at - first] = lanes[at] === IDLE ? IDLE : address(tile, offsetOf(lanes[at]));
@@ -118,7 +132,9 @@ function isFree(tile, instructions) {
 function leastPadding(tile, accesses) {
   const enough = Math.max(...accesses.map(({ access: { rule } }) => rule.line + rule.word));
   for (let padding = 0; padding <= div(enough, tile.size); padding++) {
-    if (accesses.every((instructions) => isFree(padded(tile, padding), instructions))) return padding;
+    const free = (/** @type {number} */ most) =>
+      accesses.every((each) => isFree(padded(tile, padding), each, most));
+    if (free(1) && free(Infinity)) return padding; // most paddings fail at some access's first instruction
   }
   return null;
 }
