@@ -20,8 +20,10 @@ print(statistics.median(timeit.repeat(lambda: swizzle_docs.analyze(sys.argv[1]).
 
 def render(folder: Path) -> Iterator[Row]:
     compileall.compile_dir(ROOT / "swizzle_docs", quiet=1)  # as pip has done for the other package
-    ours = median(7, CLI, "render", ROOT / "docs/examples/int-32x128.yaml", "-o", "ours.svg", cwd=folder).seconds
+    command = CLI, "render", ROOT / "docs/examples/int-32x128.yaml", "-o", "ours.svg"
+    before = median(11, *command, cwd=folder).seconds
     theirs = run(sys.executable, "-c", _RIVAL, cwd=folder).seconds
+    ours = (before + median(11, *command, cwd=folder).seconds) / 2  # a shared machine's speed drifts meanwhile
     yield Row(
         "render: times faster than tensor-layouts", theirs / ours, 100, f"{ours:.2f} s, {theirs:.1f} s", True
     )
