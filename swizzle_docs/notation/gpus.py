@@ -33,7 +33,9 @@ def hardware(key: str | Mapping[str, int] = USUAL) -> Hardware:
 def _named(name: str) -> Hardware:
     gpu = table(f"gpus/{name}")
     rules = {
-        (kind, width): Rule(width, row["banks"], gpu["bank_bytes"], _phase(row, gpu["lanes"]), "merges" in row)
+        (kind, width): Rule(
+            width, row["banks"], gpu["bank_bytes"], _phase(row, gpu["lanes"]), row.get("merges", False)
+        )
         for row in gpu["rules"]
         for kind in row["kinds"]
         for width in row["bytes"]
@@ -44,8 +46,8 @@ def _named(name: str) -> Hardware:
 def _phase(row: Mapping[str, Any], lanes: int) -> Ints:
     phase: Ints = np.arange(lanes) // row.get("run", lanes)
     for number, group in enumerate(row.get("groups", ())):
-        for low, high in re.findall(r"(\d+)-(\d+)", group):
-            phase[int(low) : int(high) + 1] = number
+        for low, high in re.findall(r"(\d+)-?(\d*)", group):
+            phase[int(low) : int(high or low) + 1] = number
     return phase
 
 

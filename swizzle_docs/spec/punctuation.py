@@ -2,19 +2,23 @@
 
 import re
 
+from ..data import FORMAT
+
 ASCII = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | dict(
     zip("【】《》〈〉“”‘’、。×−\u3000\u00a0", "[]<><>\"\"'',.*-  ", strict=True)
 )
 _TABLE = str.maketrans(ASCII)
 
+_LANGUAGE = "|".join(FORMAT["keys"]["text"])
+_PROSE_KEY = f"(?:title|description|name|{_LANGUAGE})"
 _TOKEN = re.compile(
-    r"""(?P<keep>(?<!\S)\#.*|(?<![\w"'])(?!["'](?:title|description|name|en|zh)["'])(?:"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'))
-      | (?P<prose>["']?\b(?:title|description|name|en|zh)\b["']?[ \t]*)(?:：|:\u00a0|:\u3000|:)
+    rf"""(?P<keep>(?<!\S)\#.*|(?<![\w"'])(?!["']{_PROSE_KEY}["'])(?:"(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'))
+      | (?P<prose>["']?\b{_PROSE_KEY}\b["']?[ \t]*)(?:：|:\u00a0|:\u3000|:)
       | \w+ | ：： | …… | [\s\S]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FENCE = re.compile(r"\A(\s*)```.*(\n[\s\S]*\n)```\s*\Z")  # copied from Markdown with its fence
-_NOT_PLAIN_PROSE = re.compile(r"""(?:\s|(?<=\s)\#.*\n)*+(?:[{｛"']|(?:en|zh)\s*[:：])""", re.IGNORECASE)
+_NOT_PLAIN_PROSE = re.compile(rf"""(?:\s|(?<=\s)\#.*\n)*+(?:[{{｛"']|(?:{_LANGUAGE})\s*[:：])""", re.IGNORECASE)
 _PROSE_IN_FLOW = re.compile(r"[^,}\]｝]*?(?=[,}\]｝]|，\s*[A-Za-z_]+\s*[:：]|\Z)")
 
 

@@ -83,7 +83,7 @@ def test_a_new_gpu_is_one_data_file(tmp_path):
         pattern = "p1"
         lanes = 8
         bank_bytes = 4
-        rules = [{ kinds = ["load", "store"], bytes = [4], banks = 4, groups = ["0-1 4-5", "2-3 6-7"] }]
+        rules = [{ kinds = ["load", "store"], bytes = [4], banks = 4, groups = ["0-1 4-5", "2 3 6-7"] }]
     """
     files = {"swizzle_docs/data/gpus/pairs.toml": gpu, "a.yaml": "gpu: P1\ndtype: int\nshape: 8x4"}
     project = write(copy_project(tmp_path), files)

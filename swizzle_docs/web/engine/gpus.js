@@ -36,7 +36,7 @@ export function hardware(key = model.usual_gpu) {
 function built(key, { label, isa, lanes, bank_bytes: word, rules: rows, doubts = [] }) {
   const runs = (/** @type {number} */ run) => range(div(lanes, run)).map((n) => range(run, n * run));
   const listed = (/** @type {string} */ group) =>
-    [...group.matchAll(/(\d+)-(\d+)/g)].flatMap(([, low, high]) => range(+high - +low + 1, +low));
+    [...group.matchAll(/(\d+)-?(\d*)/g)].flatMap(([, low, high]) => range(+(high || low) - +low + 1, +low));
   /** @type {Rule[]} */
   const rules = [];
   for (const { kinds, bytes, banks, run, groups: given, merges } of rows) {
