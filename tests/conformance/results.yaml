@@ -74,7 +74,7 @@
 - {example: {dtype: fp4, shape: 32x256}, names: [1-byte row store, 1-byte column load], wavefronts: [1, 32], instructions: [128, 128], says: "bits = 5, base = 3, shift = 5"}
 - {example: {dtype: e2m1, shape: 64x256, swizzle: tma-128b, accesses: {op: ldmatrix.x4}}, wavefronts: [4], plain: [32], notes: [], says: "Swizzle<3, 5, 3>"}
 - {example: {dtype: "cutlass::int4b_t", shape: 64x256, padding: 32, accesses: {op: LDS.128, pattern: column}}, wavefronts: [4], says: "32 elements after each stored row, which costs 1024 bytes"}
-- {example: {dtype: s4, shape: 2x8, swizzle: "Sw<1,0,3>", accesses: {offset: "0"}}, says: parts the two halves of a byte}
+- {example: {dtype: s4, shape: 2x8, swizzle: "Sw<1,0,3>", accesses: {offset: "0"}}, says: separates the two halves of a byte}
 
 # A warp with no active lane issues nothing.
 - {example: {dtype: float, shape: 64, accesses: [{offset: tid, threads: 64, when: tid < 32}]}, instructions: [1], total: [1]}
