@@ -129,6 +129,8 @@
 - {example: {dtype: float, shape: 32x32, accesses: {row: lane + 1}}, errors: [accesses 0 row lane-outside], says: lane = 31}
 - {example: {dtype: float, shape: 32x32, accesses: {offset: tid * 32, threads: 64}}, errors: [accesses 0 offset offset-outside], says: tid = 32}
 - {example: {dtype: float, shape: 32x32, accesses: {offset: lane, when: lane > 40}}, errors: [accesses 0 when all-idle]}
+- {example: {dtype: float, shape: 32x32, accesses: {row: 99, col: 0, when: lane > 40}}, errors: [accesses 0 when all-idle]}
+- {example: {dtype: float, shape: 32x32, accesses: {offset: 1 / 0, when: lane > 40}}, errors: [accesses 0 when all-idle]}
 - {example: {dtype: float, shape: 32x32, accesses: {lanes: [4, 4]}}, errors: [accesses 0 lanes block-size], says: 16 lanes}
 - {example: {dtype: float, shape: 32x32, accesses: {pattern: column, expect: 1}}, errors: [accesses 0 expect expect], says: predicts 32}
 # One fault does not hide another.

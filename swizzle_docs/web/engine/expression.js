@@ -47,7 +47,7 @@ export function evaluate(expr, values) {
     (sign, [left, ...others]) => {
       if (sign === "[]") return left.map((picked) => others[picked][0]);
       const [right = left] = others;
-      const result = left.length < length || given.includes(left) ? new Int32Array(length) : left;
+      const result = left.length !== length || given.includes(left) ? new Int32Array(length) : left;
       const at = applyAll(sign, left, right, result);
       return at < 0 ? result : refuse(sign, left[at] ?? left[0], right[at] ?? right[0], at);
     },
