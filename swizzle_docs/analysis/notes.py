@@ -39,7 +39,8 @@ def notes(
     if gpu.is_toy:
         yield Note("assumed-rule", "toy", ("gpu",), {})
     for number, each in enumerate(accesses):
-        if doubt := next((doubt for doubt in gpu.doubts if _touches(doubt, each)), None):
+        doubts = gpu.doubts_about(each.access.op.kind, each.access.rule.width)
+        if doubt := next((doubt for doubt in doubts if _touches(doubt, each)), None):
             yield Note(
                 "assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": doubt["says"]}
             )
@@ -56,11 +57,8 @@ def _other_order(layout: Layout, cute: Cute, accesses: Sequence[Instructions]) -
 
 
 def _touches(doubt: dict[str, Any], each: Instructions) -> bool:
-    op, width = each.access.op, each.access.rule.width
-    if op.kind not in doubt["kinds"] or width not in doubt.get("bytes", [width]):
-        return False
     when = "when" not in doubt or any(_CONDITIONS[name](each.lanes) for name in doubt["when"])
-    return when and doubt.get("lanes", op.lanes) == op.lanes
+    return when and doubt.get("lanes", each.access.op.lanes) == each.access.op.lanes
 
 
 def _repeats(lanes: Ints) -> bool:

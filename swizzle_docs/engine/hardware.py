@@ -53,5 +53,8 @@ class Hardware:
         self.banks = max(rule.banks for rule in self.rules.values())  # some instructions fold them into fewer
         self.line = self.banks * self.word
 
+    def doubts_about(self, kind: str, width: int) -> list[dict[str, Any]]:
+        return [doubt for doubt in self.doubts if kind in doubt["kinds"] and width in doubt.get("bytes", [width])]
+
     def bank(self, address: Number) -> Number:
         return address // self.word % self.banks

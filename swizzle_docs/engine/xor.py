@@ -14,7 +14,6 @@ class Xor:
     """Bits above the last base stay. With `on_bytes`, it acts on absolute byte addresses instead of offsets."""
 
     def __init__(self, bases: tuple[int, ...], on_bytes: bool = False) -> None:
-        self.bases = bases
         self.on_bytes = on_bytes
         self.read = self.changed = 0  # masks of the bits that flip others, and of those that are flipped
         masks: dict[int, int] = {}

@@ -77,9 +77,8 @@ def _sample(result: AccessResult) -> Ints:
     """The worst instruction and an even spread of the others."""
     spread = np.linspace(0, len(result.lanes) - 1, SAMPLE - 1).astype(int)
     chosen: Ints = result.lanes[np.unique([result.cost.worst, *spread])]
-    if (
-        rows := result.access.op.lanes
-    ):  # every lane must take part, so an idle one repeats a row, of its own matrix
+    if rows := result.access.op.lanes:
+        # Every lane must take part, so an idle one repeats a row of its own matrix.
         matrices = chosen.reshape(len(chosen), -1, _MATRIX_ROWS)
         filled = np.where(matrices == IDLE, matrices.max(axis=2, keepdims=True), matrices).reshape(chosen.shape)
         chosen = np.where(filled == IDLE, filled.max(axis=1, keepdims=True), filled)

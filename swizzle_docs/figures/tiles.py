@@ -10,6 +10,7 @@ import numpy as np
 from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Ints, Layout
+from ..engine.basics import ceil_div
 from ..report.text import layout_name
 from .palette import TONES, ink_on, tone_of
 from .scene import PANEL, Ask, Box, Figure, Label, Panel, Pixels, Scene
@@ -73,7 +74,7 @@ class Memory:
         return [self._grid(layout) for layout in self._layouts]
 
     def _lines(self, layout: Layout) -> int:
-        return -(-layout.storage // self.width)
+        return ceil_div(layout.storage, self.width)
 
     def _grid(self, layout: Layout) -> Grid:
         tile, unit = self._tile, self.unit
@@ -150,7 +151,7 @@ def _window_scene(grid: Grid, area: Area, lit: Callable[[int], bool] | None = No
 
 
 def _stride(length: int) -> int:
-    return 1 if length <= _MAX_PIXELS else -(-length // _MAX_PIXELS) | 1  # odd, so that no XOR pattern hides
+    return 1 if length <= _MAX_PIXELS else ceil_div(length, _MAX_PIXELS) | 1  # odd, so that no XOR pattern hides
 
 
 def _overview(grid: Grid, outlined: Area | None, width: int = PANEL, height: int = PANEL) -> Scene:

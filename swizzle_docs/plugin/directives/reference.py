@@ -61,9 +61,7 @@ def _rules(request: Request) -> str:
         if kind in ("load", "store") and width >= gpu.word:
             groups = [runs(np.flatnonzero(rule.phase == n).tolist()) for n in range(rule.phase.max() + 1)]
             shown = html.part("stacked", groups[:2])
-            doubted = any(
-                kind in d["kinds"] and width in d.get("bytes", [width]) and "when" not in d for d in gpu.doubts
-            )
+            doubted = any("when" not in doubt for doubt in gpu.doubts_about(kind, width))
             name = say("access.wide", name=say(f"op.{kind}"), width=width) + ("*" if doubted else "")
             rows.append((html.part("stacked", [name]), rule.banks, len(groups), shown))
     caption = say("table.rules-caption", gpu=gpu.label)

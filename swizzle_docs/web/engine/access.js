@@ -24,7 +24,9 @@ export function expand(tile, access) {
   for (let at = 0; at < lanes.length; at += size) {
     let idle = 0;
     while (idle < size && lanes[at + idle] === IDLE) idle++;
-    if (idle < size && size * issued++ < at) lanes.copyWithin(size * (issued - 1), at, at + size);
+    if (idle === size) continue;
+    if (size * issued < at) lanes.copyWithin(size * issued, at, at + size);
+    issued++;
   }
   if (!issued) throw new Problem("all-idle", {}, access.index.offsets ? "offsets" : "when");
   return { access, lanes: lanes.subarray(0, size * issued) };

@@ -34,9 +34,10 @@ export function* notes(layout, stated, gpu, accesses) {
   const period = xor?.onBytes && xor.triple.bits ? 2 ** fields(xor.triple).reach : 1;
   if (tile.start % period)
     yield note("unaligned-start", { start: tile.start, period, offset: offsets[0] }, undefined, ["start"]);
-  if (xor?.mode && tmaObstacle(xor.mode, tile, gpu)) {
+  const obstacle = xor?.mode && tmaObstacle(xor.mode, tile, gpu);
+  if (xor?.mode && obstacle) {
     const facts = { mode: xor.mode, gpu: gpu.label, panel: tile.panel, span: spanOf(xor.mode, tile) };
-    yield note("not-tma", facts, `tma-${tmaObstacle(xor.mode, tile, gpu)}`);
+    yield note("not-tma", facts, `tma-${obstacle}`);
   }
   if (typeof gpu.key !== "string") yield note("assumed-rule", {}, "toy", ["gpu"]);
   for (const [number, each] of accesses.entries()) {
