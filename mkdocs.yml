@@ -4,7 +4,7 @@ site_url: !ENV [SITE_URL, null]
 use_directory_urls: !ENV [USE_DIRECTORY_URLS, true]
 exclude_docs: /listings/
 extra_css: [assets/site.css]
-hooks: [scripts/search_hook.py]
+hooks: [scripts/page_hook.py, scripts/search_hook.py]
 watch: [docs/.theme]
 
 validation:

@@ -1,0 +1,42 @@
+"""Mends what the theme and the i18n plugin leave wrong in the built pages."""
+
+import re
+from html import unescape
+from typing import Any
+from unicodedata import east_asian_width
+
+from mkdocs.config.defaults import MkDocsConfig
+
+PHONE_COLUMNS = 34  # of inline code, on a line 390 px wide
+# The first alternative steps over blocks, whose <code> is not inline.
+CODE = re.compile(r"<(pre|script)\b.*?</\1>|<code\b(?P<attributes>[^>]*)>(?P<text>.*?)</code>", re.DOTALL)
+# Material has no translation for these.
+CHINESE = {
+    r'(<a class="headerlink"[^>]* title=)"Permanent link"': r'\1"本节的永久链接"',
+    r'(<img [^>]* alt=)"logo"': r'\1"网站标志"',
+    r"Made with(\s*<a [^>]*>\s*Material for MkDocs\s*</a>)": r"本站使用\1 构建",
+}
+
+
+def keep_whole(code: re.Match[str]) -> str:
+    if code["text"] is None:
+        return code[0]
+    text = unescape(re.sub(r"<[^>]*>", "", code["text"]))
+    if sum(2 if east_asian_width(char) in "WF" else 1 for char in text) > PHONE_COLUMNS:
+        return code[0]
+    attributes, had_class = re.subn(r' class="', ' class="whole ', code["attributes"])
+    attributes += "" if had_class else ' class="whole"'
+    return f"<code{attributes}>{code['text']}</code>"
+
+
+def on_post_page(output: str, *, config: MkDocsConfig, **_: object) -> str:
+    if config.theme["language"] == "zh":
+        for english, chinese in CHINESE.items():
+            output = re.sub(english, chinese, output)
+    return CODE.sub(keep_whole, output)
+
+
+def on_post_template(output: str, *, template_name: str, config: MkDocsConfig) -> str:
+    """Each language would overwrite 404.html. MkDocs writes no empty output, so the default language's stays."""
+    i18n: Any = config.plugins["i18n"]
+    return "" if template_name == "404.html" and not i18n.is_default_language_build else output
