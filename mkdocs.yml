@@ -42,8 +42,10 @@ markdown_extensions:
 
 plugins:
   - search:
-      # jieba marks Chinese word breaks with \u200b.
-      separator: '[\s\u200b\u3000\-,:!=\[\]()"`/、。，：；！？（）“”]+|\.(?!\w)'
+      # Words are letters and digits. jieba marks Chinese word breaks, and docs/.theme/main.html ties phrases with ‿.
+      separator: '&#?\w+;|[^A-Za-z0-9\u4e00-\u9fff‿]'
+      fields:
+        title: {boost: 30}
       jieba_dict_user: scripts/search-words.txt
   - swizzle
   - i18n:

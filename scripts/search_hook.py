@@ -11,6 +11,30 @@ from mkdocs.structure.pages import Page
 
 INDEX = "search/search_index.json"
 FOREIGN_BOOST = 1e-4
+# Chapters come first, at 1. The first pattern that matches a location applies.
+BOOSTS = {
+    r"examples/.*#": 0.1,  # every example has the same headings, and much the same sentences
+    r"examples/|manual/": 0.5,
+}
+SUBJECTS = (r"\w+\[\d+\]\[\d+\]", r"Swizzle&lt;\d+, ?\d+, ?-?\d+&gt;")
+
+subjects: dict[str, list[str]] = {}
+
+
+def on_page_content(html: str, *, page: Page, **_: object) -> None:
+    """An example's first tile and first swizzle count as its title, even in a table that is not indexed."""
+    if "examples/" in page.url and not page.is_index:
+        subjects[page.url] = [found[0] for pattern in SUBJECTS if (found := re.search(pattern, html))]
+
+
+def own_entry(doc: dict[str, Any], folder: str) -> dict[str, Any]:
+    location = doc["location"].removeprefix(folder)
+    entry = doc | {"location": location}
+    if boost := next((boost for pattern, boost in BOOSTS.items() if re.match(pattern, location)), None):
+        entry["boost"] = boost
+    if doc["location"] in subjects:
+        entry["subjects"] = subjects[doc["location"]]
+    return entry
 
 
 def on_post_page(output: str, *, page: Page, config: MkDocsConfig) -> str:
@@ -32,9 +56,10 @@ def on_post_build(*, config: MkDocsConfig) -> None:
         for doc in merged["docs"]:
             folder = next((each for each in folders if doc["location"].startswith(each)), "")
             if folder == own:
-                docs.append(doc | {"location": doc["location"].removeprefix(own)})
+                docs.append(own_entry(doc, own))
             else:
-                docs.append(doc | {"location": "../" * bool(own) + doc["location"], "boost": FOREIGN_BOOST})
+                location = "../" * bool(own) + doc["location"]
+                docs.append(doc | {"location": location, "boost": FOREIGN_BOOST, "foreign": True})
         path = Path(config.site_dir, own, INDEX)
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(merged | {"docs": docs}, ensure_ascii=False, separators=(",", ":")), "utf-8")

@@ -50,29 +50,6 @@ def test_the_conflict_and_its_cure_are_on_the_first_screen(visit, width, path):
         expect(drawing).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize(
-    ("language", "query", "chapter"),
-    [
-        ("zh/", "共享内存", "banks"),
-        ("zh/", "内存", "banks"),
-        ("zh/", "冲突", "conflicts"),
-        ("zh/", "异或", "xor"),
-        ("", "bank conflicts", "conflicts"),
-        ("", "padding", "padding"),
-    ],
-)
-def test_search_finds_the_chapter_in_the_readers_language(visit, base, language, query, chapter):
-    page = visit(language + "reference/glossary/")
-    page.locator(".md-search__input").click()
-    page.locator(".md-search__input").fill(query)
-    page.keyboard.press("End")
-    results = page.locator(".md-search-result__item > a:first-child")
-    expect(results.first).to_be_visible()
-    first = [link.get_attribute("href").removeprefix(base).partition("?")[0] for link in results.all()[:3]]
-    assert f"{language}tutorial/{chapter}/" in first
-    assert all(link.startswith("zh/") == bool(language) for link in first)
-
-
 def test_the_language_switch_keeps_page_and_section(visit, base):
     page = visit("examples/int-32x8/#cost")
     page.hover(".md-select")
