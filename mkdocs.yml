@@ -22,13 +22,18 @@ theme:
     - content.code.copy
     - navigation.footer
     - navigation.indexes
+    - navigation.prune
     - navigation.tabs
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
+      primary: custom
+      accent: custom
       toggle: {icon: material/weather-night, name: Dark / 深色}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
+      primary: custom
+      accent: custom
       toggle: {icon: material/weather-sunny, name: Light / 浅色}
 
 markdown_extensions:
@@ -42,7 +47,7 @@ markdown_extensions:
 
 plugins:
   - search:
-      # Words are letters and digits. jieba marks Chinese word breaks, and docs/.theme/main.html ties phrases with ‿.
+      # Words are letters and digits. jieba marks Chinese word breaks, and docs/assets/search.js ties phrases with ‿.
       separator: '&#?\w+;|[^A-Za-z0-9\u4e00-\u9fff‿]'
       fields:
         title: {boost: 30}
@@ -76,6 +81,7 @@ nav:
       - tutorial/offsets.md
       - tutorial/parameters.md
       - tutorial/worked.md
+      - tutorial/practice.md
   - Real kernels:
       - kernels/wide.md
       - kernels/ldmatrix.md

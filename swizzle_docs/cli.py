@@ -18,7 +18,7 @@ from .export import TARGETS, export
 from .figures import FIGURES, KINDS, render
 from .figures.scene import Ask
 from .output import progress, write_whole
-from .report import text
+from .report import story, text
 from .report.record import to_json
 from .spec import files
 from .spec.files import ExampleError
@@ -85,7 +85,7 @@ def analyze(file: Path, as_json: bool) -> None:
     console.print()
     for note in result["notes"]:
         console.print(f"Note ({note['code']}): {note['message']}")
-    for line in text.suggestion_lines(analysis, say):
+    for line in story.advice(analysis, say):
         console.print(line)
 
 

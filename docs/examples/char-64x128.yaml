@@ -2,6 +2,8 @@ title: {en: "Chars, four at a time", zh: 四个一组的 char}
 description:
   en: Each lane moves a whole word of chars. `base` keeps that word together, and the tile then behaves as a tile of ints.
   zh: 每个 lane 一次访问一整个字的 char。`base` 保证这个字不被拆开，之后它就和 int 的 tile 没有区别了。
+group: Worked examples
+order: 12
 dtype: char
 shape: [64, 128]
 swizzle: {bits: 5, base: 2, shift: 5}

@@ -1,4 +1,6 @@
 title: {en: The classic conflict, zh: 最经典的冲突}
+group: Conflicts and padding
+order: 22
 dtype: float
 shape: [32, 32]
 accesses:

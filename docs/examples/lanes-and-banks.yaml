@@ -1,4 +1,6 @@
 title: {en: Four ways to read an array, zh: 读数组的四种方式}
+group: {en: Conflicts and padding, zh: 冲突与 padding}
+order: 21
 dtype: float
 shape: 1024
 accesses:

@@ -1,7 +1,9 @@
 title: {en: A padded scan, zh: 带 padding 的前缀和}
 description:
   en: The up-sweep of a work-efficient scan, with one unused element after every 32.
-  zh: work-efficient 前缀和的up-sweep（上扫）过程，每 32 个元素之后空出一个。
+  zh: work-efficient 前缀和的 up-sweep（上扫）过程，每 32 个元素之后空出一个。
+group: Other kernels
+order: 63
 dtype: float
 shape: 512
 swizzle: {offset: "i + (i >> 5)"}

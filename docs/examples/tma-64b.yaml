@@ -1,4 +1,6 @@
 title: {en: "TMA, 64-byte mode", zh: TMA 的 64 字节模式}
+group: TMA
+order: 52
 dtype: half
 shape: [64, 32]
 swizzle: tma-64b

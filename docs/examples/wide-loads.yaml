@@ -1,4 +1,6 @@
 title: {en: Wide loads and broadcast, zh: 宽读取与广播}
+group: Conflicts and padding
+order: 24
 dtype: float4
 shape: 64
 accesses:

@@ -2,8 +2,8 @@
 
 // [template]
 template <int Bits, int Base, int Shift>
-constexpr int swizzle(int offset) {  // in CUDA, add __host__ __device__
-  static_assert(Shift >= Bits, "Y and Z must not overlap");
+constexpr int swizzle(int offset) {
+  static_assert(Shift >= Bits);
   constexpr int y_mask = ((1 << Bits) - 1) << (Base + Shift);
   return offset ^ ((offset & y_mask) >> Shift);
 }

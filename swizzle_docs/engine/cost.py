@@ -7,6 +7,9 @@ Four lanes in one phase, on four banks of 4 bytes:
     bank      0    0    0   1      bank 0 holds words 0 and 4: two wavefronts, where one is ideal
 """
 
+from itertools import groupby
+from typing import NamedTuple
+
 import numpy as np
 
 from .access import Instructions
@@ -120,17 +123,47 @@ def _check_vectors(layout: Layout, instructions: Instructions) -> None:
     raise Problem("vector-misaligned", address=address, width=instructions.access.rule.width, **facts)
 
 
-def schedule(addresses: Ints, rule: Rule) -> dict[int, tuple[int, int]]:
-    """For one instruction, each active lane's phase and wavefront. The order inside a phase is our own choice."""
+class Turn(NamedTuple):
+    """One active lane: its element, where that is, and when it is served. Empty phases are not counted."""
+
+    lane: int
+    element: int
+    address: int
+    bank: int  # the first of those that it covers
+    phase: int
+    wavefront: int
+    collides: bool  # whether its bank takes more than one wavefront in its phase
+
+
+class Schedule(NamedTuple):
+    """One instruction under one layout."""
+
+    layout: Layout
+    rule: Rule
+    turns: list[Turn]  # by phase, then lane
+    wavefronts: int
+    ideal: int
+
+    @property
+    def costliest(self) -> list[Turn]:
+        """The turns of the first phase that takes the most wavefronts."""
+        groups = [list(group) for _, group in groupby(self.turns, lambda turn: turn.phase)]
+        return max(groups, key=lambda group: len({turn.wavefront for turn in group}))
+
+
+def schedule(layout: Layout, instructions: Instructions, number: int) -> Schedule:
+    """The order inside a phase is our own choice."""
+    rule, lanes = instructions.access.rule, instructions.lanes[number]
+    addresses = layout.addresses(lanes)
     phase = phases(addresses[None], rule)[0]
-    turns, begins = {}, 0
-    for number in sorted(set(phase.tolist()) - {IDLE}):
+    turns, begins, used = [], 0, sorted(set(phase.tolist()) - {IDLE})
+    for at, which in enumerate(used):
         queues: dict[int, list[int]] = {}
-        for lane in np.flatnonzero(phase == number).tolist():
-            word = int(addresses[lane]) // rule.word
-            queue = queues.setdefault(word % rule.banks, [])
-            if word not in queue:
-                queue.append(word)
-            turns[lane] = (number, begins + queue.index(word))
+        words = {lane: int(addresses[lane]) // rule.word for lane in np.flatnonzero(phase == which).tolist()}
+        for word in dict.fromkeys(words.values()):
+            queues.setdefault(word % rule.banks, []).append(word)
+        for lane, word in words.items():
+            queue, place = queues[word % rule.banks], (int(lanes[lane]), int(addresses[lane]), word % rule.banks)
+            turns.append(Turn(lane, *place, at, begins + queue.index(word), len(queue) > 1))
         begins += max(map(len, queues.values()))
-    return dict(sorted(turns.items()))
+    return Schedule(layout, rule, turns, begins, len(used))

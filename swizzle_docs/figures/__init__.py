@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import accesses, bits, charts, phases, svg, tiles
+from . import bits, cells, charts, lines, moves, phases, queue, svg, tiles, wires
 from .scene import Ask, Figure
 
 FIGURES: dict[str, Callable[[Ask], Figure]] = {
@@ -10,8 +10,11 @@ FIGURES: dict[str, Callable[[Ask], Figure]] = {
     "overview": tiles.overview_figure,
     "window": tiles.window_figure,
     "bank-map": tiles.bank_map_figure,
-    "access": accesses.access_figure,
-    "lanes": accesses.lanes_figure,
+    "access": queue.access_figure,
+    "lanes": wires.lanes_figure,
+    "asks": cells.asks_figure,
+    "lines": lines.lines_figure,
+    "moves": moves.moves_figure,
     "phases": phases.phases_figure,
     "bits": bits.bits_figure,
     "chart": charts.cost_figure,

@@ -1,14 +1,13 @@
-"""One offset's bits going through the XOR."""
-
-from math import cos, sin, tau
+"""One offset's bits going through the XOR, and into a bank. web/figures/bits.js draws the same in the browser."""
 
 import numpy as np
 
 from ..analysis import Analysis
-from ..engine import Problem, log2
+from ..data.words import Words
+from ..engine import Problem, Rule, Tile, log2
 from ..engine.basics import is_power_of_two
 from ..notation.cute import Cute
-from .scene import PANEL, Ask, Box, Figure, Label, Line, Panel, Scene
+from .scene import PANEL, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
 
 
 def drawn_rule(analysis: Analysis) -> Cute | None:
@@ -18,81 +17,124 @@ def drawn_rule(analysis: Analysis) -> Cute | None:
     return found if found and found.triple.bits else None
 
 
-def _sample_index(analysis: Analysis) -> int:
-    """An element that moves, from a place whose bits are a mix of ones and zeros."""
-    tile, layout = analysis.tile, analysis.layout
-    wanted = tile.index(min(10, tile.rows - 1), min(33, tile.cols * 5 // 8))
+def picked(ask: Ask) -> int:
+    """Unless one is asked for: an element that moves, from a place whose bits are a mix of ones and zeros."""
+    if ask.element is not None:
+        return ask.element
+    tile, layout = ask.analysis.tile, ask.analysis.layout
+    wanted = tile.index(
+        min(5, tile.rows - 1), min(3 * ask.analysis.accesses[ask.number].access.vector, tile.cols - 1)
+    )
     moved = np.flatnonzero(layout.offsets != layout.stored)
     return int(moved[np.abs(moved - wanted).argmin()]) if len(moved) else wanted
 
 
 def bits_figure(ask: Ask) -> Figure:
     analysis, say = ask.analysis, ask.say
-    if (rule := drawn_rule(analysis)) is None:
+    if (swizzle := drawn_rule(analysis)) is None:
         raise Problem("no-bits")
-    index = _sample_index(analysis) if ask.element is None else ask.element
-    tile, triple = analysis.tile, rule.triple
-    before = tile.address(tile.stored(index)) if rule.on_bytes else tile.stored(index)
-    xor = triple.xor()
-    after = xor(before)
-    count = max(triple.reach, (tile.address(tile.storage - 1) if rule.on_bytes else tile.storage - 1).bit_length())
-    cell = max(min(PANEL // count, 30), 16)
-    scene = Scene(max(count * cell, PANEL), 180 if triple.base else 158, zoom=1.5)
-    right = (scene.width + count * cell) // 2
+    rule = analysis.accesses[ask.number].access.rule
+    panel = bits_panel(analysis.tile, rule, swizzle, picked(ask), say)
+    return Figure(
+        [panel],
+        say.join([bits_key(analysis.tile, swizzle, say), say("text.predicted-for", gpu=analysis.gpu.label)]),
+    )
 
-    def span(low: int, width: int) -> tuple[float, float]:
-        return right - (low + width) * cell, right - low * cell - 1
 
-    def bracket(low: int, width: int, y: int, tip: int, text: str, colour: str) -> float:
-        begin, end = span(low, width)
-        scene.lines.append(Line(((begin, y + tip), (begin, y), (end, y), (end, y + tip)), colour))
-        half = 3.1 * len(text)
-        x = min(max((begin + end) / 2, half), scene.width - half)
-        scene.labels.append(Label(x, y - 4 if tip > 0 else y + 13, text, colour))
+def bits_key(tile: Tile, swizzle: Cute, say: Words) -> str:
+    scale = tile.dtype.scale if swizzle.on_bytes else 0
+    extra = say("figure.bits-bytes" if scale > 0 else "figure.bits-halves", extra=scale) if scale else ""
+    return say.join([say("figure.bits"), extra])
+
+
+class _Bits:
+    """Rows of `count` bits, with bit 0 on the right."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self.cell = count, max(min(PANEL // count, 30), 16)
+        self.scene = Scene(max(count * self.cell, PANEL), 250, zoom=1.1)
+
+    def edge(self, bit: int) -> float:
+        """The right one."""
+        return (self.scene.width + self.count * self.cell) // 2 - bit * self.cell
+
+    def digit(self, bit: int, y: int, value: int, colour: str) -> None:
+        box = Box(self.edge(bit + 1), y, self.cell - 1, 24, colour)
+        self.scene.cell(box, value & 1, "ink" if colour == "cell" else "paper", 13)
+
+    def bracket(self, low: int, width: int, y: int, text: str, colour: str, tip: int = 4) -> float:
+        begin, end = self.edge(low + width), self.edge(low) - 1
+        self.scene.lines.append(Line(((begin, y + tip), (begin, y), (end, y), (end, y + tip)), colour))
+        half = text_width(text) // 2 + 3
+        x = min(max((begin + end) / 2, half), self.scene.width - half)
+        self.scene.labels.append(Label(x, y - 4 if tip > 0 else y + 13, text, colour))
         return (begin + end) / 2
 
-    row_is_a_field = tile.panel == tile.inner and is_power_of_two(tile.pitch) and tile.outer > 1 < tile.pitch
-    if row_is_a_field and not rule.on_bytes:
-        low = log2(tile.pitch)
-        y, x = tile.coordinates(index)
-        high_text, low_text = (f"y = {y}", f"x = {x}")[:: 1 if tile.major == "row" else -1]
-        bracket(low, count - low, 16, 4, high_text, "muted")
-        bracket(0, low, 16, 4, low_text, "muted")
-    roomy = triple.bits * cell >= 64
-    y_x = bracket(triple.y_low, triple.bits, 40, 4, f"Y: bits = {triple.bits}" if roomy else "Y", "y")
-    z_x = bracket(triple.z_low, triple.bits, 40, 4, f"Z: bits = {triple.bits}" if roomy else "Z", "z")
-    for bit in range(count):
-        field = "y" if xor.read >> bit & 1 else "z" if xor.changed >> bit & 1 else "cell"
-        x_left = span(bit, 1)[0]
-        for top, value in ((46, before), (116, after)):
-            scene.boxes.append(Box(x_left, top, cell - 1, 24, field))
-            ink = "ink" if field == "cell" else "paper"
-            scene.labels.append(Label(x_left + cell / 2 - 0.5, top + 17, str(value >> bit & 1), ink, size=13))
-        scene.labels.append(Label(x_left + cell / 2 - 0.5, 153, str(bit)))
-    beyond = z_x + (8 if z_x > y_x else -8)
-    scene.lines.append(Line(((y_x, 71), (y_x, 92), (beyond, 92)), "ink", 1.3))
-    scene.lines.append(Line(((z_x, 71), (z_x, 115)), "ink", 1.3))
-    scene.lines.append(
-        Line(tuple((z_x + 8 * cos(n * tau / 20), 92 + 8 * sin(n * tau / 20)) for n in range(21)), "ink", 1.3)
-    )
-    side, anchor = (-12, "end") if z_x > y_x or z_x > 80 else (12, "start")
-    scene.labels.append(Label(z_x + side, 108, f"shift = {triple.shift}", "ink", anchor))
-    if triple.base:
-        bracket(0, triple.base, 162, -4, f"base = {triple.base}", "muted")
 
-    facts = {
-        "element": tile.element(index),
-        "kind": say("figure.address" if rule.on_bytes else "figure.offset"),
-        "before": before,
-        "after": after,
-        "y": before >> triple.y_low & triple.mask,
-        "z": before >> triple.z_low & triple.mask,
-        "result": after >> triple.z_low & triple.mask,
-    }
-    heading = say("figure.bits-heading", **facts)
-    caption = [say("figure.bits", **facts)]
-    if rule.on_bytes and tile.dtype.scale:
-        caption.append(
-            say("figure.bits-bytes" if tile.dtype.scale > 0 else "figure.bits-halves", extra=tile.dtype.scale)
+def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, named: bool = True) -> Panel:
+    """Without `named`, the fields go by their letters alone."""
+    triple, stored = swizzle.triple, tile.stored(index)
+    before, last = (tile.address(n) if swizzle.on_bytes else n for n in (stored, tile.storage - 1))
+    bits = _Bits(max(triple.reach, last.bit_length(), 1))
+    scene, xor, y = bits.scene, triple.xor(), before >> triple.y_low & triple.mask
+    after = xor(before)
+    if (
+        not swizzle.on_bytes
+        and tile.panel == tile.inner
+        and is_power_of_two(tile.pitch)
+        and tile.outer > 1 < tile.pitch
+    ):
+        low, names = (
+            log2(tile.pitch),
+            [f"{name} = {n}" for name, n in zip("yx", tile.coordinates(index), strict=True)],
         )
-    return Figure([Panel(heading, scene, heading)], say.join(caption))
+        high_name, low_name = names[:: 1 if tile.major == "row" else -1]
+        bits.bracket(low, bits.count - low, 16, high_name, "muted")
+        bits.bracket(0, low, 16, low_name, "muted")
+    for bit in range(bits.count):
+        field = "y" if xor.read >> bit & 1 else "z" if xor.changed >> bit & 1 else "cell"
+        for top, value in ((46, before), (130, after)):
+            bits.digit(bit, top, value >> bit, "kept" if triple.bits and bit < triple.base else field)
+    scene.lines.append(Line(((bits.edge(bits.count), 126), (bits.edge(0) - 1, 126)), "ink", 1.3))
+    if triple.bits:
+        suffix = f": bits = {triple.bits}" if named and triple.bits * bits.cell >= 64 else ""
+        y_x = bits.bracket(triple.y_low, triple.bits, 40, f"Y{suffix}", "y")
+        z_x = bits.bracket(triple.z_low, triple.bits, 40, f"Z{suffix}", "z")
+        scene.lines.append(Line(((y_x, 71), (y_x, 88), (z_x, 88), (z_x, 97)), "y", 1.5))
+        scene.lines.append(Line(((z_x - 4, 92), (z_x, 97), (z_x + 4, 92)), "y", 1.5))
+        for n in range(triple.bits):
+            bits.digit(triple.z_low + n, 98, y >> n, "y")
+        left = bits.edge(triple.z_low + triple.bits)
+        x, anchor = (left - 6, "end") if left > 36 else (bits.edge(triple.z_low) + 6, "start")
+        scene.labels.append(Label(x, 115, "XOR", "ink", anchor, 13))
+        if named:
+            x, anchor = (y_x - 6, "end") if y_x > 60 else (y_x + 6, "start")
+            scene.labels.append(Label(x, 84, f"shift = {triple.shift}", "y", anchor))
+        if named and triple.base:
+            x = bits.edge(0) - triple.base * bits.cell / 2
+            scene.labels += [Label(x, 84, "base", "kept"), Label(x, 97, f"= {triple.base}", "kept")]
+
+    scale = 0 if swizzle.on_bytes else tile.dtype.scale
+    low, high = max(log2(rule.word) - scale, 0), min(log2(rule.line) - scale, bits.count)
+    if low < high and (swizzle.on_bytes or tile.start % rule.line == 0):
+        bits.bracket(low, high - low, 161, say("figure.bank-bits"), "muted", -4)
+    was, bank = ((n if swizzle.on_bytes else tile.address(n)) // rule.word % rule.banks for n in (before, after))
+    _arrival(scene, rule.banks, was, bank, say)
+    facts = {"element": tile.element(index), "before": before, "after": after, "was": was, "bank": bank, "y": y}
+    facts |= {"z": before >> triple.z_low & triple.mask, "result": after >> triple.z_low & triple.mask}
+    facts["kind"] = say("figure.address" if swizzle.on_bytes else "figure.offset")
+    return Panel(say("figure.bits-heading", **facts), scene, say("figure.bits-alt", **facts))
+
+
+def _arrival(scene: Scene, banks: int, was: int, bank: int, say: Words) -> None:
+    """All the banks, with the element above its own and a mark under the one that it left."""
+    pitch = 288 / banks
+    for n in range(banks):
+        scene.boxes.append(Box(24 + n * pitch, 216, pitch - 1, 12, "accent" if n == bank else "shade"))
+    here, there = (24 + (n + 0.5) * pitch - 0.5 for n in (bank, was))
+    scene.chips.append(Chip(here - 24, 188, 48, 22, "accent", say("axis.bank-number", number=bank), "element"))
+    scene.lines.append(Line(((here, 210), (here, 216)), "accent", 2))
+    scene.lines.append(Line(((there, 229), (there, 235))))
+    text = say("figure.bank-same" if was == bank else "figure.bank-was", number=was)
+    half = text_width(text) // 2 + 3
+    scene.labels.append(Label(min(max(there, half), PANEL - half), 246, text))

@@ -65,13 +65,19 @@ def cost_figure(ask: Ask) -> Figure:
 
 
 def heat_grid(analysis: Analysis) -> list[list[Triple]]:
-    """A row for each shift, at the winner's base or else the least that keeps the vectors whole. May be empty."""
+    """A row for each shift, at the winner's base or else the least that keeps the vectors whole. Empty
+    where the tile allows none of them."""
     winner = analysis.suggestion.triple or Triple(
         0, log2(max(each.access.vector for each in analysis.accesses)), 1
     )
     distances = range(1, (analysis.tile.count - 1).bit_length() - winner.base)
     widths = range(1, min(max(6, winner.bits), len(distances)) + 1)
-    return [[Triple(bits, winner.base, -n if winner.shift < 0 else n) for bits in widths] for n in distances]
+    grid = [[Triple(bits, winner.base, -n if winner.shift < 0 else n) for bits in widths] for n in distances]
+    return grid if any(_allowed(analysis, triple) for row in grid for triple in row) else []
+
+
+def _allowed(analysis: Analysis, triple: Triple) -> bool:
+    return abs(triple.shift) >= triple.bits and analysis.search.allows(triple.xor())
 
 
 def heat_figure(ask: Ask) -> Figure:
@@ -79,8 +85,7 @@ def heat_figure(ask: Ask) -> Figure:
     if not (grid := heat_grid(analysis)):
         raise Problem("no-heatmap")
     search, winner = analysis.search, analysis.suggestion.triple
-    legal = [triple for row in grid for triple in row if abs(triple.shift) >= triple.bits]
-    totals = {triple: search.total(triple.xor()) for triple in legal if search.allows(triple.xor())}
+    totals = {triple: search.total(triple.xor()) for row in grid for triple in row if _allowed(analysis, triple)}
     worst = max([1, *(math.log(total / search.ideal) for total in totals.values())])
     scene, cell = Scene(PANEL, 38 + 20 * len(grid), zoom=1.3), (PANEL - 46) // len(grid[0])
     scene.labels += [Label(44 + cell * len(grid[0]) / 2, 12, "bits", "ink"), Label(20, 30, "shift", "ink")]

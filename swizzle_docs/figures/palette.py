@@ -5,15 +5,18 @@ import numpy as np
 from ..engine.basics import Number
 
 ROLES = {
-    "paper": ("#fffffe", "#1e2129"),
-    "ink": ("#1f2430", "#e3e6ec"),
-    "muted": ("#59616e", "#a7afbd"),
-    "cell": ("#e6e9ee", "#343a47"),
+    "paper": ("#fffffe", "#1b2028"),
+    "ink": ("#1c2430", "#e6e9ee"),
+    "muted": ("#555f6d", "#a9b2c0"),
+    "cell": ("#ebedf0", "#2d3440"),
+    "shade": ("#d3d8df", "#424b5a"),  # a second neutral, to tell neighbours apart
     "bad": ("#bf3516", "#ff8f73"),
     "good": ("#087364", "#4fd6bd"),
     "y": ("#2459c4", "#8db4ff"),
     "z": ("#935200", "#f2b45c"),
-    "mark": ("#e6007a", "#ff5cb0"),
+    "kept": ("#555f6d", "#a9b2c0"),
+    "accent": ("#6135c9", "#c0a9ff"),  # what the reader handles
+    "mark": ("#e6007a", "#ff5cb0"),  # an outline that shows on any tone
 }
 
 # Points along viridis (van der Walt and Smith, CC0), whose lightness rises with the value.

@@ -13,7 +13,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from . import palette
-from .scene import Scene
+from .scene import Box, Chip, Scene
 
 POINTS = 72  # to the inch; a scene's pixel is one point
 _MAX_PIXELS = 8000  # on a side
@@ -45,8 +45,9 @@ def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
             vmax=palette.TONE_COUNT - 1,
         )
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    boxes = [corners * (box.width, box.height) + (box.x, box.y) for box in scene.boxes]
-    fills = [palette.literal(box.colour) for box in scene.boxes]
+    shapes: list[Box | Chip] = [*scene.boxes, *scene.chips]
+    boxes = [corners * (box.width, box.height) + (box.x, box.y) for box in shapes]
+    fills = [palette.literal(box.colour) for box in shapes]
     axes.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0, transform=place), autolim=False)
     for line in scene.lines:
         stroke = LineCollection(
@@ -56,7 +57,7 @@ def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
 
     # One outline for each distinct label, stamped wherever it stands: an artist for each cell takes seconds.
     stamps = defaultdict(list)
-    for label in scene.labels:
+    for label in (*scene.labels, *(chip.label for chip in scene.chips)):
         if label.text.strip():
             stamps[label.text, label.colour, label.anchor, label.size].append((label.x, label.y))
     installed = set(font_manager.get_font_names())

@@ -1,6 +1,6 @@
 """A laid-out drawing, in pixels from the top left. A colour is a role of the palette or a literal."""
 
-import textwrap
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,8 +8,27 @@ from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Ints
 
-PANEL = 336  # one fits a 390 px phone, and two a 700 px column, without scaling
-FONT = 11
+PANEL = 336  # one fits a phone, and two a page's column, without scaling
+WIDE = 720  # the whole column: room to name a lane on each of 32 banks
+GUTTER = 48  # for the names of rows
+FONT, NOTE, LEADING = 11, 13, 18
+
+# A line may break after a space, and beside a Chinese character unless punctuation follows.
+_WORD = re.compile(r"(?:[^ \u2e80-\uffef]+|[\u2e80-\uffef])[，。：、；）]* *")
+
+
+def text_width(text: str, size: int = FONT) -> float:
+    """A little over what Helvetica takes."""
+    return sum(100 if letter >= "\u2e80" else 54 for letter in text) * size / 100
+
+
+def wrap(text: str, width: float, size: int = NOTE) -> list[str]:
+    lines = [""]
+    for word in _WORD.findall(text):
+        if lines[-1] and text_width(lines[-1] + word.rstrip(), size) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines if line]
 
 
 class Ask(NamedTuple):
@@ -20,6 +39,7 @@ class Ask(NamedTuple):
     access: int | None = None
     element: int | None = None
     light: int | None = None
+    side: str | None = None  # "before" or "after", for one of the two layouts alone
 
     @property
     def number(self) -> int:
@@ -32,6 +52,23 @@ class Box(NamedTuple):
     width: float
     height: float
     colour: str
+
+
+class Chip(NamedTuple):
+    """A named box. On a page, it glides to where the chip of the same key stands in the next drawing."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    colour: str
+    text: str
+    key: str
+
+    @property
+    def label(self) -> "Label":
+        ink = "muted" if self.colour == "cell" else "paper"
+        return Label(self.x + self.width / 2, self.y + self.height / 2 + 4, self.text, ink)
 
 
 class Label(NamedTuple):
@@ -71,8 +108,21 @@ class Scene:
     boxes: list[Box] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    chips: list[Chip] = field(default_factory=list)
     pixels: Pixels | None = None
     insets: list[Inset] = field(default_factory=list)
+
+    def cell(self, box: Box, text: object, ink: str, size: int = FONT) -> None:
+        self.boxes.append(box)
+        if text != "":
+            self.labels.append(Label(box.x + box.width / 2, box.y + box.height / 2 + 4, str(text), ink, size=size))
+
+    def write(self, x: float, top: float, text: str, colour: str) -> None:
+        """Sentences, wrapped between `x` and the right edge. The scene grows to hold them."""
+        for line in wrap(text, self.width - x):
+            top += LEADING
+            self.labels.append(Label(x, top - 4, line, colour, "start", NOTE))
+            self.height = max(self.height, top + 2)
 
     def outline(self, x: float, y: float, width: float, height: float, colour: str, weight: float) -> None:
         corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y))
@@ -84,6 +134,7 @@ class Panel(NamedTuple):
     scene: Scene
     alt: str
     colour: str = "ink"
+    wide: Scene | None = None  # takes the scene's place where there is room
 
 
 class Figure(NamedTuple):
@@ -92,18 +143,14 @@ class Figure(NamedTuple):
 
     def sheet(self, title: str) -> Scene:
         """The panels with their words, for a file that stands alone."""
-        margin, top = 16, 26.0
-        sheet = Scene(max(PANEL + 64, *(panel.scene.width for panel in self.panels)) + 2 * margin)
-        sheet.labels.append(Label(margin, top, title, "ink", "start", 15))
-        sheet.width = max(sheet.width, 8 * len(title) + 2 * margin)
-        # A Chinese character is about twice as wide as a Latin one.
-        columns = int(min(sheet.width - 2 * margin, 900) / (6.6 if self.caption[:40].isascii() else 12))
-        for line in textwrap.wrap(self.caption, columns):
-            top += 17
-            sheet.labels.append(Label(margin, top, line, "muted", "start", 12))
-        for panel in self.panels:
-            sheet.labels.append(Label(margin, top + 28, panel.heading, panel.colour, "start", 13))
-            sheet.insets.append(Inset(margin, top + 36, panel.scene))
-            top += 36 + panel.scene.height
-        sheet.height = top + margin
+        margin, scenes = 16, [panel.wide or panel.scene for panel in self.panels]
+        widest = max(PANEL + 64, text_width(title, 15), *(scene.width for scene in scenes))
+        sheet = Scene(min(widest, 900) + margin, 30)
+        sheet.labels.append(Label(margin, 26, title, "ink", "start", 15))
+        sheet.write(margin, 30, self.caption, "muted")
+        for panel, scene in zip(self.panels, scenes, strict=True):
+            sheet.labels.append(Label(margin, sheet.height + 24, panel.heading, panel.colour, "start", NOTE))
+            sheet.insets.append(Inset(margin, sheet.height + 32, scene))
+            sheet.height += 32 + scene.height
+        sheet.width, sheet.height = widest + 2 * margin, sheet.height + margin
         return sheet

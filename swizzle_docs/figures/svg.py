@@ -6,26 +6,30 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from html import escape
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
 from . import palette
-from .scene import Pixels, Scene
+from .scene import FONT, Chip, Pixels, Scene
+
+_COLOUR = attrgetter("colour")
 
 
-def inline(scene: Scene, alt: str) -> str:
+def inline(scene: Scene, alt: str, kind: str = "") -> str:
     """For a page: it follows the theme, has no ids, and never shrinks its text."""
     least = f"min-width:{_n(scene.width)}px;" if scene.labels else ""
     return (
-        f'<svg class="sw-svg" viewBox="0 0 {_n(scene.width)} {_n(scene.height)}" role="img"'
+        f'<svg class="sw-svg{kind}" viewBox="0 0 {_n(scene.width)} {_n(scene.height)}" role="img"'
         f' aria-label="{escape(alt)}" style="{least}max-width:{_n(scene.width * scene.zoom)}px">'
         f"{''.join(_body(scene, palette.themed))}</svg>"
     )
 
 
-def standalone(scene: Scene, alt: str, opaque: bool = True) -> str:
+def standalone(scene: Scene, alt: str) -> str:
     width, height = _n(scene.width), _n(scene.height)
-    paper = '<rect width="100%" height="100%" fill="#fff"/>' if opaque else ""
+    paper = '<rect width="100%" height="100%" fill="#fff"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' font-family="Helvetica,Arial,sans-serif" role="img"><title>{escape(alt)}</title>'
@@ -46,6 +50,8 @@ def _body(scene: Scene, paint: Callable[[str], str]) -> Iterator[str]:
         paths[colour].append(f"M{n(x)} {n(y)}h{n(wide)}v{n(high)}h-{n(wide)}z")
     for colour, parts in paths.items():
         yield f'<path style="fill:{paint(colour)}" d="{"".join(parts)}"/>'
+    for colour, chips in groupby(sorted(scene.chips, key=_COLOUR), _COLOUR):
+        yield _chips(list(chips), paint(colour), paint)
     strokes: dict[tuple[str, float], list[str]] = defaultdict(list)
     for line in scene.lines:
         strokes[line.colour, line.width].append("M" + " ".join(f"{_n(x)} {_n(y)}" for x, y in line.points))
@@ -58,6 +64,18 @@ def _body(scene: Scene, paint: Callable[[str], str]) -> Iterator[str]:
         yield f'<g style="fill:{paint(colour)}" text-anchor="{anchor}" font-size="{size}">{"".join(parts)}</g>'
     for inset in scene.insets:
         yield f'<g transform="translate({_n(inset.x)} {_n(inset.y)})">{"".join(_body(inset.scene, paint))}</g>'
+
+
+def _chips(chips: list[Chip], fill: str, paint: Callable[[str], str]) -> str:
+    """All of one colour."""
+    parts = (
+        f'<g data-key="{chip.key}"><rect x="{_n(chip.x)}" y="{_n(chip.y)}" width="{_n(chip.width)}"'
+        f' height="{_n(chip.height)}" rx="3" fill="currentColor"/>'
+        f'<text x="{_n(chip.label.x)}" y="{_n(chip.label.y)}">{chip.text}</text></g>'
+        for chip in chips
+    )
+    style = f"color:{fill};fill:{paint(chips[0].label.colour)}"
+    return f'<g style="{style}" text-anchor="middle" font-size="{FONT}">{"".join(parts)}</g>'
 
 
 def _image(pixels: Pixels) -> str:

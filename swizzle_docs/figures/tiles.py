@@ -89,15 +89,17 @@ class Memory:
 
         return Grid(layout_name(layout, self._say), owners, np.where(owners < 0, -1, tones), label, unit)
 
-    def window(self) -> Area:
-        """A corner in which something moves."""
+    def window(self, element: int | None = None) -> Area:
+        """From where the plain layout keeps the element; without one, a corner in which something moves."""
         before, after = self.grids[0].values, self.grids[-1].values
         shared = min(len(before), len(after))
         changes = np.argwhere(before[:shared] != after[:shared])
         line, place = changes[0].tolist() if len(changes) else (0, 0)
         top, rows = max(line - 8, 0), 8 if line <= 1 else 16
+        if element is not None:
+            (top, place), rows = divmod(int(self._layouts[0].offsets[element]), self.width), 8
         for cols in (16, 8, 4):
-            left = place // cols * cols
+            left = place // cols * cols if element is None else place // self.unit
             area = Area(top, left, rows, min(cols, after.shape[1] - left))
             if _gutter(area) + area.cols * max(grid.label_width(area) for grid in self.grids) <= PANEL:
                 break
@@ -197,7 +199,7 @@ def overview_figure(ask: Ask, outline: bool = False) -> Figure:
 def window_figure(ask: Ask) -> Figure:
     analysis, say, light = ask.analysis, ask.say, ask.light
     memory, tile = Memory(analysis, say), analysis.tile
-    area = memory.window()
+    area = memory.window(ask.element)
     if light is None:
         caption = say.join(
             [memory.key(labelled=True), say("figure.corner-only") if memory.is_corner(area) else ""]
@@ -222,11 +224,6 @@ def tile_figure(ask: Ask) -> Figure:
     return Figure(
         _panels(analysis, say, memory, lambda grid: _labelled(grid, grid.whole, cell)), memory.key(labelled=True)
     )
-
-
-def thumbnail(analysis: Analysis, say: Words) -> Scene:
-    tones = Memory(analysis, say).grids[-1].tones[:32, :64]
-    return Scene(256, 128, pixels=Pixels(256, 128, tones))
 
 
 def bank_map_figure(ask: Ask) -> Figure:

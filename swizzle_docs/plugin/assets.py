@@ -5,24 +5,36 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..data import FORMAT, table
-from ..data.words import Words, words
+from ..data.words import Words
 from ..export import LAYOUT_TARGETS, TEMPLATES, export
 from ..export.bench import bench_problem
 from ..figures import palette, render, svg, tiles
 from ..figures.scene import Ask
+from ..figures.thumbnail import thumbnail
 from ..notation import gpus
 from ..notation.names import BITS
 from ..report.text import title
 from ..spec.files import fault
 from ..spec.punctuation import ASCII
 from ..spec.schema import SCHEMA_FILE, json_schema
-from .html import ASSETS, example_json
+from .html import ASSETS, compact, example_json
 from .library import Entry, Library
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "playground")]
+STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground")]
 SCRIPT = f"{ASSETS}/site.js"
-_BUILD_ONLY = ("chart", "table", "limit", "page", "section", "verdict", "card", "why")  # sections of words
+_BUILD_ONLY = (
+    "chart",
+    "table",
+    "limit",
+    "page",
+    "section",
+    "verdict",
+    "card",
+    "why",
+    "advice",
+    "lines",
+)  # sections of words
 
 
 def browser_data(say: Words) -> dict[str, object]:
@@ -57,11 +69,12 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
     def whole_tile(entry: Entry) -> str:
         return render("tile", Ask(entry.analysis, say), "svg", title(entry.analysis, say)).decode()
 
-    yield f"{ASSETS}/model.{say.language}.json", json.dumps(browser_data(say), separators=(",", ":"))
-    presets = ",".join(
-        _drawn(entry, "preset", lambda each: example_json(each.analysis))[1] for entry in library.good
-    )
-    yield f"{ASSETS}/presets.json", f"[{presets}]"
+    yield f"{ASSETS}/model.{say.language}.json", compact(browser_data(say))
+    presets = [
+        [group.title(say), [json.loads(_preset(entry)) for entry in group.entries if not entry.faults]]
+        for group in library.groups
+    ]
+    yield f"{ASSETS}/presets.{say.language}.json", compact(presets)
     for entry in library.good:
         yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
 
@@ -70,8 +83,12 @@ def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, 
     return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
 
 
+def _preset(entry: Entry) -> str:
+    return entry.memo.get("preset", lambda: example_json(entry.analysis))
+
+
 def _thumbnail(entry: Entry) -> str:
-    return svg.standalone(tiles.thumbnail(entry.analysis, words("en")), entry.analysis.tile.name, opaque=False)
+    return svg.standalone(thumbnail(entry.analysis), entry.analysis.tile.name)
 
 
 def _bench(entry: Entry) -> str:

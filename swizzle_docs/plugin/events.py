@@ -1,7 +1,9 @@
 """The `swizzle` plugin. It only wires MkDocs' events to the rest of the package."""
 
 import posixpath
+import re
 from functools import partial
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -11,6 +13,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
@@ -18,7 +21,7 @@ from ..data.words import Words, words
 from ..engine import Problem
 from ..output import progress
 from ..spec.files import fault
-from . import assets, directives, html, nav, pages
+from . import assets, directives, gallery, html, nav, pages
 from .directives.request import Context
 from .library import Library, shown_path
 
@@ -51,6 +54,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             self._built_for = config
             self._root = Path(config.config_file_path or "mkdocs.yml").resolve().parent
             self._library = Library(Path(config.docs_dir), folder, self._root)
+            self._unplaced: set[str] = set()  # the example pages that a hand-written nav leaves to us
             config.markdown_extensions.append(self._directives)  # type: ignore[arg-type]
             config.extra_css[:0] = assets.STYLES  # first, so that the site's own CSS wins
             script = config_options.ExtraScriptValue(assets.SCRIPT)
@@ -58,8 +62,9 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             config.extra_javascript.append(script)
         if config.nav:
             examples = [entry.page for entry in self._library.entries.values()]
-            nav.add_pages(
-                config.nav, self._say(config)("page.gallery"), self._library.gallery, examples, html.PLAYGROUND
+            title = self._say(config)("page.gallery")
+            self._unplaced.update(
+                nav.add_pages(config.nav, title, self._library.gallery, examples, html.PLAYGROUND)
             )
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -90,7 +95,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-110)  # after i18n, which replaces every File and would lose the content
     def _fill_in(self, files: Files, /, *, config: MkDocsConfig) -> None:
         say, library = self._say(config), self._library
-        made = {library.gallery: pages.gallery_page(say), html.PLAYGROUND: pages.playground_page(say)}
+        made = {library.gallery: gallery.page(say), html.PLAYGROUND: pages.playground_page(say)}
         with progress(f"swizzle: drawing examples ({say.language})") as report:
             for done, entry in enumerate(library.entries.values()):
                 report(done, len(library.entries))
@@ -108,6 +113,15 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             files.append(File.generated(config, uri, content=content))
 
     on_files = CombinedEvent(_add_placeholders, _fill_in)
+
+    @event_priority(-110)  # after i18n, which rearranges it
+    def on_nav(self, navigation: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        say, groups = self._say(config), []
+        for group in self._library.groups:
+            ours = [entry.page for entry in group.entries if not config.nav or entry.page in self._unplaced]
+            title = escape(group.title(say)) if self._library.is_grouped else None  # themes write it as HTML
+            groups.append((title, [self._uri(page, config) for page in ours]))
+        nav.regroup(navigation, groups)
 
     @event_priority(-100)  # last, so that the page is converted straight after
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
@@ -134,6 +148,11 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             message = str(fault(path, problem, line))
             self._fail(message)
             return html.part("failure", [message])
+
+    def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """MkDocs checks links against the anchors in the Markdown, and cannot see those that a directive wrote."""
+        if page.file.src_uri in self._generated and page.present_anchor_ids is not None:
+            page.present_anchor_ids.update(re.findall(r'<(?:div|h2) id="([\w-]+)"', content))
 
     @event_priority(-110)  # after i18n, which builds the other languages inside this event
     def on_post_build(self, *, config: MkDocsConfig) -> None:

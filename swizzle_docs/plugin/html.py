@@ -12,6 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..analysis import Analysis
+from ..figures import svg
+from ..figures.scene import PANEL
 
 ASSETS = "assets/swizzle"
 PLAYGROUND = "playground.md"
@@ -24,13 +26,15 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals["link"] = link
+    environment.globals |= {"link": link, "drawn": lambda *args: Markup(svg.inline(*args)), "narrow": PANEL}
     return environment
 
 
 def part(macro: str, /, *args: object, **kwargs: object) -> Markup:
-    """One macro of parts.html."""
-    return Markup(getattr(_environment().get_template("parts.html").module, macro)(*args, **kwargs).strip())
+    """One macro of parts.html, or of another template as `figures.figure`."""
+    file, _, name = macro.rpartition(".")
+    module = _environment().get_template(f"{file or 'parts'}.html").module
+    return Markup(getattr(module, name)(*args, **kwargs).strip())
 
 
 def template(name: str, /, **facts: object) -> str:
@@ -46,8 +50,12 @@ def resolve_links(html: str, url_of: Callable[[str], str]) -> str:
     return re.sub(f"{_MARK}([^{_MARK}]*){_MARK}", lambda match: escape(url_of(unquote(match[1]))), html)
 
 
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+
+
 def example_json(analysis: Analysis) -> str:
-    return json.dumps(analysis.example.to_data(), separators=(",", ":"), ensure_ascii=False)
+    return compact(analysis.example.to_data())
 
 
 def playground_link(analysis: Analysis) -> Markup:

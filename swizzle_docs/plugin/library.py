@@ -1,10 +1,13 @@
 """The site's examples, each with the cache of everything that was drawn from it."""
 
+import json
 import re
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ..analysis import Analysis, load
+from ..data.words import Text, Words
 from ..output import progress
 from ..spec import files
 from ..spec.files import ExampleError, Fault
@@ -29,6 +32,16 @@ class Entry:
     def analysis(self) -> Analysis:
         return load.from_bytes(self.source, self.path)
 
+    @cached_property
+    def place(self) -> tuple[Text | None, float]:
+        """Its `group` and `order`. Without an order it comes last."""
+
+        def read() -> str:
+            return json.dumps([self.analysis.example.keys.get(key) for key in ("group", "order")])
+
+        group, order = (None, None) if self.faults else json.loads(self.memo.get("place", read))
+        return group, float("inf") if order is None else order
+
     def asset(self, file: str) -> str:
         return f"{ASSETS}/examples/{self.name}/{file}"
 
@@ -38,6 +51,14 @@ class Entry:
                 _ = self.analysis
             except ExampleError as error:
                 self.faults = error.faults
+
+
+class Group(NamedTuple):
+    names: dict[str, str]  # by language; empty for the examples that name no group
+    entries: list[Entry]
+
+    def title(self, say: Words) -> str:
+        return say.translated(self.names) if self.names else say("page.ungrouped")
 
 
 class Library:
@@ -65,6 +86,27 @@ class Library:
     @property
     def good(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if not entry.faults]
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Call `check` first. A file joins a group by any of its names, so one can translate it for all."""
+        groups: list[Group] = []
+        ordered = sorted(self.entries.values(), key=lambda entry: entry.place[1])
+        for entry in sorted(ordered, key=lambda entry: isinstance(entry.place[0], str)):
+            given = entry.place[0]
+            names = {"": given} if isinstance(given, str) else dict(given or {})
+            same = (each for each in groups if each.names == names or {*each.names.values()} & {*names.values()})
+            if (group := next(same, None)) is None:
+                groups.append(group := Group({}, []))
+            group.names.update(names | group.names)
+            group.entries.append(entry)
+        for group in groups:
+            group.entries.sort(key=ordered.index)
+        return sorted(groups, key=lambda group: (not group.names, ordered.index(group.entries[0])))
+
+    @property
+    def is_grouped(self) -> bool:
+        return any(group.names for group in self.groups)
 
     def save(self) -> list[str]:
         """Returns the names of the examples that were drawn afresh."""

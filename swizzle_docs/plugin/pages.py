@@ -1,4 +1,4 @@
-"""The generated pages: one for each example, the gallery and the playground."""
+"""The generated pages of each example, and of the playground."""
 
 import json
 import re
@@ -6,19 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from markupsafe import Markup
-
+from ..analysis import Analysis
 from ..data import table
 from ..data.words import Words
 from ..export import LAYOUT_TARGETS
 from ..figures.bits import drawn_rule
-from ..figures.charts import heat_grid
 from ..notation import gpus, tma
+from ..notation.lanes import placing
 from ..notation.names import MENU
 from ..report import text
-from ..report.story import verdict
+from ..report.story import solver_helps, verdict
 from . import html
-from .library import Entry, Library
+from .library import Entry
 
 _COMMON_TYPES = (
     "fp4",
@@ -44,72 +43,78 @@ class Generated:
     things: Sequence[str] = ()  # that its directives show of the example
 
 
-def _literal(words: str) -> str:
+def literal(words: str) -> str:
     """Text that no Markdown extension can read as markup."""
     return re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", words)
 
 
-def _markdown(title: str, description: str, body: list[str], hide: tuple[str, ...] = ()) -> str:
+def page_markdown(title: str, description: str, body: list[str], hide: tuple[str, ...] = ()) -> str:
     # Themes write these two into HTML without escaping them.
     meta = {"title": escape(title), "description": escape(description)} | ({"hide": hide} if hide else {})
-    return "\n\n".join([f"---\n{json.dumps(meta, ensure_ascii=False)}\n---", f"# {_literal(title)}", *body]) + "\n"
+    return "\n\n".join([f"---\n{json.dumps(meta, ensure_ascii=False)}\n---", f"# {literal(title)}", *body]) + "\n"
 
 
 def example_page(entry: Entry, say: Words) -> Generated:
     if entry.faults:  # only under `mkdocs serve`
-        return Generated(_markdown(entry.name, "", [_literal(str(fault)) for fault in entry.faults]))
+        return Generated(page_markdown(entry.name, "", [literal(str(fault)) for fault in entry.faults]))
     page = entry.memo.get(f"{say.language} page", lambda: json.dumps(vars(_example_page(entry, say))))
     return Generated(**json.loads(page))
 
 
-def _example_page(entry: Entry, say: Words) -> Generated:
-    analysis = entry.analysis
-    sections = {
+def _sections(analysis: Analysis) -> dict[str, list[str]]:
+    """By the key of each heading's words: verdict, why, picture, cure, code. No figure stands in two."""
+    each, tile = analysis.accesses[analysis.focus], analysis.tile
+    own = drawn_rule(analysis)
+    helped = analysis.changed and each.plain and each.plain.conflicts and (own or analysis.conflict_free)
+    why = "plain" if helped else "free" if analysis.conflict_free else "conflict"
+    cure = ["text:derivation"] if analysis.layout.moved or helped else []
+    if own:
+        cure.append("try:swizzle" if helped else "try:element")
+    elif helped:
+        cure.append("figure:access side=after")
+    if not analysis.conflict_free:
+        cure.append("text:suggestion")
+    solved = f" swizzle=auto padding=0 panel={tile.panel}" if solver_helps(analysis) else ""
+    if solved:
+        cure.append(f"try:swizzle{solved}")
+    picture = ["figure:lanes" if tile.outer == 1 and not analysis.changed else "figure:lines"]
+    if analysis.layout.moved and 1 < each.access.vector <= tile.dtype.fitting(analysis.gpu.word):
+        picture = ["figure:moves"]
+    elif tile.outer > 1 and placing(each.access.stated) not in ("row", "column"):
+        picture.insert(0, "figure:asks")
+    return {
         "top": ["text:verdict", "text:description"],
-        "numbers": ["text:derivation"],
-        "access": ["figure:access", "figure:phases"] if analysis.gpu.isa != "nvidia" else ["figure:access"],
-        "bits": ["figure:bits"] if drawn_rule(analysis) else [],
-        "tile": ["figure:tile"],
-        "parameters": ["table:parameters", "table:spellings"],
-        "wavefronts": ["table:accesses", "table:lanes"],
-        "cost": ["figure:chart"],
-        "solver": ["text:suggestion", "figure:heatmap"] if heat_grid(analysis) else ["text:suggestion"],
-        "code": ["code:exports"],
-        "notes": ["text:notes"],
-        "source": ["code:yaml"],
+        f"access-{why}": ["figure:access side=before" if helped else "figure:access"],
+        "picture": picture,
+        "numbers": cure,
+        "code-solved" if solved else "code": [f"code:exports{solved}"],
+        "notes": ["text:notes"] if analysis.notes else [],
+        "reference": ["table:reference"],
     }
-    sections = {name: things for name, things in sections.items() if things}
-    body = []
-    for name, things in sections.items():
-        body += [] if name == "top" else [f"## {say(f'section.{name}')}"]
-        body += [f"[[sw . {thing}]]" for thing in things]
+
+
+def _example_page(entry: Entry, say: Words) -> Generated:
+    analysis, body, ids, shown = entry.analysis, [], [], []
+    for key, things in _sections(analysis).items():
+        name = key.partition("-")[0]
+        if things:
+            ids.append(name)
+            body += [] if name == "top" else [f"## {say(f'section.{key}')}"]
+        else:  # a link to a section that is left out still lands near its place
+            body.append(f'<div id="{name}"></div>')
+        for thing in things:
+            body += ['<div id="bits"></div>'] if thing.startswith("try:") else []
+            body.append(f"[[sw . {thing}]]")
+        shown += things
     description = say.join([verdict(analysis, say), text.predicted_for(analysis, say)])
-    markdown = _markdown(text.title(analysis, say), description, body)
-    return Generated(markdown, [*sections], entry.name, [thing for each in sections.values() for thing in each])
-
-
-def gallery_page(say: Words) -> Generated:
-    body = [say("page.gallery-lead"), "[[sw page:gallery]]"]
-    return Generated(_markdown(say("page.gallery"), say("page.gallery-lead"), body, ("toc",)))
+    return Generated(page_markdown(text.title(analysis, say), description, body), ids, entry.name, shown)
 
 
 def playground_page(say: Words) -> Generated:
     body = ["[[sw page:playground]]"]
-    return Generated(_markdown(say("page.playground"), say("page.playground-lead"), body, ("navigation", "toc")))
-
-
-def gallery(library: Library, say: Words) -> str:
-    return html.part("gallery", [Markup(_card(entry, say)) for entry in library.good])
-
-
-def _card(entry: Entry, say: Words) -> str:
-    def make() -> str:
-        analysis = entry.analysis
-        links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))
-        names = text.title(analysis, say), analysis.tile.name, say.translated(analysis.gpu.label)
-        return html.part("card", *links, *names, verdict(analysis, say, brief=True), analysis.conflict_free)
-
-    return entry.memo.get(f"{say.language} card", make)
+    return Generated(
+        page_markdown(say("page.playground"), say("page.playground-lead"), body, ("navigation", "toc"))
+    )
 
 
 def playground(say: Words) -> str:

@@ -7,32 +7,56 @@ from . import text
 
 
 def verdict(analysis: Analysis, say: Words, brief: bool = False) -> str:
-    each = analysis.accesses[analysis.focus]
-    at = each.shown
-    count = int(each.cost.each[at])
-    plain = int(each.plain.each[at]) if each.plain else count
+    """Every count in it is one that the table of accesses gives, or their sum."""
+    each, section = analysis.accesses[analysis.focus], "card" if brief else "verdict"
+    cost, plains = each.cost, [other.plain for other in analysis.accesses if other.plain]
+    compared = analysis.changed and len(plains) == len(analysis.accesses)
+    before, plain = sum(other.total for other in plains), (each.plain or cost).wavefronts
     if not analysis.conflict_free:
-        story = "conflict" if plain == count else "better" if plain > count else "worse"
-    elif plain > count:
-        story = "cured"
+        stories = ["conflict" if cost.depths[cost.worst].max() == cost.way else "conflict-total"]
+        if compared:
+            stories += ["was"] if stories == ["conflict"] and plain != cost.wavefronts and not brief else []
+            stories += ["better" if analysis.total < before else "worse" if analysis.total > before else "level"]
+    elif not compared:
+        stories = ["free"]
+    elif before == analysis.total:
+        stories = ["needless"]
     else:
-        story = "needless" if analysis.changed and all(other.plain for other in analysis.accesses) else "free"
+        stories = ["cured" if plain > cost.wavefronts else "cured-total"]
+    facts = {"tile": analysis.tile.name, "name": text.access_name(each.access, say), "cure": _cure(analysis, say)}
+    counts = {"count": cost.wavefronts, "ideal": cost.ideal, "way": cost.way, "plain": plain}
+    counts |= {"own": cost.total, "least": cost.total - cost.conflicts, "before": before, "total": analysis.total}
+    return say.join(say(f"{section}.{story}", **facts, **counts) for story in stories)
+
+
+def _cure(analysis: Analysis, say: Words) -> str:
+    """All that sets the layout apart from the plain one."""
+    triple, padding = analysis.elements.value, analysis.tile.padding
     if not analysis.layout.moved:
-        cure = say("verdict.by-padding", padding=analysis.tile.padding)
-    elif triple := analysis.elements.value:
-        cure = say("verdict.by-triple", triple=text.triple_text(triple, say))
-    else:
-        cure = say("verdict.by-rule")
-    return say(
-        f"{'card' if brief else 'verdict'}.{story}",
-        tile=analysis.tile.name,
-        name=text.access_name(each.access, say),
-        cure=cure,
-        count=count,
-        plain=plain,
-        ideal=int(each.cost.each_ideal[at]),
-        way=int(each.cost.depths[at].max()),
-    )
+        return say("verdict.by-padding", padding=padding)
+    key = "verdict.by-triple" if triple else "verdict.by-rule"
+    return say(key, triple=triple and text.triple_text(triple, say), padding=padding)
+
+
+def advice(analysis: Analysis, say: Words) -> list[str]:
+    """The solver's answer, which starts from the plain layout, set against the example's own."""
+    found, lines = analysis.suggestion, text.suggestion_lines(analysis, say)
+    if not analysis.changed:
+        return lines
+    if analysis.conflict_free and not found.conflict_free:
+        return [say("advice.unmatched"), *(lines[1:] if found.padding else [])]
+    if not analysis.conflict_free and found.conflict_free and not found.triple:
+        return [say("advice.harmful")]
+    if found.total is not None and found.total > analysis.total:
+        return [say("advice.ahead", total=analysis.total), *lines]
+    return [say("advice.instead"), *lines] if analysis.tile.padding and found.triple else lines
+
+
+def solver_helps(analysis: Analysis) -> bool:
+    """Whether an example with a conflict, and no swizzle of its own, gains by the solver's."""
+    if analysis.conflict_free or analysis.layout.moved:
+        return False
+    return bool(analysis.suggestion.triple) and (analysis.suggestion.total or 0) < analysis.total
 
 
 def reasons(analysis: Analysis, triple: Triple, say: Words) -> list[tuple[str, str]]:
@@ -61,5 +85,5 @@ def reasons(analysis: Analysis, triple: Triple, say: Words) -> list[tuple[str, s
         shift = "negative"
     else:
         shift = "row" if every == tile.pitch else "narrow" if every == line and line % tile.pitch == 0 else "other"
-    chosen = {"base": base, "bits": bits, "shift": shift}
+    chosen = {"bits": bits, "base": base, "shift": shift}
     return [(f"{key} = {facts[key]}", say(f"why.{key}-{kind}", **facts)) for key, kind in chosen.items()]

@@ -16,7 +16,9 @@ def predicted_for(analysis: Analysis, say: Words) -> str:
 
 def access_name(access: Access, say: Words) -> str:
     op = access.op
-    name = say(f"access.{placing(access.stated)}", op=op.name if op.isa else say(f"op.{op.name}"))
+    name = say(
+        f"access.{placing(access.stated)}", op=say(f"op.{'named' if op.isa else op.name}", name=op.name)
+    ).strip()
     if access.vector > 1 and len(op.widths) != 1:
         name = say("access.wide", name=name, width=access.rule.width)
     return say.translated(access.stated.get("name")) or name
@@ -30,6 +32,19 @@ def layout_kind(layout: Layout) -> str:
 
 def layout_name(layout: Layout, say: Words) -> str:
     return say(f"layout.{layout_kind(layout)}", padding=layout.tile.padding)
+
+
+def swizzle_text(analysis: Analysis) -> str:
+    """In no language: a mode, a formula or CuTe's spelling. Empty where nothing moves."""
+    stated = analysis.example.keys.get("swizzle")
+    if not analysis.layout.moved:
+        return ""
+    if isinstance(stated, str) and stated != "auto":
+        return stated
+    formula = isinstance(stated, dict) and (stated.get("formula") or stated.get("offset"))
+    if formula or not analysis.elements.value:
+        return formula or ", ".join(f"{key} = {value}" for key, value in dict(stated or {}).items())
+    return str(analysis.elements.value)
 
 
 def access_verdict(cost: Cost, say: Words) -> str:
@@ -52,6 +67,16 @@ def grounds(analysis: Analysis, say: Words, number: int | None = None) -> str:
 
 def triple_text(triple: Triple, say: Words) -> str:
     return say("text.triple", **triple._asdict())
+
+
+def status(analysis: Analysis, say: Words) -> str:
+    """Each access's verdict on one line, and the memory that padding takes."""
+    parts = [
+        say("live.status", name=access_name(each.access, say), verdict=access_verdict(each.cost, say))
+        for each in analysis.accesses
+    ]
+    extra = analysis.layout.bytes - analysis.plain.bytes
+    return " · ".join([*parts, *([say("live.extra", bytes=extra)] if extra > 0 else [])])
 
 
 def runs(numbers: list[int]) -> str:

@@ -14,6 +14,8 @@ from ..notation.spelling import Formula, Stated
 from ..notation.triton import Triton
 from .keys import Data, section
 
+_FOR_THE_SITE = ("description", "group", "order")
+
 
 @dataclass(frozen=True)
 class Example:
@@ -25,7 +27,9 @@ class Example:
     def to_data(self) -> Data:
         """For a link or a variation: without `expect`, which any edit would turn into an error."""
         accesses = [{key: each[key] for key in each if key != "expect"} for each in self.keys["accesses"]]
-        return {key: value for key, value in self.keys.items() if key != "description"} | {"accesses": accesses}
+        return {key: value for key, value in self.keys.items() if key not in _FOR_THE_SITE} | {
+            "accesses": accesses
+        }
 
 
 def read_example(data: object) -> Example:

@@ -1,17 +1,29 @@
 // Runs on every page. The engine is fetched only by pages that use it.
 
-// The theme's language links drop the section, and with it the playground's state.
+/** Where the reader is: the playground's state, the address's section while it is in view, or the one scrolled to. */
+function place() {
+  const top = (/** @type {Element} */ element) => element.getBoundingClientRect().top;
+  const named = document.querySelector(":target");
+  if (location.hash.includes("=") || (named && top(named) >= 0 && top(named) < innerHeight)) return location.hash;
+  const headings = [...document.querySelectorAll(":is(article, [role=main]) :is(h2, h3)[id]")];
+  return scrollY ? (headings.findLast((heading) => top(heading) < innerHeight / 3)?.id ?? "") : "";
+}
+
+// The theme's language links drop that.
 for (const type of ["click", "auxclick", "contextmenu"]) {
-  const keepSection = (/** @type {Event} */ { target }) => {
+  const keepPlace = (/** @type {Event} */ { target }) => {
     const link = target instanceof Element && target.closest("a[hreflang]");
-    if (link instanceof HTMLAnchorElement && link.origin === location.origin) link.hash = location.hash;
+    if (link instanceof HTMLAnchorElement && link.origin === location.origin) link.hash = place();
   };
-  document.addEventListener(type, keepSection, true);
+  document.addEventListener(type, keepPlace, true);
 }
 
 // Folded answers and tables belong on paper too.
 addEventListener("beforeprint", () => {
-  for (const fold of document.querySelectorAll("details.sw-fold")) fold.setAttribute("open", "");
+  const closed = [...document.querySelectorAll("details.sw-fold:not([open])")];
+  const open = (/** @type {boolean} */ on) => closed.map((fold) => fold.toggleAttribute("open", on));
+  open(true);
+  addEventListener("afterprint", () => open(false), { once: true });
 });
 
 const playground = document.querySelector("[data-sw-playground]");
@@ -23,6 +35,7 @@ if (playground instanceof HTMLElement) {
       throw error;
     });
 }
-for (const figure of document.querySelectorAll("figure[data-sw-try]")) {
-  import("./figures/embed.js").then(({ embed }) => embed(/** @type {HTMLElement} */ (figure)));
-}
+const live = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-sw]")]);
+if (live.length) import("./figures/wake.js").then(({ wire }) => wire(live));
+for (const figure of document.querySelectorAll(".sw-switch"))
+  import("./figures/switch.js").then(({ wireSwitch }) => wireSwitch(figure));

@@ -8,7 +8,10 @@ import { exportCode } from "../../swizzle_docs/web/engine/export.js";
 import { problemsOf } from "../../swizzle_docs/web/engine/problems.js";
 import { bestTriple, solve } from "../../swizzle_docs/web/engine/solve.js";
 import { accessName, spellingRows, suggestionLines } from "../../swizzle_docs/web/engine/text.js";
-import { queueScene } from "../../swizzle_docs/web/figures/queue.js";
+import { Page } from "../../swizzle_docs/web/figures/cells.js";
+import { labPanels } from "../../swizzle_docs/web/figures/lab.js";
+import { queuePanel } from "../../swizzle_docs/web/figures/queue.js";
+import { status } from "../../swizzle_docs/web/figures/status.js";
 
 const input = JSON.parse(readFileSync(0, "utf8"));
 Object.assign(model, input.model);
@@ -21,12 +24,19 @@ function orProblems(work) {
   }
 }
 
+function panels(analysis) {
+  const [number, { stated, layout }] = [focus(analysis), analysis];
+  const [each, { tile }] = [analysis.accesses[number], layout];
+  const page = new Page(tile, each.access.vector, Math.floor(tile.rows * 0.7), Math.floor(tile.cols * 0.3));
+  const lab = stated?.kind === "cute" ? labPanels(analysis, number, stated, page, tile.count % 3 > 0) : [];
+  return [queuePanel(schedule(layout, each, each.shown)), ...lab];
+}
+
 function outcome(data) {
   const example = readExample(data);
   const analysis = analyse(example, bestTriple);
   const { accesses, layout } = analysis;
-  const drawn = accesses[focus(analysis)];
-  const { description: _, ...link } = toData(example);
+  const { description: _, group: __, order: ___, ...link } = toData(example);
   return {
     gpu: example.gpu.key,
     label: translated(example.gpu.label),
@@ -51,9 +61,8 @@ function outcome(data) {
         orProblems(() => exportCode(analysis, target)),
       ]),
     ),
-    scenes: [false, true].map((bare) =>
-      queueScene(schedule(layout, drawn, drawn.shown), { room: 5, tall: drawn.cost.wavefronts > 16, bare }),
-    ),
+    status: status(analysis),
+    panels: panels(analysis),
     yaml: toYaml(example),
   };
 }

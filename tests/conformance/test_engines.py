@@ -12,7 +12,10 @@ from swizzle_docs.analysis import analyse, load
 from swizzle_docs.data.words import words
 from swizzle_docs.engine.problems import Refusal
 from swizzle_docs.export import LAYOUT_TARGETS, export
-from swizzle_docs.figures.accesses import queue_scene, served
+from swizzle_docs.figures.lab import lab_figure
+from swizzle_docs.figures.queue import queue_panel, sides
+from swizzle_docs.figures.scene import Ask
+from swizzle_docs.notation.cute import Cute
 from swizzle_docs.plugin.assets import WEB, browser_data
 from swizzle_docs.report import text
 from swizzle_docs.spec.example import read_example
@@ -31,11 +34,21 @@ def or_problems(work, say):
         return {"problems": [dict(zip(("code", "path", "message"), each, strict=True)) for each in found]}
 
 
+def panels(analysis, say):
+    tile, (served,) = analysis.tile, sides(analysis, analysis.accesses[analysis.focus], "after")
+    ask = Ask(analysis, say, element=tile.index(int(tile.rows * 0.7), int(tile.cols * 0.3)))
+    lab = lab_figure(ask, analysis.stated, tile.count % 3 > 0).panels if isinstance(analysis.stated, Cute) else []
+    return [queue_panel(served, say), *lab]
+
+
+def shapes(scene):
+    lines = [([n for point in line.points for n in point], line.colour, line.width) for line in scene.lines]
+    return {key: getattr(scene, key) for key in ("width", "height", "boxes", "chips", "labels")} | {"lines": lines}
+
+
 def outcome(data, say):
     analysis = analyse(read_example(data))
-    accesses, drawn = analysis.accesses, served(analysis, analysis.focus, say)[-1]
-    tall = accesses[analysis.focus].cost.wavefronts > 16
-    scenes = [queue_scene(drawn, 5, tall, bare, say) for bare in (False, True)]
+    accesses = analysis.accesses
     counts = ("wavefronts", "ideal", "way", "total", "conflicts")
     return {
         "gpu": analysis.gpu.key,
@@ -56,15 +69,11 @@ def outcome(data, say):
             target: or_problems(lambda target=target: export(analysis, target), say)
             for target in (LAYOUT_TARGETS if say.language == "en" else ())
         },
-        "scenes": [
-            {
-                "width": scene.width,
-                "height": scene.height,
-                "boxes": scene.boxes,
-                "lines": [(line.points, line.colour) for line in scene.lines],
-                "labels": [label[:5] for label in scene.labels],
-            }
-            for scene in scenes
+        "status": text.status(analysis, say),
+        "panels": [
+            {"heading": panel.heading, "alt": panel.alt, "colour": panel.colour, "scene": shapes(panel.scene)}
+            | ({"wide": shapes(panel.wide)} if panel.wide else {})
+            for panel in panels(analysis, say)
         ],
     }
 
@@ -77,9 +86,10 @@ def in_browser(examples, say):
 def agreed(data, answer, say):
     """The example's outcome, once Python is seen to give the same."""
     ours, theirs = json.loads(json.dumps([or_problems(lambda: outcome(data, say), say), answer]))
-    for scene in (*ours.get("scenes", ()), *theirs.get("scenes", ())):  # shapes may come in any order
-        scene["boxes"] = set(map(tuple, scene["boxes"]))
-        scene["labels"].sort()
+    for panel in (*ours.get("panels", ()), *theirs.get("panels", ())):  # shapes may come in any order
+        for scene in filter(None, (panel["scene"], panel.get("wide"))):
+            for kind in ("boxes", "chips", "labels", "lines"):
+                scene[kind].sort()
     if saved := theirs.pop("yaml", None):
         assert load.from_bytes(saved.encode(), "playground.yaml").example.to_data() == ours["link"], saved
     assert theirs == ours, data

@@ -13,8 +13,11 @@ from markupsafe import escape
 from ...engine import Problem
 from ...notation.names import nearest
 from ...spec.files import ExampleError
-from .. import pages
+from .. import gallery, pages
+from .exercises import EXERCISES
+from .folds import FOLDS
 from .listings import LISTINGS, listing
+from .live import LIVE
 from .numbers import NUMBERS
 from .pictures import PICTURES
 from .prose import PROSE
@@ -22,11 +25,11 @@ from .reference import REFERENCE
 from .request import Context, Request
 from .tables import TABLES
 
-THINGS = NUMBERS | PICTURES | TABLES | REFERENCE | PROSE | LISTINGS
+THINGS = NUMBERS | PICTURES | LIVE | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
 # These read more than one example, so they are put together on each build.
 _UNCACHED: dict[str, Callable[[Request], str]] = {
     "listing:": listing,
-    "page:gallery": lambda r: pages.gallery(r.context.library, r.say),
+    "page:gallery": lambda r: gallery.cards(r.context.library, r.say, r.options.get("group")),
     "page:playground": lambda r: pages.playground(r.say),
 }
 

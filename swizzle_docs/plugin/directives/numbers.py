@@ -36,9 +36,13 @@ def spelled(request: Request, notation: str) -> object:
     return shown if request.analysis.spellings[notation].why_not else html.part("mono", shown)
 
 
+def _named(triple: Triple, request: Request) -> str:
+    return html.part("unbroken", text.triple_text(triple, request.say).split(", "))
+
+
 def _best(request: Request) -> object:
     triple = request.analysis.suggestion.triple
-    return _some(triple and text.triple_text(triple, request.say), request)
+    return _named(triple, request) if triple else request.say("text.none")
 
 
 def _error(request: Request) -> str:
@@ -75,7 +79,7 @@ NUMBERS: dict[str, Callable[[Request], object]] = {
     "base": lambda r: _triple(r).base,
     "shift": lambda r: _triple(r).shift,
     "used-bits": lambda r: Cute(_triple(r)).used_bits(r.analysis.layout),
-    "triple": lambda r: text.triple_text(_triple(r), r.say),
+    "triple": lambda r: _named(_triple(r), r),
     "cute": lambda r: spelled(r, "elements"),
     "cute-bytes": lambda r: spelled(r, "bytes"),
     "tma": lambda r: spelled(r, "tma"),

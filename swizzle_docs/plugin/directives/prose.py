@@ -17,13 +17,19 @@ def _verdict(request: Request) -> str:
 def _derivation(request: Request) -> str:
     analysis, say = request.analysis, request.say
     if not analysis.layout.moved:
-        return html.part("prose", say.join([say("why.unswizzled"), text.suggestion_lines(analysis, say)[0]]), [])
+        extra, padding = analysis.layout.bytes - analysis.plain.bytes, analysis.tile.padding
+        state = say("why.padded", padding=padding, bytes=extra) if padding else say("why.unswizzled")
+        return html.part("prose", say.join([state, *story.advice(analysis, say)[: 2 if padding else 1]]), [])
     if (triple := analysis.elements.value) is None:
         return html.part(
             "prose", say(f"reason.{analysis.elements.why_not}"), [(c_expression(analysis.layout), "")]
         )
     tile = analysis.tile
-    lead = [say("why.lead" if tile.major == "row" else "why.lead-column")]
+    lead = [say("why.lead", cute=triple, unit=1 << triple.base)]
+    if tile.major != "row":
+        lead.append(say("why.column-major"))
+    if tile.padding:
+        lead.append(say("why.padded", padding=tile.padding, bytes=analysis.layout.bytes - analysis.plain.bytes))
     if tile.panel != tile.inner:
         lead.append(say("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
     return html.part("prose", say.join(lead), story.reasons(analysis, triple, say))
@@ -31,9 +37,7 @@ def _derivation(request: Request) -> str:
 
 def _suggestion(request: Request) -> str:
     analysis, say = request.analysis, request.say
-    return html.part(
-        "prose", say.join([*text.suggestion_lines(analysis, say), text.predicted_for(analysis, say)]), []
-    )
+    return html.part("prose", say.join([*story.advice(analysis, say), text.predicted_for(analysis, say)]), [])
 
 
 def _notes(request: Request) -> str:

@@ -18,7 +18,7 @@ from ...spec import values
 from ..library import Entry, Library
 
 CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
-OPTIONS = ("access", "at", "light", "part")
+OPTIONS = ("access", "at", "light", "side", "part", "group")
 
 
 class Context(NamedTuple):
@@ -106,9 +106,10 @@ class Request:
     def ask(self) -> Ask:
         analysis, number = self.analysis, self.whole("access", 1, len(self.analysis.accesses))
         element = self.index if "at" in self.options else None
-        return Ask(
-            analysis, self.say, number and number - 1, element, self.whole("light", 0, analysis.tile.inner - 1)
-        )
+        with under("side"):
+            side = values.choice(self.options["side"], ["before", "after"]) if "side" in self.options else None
+        light = self.whole("light", 0, analysis.tile.inner - 1)
+        return Ask(analysis, self.say, number and number - 1, element, light, side)
 
     @property
     def result(self) -> AccessResult:

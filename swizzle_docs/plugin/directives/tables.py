@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from ...engine.cost import schedule
 from ...export.expressions import c_expression
-from ...figures.accesses import served
 from ...report import text
+from ...report.cause import banks_text
 from .. import html
 from .numbers import spelled
 from .request import Request
@@ -63,15 +64,16 @@ def _accesses(request: Request) -> str:
 
 def _lanes(request: Request) -> str:
     say, analysis, number = request.say, request.analysis, request.ask.number
-    result, both = analysis.accesses[number], served(analysis, number, say)
-    lanes, layouts = result.lanes[result.shown], [analysis.plain, analysis.layout][-len(both) :]
-    columns = head(request, "lane element")
-    columns += [say(f"table.{key}-under", name=each.name) for each in both for key in ("offset", "bank")]
+    result = analysis.accesses[number]
+    layouts = [analysis.plain, analysis.layout] if analysis.changed and result.plain else [analysis.layout]
+    columns, rule = head(request, "lane element"), result.access.rule
+    for layout in layouts:
+        columns += [say(f"table.{key}-under", name=text.layout_name(layout, say)) for key in ("offset", "bank")]
     rows = []
-    for lane in both[-1].words:
-        row: list[object] = [lane, analysis.tile.element(lanes[lane])]
-        for layout, each in zip(layouts, both, strict=True):
-            row += [layout.offsets[lanes[lane]], text.runs([word % each.rule.banks for word in each.words[lane]])]
+    for turns in zip(*(sorted(schedule(layout, result, result.shown).turns) for layout in layouts), strict=True):
+        row: list[object] = [turns[0].lane, analysis.tile.element(turns[0].element)]
+        for layout, turn in zip(layouts, turns, strict=True):
+            row += [layout.offsets[turn.element], banks_text(turn.bank, rule.unit // rule.word)]
         rows.append(row)
     summary = say("table.lanes-summary", name=text.access_name(result.access, say), instruction=result.shown)
     return html.part("table", columns, rows, text.predicted_for(analysis, say), folded=summary)

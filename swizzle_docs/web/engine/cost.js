@@ -75,7 +75,17 @@ export function cost(layout, instructions) {
     if (each[at] - eachIdeal[at] > each[wasteful] - eachIdeal[wasteful]) wasteful = at;
   }
   const telling = conflicts && each[worst] === eachIdeal[worst] ? wasteful : worst;
-  return { each, eachIdeal, telling, wavefronts: each[worst], ideal: eachIdeal[worst], way, total, conflicts };
+  return {
+    each,
+    eachIdeal,
+    worst,
+    telling,
+    wavefronts: each[worst],
+    ideal: eachIdeal[worst],
+    way,
+    total,
+    conflicts,
+  };
 }
 
 /** @type {(layout: Layout, instructions: Instructions) => Cost | null} */
@@ -101,11 +111,17 @@ function checkVectors({ tile, offsets }, { lanes, access: { vector, rule } }) {
 /** @type {(layout: Layout, instructions: Instructions, number: number) => Schedule} When each active lane is served. */
 export function schedule(layout, { lanes, access: { rule } }, number) {
   const bytes = addresses(layout, lanes, number, new Int32Array(rule.lanes));
-  /** @type {Turn[]} */
-  const turns = [];
-  const { wavefronts, ideal } = serve(bytes, rule, (lane, phase, wavefront) => {
-    const [index, word] = [lanes[number * rule.lanes + lane], div(bytes[lane], rule.word)];
-    turns.push({ lane, index, word, words: rule.unit / rule.word, phase, wavefront });
+  /** @type {Turn[][]} */
+  const phases = [];
+  const { wavefronts, ideal, way } = serve(bytes, rule, (lane, phase, wavefront) => {
+    const [element, address] = [lanes[number * rule.lanes + lane], bytes[lane]];
+    phases[phase] ??= [];
+    const bank = div(address, rule.word) % rule.banks;
+    const turn = { lane, element, address, bank, phase, wavefront, collides: false };
+    for (const other of phases[phase])
+      if (other.bank === bank && other.wavefront !== wavefront) turn.collides = other.collides = true;
+    phases[phase].push(turn);
   });
-  return { rule, turns, wavefronts, ideal };
+  const costliest = phases.find((turns) => turns.some((turn) => turn.wavefront - turns[0].wavefront === way - 1));
+  return { layout, rule, turns: phases.flat(), costliest: costliest ?? [], wavefronts, ideal };
 }

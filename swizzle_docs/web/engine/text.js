@@ -8,7 +8,7 @@ export const title = ({ keys, tile }) => translated(keys.title) || tile.name;
 
 /** @type {(access: Access) => string} */
 export function accessName({ op, vector, rule, stated }) {
-  const name = say(`access.${placing(stated)}`, { op: op.isa ? op.name : say(`op.${op.name}`) });
+  const name = say(`access.${placing(stated)}`, { op: say(`op.${op.isa ? "named" : op.name}`, op) }).trim();
   const wide = vector > 1 && op.widths.length !== 1;
   return translated(stated.name) || (wide ? say("access.wide", { name, width: rule.width }) : name);
 }

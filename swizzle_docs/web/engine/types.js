@@ -42,11 +42,11 @@
 /** @typedef {{access: Access, lanes: Int32Array}} Instructions One after another. */
 /**
  * `each` and `eachIdeal` go by instruction.
- * @typedef {Record<"telling" | "wavefronts" | "ideal" | "way" | "total" | "conflicts", number>
+ * @typedef {Record<"worst" | "telling" | "wavefronts" | "ideal" | "way" | "total" | "conflicts", number>
  *   & Record<"each" | "eachIdeal", Uint8Array>} Cost
  */
-/** @typedef {{lane: number, index: number, word: number, words: number, phase: number, wavefront: number}} Turn */
-/** @typedef {{rule: Rule, turns: Turn[], wavefronts: number, ideal: number}} Schedule */
+/** @typedef {Record<"lane" | "element" | "address" | "bank" | "phase" | "wavefront", number> & {collides: boolean}} Turn */
+/** @typedef {{layout: Layout, rule: Rule, turns: Turn[], costliest: Turn[], wavefronts: number, ideal: number}} Schedule */
 
 /** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated}} Example */
 /** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */

@@ -1,61 +1,88 @@
-// The live form of `queue_scene` in figures/accesses.py. A test holds the two to the same shapes.
-/** @import {Schedule, Turn} from "../engine/types.js" */
+// One instruction's lanes, queued on their banks, as in figures/queue.py.
+/** @import {Schedule} from "../engine/types.js" */
+/** @import {Panel} from "./scene.js" */
 import { div, range, say } from "../engine/basics.js";
+import { layoutName } from "../engine/text.js";
+import { banksText, cause, fullestBank } from "./cause.js";
+import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
 
-/**
- * As in figures/scene.py.
- * @typedef {{width: number, height: number, boxes: [number, number, number, number, string][],
- *   lines: [number[][], string][], labels: [number, number, string, string, string][]}} Scene
- */
-/** @typedef {{room: number, tall: boolean, bare?: boolean, now?: number}} Look `now` is the wavefront to light. */
+/** @typedef {{name?: string, picked?: number, now?: number}} Look `now` is the wavefront that is being served. */
 
-const [ROW, ACROSS, GUTTER] = [9, 288, 48];
+const [ROW, MOST_ROWS] = [24, 10];
 
-/** @type {(schedule: Schedule) => number[]} The lines of memory that it touches. */
-export const linesOf = ({ turns, rule }) =>
-  [...new Set(turns.map(({ word }) => div(word, rule.banks)))].sort((a, b) => a - b);
+/** @type {(served: Schedule, look?: Look) => Panel} */
+export function queuePanel(served, look = {}) {
+  const { wavefronts: count, ideal, rule, layout } = served;
+  const [colour, why] = [count > ideal ? "bad" : "good", cause(served)];
+  const heading = say(`figure.heading-${colour}`, { name: look.name ?? layoutName(layout), count, ideal });
+  const draw = (/** @type {number} */ width) => queueScene(served, why, colour, width, look);
+  const wide = rule.line / rule.unit > 8 ? draw(WIDE) : undefined;
+  return { heading, scene: draw(PANEL), alt: say("figure.queue-alt", { heading, cause: why }), colour, wide };
+}
 
-/** @type {(byte: number) => string} */
-const short = (byte) => (byte < 1e6 ? `${byte}` : byte < 1e8 ? `${byte >> 10}K` : `${byte >> 20}M`);
+/** @type {(passes: number[], most: number, begins: number, wanted?: number) => (number | null)[]} */
+function rowsOf(passes, most, begins, wanted = Infinity) {
+  if (passes.length <= most) return passes;
+  const start = Math.min(passes.filter((each) => each < Math.min(begins, wanted)).length, passes.length - most);
+  const hidden = passes.slice(start + most - 2, -1).includes(wanted);
+  return [...passes.slice(start, start + most - 2), hidden ? wanted : null, ...passes.slice(-1)];
+}
 
-/** @type {(schedule: Schedule, look: Look) => Scene} */
-export function queueScene(schedule, { room, tall, bare, now }) {
-  const [{ turns, wavefronts, ideal, rule }, touched] = [schedule, linesOf(schedule)];
-  const [left, top, pitch, step] = bare ? [0, 0, 6, tall ? 4 : ROW] : [GUTTER, 16, ROW, tall ? 5 : ROW];
-  const [verdict, cell] = [wavefronts > ideal ? "bad" : "good", ACROSS / rule.banks];
-  const axis = top + room * pitch + (bare ? 8 : 22);
-  const queued = (/** @type {Turn} */ turn) => axis + 3 + turn.wavefront * step + turn.phase * 5;
-  const bottom = Math.max(...turns.map(queued)) + step;
-
-  /** @type {Scene["boxes"]} */
-  const boxes = touched.map((_, row) => [left, top + row * pitch, ACROSS - 1, pitch - 1, "cell"]);
-  for (const turn of turns) {
-    const role = now === undefined || turn.wavefront > now ? verdict : turn.wavefront === now ? "y" : "muted";
-    for (const word of range(turn.words, turn.word)) {
-      const [x, y] = [left + (word % rule.banks) * cell, top + touched.indexOf(div(word, rule.banks)) * pitch];
-      boxes.push([x, y, cell - 1, pitch - 1, role], [x, queued(turn), cell - 1, step - 1, role]);
+/** @type {(served: Schedule, why: string, colour: string, width: number, look: Look) => Scene} */
+function queueScene(served, why, colour, width, { picked, now }) {
+  const [{ rule }, scene] = [served, new Scene(width)];
+  const span = rule.unit / rule.word;
+  const across = Math.min(rule.banks / span, width === PANEL ? 8 : 32);
+  const pitch = Math.min(div(width - GUTTER, across), 72);
+  const bandOf = (/** @type {number} */ bank) => div(bank, span * across);
+  const leftOf = (/** @type {number} */ bank) => GUTTER + ((bank / span) % across) * pitch;
+  const busy = new Set(served.turns.map(({ bank }) => bank));
+  const most = Math.max(div(MOST_ROWS, new Set([...busy].map(bandOf)).size), 4);
+  let written = false;
+  for (const band of range(rule.banks / span / across)) {
+    const [turns, top] = [served.turns.filter(({ bank }) => bandOf(bank) === band), scene.height];
+    scene.label(GUTTER - 6, top + 15, say("axis.bank"), "muted", "end");
+    for (const bank of range(across, band * across).map((column) => column * span)) {
+      const [fill, ink] = busy.has(bank) ? ["ink", "paper"] : ["cell", "muted"];
+      scene.cell([leftOf(bank), top, pitch - 1, ROW - 2, fill], banksText(bank, span), ink);
+    }
+    const passes = [...new Set(turns.map(({ wavefront }) => wavefront))].sort((a, b) => a - b);
+    const wanted = now ?? turns.find(({ lane }) => lane === picked)?.wavefront;
+    const rows = rowsOf(passes, most, served.costliest[0].wavefront, wanted);
+    const right = Math.max(GUTTER, ...turns.map(({ bank }) => leftOf(bank) + pitch));
+    let phase;
+    for (const [row, wavefront] of rows.entries()) {
+      const [y, here] = [top + (row + 1) * ROW + 2, turns.filter((turn) => turn.wavefront === wavefront)];
+      const name = wavefront === null ? "⋮" : say("axis.pass", { number: wavefront + 1 });
+      const played = wavefront === now ? "accent" : Number(wavefront) < Number(now) ? "cell" : null;
+      scene.label(GUTTER - 6, y + 15, name, wavefront === now ? "accent" : "muted", "end");
+      if (wavefront === now) scene.line([2, y + 19, GUTTER - 6, y + 19], "accent", 2);
+      for (const bank of new Set(here.map((turn) => turn.bank))) {
+        const [x, sharing] = [leftOf(bank), here.filter((turn) => turn.bank === bank)];
+        const [first, more] = [sharing[0], sharing.length > 1 ? "+" : ""];
+        const text = `${more && pitch < 30 ? "" : "L"}${first.lane}${more}`;
+        scene.chips.push([
+          x,
+          y,
+          pitch - 1,
+          ROW - 3,
+          played ?? (first.collides ? "bad" : "good"),
+          text,
+          `${first.lane}`,
+        ]);
+        if (sharing.some(({ lane }) => lane === picked))
+          scene.outline([x - 1, y - 1, pitch + 1, ROW - 1, "accent"], 2.5);
+        if (first.phase !== (phase ?? first.phase)) scene.line([0, y - 1.5, right, y - 1.5]);
+        phase = first.phase;
+      }
+    }
+    scene.height = top + (rows.length + 1) * ROW + 6;
+    const room = width - right - 14;
+    if (band === bandOf(fullestBank(served)) && room >= 150) {
+      written = wrap(why, room).length * LEADING <= rows.length * ROW - 12;
+      if (written) scene.write(right + 14, top + ROW + 10, why, colour);
     }
   }
-  /** @type {(x: number, y: number, toX: number, toY: number, role: string) => Scene["lines"][0]} */
-  const line = (x, y, toX, toY, role) => [
-    [
-      [x, y],
-      [toX, toY],
-    ],
-    role,
-  ];
-  const edges = range(rule.banks - 1, 1).map((bank) => left + bank * cell - 0.5);
-  const lines = edges.map((x) => line(x, top, x, top + touched.length * pitch, "paper"));
-  lines.push(line(left, axis, left + ACROSS - 1, axis, "muted"));
-  /** @type {Scene["labels"]} */
-  const labels = [
-    [left - 4, 11, say("axis.byte"), "muted", "end"],
-    [left - 6, axis - 5, say("axis.bank"), "muted", "end"],
-    [left - 4, bottom, `× ${wavefronts}`, verdict, "end"],
-  ];
-  for (let row = 0; row < touched.length; row += touched.length > 8 ? 4 : 2)
-    labels.push([left - 4, top + row * pitch + 8, short(touched[row] * rule.line), "muted", "end"]);
-  for (let bank = 0; bank < rule.banks; bank += Math.ceil(rule.banks / 8))
-    labels.push([left + (bank + 0.5) * cell - 0.5, axis - 5, `${bank}`, "muted", "middle"]);
-  return { width: left + ACROSS, height: bottom + 4, boxes, lines, labels: bare ? [] : labels };
+  if (!written) scene.write(0, scene.height, why, colour);
+  return scene;
 }

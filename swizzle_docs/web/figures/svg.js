@@ -1,39 +1,54 @@
-// A scene on the page, as figures/svg.py writes it.
-/** @import {Schedule} from "../engine/types.js" */
-/** @import {Look} from "./queue.js" */
-import { say } from "../engine/basics.js";
-import { html, svg } from "../playground/dom.js";
-import { queueScene } from "./queue.js";
+// Panels on the page, as figures/svg.py and templates/figures.html write them.
+/** @import {Panel, Scene} from "./scene.js" */
+import { html, one, setText, svg } from "../playground/dom.js";
+import { glide, placesIn } from "./glide.js";
 
-/** @type {(name: string, schedule: Schedule, look: Look) => HTMLElement} */
-export function queuePanel(name, schedule, look) {
-  const { width, height, boxes, lines, labels } = queueScene(schedule, look);
-  const facts = { name, count: schedule.wavefronts, ideal: schedule.ideal };
-  const verdict = facts.count > facts.ideal ? "bad" : "good";
-  /** @type {Record<string, string>} By style. */
-  const paths = {};
-  const draw = (/** @type {string} */ style, /** @type {string} */ d) => (paths[style] = (paths[style] ?? "") + d);
-  for (const [x, y, wide, high, role] of boxes)
-    draw(`fill:var(--sw-${role})`, `M${x} ${y}h${wide}v${high}h${-wide}z`);
-  for (const [points, role] of lines) draw(`stroke:var(--sw-${role})`, `M${points}`);
-  const drawing = svg(
-    "svg",
-    {
-      class: "sw-svg",
-      viewBox: `0 0 ${width} ${height}`,
-      role: "img",
-      "aria-label": say(`figure.access-alt-${verdict}`, facts),
-      style: `min-width:${labels.length && width}px;max-width:${width}px`,
-    },
-    ...Object.entries(paths).map(([style, d]) => svg("path", { d, style })),
-    ...labels.map(([x, y, text, role, anchor]) =>
-      svg("text", { x, y, "font-size": 11, "text-anchor": anchor, style: `fill:var(--sw-${role})` }, text),
-    ),
-  );
-  return html(
-    "div",
-    { class: "sw-panel" },
-    html("p", { class: `sw-heading sw-${verdict}` }, say("figure.access-heading", facts)),
-    html("div", { class: "sw-scroll", tabindex: 0 }, drawing),
-  );
+const paint = (/** @type {string} */ colour) => `var(--sw-${colour})`;
+
+/** @type {(scene: Scene, alt: string, kind: string) => SVGElement} */
+function drawn({ width, height, boxes, chips, lines, labels }, alt, kind) {
+  const style = `min-width:${width}px;max-width:${width * 1.1}px`;
+  const root = svg("svg", {
+    class: kind,
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": alt,
+    style,
+  });
+  /** @type {Map<string, SVGElement>} Shapes of one style share a group, which the browser styles once. */
+  const groups = new Map();
+  const group = (/** @type {string} */ style) =>
+    groups.get(style) ??
+    /** @type {SVGElement} */ (groups.set(style, root.appendChild(svg("g", { style }))).get(style));
+  for (const [x, y, width, height, colour] of boxes)
+    group(`fill:${paint(colour)}`).append(svg("rect", { x, y, width, height }));
+  for (const [x, y, width, height, colour, text, key] of chips) {
+    const shape = svg("rect", { x, y, width, height, rx: 3, fill: "currentColor" });
+    const ink = paint(colour === "cell" ? "muted" : "paper");
+    group(`color:${paint(colour)};fill:${ink};text-anchor:middle;font-size:11px`).append(
+      svg("g", { "data-key": key }, shape, svg("text", { x: x + width / 2, y: y + height / 2 + 4 }, text)),
+    );
+  }
+  for (const [points, colour, weight] of lines)
+    group(`fill:none;stroke:${paint(colour)};stroke-width:${weight}`).append(svg("path", { d: `M${points}` }));
+  for (const [x, y, text, colour, anchor, size] of labels)
+    group(`fill:${paint(colour)};text-anchor:${anchor};font-size:${size}px`).append(svg("text", { x, y }, text));
+  return root;
+}
+
+/** @type {(holder: HTMLElement, panels: Panel[]) => void} The panels' own elements stay, and so keep the focus. */
+export function showPanels(holder, panels) {
+  while (holder.children.length > panels.length) holder.lastElementChild?.remove();
+  for (const [at, { heading, scene, alt, colour, wide }] of panels.entries()) {
+    const node =
+      holder.children[at] ??
+      holder.appendChild(html("div", {}, html("p"), html("div", { class: "sw-scroll", tabindex: 0 })));
+    const [title, frame] = [one(node, "p"), one(node, "div")];
+    node.className = wide || scene.width > 336 ? "sw-panel sw-wide" : "sw-panel";
+    title.className = `sw-heading sw-${colour}`;
+    setText(title, heading);
+    const before = placesIn(frame);
+    frame.replaceChildren(...(wide ? [drawn(wide, alt, "sw-svg sw-roomy")] : []), drawn(scene, alt, "sw-svg"));
+    glide(frame, before);
+  }
 }

@@ -23,8 +23,8 @@ const remark = (code, message) => ({ kind: "note", code, path: ["swizzle"], mess
 
 /** @type {(root: HTMLElement) => Promise<void>} */
 export async function start(root) {
-  const [presets] = await Promise.all([fetchJson("presets.json"), loadModel(root)]);
-  new Playground(root, presets.map(readExample));
+  const [groups] = await Promise.all([fetchJson(`presets.${root.dataset.lang}.json`), loadModel(root)]);
+  new Playground(root, groups);
 }
 
 class Playground {
@@ -37,20 +37,25 @@ class Playground {
   #address = new Address();
   #editor = new Editor();
   #runner = new Runner();
+  /** @type {string[]} */
+  #presets = [];
   #root;
   #form;
   #views;
-  #presets;
 
-  /** @param {HTMLElement} root @param {Example[]} presets */
-  constructor(root, presets) {
+  /** @param {HTMLElement} root @param {[string, Data[]][]} groups The presets, under their headings. */
+  constructor(root, groups) {
     const form = one(root, "form");
     form.hidden = false;
     this.#root = root;
     this.#form = form;
     this.#views = new Views(form);
-    this.#presets = presets.map((example) => toHash(toData(example)));
-    control(form, "preset").append(...presets.map((example, value) => html("option", { value }, title(example))));
+    const option = (/** @type {Example} */ example) =>
+      html("option", { value: this.#presets.push(toHash(toData(example))) - 1 }, title(example));
+    for (const [label, presets] of groups) {
+      const options = presets.map(readExample).map(option);
+      control(form, "preset").append(...(groups.length > 1 ? [html("optgroup", { label }, ...options)] : options));
+    }
 
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("input", ({ target }) => this.#edit(/** @type {HTMLInputElement} */ (target)));

@@ -3,9 +3,10 @@
 import { focus } from "../engine/analysis.js";
 import { range, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
-import { accessName, layoutName } from "../engine/text.js";
-import { linesOf } from "../figures/queue.js";
-import { queuePanel } from "../figures/svg.js";
+import { accessName } from "../engine/text.js";
+import { banksText } from "../figures/cause.js";
+import { queuePanel } from "../figures/queue.js";
+import { showPanels } from "../figures/svg.js";
 import { control, fold, html, part, setText } from "./dom.js";
 
 export class Stepper {
@@ -52,7 +53,7 @@ export class Stepper {
     const now = Math.max(Math.min(this.#wavefront, wavefronts - 1), 0);
     this.#wavefront = now;
     const root = this.#root;
-    const lit = turns.filter((turn) => !root.open || turn.wavefront === now).map((turn) => turn.index);
+    const lit = turns.filter((turn) => !root.open || turn.wavefront === now).map((turn) => turn.element);
     const result = { access, lit, vector: instructions.access.vector };
     if (!root.open) return result;
 
@@ -71,17 +72,15 @@ export class Stepper {
     const lanes = range(rule.lanes).map((lane) => {
       const turn = turns.find((each) => each.lane === lane);
       const state = !turn ? "idle" : turn.wavefront < now ? "done" : turn.wavefront > now ? "waiting" : "served";
-      const banks = turn && new Set([turn.word % rule.banks, (turn.word + turn.words - 1) % rule.banks]);
       const lines = [
         `${say("axis.lane")} ${lane}`,
-        banks ? `${say("axis.bank")} ${[...banks].join("–")}` : "–",
+        turn ? `${say("axis.bank")} ${banksText(turn.bank, rule.unit / rule.word)}` : "–",
         say(`play.lane-${state}`),
       ];
       return html("li", { "data-state": state }, ...lines.map((line) => html("span", {}, line)));
     });
     part(root, "lanes").replaceChildren(...lanes);
-    const look = { room: linesOf(served).length, tall: wavefronts > 16, now };
-    part(root, "queue").replaceChildren(queuePanel(layoutName(layout), served, look));
+    showPanels(part(root, "queue"), [queuePanel(served, { now })]);
     return result;
   }
 }

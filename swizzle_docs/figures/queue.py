@@ -1,0 +1,118 @@
+"""One instruction's lanes, queued on their banks. web/figures/queue.js draws the same in the browser."""
+
+from collections import defaultdict
+
+from ..analysis import AccessResult, Analysis
+from ..data.words import Words
+from ..engine import Schedule
+from ..engine.cost import Turn, schedule
+from ..report.cause import banks_text, cause, fullest_bank
+from ..report.text import access_name, grounds, layout_name
+from .scene import GUTTER, LEADING, PANEL, WIDE, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, wrap
+
+_ROW = 24
+_MOST_ROWS = 10  # shared between the bands that hold a queue
+
+
+def colour_of(served: Schedule) -> str:
+    return "bad" if served.wavefronts > served.ideal else "good"
+
+
+def lane_colour(turn: Turn) -> str:
+    return "bad" if turn.collides else "good"
+
+
+def sides(analysis: Analysis, each: AccessResult, side: str | None = None) -> list[Schedule]:
+    """The telling instruction in the plain layout and in the example's; once, where there is no other."""
+    after = schedule(analysis.layout, each, each.shown)
+    if not (analysis.changed and each.plain) or side == "after":
+        return [after]
+    before = schedule(analysis.plain, each, each.plain.telling)
+    return [before] if side == "before" else [before, after]
+
+
+def heading(served: Schedule, say: Words, name: str | None = None) -> str:
+    name = name or layout_name(served.layout, say)
+    return say(f"figure.heading-{colour_of(served)}", name=name, count=served.wavefronts, ideal=served.ideal)
+
+
+def queue_panel(served: Schedule, say: Words, name: str | None = None, picked: int | None = None) -> Panel:
+    """`picked` is a lane to outline."""
+    why, title, columns = cause(served, say), heading(served, say, name), served.rule.line // served.rule.unit
+    wide = _scene(served, why, WIDE, say, picked) if columns > 8 else None
+    alt = say("figure.queue-alt", heading=title, cause=why)
+    return Panel(title, _scene(served, why, PANEL, say, picked), alt, colour_of(served), wide)
+
+
+def queue_key(served: Schedule, say: Words) -> str:
+    return say.join([say("figure.queue"), say("figure.queue-phases") if served.ideal > 1 else ""])
+
+
+def lead(ask: Ask) -> str:
+    access = ask.analysis.accesses[ask.number].access
+    return ask.say("figure.access-lead", tile=ask.analysis.tile.name, name=access_name(access, ask.say))
+
+
+def access_figure(ask: Ask) -> Figure:
+    analysis, say = ask.analysis, ask.say
+    both = sides(analysis, analysis.accesses[ask.number], ask.side)
+    caption = [lead(ask), queue_key(both[0], say), grounds(analysis, say, ask.number)]
+    return Figure([queue_panel(each, say) for each in both], say.join(caption))
+
+
+def _rows(passes: list[int], most: int, begins: int, wanted: int | None) -> list[int | None]:
+    """A long queue keeps a run from `begins`, and its end. None stands for the rest, unless one is wanted."""
+    if len(passes) <= most:
+        return [*passes]
+    first = begins if wanted is None else min(begins, wanted)
+    start = min(sum(each < first for each in passes), len(passes) - most)
+    hidden = wanted in passes[start + most - 2 : -1]
+    return [*passes[start : start + most - 2], wanted if hidden else None, passes[-1]]
+
+
+def _scene(served: Schedule, why: str, width: int, say: Words, picked: int | None) -> Scene:
+    """Banks that do not fit side by side go on in a band below."""
+    rule, colour, fullest = served.rule, colour_of(served), fullest_bank(served)
+    span = rule.unit // rule.word
+    across = min(rule.banks // span, 8 if width == PANEL else 32)
+    pitch, scene, written = min((width - GUTTER) // across, 72), Scene(width, zoom=1.1), False
+    bands: dict[int, list[Turn]] = defaultdict(list)
+    for turn in served.turns:
+        bands[turn.bank // span // across].append(turn)
+    most, busy = max(_MOST_ROWS // len(bands), 4), {turn.bank for turn in served.turns}
+    for band in range(rule.banks // span // across):
+        turns, top = bands.get(band, []), scene.height
+        scene.labels.append(Label(GUTTER - 6, top + 15, say("axis.bank"), anchor="end"))
+        for column in range(across):
+            bank = (band * across + column) * span
+            box = Box(GUTTER + column * pitch, top, pitch - 1, _ROW - 2, "ink" if bank in busy else "cell")
+            scene.cell(box, banks_text(bank, span), "paper" if bank in busy else "muted")
+        wanted = next((turn.wavefront for turn in turns if turn.lane == picked), None)
+        rows = _rows(sorted({turn.wavefront for turn in turns}), most, served.costliest[0].wavefront, wanted)
+        right = GUTTER + max((turn.bank // span % across + 1 for turn in turns), default=0) * pitch
+        phase = None
+        for row, wavefront in enumerate(rows):
+            y, cells = top + (row + 1) * _ROW + 2, defaultdict(list)
+            for turn in turns:
+                if turn.wavefront == wavefront:
+                    cells[GUTTER + turn.bank // span % across * pitch].append(turn)
+            name = "⋮" if wavefront is None else say("axis.pass", number=wavefront + 1)
+            scene.labels.append(Label(GUTTER - 6, y + 15, name, anchor="end"))
+            for x, sharing in cells.items():
+                first, more = sharing[0], "+" * (len(sharing) > 1)
+                text = f"{'' if more and pitch < 30 else 'L'}{first.lane}{more}"
+                scene.chips.append(Chip(x, y, pitch - 1, _ROW - 3, lane_colour(first), text, str(first.lane)))
+                if any(turn.lane == picked for turn in sharing):
+                    scene.outline(x - 1, y - 1, pitch + 1, _ROW - 1, "accent", 2.5)
+                if phase not in (None, first.phase):
+                    scene.lines.append(Line(((0, y - 1.5), (right, y - 1.5))))
+                phase = first.phase
+        scene.height = top + (len(rows) + 1) * _ROW + 6
+        room = width - right - 14
+        if band == fullest // span // across and room >= 150:
+            written = len(wrap(why, room)) * LEADING <= len(rows) * _ROW - 12
+            if written:
+                scene.write(right + 14, top + _ROW + 10, why, colour)
+    if not written:
+        scene.write(0, scene.height, why, colour)
+    return scene

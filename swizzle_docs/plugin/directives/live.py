@@ -1,0 +1,135 @@
+"""Figures that the reader handles.
+
+Each is an example, some knobs, and the keys that the knobs change. The still figure is drawn from that description
+here, and web/figures/live.js draws from the same one whenever a knob moves.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ...analysis import Analysis, load
+from ...engine import Problem
+from ...engine.xor import IDENTITY
+from ...figures import bits, lab, lines, queue
+from ...figures.scene import Ask, Figure
+from ...notation.cute import Cute
+from ...report import text
+from .. import html
+from .request import Request
+
+NUMBERS = ("bits", "base", "shift")
+_MOST = {"bits": 6, "base": 5, "shift": 10}
+
+
+class Knob(NamedTuple):
+    name: str
+    label: str
+    value: int
+    most: int
+    least: int = 0
+
+
+def browser_example(analysis: Analysis) -> dict[str, object]:
+    """With the solver's answer in place of `auto`, and a panel that outlasts a change of swizzle."""
+    data = analysis.example.to_data() | {"title": None, "panel": analysis.tile.panel}
+    if data.get("swizzle") == "auto":
+        data["swizzle"] = analysis.stated_triple and analysis.stated_triple._asdict()
+    return data
+
+
+def _varied(request: Request, change: Mapping[str, object], knobs: Sequence[Knob]) -> Ask:
+    """`{name}` in the change stands for that knob's value."""
+    filled = json.dumps(change)
+    for knob in knobs:
+        filled = filled.replace(f"{{{knob.name}}}", str(knob.value))
+    analysis = load.from_data(browser_example(request.analysis) | json.loads(filled))
+    return request.ask._replace(analysis=analysis, access=0 if "accesses" in change else request.ask.number)
+
+
+def _live(ask: Ask, figure: Figure, view: str, change: object = None, knobs: Sequence[Knob] = ()) -> str:
+    say, analysis = ask.say, ask.analysis
+    spec = {"example": browser_example(analysis), "change": change or {}, "access": ask.number, "side": ask.side}
+    links = [(html.playground_link(analysis), say("page.open"))]
+    status = text.status(analysis, say) if view in ("padding", "lab") else ""
+    return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, say)
+
+
+def _access(request: Request) -> str:
+    return _live(request.ask, queue.access_figure(request.ask), "access")
+
+
+def _knobbed(request: Request, knob: Knob, change: Mapping[str, object]) -> str:
+    ask = _varied(request, change, [knob])._replace(side="after")
+    (served,) = queue.sides(ask.analysis, ask.analysis.accesses[ask.number], "after")
+    name = text.access_name(ask.analysis.accesses[0].access, ask.say) if knob.name == "stride" else None
+    # The stride's knob changes the access, so the caption must not name it.
+    lead = ask.say("figure.array", dtype=ask.analysis.tile.dtype.name) if name else queue.lead(ask)
+    caption = [lead, queue.queue_key(served, ask.say), text.grounds(ask.analysis, ask.say, ask.number)]
+    return _live(
+        ask, Figure([queue.queue_panel(served, ask.say, name)], ask.say.join(caption)), knob.name, change, [knob]
+    )
+
+
+def _stride(request: Request) -> str:
+    analysis = request.analysis
+    first, second = analysis.accesses[request.ask.number].lanes[0, :2].tolist()
+    most, pair = analysis.gpu.banks + 1, " * 2" if analysis.tile.dtype.bits < 8 else ""
+    offset = f"lane * {{stride}}{pair}"
+    change: dict[str, object] = dict.fromkeys(("major", "panel", "padding", "swizzle"))
+    change |= {"shape": analysis.gpu.lanes * most * 2, "accesses": [{"offset": offset, "name": f"a[{offset}]"}]}
+    return _knobbed(
+        request, Knob("stride", request.say("play.stride"), min(abs(second - first), most), most), change
+    )
+
+
+def _padding(request: Request) -> str:
+    padding = request.analysis.tile.padding
+    return _knobbed(
+        request, Knob("padding", request.say("play.padding"), padding, max(padding, 8)), {"padding": "{padding}"}
+    )
+
+
+def _lab(request: Request) -> str:
+    """`try:swizzle` has a knob for each number, `try:element` for none, and the others for their own."""
+    name, tile = request.thing.removeprefix("try:"), request.analysis.tile
+    swizzle = bits.drawn_rule(request.analysis)
+    if swizzle is None and name == "element":
+        raise Problem("no-bits", request.thing)
+    swizzle = swizzle or Cute(request.analysis.stated_triple or IDENTITY)
+    numbers = swizzle.triple._asdict()
+    knobs = [
+        Knob(key, key, value, max(_MOST[key], value), min(value, 0))
+        for key, value in numbers.items()
+        if name in (key, "swizzle")
+    ]
+    unit = "bytes" if swizzle.on_bytes else None
+    change = {"swizzle": numbers | {knob.name: f"{{{knob.name}}}" for knob in knobs} | {"unit": unit}}
+    ask = _varied(request, change, knobs)
+    y, x = tile.coordinates(bits.picked(ask))
+    knobs += [
+        Knob("y", request.say("live.y"), y, tile.rows - 1),
+        Knob("x", request.say("live.x"), x, tile.cols - 1),
+    ]
+    whole = name != "element"
+    return _live(ask, lab.lab_figure(ask, swizzle, whole), "lab" if whole else "element", change, knobs)
+
+
+def _switch(request: Request) -> str:
+    """Both states are on the page, so the switch needs no engine."""
+    ask, say = request.ask, request.say
+    both = queue.sides(ask.analysis, ask.analysis.accesses[ask.number])
+    states = [[queue.queue_panel(each, say), lines.lines_panel(each, say)] for each in both]
+    caption = say.join([queue.lead(ask), say("figure.switch"), text.grounds(ask.analysis, say, ask.number)])
+    links = [(html.playground_link(ask.analysis), say("page.open"))]
+    label = say("play.xor") if ask.analysis.layout.moved else text.layout_name(ask.analysis.layout, say)
+    return html.part("figures.switch", states, caption, links, label)
+
+
+LIVE: dict[str, Callable[[Request], str]] = {
+    "figure:access": _access,
+    "try:stride": _stride,
+    "try:padding": _padding,
+    "try:xor": _switch,
+    **{f"try:{name}": _lab for name in (*NUMBERS, "swizzle", "element")},
+}

@@ -1,0 +1,46 @@
+"""The gallery: a card for each example, by group."""
+
+from markupsafe import Markup
+
+from ..data.words import Words
+from ..engine import Problem
+from ..notation.names import nearest
+from ..report import text
+from ..report.story import verdict
+from . import html
+from .library import Entry, Library
+from .pages import Generated, page_markdown
+
+
+def page(say: Words) -> Generated:
+    body = [say("page.gallery-lead"), "[[sw page:gallery]]"]
+    return Generated(page_markdown(say("page.gallery"), say("page.gallery-lead"), body, ("toc",)))
+
+
+def cards(library: Library, say: Words, only: str | None = None) -> str:
+    """With `only`, the group that has this name in any language, and no heading."""
+    groups = [group for group in library.groups if only is None or only in group.names.values()]
+    if only is not None and not groups:
+        names = [name for group in library.groups for name in group.names.values()]
+        raise Problem("unknown-group", "group", name=only, nearest=nearest(only, names))
+    headed = only is None and library.is_grouped
+    shown = [
+        (
+            f"group-{number}",
+            headed and group.title(say),
+            [_card(each, say) for each in group.entries if not each.faults],
+        )
+        for number, group in enumerate(groups, 1)
+    ]
+    return html.part("gallery", shown)
+
+
+def _card(entry: Entry, say: Words) -> Markup:
+    def make() -> str:
+        analysis = entry.analysis
+        links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))
+        about = f"{analysis.tile.name} · {say.translated(analysis.gpu.label)}"
+        result = verdict(analysis, say, brief=True), analysis.conflict_free
+        return html.part("card", *links, text.title(analysis, say), about, *result)
+
+    return Markup(entry.memo.get(f"{say.language} card", make))

@@ -1,0 +1,53 @@
+"""Why one instruction costs what it does. web/figures/cause.js says the same in the browser."""
+
+from itertools import pairwise
+
+from ..data.words import Words
+from ..engine import Schedule
+
+
+def banks_text(first: int, span: int) -> str:
+    return str(first) if span == 1 else f"{first}–{first + span - 1}"
+
+
+def fullest_bank(served: Schedule) -> int:
+    """Where the costliest phase ends."""
+    return max(served.costliest, key=lambda turn: turn.wavefront).bank
+
+
+def cause(served: Schedule, say: Words) -> str:
+    """Speaks of the costliest phase."""
+    layout, rule, turns = served.layout, served.rule, served.costliest
+    tile, span, bank = layout.tile, rule.unit // rule.word, fullest_bank(served)
+    firsts = [*{turn.address // rule.unit: turn for turn in reversed(turns)}.values()]
+    queue = sorted((turn for turn in firsts if turn.bank == bank), key=lambda turn: turn.wavefront)
+    steps = {(b.lane - a.lane, b.element - a.element, b.address - a.address) for a, b in pairwise(turns)}
+    lanes, elements, apart = steps.pop() if len(steps) == 1 and len(firsts) == len(turns) else (0, 0, 0)
+    if layout.moved or lanes != 1 or apart <= 0:
+        lead = "moved" if layout.moved else "other"
+    else:  # a swizzle can space lanes evenly too, but that says nothing of the rows
+        lead = tile.major if elements == tile.inner and apart * 8 == tile.pitch * tile.dtype.bits else "lanes"
+    facts: dict[str, object] = {
+        "lanes": len(turns),
+        "depth": len(queue),
+        "all": len(queue) == len(turns) > 2,
+        "requests": len(firsts),
+        "apart": apart,
+        "line": rule.line,
+        "span": span,
+        "banks": banks_text(bank, span),
+        "idle": rule.banks - span * len({turn.bank for turn in turns}),
+    }
+    if len(queue) > 1:
+        gap = abs(queue[1].address - queue[0].address)
+        facts |= {"first": queue[0].lane, "second": queue[1].lane, "gap": gap}
+        meeting = ("near" if gap % rule.line else "meet") if lead in ("moved", "other") else f"{lead}-wait"
+        keys = [meeting, "idle" if facts["idle"] else ""]
+    elif len(turns) == 1:
+        keys = ["alone"]
+    elif len(firsts) == 1:
+        keys = ["broadcast"]
+    else:
+        keys = ["shared" if len(firsts) < len(turns) else f"{lead}-free"]
+    phase = say("cause.phase", phase=turns[0].phase + 1, phases=served.ideal) if served.ideal > 1 else ""
+    return say.join([phase, *(say(f"cause.{key}", **facts) for key in keys if key)])

@@ -1,0 +1,77 @@
+// A page of the logical tile with each cell's bank, as in figures/cells.py; and which element a point means.
+/** @import {Schedule, Tile} from "../engine/types.js" */
+/** @import {Panel} from "./scene.js" */
+import { div, range, say } from "../engine/basics.js";
+import { address, element, indexAt } from "../engine/tile.js";
+import { PANEL, Scene } from "./scene.js";
+
+const [LEFT, TOP, WIDE, HIGH, SIDE] = [34, 18, 30, 24, 8];
+const [MAP_LEFT, MAP_WIDE, MAP_HIGH] = [286, 48, 190];
+
+/** The picked element, and the cells round it: where each row and column of them begins. */
+export class Page {
+  /** @param {Tile} tile @param {number} vector @param {number} y @param {number} x */
+  constructor(tile, vector, y, x) {
+    const [high, wide] = tile.major === "row" ? [1, vector] : [vector, 1];
+    /** @type {(at: number, step: number, length: number) => number[]} */
+    const starts = (at, step, length) =>
+      range(SIDE, div(at, SIDE * step) * SIDE)
+        .map((n) => n * step)
+        .filter((n) => n < length);
+    this.tile = tile;
+    this.y = y;
+    this.x = x;
+    this.high = high;
+    this.wide = wide;
+    this.ys = starts(y, high, tile.rows);
+    this.xs = starts(x, wide, tile.cols);
+    this.hasMap = tile.rows > SIDE * high || tile.cols > SIDE * wide;
+  }
+
+  /** The row and column at a point of the scene, if any. @param {DOMPoint} point @returns {number[] | null} */
+  at({ x, y }) {
+    const onMap = [(y - TOP) / MAP_HIGH, (x - MAP_LEFT) / MAP_WIDE];
+    if (this.hasMap && onMap.every((share) => share >= 0 && share < 1))
+      return [Math.floor(onMap[0] * this.tile.rows), Math.floor(onMap[1] * this.tile.cols)];
+    const place = [this.ys[div(y - TOP, HIGH)], this.xs[div(x - LEFT, WIDE)]];
+    return place.every(Number.isInteger) ? place : null;
+  }
+}
+
+/** @type {(page: Page, served: Schedule | null) => Panel} An illegal layout has no schedule, and no banks. */
+export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, hasMap }, served) {
+  const scene = new Scene(PANEL, TOP + (hasMap ? SIDE : ys.length) * HIGH + 2);
+  scene.label(LEFT - 6, 12, "y \\ x", "muted", "end");
+  for (const [along, x] of xs.entries()) scene.label(LEFT + along * WIDE + WIDE / 2 - 1, 12, x);
+  for (const [down, y] of ys.entries()) {
+    scene.label(LEFT - 6, TOP + down * HIGH + 15, y, "muted", "end");
+    for (const [along, x] of xs.entries()) {
+      const index = indexAt(tile, y, x);
+      const own = served?.turns.findLast((turn) => turn.element === index);
+      const bank =
+        served && div(address(tile, served.layout.offsets[index]), served.rule.word) % served.rule.banks;
+      const fill = own ? (own.collides ? "bad" : "good") : "cell";
+      scene.cell(
+        [LEFT + along * WIDE, TOP + down * HIGH, WIDE - 2, HIGH - 2, fill],
+        bank ?? "",
+        own ? "paper" : "ink",
+      );
+    }
+  }
+  const [x, y] = [LEFT + div(col - xs[0], wide) * WIDE, TOP + div(row - ys[0], high) * HIGH];
+  scene.outline([x - 1.5, y - 1.5, WIDE + 1, HIGH + 1, "accent"], 3);
+  if (hasMap) {
+    scene.boxes.push([MAP_LEFT, TOP, MAP_WIDE, MAP_HIGH, "cell"]);
+    scene.label(MAP_LEFT + MAP_WIDE / 2, 12, say("axis.whole"));
+    const [left, top] = [MAP_LEFT + div(MAP_WIDE * xs[0], tile.cols), TOP + div(MAP_HIGH * ys[0], tile.rows)];
+    const [across, down] = [(MAP_WIDE * xs.length * wide) / tile.cols, (MAP_HIGH * ys.length * high) / tile.rows];
+    scene.outline([left, top, Math.ceil(across), Math.ceil(down), "accent"], 2);
+  }
+  const facts = { tile: tile.name, element: element(tile, indexAt(tile, row, col)) };
+  return {
+    heading: say("figure.cells-heading", facts),
+    scene,
+    alt: say("figure.cells-alt", facts),
+    colour: "ink",
+  };
+}

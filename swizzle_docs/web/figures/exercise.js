@@ -1,0 +1,92 @@
+// Judges an attempt at an exercise of plugin/directives/exercises.py. Any answer that the engine accepts is right.
+/** @import {Analysis, Data} from "../engine/types.js" */
+/** @import {Panel} from "./scene.js" */
+import { analyse, focus } from "../engine/analysis.js";
+import { div, say } from "../engine/basics.js";
+import { schedule } from "../engine/cost.js";
+import { readExample } from "../engine/example.js";
+import { problemsOf } from "../engine/problems.js";
+import { accessName } from "../engine/text.js";
+import { address } from "../engine/tile.js";
+import { one } from "../playground/dom.js";
+import { queuePanel } from "./queue.js";
+import { showStatus, status } from "./status.js";
+import { showPanels } from "./svg.js";
+
+/** @typedef {{right: boolean, text: string, panel?: Panel}} Judgement */
+/** @typedef {(spec: Data, given: Record<string, string>) => Judgement} Judge */
+
+/** @type {(analysis: Analysis, number: number, which: "worst" | "telling") => Panel} */
+function queueOf({ layout, accesses }, number, which) {
+  const each = accesses[number];
+  return queuePanel(schedule(layout, each, each.cost[which]), { name: accessName(each.access) });
+}
+
+/** @type {Judge} */
+function bank({ example, element, name }, given) {
+  const { layout, example: read } = analyse(readExample(example));
+  const [{ word, banks }, offset] = [read.gpu, layout.offsets[element]];
+  const byte = address(layout.tile, offset);
+  const facts = { element: name, offset, address: byte, word, banks, number: div(byte, word), given: given.bank };
+  const right = facts.number % banks === Number(given.bank);
+  return { right, text: say(right ? "ask.bank-right" : "ask.bank-wrong", facts) };
+}
+
+/** @type {Judge} */
+function count({ example, access, kind }, { answer }) {
+  const analysis = analyse(readExample(example));
+  const { cost } = analysis.accesses[access];
+  const right = Number(answer) === (kind === "conflicts" ? cost.conflicts : cost.wavefronts);
+  const text = say(right ? "ask.right" : `ask.${kind}-wrong`, { given: answer, instructions: cost.each.length });
+  return { right, text, panel: queueOf(analysis, access, "worst") };
+}
+
+/** @type {Judge} */
+function cure({ example, kind, least }, { answer, ...swizzle }) {
+  const analysis = analyse(
+    readExample({ ...example, ...(kind === "padding" ? { padding: answer } : { swizzle }) }),
+  );
+  const total = analysis.accesses.reduce((sum, { cost }) => sum + cost.total, 0);
+  const free = analysis.accesses.every(({ cost }) => !cost.conflicts);
+  let key = total > least.total ? "collides" : free ? "right" : "best";
+  if (kind === "padding" && key === "right" && analysis.layout.tile.padding > least.padding) key = "wasteful";
+  const text = [say(`ask.${key}`), status(analysis)].join(say("text.gap"));
+  return { right: key === "right" || key === "best", text, panel: queueOf(analysis, focus(analysis), "telling") };
+}
+
+/** @type {Record<string, Judge>} */
+const JUDGES = { bank, wavefronts: count, conflicts: count, padding: cure, swizzle: cure };
+
+export class Exercise {
+  #root;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+  }
+
+  /** An edit takes away the verdict on the last attempt. @param {Event} event */
+  handle(event) {
+    const root = this.#root;
+    const submitter = event instanceof SubmitEvent ? event.submitter : null;
+    const { right, text, panel } =
+      event instanceof SubmitEvent ? this.#judge(event) : { right: false, text: "", panel: undefined };
+    for (const button of root.querySelectorAll(".sw-banks button"))
+      button.toggleAttribute("data-picked", button === submitter);
+    root.dataset.result = text ? (right ? "right" : "wrong") : "";
+    showStatus(root, text, text && (right ? "good" : "bad"));
+    showPanels(one(root, ".sw-panels"), panel ? [panel] : []);
+  }
+
+  /** @param {SubmitEvent} event @returns {Judgement} */
+  #judge({ submitter }) {
+    const spec = JSON.parse(this.#root.dataset.spec ?? "");
+    const fields = [...this.#root.querySelectorAll("input")].map(({ name, value }) => [name, value]);
+    const given = spec.kind === "bank" ? { bank: submitter?.getAttribute("value") } : Object.fromEntries(fields);
+    try {
+      return JUDGES[spec.kind](spec, given);
+    } catch (error) {
+      return { right: false, text: say("live.illegal", { problem: problemsOf(error)[0].message }) };
+    }
+  }
+}

@@ -1,0 +1,23 @@
+// The live bit diagram, as in figures/lab.py: the tile, one element's bits, and the queue that it joins.
+/** @import {Analysis, Cute} from "../engine/types.js" */
+/** @import {Page} from "./cells.js" */
+/** @import {Panel} from "./scene.js" */
+import { div } from "../engine/basics.js";
+import { schedule } from "../engine/cost.js";
+import { indexAt } from "../engine/tile.js";
+import { bitsPanel } from "./bits.js";
+import { cellsPanel } from "./cells.js";
+import { queuePanel } from "./queue.js";
+
+/** @type {(analysis: Analysis | null, access: number, swizzle: Cute, page: Page, whole: boolean) => Panel[]} */
+export function labPanels(analysis, access, swizzle, page, whole) {
+  const { tile } = page;
+  const index = indexAt(tile, page.y, page.x);
+  if (!analysis) return [cellsPanel(page, null), bitsPanel(tile, null, swizzle, index, whole)];
+  const each = analysis.accesses[access];
+  const { rule, vector } = each.access;
+  const at = each.lanes.findIndex((first) => first >= 0 && first <= index && index < first + vector);
+  const served = schedule(analysis.layout, each, at < 0 ? each.shown : div(at, rule.lanes));
+  const panels = [cellsPanel(page, served), bitsPanel(tile, rule, swizzle, index, whole)];
+  return whole ? [...panels, queuePanel(served, { picked: at % rule.lanes })] : panels;
+}

@@ -1,0 +1,162 @@
+// A figure that the reader handles. plugin/directives/live.py describes it, and draws it as it first stands.
+/** @import {Analysis, Cute, Data, Schedule} from "../engine/types.js" */
+import { analyse } from "../engine/analysis.js";
+import { fill, say } from "../engine/basics.js";
+import { schedule } from "../engine/cost.js";
+import { readExample, toData } from "../engine/example.js";
+import { lowerAccess } from "../engine/lanes.js";
+import { problemsOf } from "../engine/problems.js";
+import { accessName } from "../engine/text.js";
+import { control, one, setText } from "../playground/dom.js";
+import { toHash } from "../playground/link.js";
+import { Page } from "./cells.js";
+import { labPanels } from "./lab.js";
+import { queuePanel } from "./queue.js";
+import { showStatus, status } from "./status.js";
+import { showPanels } from "./svg.js";
+
+const BEAT = 450; // ms for each pass
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+export class Live {
+  /** @type {number | undefined} The wavefront that is being served, while the reader plays or steps. */
+  #now;
+  #timer = 0;
+  /** @type {{key: string, analysis: Analysis | null, problem: string} | undefined} */
+  #last;
+  /** @type {Data} */
+  #spec;
+  #root;
+  #view;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#view = root.dataset.sw;
+    this.#spec = JSON.parse(root.dataset.spec ?? "");
+  }
+
+  /** @param {Event} event */
+  handle(event) {
+    if (event instanceof SubmitEvent) return this.#press(event.submitter?.getAttribute("name"));
+    if (event.type !== "input" && !this.#pick(event)) return;
+    this.#pause();
+    this.#now = undefined;
+    this.#draw();
+  }
+
+  get #example() {
+    const values = Object.fromEntries(
+      [...this.#root.querySelectorAll("input")].map((each) => [each.name, each.value]),
+    );
+    return readExample({ ...this.#spec.example, ...JSON.parse(fill(JSON.stringify(this.#spec.change), values)) });
+  }
+
+  get #page() {
+    const example = this.#example;
+    const [y, x] = ["y", "x"].map((name) => Number(control(this.#root, name).value));
+    return new Page(example.tile, lowerAccess(example.keys.accesses[this.#spec.access], example).vector, y, x);
+  }
+
+  /** Picking and playing leave the example as it is, so its analysis is kept. */
+  get #outcome() {
+    const example = this.#example;
+    const key = toHash(toData(example));
+    if (this.#last?.key !== key) {
+      try {
+        this.#last = { key, analysis: analyse(example), problem: "" };
+      } catch (error) {
+        this.#last = { key, analysis: null, problem: problemsOf(error)[0].message };
+      }
+    }
+    return this.#last;
+  }
+
+  /** @returns {Schedule[]} As `sides` in figures/queue.py. */
+  get #sides() {
+    const [{ analysis }, { access, side }] = [this.#outcome, this.#spec];
+    if (!analysis) return [];
+    const { layout, plain, accesses } = analysis;
+    const [each, changed] = [accesses[access], layout.moved || layout.tile.padding];
+    const after = schedule(layout, each, each.shown);
+    if (!changed || !each.plain || side === "after") return [after];
+    const before = schedule(plain, each, each.plain.telling);
+    return side === "before" ? [before] : [before, after];
+  }
+
+  /** Moves the picked element for a click or an arrow key on the tile. @param {Event} event */
+  #pick(event) {
+    const page = this.#page;
+    let place = null;
+    if (event instanceof KeyboardEvent) {
+      const [down, along] = ARROWS[event.key];
+      const [y, x] = [page.y + down * page.high, page.x + along * page.wide];
+      if (y >= 0 && y < page.tile.rows && x >= 0 && x < page.tile.cols) place = [y, x];
+    } else if (event instanceof MouseEvent) {
+      const toScene = this.#root.querySelector("svg")?.getScreenCTM()?.inverse();
+      place = page.at(new DOMPoint(event.clientX, event.clientY).matrixTransform(toScene));
+    }
+    if (place) [control(this.#root, "y").value, control(this.#root, "x").value] = place.map(String);
+    return place;
+  }
+
+  /** @param {string | null | undefined} button */
+  #press(button) {
+    const playing = this.#timer;
+    this.#pause();
+    if (button !== "play") return this.#step(button === "back" ? -1 : 1);
+    if (playing) return;
+    this.#timer = setInterval(() => this.#step(1), BEAT);
+    setText(control(this.#root, "play"), say("live.pause"));
+    this.#step(1);
+  }
+
+  #pause() {
+    if (this.#timer) setText(control(this.#root, "play"), say("live.play"));
+    clearInterval(this.#timer);
+    this.#timer = 0;
+  }
+
+  /** Past either end, the figure is at rest again. @param {number} by */
+  #step(by) {
+    const count = Math.max(0, ...this.#sides.map(({ wavefronts }) => wavefronts));
+    const next = (this.#now ?? (by > 0 ? -1 : count)) + by;
+    this.#now = next >= 0 && next < count ? next : undefined;
+    if (this.#now === undefined) this.#pause();
+    this.#draw();
+  }
+
+  #draw() {
+    const [root, view, now, { key, analysis, problem }] = [this.#root, this.#view, this.#now, this.#outcome];
+    for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
+    /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = key;
+    let text = analysis && (view === "lab" || view === "padding") ? status(analysis) : "";
+    if (view === "lab" || view === "element") {
+      const swizzle = /** @type {Cute} */ (this.#example.swizzle);
+      const panels = labPanels(analysis, this.#spec.access, swizzle, this.#page, view === "lab");
+      if (view === "element") text = panels[1].alt;
+      showPanels(one(root, ".sw-panels"), panels);
+    } else {
+      const [sides, name] = [
+        this.#sides,
+        analysis && view === "stride" ? accessName(analysis.accesses[0].access) : undefined,
+      ];
+      if (now !== undefined) text = progress(sides, now);
+      showPanels(
+        one(root, ".sw-panels"),
+        sides.map((served) => queuePanel(served, { name, now })),
+      );
+    }
+    showStatus(root, problem ? say("live.illegal", { problem }) : text, problem ? "bad" : "");
+  }
+}
+
+/** @type {(sides: Schedule[], now: number) => string} Speaks of the side that takes longest. */
+function progress(sides, now) {
+  const { turns, wavefronts } = sides.reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a));
+  const [served, waiting] = [0, 1].map(
+    (sign) => turns.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
+  );
+  return say("live.pass", { number: now + 1, count: wavefronts, served, waiting });
+}
