@@ -1,7 +1,7 @@
-title: {en: When swizzling is not enough, zh: swizzle 也无能为力的情形}
+title: {en: When swizzling is not enough, zh: 光靠 swizzle 还不够}
 description:
   en: The wide store needs its vectors whole, and that leaves the scalar load too few places to go.
-  zh: 宽写入要求向量保持完整，留给标量读取的位置就不够了。
+  zh: 宽写入要求向量保持完整，逐个元素的按列读取因此只能用到四分之一的 bank。
 group: Other kernels
 order: 64
 dtype: float

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import browser, builds, commands
+from . import builds, chapters, commands, playground
 
 GROUPS = {
     "render": commands.render,
@@ -13,7 +13,8 @@ GROUPS = {
     "limits": commands.limits,
     "build": builds.project,
     "scale": builds.scale,
-    "playground": browser.playground,
+    "chapters": chapters.chapters,
+    "playground": playground.playground,
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

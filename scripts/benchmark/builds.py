@@ -27,10 +27,8 @@ def project(folder: Path) -> Iterator[Row]:
     yield Row("build: the plugin's share of a warm build", plugin / warm, 1 / 6, f"{plugin:.2f} s of {warm:.1f} s")
     yield Row("build: cold against warm", cold / warm, 3, f"{cold:.1f} s, {warm:.1f} s")
     page = max(folder.glob("site/**/examples/*/index.html"), key=lambda path: path.stat().st_size)
-    own = sum(
-        (folder / "site/assets/swizzle" / name).stat().st_size
-        for name in ("site.js", "css/swizzle.css", "css/playground.css", "css/palette.css")
-    )
+    assets = folder / "site/assets/swizzle"
+    own = sum(path.stat().st_size for path in (assets / "site.js", *assets.glob("css/*")))
     yield Row("largest example page, uncompressed KB", (page.stat().st_size + own) / 1000, 300, page.parent.name)
 
 

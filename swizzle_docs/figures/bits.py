@@ -4,9 +4,10 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..engine import Problem, Rule, Tile, log2
+from ..engine import Problem, Rule, Tile, Triple, log2
 from ..engine.basics import is_power_of_two
 from ..notation.cute import Cute
+from ..report.cause import banks_text
 from .scene import PANEL, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
 
 
@@ -21,10 +22,10 @@ def picked(ask: Ask) -> int:
     """Unless one is asked for: an element that moves, from a place whose bits are a mix of ones and zeros."""
     if ask.element is not None:
         return ask.element
-    tile, layout = ask.analysis.tile, ask.analysis.layout
-    wanted = tile.index(
-        min(5, tile.rows - 1), min(3 * ask.analysis.accesses[ask.number].access.vector, tile.cols - 1)
-    )
+    tile, layout, each = ask.analysis.tile, ask.analysis.layout, ask.analysis.accesses[ask.number]
+    wanted = tile.index(min(5, tile.rows - 1), min(3 * each.access.vector, tile.cols - 1))
+    if np.ptp((each.plain or each.cost).each):  # the instructions differ, and one of them tells the story
+        wanted = int(each.lanes[each.shown].max())
     moved = np.flatnonzero(layout.offsets != layout.stored)
     return int(moved[np.abs(moved - wanted).argmin()]) if len(moved) else wanted
 
@@ -47,6 +48,12 @@ def bits_key(tile: Tile, swizzle: Cute, say: Words) -> str:
     return say.join([say("figure.bits"), extra])
 
 
+def _inside(x: float, text: str, width: float) -> float:
+    """As near to x as lets the text fit."""
+    half = text_width(text) // 2 + 3
+    return min(max(x, half), width - half)
+
+
 class _Bits:
     """Rows of `count` bits, with bit 0 on the right."""
 
@@ -65,8 +72,7 @@ class _Bits:
     def bracket(self, low: int, width: int, y: int, text: str, colour: str, tip: int = 4) -> float:
         begin, end = self.edge(low + width), self.edge(low) - 1
         self.scene.lines.append(Line(((begin, y + tip), (begin, y), (end, y), (end, y + tip)), colour))
-        half = text_width(text) // 2 + 3
-        x = min(max((begin + end) / 2, half), self.scene.width - half)
+        x = _inside((begin + end) / 2, text, self.scene.width)
         self.scene.labels.append(Label(x, y - 4 if tip > 0 else y + 13, text, colour))
         return (begin + end) / 2
 
@@ -78,18 +84,11 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
     bits = _Bits(max(triple.reach, last.bit_length(), 1))
     scene, xor, y = bits.scene, triple.xor(), before >> triple.y_low & triple.mask
     after = xor(before)
-    if (
-        not swizzle.on_bytes
-        and tile.panel == tile.inner
-        and is_power_of_two(tile.pitch)
-        and tile.outer > 1 < tile.pitch
-    ):
-        low, names = (
-            log2(tile.pitch),
-            [f"{name} = {n}" for name, n in zip("yx", tile.coordinates(index), strict=True)],
-        )
+    low, whole_rows = log2(tile.pitch), tile.panel == tile.inner and tile.outer > 1
+    if whole_rows and low and is_power_of_two(tile.pitch) and not swizzle.on_bytes:
+        names = [f"{name} = {n}" for name, n in zip("yx", tile.coordinates(index), strict=True)]
         high_name, low_name = names[:: 1 if tile.major == "row" else -1]
-        bits.bracket(low, bits.count - low, 16, high_name, "muted")
+        bits.bracket(low, last.bit_length() - low, 16, high_name, "muted")
         bits.bracket(0, low, 16, low_name, "muted")
     for bit in range(bits.count):
         field = "y" if xor.read >> bit & 1 else "z" if xor.changed >> bit & 1 else "cell"
@@ -97,44 +96,52 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
             bits.digit(bit, top, value >> bit, "kept" if triple.bits and bit < triple.base else field)
     scene.lines.append(Line(((bits.edge(bits.count), 126), (bits.edge(0) - 1, 126)), "ink", 1.3))
     if triple.bits:
-        suffix = f": bits = {triple.bits}" if named and triple.bits * bits.cell >= 64 else ""
-        y_x = bits.bracket(triple.y_low, triple.bits, 40, f"Y{suffix}", "y")
-        z_x = bits.bracket(triple.z_low, triple.bits, 40, f"Z{suffix}", "z")
-        scene.lines.append(Line(((y_x, 71), (y_x, 88), (z_x, 88), (z_x, 97)), "y", 1.5))
-        scene.lines.append(Line(((z_x - 4, 92), (z_x, 97), (z_x + 4, 92)), "y", 1.5))
-        for n in range(triple.bits):
-            bits.digit(triple.z_low + n, 98, y >> n, "y")
-        left = bits.edge(triple.z_low + triple.bits)
-        x, anchor = (left - 6, "end") if left > 36 else (bits.edge(triple.z_low) + 6, "start")
-        scene.labels.append(Label(x, 115, "XOR", "ink", anchor, 13))
-        if named:
-            x, anchor = (y_x - 6, "end") if y_x > 60 else (y_x + 6, "start")
-            scene.labels.append(Label(x, 84, f"shift = {triple.shift}", "y", anchor))
-        if named and triple.base:
-            x = bits.edge(0) - triple.base * bits.cell / 2
-            scene.labels += [Label(x, 84, "base", "kept"), Label(x, 97, f"= {triple.base}", "kept")]
+        _copy_down(bits, triple, y, named)
 
     scale = 0 if swizzle.on_bytes else tile.dtype.scale
     low, high = max(log2(rule.word) - scale, 0), min(log2(rule.line) - scale, bits.count)
     if low < high and (swizzle.on_bytes or tile.start % rule.line == 0):
         bits.bracket(low, high - low, 161, say("figure.bank-bits"), "muted", -4)
     was, bank = ((n if swizzle.on_bytes else tile.address(n)) // rule.word % rule.banks for n in (before, after))
-    _arrival(scene, rule.banks, was, bank, say)
+    _arrival(scene, rule.banks, max(tile.dtype.bytes(1) // rule.word, 1), was, bank, say)
     facts = {"element": tile.element(index), "before": before, "after": after, "was": was, "bank": bank, "y": y}
     facts |= {"z": before >> triple.z_low & triple.mask, "result": after >> triple.z_low & triple.mask}
     facts["kind"] = say("figure.address" if swizzle.on_bytes else "figure.offset")
     return Panel(say("figure.bits-heading", **facts), scene, say("figure.bits-alt", **facts))
 
 
-def _arrival(scene: Scene, banks: int, was: int, bank: int, say: Words) -> None:
-    """All the banks, with the element above its own and a mark under the one that it left."""
-    pitch = 288 / banks
+def _copy_down(bits: _Bits, triple: Triple, y: int, named: bool) -> None:
+    """The fields' names, and Y's bits brought under Z."""
+    scene = bits.scene
+    suffix = f": bits = {triple.bits}" if named and triple.bits * bits.cell >= 64 else ""
+    y_x = bits.bracket(triple.y_low, triple.bits, 40, f"Y{suffix}", "y")
+    z_x = bits.bracket(triple.z_low, triple.bits, 40, f"Z{suffix}", "z")
+    scene.lines.append(Line(((y_x, 71), (y_x, 88), (z_x, 88), (z_x, 97)), "y", 1.5))
+    scene.lines.append(Line(((z_x - 4, 92), (z_x, 97), (z_x + 4, 92)), "y", 1.5))
+    for n in range(triple.bits):
+        bits.digit(triple.z_low + n, 98, y >> n, "y")
+    left = bits.edge(triple.z_low + triple.bits)
+    x, anchor = (left - 6, "end") if left > 36 else (bits.edge(triple.z_low) + 6, "start")
+    scene.labels.append(Label(x, 115, "XOR", "ink", anchor, 13))
+    if named:
+        x, anchor = (y_x - 6, "end") if y_x > 60 else (y_x + 6, "start")
+        scene.labels.append(Label(x, 84, f"shift = {triple.shift}", "y", anchor))
+    if named and triple.base:
+        x = bits.edge(0) - triple.base * bits.cell / 2
+        scene.labels += [Label(x, 84, "base", "kept"), Label(x, 97, f"= {triple.base}", "kept")]
+
+
+def _arrival(scene: Scene, banks: int, span: int, was: int, bank: int, say: Words) -> None:
+    """All the banks, with the element above its own and a mark under those that it left."""
+    pitch, half = 288 / banks, 24 if span == 1 else 36
     for n in range(banks):
-        scene.boxes.append(Box(24 + n * pitch, 216, pitch - 1, 12, "accent" if n == bank else "shade"))
-    here, there = (24 + (n + 0.5) * pitch - 0.5 for n in (bank, was))
-    scene.chips.append(Chip(here - 24, 188, 48, 22, "accent", say("axis.bank-number", number=bank), "element"))
+        scene.boxes.append(Box(24 + n * pitch, 216, pitch - 1, 12, "accent" if 0 <= n - bank < span else "shade"))
+    here, there = (24 + (n + span / 2) * pitch - 0.5 for n in (bank, was))
+    name = say("figure.bank-is", span=span, banks=banks_text(bank, span))
+    scene.chips.append(
+        Chip(min(max(here - half, 0), PANEL - 2 * half), 188, 2 * half, 22, "accent", name, "element")
+    )
     scene.lines.append(Line(((here, 210), (here, 216)), "accent", 2))
     scene.lines.append(Line(((there, 229), (there, 235))))
-    text = say("figure.bank-same" if was == bank else "figure.bank-was", number=was)
-    half = text_width(text) // 2 + 3
-    scene.labels.append(Label(min(max(there, half), PANEL - half), 246, text))
+    text = say("figure.bank-same" if was == bank else "figure.bank-was", span=span, banks=banks_text(was, span))
+    scene.labels.append(Label(_inside(there, text, PANEL), 246, text))

@@ -8,7 +8,7 @@ from .queue import lane_colour, lead, sides
 from .scene import PANEL, Ask, Box, Figure, Label, Panel, Scene
 
 _LEFT, _TOP, _WIDE, _HIGH, _SIDE = 34, 18, 30, 24, 8  # _SIDE cells each way
-_MAP = Box(286, _TOP, 48, _SIDE * _HIGH - 2, "cell")  # the whole tile
+_MAP_LEFT, _MAP_WIDE = 286, 48  # a map of the whole tile
 
 
 def _grain(served: Schedule) -> tuple[int, int]:
@@ -43,11 +43,12 @@ def cells_panel(served: Schedule, picked: int, say: Words) -> Panel:
     x, y = _LEFT + (col - left) // wide * _WIDE, _TOP + (row - top) // high * _HIGH
     scene.outline(x - 1.5, y - 1.5, _WIDE + 1, _HIGH + 1, "accent", 3)
     if tile.rows > _SIDE * high or tile.cols > _SIDE * wide:
-        scene.height = _TOP + _SIDE * _HIGH + 2
-        scene.boxes.append(_MAP)
-        scene.labels.append(Label(_MAP.x + _MAP.width / 2, 12, say("axis.whole")))
-        begins = _MAP.x + _MAP.width * left // tile.cols, _MAP.y + _MAP.height * top // tile.rows
-        size = ceil_div(48 * len(xs) * wide, tile.cols), ceil_div(190 * len(ys) * high, tile.rows)
+        tall = min(max(_MAP_WIDE * tile.rows // tile.cols, 22), _SIDE * _HIGH - 2)
+        scene.height = max(scene.height, _TOP + tall + 2)
+        scene.boxes.append(Box(_MAP_LEFT, _TOP, _MAP_WIDE, tall, "cell"))
+        scene.labels.append(Label(_MAP_LEFT + _MAP_WIDE / 2, 12, say("axis.whole")))
+        begins = _MAP_LEFT + _MAP_WIDE * left // tile.cols, _TOP + tall * top // tile.rows
+        size = ceil_div(_MAP_WIDE * len(xs) * wide, tile.cols), ceil_div(tall * len(ys) * high, tile.rows)
         scene.outline(*begins, *size, "accent", 2)
     title = say("figure.cells-heading", tile=tile.name)
     return Panel(title, scene, say("figure.cells-alt", tile=tile.name, element=tile.element(picked)))

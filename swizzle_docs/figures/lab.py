@@ -13,10 +13,10 @@ from .scene import Ask, Figure
 
 
 def _asking(ask: Ask, index: int) -> tuple[Schedule, int | None]:
-    """The first instruction that touches the element, and the lane that does."""
+    """An instruction that touches the element, the telling one if that does, and the lane that touches it."""
     each = ask.analysis.accesses[ask.number]
     touching = np.argwhere((each.lanes >= 0) & (each.lanes <= index) & (index < each.lanes + each.access.vector))
-    number, lane = touching[0].tolist() if len(touching) else (each.shown, None)
+    number, lane = min(touching.tolist(), key=lambda pair: pair[0] != each.shown, default=(each.shown, None))
     return schedule(ask.analysis.layout, each, number), lane
 
 

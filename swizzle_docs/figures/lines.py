@@ -1,6 +1,6 @@
 """Physical memory under the banks: how the tile's rows lie on them, and where the lanes land."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -26,8 +26,16 @@ def lines_figure(ask: Ask) -> Figure:
 
 def lines_panel(served: Schedule, say: Words) -> Panel:
     lines, note, name = shown_lines(served), _note(served, say), layout_name(served.layout, say)
-    widths = (PANEL, WIDE) if served.rule.line // served.rule.unit > 8 else (PANEL,)
-    scene, *wide = (_scene(served, lines, width, say) for width in widths)
+    rule = served.rule
+    columns = range(rule.line // rule.unit)
+    # A phone has room to label eight cells, which will do if the lanes are all among them.
+    bands = {
+        turn.address % rule.line // rule.unit // 8
+        for turn in served.costliest
+        if turn.address // rule.line in lines
+    }
+    scene = _scene(served, lines, columns[8 * min(bands) :][:8] if len(bands) == 1 else columns, PANEL, say)
+    wide = [_scene(served, lines, columns, WIDE, say)] if len(columns) > 8 else []
     for each in (scene, *wide):
         each.write(0, each.height, note, "ink")
     title = say("figure.lines-heading", name=name)
@@ -35,12 +43,12 @@ def lines_panel(served: Schedule, say: Words) -> Panel:
 
 
 def shown_lines(served: Schedule) -> dict[int, Cells]:
-    """The first lines that the costliest phase touches, and all of its first row if that is a few lines."""
+    """The first lines that the costliest phase touches, and those between where a row is a few lines."""
     layout, rule, tile = served.layout, served.rule, served.layout.tile
     narrow = rule.line // rule.unit > 8
     numbers = sorted({turn.address // rule.line for turn in served.costliest})[: 4 if narrow else 8]
     if narrow and 1 < (long := tile.dtype.bytes(tile.panel) // rule.line) <= 4 and tile.outer > 1:
-        numbers = sorted({*numbers, *range(numbers[0], numbers[0] + long)})
+        numbers = sorted({*numbers, *range(numbers[0], numbers[0] + long * (4 if long == 2 else 1))})
     owners = np.full(layout.storage, -1)
     owners[layout.offsets] = np.arange(tile.count)
 
@@ -76,41 +84,43 @@ def _note(served: Schedule, say: Words) -> str:
     return say.join(parts)
 
 
-def _scene(served: Schedule, lines: dict[int, Cells], width: int, say: Words) -> Scene:
+def _scene(served: Schedule, lines: dict[int, Cells], columns: range, width: int, say: Words) -> Scene:
     rule, tile = served.rule, served.layout.tile
-    span, count = rule.unit // rule.word, rule.line // rule.unit
-    scene, pitch = Scene(width, _ROW + 2, zoom=1.1), min((width - GUTTER) / count, 72)
-    roomy, every = pitch >= 20, max(count // 8, 1)
+    scene, pitch = Scene(width, _ROW + 2, zoom=1.1), min((width - GUTTER) / len(columns), 72)
+    lefts, roomy = {column: GUTTER + n * pitch for n, column in enumerate(columns)}, pitch >= 20
     scene.labels.append(Label(GUTTER - 6, 15, say("axis.bank"), anchor="end"))
-    for column in range(0, count, 1 if roomy else every):
-        covered = 1 if roomy else every
-        box = Box(GUTTER + column * pitch, 0, covered * pitch - 1, _ROW - 2, "ink")
-        scene.cell(box, banks_text(column * span, covered * span), "paper")
-    lanes = {turn.address // rule.unit: turn for turn in reversed(served.costliest)}
-    rows = {
-        n: [each // tile.inner if each is not None and each >= 0 else None for each in lines[n]] for n in lines
+    for column, x in lefts.items():
+        banks = banks_text(column * rule.unit // rule.word, rule.unit // rule.word)
+        scene.cell(
+            Box(x, 0 if roomy else 16, pitch - 1, 22 if roomy else 6, "ink"), banks if roomy else "", "paper"
+        )
+        if not roomy and column % (len(columns) // 8) == 0:
+            scene.labels.append(Label(x + pitch / 2, 12, banks.partition("–")[0]))
+    lanes = {
+        divmod(turn.address // rule.unit, rule.line // rule.unit): turn for turn in reversed(served.costliest)
     }
-    mixed = any(len(set(each) - {None}) > 1 for each in rows.values())
-    for number, cells in lines.items():
-        y = scene.height + 22 * mixed + 6 * (number - 1 not in lines and number > min(lines))
-        for row, run in groupby(range(count), rows[number].__getitem__):
-            if row is not None and mixed:
-                _brace(
-                    scene,
-                    [GUTTER + n * pitch for n in run],
-                    pitch,
-                    y,
-                    say(f"axis.{tile.major}-number", number=row),
-                )
-        own = set(rows[number]) - {None}
-        if mixed or tile.outer == 1 or not own:
-            name = _short(number * rule.line)
-        else:
-            name = say(f"axis.{tile.major}-number", number=own.pop())
+    rows = {n: [-1 if each is None else each // tile.inner for each in cells] for n, cells in lines.items()}
+    mixed = any(len(set(each) - {-1}) > 1 for each in rows.values())
+    for previous, number in pairwise([min(lines) - 1, *lines]):
+        if skipped := number - previous - 1:
+            scene.height += 14
+            scene.labels.append(
+                Label(GUTTER + 4, scene.height - 4, say("lines.skipped", count=skipped), anchor="start")
+            )
+        y, names = scene.height + 22 * mixed, f"axis.{tile.major}-number"
+        for row, run in groupby(columns, rows[number].__getitem__):
+            if row >= 0 and mixed:
+                _brace(scene, [lefts[column] for column in run], pitch, y, say(names, number=row))
+        one_row = not mixed and tile.outer > 1
+        name = (
+            say(names, number=max(rows[number]))
+            if one_row and max(rows[number]) >= 0
+            else _short(number * rule.line)
+        )
         scene.labels.append(Label(GUTTER - 6, y + 15, name, anchor="end"))
-        for column, element in enumerate(cells):
-            x, turn = GUTTER + column * pitch, lanes.get(number * count + column)
-            if turn:
+        for column, x in lefts.items():
+            element = lines[number][column]
+            if turn := lanes.get((number, column)):
                 text = f"L{turn.lane}" if roomy else ""
                 scene.chips.append(Chip(x, y, pitch - 1, _ROW - 2, lane_colour(turn), text, str(turn.lane)))
             elif element == -1:

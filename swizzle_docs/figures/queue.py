@@ -1,6 +1,7 @@
 """One instruction's lanes, queued on their banks. web/figures/queue.js draws the same in the browser."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from ..analysis import AccessResult, Analysis
 from ..data.words import Words
@@ -45,7 +46,8 @@ def queue_panel(served: Schedule, say: Words, name: str | None = None, picked: i
 
 
 def queue_key(served: Schedule, say: Words) -> str:
-    return say.join([say("figure.queue"), say("figure.queue-phases") if served.ideal > 1 else ""])
+    shared = len({(turn.wavefront, turn.bank) for turn in served.turns}) < len(served.turns)
+    return say("figure.queue", phases=served.ideal > 1, shared=shared)
 
 
 def lead(ask: Ask) -> str:
@@ -88,9 +90,10 @@ def _scene(served: Schedule, why: str, width: int, say: Words, picked: int | Non
             box = Box(GUTTER + column * pitch, top, pitch - 1, _ROW - 2, "ink" if bank in busy else "cell")
             scene.cell(box, banks_text(bank, span), "paper" if bank in busy else "muted")
         wanted = next((turn.wavefront for turn in turns if turn.lane == picked), None)
-        rows = _rows(sorted({turn.wavefront for turn in turns}), most, served.costliest[0].wavefront, wanted)
+        phases = dict(sorted((turn.wavefront, turn.phase) for turn in turns))
+        ends = {own for own, following in pairwise(phases) if phases[own] != phases[following]}
+        rows = _rows([*phases], most, served.costliest[0].wavefront, wanted)
         right = GUTTER + max((turn.bank // span % across + 1 for turn in turns), default=0) * pitch
-        phase = None
         for row, wavefront in enumerate(rows):
             y, cells = top + (row + 1) * _ROW + 2, defaultdict(list)
             for turn in turns:
@@ -104,9 +107,8 @@ def _scene(served: Schedule, why: str, width: int, say: Words, picked: int | Non
                 scene.chips.append(Chip(x, y, pitch - 1, _ROW - 3, lane_colour(first), text, str(first.lane)))
                 if any(turn.lane == picked for turn in sharing):
                     scene.outline(x - 1, y - 1, pitch + 1, _ROW - 1, "accent", 2.5)
-                if phase not in (None, first.phase):
-                    scene.lines.append(Line(((0, y - 1.5), (right, y - 1.5))))
-                phase = first.phase
+            if wavefront in ends:
+                scene.lines.append(Line(((0, y + 22.5), (right, y + 22.5))))
         scene.height = top + (len(rows) + 1) * _ROW + 6
         room = width - right - 14
         if band == fullest // span // across and room >= 150:

@@ -24,7 +24,7 @@ def thumbnail(analysis: Analysis) -> Scene:
     tile, scene = analysis.tile, Scene(256, 160)
     (served,) = sides(analysis, analysis.accesses[analysis.focus], "after")
     changes = (swizzle_text(analysis).replace(", ", ","), f"padding {tile.padding}" if tile.padding else "")
-    cure = " + ".join(filter(None, changes)) or f"× {served.wavefronts}"
+    cure = " + ".join(filter(None, changes))
     scene.boxes.append(Box(0, 0, 256, 160, _tint(tile, 0.14)))
     scene.labels.append(Label(_LEFT, 27, tile.name, "#ffffff", "start", 20))
     scene.labels.append(

@@ -59,8 +59,11 @@ def solver_helps(analysis: Analysis) -> bool:
     return bool(analysis.suggestion.triple) and (analysis.suggestion.total or 0) < analysis.total
 
 
-def reasons(analysis: Analysis, triple: Triple, say: Words) -> list[tuple[str, str]]:
-    """Each number beside the recipe's: why it follows from the tile, or how it departs."""
+def reasons(analysis: Analysis, triple: Triple, say: Words, usual_only: bool = False) -> list[tuple[str, str]]:
+    """Each number beside the recipe's: why it follows from the tile, or how it departs.
+
+    With `usual_only` there are none if any departs, since the recipe then explains nothing.
+    """
     tile, rules = analysis.tile, [each.access.rule for each in analysis.accesses]
     widest, broadest = max(rule.width for rule in rules), max(rules, key=lambda rule: rule.banks)
     # All of these count elements.
@@ -86,4 +89,6 @@ def reasons(analysis: Analysis, triple: Triple, say: Words) -> list[tuple[str, s
     else:
         shift = "row" if every == tile.pitch else "narrow" if every == line and line % tile.pitch == 0 else "other"
     chosen = {"bits": bits, "base": base, "shift": shift}
+    if usual_only and {*chosen.values()} & {"other", "negative"}:
+        return []
     return [(f"{key} = {facts[key]}", say(f"why.{key}-{kind}", **facts)) for key, kind in chosen.items()]

@@ -4,7 +4,8 @@
 function place() {
   const top = (/** @type {Element} */ element) => element.getBoundingClientRect().top;
   const named = document.querySelector(":target");
-  if (location.hash.includes("=") || (named && top(named) >= 0 && top(named) < innerHeight)) return location.hash;
+  const inView = named && named.getBoundingClientRect().bottom > 0 && top(named) < innerHeight;
+  if (location.hash.includes("=") || inView) return location.hash;
   const headings = [...document.querySelectorAll(":is(article, [role=main]) :is(h2, h3)[id]")];
   return scrollY ? (headings.findLast((heading) => top(heading) < innerHeight / 3)?.id ?? "") : "";
 }

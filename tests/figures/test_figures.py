@@ -4,7 +4,8 @@ import pytest
 
 from swizzle_docs.analysis.load import from_data, from_path
 from swizzle_docs.data.words import words
-from swizzle_docs.figures import FIGURES, accesses, banks, bits, charts, phases, tiles
+from swizzle_docs.engine import Problem
+from swizzle_docs.figures import FIGURES, banks, bits, cells, charts, lines, moves, phases, queue, tiles
 from swizzle_docs.figures.scene import Ask
 from swizzle_docs.notation.gpus import hardware
 from tests.helpers import EXAMPLES, tile
@@ -16,31 +17,80 @@ def load(name):
     return from_path(EXAMPLES / f"{name}.yaml")
 
 
-@pytest.mark.parametrize(
-    ("name", "rows", "used"),
-    [
-        ("int-32x128", [32, 1], [1, 32]),
-        ("float4-32x64", [32, 4], [4, 32]),
-        ("toy-8x8", [8, 1], [1, 8]),
-        ("mfma-swizzled", [32, 8], [16, 32]),
-    ],
-)
-def test_the_queue_has_a_row_for_each_wavefront(name, rows, used):
-    for panel, depth, spread in zip(
-        accesses.access_figure(Ask(load(name), SAY, 1)).panels, rows, used, strict=True
-    ):
-        axis = max(line.points[0][1] for line in panel.scene.lines)
-        queue = [box for box in panel.scene.boxes if box.y > axis]
-        assert (len({box.y for box in queue}), len({box.x for box in queue})) == (depth, spread)
-        assert f"{depth} wavefront" in panel.alt
+def chips_of(scene):
+    """The lanes' names, row by row."""
+    ordered = sorted(scene.chips, key=lambda chip: chip.x)
+    return [" ".join(chip.text for chip in ordered if chip.y == y) for y in sorted({chip.y for chip in ordered})]
 
 
-def test_the_bit_diagram_spells_both_offsets():
-    analysis = load("formula-32x64")
-    scene = bits.bits_figure(Ask(analysis, SAY, element=10 * 64 + 33)).panels[0].scene
-    digits = sorted((label for label in scene.labels if label.size == 13), key=lambda label: (label.y, label.x))
-    assert "".join(label.text for label in digits) == f"{673:011b}{683:011b}"
-    assert Counter(box.colour for box in scene.boxes) == {"y": 10, "z": 10, "cell": 2}
+def named(*lanes):
+    return " ".join(f"L{lane}" for lane in lanes)
+
+
+def written_on(scene):
+    return " ".join(label.text for label in scene.labels if label.size == 13)
+
+
+def test_the_queue_names_lanes_and_banks_and_gives_the_cause():
+    before, after = queue.access_figure(Ask(load("int-32x128"), SAY, 1)).panels
+    assert (before.heading, after.heading) == ("Plain: 32 wavefronts, where 1 would do", "Swizzled: 1 wavefront")
+    for scene in (before.scene, before.wide):
+        assert chips_of(scene) == [named(lane) for lane in (0, 1, 2, 3, 4, 5, 6, 7, 31)]
+        assert {"⋮", "pass 8", "pass 32", *map(str, range(32))} <= {label.text for label in scene.labels}
+        assert written_on(scene).startswith("Rows are 512 bytes apart, so all 32 lanes wait at bank 0.")
+    assert chips_of(after.wide) == [named(*range(32))]
+    assert chips_of(after.scene) == [named(*range(first, first + 8)) for first in (0, 8, 16, 24)]
+
+
+def test_each_side_shows_the_instruction_that_its_table_counts():
+    before, _ = queue.access_figure(Ask(from_data(tile("float", 48, 32, swizzle="auto")), SAY, 1)).panels
+    assert before.heading.startswith("Plain: 32 wavefronts")
+
+
+def test_lanes_that_share_a_word_share_a_cell():
+    (panel,) = queue.access_figure(Ask(load("lanes-and-banks"), SAY, 3)).panels
+    assert chips_of(panel.scene) == ["L0+"]
+
+
+def test_what_is_particular_to_each_worked_example():
+    def plain(name):
+        return lines.lines_figure(Ask(load(name), SAY)).panels[0]
+
+    wide, narrow, vectors = plain("int-32x128"), plain("int-32x8"), plain("float4-32x64")
+    assert [row[0] for row in table_of(wide.wide.labels)[1:6]] == ["row 0"] * 4 + ["row 1"]
+    assert "512 bytes, 4 times across the banks" in wide.alt
+    assert table_of(narrow.scene.labels)[1] == ["row 0", "row 1", "row 2", "row 3"]
+    assert chips_of(narrow.wide)[:2] == [named(0, 1, 2, 3), named(4, 5, 6, 7)]
+    assert table_of(vectors.scene.labels)[0][1:] == [f"{bank}–{bank + 3}" for bank in range(0, 32, 4)]
+    assert "One float4 covers 4 banks, so 8 of them fill all 32." in vectors.alt
+    rows = table_of(moves.moves_figure(Ask(load("char-64x128"), SAY)).panels[0].scene.labels)
+    assert [row[1:] for row in rows if row[0] == "after"] == [[str(x ^ 4) for x in range(16)]]
+
+
+def test_the_lanes_of_ldmatrix_stand_on_their_rows():
+    rows = table_of(cells.asks_figure(Ask(load("gemm-64x64"), SAY)).panels[0].scene.labels)
+    assert rows[1:] == [[str(y), f"L{y}", f"L{y + 16}"] for y in range(16)]
+
+
+def test_the_bit_diagram_spells_the_sum_and_the_bank():
+    scene = bits.bits_figure(Ask(load("formula-32x64"), SAY, element=10 * 64 + 33)).panels[0].scene
+    digits = table_of([label for label in scene.labels if label.size == 13])
+    assert ["".join(row) for row in digits if row != ["XOR"]] == [f"{673:011b}", f"{10:05b}", f"{683:011b}"]
+    fills = Counter(box.colour for box in scene.boxes)
+    assert (fills["y"], fills["z"], fills["cell"]) == (15, 10, 2)
+    assert [chip.text for chip in scene.chips] == ["bank 11"]
+    assert "was in bank 1" in [label.text for label in scene.labels]
+
+
+def test_a_window_begins_at_its_element():
+    rows = table_of(tiles.window_figure(Ask(load("formula-64x32"), SAY, element=28 * 32)).panels[1].scene.labels)
+    assert [row[:3] for row in rows[4:7]] == [["31", "31", "30"], ["32", "0", "1"], ["33", "1", "0"]]
+
+
+def test_no_heat_map_of_dashes():
+    data = tile("half", 32, 36, padding=4, accesses=[{"row": "lane", "col": "0", "vector": 8}])
+    with pytest.raises(Problem, match="no-heatmap"):
+        charts.heat_figure(Ask(from_data(data), SAY))
 
 
 def test_labels_show_the_row_where_elements_change_rows():
@@ -69,13 +119,11 @@ def table_of(labels):
 
 def test_the_phases_figure_names_the_scattered_lanes_and_those_that_collide():
     """By hand: rows are 9 vectors apart, so lane l is in group (l % 16 + l // 16) % 8 of the banks."""
-    groups, queue = phases.phases_figure(Ask(load("mfma-padded"), SAY, 1)).panels
+    groups, queued = phases.phases_figure(Ask(load("mfma-padded"), SAY, 1)).panels
     assert groups.heading == "Phase 1: lanes 0–3, 20–23"
     assert "".join(table_of(groups.scene.labels)[3][1:]) == "2222111144443333"
-    assert table_of(queue.scene.labels)[1:] == [
-        ["pass 1", "L0", "L1", "L2", "L3", "L20", "L21", "L22"],
-        ["pass 2", "L23"],
-    ]
+    assert chips_of(queued.scene) == [named(0, 1, 2, 3, 20, 21, 22), "L23"]
+    assert {chip.text for chip in queued.scene.chips if chip.colour == "bad"} == {"L0", "L23"}
 
 
 GPUS = ["nvidia", "gfx942", "gfx950", {"banks": 8, "lanes": 8}, {"banks": 2, "lanes": 2, "bank_bytes": 16}]
@@ -87,9 +135,10 @@ def test_every_figure_stays_inside_its_frame(gpu, dtype):
     ask = Ask(from_data(tile(dtype, 64, 128, (3, 2, 5), gpu=gpu)), SAY)
     alone = [draw(hardware(gpu), SAY) for draw in (banks.banks_figure, banks.bytes_figure)]
     for figure in [*(draw(ask) for draw in FIGURES.values()), *alone]:
-        for scene in (panel.scene for panel in figure.panels):
+        for scene in (each for panel in figure.panels for each in (panel.scene, panel.wide) if each):
             assert all(
-                0 <= b.x < b.x + b.width <= scene.width and b.y + b.height <= scene.height for b in scene.boxes
+                0 <= b.x < b.x + b.width <= scene.width and b.y + b.height <= scene.height
+                for b in (*scene.boxes, *scene.chips)
             )
             assert all(0 <= label.x <= scene.width and 0 < label.y <= scene.height for label in scene.labels)
 

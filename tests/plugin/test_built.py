@@ -2,6 +2,7 @@
 
 import filecmp
 import json
+import re
 from functools import cache
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
@@ -77,10 +78,9 @@ def test_every_page_has_its_twin_its_addresses_and_a_description(site):
 def test_an_example_page_has_its_parts_in_order(site):
     page = parsed(site / "examples/float4-32x64/index.html")
     assert "from 32 to a predicted 4 wavefronts" in page.select_one(".sw-verdict").text
-    assert (
-        " ".join(h["id"] for h in page.select("article h2"))
-        == "numbers access bits tile parameters wavefronts cost solver code notes source"
-    )
+    assert " ".join(h["id"] for h in page.select("article h2")) == "access picture numbers code reference"
+    assert page.select("article table")
+    assert all(table.find_parent("details", open=False) for table in page.select("article table"))
     assert [label.text for label in page.select(".sw-tabs > label")] == [
         "cuda",
         "cute",
@@ -92,10 +92,42 @@ def test_an_example_page_has_its_parts_in_order(site):
     assert page.select(".md-nav__link--active")
 
 
+def test_the_four_worked_examples_come_first_everywhere(site):
+    worked = ["int-32x128", "char-64x128", "float4-32x64", "int-32x8"]
+    for language, heading in (("", "Worked examples"), ("zh/", "四个完整的例子")):
+        home, gallery = (parsed(site / language / path / "index.html") for path in ("", "examples"))
+        nav = gallery.select(".md-nav--primary .md-nav__item--active .md-nav__item a")
+        for links in (home.select(".sw-gallery a"), gallery.select(".sw-gallery a")[:4], nav[:1]):
+            assert [link["href"].split("/")[-2] for link in links] == worked[: len(links)] != []
+        assert gallery.select_one("article h2").text == nav[0].text.strip() == heading
+        page = parsed(site / language / "examples/int-32x128/index.html")
+        assert page.select_one(".md-footer__link--next")["href"] == "../char-64x128/"
+        presets = json.loads((site / f"assets/swizzle/presets.{language[:2] or 'en'}.json").read_text("utf-8"))
+        assert presets[0][0] == heading
+        assert ["{}-{}x{}".format(each["dtype"], *each["shape"]) for each in presets[0][1]] == worked
+
+
+def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):
+    for path in site.rglob("index.html"):
+        drawings = [drawing.decode_contents() for drawing in parsed(path).select("svg.sw-svg")]
+        assert len(drawings) == len(set(drawings)), path
+    pictures = {path.read_bytes() for path in site.glob("assets/swizzle/examples/*/thumbnail.svg")}
+    assert len(pictures) == len(list(EXAMPLES.glob("*.yaml")))
+
+
+def test_every_chapter_has_an_exercise_and_the_last_ten_tiles_are_new(site):
+    chapters = [*site.glob("tutorial/*/index.html"), *site.glob("kernels/*/index.html")]
+    assert [path for path in chapters if not parsed(path).select(".sw-exercise details")] == []
+    last = site / "tutorial/practice/index.html"
+    tiles = {re.search(r"\w+\[\d+]\[\d+]", each.text)[0] for each in parsed(last).select(".sw-question")}
+    elsewhere = "".join(parsed(path).text for path in [*chapters, site / "examples/index.html"] if path != last)
+    assert len([name for name in tiles if name not in elsewhere]) == 10
+
+
 def test_figure_labels_stay_out_of_search(site):
     docs = json.loads((site / "search/search_index.json").read_text("utf-8"))["docs"]
-    section = next(doc for doc in docs if doc["location"] == "examples/int-32x128/#tile")
-    assert "15" not in section["text"]
+    section = next(doc for doc in docs if doc["location"] == "tutorial/xor/#real")
+    assert ("L0" in section["text"], "extra memory" in section["text"]) == (False, True)
 
 
 def test_a_warm_build_elsewhere_is_byte_identical(site, site_env, tmp_path):

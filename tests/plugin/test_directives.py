@@ -1,6 +1,7 @@
 """Markdown in, HTML out."""
 
 import json
+import re
 
 import pytest
 from bs4 import BeautifulSoup
@@ -92,6 +93,29 @@ def test_a_count_comes_with_its_gpu_and_its_doubts(convert, thing):
     assert ("Predicted for AMD gfx950." in shown, "Access 2 follows a disputed rule" in shown) == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("text", "question", "answer"),
+    [
+        ("ask:bank dtype=half shape=256 at=0,70", "half[256]. Which bank holds a[70]?", "Bank 3."),
+        ("ask:bank dtype=int shape=8x32 padding=1 start=8 at=2,3", "padded by 1, from byte 8.", "Bank 7."),
+        ("formula-32x32 ask:bank at=5,3", "swizzled by x ^ y.", "Bank 6."),
+        (
+            "mfma-padded ask:wavefronts",
+            "on AMD gfx942. Access: operand load (row: lane % 16;",
+            "16, and the ideal",
+        ),
+        ("ask:conflicts dtype=float shape=32x16", "Access: column load.", "240: its 16 instructions take 256"),
+        ("ask:padding dtype=half shape=32x64", "least padding", "Padding each stored row by 2"),
+        ("int-32x128 ask:swizzle", "Tile: int[32][128]. Acc", "bits = 5, base = 0, shift = 7"),
+        ("mixed-widths ask:swizzle", "the fewest wavefronts", "bits = 3, base = 2, shift = 3"),
+    ],
+)
+def test_an_exercise_states_all_that_its_answer_depends_on(convert, text, question, answer):
+    exercise = convert(f"[[sw {text}]]")
+    assert question in exercise.select_one(".sw-question").text
+    assert answer in exercise.details.text
+
+
 def test_a_block_is_not_left_inside_a_paragraph(convert):
     assert convert("[[sw int-32x128 figure:access]]").find().name == "figure"
 
@@ -109,6 +133,12 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
         ("[[sw int-32x128 plain shape=33x8x]]", "not-number"),
         ("[[sw int-32x128 error]]", "no-error"),
         ("[[sw table:rules gpu=gfx90a]]", "unknown-gpu"),
+        ("[[sw int-32x128 figure:access side=left]]", "choice"),
+        ("[[sw float-32x32 figure:moves]]", "no-moves"),
+        ("[[sw float-32x32 try:element]]", "no-bits"),
+        ("[[sw ask:swizzle dtype=float shape=32x33]]", "no-exercise"),
+        ("[[sw gemm-64x32 ask:padding]]", "no-exercise"),
+        ("[[sw page:gallery group=Worked]]", "unknown-group"),
         ("[[sw listing:../a.py]]", "no-listing"),
         ("[[sw listing:a.py part=yours]]", "no-part"),
     ],
@@ -140,4 +170,5 @@ def test_any_tile_gets_a_whole_page_of_modest_size(tmp_path, data):
         assert len(drawings) >= 4
         assert all(drawing["aria-label"] for drawing in drawings)
         assert "None" not in page
+        assert not re.search(r"\b1 (element|byte|bank|lane|wavefront|unit|instruction)s\b", page)
         assert len(page.encode()) < 300_000

@@ -73,7 +73,7 @@ def test_installed_outside_the_checkout(tmp_path, source):
                 each.get("href") or each["src"]
                 for each in playground.select("link[href*=swizzle], script[src*=swizzle]")
             ]
-            assert len(assets) == 4
+            assert len(assets) == 5
             assert all((folder / "site" / re.sub(r"^(\.\./)+", "", asset)).exists() for asset in assets)
             assert (folder / "site/assets/swizzle/engine/solve.js").exists()
 
@@ -94,6 +94,35 @@ def test_suffix_structure_a_nav_and_odd_file_names(tmp_path):
         assert "只有中文" in page(tmp_path, language).select_one(".md-nav--primary").text
 
 
+@pytest.mark.parametrize(("i18n", "nav"), [(None, ""), ("folder", ""), ("folder", "nav: [index.md]")])
+def test_group_and_order_place_an_example(tmp_path, i18n, nav):
+    places = {
+        "b": "group: Late\norder: 7",
+        "c": "group: 早",
+        "d": "group: {en: Early, zh: 早}\norder: 9",
+        "e": "group: Early\norder: -1",
+    }
+    files = {f"{name}.yaml": f"{GOOD}title: {name}\n{keys}" for name, keys in places.items()}
+    build(own_site(tmp_path, "material", i18n, nav, **files | {"a.yaml": GOOD + "title: a\norder: 0"}))
+    for language, headings in [("", ("Early", "More examples")), *[("zh/", ("早", "其他示例"))] * bool(i18n)]:
+        gallery, expected = page(tmp_path, f"{language}examples"), "{} e d c Late b {} a".format(*headings)
+        assert " ".join(each.text for each in gallery.select("article :is(h2, strong)")) == expected
+        links = gallery.select(".md-nav--primary .md-nav__item > .md-nav__link")
+        assert expected in " ".join(link.text.strip() for link in links)
+
+
+def test_a_link_to_any_released_section_of_an_example_passes_a_strict_build(tmp_path):
+    own_site(tmp_path, extra="validation: {anchors: warn}", **{"a.yaml": "dtype: int\nshape: 32"})
+    names = "top numbers access tile parameters wavefronts cost solver code notes source"
+    build(write(tmp_path, {"docs/index.md": "".join(f"[a](examples/a.md#{name})\n" for name in names.split())}))
+    assert [each["id"] for each in page(tmp_path, "examples/a").select("h2[id]")] == [
+        "access",
+        "picture",
+        "code",
+        "reference",
+    ]
+
+
 @pytest.mark.parametrize("theme", ["mkdocs", "material"])
 def test_text_stays_text(tmp_path, theme):
     nasty = '"><img src=x onerror=alert(1)> *a* [[sw no]] {{ 7*7 }} </script> &amp; {: #x }'
@@ -103,6 +132,7 @@ def test_text_stays_text(tmp_path, theme):
         "dtype": "int",
         "shape": 8,
         "title": nasty,
+        "group": nasty,
         "description": description,
         "accesses": [{"pattern": "row", "name": nasty}],
     }

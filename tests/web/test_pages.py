@@ -1,12 +1,16 @@
+import io
 import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
 KINDS = [
     "",
     "tutorial/parameters/",
+    "tutorial/banks/",
+    "tutorial/practice/",
     "kernels/amd/",
     "kernels/model/",
     "examples/",
@@ -32,69 +36,97 @@ def test_axe_finds_nothing_serious(visit, base, scheme, language, width):
 
 
 def test_every_page_fits_a_phone_with_readable_figures(visit, base, site):
-    smallest = """Math.min(99, ...[...document.querySelectorAll('svg.sw-svg text')].map(text =>
+    smallest = """Math.min(99, ...[...document.querySelectorAll('svg.sw-svg text')].filter(text =>
+        text.checkVisibility()).map(text =>
         parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a))"""
+    clipped = """[...document.querySelectorAll('svg.sw-svg text')].filter(text => {
+        const { x, width } = text.getBBox();
+        return x < -1 || x + width > text.ownerSVGElement.viewBox.baseVal.width + 1;
+    }).map(text => text.textContent)"""
     page = visit("", 390)
     for path in sorted(site.rglob("index.html")):
         if "/zh/examples/" not in path.as_posix():
             page.goto(base + path.relative_to(site).as_posix())
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
             assert page.evaluate(smallest) >= 10.95, path
+            assert page.evaluate(clipped) == [], path
 
 
 @pytest.mark.parametrize(("width", "path"), [(1280, ""), (390, ""), (390, "zh/")])
-def test_the_conflict_and_its_cure_are_on_the_first_screen(visit, width, path):
+def test_the_first_screen_shows_lanes_queue_and_then_spread(visit, width, path):
     page = visit(path, width)
-    expect(page.locator(".sw-live svg")).to_have_count(2)
-    for drawing in page.locator(".sw-live svg").all():
-        expect(drawing).to_be_in_viewport(ratio=1)
+    before, after = (page.locator(".sw-states > *").nth(n).locator("svg").first for n in (0, 1))
+    expect(after).to_be_visible()  # with no help from the reader
+    expect(before).to_be_hidden()
+    page.get_by_role("switch").uncheck()
+    expect(after).to_be_hidden()
+    for element in (before, *page.locator(".md-button").all()):
+        expect(element).to_be_in_viewport(ratio=1)
+    places = (
+        "svg => ['x', 'y'].map(a => new Set([...svg.querySelectorAll('rect')].map(r => r[a].baseVal.value)).size)"
+    )
+    assert (before.evaluate(places), after.evaluate(places)) == ([1, 8], [8, 1])
+    assert [link.get_attribute("href") for link in page.locator(".md-button").all()] == [
+        "tutorial/banks/",
+        "playground/",
+    ]
+
+
+@pytest.mark.parametrize("options", [{"java_script_enabled": False}, {"reduced_motion": "reduce"}], ids=str)
+def test_without_scripts_or_motion_the_home_page_shows_both_states(visit, options):
+    page = visit("", **options)
+    page.wait_for_load_state("networkidle")
+    expect(page.locator(".sw-heading.sw-bad, .sw-heading.sw-good").locator("visible=true")).to_have_text(
+        ["Plain: 8 wavefronts, where 1 would do", "Swizzled: 1 wavefront"]
+    )
+    expect(page.get_by_role("switch")).to_have_count(0)
+
+
+def test_without_scripts_a_chapter_states_its_values_and_folds_its_answers(visit):
+    page = visit("tutorial/conflicts/", java_script_enabled=False)
+    expect(page.locator("article :is(input, form button):visible")).to_have_count(0)
+    expect(page.locator("[data-sw=stride] .sw-knob")).to_have_text("Stride = 4")
+    assert not re.search("drag|slider|click|press a", page.locator("article").inner_text(), re.IGNORECASE)
+    answer = page.locator(".sw-exercise details p").first
+    expect(answer).to_be_hidden()
+    page.locator(".sw-exercise summary").first.click()
+    expect(answer).to_be_visible()
+    expect(answer).to_contain_text("16, and the ideal is 1.")
+
+
+@pytest.mark.parametrize("path", ["kernels/tma/", "kernels/choosing/", "kernels/profiling/", "zh/kernels/model/"])
+def test_a_table_that_scrolls_says_so_and_short_expressions_stay_whole(visit, path):
+    page = visit(path, 390)
+    page.wait_for_load_state("networkidle")
+    for frame in page.locator(":is(.sw-scroll, .md-typeset__scrollwrap):has(table)").all():
+        if frame.evaluate("frame => frame.scrollWidth > frame.clientWidth + 44"):
+            picture = Image.open(io.BytesIO(frame.screenshot())).convert("L")
+            left, right = (
+                ImageStat.Stat(picture.crop((x, 0, x + 2, picture.height))).median[0]
+                for x in (1, picture.width - 3)
+            )
+            assert left - right > 40, "a shadow on the side that has more, and on that alone"
+    broken = "all => all.filter(code => code.textContent.length < 30 && code.getClientRects().length > 1).length"
+    assert page.locator("article :not(pre) > code").evaluate_all(broken) == 0
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_language_switch_keeps_the_section_scrolled_to(visit, base, width):
+    page = visit("tutorial/parameters/#bits", width)
+    page.evaluate("scrollTo(0, document.querySelector('#shift').offsetTop + 300)")
+    page.hover(".md-select")
+    page.click("a[hreflang=zh]")
+    expect(page).to_have_url(base + "zh/tutorial/parameters/#shift")
+    expect(page.locator("#shift")).to_be_in_viewport()
 
 
 def test_the_language_switch_keeps_page_and_section(visit, base):
     page = visit("examples/int-32x8/#cost")
+    expect(page.locator("#cost")).to_be_in_viewport()  # its fold has opened
     page.hover(".md-select")
     page.click("a[hreflang=zh]")
     expect(page).to_have_url(base + "zh/examples/int-32x8/#cost")
     expect(page.locator("link[rel=alternate]")).to_have_count(2)
-
-
-@pytest.mark.parametrize(
-    ("path", "name", "value", "wavefronts"),
-    [
-        ("tutorial/conflicts/", "stride", 24, 8),
-        ("tutorial/conflicts/", "stride", 33, 1),
-        ("tutorial/padding/", "padding", 4, 4),
-        ("tutorial/parameters/", "bits", 3, 4),
-        ("tutorial/parameters/", "base", 3, 2),
-        ("tutorial/parameters/", "shift", 7, 4),
-    ],
-)
-def test_embeds(visit, path, name, value, wavefronts):
-    page = visit(path)
-    figure = page.locator(f"[data-sw-try={name}]")
-    figure.locator("input").fill(str(value))
-    expect(figure.locator(".sw-heading").last).to_contain_text(f": {wavefronts} wavefront")
-    figure.locator("figcaption a").click()
-    expect(page.locator("[data-wavefronts]").last).to_have_attribute("data-wavefronts", str(wavefronts))
-
-
-def test_an_embed_explains_an_invalid_value_and_keeps_its_picture(visit):
-    figure = visit("zh/tutorial/parameters/").locator("[data-sw-try=shift]")
-    figure.locator("input").fill("2")
-    expect(figure.locator(".sw-error")).to_contain_text("重叠")
-    expect(figure.locator("svg")).to_have_count(2)
-
-
-def test_the_home_page_switch(visit):
-    page = visit("")
-    page.get_by_role("switch").uncheck()
-    expect(page.locator(".sw-heading")).to_have_text(["Plain: 32 wavefronts"] * 2)
-
-
-def test_without_javascript_the_static_figure_stands(visit):
-    page = visit("", java_script_enabled=False)
-    expect(page.locator(".sw-heading")).to_have_text(["Plain: 32 wavefronts", "Swizzled: 1 wavefront"])
-    expect(page.locator("figure input")).to_have_count(0)
 
 
 def test_tabs_and_print(visit):
@@ -104,3 +136,9 @@ def test_tabs_and_print(visit):
     page.emulate_media(media="print")
     expect(page.locator(".sw-tab:visible")).to_have_count(5)
     expect(page.locator(".sw-heading.sw-bad").first).to_have_css("color", "rgb(191, 53, 22)")
+    expect(page.locator(".sw-code .k").first).to_have_css("color", "rgb(36, 89, 196)")
+    expect(page.locator("article :is(input[type=range], form button):visible")).to_have_count(0)
+    page.set_viewport_size({"width": 640, "height": 900})  # the width of a page
+    first, second = (panel.bounding_box() for panel in page.locator("[data-sw=lab] .sw-panel").all()[:2])
+    assert first["y"] == second["y"]
+    expect(page.locator("figure").first).to_have_css("break-inside", "avoid")

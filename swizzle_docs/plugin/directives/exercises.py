@@ -6,6 +6,8 @@ from ...analysis import AccessResult, Analysis, load
 from ...data.words import Words
 from ...engine import Problem
 from ...engine.cost import schedule
+from ...figures.bits import drawn_rule
+from ...figures.queue import sides
 from ...notation import gpus
 from ...report import story, text
 from ...report.cause import cause
@@ -61,7 +63,17 @@ def _bank(request: Request) -> str:
     name, address = f"a[{x}]" if tile.rows == 1 else f"a[{y}][{x}]", tile.address(offset)
     facts = {"element": name, "offset": offset, "address": address, "number": address // gpu.word}
     answer = request.say("ask.bank-answer", **facts, bank=gpu.bank(address), banks=gpu.banks, word=gpu.word)
-    return _exercise(request, analysis, facts, [answer], element=index, name=name)
+    stored = tile.stored(index)
+    step = "ask.bank-xor" if drawn_rule(analysis) else "ask.bank-moved"
+    moved = request.say(step, stored=stored, offset=offset, mask=stored ^ offset) if stored != offset else ""
+    return _exercise(
+        request,
+        analysis,
+        facts,
+        [request.say("ask.bank-is", bank=gpu.bank(address)), moved, answer],
+        element=index,
+        name=name,
+    )
 
 
 def _count(request: Request) -> str:
@@ -88,10 +100,13 @@ def _cure(request: Request) -> str:
     cured = load.from_data(data | ({"swizzle": triple._asdict()} if triple else {"padding": found.padding}))
     names = say("text.list").join(_described(each, say) for each in plain.accesses)
     facts = {"names": names, "partly": not cured.conflict_free, "wholly": cured.conflict_free}
-    reasons = story.reasons(cured, triple, say) if triple else []
-    extra = say("ask.padding-answer", bytes=found.padding_bytes) if by_padding else say("ask.swizzle-answer")
+    reasons = story.reasons(cured, triple, say, usual_only=True) if triple else []
+    why = cause(sides(cured, cured.accesses[cured.focus], "after")[0], say)
+    extra = (
+        [why, say("ask.padding-answer", bytes=found.padding_bytes)] if by_padding else [say("ask.swizzle-answer")]
+    )
     least = {"total": cured.total, "padding": found.padding if by_padding else None}
-    return _exercise(request, plain, facts, [story.verdict(cured, say), extra], reasons, least=least)
+    return _exercise(request, plain, facts, [story.verdict(cured, say), *extra], reasons, least=least)
 
 
 EXERCISES: dict[str, Callable[[Request], str]] = {

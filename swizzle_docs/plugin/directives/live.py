@@ -6,6 +6,7 @@ here, and web/figures/live.js draws from the same one whenever a knob moves.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...analysis import Analysis, load
@@ -16,6 +17,7 @@ from ...figures.scene import Ask, Figure
 from ...notation.cute import Cute
 from ...report import text
 from .. import html
+from .pictures import still
 from .request import Request
 
 NUMBERS = ("bits", "base", "shift")
@@ -56,7 +58,12 @@ def _live(ask: Ask, figure: Figure, view: str, change: object = None, knobs: Seq
 
 
 def _access(request: Request) -> str:
-    return _live(request.ask, queue.access_figure(request.ask), "access")
+    ask = request.ask
+    if all(
+        each.wavefronts == 1 for each in queue.sides(ask.analysis, ask.analysis.accesses[ask.number], ask.side)
+    ):
+        return still(request)  # there is nothing to play
+    return _live(ask, queue.access_figure(ask), "access")
 
 
 def _knobbed(request: Request, knob: Knob, change: Mapping[str, object]) -> str:
@@ -96,10 +103,13 @@ def _lab(request: Request) -> str:
     swizzle = bits.drawn_rule(request.analysis)
     if swizzle is None and name == "element":
         raise Problem("no-bits", request.thing)
+    if swizzle is None and request.analysis.layout.moved:  # no three numbers give it, so there are none to move
+        return _access(replace(request, thing="figure:access"))
     swizzle = swizzle or Cute(request.analysis.stated_triple or IDENTITY)
     numbers = swizzle.triple._asdict()
+    labels = {"base": request.say("live.base-bytes")} if swizzle.on_bytes else {}
     knobs = [
-        Knob(key, key, value, max(_MOST[key], value), min(value, 0))
+        Knob(key, labels.get(key, key), value, max(_MOST[key], value), min(value, 0))
         for key, value in numbers.items()
         if name in (key, "swizzle")
     ]

@@ -19,7 +19,7 @@ def _open(request: Request) -> Links:
     return [(html.playground_link(request.analysis), request.say("page.open"))]
 
 
-def _registered(request: Request) -> str:
+def still(request: Request) -> str:
     name, ask = request.thing.removeprefix("figure:"), request.ask
     with under(request.thing):
         return _figure(FIGURES[name](ask), () if name in ("bits", "chart", "heatmap") else _open(request))
@@ -35,7 +35,7 @@ def _window(request: Request) -> str:
 
 
 PICTURES: dict[str, Callable[[Request], str]] = {
-    **{f"figure:{name}": _registered for name in FIGURES if name != "access"},
+    **{f"figure:{name}": still for name in FIGURES if name != "access"},
     # The whole labelled tile is too large for a page, which shows a corner and links to the rest.
     "figure:tile": lambda r: _figure(tiles.overview_figure(r.ask, outline=True)) + _window(r),
     "figure:window": _window,

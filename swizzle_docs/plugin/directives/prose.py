@@ -16,23 +16,26 @@ def _verdict(request: Request) -> str:
 
 def _derivation(request: Request) -> str:
     analysis, say = request.analysis, request.say
-    if not analysis.layout.moved:
-        extra, padding = analysis.layout.bytes - analysis.plain.bytes, analysis.tile.padding
-        state = say("why.padded", padding=padding, bytes=extra) if padding else say("why.unswizzled")
-        return html.part("prose", say.join([state, *story.advice(analysis, say)[: 2 if padding else 1]]), [])
-    if (triple := analysis.elements.value) is None:
-        return html.part(
-            "prose", say(f"reason.{analysis.elements.why_not}"), [(c_expression(analysis.layout), "")]
+    tile, triple = analysis.tile, analysis.elements.value
+    if not analysis.changed:
+        return html.part("prose", say.join([say("why.unswizzled"), story.advice(analysis, say)[0]]), [])
+    lead, items = [], []
+    if triple and analysis.layout.moved:
+        lead, items = [say("why.lead", cute=triple, unit=1 << triple.base)], story.reasons(analysis, triple, say)
+        lead.append(say("why.column-major") if tile.major != "row" else "")
+    elif analysis.layout.moved:
+        lead, items = (
+            [say("why.formula"), say(f"reason.{analysis.elements.why_not}")],
+            [(c_expression(analysis.layout), "")],
         )
-    tile = analysis.tile
-    lead = [say("why.lead", cute=triple, unit=1 << triple.base)]
-    if tile.major != "row":
-        lead.append(say("why.column-major"))
-    if tile.padding:
-        lead.append(say("why.padded", padding=tile.padding, bytes=analysis.layout.bytes - analysis.plain.bytes))
     if tile.panel != tile.inner:
         lead.append(say("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
-    return html.part("prose", say.join(lead), story.reasons(analysis, triple, say))
+    if tile.padding:
+        lead.append(say("why.padded", padding=tile.padding))
+    if (extra := analysis.layout.bytes - analysis.plain.bytes) > 0:
+        found = analysis.suggestion
+        lead.append(say("why.extra", bytes=extra, other=found.conflict_free and found.triple))
+    return html.part("prose", say.join(lead), items)
 
 
 def _suggestion(request: Request) -> str:

@@ -1,9 +1,10 @@
 // One offset's bits going through the XOR, and into a bank, as in figures/bits.py.
-/** @import {Cute, Rule, Tile} from "../engine/types.js" */
+/** @import {Cute, Rule, Tile, Triple} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { div, log2, range, say } from "../engine/basics.js";
 import { address, columnOf, element, rowOf, storedAt } from "../engine/tile.js";
 import { fields } from "../engine/xor.js";
+import { banksText } from "./cause.js";
 import { PANEL, Scene, textWidth } from "./scene.js";
 
 /** @type {(x: number, text: string, width: number) => number} As near to x as lets the text fit. */
@@ -41,71 +42,99 @@ class Bits {
   }
 }
 
-/**
- * Without a rule the swizzle is illegal: its fields are drawn, with any bits that they share, and no result.
- * @type {(tile: Tile, rule: Rule | null, swizzle: Cute, index: number, named: boolean) => Panel}
- */
-export function bitsPanel(tile, rule, { triple, onBytes }, index, named) {
-  const [{ bits: width, base, shift }, { yLow, zLow, mask, reach }] = [triple, fields(triple)];
+/** The offset's own row of bits, under its row and column where those are fields of it.
+ * @param {Tile} tile @param {Cute} swizzle @param {number} index */
+function begin(tile, { triple, onBytes }, index) {
   const [before, last] = [storedAt(tile, index), tile.storage - 1].map((n) => (onBytes ? address(tile, n) : n));
-  const bits = new Bits(Math.max(reach, log2(last) + 1, 1));
-  const [{ scene, count }, y, z] = [bits, (before >> yLow) & mask, (before >> zLow) & mask];
-  const after = before ^ (y << zLow);
-  const low = log2(tile.pitch);
+  const [{ yLow, zLow, reach }, low] = [fields(triple), log2(tile.pitch)];
+  const bits = new Bits(Math.max(Math.min(reach, 31), log2(last) + 1, 1));
   if (!onBytes && tile.panel === tile.inner && 2 ** low === tile.pitch && tile.outer > 1 && low) {
     const names = [`y = ${rowOf(tile, index)}`, `x = ${columnOf(tile, index)}`];
     if (tile.major !== "row") names.reverse();
-    bits.bracket(low, count - low, 16, names[0], "muted");
+    bits.bracket(low, log2(last) + 1 - low, 16, names[0], "muted");
     bits.bracket(0, low, 16, names[1], "muted");
   }
-  for (const bit of range(count)) {
-    const [inY, inZ] = [yLow, zLow].map((from) => bit >= from && bit < from + width);
-    const field = inY ? (inZ ? "bad" : "y") : inZ ? "z" : width && bit < base ? "kept" : "cell";
-    bits.digit(bit, 46, before >> bit, field);
-    if (rule) bits.digit(bit, 130, after >> bit, field);
-  }
-  const suffix = named && rule && width * bits.cell >= 64 ? `: bits = ${width}` : "";
-  const overlap = width - Math.abs(shift);
-  const yX = width && bits.bracket(yLow, width, 40, `Y${suffix}`, "y");
-  const zX = width && bits.bracket(zLow, width, rule ? 40 : 76, `Z${suffix}`, "z", rule ? 4 : -4);
+  const colours = range(bits.count).map((bit) => {
+    const [inY, inZ] = [yLow, zLow].map((from) => bit >= from && bit < from + triple.bits);
+    return inY ? (inZ ? "bad" : "y") : inZ ? "z" : triple.bits && bit < triple.base ? "kept" : "cell";
+  });
+  for (const [bit, colour] of colours.entries()) bits.digit(bit, 46, before >> bit, colour);
   const facts = { element: element(tile, index), kind: say(onBytes ? "figure.address" : "figure.offset"), before };
-  if (!rule) {
-    if (overlap > 0) bits.bracket(Math.max(yLow, zLow), overlap, 104, say("live.overlap"), "bad", -4);
-    scene.height = 124;
-    const heading = say("live.no-result", facts);
-    return { heading, scene, alt: heading, colour: "bad" };
-  }
+  return { bits, colours, facts };
+}
 
-  scene.line([bits.edge(count), 126, bits.edge(0) - 1, 126], "ink", 1.3);
+/** @type {(tile: Tile, swizzle: Cute, index: number, vector: number) => Panel} The fields, the bits at fault, no result. */
+export function illegalPanel(tile, swizzle, index, vector) {
+  const [{ bits, facts }, { bits: width, shift, base }] = [begin(tile, swizzle, index), swizzle.triple];
+  const { yLow, zLow } = fields(swizzle.triple);
+  const [overlap, within] = [width - Math.abs(shift), log2(swizzle.onBytes ? vector * tile.size : vector)];
   if (width) {
-    scene.line([yX, 71, yX, 88, zX, 88, zX, 97], "y", 1.5);
-    scene.line([zX - 4, 92, zX, 97, zX + 4, 92], "y", 1.5);
-    for (const n of range(width)) bits.digit(zLow + n, 98, y >> n, "y");
-    const left = bits.edge(zLow + width);
-    scene.label(left > 36 ? left - 6 : bits.edge(zLow) + 6, 115, "XOR", "ink", left > 36 ? "end" : "start", 13);
-    if (named) scene.label(yX + (yX > 60 ? -6 : 6), 84, `shift = ${shift}`, "y", yX > 60 ? "end" : "start");
-    for (const [n, text] of (named && base ? ["base", `= ${base}`] : []).entries())
-      scene.label(bits.edge(0) - (base * bits.cell) / 2, 84 + 13 * n, text, "kept");
+    bits.bracket(yLow, width, 40, "Y", "y");
+    bits.bracket(zLow, width, 76, "Z", "z", -4);
+    if (overlap > 0) bits.bracket(Math.max(yLow, zLow), overlap, 104, say("live.overlap"), "bad", -4);
+    else if (base < within) bits.bracket(0, within, 104, say("live.vector"), "bad", -4);
   }
+  bits.scene.height = 124;
+  const heading = say("live.no-result", facts);
+  return { heading, scene: bits.scene, alt: heading, colour: "bad" };
+}
+
+/** @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean) => Panel} */
+export function bitsPanel(tile, rule, swizzle, index, named) {
+  const [{ bits, colours, facts }, { triple, onBytes }] = [begin(tile, swizzle, index), swizzle];
+  const [{ scene, count }, { yLow, zLow, mask }, { before }] = [bits, fields(triple), facts];
+  const [y, z] = [(before >> yLow) & mask, (before >> zLow) & mask];
+  const after = before ^ (y << zLow);
+  for (const [bit, colour] of colours.entries()) bits.digit(bit, 130, after >> bit, colour);
+  scene.line([bits.edge(count), 126, bits.edge(0) - 1, 126], "ink", 1.3);
+  if (triple.bits) copyDown(bits, triple, y, named);
+
   const scale = onBytes ? 0 : Math.log2(tile.size);
   const [from, to] = [Math.max(log2(rule.word) - scale, 0), Math.min(log2(rule.line) - scale, count)];
   if (from < to && (onBytes || tile.start % rule.line === 0))
     bits.bracket(from, to - from, 161, say("figure.bank-bits"), "muted", -4);
   const [was, bank] = [before, after].map((n) => div(onBytes ? n : address(tile, n), rule.word) % rule.banks);
-  arrival(scene, rule.banks, was, bank);
+  arrival(scene, rule.banks, Math.max(tile.size / rule.word, 1), was, bank);
   const all = { ...facts, after, was, bank, y, z, result: y ^ z };
   return { heading: say("figure.bits-heading", all), scene, alt: say("figure.bits-alt", all), colour: "ink" };
 }
 
-/** @type {(scene: Scene, banks: number, was: number, bank: number) => void} */
-function arrival(scene, banks, was, bank) {
-  const pitch = 288 / banks;
+/** @type {(bits: Bits, triple: Triple, y: number, named: boolean) => void} */
+function copyDown(bits, triple, y, named) {
+  const [{ scene }, { bits: width, base, shift }, { yLow, zLow }] = [bits, triple, fields(triple)];
+  const suffix = named && width * bits.cell >= 64 ? `: bits = ${width}` : "";
+  const [yX, zX] = [
+    bits.bracket(yLow, width, 40, `Y${suffix}`, "y"),
+    bits.bracket(zLow, width, 40, `Z${suffix}`, "z"),
+  ];
+  scene.line([yX, 71, yX, 88, zX, 88, zX, 97], "y", 1.5);
+  scene.line([zX - 4, 92, zX, 97, zX + 4, 92], "y", 1.5);
+  for (const n of range(width)) bits.digit(zLow + n, 98, y >> n, "y");
+  const left = bits.edge(zLow + width);
+  scene.label(left > 36 ? left - 6 : bits.edge(zLow) + 6, 115, "XOR", "ink", left > 36 ? "end" : "start", 13);
+  if (named) scene.label(yX + (yX > 60 ? -6 : 6), 84, `shift = ${shift}`, "y", yX > 60 ? "end" : "start");
+  for (const [n, text] of (named && base ? ["base", `= ${base}`] : []).entries())
+    scene.label(bits.edge(0) - (base * bits.cell) / 2, 84 + 13 * n, text, "kept");
+}
+
+/** @type {(scene: Scene, banks: number, span: number, was: number, bank: number) => void} */
+function arrival(scene, banks, span, was, bank) {
+  const [pitch, half] = [288 / banks, span === 1 ? 24 : 36];
   for (const n of range(banks))
-    scene.boxes.push([24 + n * pitch, 216, pitch - 1, 12, n === bank ? "accent" : "shade"]);
-  const [here, there] = [bank, was].map((n) => 24 + (n + 0.5) * pitch - 0.5);
-  scene.chips.push([here - 24, 188, 48, 22, "accent", say("axis.bank-number", { number: bank }), "element"]);
+    scene.boxes.push([24 + n * pitch, 216, pitch - 1, 12, n >= bank && n < bank + span ? "accent" : "shade"]);
+  const [here, there] = [bank, was].map((n) => 24 + (n + span / 2) * pitch - 0.5);
+  const name = say("figure.bank-is", { span, banks: banksText(bank, span) });
+  scene.chips.push([
+    Math.min(Math.max(here - half, 0), PANEL - 2 * half),
+    188,
+    2 * half,
+    22,
+    "accent",
+    name,
+    "element",
+  ]);
   scene.line([here, 210, here, 216], "accent", 2);
   scene.line([there, 229, there, 235]);
-  const text = say(was === bank ? "figure.bank-same" : "figure.bank-was", { number: was });
+  const text = say(was === bank ? "figure.bank-same" : "figure.bank-was", { span, banks: banksText(was, span) });
   scene.label(inside(there, text, PANEL), 246, text);
 }

@@ -6,7 +6,7 @@ import { address, element, indexAt } from "../engine/tile.js";
 import { PANEL, Scene } from "./scene.js";
 
 const [LEFT, TOP, WIDE, HIGH, SIDE] = [34, 18, 30, 24, 8];
-const [MAP_LEFT, MAP_WIDE, MAP_HIGH] = [286, 48, 190];
+const [MAP_LEFT, MAP_WIDE] = [286, 48];
 
 /** The picked element, and the cells round it: where each row and column of them begins. */
 export class Page {
@@ -25,13 +25,14 @@ export class Page {
     this.wide = wide;
     this.ys = starts(y, high, tile.rows);
     this.xs = starts(x, wide, tile.cols);
-    this.hasMap = tile.rows > SIDE * high || tile.cols > SIDE * wide;
+    const hasMap = tile.rows > SIDE * high || tile.cols > SIDE * wide;
+    this.mapHigh = hasMap ? Math.min(Math.max(div(MAP_WIDE * tile.rows, tile.cols), 22), SIDE * HIGH - 2) : 0;
   }
 
   /** The row and column at a point of the scene, if any. @param {DOMPoint} point @returns {number[] | null} */
   at({ x, y }) {
-    const onMap = [(y - TOP) / MAP_HIGH, (x - MAP_LEFT) / MAP_WIDE];
-    if (this.hasMap && onMap.every((share) => share >= 0 && share < 1))
+    const onMap = [(y - TOP) / this.mapHigh, (x - MAP_LEFT) / MAP_WIDE];
+    if (onMap.every((share) => share >= 0 && share < 1))
       return [Math.floor(onMap[0] * this.tile.rows), Math.floor(onMap[1] * this.tile.cols)];
     const place = [this.ys[div(y - TOP, HIGH)], this.xs[div(x - LEFT, WIDE)]];
     return place.every(Number.isInteger) ? place : null;
@@ -39,8 +40,8 @@ export class Page {
 }
 
 /** @type {(page: Page, served: Schedule | null) => Panel} An illegal layout has no schedule, and no banks. */
-export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, hasMap }, served) {
-  const scene = new Scene(PANEL, TOP + (hasMap ? SIDE : ys.length) * HIGH + 2);
+export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, mapHigh }, served) {
+  const scene = new Scene(PANEL, TOP + Math.max(mapHigh, ys.length * HIGH) + 2);
   scene.label(LEFT - 6, 12, "y \\ x", "muted", "end");
   for (const [along, x] of xs.entries()) scene.label(LEFT + along * WIDE + WIDE / 2 - 1, 12, x);
   for (const [down, y] of ys.entries()) {
@@ -60,11 +61,11 @@ export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, hasMap },
   }
   const [x, y] = [LEFT + div(col - xs[0], wide) * WIDE, TOP + div(row - ys[0], high) * HIGH];
   scene.outline([x - 1.5, y - 1.5, WIDE + 1, HIGH + 1, "accent"], 3);
-  if (hasMap) {
-    scene.boxes.push([MAP_LEFT, TOP, MAP_WIDE, MAP_HIGH, "cell"]);
+  if (mapHigh) {
+    scene.boxes.push([MAP_LEFT, TOP, MAP_WIDE, mapHigh, "cell"]);
     scene.label(MAP_LEFT + MAP_WIDE / 2, 12, say("axis.whole"));
-    const [left, top] = [MAP_LEFT + div(MAP_WIDE * xs[0], tile.cols), TOP + div(MAP_HIGH * ys[0], tile.rows)];
-    const [across, down] = [(MAP_WIDE * xs.length * wide) / tile.cols, (MAP_HIGH * ys.length * high) / tile.rows];
+    const [left, top] = [MAP_LEFT + div(MAP_WIDE * xs[0], tile.cols), TOP + div(mapHigh * ys[0], tile.rows)];
+    const [across, down] = [(MAP_WIDE * xs.length * wide) / tile.cols, (mapHigh * ys.length * high) / tile.rows];
     scene.outline([left, top, Math.ceil(across), Math.ceil(down), "accent"], 2);
   }
   const facts = { tile: tile.name, element: element(tile, indexAt(tile, row, col)) };

@@ -25,11 +25,12 @@ function queueOf({ layout, accesses }, number, which) {
 /** @type {Judge} */
 function bank({ example, element, name }, given) {
   const { layout, example: read } = analyse(readExample(example));
-  const [{ word, banks }, offset] = [read.gpu, layout.offsets[element]];
+  const [{ word, banks }, stored, offset] = [read.gpu, layout.stored[element], layout.offsets[element]];
   const byte = address(layout.tile, offset);
   const facts = { element: name, offset, address: byte, word, banks, number: div(byte, word), given: given.bank };
   const right = facts.number % banks === Number(given.bank);
-  return { right, text: say(right ? "ask.bank-right" : "ask.bank-wrong", facts) };
+  const hint = offset === stored ? "ask.bank-wrong" : "ask.bank-wrong-moved";
+  return { right, text: say(right ? "ask.bank-right" : hint, { ...facts, stored }) };
 }
 
 /** @type {Judge} */

@@ -5,7 +5,7 @@
 import { div } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { indexAt } from "../engine/tile.js";
-import { bitsPanel } from "./bits.js";
+import { bitsPanel, illegalPanel } from "./bits.js";
 import { cellsPanel } from "./cells.js";
 import { queuePanel } from "./queue.js";
 
@@ -13,10 +13,12 @@ import { queuePanel } from "./queue.js";
 export function labPanels(analysis, access, swizzle, page, whole) {
   const { tile } = page;
   const index = indexAt(tile, page.y, page.x);
-  if (!analysis) return [cellsPanel(page, null), bitsPanel(tile, null, swizzle, index, whole)];
+  if (!analysis) return [cellsPanel(page, null), illegalPanel(tile, swizzle, index, page.high * page.wide)];
   const each = analysis.accesses[access];
   const { rule, vector } = each.access;
-  const at = each.lanes.findIndex((first) => first >= 0 && first <= index && index < first + vector);
+  const touches = (/** @type {number} */ first) => first >= 0 && first <= index && index < first + vector;
+  const told = each.lanes.subarray(each.shown * rule.lanes, (each.shown + 1) * rule.lanes).findIndex(touches);
+  const at = told < 0 ? each.lanes.findIndex(touches) : each.shown * rule.lanes + told;
   const served = schedule(analysis.layout, each, at < 0 ? each.shown : div(at, rule.lanes));
   const panels = [cellsPanel(page, served), bitsPanel(tile, rule, swizzle, index, whole)];
   return whole ? [...panels, queuePanel(served, { picked: at % rule.lanes })] : panels;

@@ -50,7 +50,8 @@ function queueScene(served, why, colour, width, { picked, now }) {
     const wanted = now ?? turns.find(({ lane }) => lane === picked)?.wavefront;
     const rows = rowsOf(passes, most, served.costliest[0].wavefront, wanted);
     const right = Math.max(GUTTER, ...turns.map(({ bank }) => leftOf(bank) + pitch));
-    let phase;
+    const phaseOf = (/** @type {number} */ at) => turns.find((turn) => turn.wavefront === passes[at])?.phase;
+    const ends = passes.slice(0, -1).filter((_, at) => phaseOf(at) !== phaseOf(at + 1));
     for (const [row, wavefront] of rows.entries()) {
       const [y, here] = [top + (row + 1) * ROW + 2, turns.filter((turn) => turn.wavefront === wavefront)];
       const name = wavefront === null ? "⋮" : say("axis.pass", { number: wavefront + 1 });
@@ -61,20 +62,12 @@ function queueScene(served, why, colour, width, { picked, now }) {
         const [x, sharing] = [leftOf(bank), here.filter((turn) => turn.bank === bank)];
         const [first, more] = [sharing[0], sharing.length > 1 ? "+" : ""];
         const text = `${more && pitch < 30 ? "" : "L"}${first.lane}${more}`;
-        scene.chips.push([
-          x,
-          y,
-          pitch - 1,
-          ROW - 3,
-          played ?? (first.collides ? "bad" : "good"),
-          text,
-          `${first.lane}`,
-        ]);
+        const fill = played ?? (first.collides ? "bad" : "good");
+        scene.chips.push([x, y, pitch - 1, ROW - 3, fill, text, `${first.lane}`]);
         if (sharing.some(({ lane }) => lane === picked))
           scene.outline([x - 1, y - 1, pitch + 1, ROW - 1, "accent"], 2.5);
-        if (first.phase !== (phase ?? first.phase)) scene.line([0, y - 1.5, right, y - 1.5]);
-        phase = first.phase;
       }
+      if (wavefront !== null && ends.includes(wavefront)) scene.line([0, y + 22.5, right, y + 22.5]);
     }
     scene.height = top + (rows.length + 1) * ROW + 6;
     const room = width - right - 14;

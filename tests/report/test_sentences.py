@@ -1,0 +1,299 @@
+"""Every generated sentence about a result is read back, and each claim in it held against the slow model.
+
+A sentence that no claim here matches fails the test, so a new wording needs a new check.
+"""
+
+# ruff: noqa: E501 (a claim stands on one line with its check)
+
+import itertools
+import re
+from collections import defaultdict
+from contextlib import suppress
+from math import log2
+
+import pytest
+
+from swizzle_docs import ExampleError
+from swizzle_docs.analysis.load import from_data
+from swizzle_docs.data.words import words
+from swizzle_docs.engine.cost import schedule
+from swizzle_docs.figures.lines import lines_panel
+from swizzle_docs.report import story
+from swizzle_docs.report.cause import cause
+from tests import generate, slow_model
+from tests.helpers import tile
+
+EN, ZH = words("en"), words("zh")
+USUAL = [{"pattern": "row", "op": "store"}, {"pattern": "column"}]
+TRIPLE = r"bits = (\d+), base = (\d+), shift = (-?\d+)"
+CURE = (
+    rf"(Padding each stored row by \d+|The swizzle {TRIPLE.replace('(', '(?:')}|This layout)"
+    r"(?:, with a padding of (\d+),)?"
+)
+
+
+def holds(text, claims, seen):
+    """Takes the text apart into known claims, and checks each."""
+    assert not re.search(r"\b1 (?:element|byte|bank|lane|wavefront|unit|passe|bit|word)s\b", text), text
+    rest = text.replace("\u00a0", " ")
+    while rest:
+        pattern, found = next(((each, m) for each in claims if (m := re.match(each, rest))), (None, None))
+        assert found, f"no check for: {rest}"
+        values = [int(each) if re.fullmatch(r"-?\d+", each or "") else each for each in found.groups()]
+        assert claims[pattern](*values), found[0]
+        seen.add(pattern)
+        rest = rest[found.end() :].lstrip()
+
+
+class Truth:
+    """One layout in the slow model. An access that it would break has None for its costs."""
+
+    def __init__(self, data):
+        self.data, self.model, self.costs = data, slow_model.Model(data), []
+        for access in data["accesses"]:
+            self.costs.append(None)
+            with suppress(slow_model.Invalid):
+                self.costs[-1] = self.model.costs(access)
+        self.legal = all(self.costs)
+        self.total = self.legal and sum(count for each in self.costs for count, _ in each)
+        self.free = self.legal and all(count == ideal for each in self.costs for count, ideal in each)
+
+    def with_(self, triple=None, padding=0):
+        swizzle = triple and dict(zip(("bits", "base", "shift"), triple, strict=True))
+        return Truth(self.data | {"swizzle": swizzle, "padding": padding, "panel": self.model.panel})
+
+    def phases(self, number):
+        """For each instruction, the (lane, element, address) of each phase that is in use."""
+        model, access = self.model, self.data["accesses"][number]
+        op, lanes, vector = access.get("op", "load"), model.lanes, access.get("vector", 1 + (model.size < 1))
+        if "matrix" in op:
+            lanes, vector = 8 * int(op[10]), 16 // model.size
+        self.width, self.word = int(vector * model.size), slow_model.sizes_of(model.gpu)[2]
+        for firsts in filter(any, model.instructions(access, vector, lanes)):
+            addresses = [first and model.address(first, vector) for first in firsts]
+            addresses += [None] * (model.lanes - len(addresses))
+            self.banks, phase = slow_model.phase_of(model.gpu, addresses, op, self.width)
+            groups = defaultdict(list)
+            for lane, first in enumerate(firsts):
+                if first:
+                    groups[phase(lane)].append((lane, first, addresses[lane]))
+            yield [groups[key] for key in sorted(groups)]
+
+    def queues(self, group):
+        queues = defaultdict(set)
+        for _, _, address in group:
+            for byte in range(address, address + self.width):
+                queues[byte // self.word % self.banks].add(byte // self.word)
+        return queues
+
+    def depth(self, group):
+        return max(map(len, self.queues(group).values()))
+
+    def way(self, number):
+        return max(self.depth(group) for each in self.phases(number) for group in each)
+
+
+def verdict_claims(own, plain, name, number):
+    padding, (count, ideal), way = own.model.padding, max(own.costs[number]), own.way(number)
+    was, sums = plain.costs[number] and max(plain.costs[number])[0], map(sum, zip(*own.costs[number], strict=True))
+    sums, offsets = tuple(sums), own.model.offsets
+
+    def credits(cure, beside):
+        """What it names must give the whole layout."""
+        if cure.startswith("Padding"):
+            return own.with_(padding=int(cure.split()[-1])).model.offsets == offsets
+        triple = tuple(map(int, re.findall(r"-?\d+", cure)))
+        return (beside or 0) == padding and (not triple or own.with_(triple, padding).model.offsets == offsets)
+
+    def change(verb, before, after):
+        return (before, after) == (plain.total, own.total) and (after < before) == (verb == "cuts")
+
+    on = rf"On \S+, the conflict in “{name}” is (\d+)-way:"
+    return {
+        rf"{on} a predicted (\d+) wavefronts where (\d+) would do\.": lambda *n: n == (way, count, ideal) and count > ideal,
+        rf"{on} its instructions take a predicted (\d+) wavefronts where (\d+) would do\.": lambda *n: n == (way, *sums) and way > 1,
+        r"In the plain layout it takes (\d+)\.": lambda n: n == was,
+        rf"{CURE} (cuts|raises) the total of all accesses from (\d+) to (\d+)\.": lambda c, p, *n: credits(c, p) and change(*n),
+        rf"{CURE} leaves the total of all accesses at (\d+)\.": lambda c, p, n: credits(c, p) and n == own.total == plain.total,
+        rf"{CURE} cuts the {name} on \S+ from (\d+) to a predicted (\d+) wavefronts?, and every access is conflict-free\.": (
+            lambda c, p, *n: credits(c, p) and n == (was, count) and was > count and own.free
+        ),
+        rf"{CURE} (cuts) the predicted total on \S+ from (\d+) to (\d+) wavefronts?, and every access is conflict-free\.": (
+            lambda c, p, *n: credits(c, p) and change(*n) and own.free
+        ),
+        r"Every access to \S+ is predicted to be conflict-free, and would be in the plain layout too\.": lambda: own.free and plain.free,
+        rf"Every access to \S+ is predicted to be conflict-free, with the {name} at (\d+) wavefronts?\.": lambda n: own.free and n == count,
+        # The card
+        r"(\d+)-way: (\d+) wavefronts, ideal (\d+)\.": lambda *n: n == (way, count, ideal),
+        r"(\d+)-way conflict\.": lambda n: n == way > 1,
+        r"In all, (\d+) → (\d+)(\.| wavefronts?, conflict-free)": lambda a, b, end: (a, b, end != ".") == (plain.total, own.total, own.free),
+        r"No gain in all\.": lambda: plain.total == own.total,
+        r"(\d+) → (\d+) wavefronts?, conflict-free": lambda *n: n == (was, count) and own.free,
+        r"Conflict-free( either way)?": lambda either: own.free and (plain.free or not either),
+    }  # fmt: skip
+
+
+def advice_claims(own, plain, found):
+    """That no other swizzle or padding does better is tests/engine/test_solver.py's to show."""
+    best = own.with_(found.triple)
+
+    def gives(*numbers):
+        return own.with_(numbers[:3]).total == numbers[3]
+
+    def conflicts(number):
+        return best.costs[number - 1] is None or best.way(number - 1) > 1
+
+    def pads(padding, size):
+        padded = own.with_(padding=padding)
+        return padded.free and abs((padded.model.storage - plain.model.storage) * own.model.size - size) < 1
+
+    obstacle = r"The obstacle is access (\d+) \(a\d\)"
+    return {
+        rf"The simplest conflict-free swizzle is {TRIPLE}, with (\d+) wavefronts? summed over all instructions\.": lambda *n: gives(*n) and best.free,
+        r"No swizzle is needed: the plain layout is conflict-free\.": lambda: plain.free and own.free,
+        rf"No CuTe swizzle is conflict-free\. The best is {TRIPLE}, with (\d+) wavefronts summed over all instructions\. {obstacle}, which it leaves in conflict\.": (
+            lambda *n: gives(*n[:4]) and conflicts(n[4]) and not own.free
+        ),
+        rf"No CuTe swizzle beats the plain layout's (\d+) wavefronts, summed over all instructions\. {obstacle}\.": (
+            lambda total, number: total == plain.total and conflicts(number) and not own.free
+        ),
+        r"Without padding, no CuTe swizzle keeps the vectors of access (\d+) \(a\d\) whole and aligned\.": lambda n: plain.costs[n - 1] is None,
+        r"Padding alone can remove every conflict: (\d+) elements? after each stored row, which costs (\d+) bytes?\.": pads,
+        r"Padding alone cannot remove every conflict\.": lambda: not own.with_(padding=own.model.padding).free,
+        r"This layout is conflict-free, which no CuTe swizzle on the unpadded tile can match\.": lambda: own.free and not best.free,
+        r"The conflict comes from this layout: the plain one is conflict-free\. Remove the swizzle and any padding\.": lambda: plain.free and not own.free,
+        r"This layout's (\d+) wavefronts beat the best swizzle on the unpadded tile\.": lambda n: n == own.total < best.total,
+        r"The solver starts again from the tile without its padding\.": lambda: own.model.padding,
+    }  # fmt: skip
+
+
+def cause_claims(own, groups):
+    group = max(groups, key=own.depth)
+    queues, where = own.queues(group), {lane: address for lane, _, address in group}
+    model, line, free = own.model, own.banks * own.word, own.depth(group) == 1
+    pieces = len({address // max(own.word, own.width) for address in where.values()})
+    pitch = (model.panel + model.padding) * model.size
+
+    def apart(what, size):
+        steps = {(b[1][0] - a[1][0], b[1][1] - a[1][1], b[2] - a[2]) for a, b in itertools.pairwise(group)}
+        if what == "Neighbouring lanes":
+            return all(where.get(lane + 1) == where[lane] + size for lane in sorted(where)[:-1])
+        return size == pitch and steps == {(1, 0, size) if what == "Rows" else (0, 1, size)}
+
+    def wait(what, size, every, depth, bank):
+        waiting = sum(address // own.word % own.banks == bank for address in where.values())
+        return apart(what, size) and depth == waiting == own.depth(group) and (not every or depth == len(group))
+
+    def meet(first, second, bank, depth):
+        words = {where[first] // own.word, where[second] // own.word}
+        return len(words) == 2 and words <= queues[bank] and len(queues[bank]) == depth == own.depth(group)
+
+    def cover(used, banks):
+        return (used or banks, banks) == (len(queues), own.banks)
+
+    who, banks = "(Rows|Columns|Neighbouring lanes)", r"banks? (\d+)(?:–\d+)?"
+    return {
+        r"Phase (\d+) of (\d+)\.": lambda n, count: groups[n - 1] is group and count == len(groups),
+        rf"{who} are (\d+) bytes apart, so (all )?(\d+) lanes wait at {banks}\.": wait,
+        rf"L(\d+) and L(\d+) are (\d+) bytes apart, a multiple of (\d+), so they meet at {banks}, which needs? (\d+) passes\.": (
+            lambda a, b, gap, size, *n: gap == abs(where[a] - where[b]) and size == line and gap % size == 0 and meet(a, b, *n)
+        ),
+        r"L(\d+) and L(\d+) want different words of bank (\d+), which needs (\d+) passes\.": meet,
+        r"Meanwhile (\d+) banks? stands? idle\.": lambda n: n == own.banks - len(queues),
+        rf"{who} are (\d+) bytes? apart, so no two of the (\d+) (?:lanes )?meet in a bank\.": lambda *n: apart(*n[:2]) and free and n[2] == len(group) == pieces,
+        r"(?:In this layout n|N)o two of the (\d+) lanes meet in a bank, so one pass serves them all\.": lambda n: free and n == len(group) == pieces,
+        r"The (\d+) lanes want only (\d+) different \w+, and no two of those meet in a bank\. Lanes that share one share a pass\.": (
+            lambda *n: free and n == (len(group), pieces)
+        ),
+        r"All (\d+) lanes want the same \w+, so one pass hands it to them all\.": lambda n: (n, 1) == (len(group), pieces),
+        r"A lane on its own has nothing to wait for\.": lambda: len(group) == 1,
+        # Under the picture of memory
+        r"The lanes that are served together cover (?:all|(\d+) of the) (\d+) banks\.": cover,
+        r"One \w+ covers (\d+) banks, so (\d+) of them fills? all (\d+)\.": lambda span, n, all_: span * own.word == model.size and span * n == all_ == own.banks,
+        r"A lane's (\d+) bytes cover (\d+) banks, so (\d+) lanes? fills? all (\d+)\.": lambda size, span, n, all_: size == own.width == span * own.word and span * n == all_ == own.banks,
+        r"A stored \w+ is (\d+) bytes, (?:just once|(\d+) times) across the banks, so every \w+ starts in the same bank\.": lambda size, n: size == pitch == (n or 1) * line,
+        r"A stored \w+ is only (\d+) bytes?, so (\d+) of them lie end to end across the banks, and act as one\.": lambda size, n: size == pitch and size * n == line,
+        r"A stored \w+ is (\d+) bytes?, so each starts (\d+) banks? further on than the last\.": lambda size, n: size == pitch and (size - n * own.word) % line == 0,
+    }  # fmt: skip
+
+
+def check(data, seen):
+    data = data | {"accesses": [each | {"name": f"a{n}"} for n, each in enumerate(data.get("accesses", USUAL))]}
+    try:
+        analysis = from_data(data)
+    except ExampleError:
+        return set()
+    if data.get("swizzle") == "auto":
+        data = data | {"swizzle": analysis.stated_triple and analysis.stated_triple._asdict()}
+    own, number = Truth(data), analysis.focus
+    plain, each = own.with_(), analysis.accesses[number]
+    served = schedule(analysis.layout, each, each.shown)
+    headline = verdict_claims(own, plain, f"a{number}", number)
+    queueing = cause_claims(own, list(own.phases(number))[each.shown])
+    said = [
+        (lambda say: story.verdict(analysis, say), headline),
+        (lambda say: story.verdict(analysis, say, brief=True), headline),
+        (lambda say: say.join(story.advice(analysis, say)), advice_claims(own, plain, analysis.suggestion)),
+        (lambda say: cause(served, say), queueing),
+        (lambda say: lines_panel(served, say).alt.split("memory. " if say is EN else "样子。")[1], queueing),
+    ]  # fmt: skip
+    for sentence, claims in said:
+        holds(sentence(EN), claims, seen)
+        assert sorted(re.findall(r"\d+", sentence(ZH))) == sorted(re.findall(r"\d+", sentence(EN)))
+    return {pattern for _, claims in said for pattern in claims}
+
+
+RARE = [
+    tile("float", 48, 32, swizzle="auto"),
+    tile("float", 32, 32, padding=2, swizzle="auto"),
+    tile("float", 64, 200, padding=1),
+    tile("float", 32, 33, padding=31),
+    tile("float", 16, 32, swizzle={"offset": "x * 17 + y"}, accesses=[{"pattern": "row"}, {"offset": "lane % 16 * 32"}]),
+    tile("float", 7, 6, padding=2, accesses=[{"row": "lane % 7", "col": "0", "vector": 4}]),
+    tile("float4", 32, 32, (3, 0, 5), accesses=[{"row": "lane * step", "col": "lane * (1 - step)", "steps": 2, "when": "lane < 32 - step * 30", "op": "store"}]),
+    tile("float4", 32, 32, accesses=[{"row": "lane * step", "col": "lane * (1 - step)", "steps": 2, "when": "lane < 32 - step * 30", "op": "store"}]),
+]  # fmt: skip
+
+
+def test_every_claim_of_every_sentence_is_true():
+    small = itertools.product(("half", "float"), (8, 24, 48), (8, 20, 32), (0, 1, 2), ("auto", None))
+    cases = [tile(dtype, *shape, padding=padding, swizzle=rule) for dtype, *shape, padding, rule in small]
+    seen, known = set(), set()
+    for data in [*RARE, *cases, *(generate.example(seed, 32) for seed in range(450))]:
+        known |= check(data, seen)
+    unnamed = [{re.sub(r"a\d", "", each) for each in patterns} for patterns in (known, seen)]
+    assert unnamed[0] - unnamed[1] == set(), "no case reaches these claims"
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (RARE[0], ["In the plain layout it takes 32."]),
+        (RARE[1], ["with a padding of 2,", "from 32 to a predicted 1 wavefront"]),
+        (RARE[2], ["Padding each stored row by 1 cuts the total of all accesses from 3600 to 848."]),
+    ],
+)
+def test_headlines_that_were_untrue(data, says):
+    assert [each for each in says if each not in story.verdict(from_data(data), EN)] == []
+
+
+def test_the_reasons_for_the_three_numbers_add_up():
+    count = 0
+    for seed in range(500):
+        with suppress(ExampleError):
+            data = generate.example(seed, 32)
+            analysis, model = from_data(data), slow_model.Model(data)
+            if not (analysis.layout.moved and (triple := analysis.elements.value)):
+                continue
+            reasons = story.reasons(analysis, triple, EN)
+            assert [term for term, _ in reasons] == [f"{key} = {n}" for key, n in triple._asdict().items()]
+            for (_, text), value in zip(reasons, triple, strict=True):
+                for size, result in re.findall(r"log2\((\d+)\)\s=\s(\d+)", text):
+                    assert log2(int(size)) == int(result) == value, text
+                    count += 1
+                for units in re.findall(
+                    r"row (?:holds|is narrower than the \d+ banks and holds) (\d+) units", text
+                ):
+                    assert int(units) << triple.base == model.panel + model.padding, text
+                assert not re.search(r"\b1 (element|byte|unit)s", text), text
+    assert count > 100
