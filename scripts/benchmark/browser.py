@@ -78,5 +78,9 @@ def loaded(page: Page, folder: Path) -> list[Path]:
     return [path for path in paths if path.parent.name == "assets" or "swizzle" in path.relative_to(folder).parts]
 
 
+def gzipped_kb(paths: Iterable[Path]) -> float:
+    return sum(len(gzip.compress(path.read_bytes())) for path in paths) / 1000
+
+
 def scripts_kb(paths: Iterable[Path]) -> float:
-    return sum(len(gzip.compress(path.read_bytes())) for path in paths if path.suffix == ".js") / 1000
+    return gzipped_kb(path for path in paths if path.suffix == ".js")

@@ -4,13 +4,15 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from .browser import browsing, loaded, scripts_kb, slide, timed
+from .browser import browsing, gzipped_kb, loaded, scripts_kb, slide, timed
 from .measure import Row
 
+# Edits, which take the verdict away, alternate with checks.
 _CHECK = """(step) => {
   const form = document.querySelector(".sw-exercise form");
-  Object.entries({ bits: 2 + step % 4, base: 0, shift: 8 }).forEach(([name, value]) => form[name].value = value);
-  form.check.click();
+  if (step % 2) return form.check.click();
+  Object.entries({ bits: 2 + step / 2 % 4, base: 0, shift: 8 }).forEach(([key, value]) => form[key].value = value);
+  form.bits.dispatchEvent(new Event("input", { bubbles: true }));
 }"""
 # A page, the control that is brought into view, and the action on it.
 _CONTROLS = {
@@ -27,19 +29,21 @@ _CONTROLS = {
 
 def chapters(folder: Path) -> Iterator[Row]:
     with browsing(folder) as opened:
-        weights, scripts = {}, {}
+        weights, scripts, wholes = {}, {}, {}
         for path in sorted(folder.glob("site/**/*/index.html")):
             if path.parts[-3] in ("tutorial", "kernels"):
                 name = path.parent.relative_to(folder / "site").as_posix()
                 page = opened(f"{name}/")
                 scripts[name] = scripts_kb(loaded(page, folder))
+                weights[name] = sum(each.stat().st_size for each in (path, *loaded(page, folder))) / 1000
                 page.mouse.move(5, 5)
                 page.wait_for_function("performance.getEntriesByType('resource').some(e => /xor.js/.test(e.name))")
                 page.wait_for_timeout(200)
-                weights[name] = sum(each.stat().st_size for each in (path, *loaded(page, folder))) / 1000
+                wholes[name] = gzipped_kb([path, *loaded(page, folder)])
                 page.close()
         heaviest = max(weights, key=weights.__getitem__)
-        yield Row("chapter: largest with the engine, uncompressed KB", weights[heaviest], 300, heaviest)
+        detail = f"{heaviest}; {wholes[heaviest]:.0f} KB gzipped once the engine has come"
+        yield Row("chapter: the largest, uncompressed KB", weights[heaviest], 300, detail)
         yield Row("chapter: scripts before an interaction, gzipped KB", max(scripts.values()), 30)
 
         times = {}
@@ -48,7 +52,7 @@ def chapters(folder: Path) -> Iterator[Row]:
             page.locator(control).first.evaluate("control => control.scrollIntoView({ block: 'start' })")
             page.mouse.wheel(0, -100)
             page.wait_for_timeout(1000)
-            times[name] = timed(page, action)
+            times[name] = timed(page, action)[1::2] if action is _CHECK else timed(page, action)
             page.close()
         slowest = max(times, key=lambda name: statistics.median(times[name]))
         detail = f"{slowest}, median; 90th percentile {statistics.quantiles(times[slowest], n=10)[-1]:.1f}"

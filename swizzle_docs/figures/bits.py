@@ -10,6 +10,8 @@ from ..notation.cute import Cute
 from ..report.cause import banks_text
 from .scene import PANEL, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
 
+_SPARE = 2  # bits drawn above the offset's own, so that the row stays still while the numbers move its fields
+
 
 def drawn_rule(analysis: Analysis) -> Cute | None:
     """The stated XOR, or the one that a formula comes to."""
@@ -81,7 +83,7 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
     """Without `named`, the fields go by their letters alone."""
     triple, stored = swizzle.triple, tile.stored(index)
     before, last = (tile.address(n) if swizzle.on_bytes else n for n in (stored, tile.storage - 1))
-    bits = _Bits(max(triple.reach, last.bit_length(), 1))
+    bits = _Bits(max(triple.reach, last.bit_length() + _SPARE * named, 1))
     scene, xor, y = bits.scene, triple.xor(), before >> triple.y_low & triple.mask
     after = xor(before)
     low, whole_rows = log2(tile.pitch), tile.panel == tile.inner and tile.outer > 1

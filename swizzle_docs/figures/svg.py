@@ -69,9 +69,9 @@ def _body(scene: Scene, paint: Callable[[str], str]) -> Iterator[str]:
 def _chips(chips: list[Chip], fill: str, paint: Callable[[str], str]) -> str:
     """All of one colour."""
     parts = (
-        f'<g data-key="{chip.key}"><rect x="{_n(chip.x)}" y="{_n(chip.y)}" width="{_n(chip.width)}"'
-        f' height="{_n(chip.height)}" rx="3" fill="currentColor"/>'
-        f'<text x="{_n(chip.label.x)}" y="{_n(chip.label.y)}">{chip.text}</text></g>'
+        f'<g data-key="{chip.key}" transform="translate({_n(chip.x)} {_n(chip.y)})">'
+        f'<rect width="{_n(chip.width)}" height="{_n(chip.height)}" rx="3" fill="currentColor"/>'
+        f'<text x="{_n(chip.label.x - chip.x)}" y="{_n(chip.label.y - chip.y)}">{chip.text}</text></g>'
         for chip in chips
     )
     style = f"color:{fill};fill:{paint(chips[0].label.colour)}"

@@ -1,6 +1,7 @@
 // Reads {model, examples} on stdin, and prints what the JavaScript engine makes of each example.
 import { readFileSync } from "node:fs";
-import { analyse, focus } from "../../swizzle_docs/web/engine/analysis.js";
+import { focus } from "../../swizzle_docs/web/engine/analysis.js";
+import { analyse } from "../../swizzle_docs/web/engine/annotated.js";
 import { model, translated } from "../../swizzle_docs/web/engine/basics.js";
 import { schedule } from "../../swizzle_docs/web/engine/cost.js";
 import { readExample, toData, toYaml } from "../../swizzle_docs/web/engine/example.js";

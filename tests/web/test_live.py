@@ -154,13 +154,13 @@ def test_the_queue_plays_pass_by_pass(read, hand):
     hand.press(figure.locator("[name=back]"))
     expect(status).to_have_text("Pass 32 of 32 serves 1 lane, and 0 wait.")
     hand.press(figure.locator("[name=back]"))
-    expect(figure.locator("[style*=accent] [data-key]")).to_have_text(["L30"])
+    expect(figure.locator("[data-colour=accent]")).to_have_text(["L30"])
     hand.press(figure.locator("[name=play]"))
     expect(status).to_be_empty()  # it has run to its end
     expect(figure.locator("[name=play]")).to_have_text("Play")
     assert drawn(figure) == resting
     hand.press(figure.locator("[name=forward]"))
-    expect(figure.locator("[style*=accent] [data-key]")).to_have_text(["L0", *(f"L{n}" for n in range(8))])
+    expect(figure.locator("[data-colour=accent]")).to_have_text(["L0", *(f"L{n}" for n in range(8))])
     for label in ("Pause", "Play"):
         hand.press(figure.locator("[name=play]"))
         expect(figure.locator("[name=play]")).to_have_text(label)

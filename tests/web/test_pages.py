@@ -62,10 +62,11 @@ def test_the_first_screen_shows_lanes_queue_and_then_spread(visit, width, path):
     expect(after).to_be_hidden()
     for element in (before, *page.locator(".md-button").all()):
         expect(element).to_be_in_viewport(ratio=1)
-    places = (
-        "svg => ['x', 'y'].map(a => new Set([...svg.querySelectorAll('rect')].map(r => r[a].baseVal.value)).size)"
-    )
-    assert (before.evaluate(places), after.evaluate(places)) == ([1, 8], [8, 1])
+    places = """svg => ['e', 'f'].map(axis => new Set([...svg.querySelectorAll('[data-key]')]
+        .map(chip => chip.transform.baseVal[0].matrix[axis])).size)"""
+    page.wait_for_function(f"svg => ({places})(svg).join() === '1,8'", arg=before.element_handle())
+    page.get_by_role("switch").check()
+    page.wait_for_function(f"svg => ({places})(svg).join() === '8,1'", arg=after.element_handle())
     assert [link.get_attribute("href") for link in page.locator(".md-button").all()] == [
         "tutorial/banks/",
         "playground/",

@@ -21,7 +21,7 @@ from .pictures import still
 from .request import Request
 
 NUMBERS = ("bits", "base", "shift")
-_MOST = {"bits": 6, "base": 5, "shift": 10}
+_MOST = {"bits": 6, "base": 5, "shift": 9}
 
 
 class Knob(NamedTuple):
@@ -54,6 +54,7 @@ def _live(ask: Ask, figure: Figure, view: str, change: object = None, knobs: Seq
     spec = {"example": browser_example(analysis), "change": change or {}, "access": ask.number, "side": ask.side}
     links = [(html.playground_link(analysis), say("page.open"))]
     status = text.status(analysis, say) if view in ("padding", "lab") else ""
+    status = figure.panels[1].alt if view == "element" else status
     return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, say)
 
 

@@ -1,14 +1,12 @@
-// The one result that every view reads.
-/** @import {Analysis, Cost, Example, Instructions, Layout} from "./types.js" */
+// The one result that every view reads. annotated.js adds the notes and spellings, which live figures do without.
+/** @import {Cost, Example, Instructions, Layout, Priced} from "./types.js" */
 import { expand } from "./access.js";
 import { model } from "./basics.js";
 import { cost, costIfLegal } from "./cost.js";
 import { cute, lower } from "./cute.js";
 import { lowerAccess } from "./lanes.js";
 import { place } from "./layout.js";
-import { notes } from "./notes.js";
 import { all, Problem, under, unlessRefused } from "./problems.js";
-import { spell } from "./spelling.js";
 import { checkTile, padded } from "./tile.js";
 
 /** @type {<T, R>(accesses: T[], work: (access: T, number: number) => R) => R[]} */
@@ -45,10 +43,10 @@ export function baselineOf(example) {
 
 /**
  * Throws every fault of an impossible example. `swizzle: auto` needs `best`, so that the solver can load later.
- * @param {Example} example @param {typeof import("./solve.js").bestTriple} [best] @returns {Analysis}
+ * @param {Example} example @param {typeof import("./solve.js").bestTriple} [best] @returns {Priced}
  */
-export function analyse(example, best) {
-  const { tile, gpu, keys } = example;
+export function price(example, best) {
+  const { tile, keys } = example;
   checkTile(tile);
   /** @type {(() => Layout | Baseline)[]} */
   const jobs = [
@@ -66,11 +64,10 @@ export function analyse(example, best) {
     const shown = (before && !found.conflicts ? before : found).telling;
     return { ...instructions, cost: found, plain: before, shown };
   });
-  const remarks = [...notes(layout, stated, gpu, list)];
-  return { example, stated, layout, plain, accesses, notes: remarks, spellings: spell(layout, stated, gpu) };
+  return { example, stated, layout, plain, accesses };
 }
 
-/** @type {(analysis: Analysis) => number} The worst access that still conflicts, else the one that gained most. */
+/** @type {(analysis: Priced) => number} The worst access that still conflicts, else the one that gained most. */
 export function focus({ accesses }) {
   const interest = accesses.map(
     ({ cost, plain }) => (cost.way * 256 + (plain?.way ?? 0)) * 2 ** 32 + cost.conflicts,

@@ -22,6 +22,9 @@ export const layoutName = ({ moved, storage, tile }) => {
   return say(`layout.${moved ? shuffled : still}`, tile);
 };
 
+/** @type {(first: number, span: number) => string} */
+export const banksText = (first, span) => (span === 1 ? `${first}` : `${first}–${first + span - 1}`);
+
 /** @type {(cost: Cost) => string} */
 export const verdict = (cost) => say(cost.conflicts ? "text.way" : "text.free", cost);
 

@@ -52,10 +52,8 @@
 /** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */
 /** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
 /** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
-/**
- * @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[],
- *   notes: Message[], spellings: Spellings}} Analysis
- */
+/** @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[]}} Priced */
+/** @typedef {Priced & {notes: Message[], spellings: Spellings}} Analysis */
 /** @typedef {{triple: Triple | null} & Record<"total" | "obstacle" | "padding" | "paddingBytes", number | null>} Suggestion */
 
 export {};

@@ -2,10 +2,12 @@
 /** @import {Cute, Rule, Tile, Triple} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { div, log2, range, say } from "../engine/basics.js";
+import { banksText } from "../engine/text.js";
 import { address, columnOf, element, rowOf, storedAt } from "../engine/tile.js";
 import { fields } from "../engine/xor.js";
-import { banksText } from "./cause.js";
 import { PANEL, Scene, textWidth } from "./scene.js";
+
+const SPARE = 2;
 
 /** @type {(x: number, text: string, width: number) => number} As near to x as lets the text fit. */
 function inside(x, text, width) {
@@ -44,10 +46,10 @@ class Bits {
 
 /** The offset's own row of bits, under its row and column where those are fields of it.
  * @param {Tile} tile @param {Cute} swizzle @param {number} index */
-function begin(tile, { triple, onBytes }, index) {
+function begin(tile, { triple, onBytes }, index, spare = SPARE) {
   const [before, last] = [storedAt(tile, index), tile.storage - 1].map((n) => (onBytes ? address(tile, n) : n));
   const [{ yLow, zLow, reach }, low] = [fields(triple), log2(tile.pitch)];
-  const bits = new Bits(Math.max(Math.min(reach, 31), log2(last) + 1, 1));
+  const bits = new Bits(Math.max(Math.min(reach, 31), log2(last) + 1 + spare, 1));
   if (!onBytes && tile.panel === tile.inner && 2 ** low === tile.pitch && tile.outer > 1 && low) {
     const names = [`y = ${rowOf(tile, index)}`, `x = ${columnOf(tile, index)}`];
     if (tile.major !== "row") names.reverse();
@@ -81,7 +83,10 @@ export function illegalPanel(tile, swizzle, index, vector) {
 
 /** @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean) => Panel} */
 export function bitsPanel(tile, rule, swizzle, index, named) {
-  const [{ bits, colours, facts }, { triple, onBytes }] = [begin(tile, swizzle, index), swizzle];
+  const [{ bits, colours, facts }, { triple, onBytes }] = [
+    begin(tile, swizzle, index, named ? SPARE : 0),
+    swizzle,
+  ];
   const [{ scene, count }, { yLow, zLow, mask }, { before }] = [bits, fields(triple), facts];
   const [y, z] = [(before >> yLow) & mask, (before >> zLow) & mask];
   const after = before ^ (y << zLow);

@@ -1,9 +1,7 @@
 // Why one instruction costs what it does, as in report/cause.py.
 /** @import {Schedule} from "../engine/types.js" */
 import { div, say } from "../engine/basics.js";
-
-/** @type {(first: number, span: number) => string} */
-export const banksText = (first, span) => (span === 1 ? `${first}` : `${first}–${first + span - 1}`);
+import { banksText } from "../engine/text.js";
 
 /** @type {(served: Schedule) => number} */
 export const fullestBank = ({ costliest }) =>

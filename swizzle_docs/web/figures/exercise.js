@@ -1,7 +1,7 @@
 // Judges an attempt at an exercise of plugin/directives/exercises.py. Any answer that the engine accepts is right.
-/** @import {Analysis, Data} from "../engine/types.js" */
+/** @import {Priced, Data} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
-import { analyse, focus } from "../engine/analysis.js";
+import { focus, price } from "../engine/analysis.js";
 import { div, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { readExample } from "../engine/example.js";
@@ -11,12 +11,12 @@ import { address } from "../engine/tile.js";
 import { one } from "../playground/dom.js";
 import { queuePanel } from "./queue.js";
 import { showStatus, status } from "./status.js";
-import { showPanels } from "./svg.js";
+import { Board } from "./svg.js";
 
 /** @typedef {{right: boolean, text: string, panel?: Panel}} Judgement */
 /** @typedef {(spec: Data, given: Record<string, string>) => Judgement} Judge */
 
-/** @type {(analysis: Analysis, number: number, which: "worst" | "telling") => Panel} */
+/** @type {(analysis: Priced, number: number, which: "worst" | "telling") => Panel} */
 function queueOf({ layout, accesses }, number, which) {
   const each = accesses[number];
   return queuePanel(schedule(layout, each, each.cost[which]), { name: accessName(each.access) });
@@ -24,7 +24,7 @@ function queueOf({ layout, accesses }, number, which) {
 
 /** @type {Judge} */
 function bank({ example, element, name }, given) {
-  const { layout, example: read } = analyse(readExample(example));
+  const { layout, example: read } = price(readExample(example));
   const [{ word, banks }, stored, offset] = [read.gpu, layout.stored[element], layout.offsets[element]];
   const byte = address(layout.tile, offset);
   const facts = { element: name, offset, address: byte, word, banks, number: div(byte, word), given: given.bank };
@@ -35,7 +35,7 @@ function bank({ example, element, name }, given) {
 
 /** @type {Judge} */
 function count({ example, access, kind }, { answer }) {
-  const analysis = analyse(readExample(example));
+  const analysis = price(readExample(example));
   const { cost } = analysis.accesses[access];
   const right = Number(answer) === (kind === "conflicts" ? cost.conflicts : cost.wavefronts);
   const text = say(right ? "ask.right" : `ask.${kind}-wrong`, { given: answer, instructions: cost.each.length });
@@ -44,9 +44,7 @@ function count({ example, access, kind }, { answer }) {
 
 /** @type {Judge} */
 function cure({ example, kind, least }, { answer, ...swizzle }) {
-  const analysis = analyse(
-    readExample({ ...example, ...(kind === "padding" ? { padding: answer } : { swizzle }) }),
-  );
+  const analysis = price(readExample({ ...example, ...(kind === "padding" ? { padding: answer } : { swizzle }) }));
   const total = analysis.accesses.reduce((sum, { cost }) => sum + cost.total, 0);
   const free = analysis.accesses.every(({ cost }) => !cost.conflicts);
   let key = total > least.total ? "collides" : free ? "right" : "best";
@@ -60,23 +58,26 @@ const JUDGES = { bank, wavefronts: count, conflicts: count, padding: cure, swizz
 
 export class Exercise {
   #root;
+  #board;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
+    this.#board = new Board(one(root, ".sw-panels"));
   }
 
   /** An edit takes away the verdict on the last attempt. @param {Event} event */
   handle(event) {
+    if (event.type !== "input" && event.type !== "submit") return;
     const root = this.#root;
     const submitter = event instanceof SubmitEvent ? event.submitter : null;
     const { right, text, panel } =
       event instanceof SubmitEvent ? this.#judge(event) : { right: false, text: "", panel: undefined };
     for (const button of root.querySelectorAll(".sw-banks button"))
       button.toggleAttribute("data-picked", button === submitter);
-    root.dataset.result = text ? (right ? "right" : "wrong") : "";
+    if (text || root.dataset.result) root.dataset.result = text ? (right ? "right" : "wrong") : "edited";
     showStatus(root, text, text && (right ? "good" : "bad"));
-    showPanels(one(root, ".sw-panels"), panel ? [panel] : []);
+    this.#board.show(panel ? [panel] : []);
   }
 
   /** @param {SubmitEvent} event @returns {Judgement} */

@@ -1,30 +1,31 @@
-// Chips glide from where they stood in the last drawing. Places come from attributes, so no layout is forced.
+// Chips glide to their places, unless the reader has asked for less motion.
 
-/** @typedef {Map<string, number[]>} Places */
-
-/** @type {(root: Element) => {key: string, chip: Element, place: number[]}[]} */
-const chipsIn = (root) =>
-  [...root.querySelectorAll("svg")].flatMap((drawing, number) =>
-    [...drawing.querySelectorAll("[data-key]")].map((chip) => ({
-      key: `${number} ${chip.getAttribute("data-key")}`,
-      chip,
-      place: ["x", "y"].map((axis) => Number(chip.firstElementChild?.getAttribute(axis))),
-    })),
-  );
-
-/** @type {(root: Element) => Places} */
-export const placesIn = (root) => new Map(chipsIn(root).map(({ key, place }) => [key, place]));
+/** @typedef {Map<string | null, number[]>} Places Each chip's x and y, by its key. */
 
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @type {(root: Element, before: Places, duration?: number) => void} */
-export function glide(root, before, duration = 220) {
-  if (calm.matches) return;
-  for (const { key, chip, place } of chipsIn(root)) {
-    const [x, y] = place;
-    const [fromX, fromY] = before.get(key) ?? place;
-    if (fromX === x && fromY === y) continue;
-    const transform = [`translate(${fromX - x}px, ${fromY - y}px)`, "none"];
-    chip.animate({ transform }, { duration, easing: "ease-in-out" });
-  }
+/** @type {(drawing: Element) => Places} In a drawing as it was built. */
+export const placesIn = (drawing) =>
+  new Map(
+    [...drawing.querySelectorAll("g[data-key]")].map((chip) => [
+      chip.getAttribute("data-key"),
+      chip.getAttribute("transform")?.slice("translate(".length, -1).split(" ").map(Number) ?? [],
+    ]),
+  );
+
+/** @type {(from: Places, to: Places, duration: number, move: (now: Places) => void) => () => void} Returns its stop. */
+export function glide(from, to, duration, move) {
+  const began = performance.now();
+  let frame = 0;
+  const step = (/** @type {number} */ share) => {
+    const eased = share * share * (3 - 2 * share);
+    move(
+      new Map(
+        [...to].map(([key, end]) => [key, (from.get(key) ?? end).map((n, at) => n + (end[at] - n) * eased)]),
+      ),
+    );
+    if (share < 1) frame = requestAnimationFrame(() => step(Math.min((performance.now() - began) / duration, 1)));
+  };
+  step(calm.matches || [...to].every(([key, end]) => `${from.get(key) ?? end}` === `${end}`) ? 1 : 0);
+  return () => cancelAnimationFrame(frame);
 }

@@ -1,5 +1,5 @@
 // The live bit diagram, as in figures/lab.py: the tile, one element's bits, and the queue that it joins.
-/** @import {Analysis, Cute} from "../engine/types.js" */
+/** @import {Priced, Cute} from "../engine/types.js" */
 /** @import {Page} from "./cells.js" */
 /** @import {Panel} from "./scene.js" */
 import { div } from "../engine/basics.js";
@@ -9,7 +9,7 @@ import { bitsPanel, illegalPanel } from "./bits.js";
 import { cellsPanel } from "./cells.js";
 import { queuePanel } from "./queue.js";
 
-/** @type {(analysis: Analysis | null, access: number, swizzle: Cute, page: Page, whole: boolean) => Panel[]} */
+/** @type {(analysis: Priced | null, access: number, swizzle: Cute, page: Page, whole: boolean) => Panel[]} */
 export function labPanels(analysis, access, swizzle, page, whole) {
   const { tile } = page;
   const index = indexAt(tile, page.y, page.x);

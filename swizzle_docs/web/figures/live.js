@@ -1,6 +1,6 @@
 // A figure that the reader handles. plugin/directives/live.py describes it, and draws it as it first stands.
-/** @import {Analysis, Cute, Data, Schedule} from "../engine/types.js" */
-import { analyse } from "../engine/analysis.js";
+/** @import {Priced, Cute, Data, Example, Schedule} from "../engine/types.js" */
+import { price } from "../engine/analysis.js";
 import { fill, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { readExample, toData } from "../engine/example.js";
@@ -13,7 +13,7 @@ import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
 import { queuePanel } from "./queue.js";
 import { showStatus, status } from "./status.js";
-import { showPanels } from "./svg.js";
+import { Board } from "./svg.js";
 
 const BEAT = 450; // ms for each pass
 /** @type {Record<string, number[]>} */
@@ -23,22 +23,26 @@ export class Live {
   /** @type {number | undefined} The wavefront that is being served, while the reader plays or steps. */
   #now;
   #timer = 0;
-  /** @type {{key: string, analysis: Analysis | null, problem: string} | undefined} */
+  /** @type {{change: string, example: Example, analysis: Priced | null, problem: string} | undefined} */
   #last;
   /** @type {Data} */
   #spec;
   #root;
+  #board;
   #view;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
+    this.#board = new Board(one(root, ".sw-panels"));
     this.#view = root.dataset.sw;
     this.#spec = JSON.parse(root.dataset.spec ?? "");
   }
 
   /** @param {Event} event */
   handle(event) {
+    // The first drawing is the slowest, so it is made as the reader draws near.
+    if (event.type === "pointerenter" || event.type === "focusin") return this.#last ?? this.#draw();
     if (event instanceof SubmitEvent) return this.#press(event.submitter?.getAttribute("name"));
     if (event.type !== "input" && !this.#pick(event)) return;
     this.#pause();
@@ -46,36 +50,31 @@ export class Live {
     this.#draw();
   }
 
-  get #example() {
-    const values = Object.fromEntries(
-      [...this.#root.querySelectorAll("input")].map((each) => [each.name, each.value]),
-    );
-    return readExample({ ...this.#spec.example, ...JSON.parse(fill(JSON.stringify(this.#spec.change), values)) });
-  }
-
-  get #page() {
-    const example = this.#example;
-    const [y, x] = ["y", "x"].map((name) => Number(control(this.#root, name).value));
-    return new Page(example.tile, lowerAccess(example.keys.accesses[this.#spec.access], example).vector, y, x);
-  }
-
-  /** Picking and playing leave the example as it is, so its analysis is kept. */
-  get #outcome() {
-    const example = this.#example;
-    const key = toHash(toData(example));
-    if (this.#last?.key !== key) {
+  /** The example as the knobs have it. Picking and playing leave it as it is, so its analysis is kept. */
+  get #state() {
+    const values = [...this.#root.querySelectorAll("input")].map(({ name, value }) => [name, value]);
+    const change = fill(JSON.stringify(this.#spec.change), Object.fromEntries(values));
+    if (this.#last?.change !== change) {
+      const example = readExample({ ...this.#spec.example, ...JSON.parse(change) });
       try {
-        this.#last = { key, analysis: analyse(example), problem: "" };
+        this.#last = { change, example, analysis: price(example), problem: "" };
       } catch (error) {
-        this.#last = { key, analysis: null, problem: problemsOf(error)[0].message };
+        this.#last = { change, example, analysis: null, problem: problemsOf(error)[0].message };
       }
     }
     return this.#last;
   }
 
+  get #page() {
+    const [{ example, analysis }, { access }] = [this.#state, this.#spec];
+    const { vector } = analysis?.accesses[access].access ?? lowerAccess(example.keys.accesses[access], example);
+    const [y, x] = ["y", "x"].map((name) => Number(control(this.#root, name).value));
+    return new Page(example.tile, vector, y, x);
+  }
+
   /** @returns {Schedule[]} As `sides` in figures/queue.py. */
   get #sides() {
-    const [{ analysis }, { access, side }] = [this.#outcome, this.#spec];
+    const [{ analysis }, { access, side }] = [this.#state, this.#spec];
     if (!analysis) return [];
     const { layout, plain, accesses } = analysis;
     const [each, changed] = [accesses[access], layout.moved || layout.tile.padding];
@@ -128,27 +127,23 @@ export class Live {
   }
 
   #draw() {
-    const [root, view, now, { key, analysis, problem }] = [this.#root, this.#view, this.#now, this.#outcome];
-    for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
-    /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = key;
+    const [root, view, now, { example, analysis, problem }] = [this.#root, this.#view, this.#now, this.#state];
     let text = analysis && (view === "lab" || view === "padding") ? status(analysis) : "";
+    let panels;
     if (view === "lab" || view === "element") {
-      const swizzle = /** @type {Cute} */ (this.#example.swizzle);
-      const panels = labPanels(analysis, this.#spec.access, swizzle, this.#page, view === "lab");
+      const swizzle = /** @type {Cute} */ (example.swizzle);
+      panels = labPanels(analysis, this.#spec.access, swizzle, this.#page, view === "lab");
       if (view === "element") text = panels[1].alt;
-      showPanels(one(root, ".sw-panels"), panels);
     } else {
-      const [sides, name] = [
-        this.#sides,
-        analysis && view === "stride" ? accessName(analysis.accesses[0].access) : undefined,
-      ];
+      const name = analysis && view === "stride" ? accessName(analysis.accesses[0].access) : undefined;
+      const sides = this.#sides;
+      panels = sides.map((served) => queuePanel(served, { name, now }));
       if (now !== undefined) text = progress(sides, now);
-      showPanels(
-        one(root, ".sw-panels"),
-        sides.map((served) => queuePanel(served, { name, now })),
-      );
     }
+    this.#board.show(panels);
     showStatus(root, problem ? say("live.illegal", { problem }) : text, problem ? "bad" : "");
+    for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
+    /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = toHash(toData(example));
   }
 }
 

@@ -2,8 +2,8 @@
 /** @import {Schedule} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { div, range, say } from "../engine/basics.js";
-import { layoutName } from "../engine/text.js";
-import { banksText, cause, fullestBank } from "./cause.js";
+import { banksText, layoutName } from "../engine/text.js";
+import { cause, fullestBank } from "./cause.js";
 import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
 
 /** @typedef {{name?: string, picked?: number, now?: number}} Look `now` is the wavefront that is being served. */
@@ -17,7 +17,16 @@ export function queuePanel(served, look = {}) {
   const heading = say(`figure.heading-${colour}`, { name: look.name ?? layoutName(layout), count, ideal });
   const draw = (/** @type {number} */ width) => queueScene(served, why, colour, width, look);
   const wide = rule.line / rule.unit > 8 ? draw(WIDE) : undefined;
-  return { heading, scene: draw(PANEL), alt: say("figure.queue-alt", { heading, cause: why }), colour, wide };
+  const alt = say("figure.queue-alt", { heading, cause: why });
+  return {
+    heading,
+    alt,
+    colour,
+    wide,
+    get scene() {
+      return draw(PANEL);
+    },
+  };
 }
 
 /** @type {(passes: number[], most: number, begins: number, wanted?: number) => (number | null)[]} */

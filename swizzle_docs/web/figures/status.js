@@ -1,11 +1,11 @@
 // The line of words beside a live figure's controls.
-/** @import {Analysis} from "../engine/types.js" */
+/** @import {Priced} from "../engine/types.js" */
 import { say } from "../engine/basics.js";
 import { accessName, verdict } from "../engine/text.js";
 import { bytesOf } from "../engine/tile.js";
 import { one, setText } from "../playground/dom.js";
 
-/** @type {(analysis: Analysis) => string} As in report/text.py. */
+/** @type {(analysis: Priced) => string} As in report/text.py. */
 export function status({ accesses, layout, plain }) {
   const parts = accesses.map(({ access, cost }) =>
     say("live.status", { name: accessName(access), verdict: verdict(cost) }),
@@ -18,5 +18,5 @@ export function status({ accesses, layout, plain }) {
 export function showStatus(root, text, mood = "") {
   const line = one(root, ".sw-status");
   setText(line, text);
-  line.dataset.mood = mood;
+  if (line.dataset.mood !== mood) line.dataset.mood = mood;
 }

@@ -17,9 +17,20 @@ export function wireSwitch(figure) {
     { threshold: 0.6 },
   );
   watcher.observe(states[0].children[0]);
+  const [off, on] = [...states].map((state) => [...state.querySelectorAll("svg")]);
+  const homes = new Map([...off, ...on].map((drawing) => [drawing, placesIn(drawing)]));
+  /** @type {(() => void)[]} */
+  let stops = [];
   input.addEventListener("change", () => {
     clearTimeout(timer);
     watcher.disconnect();
-    glide(states[Number(input.checked)], placesIn(states[Number(!input.checked)]), FLIGHT);
+    for (const stop of stops) stop();
+    const [from, to] = input.checked ? [off, on] : [on, off];
+    stops = to.map((drawing, at) =>
+      glide(placesIn(from[at] ?? drawing), homes.get(drawing) ?? new Map(), FLIGHT, (places) => {
+        for (const chip of drawing.querySelectorAll("[data-key]"))
+          chip.setAttribute("transform", `translate(${places.get(chip.getAttribute("data-key"))?.join(" ")})`);
+      }),
+    );
   });
 }

@@ -25,14 +25,15 @@ export function wire(roots) {
       event.preventDefault();
       const handlers = await wake();
       if (handlers) return handlers.get(root)?.handle(event);
+      if (!root.matches(".sw-ready")) return;
       // The controls go, back at the values that the still figure shows.
       root.querySelector("form")?.reset();
       root.classList.remove("sw-ready");
       root.append(Object.assign(document.createElement("p"), { role: "alert", textContent: root.dataset.failed }));
     };
     root.classList.add("sw-ready");
-    root.addEventListener("input", pass);
-    root.addEventListener("submit", pass);
+    for (const type of ["input", "submit"]) root.addEventListener(type, pass);
+    for (const type of ["pointerenter", "focusin"]) root.addEventListener(type, pass, { once: true });
     // Material takes single keys, such as n for the next page, even from a button.
     root.addEventListener("keydown", (event) => event.key.length === 1 && event.stopPropagation());
     const tile = root.querySelector("[name=y]") && root.querySelector(".sw-scroll");

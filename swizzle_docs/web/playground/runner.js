@@ -1,6 +1,7 @@
 // Small work runs at once, so that a slider answers within its frame. The rest goes to a worker.
 /** @import {Analysis, Example, Message, Progress, Suggestion} from "../engine/types.js" */
-import { analyse, instructionCount } from "../engine/analysis.js";
+import { instructionCount } from "../engine/analysis.js";
+import { analyse } from "../engine/annotated.js";
 import { model, say } from "../engine/basics.js";
 import { problemsOf } from "../engine/problems.js";
 

@@ -1,13 +1,20 @@
 // Choosing an instruction, and stepping through its wavefronts.
-/** @import {Analysis} from "../engine/types.js" */
+/** @import {Analysis, Schedule} from "../engine/types.js" */
 import { focus } from "../engine/analysis.js";
 import { range, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
-import { accessName } from "../engine/text.js";
-import { banksText } from "../figures/cause.js";
-import { queuePanel } from "../figures/queue.js";
-import { showPanels } from "../figures/svg.js";
+import { accessName, banksText } from "../engine/text.js";
 import { control, fold, html, part, setText } from "./dom.js";
+
+/** @type {(holder: HTMLElement) => Promise<(served: Schedule, now: number) => void>} Loads the figure's code. */
+async function drawer(holder) {
+  const [{ queuePanel }, { Board }] = await Promise.all([
+    import("../figures/queue.js"),
+    import("../figures/svg.js"),
+  ]);
+  const board = new Board(holder);
+  return (served, now) => board.show([queuePanel(served, { now })]);
+}
 
 export class Stepper {
   /** @type {number | null} Null follows the worst. */
@@ -15,6 +22,8 @@ export class Stepper {
   /** @type {number | null} */
   #instruction = null;
   #wavefront = 0;
+  /** @type {ReturnType<typeof drawer> | undefined} */
+  #drawing;
   #root;
 
   /** @param {HTMLElement} form @param {() => void} changed */
@@ -80,7 +89,8 @@ export class Stepper {
       return html("li", { "data-state": state }, ...lines.map((line) => html("span", {}, line)));
     });
     part(root, "lanes").replaceChildren(...lanes);
-    showPanels(part(root, "queue"), [queuePanel(served, { now })]);
+    this.#drawing ??= drawer(part(root, "queue"));
+    this.#drawing.then((draw) => draw(served, now));
     return result;
   }
 }

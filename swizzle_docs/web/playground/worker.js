@@ -1,5 +1,5 @@
 // Long work, and all that needs the solver, so that the page need not load it.
-import { analyse } from "../engine/analysis.js";
+import { analyse } from "../engine/annotated.js";
 import { model } from "../engine/basics.js";
 import { problemsOf } from "../engine/problems.js";
 import { bestTriple, solve } from "../engine/solve.js";
