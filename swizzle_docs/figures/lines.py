@@ -131,6 +131,12 @@ def _scene(served: Schedule, lines: dict[int, Cells], columns: range, width: int
                 fits = roomy and text_width(str(element % tile.inner)) < pitch
                 scene.cell(box, element % tile.inner if fits else "", "ink")
         scene.height = y + _ROW
+    if len(columns) * rule.unit < rule.line:
+        shown = banks_text(columns[0] * rule.unit // rule.word, len(columns) * rule.unit // rule.word)
+        scene.height += 14
+        scene.labels.append(
+            Label(width, scene.height - 3, say("lines.cropped", shown=shown, banks=rule.banks), anchor="end")
+        )
     scene.height += 4
     return scene
 

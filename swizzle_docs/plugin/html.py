@@ -27,6 +27,7 @@ def _environment() -> Environment:
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals |= {"link": link, "drawn": lambda *args: Markup(svg.inline(*args)), "narrow": PANEL}
+    environment.filters["unbroken"] = unbroken
     return environment
 
 
@@ -48,6 +49,12 @@ def link(target: str) -> Markup:
 
 def resolve_links(html: str, url_of: Callable[[str], str]) -> str:
     return re.sub(f"{_MARK}([^{_MARK}]*){_MARK}", lambda match: escape(url_of(unquote(match[1]))), html)
+
+
+def unbroken(text: str) -> Markup:
+    """Keeps each spelling of a swizzle, and each of its numbers with its name, on one line."""
+    parts = re.split(r"(Swizzle<[-\d, ]+>|\b(?:bits|base|shift) = -?\d+)", text)
+    return Markup().join(part("whole", each) if at % 2 else each for at, each in enumerate(parts))
 
 
 def compact(data: object) -> str:

@@ -101,7 +101,7 @@ def test_a_count_comes_with_its_gpu_and_its_doubts(convert, thing):
         ("formula-32x32 ask:bank at=5,3", "swizzled by x ^ y.", "Bank 6."),
         (
             "mfma-padded ask:wavefronts",
-            "on AMD gfx942. Access: operand load (row: lane % 16;",
+            "on AMD gfx942. Access: operand load (vector: 8; row: lane % 16;",
             "16, and the ideal",
         ),
         ("ask:conflicts dtype=float shape=32x16", "Access: column load.", "240: its 16 instructions take 256"),

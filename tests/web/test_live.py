@@ -199,9 +199,9 @@ def test_counting(read, hand, path, right):
 
 def test_setting_a_padding(read, hand):
     exercise = read("tutorial/padding/").locator(".sw-exercise").nth(1)
-    for padding, says in ((4, "column load: 2-way conflict"), (10**7, "Not allowed"), (2, "Right.")):
+    for padding, says in ((8, "column load: 2-way conflict"), (10**7, "Not allowed"), (4, "Right.")):
         expect(answer(hand, exercise, answer=padding)).to_contain_text(says)
-    expect(answer(hand, exercise, answer=6)).to_contain_text("less padding would do")
+    expect(answer(hand, exercise, answer=12)).to_contain_text("less padding would do")
 
 
 def test_setting_the_three_numbers(read, hand):

@@ -15,6 +15,8 @@ from .. import html
 from .live import NUMBERS, browser_example
 from .request import Request
 
+_PLACING = ["row", "col", "offset", "offsets", "lanes", "when", "steps", "threads"]
+
 
 def _setting(analysis: Analysis, say: Words) -> str:
     """The tile, and all else that the answer depends on."""
@@ -32,10 +34,9 @@ def _setting(analysis: Analysis, say: Words) -> str:
 
 def _described(each: AccessResult, say: Words) -> str:
     stated, name = each.access.stated, text.access_name(each.access, say)
-    keys = [
-        key for key in ("row", "col", "offset", "offsets", "lanes", "when", "steps", "threads") if key in stated
-    ]
-    code = "; ".join(f"{key}: {stated[key]}" for key in keys)
+    # A name of the author's own hides what ours would tell.
+    keys = ["op", "vector", "pattern"] * ("name" in stated) + _PLACING
+    code = "; ".join(f"{key}: {stated[key]}" for key in keys if key in stated)
     return say("ask.access", name=name, code=code)
 
 

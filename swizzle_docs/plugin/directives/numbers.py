@@ -37,7 +37,7 @@ def spelled(request: Request, notation: str) -> object:
 
 
 def _named(triple: Triple, request: Request) -> str:
-    return html.part("unbroken", text.triple_text(triple, request.say).split(", "))
+    return html.unbroken(text.triple_text(triple, request.say))
 
 
 def _best(request: Request) -> object:
