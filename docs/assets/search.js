@@ -41,6 +41,13 @@
     return [...new Set([...words, ...phrases(text)])].map(weigh).join(" ");
   };
 
+  // Material would index the whole site on every page, searched or not.
+  const wanted = new Promise((resolve) => {
+    if (new URLSearchParams(location.search).has("q")) resolve(true);
+    for (const type of ["pointerover", "focusin"])
+      document.querySelector(".md-search")?.addEventListener(type, resolve);
+  });
+
   const PlainWorker = Worker;
   window.Worker = class extends PlainWorker {
     /** @param {string | URL} url */
@@ -55,7 +62,7 @@
 
     /** @param {{type: number, data: string | Index}} message */
     postMessage({ type, data }) {
-      super.postMessage({ type, data: typeof data === "string" ? query(data) : index(data) });
+      wanted.then(() => super.postMessage({ type, data: typeof data === "string" ? query(data) : index(data) }));
     }
   };
   // Modules run once the page is parsed, and the playground's own worker must be a plain one.

@@ -102,8 +102,9 @@ def _example_page(entry: Entry, say: Words) -> Generated:
             body += [] if name == "top" else [f"## {say(f'section.{key}')}"]
         else:  # a link to a section that is left out still lands near its place
             body.append(f'<div id="{name}"></div>')
+        diagram = next((thing for thing in things if thing.startswith("try:")), None)
         for thing in things:
-            body += ['<div id="bits"></div>'] if thing.startswith("try:") else []
+            body += ['<div id="bits"></div>'] if thing == diagram else []
             body.append(f"[[sw . {thing}]]")
         shown += things
     description = say.join([verdict(analysis, say), text.predicted_for(analysis, say)])

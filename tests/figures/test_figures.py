@@ -59,7 +59,7 @@ def test_what_is_particular_to_each_worked_example():
     wide, narrow, vectors = plain("int-32x128"), plain("int-32x8"), plain("float4-32x64")
     assert [row[0] for row in table_of(wide.wide.labels)[1:6]] == ["row 0"] * 4 + ["row 1"]
     assert "512 bytes, 4 times across the banks" in wide.alt
-    assert table_of(narrow.scene.labels)[1] == ["row 0", "row 1", "row 2", "row 3"]
+    assert table_of(narrow.wide.labels)[1] == ["row 0", "row 1", "row 2", "row 3"]
     assert chips_of(narrow.wide)[:2] == [named(0, 1, 2, 3), named(4, 5, 6, 7)]
     assert table_of(vectors.scene.labels)[0][1:] == [f"{bank}–{bank + 3}" for bank in range(0, 32, 4)]
     assert "One float4 covers 4 banks, so 8 of them fill all 32." in vectors.alt
@@ -75,9 +75,9 @@ def test_the_lanes_of_ldmatrix_stand_on_their_rows():
 def test_the_bit_diagram_spells_the_sum_and_the_bank():
     scene = bits.bits_figure(Ask(load("formula-32x64"), SAY, element=10 * 64 + 33)).panels[0].scene
     digits = table_of([label for label in scene.labels if label.size == 13])
-    assert ["".join(row) for row in digits if row != ["XOR"]] == [f"{673:011b}", f"{10:05b}", f"{683:011b}"]
+    assert ["".join(row) for row in digits if row != ["XOR"]] == [f"{673:013b}", f"{10:05b}", f"{683:013b}"]
     fills = Counter(box.colour for box in scene.boxes)
-    assert (fills["y"], fills["z"], fills["cell"]) == (15, 10, 2)
+    assert (fills["y"], fills["z"], fills["cell"]) == (15, 10, 6)
     assert [chip.text for chip in scene.chips] == ["bank 11"]
     assert "was in bank 1" in [label.text for label in scene.labels]
 

@@ -17,7 +17,7 @@ from ...figures.scene import Ask, Figure
 from ...notation.cute import Cute
 from ...report import text
 from .. import html
-from .pictures import still
+from .pictures import opening, still
 from .request import Request
 
 NUMBERS = ("bits", "base", "shift")
@@ -52,10 +52,9 @@ def _varied(request: Request, change: Mapping[str, object], knobs: Sequence[Knob
 def _live(ask: Ask, figure: Figure, view: str, change: object = None, knobs: Sequence[Knob] = ()) -> str:
     say, analysis = ask.say, ask.analysis
     spec = {"example": browser_example(analysis), "change": change or {}, "access": ask.number, "side": ask.side}
-    links = [(html.playground_link(analysis), say("page.open"))]
     status = text.status(analysis, say) if view in ("padding", "lab") else ""
     status = figure.panels[1].alt if view == "element" else status
-    return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, say)
+    return html.part("figures.live", figure, opening(analysis, say), view, html.compact(spec), knobs, status, say)
 
 
 def _access(request: Request) -> str:
@@ -132,9 +131,8 @@ def _switch(request: Request) -> str:
     both = queue.sides(ask.analysis, ask.analysis.accesses[ask.number])
     states = [[queue.queue_panel(each, say), lines.lines_panel(each, say)] for each in both]
     caption = say.join([queue.lead(ask), say("figure.switch"), text.grounds(ask.analysis, say, ask.number)])
-    links = [(html.playground_link(ask.analysis), say("page.open"))]
     label = say("play.xor") if ask.analysis.layout.moved else text.layout_name(ask.analysis.layout, say)
-    return html.part("figures.switch", states, caption, links, label)
+    return html.part("figures.switch", states, caption, opening(ask.analysis, say), label)
 
 
 LIVE: dict[str, Callable[[Request], str]] = {

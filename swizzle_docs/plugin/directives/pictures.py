@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from ...analysis import Analysis
+from ...data.words import Words
 from ...engine import under
 from ...figures import FIGURES, banks, tiles
 from ...figures.scene import Figure
@@ -15,18 +17,21 @@ def _figure(figure: Figure, links: Links = ()) -> str:
     return html.part("figures.figure", figure, links)
 
 
-def _open(request: Request) -> Links:
-    return [(html.playground_link(request.analysis), request.say("page.open"))]
+def opening(analysis: Analysis, say: Words) -> Links:
+    return [(html.playground_link(analysis), say("page.open"))]
 
 
 def still(request: Request) -> str:
     name, ask = request.thing.removeprefix("figure:"), request.ask
     with under(request.thing):
-        return _figure(FIGURES[name](ask), () if name in ("bits", "chart", "heatmap") else _open(request))
+        return _figure(
+            FIGURES[name](ask),
+            () if name in ("bits", "chart", "heatmap") else opening(request.analysis, request.say),
+        )
 
 
 def _window(request: Request) -> str:
-    links = list(_open(request))
+    links = list(opening(request.analysis, request.say))
     if request.entry and not request.changes:
         labelled = tiles.Memory(request.analysis, request.say).can_label
         whole = request.entry.asset(f"tile.{request.say.language}.svg")
