@@ -48,6 +48,7 @@ class Analysis:
         self.tile, self.gpu = self.example.tile, self.example.gpu
         self.changed = self.plain is not self.layout
         self.conflict_free = all(each.cost.conflict_free for each in self.accesses)
+        self.extra_bytes = self.layout.bytes - self.plain.bytes
         self.total = sum(each.cost.total for each in self.accesses)
 
     @property

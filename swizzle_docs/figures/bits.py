@@ -8,6 +8,7 @@ from ..engine import Problem, Rule, Tile, Triple, log2
 from ..engine.basics import is_power_of_two
 from ..notation.cute import Cute
 from ..report.cause import banks_text
+from ..report.text import predicted_for
 from .scene import PANEL, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
 
 _SPARE = 2  # bits drawn above the offset's own, so that the row stays still while the numbers move its fields
@@ -38,10 +39,7 @@ def bits_figure(ask: Ask) -> Figure:
         raise Problem("no-bits")
     rule = analysis.accesses[ask.number].access.rule
     panel = bits_panel(analysis.tile, rule, swizzle, picked(ask), say)
-    return Figure(
-        [panel],
-        say.join([bits_key(analysis.tile, swizzle, say), say("text.predicted-for", gpu=analysis.gpu.label)]),
-    )
+    return Figure([panel], say.join([bits_key(analysis.tile, swizzle, say), predicted_for(analysis, say)]))
 
 
 def bits_key(tile: Tile, swizzle: Cute, say: Words) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from ..data.words import Words
 from ..engine import Schedule
 from ..report.cause import banks_text
-from ..report.text import grounds, layout_name
+from ..report.text import grounds, inner_axis, layout_name
 from .queue import lane_colour, lead, sides
 from .scene import GUTTER, PANEL, WIDE, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
 
@@ -19,7 +19,7 @@ def lines_figure(ask: Ask) -> Figure:
     analysis, say = ask.analysis, ask.say
     both = sides(analysis, analysis.accesses[ask.number], ask.side)
     facts = {"line": both[0].rule.line, "phases": both[0].ideal > 1, "gaps": both[-1].layout.has_gaps}
-    axis = say("axis.column" if analysis.tile.major == "row" else "axis.row")
+    axis = inner_axis(analysis.tile, say)
     caption = [lead(ask), say("figure.lines", axis=axis, **facts), grounds(analysis, say, ask.number)]
     return Figure([lines_panel(each, say) for each in both], say.join(caption))
 

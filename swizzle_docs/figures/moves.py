@@ -2,13 +2,14 @@
 
 from ..analysis import Analysis
 from ..engine import Problem
+from ..report.text import inner_axis
 from .scene import GUTTER, PANEL, Ask, Box, Figure, Label, Line, Panel, Scene
 from .tiles import Memory
 
 _SINGLY = 4  # the most elements of a unit that are drawn one by one
 
 
-def telling_line(analysis: Analysis, unit: int, count: int) -> int:
+def _telling_line(analysis: Analysis, unit: int, count: int) -> int:
     """The first line whose first `count` units trade places among themselves; failing that, one that moves."""
     tile, layout = analysis.tile, analysis.layout
 
@@ -27,7 +28,7 @@ def moves_figure(ask: Ask) -> Figure:
     unit = Memory(analysis, say).unit
     parts = unit if unit <= _SINGLY else 1
     count = min(8, 16 // parts, tile.inner // unit)
-    line = telling_line(analysis, unit, count) if ask.element is None else ask.element // tile.inner
+    line = _telling_line(analysis, unit, count) if ask.element is None else ask.element // tile.inner
     firsts = [line * tile.inner + n * unit for n in range(count)]
     order, pitch = sorted(firsts, key=layout.offsets.__getitem__), min((PANEL - GUTTER) // count, 72)
     scene, cell = Scene(PANEL, 152, zoom=1.4), (pitch - 4) / parts
@@ -49,7 +50,7 @@ def moves_figure(ask: Ask) -> Figure:
     scene.write(0, scene.height, note, "ink")
     facts = {"tile": tile.name, "line": say(f"axis.{tile.major}-number", number=line), "count": count * unit}
     title = say("figure.moves-heading", **facts)
-    axis = say("axis.column" if tile.major == "row" else "axis.row")
+    axis = inner_axis(tile, say)
     caption = say("figure.moves" if parts == unit else "figure.moves-first", axis=axis, gpu=analysis.gpu.label)
     alt = say("figure.moves-alt", order=", ".join(str(first % tile.inner) for first in order), **facts)
     return Figure([Panel(title, scene, say.join([alt, note]))], caption)

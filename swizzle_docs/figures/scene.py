@@ -22,10 +22,10 @@ def text_width(text: str, size: int = FONT) -> float:
     return sum(100 if letter >= "\u2e80" else 54 for letter in text) * size / 100
 
 
-def wrap(text: str, width: float, size: int = NOTE) -> list[str]:
+def wrap(text: str, width: float) -> list[str]:
     lines = [""]
     for word in _WORD.findall(text):
-        if lines[-1] and text_width(lines[-1] + word.rstrip(), size) > width:
+        if lines[-1] and text_width(lines[-1] + word.rstrip(), NOTE) > width:
             lines.append("")
         lines[-1] += word
     return [line.rstrip() for line in lines if line]
@@ -67,8 +67,7 @@ class Chip(NamedTuple):
 
     @property
     def label(self) -> "Label":
-        ink = "muted" if self.colour == "cell" else "paper"
-        return Label(self.x + self.width / 2, self.y + self.height / 2 + 4, self.text, ink)
+        return Label(self.x + self.width / 2, self.y + self.height / 2 + 4, self.text, "paper")
 
 
 class Label(NamedTuple):

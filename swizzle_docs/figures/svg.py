@@ -29,11 +29,11 @@ def inline(scene: Scene, alt: str, kind: str = "") -> str:
 
 def standalone(scene: Scene, alt: str) -> str:
     width, height = _n(scene.width), _n(scene.height)
-    paper = '<rect width="100%" height="100%" fill="#fff"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' font-family="Helvetica,Arial,sans-serif" role="img"><title>{escape(alt)}</title>'
-        f"{paper}{''.join(_body(scene, palette.literal))}</svg>\n"
+        '<rect width="100%" height="100%" fill="#fff"/>'
+        f"{''.join(_body(scene, palette.literal))}</svg>\n"
     )
 
 

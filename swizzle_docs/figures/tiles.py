@@ -11,7 +11,7 @@ from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Ints, Layout
 from ..engine.basics import ceil_div
-from ..report.text import layout_name
+from ..report.text import inner_axis, layout_name
 from .palette import TONES, ink_on, tone_of
 from .scene import PANEL, Ask, Box, Figure, Label, Panel, Pixels, Scene
 
@@ -111,7 +111,7 @@ class Memory:
 
     def key(self, labelled: bool) -> str:
         say, tile = self._say, self._tile
-        axis = say("axis.column" if tile.major == "row" else "axis.row")
+        axis = inner_axis(tile, say)
         parts = [say("figure.memory", width=self.width, unit=self.unit, axis=axis, period=self.period * self.unit)]
         if labelled:
             parts.append(say("figure.labels-both" if self.crosses else "figure.labels-one", axis=axis))

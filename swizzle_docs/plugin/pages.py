@@ -43,7 +43,7 @@ class Generated:
     things: Sequence[str] = ()  # that its directives show of the example
 
 
-def literal(words: str) -> str:
+def _literal(words: str) -> str:
     """Text that no Markdown extension can read as markup."""
     return re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", words)
 
@@ -51,12 +51,12 @@ def literal(words: str) -> str:
 def page_markdown(title: str, description: str, body: list[str], hide: tuple[str, ...] = ()) -> str:
     # Themes write these two into HTML without escaping them.
     meta = {"title": escape(title), "description": escape(description)} | ({"hide": hide} if hide else {})
-    return "\n\n".join([f"---\n{json.dumps(meta, ensure_ascii=False)}\n---", f"# {literal(title)}", *body]) + "\n"
+    return "\n\n".join([f"---\n{json.dumps(meta, ensure_ascii=False)}\n---", f"# {_literal(title)}", *body]) + "\n"
 
 
 def example_page(entry: Entry, say: Words) -> Generated:
     if entry.faults:  # only under `mkdocs serve`
-        return Generated(page_markdown(entry.name, "", [literal(str(fault)) for fault in entry.faults]))
+        return Generated(page_markdown(entry.name, "", [_literal(str(fault)) for fault in entry.faults]))
     page = entry.memo.get(f"{say.language} page", lambda: json.dumps(vars(_example_page(entry, say))))
     return Generated(**json.loads(page))
 

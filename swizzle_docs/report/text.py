@@ -2,7 +2,7 @@
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..engine import Access, Cost, Layout, Note, Triple
+from ..engine import Access, Cost, Layout, Note, Tile, Triple
 from ..notation.lanes import placing
 
 
@@ -22,6 +22,11 @@ def access_name(access: Access, say: Words) -> str:
     if access.vector > 1 and len(op.widths) != 1:
         name = say("access.wide", name=name, width=access.rule.width)
     return say.translated(access.stated.get("name")) or name
+
+
+def inner_axis(tile: Tile, say: Words) -> str:
+    """What a place along a stored row is, in the logical tile."""
+    return say("axis.column" if tile.major == "row" else "axis.row")
 
 
 def layout_kind(layout: Layout) -> str:
@@ -75,7 +80,7 @@ def status(analysis: Analysis, say: Words) -> str:
         say("live.status", name=access_name(each.access, say), verdict=access_verdict(each.cost, say))
         for each in analysis.accesses
     ]
-    extra = analysis.layout.bytes - analysis.plain.bytes
+    extra = analysis.extra_bytes
     return " · ".join([*parts, *([say("live.extra", bytes=extra)] if extra > 0 else [])])
 
 

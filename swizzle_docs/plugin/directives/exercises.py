@@ -102,10 +102,10 @@ def _cure(request: Request) -> str:
     names = say("text.list").join(_described(each, say) for each in plain.accesses)
     facts = {"names": names, "partly": not cured.conflict_free, "wholly": cured.conflict_free}
     reasons = story.reasons(cured, triple, say, usual_only=True) if triple else []
-    why = cause(sides(cured, cured.accesses[cured.focus], "after")[0], say)
-    extra = (
-        [why, say("ask.padding-answer", bytes=found.padding_bytes)] if by_padding else [say("ask.swizzle-answer")]
-    )
+    extra = [say("ask.swizzle-answer")]
+    if by_padding:
+        (served,) = sides(cured, cured.accesses[cured.focus], "after")
+        extra = [cause(served, say), say("ask.padding-answer", bytes=found.padding_bytes)]
     least = {"total": cured.total, "padding": found.padding if by_padding else None}
     return _exercise(request, plain, facts, [story.verdict(cured, say), *extra], reasons, least=least)
 

@@ -72,7 +72,7 @@ NUMBERS: dict[str, Callable[[Request], object]] = {
     "tile": lambda r: html.part("mono", r.analysis.tile.name),
     "elements": lambda r: r.analysis.tile.count,
     "bytes": lambda r: r.analysis.layout.bytes,
-    "extra-bytes": lambda r: r.analysis.layout.bytes - r.analysis.plain.bytes,
+    "extra-bytes": lambda r: r.analysis.extra_bytes,
     "moved": lambda r: r.analysis.layout.moved,
     "crossing": lambda r: len(r.analysis.layout.crossing),
     "bits": lambda r: _triple(r).bits,

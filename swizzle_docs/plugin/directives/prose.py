@@ -32,9 +32,9 @@ def _derivation(request: Request) -> str:
         lead.append(say("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
     if tile.padding:
         lead.append(say("why.padded", padding=tile.padding))
-    if (extra := analysis.layout.bytes - analysis.plain.bytes) > 0:
+    if analysis.extra_bytes > 0:
         found = analysis.suggestion
-        lead.append(say("why.extra", bytes=extra, other=found.conflict_free and found.triple))
+        lead.append(say("why.extra", bytes=analysis.extra_bytes, other=found.conflict_free and found.triple))
     return html.part("prose", say.join(lead), items)
 
 
