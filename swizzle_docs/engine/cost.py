@@ -17,6 +17,7 @@ from .basics import IDLE, Bools, Ints, first, log2
 from .hardware import Rule
 from .layout import Layout
 from .problems import Problem
+from .xor import Xor
 
 CHUNK = 1024  # instructions at a time: small enough to stay in the CPU's cache
 
@@ -116,11 +117,19 @@ def _check_vectors(layout: Layout, instructions: Instructions) -> None:
     index = int(instructions.lanes[number, lane])
     landed = offsets[index : index + vector].tolist()
     facts = {"lane": lane, "instruction": number, "element": tile.element(index), "vector": vector}
-    if broken[index]:
-        facts |= {"offsets": ", ".join(map(str, landed)), "least": log2(vector)}
+    width, swizzle, stored = instructions.access.rule.width, layout.swizzle, layout.stored[index : index + vector]
+    crosses, least, before = bool((np.diff(stored) != 1).any()), 0, False
+    if broken[index] and isinstance(swizzle, Xor) and not crosses:
+        # A swizzle that moves whole vectors can only break one that was out of place already.
+        unit = width if swizzle.on_bytes else vector
+        least = log2(unit) if (swizzle.read | swizzle.changed) % unit else 0
+        before = not least and bool(tile.misalignment(stored[0], vector))
+    if broken[index] and not before:
+        facts |= {"offsets": ", ".join(map(str, landed)), "least": least, "crosses": crosses}
         raise Problem("vector-reordered" if max(landed) - min(landed) == vector - 1 else "vector-split", **facts)
-    address = tile.address(landed[0]) + (0.5 if landed[0] * tile.dtype.bits % 8 else 0)
-    raise Problem("vector-misaligned", address=address, width=instructions.access.rule.width, **facts)
+    offset = int(stored[0]) if before else landed[0]
+    address = tile.address(offset) + (0.5 if offset * tile.dtype.bits % 8 else 0)
+    raise Problem("vector-misaligned", address=address, width=width, before=before, **facts)
 
 
 class Turn(NamedTuple):

@@ -1,7 +1,9 @@
 """Every file that the plugin adds beside the pages."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from importlib.metadata import distribution
 from pathlib import Path
 
 from ..data import FORMAT, table
@@ -21,20 +23,13 @@ from .html import ASSETS, compact, example_json
 from .library import Entry, Library
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground")]
+STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground", "views")]
 SCRIPT = f"{ASSETS}/site.js"
-_BUILD_ONLY = (
-    "chart",
-    "table",
-    "limit",
-    "page",
-    "section",
-    "verdict",
-    "card",
-    "why",
-    "advice",
-    "lines",
-)  # sections of words
+# Comments that begin a line, types among them, are a quarter of what a reader would download.
+_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?", re.MULTILINE)
+# Sections of words. The playground waits for the rest before its first result.
+_BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
+_BUILD_ONLY |= {"solver", "form"}
 
 
 def browser_data(say: Words) -> dict[str, object]:
@@ -42,6 +37,7 @@ def browser_data(say: Words) -> dict[str, object]:
     return FORMAT | {
         "language": say.language,
         "words": {key: text for key, text in say.entries.items() if key.partition(".")[0] not in _BUILD_ONLY},
+        "keys": {name: {key: _unexplained(keys[key]) for key in keys} for name, keys in FORMAT["keys"].items()},
         "gpus": {name: table(f"gpus/{name}") for name in gpus.NAMES},
         "operations": table("operations"),
         "types": table("types") | {"bits": BITS},
@@ -53,11 +49,18 @@ def browser_data(say: Words) -> dict[str, object]:
     }
 
 
+def _unexplained(key: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in key.items() if name != "about"}
+
+
 def common(library: Library) -> Iterator[tuple[str, str]]:
     """The files that all languages share."""
     for path in sorted(WEB.rglob("*")):
         if path.suffix in (".js", ".css"):
-            yield f"{ASSETS}/{path.relative_to(WEB).as_posix()}", path.read_text("utf-8")
+            yield f"{ASSETS}/{path.relative_to(WEB).as_posix()}", _COMMENT.sub("", path.read_text("utf-8"))
+    parser = distribution("xstatic-js-yaml")
+    source = Path(str(parser.locate_file("xstatic/pkg/js_yaml/data/js-yaml.js"))).read_text("utf-8")
+    yield f"{ASSETS}/js-yaml.js", f"/*\n{parser.read_text('licenses/LICENSE')}*/\n{source}"
     yield STYLES[0], palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
     for entry in library.good:

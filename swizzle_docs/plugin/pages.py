@@ -127,4 +127,6 @@ def playground(say: Words) -> str:
 
     lists = {"types": _COMMON_TYPES, "modes": tma.MODES, "targets": LAYOUT_TARGETS, "ops": MENU}
     real = [(name, say.translated(table(f"gpus/{name}")["label"])) for name in gpus.NAMES]
-    return html.template("playground.html", say=say, named=named, plain=plain, gpus=real, **lists)
+    usual = gpus.hardware(gpus.USUAL)  # a toy takes from it the sizes that are left out
+    toy = {"lanes": usual.lanes, "banks": usual.banks, "bank_bytes": usual.word}
+    return html.template("playground.html", say=say, named=named, plain=plain, gpus=real, toy=toy, **lists)

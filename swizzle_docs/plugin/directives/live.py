@@ -86,14 +86,14 @@ def _stride(request: Request) -> str:
     change: dict[str, object] = dict.fromkeys(("major", "panel", "padding", "swizzle"))
     change |= {"shape": analysis.gpu.lanes * most * 2, "accesses": [{"offset": offset, "name": f"a[{offset}]"}]}
     return _knobbed(
-        request, Knob("stride", request.say("play.stride"), min(abs(second - first), most), most), change
+        request, Knob("stride", request.say("form.stride"), min(abs(second - first), most), most), change
     )
 
 
 def _padding(request: Request) -> str:
     padding = request.analysis.tile.padding
     return _knobbed(
-        request, Knob("padding", request.say("play.padding"), padding, max(padding, 8)), {"padding": "{padding}"}
+        request, Knob("padding", request.say("form.padding"), padding, max(padding, 8)), {"padding": "{padding}"}
     )
 
 
@@ -131,7 +131,7 @@ def _switch(request: Request) -> str:
     both = queue.sides(ask.analysis, ask.analysis.accesses[ask.number])
     states = [[queue.queue_panel(each, say), lines.lines_panel(each, say)] for each in both]
     caption = say.join([queue.lead(ask), say("figure.switch"), text.grounds(ask.analysis, say, ask.number)])
-    label = say("play.xor") if ask.analysis.layout.moved else text.layout_name(ask.analysis.layout, say)
+    label = say("form.xor") if ask.analysis.layout.moved else text.layout_name(ask.analysis.layout, say)
     return html.part("figures.switch", states, caption, opening(ask.analysis, say), label)
 
 

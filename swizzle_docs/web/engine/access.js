@@ -20,16 +20,17 @@ export function expand(tile, access) {
     if (found.length === Math.min(batch, steps - first) * stride) lanes.set(found, first * stride);
     else for (let at = 0; at < found.length; at++) lanes[values.step[at] * stride + values.tid[at]] = found[at];
   }
+  const slots = new Int32Array(steps * access.warps);
   let issued = 0;
   for (let at = 0; at < lanes.length; at += size) {
     let idle = 0;
     while (idle < size && lanes[at + idle] === IDLE) idle++;
     if (idle === size) continue;
     if (size * issued < at) lanes.copyWithin(size * issued, at, at + size);
-    issued++;
+    slots[issued++] = at / size;
   }
   if (!issued) throw new Problem("all-idle", {}, access.index.offsets ? "offsets" : "when");
-  return { access, lanes: lanes.subarray(0, size * issued) };
+  return { access, lanes: lanes.subarray(0, size * issued), slots: slots.subarray(0, issued) };
 }
 
 /** @type {(tids: number[], size: number, first: number, steps: number) => Record<string, Int32Array>} */

@@ -7,7 +7,7 @@ import { cute, lower } from "./cute.js";
 import { lowerAccess } from "./lanes.js";
 import { place } from "./layout.js";
 import { all, Problem, under, unlessRefused } from "./problems.js";
-import { checkTile, padded } from "./tile.js";
+import { bytesOf, checkTile, padded } from "./tile.js";
 
 /** @type {<T, R>(accesses: T[], work: (access: T, number: number) => R) => R[]} */
 const each = (accesses, work) =>
@@ -73,4 +73,16 @@ export function focus({ accesses }) {
     ({ cost, plain }) => (cost.way * 256 + (plain?.way ?? 0)) * 2 ** 32 + cost.conflicts,
   );
   return interest.lastIndexOf(Math.max(...interest));
+}
+
+/** What a layout costs over all its accesses. @param {Priced} analysis */
+export function totals({ accesses, layout }) {
+  const each = accesses.map(({ cost }) => cost.total);
+  return {
+    each,
+    total: each.reduce((sum, total) => sum + total),
+    conflicts: accesses.reduce((sum, { cost }) => sum + cost.conflicts, 0),
+    way: Math.max(...accesses.map(({ cost }) => cost.way)),
+    bytes: bytesOf(layout.tile, layout.storage),
+  };
 }

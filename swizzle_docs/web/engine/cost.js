@@ -92,20 +92,40 @@ export function cost(layout, instructions) {
 export const costIfLegal = (layout, instructions) => unlessRefused(() => cost(layout, instructions));
 
 /** @type {(layout: Layout, instructions: Instructions) => void} */
-function checkVectors({ tile, offsets }, { lanes, access: { vector, rule } }) {
+function checkVectors(layout, instructions) {
+  const [{ tile, offsets }, { lanes, access }] = [layout, instructions];
   for (let at = 0; at < lanes.length; at++) {
     const index = lanes[at];
     if (index === IDLE) continue;
     let run = 1;
-    while (run < vector && offsets[index + run] === offsets[index] + run) run++;
-    if (run === vector && !misalignment(tile, offsets[index], vector)) continue;
-    const [lane, instruction] = [at % rule.lanes, div(at, rule.lanes)];
-    const facts = { lane, instruction, element: element(tile, index), vector };
-    const [byte, landed] = [tile.start + offsets[index] * tile.size, offsets.subarray(index, index + vector)];
-    if (run === vector) throw new Problem("vector-misaligned", { address: byte, width: rule.width, ...facts });
-    const code = Math.max(...landed) - Math.min(...landed) === vector - 1 ? "vector-reordered" : "vector-split";
-    throw new Problem(code, { offsets: landed.join(", "), least: log2(vector), ...facts });
+    while (run < access.vector && offsets[index + run] === offsets[index] + run) run++;
+    if (run < access.vector || misalignment(tile, offsets[index], access.vector))
+      throw badVector(layout, instructions, at, run < access.vector);
   }
+}
+
+/** The fact `blame` names the key at fault, where that is not the access.
+ * @param {Layout} layout @param {Instructions} instructions @param {number} at @param {boolean} broken */
+function badVector({ tile, swizzle, offsets, stored }, { lanes, access: { vector, rule } }, at, broken) {
+  const index = lanes[at];
+  const [landed, first] = [offsets.subarray(index, index + vector), stored[index]];
+  const crosses = stored.subarray(index, index + vector).some((offset, n) => offset !== first + n);
+  const astray = crosses || misalignment(tile, first, vector) > 0;
+  const where = { lane: at % rule.lanes, instruction: div(at, rule.lanes), element: element(tile, index), vector };
+  const spoiler = index % vector ? "" : tile.padding % vector ? "padding" : tile.start % rule.width ? "start" : "";
+  let [least, before] = [0, false];
+  if (broken && swizzle && "terms" in swizzle && !crosses) {
+    const unit = swizzle.onBytes ? rule.width : vector;
+    least = (swizzle.read | swizzle.changed) % unit ? log2(unit) : 0;
+    before = !least && astray;
+  }
+  const facts = { ...where, least, crosses, before, blame: astray && !least ? spoiler : "swizzle" };
+  if (broken && !before) {
+    const code = Math.max(...landed) - Math.min(...landed) === vector - 1 ? "vector-reordered" : "vector-split";
+    return new Problem(code, { offsets: landed.join(", "), ...facts });
+  }
+  const address = tile.start + (before ? first : landed[0]) * tile.size;
+  return new Problem("vector-misaligned", { address, width: rule.width, ...facts });
 }
 
 /** @type {(layout: Layout, instructions: Instructions, number: number) => Schedule} When each active lane is served. */

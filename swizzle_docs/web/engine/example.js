@@ -37,23 +37,3 @@ export function readExample(data) {
 /** @type {(example: Example) => Data} A copy to edit: without `expect`, which any edit would turn into an error. */
 export const toData = ({ keys }) =>
   JSON.parse(JSON.stringify(keys, (key, value) => (key === "expect" ? undefined : value)));
-
-/** @type {(value: unknown) => string} JSON's strings are valid YAML, so any text stays text. */
-function flow(value) {
-  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
-  if (value && typeof value === "object") {
-    const pairs = Object.entries(value).map(([key, each]) => `${key}: ${flow(each)}`);
-    return `{${pairs.join(", ")}}`;
-  }
-  const bare = typeof value === "string" && /^(?!(null|true|false|yes|no|on|off)$)[a-z][\w.-]*$/.test(value);
-  return bare ? value : JSON.stringify(value);
-}
-
-/** @type {(example: Example) => string} */
-export function toYaml(example) {
-  const { accesses, ...rest } = toData(example);
-  const lines = Object.entries(rest).map(([key, value]) => `${key}: ${flow(value)}`);
-  return [...lines, "accesses:", ...accesses.map((/** @type {Data} */ each) => `  - ${flow(each)}`), ""].join(
-    "\n",
-  );
-}

@@ -14,7 +14,7 @@ export class Refusal extends Error {
 export class Problem extends Refusal {
   /** @param {string} code @param {Data} facts @param {Path} path */
   constructor(code, facts = {}, ...path) {
-    super([{ code, path, message: say(`error.${code}`, facts) }]);
+    super([{ code, path, message: say(`error.${code}`, facts), facts }]);
   }
 }
 

@@ -1,10 +1,10 @@
 // The search for a cure: the best CuTe triple, and the least padding.
-/** @import {Example, Instructions, Layout, Progress, Suggestion, Tile, Triple, Xor} from "./types.js" */
+/** @import {Example, Instructions, Layout, Progress, Tile, Triple, Xor} from "./types.js" */
 import { baselineOf } from "./analysis.js";
 import { div, IDLE, log2 } from "./basics.js";
-import { costIfLegal, serve } from "./cost.js";
+import { serve } from "./cost.js";
 import { place } from "./layout.js";
-import { address, bytesOf, checkTile, misalignment, padded, storedAt } from "./tile.js";
+import { address, checkTile, misalignment, padded, storedAt } from "./tile.js";
 import { IDENTITY, swizzler, xorOf } from "./xor.js";
 
 /** @type {(storage: number) => Generator<Triple>} Every triple worth trying, simplest first. */
@@ -139,20 +139,9 @@ function leastPadding(tile, accesses) {
   return null;
 }
 
-/** @type {(example: Example, progress?: Progress) => Suggestion} Needs no valid swizzle to start from. */
+/** Each cure alone, on the unpadded tile. @param {Example} example @param {Progress} [progress] */
 export function solve(example, progress) {
   checkTile(example.tile);
-  const [{ list, costs: before }, bare] = [baselineOf(example), padded(example.tile, 0)];
-  const triple = bestTriple(bare, list, progress);
-  const layout = triple && place(bare, xorOf(triple));
-  const costs = layout ? list.map((instructions) => costIfLegal(layout, instructions)) : before;
-  const waste = costs.map((cost) => cost?.conflicts ?? Infinity);
-  const padding = leastPadding(bare, list);
-  return {
-    triple,
-    total: costs.includes(null) ? null : costs.reduce((sum, cost) => sum + (cost?.total ?? 0), 0),
-    obstacle: Math.max(...waste) ? waste.indexOf(Math.max(...waste)) : null,
-    padding,
-    paddingBytes: padding && bytesOf(padded(bare, padding)) - bytesOf(bare),
-  };
+  const [{ list }, bare] = [baselineOf(example), padded(example.tile, 0)];
+  return { triple: bestTriple(bare, list, progress), padding: leastPadding(bare, list) };
 }

@@ -1,7 +1,7 @@
 // An analysis in words.
-/** @import {Access, Analysis, Cost, Example, Layout, Suggestion} from "./types.js" */
+/** @import {Access, Analysis, Cost, Example, Layout, Triple} from "./types.js" */
 import { say, translated } from "./basics.js";
-import { lowerAccess, placing } from "./lanes.js";
+import { placing } from "./lanes.js";
 
 /** @type {(example: Example) => string} */
 export const title = ({ keys, tile }) => translated(keys.title) || tile.name;
@@ -28,27 +28,15 @@ export const banksText = (first, span) => (span === 1 ? `${first}` : `${first}â€
 /** @type {(cost: Cost) => string} */
 export const verdict = (cost) => say(cost.conflicts ? "text.way" : "text.free", cost);
 
-/** @type {(example: Example, found: Suggestion) => string[]} */
-export function suggestionLines(example, { triple, total, obstacle, padding, paddingBytes }) {
-  const { tile, keys } = example;
-  const answers = obstacle === null ? ["unneeded", "free"] : ["useless", "best"];
-  const culprit = obstacle !== null && {
-    number: obstacle + 1,
-    name: accessName(lowerAccess(keys.accesses[obstacle], example)),
-  };
-  const facts = { total, triple: triple && say("text.triple", triple), ...culprit };
-  const lines = [say(`solver.${total === null ? "impossible" : answers[triple ? 1 : 0]}`, facts)];
-  if (padding !== 0 && tile.count > tile.panel)
-    lines.push(say(padding ? "solver.padding" : "solver.no-padding", { padding, bytes: paddingBytes }));
-  return lines;
-}
+/** @type {(triple: Triple) => string} */
+export const tripleText = ({ bits, base, shift }) => `Swizzle<${bits}, ${base}, ${shift}>`;
 
 /** @type {(analysis: Analysis) => [string, string, boolean][]} Notation, spelling or reason, and whether it has one. */
 export const spellingRows = ({ spellings }) =>
   Object.entries(spellings).map(([notation, { value = "", whyNot }]) => {
     let text;
     if (typeof value === "string") text = whyNot ? say(`reason.${whyNot}`) : value;
-    else if ("bits" in value) text = `Swizzle<${value.bits}, ${value.base}, ${value.shift}>`;
+    else if ("bits" in value) text = tripleText(value);
     else text = `vec = ${value.vec}, perPhase = ${value.per_phase}, maxPhase = ${value.max_phase}`;
     return [say(`spelling.${notation}`), text, !whyNot];
   });

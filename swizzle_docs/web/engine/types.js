@@ -4,7 +4,7 @@
 /** @typedef {Record<string, any>} Data An example, or a part of one, as a person wrote it. */
 /** @typedef {(string | number)[]} Path */
 /** @typedef {string | Record<string, string>} Text Alone, or by language. */
-/** @typedef {{code: string, path: Path, message: string}} Message An error or a note. */
+/** @typedef {{code: string, path: Path, message: string, facts?: Data}} Message An error or a note. */
 /** @typedef {(done: number, all: number) => void} Progress */
 
 /** @typedef {{name: string, kind: string, widths: number[], lanes?: number, isa?: string}} Op */
@@ -39,7 +39,7 @@
  * @typedef {Record<"vector" | "threads" | "steps" | "warps", number>
  *   & {op: Op, rule: Rule, guard: Expr | null, index: Record<string, Expr>, stated: Data}} Access
  */
-/** @typedef {{access: Access, lanes: Int32Array}} Instructions One after another. */
+/** @typedef {{access: Access, lanes: Int32Array, slots: Int32Array}} Instructions A slot is step * warps + warp. */
 /**
  * `each` and `eachIdeal` go by instruction.
  * @typedef {Record<"worst" | "telling" | "wavefronts" | "ideal" | "way" | "total" | "conflicts", number>
@@ -54,6 +54,5 @@
 /** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
 /** @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[]}} Priced */
 /** @typedef {Priced & {notes: Message[], spellings: Spellings}} Analysis */
-/** @typedef {{triple: Triple | null} & Record<"total" | "obstacle" | "padding" | "paddingBytes", number | null>} Suggestion */
 
 export {};

@@ -8,7 +8,8 @@ import { Problem } from "./problems.js";
 const printable = (text) => text.replace(new RegExp(model.patterns.control, "gu"), " ");
 
 /** @type {(text: string) => string} */
-const toAscii = (text) => text.replaceAll("……", "^").replace(/[^ -~]/g, (char) => model.ascii[char] ?? char);
+export const toAscii = (text) =>
+  text.replaceAll("……", "^").replace(/[^ -~]/g, (char) => model.ascii[char] ?? char);
 
 /** @type {(text: string) => string} */
 const oneLine = (text) => text.trim().replace(/\s+/g, " ");

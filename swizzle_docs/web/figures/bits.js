@@ -60,7 +60,10 @@ function begin(tile, { triple, onBytes }, index, spare = SPARE) {
     const [inY, inZ] = [yLow, zLow].map((from) => bit >= from && bit < from + triple.bits);
     return inY ? (inZ ? "bad" : "y") : inZ ? "z" : triple.bits && bit < triple.base ? "kept" : "cell";
   });
-  for (const [bit, colour] of colours.entries()) bits.digit(bit, 46, before >> bit, colour);
+  for (const [bit, colour] of colours.entries()) {
+    bits.digit(bit, 46, before >> bit, colour);
+    bits.scene.spot([bits.edge(bit + 1), 36, bits.cell - 2, 41, colour], bit);
+  }
   const facts = { element: element(tile, index), kind: say(onBytes ? "figure.address" : "figure.offset"), before };
   return { bits, colours, facts };
 }
@@ -81,8 +84,8 @@ export function illegalPanel(tile, swizzle, index, vector) {
   return { heading, scene: bits.scene, alt: heading, colour: "bad" };
 }
 
-/** @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean) => Panel} */
-export function bitsPanel(tile, rule, swizzle, index, named) {
+/** @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean, varied?: number) => Panel} */
+export function bitsPanel(tile, rule, swizzle, index, named, varied = 0) {
   const [{ bits, colours, facts }, { triple, onBytes }] = [
     begin(tile, swizzle, index, named ? SPARE : 0),
     swizzle,
@@ -93,6 +96,7 @@ export function bitsPanel(tile, rule, swizzle, index, named) {
   for (const [bit, colour] of colours.entries()) bits.digit(bit, 130, after >> bit, colour);
   scene.line([bits.edge(count), 126, bits.edge(0) - 1, 126], "ink", 1.3);
   if (triple.bits) copyDown(bits, triple, y, named);
+  else if (varied) markVaried(bits, varied);
 
   const scale = onBytes ? 0 : Math.log2(tile.size);
   const [from, to] = [Math.max(log2(rule.word) - scale, 0), Math.min(log2(rule.line) - scale, count)];
@@ -120,6 +124,15 @@ function copyDown(bits, triple, y, named) {
   if (named) scene.label(yX + (yX > 60 ? -6 : 6), 84, `shift = ${shift}`, "y", yX > 60 ? "end" : "start");
   for (const [n, text] of (named && base ? ["base", `= ${base}`] : []).entries())
     scene.label(bits.edge(0) - (base * bits.cell) / 2, 84 + 13 * n, text, "kept");
+}
+
+/** @type {(bits: Bits, varied: number) => void} With no XOR to show, the bits in which the lanes differ. */
+function markVaried(bits, varied) {
+  const [marked, text] = [range(bits.count).filter((bit) => (varied >> bit) & 1), say("play.varied")];
+  for (const bit of marked) bits.scene.boxes.push([bits.edge(bit + 1), 72, bits.cell - 1, 4, "accent"]);
+  const middle = (bits.edge(marked[0]) + bits.edge(log2(varied) + 1)) / 2;
+  bits.scene.label(inside(middle, text, bits.scene.width), 90, text, "accent");
+  bits.scene.label(bits.scene.width / 2, 119, say("play.no-xor"));
 }
 
 /** @type {(scene: Scene, banks: number, span: number, was: number, bank: number) => void} */

@@ -2,6 +2,7 @@
 
 /** @typedef {Map<string | null, number[]>} Places Each chip's x and y, by its key. */
 
+export const FLIGHT = 220; // ms
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {(drawing: Element) => Places} In a drawing as it was built. */

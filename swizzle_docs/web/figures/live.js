@@ -12,12 +12,11 @@ import { toHash } from "../playground/link.js";
 import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
 import { queuePanel } from "./queue.js";
+import { ARROWS } from "./scene.js";
 import { showStatus, status } from "./status.js";
 import { Board } from "./svg.js";
 
 const BEAT = 450; // ms for each pass
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Live {
   /** @type {number | undefined} The wavefront that is being served, while the reader plays or steps. */

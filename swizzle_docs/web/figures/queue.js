@@ -6,7 +6,10 @@ import { banksText, layoutName } from "../engine/text.js";
 import { cause, fullestBank } from "./cause.js";
 import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
 
-/** @typedef {{name?: string, picked?: number, now?: number}} Look `now` is the wavefront that is being served. */
+/**
+ * `now` is the wavefront that is being served. The queue has at most `columns` of banks to a band, and `depth` rows.
+ * @typedef {{name?: string, picked?: number, now?: number, columns?: number, depth?: number}} Look
+ */
 
 const [ROW, MOST_ROWS] = [24, 10];
 
@@ -38,15 +41,16 @@ function rowsOf(passes, most, begins, wanted = Infinity) {
 }
 
 /** @type {(served: Schedule, why: string, colour: string, width: number, look: Look) => Scene} */
-function queueScene(served, why, colour, width, { picked, now }) {
+export function queueScene(served, why, colour, width, look) {
+  const { picked, now, columns = width === PANEL ? 8 : 32, depth = MOST_ROWS } = look;
   const [{ rule }, scene] = [served, new Scene(width)];
   const span = rule.unit / rule.word;
-  const across = Math.min(rule.banks / span, width === PANEL ? 8 : 32);
+  const across = Math.min(rule.banks / span, columns);
   const pitch = Math.min(div(width - GUTTER, across), 72);
   const bandOf = (/** @type {number} */ bank) => div(bank, span * across);
   const leftOf = (/** @type {number} */ bank) => GUTTER + ((bank / span) % across) * pitch;
   const busy = new Set(served.turns.map(({ bank }) => bank));
-  const most = Math.max(div(MOST_ROWS, new Set([...busy].map(bandOf)).size), 4);
+  const most = Math.max(div(depth, new Set([...busy].map(bandOf)).size), 4);
   let written = false;
   for (const band of range(rule.banks / span / across)) {
     const [turns, top] = [served.turns.filter(({ bank }) => bandOf(bank) === band), scene.height];
@@ -70,9 +74,10 @@ function queueScene(served, why, colour, width, { picked, now }) {
       for (const bank of new Set(here.map((turn) => turn.bank))) {
         const [x, sharing] = [leftOf(bank), here.filter((turn) => turn.bank === bank)];
         const [first, more] = [sharing[0], sharing.length > 1 ? "+" : ""];
-        const text = `${more && pitch < 30 ? "" : "L"}${first.lane}${more}`;
+        const text = `${pitch < (more ? 30 : 21) ? "" : "L"}${first.lane}${more}`;
         const fill = played ?? (first.collides ? "bad" : "good");
         scene.chips.push([x, y, pitch - 1, ROW - 3, fill, text, `${first.lane}`]);
+        scene.spot([x, y, pitch - 2, ROW - 3, fill], first.lane);
         if (sharing.some(({ lane }) => lane === picked))
           scene.outline([x - 1, y - 1, pitch + 1, ROW - 1, "accent"], 2.5);
       }

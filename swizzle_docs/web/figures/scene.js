@@ -4,6 +4,8 @@
 /** @typedef {{heading: string, scene: Scene, alt: string, colour: string, wide?: Scene}} Panel */
 
 export const [PANEL, WIDE, GUTTER, LEADING] = [336, 720, 48, 18];
+/** @type {Record<string, number[]>} Each key's move, down and along. */
+export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const [FONT, NOTE] = [11, 13];
 
 /** @type {(text: string, size?: number) => number} */
@@ -29,6 +31,8 @@ export class Scene {
   lines = [];
   /** @type {[x: number, y: number, text: string, colour: string, anchor: string, size: number][]} */
   labels = [];
+  /** @type {number[][]} */
+  #spots = [];
 
   /** @param {number} width */
   constructor(width, height = 0) {
@@ -39,6 +43,18 @@ export class Scene {
   /** @param {number} x @param {number} y @param {string | number} text */
   label(x, y, text, colour = "muted", anchor = "middle", size = FONT) {
     this.labels.push([x, y, `${text}`, colour, anchor, size]);
+  }
+
+  /** Makes a box stand for a lane, a bit or an element. @param {Box} box @param {number} value */
+  spot([x, y, wide, high], value) {
+    this.#spots.push([x, y, wide + 2, high + 3, value]);
+  }
+
+  /** What a point stands for, if anything. @param {number} x @param {number} y */
+  at(x, y) {
+    return this.#spots.find(
+      ([left, top, wide, high]) => x >= left && x < left + wide && y >= top && y < top + high,
+    )?.[4];
   }
 
   /** @param {number[]} points */

@@ -4,12 +4,11 @@
 /** @import {Places} from "./glide.js" */
 /** @import {Panel, Scene} from "./scene.js" */
 import { html, one, setText, svg } from "../playground/dom.js";
-import { glide, placesIn } from "./glide.js";
+import { FLIGHT, glide, placesIn } from "./glide.js";
 import { PANEL, WIDE } from "./scene.js";
 
 /** @typedef {Record<string, string | number>} Attributes */
 
-const FLIGHT = 220; // ms
 const paint = (/** @type {string} */ colour) => `var(--sw-${colour})`;
 
 /** @type {(node: Element, attributes: Attributes, were: Attributes) => void} */

@@ -17,17 +17,11 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** @type {(input: HTMLInputElement, values: Record<string, unknown>) => void} Even an equal value costs a layout. */
+/** @type {(input: object, values: Record<string, unknown>) => void} Even an equal value costs a layout. */
 export function setProperties(input, values) {
   for (const [key, value] of Object.entries(values)) {
     if (Reflect.get(input, key) !== value) Reflect.set(input, key, value);
   }
-}
-
-/** @type {(select: HTMLElement, value: string) => void} Gives a menu the value that a link brought. */
-export function offer(select, value) {
-  if (![...select.querySelectorAll("option")].some((option) => option.value === value))
-    select.append(html("option", { value }, value));
 }
 
 /** @type {(root: ParentNode, selector: string) => HTMLElement} */
@@ -42,12 +36,6 @@ export const part = (root, name) => one(root, `[data-part="${name}"]`);
 
 /** @type {(root: ParentNode, name: string) => HTMLInputElement} An input, select or button. */
 export const control = (root, name) => /** @type {HTMLInputElement} */ (one(root, `[name="${name}"]`));
-
-/** @type {(root: ParentNode, name: string) => HTMLDetailsElement} */
-export const fold = (root, name) => /** @type {HTMLDetailsElement} */ (one(root, `[data-fold="${name}"]`));
-
-/** @type {(input: HTMLElement, shown: boolean) => void} */
-export const showField = (input, shown) => void input.closest("label")?.toggleAttribute("hidden", !shown);
 
 /** @type {(node: HTMLElement, text: string) => void} A live region would announce the same text again. */
 export function setText(node, text) {

@@ -1,6 +1,7 @@
 // One sheet in a scrolling box: its size, its cursor and its input.
 /** @import {Picture} from "./layers.js" */
 import { div } from "../engine/basics.js";
+import { ARROWS } from "../figures/scene.js";
 import { one } from "./dom.js";
 import { Layers, TOP } from "./layers.js";
 import { labelRoom } from "./sheets.js";
@@ -9,10 +10,7 @@ const LARGEST = 40;
 const MAX_EXTENT = 1 << 24; // browsers clip a taller element
 /** @type {Record<string, number[]>} */
 const MOVES = {
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
+  ...ARROWS,
   PageUp: [-8, 0],
   PageDown: [8, 0],
   Home: [0, -Infinity],

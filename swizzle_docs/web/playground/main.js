@@ -1,221 +1,212 @@
-// The playground: edits change a draft, the draft is analysed, and the views keep the last good result.
-/** @import {Data, Example, Message} from "../engine/types.js" */
-/** @import {Job, Outcome} from "./runner.js" */
-/** @import {Shown} from "./messages.js" */
-import { model, say } from "../engine/basics.js";
-import { readExample, toData } from "../engine/example.js";
-import { problemsOf } from "../engine/problems.js";
-import { suggestionLines, title } from "../engine/text.js";
-import { accessNumber, applyAccess, showAccesses } from "./accesses.js";
-import { Editor, showControls, sliderHint } from "./controls.js";
-import { control, html, one, setProperties } from "./dom.js";
-import { Address, fromHash, holdsState, toHash } from "./link.js";
-import { fetchJson, loadModel } from "./load.js";
-import { fill, keyOf, showMessages } from "./messages.js";
-import { Runner } from "./runner.js";
-import { showTakeaway, wireTakeaway } from "./takeaway.js";
-import { Views } from "./views.js";
+// The playground. Every action records a new draft, and all that is shown follows from the present one.
+// The verdict needs only this module's imports. The cures and pictures come straight after it, and the rest on demand.
+/** @import {Analysis, Data, Example, Message} from "../engine/types.js" */
+/** @import {Outcome} from "./examine.js" */
+import { focus } from "../engine/analysis.js";
+import { say } from "../engine/basics.js";
+import { control, one, part, setProperties } from "./dom.js";
+import { accessFields, dataOf } from "./draft.js";
+import { editAccess, editOwn, lanesOf } from "./edits.js";
+import { examine } from "./examine.js";
+import { cardsOf, showForm } from "./form.js";
+import { Journal } from "./journal.js";
+import { loadModel } from "./load.js";
+import { fill, showMessages } from "./messages.js";
+import { failure, ifSmall, Runner } from "./runner.js";
+import { showVerdict } from "./verdict.js";
 
-const USUAL = { dtype: "float", shape: [32, 32] };
-
-/** @type {(code: string, message: string) => Shown} */
-const remark = (code, message) => ({ kind: "note", code, path: ["swizzle"], message });
+/**
+ * @typedef {object} Status
+ * @property {"fresh" | "busy" | "stale"} state
+ * @property {Data} draft
+ * @property {Example} [example] The draft's, if it can be read.
+ * @property {Analysis} [analysis] The last good one, which is the draft's only while the state is fresh.
+ * @property {Message[]} problems
+ * @property {boolean} locked The YAML has a mistake that the form cannot show, so the form is out of date.
+ * @property {number} chosen The access that is open and drawn; -1 until there is a result to choose from.
+ * @property {string} progress
+ */
 
 /** @type {(root: HTMLElement) => Promise<void>} */
 export async function start(root) {
-  const [groups] = await Promise.all([fetchJson(`presets.${root.dataset.lang}.json`), loadModel(root)]);
-  new Playground(root, groups);
+  await loadModel(root);
+  const bench = new Bench(root);
+  const { Views } = await import("./views.js");
+  bench.attach(new Views(root, bench));
 }
 
-class Playground {
-  /** @type {Data} The example as the controls hold it, valid or not. */
-  #draft = {};
-  /** @type {HTMLElement | null} */
-  #cause = null;
-  /** @type {Shown[]} */
-  #messages = [];
-  #address = new Address();
-  #editor = new Editor();
+export class Bench {
+  journal = new Journal();
+  /** @type {Status} */
+  status = { state: "busy", draft: {}, problems: [], locked: false, chosen: -1, progress: "" };
+  /** @type {import("./views.js").Views | undefined} */
+  #views;
+  /** @type {typeof import("./typed.js") | undefined} */
+  #reader;
   #runner = new Runner();
-  /** @type {string[]} */
-  #presets = [];
   #root;
   #form;
-  #views;
 
-  /** @param {HTMLElement} root @param {[string, Data[]][]} groups The presets, under their headings. */
-  constructor(root, groups) {
+  /** @param {HTMLElement} root */
+  constructor(root) {
     const form = one(root, "form");
-    form.hidden = false;
     this.#root = root;
     this.#form = form;
-    this.#views = new Views(form);
-    const option = (/** @type {Example} */ example) =>
-      html("option", { value: this.#presets.push(toHash(toData(example))) - 1 }, title(example));
-    for (const [label, presets] of groups) {
-      const options = presets.map(readExample).map(option);
-      control(form, "preset").append(...(groups.length > 1 ? [html("optgroup", { label }, ...options)] : options));
-    }
-
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("input", ({ target }) => this.#edit(/** @type {HTMLInputElement} */ (target)));
-    form.addEventListener("change", () => this.#address.endGesture());
-    form.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && this.#press(target));
-    form.addEventListener("toggle", () => this.#report(this.#messages), true);
-    // Material takes single keys, such as n for the next page, even from a grid or a button.
-    form.addEventListener("keydown", (event) => event.stopPropagation());
-    addEventListener("hashchange", () => (holdsState(location.hash) || !location.hash) && this.#follow());
-    const link = () => {
-      this.#address.endGesture();
-      return new URL(this.#address.hash, location.href).href;
-    };
-    wireTakeaway(form, () => (this.#views.stale ? null : this.#views.analysis), link);
-    this.#follow();
+    form.addEventListener("click", ({ target }) => this.#press(/** @type {Element} */ (target).closest("button")));
+    root.addEventListener("change", () => this.journal.settle());
+    root.addEventListener("keydown", (event) => this.#key(event));
+    addEventListener("hashchange", () => this.#follow(false));
+    one(root, ".sw-bench").hidden = false;
+    this.#follow(true);
   }
 
-  /** The lanes in a warp of the draft's GPU. */
-  get #lanes() {
-    const { gpu } = this.#draft;
-    return Number(gpu?.lanes) || (model.gpus[gpu] ?? model.gpus[model.usual_gpu]).lanes;
+  /** @param {import("./views.js").Views} views */
+  attach(views) {
+    this.#views = views;
+    this.#show();
   }
 
-  /** Takes the state from the address. */
-  #follow() {
-    this.#address.forget();
-    /** @type {Message[]} */
-    let faults = [];
-    let data = toData(readExample(USUAL));
-    try {
-      if (holdsState(location.hash)) data = fromHash(location.hash);
-    } catch (error) {
-      const each = problemsOf(error).slice(0, 8);
-      const keyed = each.map((fault) => ({
-        ...fault,
-        message: [keyOf(fault.path).slice(0, 60), fault.message].filter(Boolean).join(": "),
-      }));
-      faults = [{ code: "bad-link", path: [], message: say("play.bad-link") }, ...keyed];
-    }
-    this.#open(data);
-    fill(
-      one(this.#root, '[data-slot="link"]'),
-      faults.map((fault) => ({ ...fault, kind: "error" })),
-    );
+  /** Changes a copy of the draft, which the fields then rule. @param {(draft: Data) => void} edit @param {HTMLInputElement} [input] */
+  change(edit, input) {
+    const draft = structuredClone(this.journal.draft);
+    delete draft.typed;
+    // A preset's title speaks of the preset.
+    if (this.#views?.presets.current) draft.title = "";
+    edit(draft);
+    this.record(draft, input);
   }
 
-  /** @param {Data} data */
-  #open(data) {
-    [this.#draft, this.#cause, this.#editor] = [data, null, new Editor()];
-    this.#views.stepper.choose(null);
+  /** @param {Data} draft @param {HTMLInputElement | HTMLTextAreaElement} [input] Its edits in a row are one step. */
+  record(draft, input) {
+    this.journal.record(draft, input);
+    if (input?.type !== "range") this.journal.publish(); // a drag has no time for it until it ends
     this.#update();
+  }
+
+  /** @param {Data} draft Another tile altogether. */
+  open(draft) {
+    this.status.chosen = -1;
+    this.record(draft);
+  }
+
+  /** @param {number} by -1 for undo, and 1 for redo. */
+  step(by) {
+    this.journal.step(by);
+    this.#update();
+  }
+
+  /** @param {boolean} loading */
+  #follow(loading) {
+    const [before, message] = [this.journal.draft, this.journal.follow(loading)];
+    if (this.journal.draft !== before) this.status.chosen = -1;
+    this.#update();
+    if (message) fill(part(this.#root, "link"), [{ kind: "error", code: "bad-link", message }]);
   }
 
   /** @param {HTMLInputElement} input */
   #edit(input) {
-    if (!input.closest("[data-group]")) return; // a view's own control
-    const [draft, number] = [this.#draft, accessNumber(input)];
-    if (input.name === "preset") {
-      if (input.value) this.#open(fromHash(this.#presets[Number(input.value)]));
-      return this.#address.touch();
-    }
-    if (number < 0) this.#editor.apply(this.#form, draft, input, this.#views.analysis);
-    else applyAccess(draft.accesses[number], input, this.#lanes);
-    this.#changedBy(input);
+    const [{ name, value }, { analysis }] = [input, this.status];
+    const number = cardsOf(this.#form).findIndex((card) => card.contains(input));
+    if (number >= 0) {
+      this.status.chosen = number; // a card that an error has opened must not close as it is mended
+      this.change((draft) => editAccess(draft.accesses[number], name, value, lanesOf(draft)), input);
+    } else if (input.closest("[data-own]")) this.change((draft) => editOwn(draft, name, value, analysis), input);
   }
 
-  /** @param {HTMLButtonElement} button */
+  /** @param {HTMLButtonElement | null} button */
   #press(button) {
-    const { accesses } = this.#draft;
-    if (button.name === "solve") return this.#solve(button);
-    if (button.name === "add") accesses.push({ pattern: "column" });
-    else if (button.name === "remove") accesses.splice(accessNumber(button), 1);
-    else return;
-    const add = control(this.#form, "add");
-    this.#views.stepper.choose(null);
-    this.#changedBy(add);
-    this.#address.endGesture();
-    (button === /** @type {HTMLElement} */ (add)
-      ? control(one(this.#form, ".sw-access:last-child"), "op")
-      : add
-    ).focus();
-  }
-
-  /** @param {HTMLElement} button */
-  #solve(button) {
-    this.#cause = button;
-    const trial = { ...this.#draft, padding: 0 };
-    this.#editor.setSwizzle(trial, undefined);
-    this.#run("solve", trial, ({ suggestion }, example) => {
-      if (!suggestion) return;
-      if (suggestion.total !== null) this.#draft = { ...trial, swizzle: suggestion.triple ?? undefined };
-      this.#changedBy(button, [remark("solver", suggestionLines(example, suggestion).join(say("text.gap")))]);
-      this.#address.endGesture();
-    });
-  }
-
-  /** @param {HTMLElement} cause @param {Shown[]} [remarks] */
-  #changedBy(cause, remarks) {
-    this.#cause = cause;
-    // A preset's title and description speak of the preset.
-    if (control(this.#form, "preset").value && !cause.matches("[name=title]")) {
-      Object.assign(this.#draft, { title: undefined, description: undefined });
+    const [name, cards] = [button?.name, cardsOf(this.#form)];
+    const number = cards.findIndex((card) => card.contains(button));
+    if (name === "undo" || name === "redo") this.step(name === "undo" ? -1 : 1);
+    else if (name === "choose") this.#show({ chosen: number });
+    else if (name === "add") {
+      this.status.chosen = cards.length;
+      this.change(({ accesses }) => accesses.push(accessFields({ pattern: "column" })));
+      control(cardsOf(this.#form)[cards.length], "op").focus();
+    } else if (name === "remove") {
+      this.change(({ accesses }) => accesses.splice(number, 1));
+      control(this.#form, "add").focus();
     }
-    this.#update(remarks);
-    this.#address.touch();
   }
 
-  /** @param {Shown[]} remarks */
-  #update(remarks = []) {
-    fill(one(this.#root, '[data-slot="link"]'), []);
-    showAccesses(this.#root, this.#draft, this.#lanes, this.#cause);
-    showControls(this.#form, this.#draft, this.#views.analysis, this.#cause);
-    const example = this.#run("analyse", this.#draft, ({ analysis }) => {
-      if (!analysis) return;
-      this.#views.show(analysis);
-      showControls(this.#form, this.#draft, analysis, this.#cause);
-      showTakeaway(this.#form, analysis);
-      const hint = !remarks.length && sliderHint(this.#draft);
-      const notes = analysis.notes.map((note) => /** @type {Shown} */ ({ ...note, kind: "note" }));
-      this.#report([...remarks, ...(hint ? [remark("hint", hint)] : []), ...notes]);
-    });
-    // An impossible layout still has a link, so that its error can be shared. An unreadable draft has none.
-    if (example) this.#address.hash = toHash(toData(example));
-    control(this.#form, "copy-link").disabled = !example;
-    const preset = example ? this.#presets.indexOf(this.#address.hash) : -1;
-    setProperties(control(this.#form, "preset"), { value: preset < 0 ? "" : String(preset) });
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    // Material takes single keys, such as n for the next page, even from a picture or a button.
+    event.stopPropagation();
+    const [input, key] = [/** @type {HTMLInputElement} */ (event.target), event.key.toLowerCase()];
+    const by = { arrowup: 1, arrowdown: -1 }[key];
+    if (by && input.inputMode === "numeric" && /^\d*$/.test(input.value)) {
+      input.value = `${Math.max(Number(input.value || input.placeholder || 0) + by, 0) || 0}`;
+      this.#edit(input);
+    } else if ((event.ctrlKey || event.metaKey) && "zy".includes(key) && !/^text/.test(input.type)) {
+      this.step(key === "y" || event.shiftKey ? 1 : -1);
+    } else return;
+    event.preventDefault();
   }
 
-  /** Returns the example, if the data could be read.
-   * @param {Job} job @param {Data} data @param {(outcome: Outcome, example: Example) => void} done */
-  #run(job, data, done) {
-    const refuse = (/** @type {Message[]} */ problems) => {
-      this.#views.setState("stale");
-      showTakeaway(this.#form, null);
-      this.#report(problems.map((problem) => ({ ...problem, kind: "error" })));
-    };
-    let example;
-    try {
-      example = readExample(data);
-    } catch (error) {
-      this.#runner.cancel();
-      refuse(problemsOf(error));
-      return null;
+  #update() {
+    const { draft } = this.journal;
+    this.#runner.cancel();
+    fill(part(this.#root, "link"), []);
+    const busy = { draft, state: /** @type {const} */ ("busy"), example: undefined, problems: [], progress: "" };
+    if ("typed" in draft && !this.#reader) {
+      this.#show({ ...busy, locked: true });
+      const read = (/** @type {typeof import("./typed.js")} */ reader) => {
+        this.#reader = reader;
+        this.#update();
+      };
+      return void import("./typed.js").then(read, () => this.#conclude(failure()));
     }
-    const read = example;
+    const typed = "typed" in draft ? this.#reader?.readTyped(draft) : undefined;
+    Object.assign(this.status, busy, { locked: typed?.locked ?? false });
+    const data = typed ? typed.data : dataOf(draft);
+    const outcome = typed?.problems.length ? typed : examine(data, ifSmall);
+    if (outcome) return this.#conclude(outcome);
+    this.#show();
     this.#runner.run(
-      job,
-      example,
-      (outcome) => (outcome.problems ? refuse(outcome.problems) : done(outcome, read)),
-      (count, all) =>
-        this.#views.setState("busy", say(all ? "play.solving" : "play.working", { done: count, all })),
+      "examine",
+      data,
+      (answer) => this.#conclude(answer),
+      (done, all) => this.#show({ progress: say("play.searching", { done, all }) }),
     );
-    return example;
   }
 
-  /** @param {Shown[]} messages */
-  #report(messages) {
-    this.#messages = messages.filter(
-      ({ path: [, number] }) => typeof number !== "number" || number < this.#draft.accesses.length,
-    );
-    showMessages(this.#form, this.#messages, this.#cause);
+  /** @param {Outcome} outcome */
+  #conclude({ example, analysis, problems }) {
+    const { chosen, draft } = this.status;
+    const number = chosen < 0 && analysis ? focus(analysis) : Math.min(chosen, draft.accesses.length - 1);
+    this.#show({
+      example,
+      problems,
+      chosen: number,
+      state: analysis ? "fresh" : "stale",
+      ...(analysis && { analysis }),
+    });
+  }
+
+  /** @param {Partial<Status>} [news] */
+  #show(news) {
+    const [root, form, status] = [this.#root, this.#form, Object.assign(this.status, news)];
+    if (root.dataset.state !== status.state) root.dataset.state = status.state;
+    showForm(form, status);
+    setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
+    setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
+    const errors = showMessages(form, status).map(({ field, name }) => ({
+      name,
+      go: () => {
+        field?.focus({ preventScroll: true });
+        field?.closest(".sw-row")?.scrollIntoView({ block: "center" });
+      },
+    }));
+    const failed = status.problems.find(({ code }) => code === "failed");
+    let ways = failed ? [{ name: failed.message, go: () => location.reload() }] : errors;
+    if (!failed && "typed" in status.draft && this.#reader)
+      ways = this.#reader
+        .faults(status)
+        .map(({ name, line }) => ({ name, go: () => this.#views?.goToLine(line) }));
+    showVerdict(part(root, "verdict"), status, ways);
+    this.#views?.show(status);
   }
 }

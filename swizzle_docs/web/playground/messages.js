@@ -1,50 +1,80 @@
-// Errors and notes, each beside the control that caused it.
-/** @import {Message, Path} from "../engine/types.js" */
-import { html, one } from "./dom.js";
+// Errors and notes, each at the field that it concerns.
+/** @import {Data, Message} from "../engine/types.js" */
+/** @import {Status} from "./main.js" */
+import { model, say } from "../engine/basics.js";
+import { problemsOf } from "../engine/problems.js";
+import { whole } from "../engine/values.js";
+import { control, html, one } from "./dom.js";
+import { swizzleKeys } from "./draft.js";
+import { cardsOf, inputsOf } from "./form.js";
 
-/** @typedef {Message & {kind: "error" | "note"}} Shown */
+/** @typedef {Message & {kind: "error" | "note", field?: HTMLInputElement, name: string}} Placed */
 
-/** @type {Record<string, string>} The group of controls that holds each key. */
-const GROUPS = {
-  swizzle: "swizzle",
-  accesses: "accesses",
-  title: "share",
-  major: "layout",
-  panel: "layout",
-  start: "layout",
-};
+/** @type {Record<string, string>} The number to change, for errors that the engine lays on the whole swizzle. */
+const MENDS = { overlap: "shift", "too-wide": "shift", outside: "bits", "unused-bits": "bits" };
 
-/** @type {(path: Path) => string} As the command line writes it. */
-export const keyOf = (path) =>
-  path.map((key, at) => (typeof key === "number" ? `[${key}]` : at ? `.${key}` : key)).join("");
-
-/** @type {(slot: HTMLElement, messages: Shown[]) => void} */
-export function fill(slot, all) {
-  const messages = [...new Map(all.map((each) => [each.message, each])).values()];
-  if (slot.textContent === messages.map(({ message }) => message).join("")) return;
-  const capital = (/** @type {string} */ text) =>
-    /^(a|an|the|this|element|elements|at|there|every) /.test(text) ? " sw-sentence" : "";
-  const line = (/** @type {Shown} */ { kind, code, message }) =>
-    html("p", { class: `sw-${kind}${capital(message)}`, "data-code": code }, message);
-  slot.replaceChildren(...messages.map(line));
+/** @type {(form: HTMLElement, draft: Data, message: Message) => HTMLInputElement | undefined} */
+function fieldOf(form, draft, { code, path, facts }) {
+  const [key, second, third] = facts?.blame ? [facts.blame] : code === "tma-start" ? ["start"] : path;
+  const card = typeof second === "number" && cardsOf(form)[second];
+  const shown = inputsOf(card || form, !card).filter((input) => !input.closest("label[hidden]"));
+  let names = [second, key];
+  if (card) names = [third, ...(code.startsWith("vector") ? ["vector", "op"] : []), "placing"];
+  else if (key === "accesses") return control(form, "add");
+  else if (key === "swizzle") names = [second, MENDS[code], facts?.least && "base", swizzleKeys(draft)[0], "form"];
+  return names.map((name) => shown.find((input) => input.name === name)).find(Boolean);
 }
 
-/** @type {(form: HTMLElement, messages: Shown[], cause: HTMLElement | null) => void} `cause` was edited last. */
-export function showMessages(form, messages, cause) {
-  const causing = cause?.closest("[data-group]");
-  const group = (/** @type {string} */ name) => one(form, `[data-group="${name}"]`);
-  const homeOf = (/** @type {Shown} */ { path: [key, number], kind }) => {
-    const own = group(typeof number === "number" ? `access-${number}` : (GROUPS[key] ?? "tile"));
-    if (kind === "error" && causing && (key !== "accesses" || own.closest("details:not([open])"))) return causing;
-    return own.closest("details:not([open])") ? group("swizzle") : own;
+/** @type {(draft: Data, problem: Message) => Message[]} The engine knows one shape, and the form two fields. */
+function bySize(draft, problem) {
+  if (problem.path[0] !== "shape") return [problem];
+  const found = ["rows", "cols"].flatMap((name) => {
+    try {
+      whole(draft[name], 1, model.limits.elements);
+      return [];
+    } catch (error) {
+      return problemsOf(error).map((each) => ({ ...each, path: [name] }));
+    }
+  });
+  return found.length
+    ? found
+    : [{ ...problem, path: [Number(draft.rows) > Number(draft.cols) ? "rows" : "cols"] }];
+}
+
+/** @type {(slot: HTMLElement, messages: Pick<Placed, "kind" | "code" | "message">[]) => void} */
+export function fill(slot, messages) {
+  if (slot.textContent === messages.map(({ message }) => message).join("")) return;
+  slot.replaceChildren(
+    ...messages.map(({ kind, code, message }) => html("p", { class: `sw-${kind}`, "data-code": code }, message)),
+  );
+}
+
+/** @type {(form: HTMLElement, status: Status) => Placed[]} Returns the errors. */
+export function showMessages(form, { draft, problems, state, analysis, locked }) {
+  /** @type {(kind: Placed["kind"]) => (each: Message) => Placed} */
+  const placed = (kind) => (each) => {
+    const field = locked ? undefined : fieldOf(form, draft, each);
+    const label = (field?.closest("label")?.firstElementChild ?? field)?.textContent ?? "";
+    const number = cardsOf(form).findIndex((card) => card.contains(field ?? null)) + 1;
+    const blank = field?.value.trim() === "" && ["missing-key", "not-number"].includes(each.code);
+    const message = kind === "note" ? each.message : say(blank ? "play.blank" : "play.at", { label, ...each });
+    return { ...each, kind, field, message, name: number ? say("play.in-access", { number, label }) : label };
   };
-  const homes = messages.map(homeOf);
-  for (const each of form.querySelectorAll("[data-group]")) {
-    fill(
-      one(each, "[data-slot]"),
-      messages.filter((_, at) => homes[at] === each),
-    );
+  const errors = (locked ? problems : problems.flatMap((problem) => bySize(draft, problem)))
+    .map(placed("error"))
+    .filter(({ field }, at, all) => !field || all.findIndex((each) => each.field === field) === at);
+  const messages = [...errors, ...(state === "fresh" ? (analysis?.notes ?? []) : []).map(placed("note"))];
+  for (const [at, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
+    const here = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);
+    if (here.length) slot.id = `sw-message-${at}`;
+    else slot.removeAttribute("id");
+    fill(/** @type {HTMLElement} */ (slot), here);
   }
-  for (const marked of form.querySelectorAll("[aria-invalid]")) marked.removeAttribute("aria-invalid");
-  if (messages.some(({ kind }) => kind === "error") && cause?.matches("input, select")) cause.ariaInvalid = "true";
+  for (const marked of form.querySelectorAll("[aria-invalid]"))
+    for (const name of ["aria-invalid", "aria-describedby"]) marked.removeAttribute(name);
+  for (const { field } of errors) {
+    field?.setAttribute("aria-invalid", "true");
+    field?.setAttribute("aria-describedby", one(field.closest(".sw-row") ?? form, ".sw-messages").id);
+  }
+  return errors;
 }

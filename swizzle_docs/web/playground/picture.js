@@ -1,22 +1,38 @@
-// Both grids as one SVG file.
+// Both grids as one SVG file, under the layout and its counts.
 /** @import {Analysis} from "../engine/types.js" */
-import { div, IDLE, model, say, translated } from "../engine/basics.js";
-import { title } from "../engine/text.js";
+import { div, IDLE, model, say } from "../engine/basics.js";
+import { cExpression } from "../engine/export.js";
+import { accessName, title, tripleText } from "../engine/text.js";
+import { LEADING, textWidth, wrap } from "../figures/scene.js";
 import { svg } from "./dom.js";
 import { inkOn, labelRoom, paint, pixels, sample, sheets } from "./sheets.js";
 
 const MARGIN = 16;
 const AXIS = 24;
+const WIDTH = 640;
 
 /** @type {(analysis: Analysis, colour: string, labels: boolean) => string} */
 export function picture(analysis, colour, labels) {
-  const [{ example }, colours] = [analysis, paint(analysis, colour)];
+  const { example, layout, accesses } = analysis;
+  const colours = paint(layout, example.gpu, colour);
   /** @type {(x: number, y: number, words: string, more?: Record<string, string | number>) => SVGElement} */
   const text = (x, y, words, more) => svg("text", { x, y, ...more }, words);
-  const key = `${example.tile.name} · ${translated(example.gpu.label)} · ${say("play.colour")}: ${say(`play.by-${colour}`)}`;
-  const parts = [text(MARGIN, 24, title(example), { "font-size": 15 }), text(MARGIN, 44, key)];
-  let [top, width] = [44, 400];
-  for (const sheet of sheets(analysis)) {
+  const { padding, major, panel, inner, start } = layout.tile;
+  const storage = { padding, start, major: major !== "row", panel: panel < inner && panel };
+  const spelt = analysis.spellings.elements.value;
+  const swizzle = spelt ? spelt.bits && tripleText(spelt) : cExpression(layout);
+  const lines = [
+    say("play.stored", { tile: layout.tile.name, swizzle: swizzle || say("text.none"), ...storage }),
+    say("text.predicted-for", { gpu: example.gpu.label }),
+    ...accesses.map(({ access, cost }) => `${accessName(access)} · ${say("play.count-help", cost)}`),
+    say("play.colours", { what: say(`play.by-${colour}`) }),
+  ].flatMap((line) => wrap(line, WIDTH));
+  const parts = [
+    text(MARGIN, 24, title(example), { "font-size": 15 }),
+    ...lines.map((line, at) => text(MARGIN, 44 + at * LEADING, line, { "font-size": 13 })),
+  ];
+  let [top, width] = [26 + lines.length * LEADING, Math.max(WIDTH, textWidth(title(example), 16))];
+  for (const sheet of sheets(layout, example.gpu)) {
     const labelled = labels && sheet.cells <= model.maxLabelled;
     const size = labelled
       ? Math.ceil(labelRoom(colours.highest)) + 4

@@ -1,26 +1,19 @@
 // Small work runs at once, so that a slider answers within its frame. The rest goes to a worker.
-/** @import {Analysis, Example, Message, Progress, Suggestion} from "../engine/types.js" */
+/** @import {Analysis, Example, Progress} from "../engine/types.js" */
 import { instructionCount } from "../engine/analysis.js";
 import { analyse } from "../engine/annotated.js";
 import { model, say } from "../engine/basics.js";
-import { problemsOf } from "../engine/problems.js";
-
-/** @typedef {"analyse" | "solve"} Job */
-/** @typedef {{analysis?: Analysis, suggestion?: Suggestion, problems?: Message[]}} Outcome */
 
 const SMALL = 1 << 17; // elements and lane addresses
 
-/** @type {(example: Example) => Outcome | null} Null for work that is not small. */
-function atOnce(example) {
+export const failure = () => ({ problems: [{ code: "failed", path: [], message: say("play.failed") }] });
+
+/** @type {(example: Example) => Analysis | null} */
+export function ifSmall(example) {
   const { swizzle, accesses } = example.keys;
   const work = example.tile.storage + example.gpu.lanes * instructionCount(example);
-  if (swizzle === "auto" || work * Math.ceil(JSON.stringify([swizzle, accesses]).length / 1000) > SMALL)
-    return null;
-  try {
-    return { analysis: analyse(example) };
-  } catch (error) {
-    return { problems: problemsOf(error) };
-  }
+  const large = work * Math.ceil(JSON.stringify([swizzle, accesses]).length / 1000) > SMALL;
+  return large || swizzle === "auto" ? null : analyse(example);
 }
 
 export class Runner {
@@ -35,11 +28,9 @@ export class Runner {
     [this.#worker, this.#busy] = [null, false];
   }
 
-  /** @param {Job} job @param {Example} example @param {(outcome: Outcome) => void} done @param {Progress} progress */
-  run(job, example, done, progress) {
+  /** @param {"examine" | "cures"} job @param {unknown} data @param {(answer: any) => void} done @param {Progress} progress */
+  run(job, data, done, progress) {
     this.cancel();
-    const outcome = job === "analyse" && atOnce(example);
-    if (outcome) return done(outcome);
     this.#worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => {
       if (data.progress) return progress(data.progress[0], data.progress[1]);
@@ -48,10 +39,9 @@ export class Runner {
     };
     this.#worker.onerror = () => {
       this.cancel();
-      done({ problems: [{ code: "failed", path: [], message: say("play.failed") }] });
+      done(failure());
     };
     this.#busy = true;
-    this.#worker.postMessage({ job, example, model });
-    progress(0, 0);
+    this.#worker.postMessage({ job, data, model });
   }
 }

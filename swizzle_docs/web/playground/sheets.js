@@ -1,5 +1,5 @@
 // The tile as two tables of cells, logical and physical, for the canvases and the saved picture.
-/** @import {Analysis, Hardware, Layout} from "../engine/types.js" */
+/** @import {Hardware, Layout} from "../engine/types.js" */
 import { div, IDLE, log2, model, range, say } from "../engine/basics.js";
 import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
 
@@ -15,8 +15,8 @@ import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
 
 /** @typedef {{label: (index: number) => number, tone: (label: number) => number, highest: number}} Paint */
 
-/** @type {(analysis: Analysis) => Sheet[]} */
-export function sheets({ example: { gpu }, layout: { tile, offsets, storage } }) {
+/** @type {(layout: Layout, gpu: Hardware) => Sheet[]} */
+export function sheets({ tile, offsets, storage }, gpu) {
   const owners = new Int32Array(storage).fill(IDLE);
   for (let index = 0; index < offsets.length; index++) owners[offsets[index]] = index;
   const byRows = tile.major === "row";
@@ -44,11 +44,11 @@ export function sheets({ example: { gpu }, layout: { tile, offsets, storage } })
 }
 
 /** @type {(layout: Layout, gpu: Hardware, index: number) => number} */
-export const bankOf = ({ tile, offsets }, gpu, index) =>
+const bankOf = ({ tile, offsets }, gpu, index) =>
   (address(tile, offsets[index]) >> log2(gpu.word)) & (gpu.banks - 1);
 
-/** @type {(analysis: Analysis, colour: string) => Paint} */
-export function paint({ example: { gpu }, layout }, colour) {
+/** @type {(layout: Layout, gpu: Hardware, colour: string) => Paint} */
+export function paint(layout, gpu, colour) {
   const { tile } = layout;
   /** @type {(period: number) => (label: number) => number} */
   const ramp = (period) => {
@@ -66,7 +66,7 @@ export function paint({ example: { gpu }, layout }, colour) {
 export const inkOn = (tone) => (tone >= model.firstLightTone ? "#000" : "#fff");
 
 /** @type {(highest: number) => number} The least cell, in pixels, that holds such a label at 11 px. */
-export const labelRoom = (highest) => Math.max(String(highest).length, 2) * 6.2 + 2;
+export const labelRoom = (highest) => Math.max(String(highest).length, 2) * 6.2 + 1;
 
 /** @type {Uint32Array | undefined} */
 let tones;

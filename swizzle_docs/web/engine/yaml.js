@@ -1,0 +1,112 @@
+// YAML text to plain data and back, as in spec/text.py. Scalars stay text: the format knows which keys are numbers.
+/** @import {Data, Path} from "./types.js" */
+import { model } from "./basics.js";
+import { Problem } from "./problems.js";
+import { mendYaml } from "./punctuation.js";
+import { isMapping, squash } from "./values.js";
+
+/** @typedef {{data: unknown, lines: WeakMap<object, Map<string, number>>}} Document Each mapping has its keys' lines. */
+
+/** @type {(library: Data) => unknown} */
+function schemaOf({ Schema, Type, FAILSAFE_SCHEMA }) {
+  /** @type {(name: string, pattern: RegExp, construct?: () => null) => unknown} */
+  const type = (name, pattern, construct) =>
+    new Type(`tag:yaml.org,2002:${name}`, {
+      kind: "scalar",
+      construct,
+      resolve: (/** @type {string} */ text) => pattern.test(text ?? ""),
+    });
+  const implicit = [type("null", /^(~|null|Null|NULL|)$/, () => null), type("merge", /^<<$/)];
+  return new Schema({ include: [FAILSAFE_SCHEMA], implicit, explicit: [type("int", /^/)] });
+}
+
+/** Follows the parser from node to node, for the keys' lines and to stop it early. @param {Document["lines"]} lines */
+function follower(lines) {
+  const [open, colon, { depth, values }] = [[new Map()], /[ \t]*:/y, model.limits];
+  let count = 0;
+  return (/** @type {string} */ event, /** @type {Data} */ { result, input, position, line: index }) => {
+    const line = index + 1;
+    if (event === "open") {
+      // The parser opens a node for each key too, and may open one twice.
+      if (open.push(new Map()) > 3 * depth) throw new Problem("nesting", { limit: depth, line });
+      if (++count > 4 * values) throw new Problem("too-many-values", { limit: values, line });
+      return;
+    }
+    const keys = open.pop();
+    if (keys && isMapping(result) && !lines.has(result)) lines.set(result, keys);
+    colon.lastIndex = position;
+    if (typeof result !== "string" || !colon.test(input)) return;
+    if (result === "__proto__") throw new Problem("yaml", { detail: result, line }); // which it would drop
+    if (open.at(-1)?.has(squash(result))) throw new Problem("duplicate-key", { line }, result);
+    open.at(-1)?.set(squash(result), line);
+  };
+}
+
+/** @type {(data: unknown) => void} With aliases expanded. */
+function checkSize(data) {
+  const { depth, values } = model.limits;
+  let count = 0;
+  /** @type {(value: unknown, level: number) => void} */
+  function visit(value, level) {
+    if (level > depth) throw new Problem("nesting", { limit: depth });
+    if (++count > values) throw new Problem("too-many-values", { limit: values });
+    for (const each of value && typeof value === "object" ? Object.values(value) : []) visit(each, level + 1);
+  }
+  visit(data, 0);
+}
+
+/** @type {(written: string, library: Data) => Document} `library` is js-yaml. Throws where no data can be had. */
+export function parseYaml(written, library) {
+  const limit = model.limits.file;
+  if (new Blob([written]).size > limit) throw new Problem("file-size", { limit: limit / 1024 });
+  const [text, lines] = [mendYaml(written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")), new WeakMap()];
+  const rows = text.trimEnd().split("\n");
+  let documents;
+  try {
+    documents = library.loadAll(text, null, { schema: schemaOf(library), listener: follower(lines) });
+  } catch (error) {
+    if (!(error instanceof library.YAMLException)) throw error;
+    const { mark, reason } = /** @type {Data} */ (error);
+    const line = Math.min(mark.line + 1, rows.length);
+    throw new Problem(/^ *\t/.test(rows[line - 1]) ? "tab" : "yaml", { detail: reason, line });
+  }
+  const [data = null, second] = documents.filter((/** @type {unknown} */ each) => each !== null);
+  if (second) throw new Problem("documents", { line: rows.findLastIndex((row) => row.startsWith("---")) + 1 });
+  checkSize(data);
+  return { data, lines };
+}
+
+/** @type {(document: Document, path: Path) => number} Of the key, or of the nearest one above it that the text has. */
+export function lineOf({ data, lines }, path) {
+  let [value, line] = [/** @type {any} */ (data), 1];
+  for (const key of path) {
+    if (typeof key === "number") {
+      if (Array.isArray(value)) value = value[key]; // a single access may stand without its list
+      line = [...(lines.get(value)?.values() ?? [])][0] ?? line;
+    } else {
+      line = lines.get(value)?.get(squash(key)) ?? line;
+      value = Object.entries(value ?? {}).find(([written]) => squash(written) === squash(key))?.[1];
+    }
+  }
+  return line;
+}
+
+/** @type {(value: unknown) => string} JSON's strings are valid YAML, so any text stays text. */
+function flow(value) {
+  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
+  if (isMapping(value)) {
+    const pairs = Object.entries(value).map(([key, each]) => `${flow(key)}: ${flow(each)}`);
+    return `{${pairs.join(", ")}}`;
+  }
+  const bare = typeof value === "string" && /^(?!(null|true|false|yes|no|on|off)$)[a-z][\w.-]*$/.test(value);
+  return bare ? value : JSON.stringify(value);
+}
+
+/** @type {(data: Data) => string} */
+export const toYaml = (data) =>
+  Object.entries(data)
+    .map(([key, value]) => {
+      const list = key === "accesses" && value.map((/** @type {Data} */ each) => `  - ${flow(each)}\n`);
+      return list ? `${key}:\n${list.join("")}` : `${key}: ${flow(value)}\n`;
+    })
+    .join("");

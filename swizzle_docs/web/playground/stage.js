@@ -1,0 +1,149 @@
+// What the pictures share: the layout on show, the player's place, and the picked element.
+/** @import {Analysis, Cute, Layout, Turn} from "../engine/types.js" */
+/** @import {Cure} from "./cures.js" */
+/** @import {Status} from "./main.js" */
+/** @import {Spot} from "./player.js" */
+import { div, IDLE, say } from "../engine/basics.js";
+import { cute } from "../engine/cute.js";
+import { place } from "../engine/layout.js";
+import { layoutName } from "../engine/text.js";
+import { address, element, padded } from "../engine/tile.js";
+import { IDENTITY, xorOf } from "../engine/xor.js";
+import { cureName } from "./cures.js";
+import { part, setProperties } from "./dom.js";
+import { Figures } from "./figures.js";
+import { Player } from "./player.js";
+
+/**
+ * `index` is the picked element, and `picked` the lane that asks for it. `swizzle` is null where no triple gives the layout.
+ * @typedef {Spot & {analysis: Analysis, layout: Layout, name: string, swizzle: Cute | null, index: number, picked?: Turn}} Sight
+ */
+
+/** @type {(sight: Sight) => string} */
+export function pickedText({ layout, served: { rule }, index, picked }) {
+  const [{ tile }, stored, offset] = [layout, layout.stored[index], layout.offsets[index]];
+  const bank = div(address(tile, offset), rule.word) % rule.banks;
+  const facts = { element: element(tile, index), stored, offset, bank, lane: picked && `L${picked.lane}` };
+  return say("play.element", facts);
+}
+
+export class Stage {
+  /** @type {Sight | undefined} */
+  sight;
+  /** @type {Analysis | undefined} */
+  #analysis;
+  #access = 0;
+  #isFresh = false;
+  /** @type {{cure: Cure, layout: Layout} | undefined} */
+  #preview;
+  /** @type {number | undefined} */
+  #index;
+  /** @type {((sight: Sight) => void) | null} */
+  #watcher = null;
+  #root;
+  #player;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.#player = new Player(part(root, "player"), () => {
+      this.#index = undefined;
+      this.#draw();
+    });
+    this.figures = new Figures(part(root, "lanes"), this);
+  }
+
+  get visible() {
+    return Boolean(this.#watcher);
+  }
+
+  /** @param {((sight: Sight) => void) | null} watcher Draws the view that is open. */
+  watch(watcher) {
+    if (watcher === this.#watcher) return;
+    this.#watcher = watcher;
+    this.#player.go();
+    this.#draw();
+  }
+
+  /** @param {Status} status */
+  show({ state, analysis, chosen }) {
+    this.#isFresh = state === "fresh";
+    for (const name of ["player", "lanes", "whole"])
+      setProperties(part(this.#root, name), { inert: !this.#isFresh });
+    this.#player.go();
+    if (!this.#isFresh || !analysis) return this.#root.toggleAttribute("data-blank", !analysis);
+    const subject = (/** @type {Analysis=} */ each, /** @type {number} */ access) =>
+      JSON.stringify([
+        each?.example.tile.name,
+        each?.example.tile.major,
+        each?.example.gpu.key,
+        each?.accesses[access].access.stated,
+      ]);
+    if (subject(analysis, chosen) !== subject(this.#analysis, this.#access)) {
+      this.#player.go({});
+      this.#index = undefined;
+    }
+    [this.#analysis, this.#access] = [analysis, chosen];
+    this.#root.toggleAttribute("data-blank", false);
+    this.#draw();
+  }
+
+  /** @param {Cure | undefined} cure */
+  preview(cure) {
+    const tile = this.#isFresh ? this.#analysis?.example.tile : undefined;
+    if (cure === this.#preview?.cure) return;
+    this.#preview = cure &&
+      tile && { cure, layout: place(padded(tile, cure.padding), cure.swizzle && xorOf(cure.swizzle)) };
+    this.#root.toggleAttribute("data-preview", Boolean(this.#preview));
+    this.#draw();
+  }
+
+  /** Picks an element. With `seek`, it turns to an instruction that asks for it. @param {number} index @param {boolean} seek @returns {void} */
+  pick(index, seek) {
+    if (!this.sight || (!seek && index === this.sight.index)) return;
+    const { each, number, served, now, phase } = this.sight;
+    const asks = (/** @type {number} */ first) =>
+      first !== IDLE && first <= index && index < first + each.access.vector;
+    const askers = served.turns.filter((turn) => asks(turn.element));
+    const here = askers.find((turn) => turn.phase === phase) ?? askers[0];
+    const elsewhere = seek && !here ? each.lanes.findIndex(asks) : -1;
+    this.#index = index;
+    if (elsewhere >= 0) {
+      this.#player.go({ number: div(elsewhere, served.rule.lanes) });
+      this.#draw();
+      return this.pick(index, true);
+    }
+    // A pointer that only passes by leaves the player alone.
+    if (here && here.phase !== phase && (seek || now === undefined))
+      this.#player.go({ number, phase: here.phase });
+    this.#draw();
+  }
+
+  #draw() {
+    const [analysis, preview] = [this.#analysis, this.#preview];
+    if (!analysis || !this.#watcher) return;
+    const layout = preview?.layout ?? analysis.layout;
+    const spot = this.#player.locate(analysis.accesses[this.#access], analysis.layout, layout);
+    const turns = spot.served.turns.filter(
+      ({ phase, wavefront }) => phase === spot.phase && (spot.now ?? wavefront) === wavefront,
+    );
+    // Lane 5 has bits set, so that the XOR has something to show.
+    const index = this.#index ?? turns[Math.min(5, turns.length - 1)].element;
+    const asks = (/** @type {Turn} */ turn) =>
+      turn.element <= index && index < turn.element + spot.each.access.vector;
+    const picked = turns.find(asks) ?? spot.served.turns.find(asks);
+    const stated = !preview && analysis.stated?.kind === "cute" && analysis.stated;
+    const triple = preview ? (preview.cure.swizzle ?? IDENTITY) : !stated && analysis.spellings.elements.value;
+    const name = preview ? say("play.preview", { name: cureName(preview.cure) }) : layoutName(layout);
+    this.sight = {
+      ...spot,
+      analysis,
+      layout,
+      name,
+      swizzle: stated || (triple ? cute(triple) : null),
+      index,
+      picked,
+    };
+    this.#watcher(this.sight);
+  }
+}

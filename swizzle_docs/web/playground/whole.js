@@ -1,0 +1,93 @@
+// The second view: the whole tile, logical and physical, with the instruction's cells outlined.
+/** @import {Layout} from "../engine/types.js" */
+/** @import {Sheet} from "./sheets.js" */
+/** @import {Sight, Stage} from "./stage.js" */
+import { IDLE, say } from "../engine/basics.js";
+import { onRestyle } from "../figures/canvas.js";
+import { control, one, part, setText } from "./dom.js";
+import { Grid } from "./grid.js";
+import { picture } from "./picture.js";
+import { paint, sheets } from "./sheets.js";
+import { pickedText } from "./stage.js";
+import { save } from "./takeaway.js";
+
+const SIDES = ["logical", "physical"];
+
+export class Whole {
+  /** @type {Sheet[]} */
+  #sheets = [];
+  /** @type {Layout | undefined} */
+  #layout;
+  #drawn = "";
+  #box;
+  #stage;
+  #grids;
+
+  /** @param {HTMLElement} box @param {Stage} stage */
+  constructor(box, stage) {
+    this.#box = box;
+    this.#stage = stage;
+    this.#grids = SIDES.map((side, at) => new Grid(part(box, side), (cell) => this.#point(at, cell)));
+    const redraw = () => stage.sight && !box.hidden && this.#draw(stage.sight);
+    one(box, ".sw-row").addEventListener("input", redraw);
+    onRestyle(box, () => {
+      for (const grid of this.#grids) grid.measure();
+      this.#drawn = "";
+      redraw();
+    });
+    control(box, "save-svg").onclick = () => {
+      const [analysis, colour, labels] = [stage.sight?.analysis, control(box, "colour"), control(box, "labels")];
+      if (analysis) save(analysis, "svg", "image/svg+xml", picture(analysis, colour.value, labels.checked));
+    };
+  }
+
+  /** @param {import("./main.js").Status} status */
+  show({ state }) {
+    control(this.#box, "save-svg").disabled = state !== "fresh";
+    this.#stage.watch(this.#draw);
+  }
+
+  /** @param {Sight} sight */
+  #draw = (sight) => {
+    const [box, { layout, served, now, each }, { gpu }] = [this.#box, sight, sight.analysis.example];
+    const [colour, labels, slider] = [
+      control(box, "colour").value,
+      control(box, "labels").checked,
+      control(box, "zoom"),
+    ];
+    const lit = served.turns
+      .filter(({ wavefront }) => (now ?? wavefront) === wavefront)
+      .map((turn) => turn.element);
+    const look = { zoom: Number(slider.value) / Number(slider.max), labels, lit, vector: each.access.vector };
+    // A moving pointer changes only the mark.
+    if (layout !== this.#layout || JSON.stringify([colour, look]) !== this.#drawn) {
+      if (layout !== this.#layout) this.#sheets = sheets(layout, gpu);
+      [this.#layout, this.#drawn] = [layout, JSON.stringify([colour, look])];
+      const colours = paint(layout, gpu, colour);
+      for (const [at, grid] of this.#grids.entries()) grid.show({ sheet: this.#sheets[at], colours, ...look });
+      const headings = [this.#sheets[0].heading, `${this.#sheets[1].heading} · ${sight.name}`];
+      for (const [at, side] of SIDES.entries()) setText(part(box, `${side}-heading`), headings[at]);
+      const cramped = labels && !this.#grids.every((grid) => grid.roomy);
+      const key = [
+        say("play.colours", { what: say(`play.by-${colour}`) }),
+        say("play.outlined"),
+        ...(cramped ? [say("play.zoom-in")] : []),
+      ];
+      setText(part(box, "key"), key.join(say("text.gap")));
+    }
+    for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
+    setText(part(box, "pointed"), pickedText(sight));
+  };
+
+  /** @param {number} side @param {number} cell */
+  #point(side, cell) {
+    const [index, { sight }] = [this.#sheets[side].indexOf(cell), this.#stage];
+    if (index === IDLE) {
+      for (const [at, grid] of this.#grids.entries()) grid.mark(at === side ? cell : null);
+      return setText(part(this.#box, "pointed"), say("play.gap", { offset: cell }));
+    }
+    if (index === sight?.index) this.#draw(sight);
+    else this.#stage.pick(index, false);
+    this.#grids[1 - side].reveal();
+  }
+}
