@@ -62,7 +62,7 @@ function begin(tile, { triple, onBytes }, index, spare = SPARE) {
   });
   for (const [bit, colour] of colours.entries()) {
     bits.digit(bit, 46, before >> bit, colour);
-    bits.scene.spot([bits.edge(bit + 1), 36, bits.cell - 2, 41, colour], bit);
+    bits.scene.spot([bits.edge(bit + 1), 36, bits.cell, 44, colour], bit);
   }
   const facts = { element: element(tile, index), kind: say(onBytes ? "figure.address" : "figure.offset"), before };
   return { bits, colours, facts };
@@ -84,19 +84,22 @@ export function illegalPanel(tile, swizzle, index, vector) {
   return { heading, scene: bits.scene, alt: heading, colour: "bad" };
 }
 
-/** @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean, varied?: number) => Panel} */
-export function bitsPanel(tile, rule, swizzle, index, named, varied = 0) {
+/**
+ * Where there is no XOR to show, `varied` has the bits in which the lanes differ, and `landed` a formula's result.
+ * @type {(tile: Tile, rule: Rule, swizzle: Cute, index: number, named: boolean, bare?: {varied: number, landed?: number}) => Panel}
+ */
+export function bitsPanel(tile, rule, swizzle, index, named, bare) {
   const [{ bits, colours, facts }, { triple, onBytes }] = [
     begin(tile, swizzle, index, named ? SPARE : 0),
     swizzle,
   ];
   const [{ scene, count }, { yLow, zLow, mask }, { before }] = [bits, fields(triple), facts];
   const [y, z] = [(before >> yLow) & mask, (before >> zLow) & mask];
-  const after = before ^ (y << zLow);
+  const after = bare?.landed ?? before ^ (y << zLow);
   for (const [bit, colour] of colours.entries()) bits.digit(bit, 130, after >> bit, colour);
   scene.line([bits.edge(count), 126, bits.edge(0) - 1, 126], "ink", 1.3);
   if (triple.bits) copyDown(bits, triple, y, named);
-  else if (varied) markVaried(bits, varied);
+  else if (bare) markVaried(bits, bare.varied, bare.landed === undefined ? "play.no-xor" : "reason.not-xor");
 
   const scale = onBytes ? 0 : Math.log2(tile.size);
   const [from, to] = [Math.max(log2(rule.word) - scale, 0), Math.min(log2(rule.line) - scale, count)];
@@ -126,13 +129,13 @@ function copyDown(bits, triple, y, named) {
     scene.label(bits.edge(0) - (base * bits.cell) / 2, 84 + 13 * n, text, "kept");
 }
 
-/** @type {(bits: Bits, varied: number) => void} With no XOR to show, the bits in which the lanes differ. */
-function markVaried(bits, varied) {
+/** @type {(bits: Bits, varied: number, key: string) => void} */
+function markVaried(bits, varied, key) {
   const [marked, text] = [range(bits.count).filter((bit) => (varied >> bit) & 1), say("play.varied")];
   for (const bit of marked) bits.scene.boxes.push([bits.edge(bit + 1), 72, bits.cell - 1, 4, "accent"]);
   const middle = (bits.edge(marked[0]) + bits.edge(log2(varied) + 1)) / 2;
-  bits.scene.label(inside(middle, text, bits.scene.width), 90, text, "accent");
-  bits.scene.label(bits.scene.width / 2, 119, say("play.no-xor"));
+  if (varied) bits.scene.label(inside(middle, text, bits.scene.width), 90, text, "accent");
+  bits.scene.label(bits.scene.width / 2, 119, say(key));
 }
 
 /** @type {(scene: Scene, banks: number, span: number, was: number, bank: number) => void} */

@@ -27,6 +27,7 @@ export class Easel {
   /** @type {Scene | undefined} */
   #scene;
   #drawn = "";
+  #shownAt = -FLIGHT;
   /** @type {Places} */
   #places = new Map();
   /** @type {Record<string, string>} */
@@ -41,7 +42,7 @@ export class Easel {
   /** Reads the page's layout. Drawing does not, so that it forces no reflow. */
   measure() {
     this.room = Math.max(this.canvas.parentElement?.clientWidth || this.room, 240);
-    [this.#colours, this.#drawn, this.#places] = [{}, "", new Map()];
+    [this.#colours, this.#drawn, this.#places, this.#shownAt] = [{}, "", new Map(), -FLIGHT];
   }
 
   /** What the pointer is on. @param {MouseEvent} event */
@@ -56,21 +57,25 @@ export class Easel {
     setProperties(canvas, { ariaLabel: alt });
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
+    // A new size costs a new bitmap, so it does not shrink during a drag. Nor would a glide ever arrive then.
+    const isDrag = performance.now() - this.#shownAt < FLIGHT;
+    const high = Math.max(height, isDrag ? canvas.height / devicePixelRatio : 0);
+    this.#shownAt = performance.now();
     setProperties(canvas, {
       width: Math.round(width * devicePixelRatio),
-      height: Math.round(height * devicePixelRatio),
+      height: Math.round(high * devicePixelRatio),
     });
-    setProperties(canvas.style, { width: `${width}px`, height: `${height}px` });
+    setProperties(canvas.style, { width: `${width}px`, height: `${high}px` });
     const to = new Map(chips.map(([x, y, , , , , key]) => [key, [x, y]]));
     // Setting a font lays the page out, so the painting waits until the caller has changed all else.
     queueMicrotask(() => {
       this.#stop();
-      this.#stop = glide(this.#places, to, FLIGHT, (places) => this.#paint(scene, places));
+      this.#stop = glide(isDrag ? to : this.#places, to, FLIGHT, (places) => this.#paint(scene, places));
     });
   }
 
   /** @param {Scene} scene @param {Places} places */
-  #paint({ width, height, boxes, chips, lines, labels }, places) {
+  #paint({ boxes, chips, lines, labels }, places) {
     const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     const colour = (/** @type {string} */ role) =>
       (this.#colours[role] ??= getComputedStyle(this.canvas).getPropertyValue(`--sw-${role}`));
@@ -83,7 +88,7 @@ export class Easel {
     };
     this.#places = places;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
+    pen.clearRect(0, 0, this.canvas.width / devicePixelRatio, this.canvas.height / devicePixelRatio);
     for (const [x, y, wide, high, fill] of boxes) {
       pen.fillStyle = colour(fill);
       pen.fillRect(x, y, wide, high);

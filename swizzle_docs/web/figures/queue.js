@@ -77,7 +77,7 @@ export function queueScene(served, why, colour, width, look) {
         const text = `${pitch < (more ? 30 : 21) ? "" : "L"}${first.lane}${more}`;
         const fill = played ?? (first.collides ? "bad" : "good");
         scene.chips.push([x, y, pitch - 1, ROW - 3, fill, text, `${first.lane}`]);
-        scene.spot([x, y, pitch - 2, ROW - 3, fill], first.lane);
+        scene.spot([x, y, pitch, ROW, fill], first.lane);
         if (sharing.some(({ lane }) => lane === picked))
           scene.outline([x - 1, y - 1, pitch + 1, ROW - 1, "accent"], 2.5);
       }

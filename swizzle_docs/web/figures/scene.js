@@ -47,7 +47,7 @@ export class Scene {
 
   /** Makes a box stand for a lane, a bit or an element. @param {Box} box @param {number} value */
   spot([x, y, wide, high], value) {
-    this.#spots.push([x, y, wide + 2, high + 3, value]);
+    this.#spots.push([x, y, wide, high, value]);
   }
 
   /** What a point stands for, if anything. @param {number} x @param {number} y */

@@ -39,5 +39,8 @@ export const control = (root, name) => /** @type {HTMLInputElement} */ (one(root
 
 /** @type {(node: HTMLElement, text: string) => void} A live region would announce the same text again. */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  // Keeping the text node spares the browser some layout.
+  if (text && node.childNodes.length === 1 && node.firstChild instanceof Text) node.firstChild.data = text;
+  else node.textContent = text;
 }

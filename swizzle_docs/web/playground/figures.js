@@ -1,13 +1,15 @@
 // The first view: an instruction's lanes on the tile, their queue, and one element's bits. Each picks for all three.
 /** @import {Sight, Stage} from "./stage.js" */
 import { say } from "../engine/basics.js";
+import { cute } from "../engine/cute.js";
 import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
+import { IDENTITY } from "../engine/xor.js";
 import { bitsPanel } from "../figures/bits.js";
 import { Easel, onRestyle } from "../figures/canvas.js";
 import { cause } from "../figures/cause.js";
 import { lanesScene } from "../figures/lanes.js";
 import { queueScene } from "../figures/queue.js";
-import { ARROWS, GUTTER, PANEL, Scene } from "../figures/scene.js";
+import { ARROWS, GUTTER } from "../figures/scene.js";
 import { one, part, setProperties, setText } from "./dom.js";
 import { pickedText } from "./stage.js";
 
@@ -82,13 +84,17 @@ export class Figures {
     head("queue", heading, colour);
     queue.show(queueScene(own, why, colour, queue.room, look), say("figure.queue-alt", { heading, cause: why }));
 
-    const places = turns.map((turn) => (swizzle?.onBytes ? turn.address : layout.offsets[turn.element]));
-    const varied = places.reduce((mask, place) => mask | (place ^ places[0]), 0);
-    const panel = swizzle && bitsPanel(layout.tile, rule, swizzle, index, true, varied);
-    const scene = panel?.scene ?? new Scene(PANEL);
-    if (panel) Object.assign(scene, { height: BITS_HEIGHT, chips: [] });
-    else scene.write(0, 0, say("reason.not-xor"), "muted");
-    bits.show(scene, panel?.alt ?? say("reason.not-xor"));
+    const varied = turns.reduce(
+      (mask, turn) => mask | (layout.stored[turn.element] ^ layout.stored[turns[0].element]),
+      0,
+    );
+    const roomy = { ...layout.tile, storage: Math.max(layout.storage, layout.tile.storage) };
+    const bare = { varied, landed: swizzle ? undefined : layout.offsets[index] };
+    const { scene, alt } = bitsPanel(roomy, rule, swizzle ?? cute(IDENTITY), index, true, bare);
+    bits.show(
+      Object.assign(scene, { height: BITS_HEIGHT, chips: [] }),
+      swizzle?.triple.bits ? alt : pickedText(sight),
+    );
     setText(part(this.#box, "picked"), pickedText(sight));
   };
 }

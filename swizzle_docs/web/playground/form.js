@@ -18,10 +18,13 @@ export const cardsOf = (form) => /** @type {HTMLElement[]} */ ([...part(form, "a
 function fill(inputs, fields, keys) {
   for (const input of inputs) {
     const [value, shown] = [translated(fields[input.name]), keys.includes(input.name)];
-    // A link or a file may bring a name that the menu lacks.
-    if (input instanceof HTMLSelectElement && ![...input.options].some((option) => option.value === value))
-      input.append(html("option", { value }, value));
     if (shown) setProperties(input, { value });
+    // A link or a file may bring a name that the menu lacks.
+    if (input instanceof HTMLSelectElement && input.selectedIndex < 0) {
+      input.querySelector("[data-brought]")?.remove();
+      input.append(html("option", { value, "data-brought": "" }, value));
+      input.value = value;
+    }
     input.closest("label")?.toggleAttribute("hidden", !shown);
   }
 }
@@ -61,7 +64,7 @@ function showCard(card, number, { draft, state, analysis, chosen }) {
   const stated = placingKeys(access).flatMap((key) => (access[key] ? `${key} = ${access[key]}` : []));
   setText(
     one(card, "b"),
-    result ? `${number + 1}. ${accessName(result.access)}` : say("play.access", { number: number + 1 }),
+    result ? `${number + 1} · ${accessName(result.access)}` : say("play.access", { number: number + 1 }),
   );
   setText(one(card, "small"), stated.join(", "));
   showCount(one(card, ".sw-count"), result);

@@ -63,11 +63,6 @@ export class Grid {
     });
   }
 
-  /** Whether the cells are large enough for their labels. */
-  get roomy() {
-    return this.#size >= labelRoom(this.#picture?.colours.highest ?? 0);
-  }
-
   /** Reads the page's layout and theme. Drawing does not, so that it forces no reflow. */
   measure() {
     const style = getComputedStyle(this.#box);
@@ -88,7 +83,11 @@ export class Grid {
       Math.max(Math.min(across, (this.#room.height - TOP) / rows), Math.min(across, 6), 0.25),
       LARGEST,
     );
-    this.#size = Math.min(fit * (LARGEST / fit) ** picture.zoom, MAX_EXTENT / Math.max(rows, cols));
+    const least = Math.max(fit, picture.labels ? labelRoom(picture.colours.highest) : 0);
+    this.#size = Math.min(
+      least * (Math.max(LARGEST, least) / least) ** picture.zoom,
+      MAX_EXTENT / Math.max(rows, cols),
+    );
     const extent = one(this.#box, "div");
     extent.style.width = `${this.#left + Math.ceil(cols * this.#size)}px`;
     extent.style.height = `${TOP + Math.ceil(rows * this.#size)}px`;
@@ -137,6 +136,6 @@ export class Grid {
     const [cols, rows] = [inView(scrollLeft, width, sheet.cols), inView(scrollTop, height, sheet.rows)];
     const { ink, paper } = room;
     const view = { size, left, width, height, scrollLeft, scrollTop, rows, cols, ink, paper };
-    this.#layers.draw(this.#picture, view, this.#picture.labels && this.roomy);
+    this.#layers.draw(this.#picture, view);
   }
 }

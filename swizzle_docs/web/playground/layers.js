@@ -9,7 +9,7 @@ import { inkOn, labelRoom, pixels, sample } from "./sheets.js";
  * @property {Sheet} sheet
  * @property {Paint} colours
  * @property {number} zoom From 0, which fits the box, to 1.
- * @property {boolean} labels
+ * @property {boolean} labels With them, cells are never too small to hold one.
  * @property {number[]} lit The first index of each vector to outline.
  * @property {number} vector
  */
@@ -32,9 +32,9 @@ export class Layers {
     this.outlines = box.querySelectorAll("path");
   }
 
-  /** @param {Picture} picture @param {View} view @param {boolean} labelled */
-  draw(picture, view, labelled) {
-    const [{ sheet, colours, lit, vector }, { size, left, rows, cols }] = [picture, view];
+  /** @param {Picture} picture @param {View} view */
+  draw(picture, view) {
+    const [{ sheet, colours, lit, vector, labels }, { size, left, rows, cols }] = [picture, view];
     pixels(sheet, colours, sample(rows[0], rows[1], 384), sample(cols[0], cols[1], 384), this.cells);
     const [wide, high] = [cols, rows].map(([from, to]) => (to - from) * size);
     this.cells.style.cssText = `left:${left + cols[0] * size}px;top:${TOP + rows[0] * size}px;width:${wide}px;height:${high}px`;
@@ -46,16 +46,15 @@ export class Layers {
     });
     for (const path of this.outlines) path.setAttribute("d", boxes.join(""));
 
-    const key = JSON.stringify([view, labelled, devicePixelRatio]);
-    if (labelled || key !== this.#drawn) this.#write(picture, view, labelled);
+    const key = JSON.stringify([view, labels, devicePixelRatio]);
+    if (labels || key !== this.#drawn) this.#write(picture, view);
     this.#drawn = key;
   }
 
-  /** @param {Picture} picture @param {View} view @param {boolean} labelled */
+  /** @param {Picture} picture @param {View} view */
   #write(
-    { sheet, colours },
+    { sheet, colours, labels },
     { size, left, width, height, scrollLeft, scrollTop, rows, cols, ink, paper },
-    labelled,
   ) {
     Object.assign(this.words, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.words.style.cssText = `width:${width}px;height:${height}px`;
@@ -68,7 +67,7 @@ export class Layers {
     });
     const x = (/** @type {number} */ col) => left + (col + 0.5) * size - scrollLeft;
     const y = (/** @type {number} */ row) => TOP + (row + 0.5) * size - scrollTop + 1;
-    for (let row = rows[0]; labelled && row < rows[1]; row++) {
+    for (let row = rows[0]; labels && row < rows[1]; row++) {
       for (let col = cols[0]; col < cols[1]; col++) {
         const index = sheet.indexOf(row * sheet.cols + col);
         if (index === IDLE) continue;

@@ -2,6 +2,8 @@
 // The verdict needs only this module's imports. The cures and pictures come straight after it, and the rest on demand.
 /** @import {Analysis, Data, Example, Message} from "../engine/types.js" */
 /** @import {Outcome} from "./examine.js" */
+/** @import {Placed} from "./messages.js" */
+/** @import {Way} from "./verdict.js" */
 import { focus } from "../engine/analysis.js";
 import { say } from "../engine/basics.js";
 import { control, one, part, setProperties } from "./dom.js";
@@ -11,7 +13,7 @@ import { examine } from "./examine.js";
 import { cardsOf, showForm } from "./form.js";
 import { Journal } from "./journal.js";
 import { loadModel } from "./load.js";
-import { fill, showMessages } from "./messages.js";
+import { fill, reveal, showMessages } from "./messages.js";
 import { failure, ifSmall, Runner } from "./runner.js";
 import { showVerdict } from "./verdict.js";
 
@@ -193,20 +195,19 @@ export class Bench {
     showForm(form, status);
     setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
     setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
-    const errors = showMessages(form, status).map(({ field, name }) => ({
-      name,
-      go: () => {
-        field?.focus({ preventScroll: true });
-        field?.closest(".sw-row")?.scrollIntoView({ block: "center" });
-      },
-    }));
-    const failed = status.problems.find(({ code }) => code === "failed");
-    let ways = failed ? [{ name: failed.message, go: () => location.reload() }] : errors;
-    if (!failed && "typed" in status.draft && this.#reader)
-      ways = this.#reader
-        .faults(status)
-        .map(({ name, line }) => ({ name, go: () => this.#views?.goToLine(line) }));
-    showVerdict(part(root, "verdict"), status, ways);
+    showVerdict(part(root, "verdict"), status, this.#waysTo(showMessages(form, status)));
     this.#views?.show(status);
+  }
+
+  /** Each error leads to where it was typed. @param {Placed[]} errors @returns {Way[]} */
+  #waysTo(errors) {
+    const { status } = this;
+    const failed = status.problems.find(({ code }) => code === "failed");
+    if (failed) return [{ ...failed, name: say("play.reload"), go: () => location.reload() }];
+    if ("typed" in status.draft && this.#reader)
+      return this.#reader
+        .faults(status)
+        .map((fault) => ({ ...fault, go: () => this.#views?.goToLine(fault.line) }));
+    return errors.map((error) => ({ ...error, go: () => reveal(error) }));
   }
 }

@@ -78,3 +78,9 @@ export function showMessages(form, { draft, problems, state, analysis, locked })
   }
   return errors;
 }
+
+/** @type {(error: Placed) => void} */
+export function reveal({ field }) {
+  field?.focus({ preventScroll: true });
+  field?.closest(".sw-row")?.scrollIntoView({ block: "nearest" });
+}

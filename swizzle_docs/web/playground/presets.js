@@ -9,6 +9,8 @@ import { toHash } from "./link.js";
 import { fetchJson } from "./load.js";
 
 export class Presets {
+  /** Whether the draft on show is a preset. */
+  current = false;
   /** @type {Map<string, number>} Each one's number, by its address. */
   #numbers = new Map();
   #menu;
@@ -35,12 +37,10 @@ export class Presets {
     });
   }
 
-  /** Whether the draft on show is a preset. */
-  current = false;
-
   /** @param {Status} status */
-  show({ draft }) {
-    const number = this.#numbers.get(hashOf(draft));
+  show({ draft, example, state }) {
+    const hash = state === "busy" ? hashOf(draft) : example && !draft.text && toHash(toData(example));
+    const number = this.#numbers.get(hash || "");
     this.current = number !== undefined;
     setProperties(this.#menu, { value: `${number ?? ""}` });
   }

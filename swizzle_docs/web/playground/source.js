@@ -15,6 +15,7 @@ export class Source {
     const area = /** @type {HTMLTextAreaElement} */ (one(box, "textarea"));
     this.#box = box;
     this.#area = area;
+    area.disabled = false; // until now, nothing would have kept what was typed
     area.addEventListener("input", () => {
       bench.status.chosen = -1;
       bench.record({ ...structuredClone(bench.journal.draft), typed: area.value }, area);

@@ -20,11 +20,19 @@ import { Player } from "./player.js";
  */
 
 /** @type {(sight: Sight) => string} */
-export function pickedText({ layout, served: { rule }, index, picked }) {
-  const [{ tile }, stored, offset] = [layout, layout.stored[index], layout.offsets[index]];
-  const bank = div(address(tile, offset), rule.word) % rule.banks;
-  const facts = { element: element(tile, index), stored, offset, bank, lane: picked && `L${picked.lane}` };
-  return say("play.element", facts);
+export function pickedText({ layout, served: { rule }, swizzle, index, picked }) {
+  const [{ tile }, places] = [layout, [layout.stored[index], layout.offsets[index]]];
+  const [before, after] = places.map((place) => (swizzle?.onBytes ? address(tile, place) : place));
+  const kind = say(swizzle?.onBytes ? "figure.address" : "figure.offset");
+  const bank = div(address(tile, places[1]), rule.word) % rule.banks;
+  return say("play.element", {
+    element: element(tile, index),
+    kind,
+    before,
+    after,
+    bank,
+    lane: picked && `L${picked.lane}`,
+  });
 }
 
 export class Stage {
@@ -51,10 +59,6 @@ export class Stage {
       this.#draw();
     });
     this.figures = new Figures(part(root, "lanes"), this);
-  }
-
-  get visible() {
-    return Boolean(this.#watcher);
   }
 
   /** @param {((sight: Sight) => void) | null} watcher Draws the view that is open. */
@@ -132,7 +136,8 @@ export class Stage {
     const asks = (/** @type {Turn} */ turn) =>
       turn.element <= index && index < turn.element + spot.each.access.vector;
     const picked = turns.find(asks) ?? spot.served.turns.find(asks);
-    const stated = !preview && analysis.stated?.kind === "cute" && analysis.stated;
+    const stated =
+      !preview && analysis.stated?.kind === "cute" && analysis.stated.triple.bits > 0 && analysis.stated;
     const triple = preview ? (preview.cure.swizzle ?? IDENTITY) : !stated && analysis.spellings.elements.value;
     const name = preview ? say("play.preview", { name: cureName(preview.cure) }) : layoutName(layout);
     this.sight = {

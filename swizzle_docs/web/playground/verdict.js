@@ -6,8 +6,10 @@ import { say } from "../engine/basics.js";
 import { accessName, title } from "../engine/text.js";
 import { html, one, setProperties, setText } from "./dom.js";
 
+/** @typedef {{name: string, message: string, go: () => void}} Way To an error. */
+
 /** @type {(analysis: Analysis) => [lead: string, sentence: string, detail: string]} */
-export function verdictOf(analysis) {
+function verdictOf(analysis) {
   const [{ example, accesses }, all] = [analysis, totals(analysis)];
   const { access, cost } = accesses[focus(analysis)];
   const facts = { ...cost, name: accessName(access), least: cost.total - cost.conflicts };
@@ -23,11 +25,11 @@ export function verdictOf(analysis) {
   return [lead, say(`play.${story}`, facts), detail.filter(Boolean).join(say("text.gap"))];
 }
 
-/** @type {(box: HTMLElement, status: Status, ways: {name: string, go: () => void}[]) => void} */
+/** @type {(box: HTMLElement, status: Status, ways: Way[]) => void} */
 export function showVerdict(box, { state, analysis, progress }, ways) {
-  const old = analysis ? say("play.old", analysis.example.tile) : "";
-  const waiting = state === "busy" ? [say("play.working"), progress] : [say("play.no-count"), ""];
-  const [lead, sentence, detail] = state === "fresh" && analysis ? verdictOf(analysis) : [...waiting, old];
+  const waiting =
+    state === "busy" ? [say("play.working"), progress, ""] : [say("play.no-count"), "", ways[0]?.message ?? ""];
+  const [lead, sentence, detail] = state === "fresh" && analysis ? verdictOf(analysis) : waiting;
   const isFree = state === "fresh" && analysis && !totals(analysis).conflicts;
   setProperties(one(box, "b"), { className: state === "busy" ? "" : isFree ? "sw-good" : "sw-bad" });
   setText(one(box, "b"), lead);

@@ -35,7 +35,9 @@ export class Views {
     this.presets = new Presets(root, bench);
     this.#cures = new Cures(part(root, "cures"), bench, (preview, pressed) => {
       stage.preview(preview);
-      if (pressed && preview && !stage.visible) this.#open("lanes");
+      if (!pressed || !preview) return;
+      if (this.#name !== "whole") this.#open("lanes");
+      part(root, this.#name === "whole" ? "physical" : "queue").scrollIntoView({ block: "nearest" });
     });
     this.#makers = {
       lanes: async () => stage.figures,

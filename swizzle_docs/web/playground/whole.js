@@ -63,16 +63,18 @@ export class Whole {
     if (layout !== this.#layout || JSON.stringify([colour, look]) !== this.#drawn) {
       if (layout !== this.#layout) this.#sheets = sheets(layout, gpu);
       [this.#layout, this.#drawn] = [layout, JSON.stringify([colour, look])];
+      // A flat tile takes the whole width.
+      const [grids, isFlat] = [
+        one(box, ".sw-grids"),
+        this.#sheets.every(({ rows, cols }) => rows <= 16 && cols > 32),
+      ];
+      if (grids.matches(".sw-flat") !== grids.classList.toggle("sw-flat", isFlat))
+        for (const grid of this.#grids) grid.measure();
       const colours = paint(layout, gpu, colour);
       for (const [at, grid] of this.#grids.entries()) grid.show({ sheet: this.#sheets[at], colours, ...look });
       const headings = [this.#sheets[0].heading, `${this.#sheets[1].heading} · ${sight.name}`];
       for (const [at, side] of SIDES.entries()) setText(part(box, `${side}-heading`), headings[at]);
-      const cramped = labels && !this.#grids.every((grid) => grid.roomy);
-      const key = [
-        say("play.colours", { what: say(`play.by-${colour}`) }),
-        say("play.outlined"),
-        ...(cramped ? [say("play.zoom-in")] : []),
-      ];
+      const key = [say("play.colours", { what: say(`play.by-${colour}`) }), say("play.outlined")];
       setText(part(box, "key"), key.join(say("text.gap")));
     }
     for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
