@@ -96,6 +96,7 @@ nav:
       - reference/glossary.md
       - reference/sources.md
   - Manual:
+      - manual/playground.md
       - manual/authoring.md
       - manual/format.md
       - manual/directives.md

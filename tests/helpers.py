@@ -5,12 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import playwright
 import pytest
 
 from swizzle_docs import ExampleError, analyze
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
+NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that its tests need no installed program
 _HOW = {
     "chromium": "apt install chromium, or set CHROMIUM to a Chrome binary",
     "g++": "apt install g++",

@@ -177,13 +177,16 @@ class Model:
         require(address % (vector * self.size) == 0)
         return int(address)
 
+    def shape_of(self, access):
+        """Its vector, and how many lanes give an address."""
+        if "matrix" in access.get("op", ""):
+            require(self.lanes == 32)
+            return 16 // self.size, 8 * int(access["op"][10])
+        return access.get("vector", ceil(1 / self.size)), self.lanes
+
     def costs(self, access):
         """(wavefronts, ideal) of each instruction."""
-        op = access.get("op", "load")
-        lanes, vector = self.lanes, access.get("vector", ceil(1 / self.size))
-        if "matrix" in op:
-            require(self.lanes == 32)
-            lanes, vector = 8 * int(op[10]), 16 // self.size
+        op, (vector, lanes) = access.get("op", "load"), self.shape_of(access)
         require(vector * self.size in (1, 2, 4, 8, 16))
         result = []
         for firsts in self.instructions(access, vector, lanes):

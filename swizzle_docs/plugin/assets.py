@@ -53,14 +53,19 @@ def _unexplained(key: dict[str, object]) -> dict[str, object]:
     return {name: value for name, value in key.items() if name != "about"}
 
 
+def yaml_parser() -> str:
+    """js-yaml, under its licence."""
+    package = distribution("xstatic-js-yaml")
+    source = Path(str(package.locate_file("xstatic/pkg/js_yaml/data/js-yaml.js"))).read_text("utf-8")
+    return f"/*\n{package.read_text('licenses/LICENSE')}*/\n{source}"
+
+
 def common(library: Library) -> Iterator[tuple[str, str]]:
     """The files that all languages share."""
     for path in sorted(WEB.rglob("*")):
         if path.suffix in (".js", ".css"):
             yield f"{ASSETS}/{path.relative_to(WEB).as_posix()}", _COMMENT.sub("", path.read_text("utf-8"))
-    parser = distribution("xstatic-js-yaml")
-    source = Path(str(parser.locate_file("xstatic/pkg/js_yaml/data/js-yaml.js"))).read_text("utf-8")
-    yield f"{ASSETS}/js-yaml.js", f"/*\n{parser.read_text('licenses/LICENSE')}*/\n{source}"
+    yield f"{ASSETS}/js-yaml.js", yaml_parser()
     yield STYLES[0], palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
     for entry in library.good:

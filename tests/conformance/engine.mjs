@@ -4,11 +4,12 @@ import { focus } from "../../swizzle_docs/web/engine/analysis.js";
 import { analyse } from "../../swizzle_docs/web/engine/annotated.js";
 import { model, translated } from "../../swizzle_docs/web/engine/basics.js";
 import { schedule } from "../../swizzle_docs/web/engine/cost.js";
-import { readExample, toData, toYaml } from "../../swizzle_docs/web/engine/example.js";
+import { readExample, toData } from "../../swizzle_docs/web/engine/example.js";
 import { exportCode } from "../../swizzle_docs/web/engine/export.js";
 import { problemsOf } from "../../swizzle_docs/web/engine/problems.js";
 import { bestTriple, solve } from "../../swizzle_docs/web/engine/solve.js";
-import { accessName, spellingRows, suggestionLines } from "../../swizzle_docs/web/engine/text.js";
+import { accessName, spellingRows } from "../../swizzle_docs/web/engine/text.js";
+import { toYaml } from "../../swizzle_docs/web/engine/yaml.js";
 import { Page } from "../../swizzle_docs/web/figures/cells.js";
 import { labPanels } from "../../swizzle_docs/web/figures/lab.js";
 import { queuePanel } from "../../swizzle_docs/web/figures/queue.js";
@@ -21,7 +22,7 @@ function orProblems(work) {
   try {
     return work();
   } catch (error) {
-    return { problems: problemsOf(error) };
+    return { problems: problemsOf(error).map(({ code, path, message }) => ({ code, path, message })) };
   }
 }
 
@@ -45,7 +46,7 @@ function outcome(data) {
     offsets: [...layout.offsets],
     names: accesses.map(({ access }) => accessName(access)),
     each: accesses.map(({ cost }) => [...cost.each]),
-    instructions: accesses.map(({ cost }) => cost.each.length),
+    instructions: accesses.map(({ slots }) => slots.length),
     plain: accesses.map(({ plain }) => plain?.wavefronts ?? null),
     ...Object.fromEntries(
       ["wavefronts", "ideal", "way", "total", "conflicts"].map((key) => [
@@ -55,7 +56,7 @@ function outcome(data) {
     ),
     notes: analysis.notes,
     spellings: Object.fromEntries(spellingRows(analysis).map(([notation, text]) => [notation, text])),
-    suggestion: suggestionLines(example, solve(example)),
+    suggestion: solve(example),
     exports: Object.fromEntries(
       (model.language === "en" ? Object.keys(model.templates) : []).map((target) => [
         target,
@@ -64,7 +65,7 @@ function outcome(data) {
     ),
     status: status(analysis),
     panels: panels(analysis),
-    yaml: toYaml(example),
+    yaml: toYaml(toData(example)),
   };
 }
 

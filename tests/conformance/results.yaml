@@ -71,9 +71,9 @@
   wavefronts: [8, 4, 2, 2]
 
 # Four bits: 256 elements make a row of 128 bytes, and a lane moves at least one byte.
-- {example: {dtype: fp4, shape: 32x256}, names: [1-byte row store, 1-byte column load], wavefronts: [1, 32], instructions: [128, 128], says: "bits = 5, base = 3, shift = 5"}
+- {example: {dtype: fp4, shape: 32x256}, names: [1-byte row store, 1-byte column load], wavefronts: [1, 32], instructions: [128, 128], suggestion: {triple: {bits: 5, base: 3, shift: 5}, padding: 8}}
 - {example: {dtype: e2m1, shape: 64x256, swizzle: tma-128b, accesses: {op: ldmatrix.x4}}, wavefronts: [4], plain: [32], notes: [], says: "Swizzle<3, 5, 3>"}
-- {example: {dtype: "cutlass::int4b_t", shape: 64x256, padding: 32, accesses: {op: LDS.128, pattern: column}}, wavefronts: [4], says: "32 elements after each stored row, which costs 1024 bytes"}
+- {example: {dtype: "cutlass::int4b_t", shape: 64x256, padding: 32, accesses: {op: LDS.128, pattern: column}}, wavefronts: [4], suggestion: {triple: {bits: 3, base: 5, shift: 3}, padding: 32}}
 - {example: {dtype: s4, shape: 2x8, swizzle: "Sw<1,0,3>", accesses: {offset: "0"}}, says: separates the two halves of a byte}
 
 # A warp with no active lane issues nothing.

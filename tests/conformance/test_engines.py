@@ -4,7 +4,6 @@ import json
 import re
 from pathlib import Path
 
-import playwright
 import pytest
 from ruamel.yaml import YAML
 
@@ -20,9 +19,8 @@ from swizzle_docs.plugin.assets import WEB, browser_data
 from swizzle_docs.report import text
 from swizzle_docs.spec.example import read_example
 from tests import generate
-from tests.helpers import run
+from tests.helpers import NODE, run
 
-NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that this test needs no installed program
 CORPUS = [case for path in sorted(Path(__file__).parent.glob("*.yaml")) for case in YAML(typ="safe").load(path)]
 
 
@@ -48,7 +46,7 @@ def shapes(scene):
 
 def outcome(data, say):
     analysis = analyse(read_example(data))
-    accesses = analysis.accesses
+    accesses, found = analysis.accesses, analysis.suggestion
     counts = ("wavefronts", "ideal", "way", "total", "conflicts")
     return {
         "gpu": analysis.gpu.key,
@@ -64,7 +62,7 @@ def outcome(data, say):
         "spellings": {
             say(f"spelling.{key}"): text.spelling_text(analysis, key, say) for key in analysis.spellings
         },
-        "suggestion": text.suggestion_lines(analysis, say),
+        "suggestion": {"triple": found.triple and found.triple._asdict(), "padding": found.padding},
         "exports": {  # the command line, and so Python's export, speaks English alone
             target: or_problems(lambda target=target: export(analysis, target), say)
             for target in (LAYOUT_TARGETS if say.language == "en" else ())
@@ -122,7 +120,7 @@ def test_the_corpus_in_chinese():
 
 def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
     known = {key.removeprefix("error.") for key in words("en").entries if key.startswith("error.")}
-    source = "".join(path.read_text("utf-8") for path in WEB.glob("engine/*.js"))
+    source = "".join(path.read_text("utf-8") for path in WEB.glob("engine/*.js") if path.stem != "yaml")
     raised = {
         code
         for line in re.findall(r"(?:Problem|refuse)\(\s*.*|code =\s*.*", source)

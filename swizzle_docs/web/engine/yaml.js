@@ -1,7 +1,8 @@
 // YAML text to plain data and back, as in spec/text.py. Scalars stay text: the format knows which keys are numbers.
 /** @import {Data, Path} from "./types.js" */
 import { model } from "./basics.js";
-import { Problem } from "./problems.js";
+import { readExample } from "./example.js";
+import { Problem, unlessRefused } from "./problems.js";
 import { mendYaml } from "./punctuation.js";
 import { isMapping, squash } from "./values.js";
 
@@ -59,7 +60,16 @@ function checkSize(data) {
 export function parseYaml(written, library) {
   const limit = model.limits.file;
   if (new Blob([written]).size > limit) throw new Problem("file-size", { limit: limit / 1024 });
-  const [text, lines] = [mendYaml(written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")), new WeakMap()];
+  const text = written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const mended = mendYaml(text);
+  const isGood = (/** @type {string} */ each) => unlessRefused(() => readExample(load(each, library).data));
+  // Mending must never spoil a text that is good as it is.
+  return load(mended !== text && !isGood(mended) && isGood(text) ? text : mended, library);
+}
+
+/** @type {(text: string, library: Data) => Document} */
+function load(text, library) {
+  const lines = new WeakMap();
   const rows = text.trimEnd().split("\n");
   let documents;
   try {

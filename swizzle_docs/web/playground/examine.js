@@ -8,8 +8,15 @@ import { PROSE, USUAL } from "./draft.js";
 
 /** @typedef {{example?: Example, analysis?: Analysis, problems: Message[]}} Outcome */
 
-const ROUNDS = 5;
-const OF_ANY_TILE = ["overlap", "too-wide"];
+const ROUNDS = 6;
+const LAYOUT = ["swizzle", "padding", "panel", "start"];
+
+/** @type {(problem: Message) => boolean} Whether it holds whatever the tile is. */
+const ofAnyTile = ({ code }) => ["overlap", "too-wide"].includes(code);
+
+/** @type {(problem: Message) => boolean} Whether it holds whatever its layout is. Only a broken vector has `blame`. */
+const ofAnyLayout = (problem) =>
+  ofAnyTile(problem) || (problem.path[0] === "accesses" && !(problem.facts && "blame" in problem.facts));
 
 /** @type {(data: Data, problems: Message[]) => Data | null} Null where the tile itself is at fault. */
 function without(data, problems) {
@@ -17,7 +24,7 @@ function without(data, problems) {
   for (const { path } of problems) {
     const [key, number] = path;
     if (typeof number === "number" && Array.isArray(rest[key])) rest[key] = rest[key].with(number, { offset: 0 });
-    else if (key in data && ["swizzle", ...PROSE].includes(`${key}`)) delete rest[key];
+    else if (key in data && [...LAYOUT, ...PROSE].includes(`${key}`)) delete rest[key];
     else return null;
   }
   return rest;
@@ -28,8 +35,9 @@ export function examine(data, analyse) {
   /** @type {Outcome} */
   const outcome = { problems: [] };
   const part = (/** @type {Message} */ { path }) => `${path.slice(0, typeof path[1] === "number" ? 2 : 1)}`;
-  let [rest, standIn] = [data, false];
-  for (let round = 0; round < ROUNDS; round++) {
+  /** @type {(problem: Message) => boolean} Whether an error of what is left is one of the draft too. */
+  let holds = () => true;
+  for (let [round, rest] = [0, data]; round < ROUNDS; round++) {
     try {
       const example = readExample(rest);
       if (!round) outcome.example = example;
@@ -37,11 +45,12 @@ export function examine(data, analyse) {
       return analysis && (round ? outcome : { ...outcome, analysis });
     } catch (error) {
       const [found, known] = [problemsOf(error), outcome.problems.map(part)];
-      const telling = found.filter((each) => !standIn || OF_ANY_TILE.includes(each.code));
-      outcome.problems.push(...telling.filter((each) => !known.includes(part(each))));
-      if (standIn || !isMapping(rest)) break;
+      outcome.problems.push(...found.filter((each) => holds(each) && !known.includes(part(each))));
+      if (holds === ofAnyTile || !isMapping(rest)) break;
       const smaller = without(rest, found);
-      [rest, standIn] = [smaller ?? { ...USUAL, swizzle: rest.swizzle }, !smaller];
+      if (!smaller) holds = ofAnyTile;
+      else if (found.some(({ path }) => LAYOUT.includes(`${path[0]}`))) holds = ofAnyLayout;
+      rest = smaller ?? { ...USUAL, swizzle: rest.swizzle };
     }
   }
   return outcome;

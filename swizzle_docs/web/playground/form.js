@@ -44,6 +44,10 @@ export function showForm(form, status) {
   }
   fill(inputsOf(form, true), fields, [...ownKeys(draft), ...(draft.form === "none" ? TRIPLE : [])]);
 
+  // A TMA mode implies its panels.
+  const tile = status.example?.tile;
+  setProperties(control(form, "panel"), { placeholder: `${tile?.panel ?? ""}` });
+
   const [list, template] = [part(form, "accesses"), /** @type {HTMLTemplateElement} */ (one(form, "template"))];
   while (list.children.length > draft.accesses.length) list.lastElementChild?.remove();
   while (list.children.length < draft.accesses.length) list.append(template.content.cloneNode(true));

@@ -62,6 +62,7 @@ export class Layers {
     context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(context, {
       font: "11px Helvetica, Arial, sans-serif",
+      letterSpacing: "-0.7px", // so that neighbours stay apart
       textAlign: "center",
       textBaseline: "middle",
     });

@@ -33,8 +33,10 @@ import { showVerdict } from "./verdict.js";
 export async function start(root) {
   await loadModel(root);
   const bench = new Bench(root);
-  const { Views } = await import("./views.js");
-  bench.attach(new Views(root, bench));
+  // The form works without them, and must keep its draft.
+  const rest = await import("./views.js").catch(() => null);
+  if (rest) bench.attach(new rest.Views(root, bench));
+  else fill(part(root, "link"), [{ kind: "error", code: "failed", message: say("play.failed") }]);
 }
 
 export class Bench {

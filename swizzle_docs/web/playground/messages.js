@@ -15,7 +15,10 @@ const MENDS = { overlap: "shift", "too-wide": "shift", outside: "bits", "unused-
 
 /** @type {(form: HTMLElement, draft: Data, message: Message) => HTMLInputElement | undefined} */
 function fieldOf(form, draft, { code, path, facts }) {
-  const [key, second, third] = facts?.blame ? [facts.blame] : code === "tma-start" ? ["start"] : path;
+  if (code === "expect") return; // which only the YAML has
+  const blame =
+    facts?.blame || (code === "tma-start" && "start") || (code === "tma-narrow" && draft.panel && "panel");
+  const [key, second, third] = blame ? [blame] : path;
   const card = typeof second === "number" && cardsOf(form)[second];
   const shown = inputsOf(card || form, !card).filter((input) => !input.closest("label[hidden]"));
   let names = [second, key];

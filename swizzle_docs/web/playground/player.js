@@ -2,6 +2,7 @@
 /** @import {AccessResult, Layout, Schedule} from "../engine/types.js" */
 import { div, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
+import { accessName } from "../engine/text.js";
 import { control, one, setProperties, setText } from "./dom.js";
 
 /** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, now?: number}} Spot */
@@ -116,6 +117,7 @@ export class Player {
     const turns = served.turns.filter((turn) => turn.phase === phase);
     const lanes = runs(turns.map(({ lane }) => lane).sort((a, b) => a - b));
     const where = say("play.where", {
+      name: accessName(access),
       warp,
       step,
       phase: phase + 1,

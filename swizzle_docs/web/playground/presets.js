@@ -32,7 +32,8 @@ export class Presets {
       this.show(bench.status);
     });
     menu.addEventListener("input", () => {
-      const own = () => bench.journal.past.findLast((draft) => !this.#numbers.has(hashOf(draft)));
+      const own = () =>
+        [...bench.journal.past, bench.journal.draft].findLast((draft) => !this.#numbers.has(hashOf(draft)));
       bench.open((menu.value ? draftOf(presets[Number(menu.value)]) : own()) ?? usualDraft());
     });
   }

@@ -1,22 +1,22 @@
 // What the pictures share: the layout on show, the player's place, and the picked element.
-/** @import {Analysis, Cute, Layout, Turn} from "../engine/types.js" */
-/** @import {Cure} from "./cures.js" */
+/** @import {Analysis, Cute, Example, Layout, Turn} from "../engine/types.js" */
+/** @import {Cure} from "./offers.js" */
 /** @import {Status} from "./main.js" */
 /** @import {Spot} from "./player.js" */
 import { div, IDLE, say } from "../engine/basics.js";
-import { cute } from "../engine/cute.js";
+import { cute, lower } from "../engine/cute.js";
 import { place } from "../engine/layout.js";
 import { layoutName } from "../engine/text.js";
-import { address, element, padded } from "../engine/tile.js";
-import { IDENTITY, xorOf } from "../engine/xor.js";
-import { cureName } from "./cures.js";
+import { address, element } from "../engine/tile.js";
+import { IDENTITY } from "../engine/xor.js";
 import { part, setProperties } from "./dom.js";
 import { Figures } from "./figures.js";
+import { cureName } from "./offers.js";
 import { Player } from "./player.js";
 
 /**
  * `index` is the picked element, and `picked` the lane that asks for it. `swizzle` is null where no triple gives the layout.
- * @typedef {Spot & {analysis: Analysis, layout: Layout, name: string, swizzle: Cute | null, index: number, picked?: Turn}} Sight
+ * @typedef {Spot & {analysis: Analysis, layout: Layout, name: string, swizzle?: Cute | null, index: number, picked?: Turn}} Sight
  */
 
 /** @type {(sight: Sight) => string} */
@@ -94,10 +94,9 @@ export class Stage {
 
   /** @param {Cure | undefined} cure */
   preview(cure) {
-    const tile = this.#isFresh ? this.#analysis?.example.tile : undefined;
     if (cure === this.#preview?.cure) return;
-    this.#preview = cure &&
-      tile && { cure, layout: place(padded(tile, cure.padding), cure.swizzle && xorOf(cure.swizzle)) };
+    const placed = (/** @type {Example} */ { tile, swizzle }) => place(tile, lower(swizzle, tile));
+    this.#preview = cure && this.#isFresh ? { cure, layout: placed(cure.example) } : undefined;
     this.#root.toggleAttribute("data-preview", Boolean(this.#preview));
     this.#draw();
   }
@@ -136,19 +135,12 @@ export class Stage {
     const asks = (/** @type {Turn} */ turn) =>
       turn.element <= index && index < turn.element + spot.each.access.vector;
     const picked = turns.find(asks) ?? spot.served.turns.find(asks);
-    const stated =
-      !preview && analysis.stated?.kind === "cute" && analysis.stated.triple.bits > 0 && analysis.stated;
-    const triple = preview ? (preview.cure.swizzle ?? IDENTITY) : !stated && analysis.spellings.elements.value;
+    const stated = preview ? (preview.cure.example.swizzle ?? cute(IDENTITY)) : analysis.stated;
+    const triple = stated?.kind === "cute" ? null : analysis.spellings.elements.value;
+    const swizzle =
+      stated?.kind === "cute" ? (stated.triple.bits ? stated : cute(IDENTITY)) : triple && cute(triple);
     const name = preview ? say("play.preview", { name: cureName(preview.cure) }) : layoutName(layout);
-    this.sight = {
-      ...spot,
-      analysis,
-      layout,
-      name,
-      swizzle: stated || (triple ? cute(triple) : null),
-      index,
-      picked,
-    };
+    this.sight = { ...spot, analysis, layout, name, swizzle, index, picked };
     this.#watcher(this.sight);
   }
 }

@@ -4,9 +4,9 @@
 import { say } from "../engine/basics.js";
 import { readExample } from "../engine/example.js";
 import { problemsOf, unlessRefused } from "../engine/problems.js";
-import { squash } from "../engine/values.js";
 import { lineOf, parseYaml, toYaml } from "../engine/yaml.js";
 import { dataOf, draftOf, tidied } from "./draft.js";
+import { equal, rewrite } from "./rewrite.js";
 
 await import(new URL("../js-yaml.js", import.meta.url).href);
 const parse = (/** @type {string} */ text) => parseYaml(text, Reflect.get(globalThis, "jsyaml"));
@@ -42,29 +42,15 @@ export function faults({ draft, problems }) {
   return found.sort((a, b) => a.line - b.line);
 }
 
-/** @type {(text: string) => Data | null} */
-const keysIn = (text) => unlessRefused(() => readExample(parse(text).data).keys);
-
-/** @type {(draft: Data) => string} A pasted file keeps its comments and spelling, but for the keys that have changed. */
+/** @type {(draft: Data) => string} */
 export function textOf(draft) {
   if ("typed" in draft) return draft.typed;
-  const data = tidied(dataOf(draft));
-  const before = draft.text && keysIn(draft.text);
-  if (!before) return toYaml(data);
-  const changed = Object.keys({ ...before, ...data }).filter(
-    (key) => JSON.stringify(before[key]) !== JSON.stringify(data[key]),
-  );
-  // Each block is a top-level key and its lines, or a comment.
-  const blocks = draft.text.replace(/\n?$/, "\n").split(/^(?=[\w#`])/m);
-  const find = (/** @type {string} */ key) =>
-    blocks.findIndex((/** @type {string} */ block) => squash(block.split(/[:：]/)[0]) === key);
-  for (const key of changed) {
-    const [at, end, lines] = [find(key), find("accesses"), key in data ? toYaml({ [key]: data[key] }) : ""];
-    if (at >= 0) blocks[at] = lines + (blocks[at].match(/(?<=\n)\s*$/)?.[0] ?? "");
-    else blocks.splice(end < 0 ? blocks.length : end, 0, lines);
-  }
-  // Aliases and other layouts of the text may defeat that.
-  const text = blocks.join("");
-  const stated = (/** @type {Data} */ keys) => JSON.stringify(unlessRefused(() => readExample(keys).keys) ?? keys);
-  return JSON.stringify(keysIn(text)) === stated(data) ? text : toYaml(data);
+  const [stated, pasted] = [dataOf(draft), draft.text && draftOf(parse(draft.text).data)];
+  const data = tidied(stated);
+  if (!pasted) return toYaml(data);
+  // Aliases, or another way of laying the text out, may defeat the rewriting, so it is read back.
+  const text = rewrite(draft.text, dataOf(pasted), stated, data);
+  const [read, meant] = [unlessRefused(() => parse(text).data), unlessRefused(() => readExample(data).keys)];
+  const keys = read && unlessRefused(() => readExample(read).keys);
+  return read && equal(keys, meant) ? text : toYaml(data);
 }

@@ -28,6 +28,7 @@ export class Views {
 
   /** @param {HTMLElement} root @param {Bench} bench */
   constructor(root, bench) {
+    one(root, ".sw-views").hidden = false;
     const stage = new Stage(root);
     this.#root = root;
     this.#bench = bench;

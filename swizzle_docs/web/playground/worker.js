@@ -1,6 +1,6 @@
 // Long work, and all that needs the solver, so that the page need not load it.
 /** @import {Data, Progress} from "../engine/types.js" */
-/** @import {Cure} from "./cures.js" */
+/** @import {Cure} from "./offers.js" */
 import { totals } from "../engine/analysis.js";
 import { analyse } from "../engine/annotated.js";
 import { model } from "../engine/basics.js";
@@ -18,13 +18,23 @@ function report(...progress) {
   postMessage({ progress });
 }
 
-/** @type {(bare: Data) => Cure[]} For an example with no swizzle or padding. The plain layout may be the best. */
-function cures(bare) {
+/** @type {(job: {bare: Data, usesTma: boolean}) => Cure[]} `bare` has no swizzle or padding, and may itself be the best. */
+function cures({ bare, usesTma }) {
   const { triple, padding } = solve(readExample(bare), report);
-  return [{ swizzle: triple, padding: 0 }, ...(padding ? [{ swizzle: null, padding }] : [])].flatMap((keys) => {
+  /** @type {(keys: Data) => Cure[]} */
+  const tried = (keys) => {
     const analysis = unlessRefused(() => analyse(readExample({ ...bare, ...keys })));
-    return analysis ? [{ ...keys, ...totals(analysis), tma: keys.swizzle && analysis.spellings.tma.value }] : [];
-  });
+    const tma = analysis && keys.swizzle ? analysis.spellings.tma.value : undefined;
+    return analysis ? [{ ...totals(analysis), example: analysis.example, tma }] : [];
+  };
+  const best = tried({ swizzle: triple });
+  if (!usesTma) return [...best, ...(padding ? tried({ padding }) : [])];
+  // A tile that TMA writes can take another mode, but no padding.
+  const modes = Object.keys(model.tma.modes).flatMap((swizzle) => tried({ swizzle }).filter(({ tma }) => tma));
+  return [
+    ...modes.sort((a, b) => a.total - b.total || b.example.tile.panel - a.example.tile.panel).slice(0, 1),
+    ...best.filter(({ tma }) => !tma),
+  ];
 }
 
 addEventListener("message", ({ data: { job, data, model: given } }) => {

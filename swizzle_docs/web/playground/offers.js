@@ -1,0 +1,48 @@
+// Which cures are worth offering, and what each would change.
+/** @import {Data, Example} from "../engine/types.js" */
+/** @import {Status} from "./main.js" */
+import { totals } from "../engine/analysis.js";
+import { model, say } from "../engine/basics.js";
+import { accessName, tripleText } from "../engine/text.js";
+
+/** @typedef {ReturnType<typeof totals>} Totals */
+/** @typedef {Totals & {example: Example, tma?: string}} Cure `tma` is the mode that gives its swizzle, if any. */
+
+/** @type {(cure: Cure) => string} */
+export function cureName({ example: { keys } }) {
+  if (keys.swizzle) return typeof keys.swizzle === "string" ? keys.swizzle : tripleText(keys.swizzle);
+  return say(keys.padding ? "play.pad" : "play.plain", keys);
+}
+
+/** @type {(status: Status) => boolean} An illegal layout can be cured too. Any other error comes first. */
+export const isCurable = ({ example, problems }) =>
+  Boolean(example) &&
+  problems.every(({ path, facts }) => ["swizzle", "padding"].includes(facts?.blame ?? path[0]));
+
+/** @type {(cure: Totals, present: Totals) => boolean} Fewer wavefronts, or as few in less memory; and no deeper conflict. */
+const beats = (cure, present) =>
+  cure.way <= present.way && (cure.total - present.total || cure.bytes - present.bytes) < 0;
+
+/** @type {(cure: Cure, status: Status) => string | null} What it would change, or null if it is not worth offering. */
+export function offer(cure, { state, example, analysis }) {
+  const [now, then] = /** @type {Data[]} */ ([example?.keys, cure.example.keys]);
+  const [present, usesTma] = [
+    state === "fresh" && analysis ? totals(analysis) : undefined,
+    now.swizzle in model.tma.modes,
+  ];
+  if (present && !beats(cure, present)) return null;
+  const bytes = cure.bytes - (present?.bytes ?? 0);
+  const memory = !present ? "in-all" : bytes > 0 ? "more" : bytes ? "less" : "same";
+  const slower = present && analysis?.accesses.find((_, at) => cure.each[at] > present.each[at]);
+  return [
+    say(cure.conflicts ? "play.still" : "text.free", cure),
+    say("play.gain", { total: cure.total, before: present?.total }),
+    say(`play.memory-${memory}`, { bytes: Math.abs(bytes) }),
+    now.swizzle && then.padding && say("play.drops-swizzle"),
+    now.padding && then.swizzle && say("play.drops-padding"),
+    cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma && say("play.not-tma"),
+    slower && say("play.slower", { name: accessName(slower.access) }),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

@@ -1,0 +1,80 @@
+"""A file that is pasted into the playground means what it means on the command line."""
+
+import io
+import json
+import random
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from swizzle_docs import ExampleError
+from swizzle_docs.analysis import load
+from swizzle_docs.data.words import words
+from swizzle_docs.plugin.assets import browser_data, yaml_parser
+from tests import generate
+from tests.files import AMBIGUITIES, CLEAN, EXCESSES, EXPECTED, SPELLINGS
+from tests.helpers import EXAMPLES, NODE, run
+
+SYNTAX = {"yaml", "tag", "alias", "not-mapping", "nesting"}  # which each parser finds in its own way
+
+
+def in_browser(texts, tmp_path):
+    (parser := tmp_path / "parser.cjs").write_text(yaml_parser(), "utf-8")
+    request = json.dumps({"model": browser_data(words("en")), "parser": str(parser), "texts": texts})
+    return json.loads(run(NODE, Path(__file__).with_name("texts.mjs"), input=request).stdout)
+
+
+def in_python(text):
+    try:
+        return load.from_bytes(text.encode(), "a.yaml").example.keys
+    except ExampleError as error:
+        return [[fault.line, fault.code] for fault in error.faults]
+
+
+def disagreements(texts, tmp_path):
+    for text, theirs in zip(texts, in_browser(texts, tmp_path), strict=True):
+        ours = in_python(text)
+        if isinstance(ours, list) and isinstance(theirs, list):
+            if SYNTAX & {code for _, code in ours + theirs}:
+                continue
+            if theirs[0][1] == "duplicate-key":  # the browser's parser stops there
+                ours = [each for each in ours if each[1] == "duplicate-key"]
+            ours, theirs = sorted(ours), sorted(theirs)
+        if ours != theirs:
+            yield text, ours, theirs
+
+
+def test_forgiven_spellings(tmp_path):
+    texts = [CLEAN.replace(old, new) for old, new in SPELLINGS]
+    texts += ["\ufeff" + CLEAN.replace("\n", ending) for ending in ("\r\n", "\r")]
+    assert in_browser(texts, tmp_path) == [EXPECTED] * len(texts)
+
+
+def test_mistakes_are_found_on_their_lines(tmp_path):
+    texts = [CLEAN.replace(old, new) for old, new, *_ in AMBIGUITIES]
+    assert [line for ((line, _),) in in_browser(texts, tmp_path)] == [line for _, _, line, *_ in AMBIGUITIES]
+    assert list(disagreements(texts, tmp_path)) == []
+
+
+def test_limits(tmp_path):
+    texts = [data.decode() for data, code in EXCESSES if code != "encoding"] + [CLEAN + "__proto__: {padding: 1}"]
+    codes = [code for ((_, code),) in in_browser(texts, tmp_path)]
+    assert codes == [
+        *("file-size", "nesting", "too-many-values", "nesting"),  # a loop of aliases is deep too
+        *("not-number", "formula-shift", "too-many-accesses", "yaml"),
+    ]
+
+
+def test_the_sites_files_and_seeded_ones(tmp_path):
+    texts = [path.read_text("utf-8") for path in EXAMPLES.glob("*.yaml")]
+    texts.append("dtype: int\nshape: 32x32\ntitle: 1.10\naccesses:\n- &a {pattern: row}\n- {<<: *a, op: store}\n")
+    for seed in range(300):
+        rng, writer, stream = random.Random(seed), YAML(typ="safe", pure=True), io.StringIO()
+        writer.default_flow_style, writer.allow_unicode, writer.width = rng.choice([None, False]), True, 1000
+        writer.dump(generate.damaged(seed) if seed % 2 else generate.example(seed, 32), stream)
+        slip = rng.choice(
+            [("", ""), (": ", "："), (", ", "，"), ("[", "【"), ("\n", " # 注释：略\n"), ("\n", "\r\n")]
+        )
+        texts.append(stream.getvalue().replace(*slip))
+    assert list(disagreements(texts, tmp_path)) == []
+    assert sum(isinstance(in_python(text), dict) for text in texts) > 70

@@ -1,0 +1,75 @@
+"""Driving the playground."""
+
+import json
+from urllib.parse import quote, unquote
+
+from playwright.sync_api import expect
+
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
+
+
+def link(data, language=""):
+    return f"{language}playground/#example={quote(json.dumps(data))}"
+
+
+def part(page, name):
+    return page.locator(f"[data-part={name}]")
+
+
+def field(page, name, access=None):
+    """One of an access's card, which is opened for it, or one of the form's own."""
+    if access is None:
+        return page.locator(f":is([data-own], .sw-views) [name={name}], [name={name}]:not(fieldset *)")
+    card = page.locator(".sw-access").nth(access)
+    if not card.locator("[name=op]").is_visible():
+        card.locator("[name=choose]").click()
+    return card.locator(f"[name={name}]")
+
+
+def put(page, access=None, **values):
+    for name, value in values.items():
+        control = field(page, name, access)
+        (control.select_option if control.evaluate("e => e.tagName") == "SELECT" else control.fill)(str(value))
+        control.blur()
+
+
+def press(page, *names):
+    for name in names:
+        page.click(f"button[name={name}]")
+
+
+def counts(page, *wavefronts):
+    expect(page.locator(".sw-play")).to_have_attribute("data-state", "fresh")
+    badges = page.locator("[data-wavefronts]")
+    expect(badges).to_have_count(len(wavefronts))
+    for at, count in enumerate(wavefronts):
+        expect(badges.nth(at)).to_have_attribute("data-wavefronts", str(count))
+
+
+def cures(page):
+    """The cards on offer, once the search has ended."""
+    expect(part(page, "cures")).to_have_attribute("aria-busy", "false")
+    return page.locator(".sw-cure:visible")
+
+
+def errors(page):
+    """The name of each field that is marked, and the code of the message beside it."""
+    expect(page.locator(".sw-play")).to_have_attribute("data-state", "stale")
+    return page.locator("form [aria-invalid]").evaluate_all("""all => all.map(input => {
+        const lines = [...document.getElementById(input.getAttribute('aria-describedby')).children];
+        const own = lines.find(line => line.textContent.startsWith(input.labels[0].firstChild.textContent));
+        return `${input.name} ${own.checkVisibility() && own.dataset.code}`;
+    })""")
+
+
+def copied_example(page):
+    press(page, "copy-link")
+    expect(page.locator(".sw-tabbar [role=status]")).to_have_text("Copied.")
+    return json.loads(unquote(page.evaluate("navigator.clipboard.readText()").partition("=")[2]))
+
+
+def switch_language(page):
+    other = "en" if "/zh/" in page.url else "zh"
+    page.hover(".md-select")
+    page.click(f"a[hreflang={other}]")
+    expect(page.locator(".sw-play[data-state]")).to_have_attribute("data-lang", other)

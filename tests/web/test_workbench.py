@@ -1,0 +1,336 @@
+"""The playground's answer: the verdict, the cures and the views."""
+
+import re
+from math import ceil
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from swizzle_docs import analyze
+from tests import generate, slow_model
+from tests.helpers import EXAMPLES, tile
+from tests.web.playground import CLIPBOARD, copied_example, counts, cures, field, link, part, press, put
+
+LDMATRIX = tile(
+    "half",
+    16,
+    64,
+    accesses=[
+        {"op": "store", "pattern": "row", "vector": 8},
+        {"op": "ldmatrix.x4", "row": "lane % 16", "col": "lane / 16 * 8 + step * 16", "steps": 4},
+    ],
+)
+
+
+def canvas(page, name):
+    return part(page, name).locator("canvas")
+
+
+def pixels(page, name):
+    return canvas(page, name).evaluate_all("all => all.map(each => each.toDataURL()).join()")
+
+
+@pytest.mark.parametrize(("data", "language"), [(tile("float", 32, 32), ""), (LDMATRIX, "zh/")])
+def test_question_and_answer_share_one_screen(visit, data, language):
+    page = visit(link(data, language))
+    expect(cures(page)).to_have_count(2)
+    answer = [part(page, name) for name in ("verdict", "cures", "player", "tile", "queue", "bits")]
+    question = [field(page, name) for name in ("dtype", "gpu", "form", "padding", "shift")]
+    for element in (*answer, *question, *page.locator(".sw-count").all()):
+        expect(element).to_be_in_viewport(ratio=0.99)
+    press(page, *["add"] * 8)
+    put(page, title="at the foot of a long form")
+    for element in answer:
+        expect(element).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_phone_keeps_the_verdict_in_view_and_has_large_controls(visit):
+    small = """[...document.querySelectorAll('.sw-play :is(button, select, textarea, input)')]
+        .filter(each => each.checkVisibility()).filter(each => {
+            const { width, height } = (each.type === 'checkbox' ? each.labels[0] : each).getBoundingClientRect();
+            const written = !['range', 'checkbox'].includes(each.type);
+            return Math.min(width, height) < 44 || written && parseFloat(getComputedStyle(each).fontSize) < 16;
+        }).map(each => each.name)"""
+    page = visit(link(LDMATRIX), 390, has_touch=True)
+    expect(cures(page)).to_have_count(2)
+    for view in ("whole", "yaml", "code", "lanes"):
+        press(page, f"view-{view}")
+        assert page.evaluate(small) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    places = set()
+    for values in ({"bits": 1}, {"bits": 3}, {"shift": 2}, {"title": "far below"}):
+        put(page, **values)
+        cures(page)
+        places.add(field(page, "bits").evaluate("slider => slider.getBoundingClientRect().top + scrollY"))
+        assert page.evaluate("scrollY") > 300
+        expect(part(page, "verdict")).to_be_in_viewport(ratio=1)
+        part(page, "verdict").locator("b").click(trial=True)  # nothing covers it
+    assert max(places) - min(places) < 20, "the slider stays under the finger"
+
+
+def costs(data):
+    each = slow_model.all_costs(data)
+    return each and [(sum(count for count, _ in costs), sum(ideal for _, ideal in costs)) for costs in each]
+
+
+def size(data):
+    model = slow_model.Model(data)
+    return ceil(
+        model.size * (max(model.offsets.values()) + 1 if "offset" in (model.rule or "") else model.storage)
+    )
+
+
+def test_verdicts_and_cures_hold_for_seeded_examples(visit):
+    # In the last, the costliest instruction is free, and a cheaper one has the conflict.
+    rare = {"vector": 4, "offset": "(lane + step * lane * 7) * 4", "when": "lane * step < 2", "steps": 2}
+    examples = [data for data in (generate.example(seed, 32) for seed in range(110)) if costs(data)]
+    page, applied, stories = visit("playground/", **CLIPBOARD), 0, set()
+    for data in [*examples, tile("float", 32, 32, accesses=[rare])]:
+        page.evaluate("hash => location.hash = hash", link(data).partition("#")[2])
+        each, sums = slow_model.all_costs(data), costs(data)
+        total, least = map(sum, zip(*sums, strict=True))
+        detail = f"{total} wavefronts?" + (f", {total - least} more than the ideal" if total > least else "")
+        expect(part(page, "verdict")).to_contain_text(re.compile(rf"\[{data['shape'][1]}\].*: {detail}\."))
+        counts(page, *(max(costs)[0] for costs in each))
+        sentence = part(page, "verdict").locator("p").first.inner_text()
+        if said := re.search(r"takes (\d+) wavefronts( in all,)? where (\d+) would do", sentence):
+            assert (int(said[1]), int(said[3])) in (sums if said[2] else [max(costs) for costs in each])
+            assert int(said[1]) > int(said[3])
+        assert sentence.startswith("Conflict-free") == (total == least) == (not said)
+        stories.add((said and said[2]) or bool(said))
+        for card in cures(page).all():
+            words = card.locator("small").inner_text()
+            card.locator("[name=apply]").click()
+            after = copied_example(page)
+            new, more = sum(count for count, _ in costs(after)), size(after) - size(data)
+            assert (new, more) < (total, 0), data
+            assert f"{total} → {new} wavefront" in words
+            assert re.search(f"{abs(more)} bytes? {'more' if more > 0 else 'less'}" if more else "no extra", words)
+            assert words.startswith("conflict-free") == all(count == ideal for count, ideal in costs(after))
+            page.locator(".sw-cure").get_by_text("Undo").click()
+            counts(page, *(max(costs)[0] for costs in each))
+            applied += 1
+    assert (applied > 15, len(stories)) == (True, 3)
+
+
+def test_a_cure_is_previewed_applied_and_undone(visit):
+    page = visit(link(LDMATRIX))
+    expect(cures(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Pad each stored row by 8"])
+    expect(cures(page).locator("small")).to_contain_text(["no extra memory · TMA 128B", "256 bytes more"])
+    heading, plain = part(page, "queue").locator("p"), "Plain: phase 1 takes 8 wavefronts"
+    cures(page).first.hover()
+    expect(heading).to_have_text("Preview of “Swizzle<3, 3, 3>”: phase 1 takes 1 wavefront")
+    page.mouse.move(0, 0)
+    expect(heading).to_have_text(plain)
+    cures(page).last.locator("[name=preview]").press("Enter")
+    expect(part(page, "picked")).to_have_text("L5 · Element (5, 0): offset 360 → 360, bank 20")
+    counts(page, 4, 32)
+    button = cures(page).last.locator("[name=apply]")
+    button.press("Enter")
+    counts(page, 4, 4)
+    expect(field(page, "padding")).to_have_value("8")
+    expect(cures(page).locator("small").first).to_contain_text("256 bytes less")
+    page.keyboard.press("Enter")
+    counts(page, 4, 32)
+    expect(heading).to_have_text(plain)
+
+
+def test_no_cure_is_offered_that_would_make_things_worse(visit):
+    diagonal = {"offset": "lane * 33 % 1024", "when": "lane < 16"}
+    page = visit(link(tile("float", 32, 32, padding=1, accesses=[{"pattern": "column"}, diagonal])))
+    counts(page, 1, 1)
+    expect(cures(page)).to_have_count(0)
+    expect(part(page, "cures").locator("p")).to_have_text("Nothing to cure.")
+
+
+def test_an_illegal_layout_has_cures_too(visit):
+    page = visit(link(tile("half", 64, 128, swizzle="tma-128b", padding=1, accesses=[{"op": "ldmatrix.x4"}])))
+    cures(page).first.locator("[name=apply]").click()
+    counts(page, 4)
+    expect(field(page, "form")).to_have_value("tma-128b")
+
+
+def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
+    accesses = [{"op": "store", "pattern": "row"}, {"op": "ldmatrix.x4"}]
+    page = visit(link(tile("half", 32, 128, swizzle="tma-32b", accesses=accesses)))
+    expect(cures(page).locator("b")).to_have_text(["tma-128b", "Swizzle<3, 3, 4>"])
+    expect(cures(page).last).to_contain_text("not a TMA mode")
+    cures(page).last.locator("[name=apply]").dblclick()
+    counts(page, 1, 4)
+    expect(field(page, "panel")).to_have_value("")
+
+
+def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
+    page = visit(link(LDMATRIX | {"swizzle": "Swizzle<2,3,3>"}), has_touch=True)
+    picked, where = part(page, "picked"), part(page, "player").locator("p")
+    expect(picked).to_have_text("L5 · Element (5, 0): offset 320 → 328, bank 4")
+    expect(canvas(page, "queue")).to_have_attribute("aria-label", re.compile("L0 and L4 are 512 bytes apart"))
+    seen = [pixels(page, name) for name in ("tile", "queue", "bits")]
+    canvas(page, "tile").hover(position={"x": 55, "y": 16 + 24 * 2.5})
+    expect(picked).to_have_text("L2 · Element (2, 0): offset 128 → 144, bank 8")
+    assert {pixels(page, name) for name in ("tile", "queue", "bits")}.isdisjoint(seen)
+    canvas(page, "queue").hover(position={"x": 80, "y": 24 * 2.5})
+    expect(picked).to_contain_text("L4 · Element (4, 0)")
+    canvas(page, "tile").tap(position={"x": 42 + 33.5 * 5.5, "y": 16 + 24 * 9.5})
+    expect(picked).to_contain_text("L25 · Element (9, 40)")
+    expect(where).to_contain_text("step 2, phase 4 of 4: lanes 24–31")
+    canvas(page, "bits").tap(position={"x": 336 - 28 * 9.5, "y": 58})  # bit 9 of 12
+    expect(picked).to_contain_text("L17 · Element (1, 40)")
+    canvas(page, "tile").press("ArrowRight")
+    expect(picked).to_contain_text("L1 · Element (1, 48)")
+    canvas(page, "queue").press("ArrowDown")
+    canvas(page, "bits").press("ArrowRight")
+    expect(picked).to_contain_text("L3 · Element (3, 48)")
+    expect(where).to_contain_text("step 3, phase 1 of 4")
+
+
+def test_every_lane_is_drawn_on_the_cell_that_it_asks_for(visit):
+    draw = """async (examples) => {
+        const load = name => import(`../assets/swizzle/${name}.js`);
+        const [{ readExample }, { price }, { schedule }, { lanesScene }] = await Promise.all(
+            ['engine/example', 'engine/analysis', 'engine/cost', 'figures/lanes'].map(load));
+        return examples.map(data => {
+            const { layout, accesses: [each] } = price(readExample(data));
+            const served = schedule(layout, each, 0);
+            const { scene } = lanesScene(served, each.access.vector, { phase: 0, index: 0 }, 310);
+            const lit = scene.boxes.filter(box => box[4] !== 'cell');
+            return [lit.map(([x, y, wide, high]) => scene.at(x + wide / 2, y + high / 2)), scene.height];
+        });
+    }"""
+    examples = [data for data in map(generate.example, range(400)) if slow_model.all_costs(data)]
+    examples += [tile("float", 1, 700, accesses=[{"offset": f"lane * {stride}"}]) for stride in (1, 2, 21)]
+    page = visit("playground/")
+    counts(page, 1, 32)
+    for data, (drawn, height) in zip(examples, page.evaluate(draw, examples), strict=True):
+        model, access = slow_model.Model(data), data["accesses"][0]
+        asked = next(filter(any, model.instructions(access, *model.shape_of(access))))
+        indices = {y * model.cols + x if model.by_rows else x * model.rows + y for y, x in filter(None, asked)}
+        assert (sorted(drawn), height <= 440) == (sorted(indices), True), data
+
+
+def test_the_player_names_the_warp_step_and_phase(visit):
+    # Warp 0 sits out step 1, and the stride is 2 to the power of warp + step.
+    access = {"offset": "lane << warp + step", "steps": 3, "threads": 64, "when": "warp * 2 + step != 1"}
+    page = visit(link(tile("float", 32, 32, accesses=[{"pattern": "row", "vector": 2}, access])))
+    where = part(page, "player").locator("p")
+    for act, said in [
+        (lambda: None, "warp 1, step 2, phase 1 of 1: lanes 0–31. The instruction takes 8 wavefronts."),
+        (lambda: put(page, warp=0), "warp 0, step 2, phase 1 of 1: lanes 0–31. The instruction takes 4"),
+        (lambda: press(page, "forward", "forward"), "Pass 2 of 4 serves 8 lanes, and 16 wait."),
+        (lambda: press(page, "back", "back"), "warp 1, step 1, phase 1 of 1: lanes 0–31. Pass 4 of 4"),
+        (lambda: put(page, warp=0), "warp 1, step 0,"),
+        (lambda: press(page, "worst"), "warp 1, step 2,"),
+        (lambda: page.locator("[name=choose]").first.click(), "warp 0, step 0, phase 1 of 2: lanes 0–15."),
+        (lambda: put(page, step=99, phase=2), "warp 0, step 15, phase 2 of 2: lanes 16–31."),
+        (lambda: put(page, step=3), "step 3, phase 1 of 2"),
+        (lambda: press(page, "play"), "step 4, phase 2 of 2: lanes 16–31. Pass 2 of 2"),
+    ]:
+        act()
+        page.wait_for_function(
+            "([line, said]) => line.textContent.includes(said)", arg=[where.element_handle(), said]
+        )
+    put(page, padding=2)
+    expect(field(page, "play")).to_have_text("Play")
+
+
+def test_the_whole_tile_is_one_press_away(visit):
+    page = visit(link(tile("int", 32, 64, (5, 0, 6))), has_touch=True)
+    press(page, "view-whole")
+    logical, physical, pointed = (part(page, name) for name in ("logical", "physical", "pointed"))
+    expect(pointed).to_contain_text("Element (5, 0)")
+    for key in ["PageUp", *["ArrowDown"] * 10, *["ArrowRight"] * 33]:
+        logical.press(key)
+    expect(pointed).to_have_text("Element (10, 33): offset 673 → 683, bank 11")
+    expect(physical).to_have_attribute("data-cell", "683")
+    box = physical.locator(".sw-cursor").bounding_box()
+    x, y, size = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, box["width"]
+    assert size > 13, "room for a label"
+    page.mouse.move(x - size, y)
+    expect(logical).to_have_attribute("data-cell", "672")
+    page.touchscreen.tap(x, y + size)
+    expect(pointed).to_contain_text("Element (11, 32)")
+    seen = {pixels(page, "logical")}
+    for values in ({"colour": "column"}, {"colour": "row"}, {"zoom": 15}):
+        put(page, **values)
+        seen.add(pixels(page, "logical"))
+    page.uncheck("[name=labels]")
+    assert len(seen | {pixels(page, "logical")}) == 5
+    press(page, "view-lanes")
+    expect(part(page, "picked")).to_contain_text("Element (11, 32)")
+
+
+def test_every_example_is_a_preset(visit):
+    page = visit("playground/")
+    files = list(EXAMPLES.glob("*.yaml"))
+    expect(page.locator("[name=preset] option")).to_have_count(len(files) + 1)
+    shown = []
+    for number in range(len(files)):
+        put(page, preset=number)
+        expect(page.locator(".sw-play")).to_have_attribute("data-state", "fresh")
+        expect(field(page, "preset")).to_have_value(str(number))
+        shown.append([int(each.get_attribute("data-wavefronts")) for each in page.locator(".sw-count").all()])
+    assert sorted(shown) == sorted(analyze(path).wavefronts for path in files)
+    put(page, start=1024)
+    expect(field(page, "title")).to_have_value("")  # it spoke of the preset
+
+
+def test_taking_it_away(visit, tmp_path):
+    nasty = "<img src=x onerror=alert(1)>: 'a' \"b\" # 标题，\\"
+    access = {"name": nasty, "row": "~lane & 15", "when": "lane < 9"}
+    data = tile("half", 16, 64, (3, 3, 3), title=nasty, accesses=[access])
+    page = visit(link(data), **CLIPBOARD)
+    expect(part(page, "verdict")).to_contain_text(f"“{nasty}” takes 2")
+    copied = {}
+    for view, name in (("lanes", "link"), ("yaml", "yaml"), ("code", "code")):
+        press(page, f"view-{view}", f"copy-{name}")
+        copied[name] = page.evaluate("navigator.clipboard.readText()")
+    for view, name in (("yaml", "yaml"), ("whole", "svg")):
+        with page.expect_download() as download:
+            press(page, f"view-{view}", f"save-{name}")
+        download.value.save_as(tmp_path / f"a.{name}")
+    assert (tmp_path / "a.yaml").read_text("utf-8") == copied["yaml"]
+    assert analyze(tmp_path / "a.yaml").to_dict() == analyze(data).to_dict()
+    assert copied["code"] == analyze(data).export("cuda")
+    texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")]
+    assert texts[:3] == [nasty, "half[16][64]. Swizzle: Swizzle<3, 3, 3>", "Predicted for NVIDIA."]
+    assert "Worst instruction: 2 wavefronts, ideal 1. All instructions: 2, with 1 conflict." in " ".join(texts)
+    assert sum(text.isdigit() for text in texts) == 2 * (16 * 64 + 16 + 32)  # cells and axes
+    counts(visit(copied["link"].partition("/sub/path/")[2]), 2)
+
+
+def test_nothing_old_can_be_taken_while_the_largest_tile_is_computed(visit):
+    page = visit(link(tile("float", 1024, 1024)))
+    counts(page, 1, 32)
+    meanwhile = """([bits, name]) => {
+        const one = selector => document.querySelector(`.sw-play ${selector}`);
+        one('[name=bits]').value = bits;
+        one('[name=bits]').dispatchEvent(new Event('input', { bubbles: true }));
+        const code = one('pre').textContent;
+        return [one(`[name=${name}]`).disabled, one('[data-wavefronts]'), code.includes('swizzled_offset')];
+    }"""
+    for bits, (view, name) in enumerate([("whole", "save-svg"), ("yaml", "save-yaml"), ("code", "copy-code")], 1):
+        press(page, f"view-{view}")
+        expect(field(page, name)).to_be_enabled()
+        assert page.evaluate(meanwhile, [bits, name]) == [True, None, False]
+        counts(page, 1, 32 >> bits)
+
+
+def test_only_the_first_screen_loads_unasked(visit):
+    page = visit("playground/")
+    cures(page)
+    loaded = "performance.getEntriesByType('resource').map(each => each.name.split('/').pop())"
+    later = {"whole": "grid.js", "yaml": "js-yaml.js", "code": "code.js"}
+    for view, script in later.items():
+        assert script not in page.evaluate(loaded)
+        press(page, f"view-{view}")
+        page.wait_for_function(f"{loaded}.includes({script!r})")
+
+
+def test_the_verdict_does_not_wait_for_the_rest(visit, base):
+    page = visit("404.html")
+    page.route("**/playground/views.js", lambda route: route.abort())
+    page.goto(base + link(tile("float", 32, 32)))
+    expect(part(page, "link")).to_contain_text("could not load")
+    put(page, padding=2)
+    counts(page, 1, 2)
