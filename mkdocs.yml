@@ -96,9 +96,9 @@ nav:
       - reference/glossary.md
       - reference/sources.md
   - Manual:
-      - manual/playground.md
       - manual/authoring.md
       - manual/format.md
+      - manual/playground.md
       - manual/directives.md
       - manual/plugin.md
       - manual/cli.md

@@ -52,7 +52,7 @@ def playground(folder: Path) -> Iterator[Row]:
         for name, action in _STEPS.items():
             times = [time for _ in range(3) for time in timed(page, action)]
             slow, detail = statistics.quantiles(times, n=10)[-1], f"median {statistics.median(times):.1f}"
-            yield Row(f"playground: {name} on 128x128, p90 ms", slow, 1000 / 60, detail)
+            yield Row(f"playground: {name} on 128x128, p90 ms", slow, 16, detail)
         solver = page.evaluate(_SOLVE, SOLVER_CASE)
         yield Row("solver, JavaScript: 128x128, three accesses, ms", solver, 100, "first call")
         page.close()
@@ -64,7 +64,7 @@ def _longest_pause(page: Page) -> float:
     page.evaluate(_WATCH)
     page.fill("[name=bits]", "3")
     page.wait_for_selector("[data-wavefronts='4']")
-    for button in ("forward", "preview", "view-whole", "view-yaml", "view-code", "apply"):
+    for button in ("forward", "preview", "view-whole", "save-svg", "view-yaml", "view-code", "apply"):
         page.locator(f"button[name={button}]").first.click()
         page.wait_for_timeout(500)
     page.wait_for_selector("[data-state=fresh] [data-conflicts='0'] >> nth=1")

@@ -114,7 +114,7 @@ def _example_page(entry: Entry, say: Words) -> Generated:
 def playground_page(say: Words) -> Generated:
     body = ["[[sw page:playground]]"]
     return Generated(
-        page_markdown(say("page.playground"), say("page.playground-lead"), body, ("navigation", "toc"))
+        page_markdown(say("page.playground"), say("page.playground-lead"), body, ("navigation", "toc", "footer"))
     )
 
 

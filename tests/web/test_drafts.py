@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from swizzle_docs.data import FORMAT
 from tests.helpers import tile
 from tests.web.playground import (
     CLIPBOARD,
@@ -69,6 +70,16 @@ def test_the_tile_and_its_layout(visit):
     put(page, target="cute", start=128)
     expect(page.locator(".sw-row:has([name=start]) [data-code=unaligned-start]")).to_be_visible()
     expect(part(page, "code")).to_contain_text("cute cannot express this layout")
+
+
+def test_every_key_of_the_format_has_a_field(visit):
+    """One without would be dropped in silence by the first edit."""
+    page = visit("playground/")
+    counts(page, 1, 32)
+    names = set(page.locator("fieldset [name]").evaluate_all("all => all.map(each => each.name)"))
+    keys = {key for section, keys in FORMAT["keys"].items() if section != "text" for key in keys}
+    by_menus, carried = {"shape", "swizzle", "unit", "accesses", "pattern"}, {"description", "group", "order"}
+    assert keys - names == by_menus | carried | {"expect"}
 
 
 def test_the_accesses(visit):
@@ -262,6 +273,9 @@ def test_a_pasted_file_fills_the_form_and_keeps_its_comments(visit):
     put(page, padding=0)
     counts(page, 1, 32)
     expect(area).to_have_value(re.compile(r"^# my kernel(?!.*(expect|padding)).*# the copy", re.DOTALL))
+    area.fill("dtype: int  # and the usual accesses\nshape: 32x32")
+    put(page, padding=1)
+    expect(area).to_have_value("dtype: int  # and the usual accesses\nshape: 32x32\npadding: 1\n")
     area.fill("{dtype: int, shape: 32x32}  # on one line")
     put(page, padding=1)
     expect(area).to_have_value(re.compile(r"^dtype: int\nshape: \[32, 32\]\npadding: 1\n"))

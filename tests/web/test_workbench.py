@@ -41,8 +41,10 @@ def test_question_and_answer_share_one_screen(visit, data, language):
         expect(element).to_be_in_viewport(ratio=0.99)
     press(page, *["add"] * 8)
     put(page, title="at the foot of a long form")
+    page.evaluate("scrollTo(0, 9999)")
     for element in answer:
         expect(element).to_be_in_viewport(ratio=0.99)
+    assert answer[0].bounding_box()["y"] >= page.locator("header").bounding_box()["height"] - 4
 
 
 def test_a_phone_keeps_the_verdict_in_view_and_has_large_controls(visit):
@@ -90,7 +92,7 @@ def test_verdicts_and_cures_hold_for_seeded_examples(visit):
         page.evaluate("hash => location.hash = hash", link(data).partition("#")[2])
         each, sums = slow_model.all_costs(data), costs(data)
         total, least = map(sum, zip(*sums, strict=True))
-        detail = f"{total} wavefronts?" + (f", {total - least} more than the ideal" if total > least else "")
+        detail = f"{total} wavefronts?" + (f", {total - least} above the ideal" if total > least else "")
         expect(part(page, "verdict")).to_contain_text(re.compile(rf"\[{data['shape'][1]}\].*: {detail}\."))
         counts(page, *(max(costs)[0] for costs in each))
         sentence = part(page, "verdict").locator("p").first.inner_text()
@@ -116,7 +118,7 @@ def test_verdicts_and_cures_hold_for_seeded_examples(visit):
 
 def test_a_cure_is_previewed_applied_and_undone(visit):
     page = visit(link(LDMATRIX))
-    expect(cures(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Pad each stored row by 8"])
+    expect(cures(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Padding of 8 elements"])
     expect(cures(page).locator("small")).to_contain_text(["no extra memory · TMA 128B", "256 bytes more"])
     heading, plain = part(page, "queue").locator("p"), "Plain: phase 1 takes 8 wavefronts"
     cures(page).first.hover()
@@ -134,6 +136,17 @@ def test_a_cure_is_previewed_applied_and_undone(visit):
     page.keyboard.press("Enter")
     counts(page, 4, 32)
     expect(heading).to_have_text(plain)
+
+
+def test_the_keyboard_reaches_everything_in_order(visit):
+    page = visit("playground/")
+    cures(page).first.locator("[name=preview]").focus()
+    reached = []
+    while "CANVAS" not in reached[-3:-2] and len(reached) < 60:
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate("document.activeElement.name ?? document.activeElement.tagName"))
+    wanted = ["apply", "dtype", "choose", "op", "add", "form", "shift", "view-yaml", "play", "phase", "CANVAS"]
+    assert [name for name in dict.fromkeys(reached) if name in wanted] == wanted
 
 
 def test_no_cure_is_offered_that_would_make_things_worse(visit):

@@ -1,7 +1,7 @@
 // Judges an attempt at an exercise of plugin/directives/exercises.py. Any answer that the engine accepts is right.
 /** @import {Priced, Data} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
-import { focus, price } from "../engine/analysis.js";
+import { focus, price, totals } from "../engine/analysis.js";
 import { div, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { readExample } from "../engine/example.js";
@@ -45,9 +45,8 @@ function count({ example, access, kind }, { answer }) {
 /** @type {Judge} */
 function cure({ example, kind, least }, { answer, ...swizzle }) {
   const analysis = price(readExample({ ...example, ...(kind === "padding" ? { padding: answer } : { swizzle }) }));
-  const total = analysis.accesses.reduce((sum, { cost }) => sum + cost.total, 0);
-  const free = analysis.accesses.every(({ cost }) => !cost.conflicts);
-  let key = total > least.total ? "collides" : free ? "right" : "best";
+  const { total, conflicts } = totals(analysis);
+  let key = total > least.total ? "collides" : conflicts ? "best" : "right";
   if (kind === "padding" && key === "right" && analysis.layout.tile.padding > least.padding) key = "wasteful";
   const text = [say(`ask.${key}`), status(analysis)].join(say("text.gap"));
   return { right: key === "right" || key === "best", text, panel: queueOf(analysis, focus(analysis), "telling") };

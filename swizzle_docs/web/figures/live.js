@@ -11,12 +11,10 @@ import { control, one, setText } from "../playground/dom.js";
 import { toHash } from "../playground/link.js";
 import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
-import { queuePanel } from "./queue.js";
+import { BEAT, passText, queuePanel } from "./queue.js";
 import { ARROWS } from "./scene.js";
 import { showStatus, status } from "./status.js";
 import { Board } from "./svg.js";
-
-const BEAT = 450; // ms for each pass
 
 export class Live {
   /** @type {number | undefined} The wavefront that is being served, while the reader plays or steps. */
@@ -137,20 +135,15 @@ export class Live {
       const name = analysis && view === "stride" ? accessName(analysis.accesses[0].access) : undefined;
       const sides = this.#sides;
       panels = sides.map((served) => queuePanel(served, { name, now }));
-      if (now !== undefined) text = progress(sides, now);
+      if (now !== undefined)
+        text = passText(
+          sides.reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a)),
+          now,
+        );
     }
     this.#board.show(panels);
     showStatus(root, problem ? say("live.illegal", { problem }) : text, problem ? "bad" : "");
     for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
     /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = toHash(toData(example));
   }
-}
-
-/** @type {(sides: Schedule[], now: number) => string} Speaks of the side that takes longest. */
-function progress(sides, now) {
-  const { turns, wavefronts } = sides.reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a));
-  const [served, waiting] = [0, 1].map(
-    (sign) => turns.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
-  );
-  return say("live.pass", { number: now + 1, count: wavefronts, served, waiting });
 }

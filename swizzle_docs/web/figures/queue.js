@@ -11,7 +11,16 @@ import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
  * @typedef {{name?: string, picked?: number, now?: number, columns?: number, depth?: number}} Look
  */
 
+export const BEAT = 450; // ms for each pass, when they are played
 const [ROW, MOST_ROWS] = [24, 10];
+
+/** @type {(served: Schedule, now: number) => string} */
+export function passText({ turns, wavefronts }, now) {
+  const [served, waiting] = [0, 1].map(
+    (sign) => turns.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
+  );
+  return say("live.pass", { number: now + 1, count: wavefronts, served, waiting });
+}
 
 /** @type {(served: Schedule, look?: Look) => Panel} */
 export function queuePanel(served, look = {}) {

@@ -57,7 +57,7 @@ export function showMessages(form, { draft, problems, state, analysis, locked })
   /** @type {(kind: Placed["kind"]) => (each: Message) => Placed} */
   const placed = (kind) => (each) => {
     const field = locked ? undefined : fieldOf(form, draft, each);
-    const label = (field?.closest("label")?.firstElementChild ?? field)?.textContent ?? "";
+    const label = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
     const number = cardsOf(form).findIndex((card) => card.contains(field ?? null)) + 1;
     const blank = field?.value.trim() === "" && ["missing-key", "not-number"].includes(each.code);
     const message = kind === "note" ? each.message : say(blank ? "play.blank" : "play.at", { label, ...each });

@@ -10,7 +10,8 @@ import { accessName, tripleText } from "../engine/text.js";
 
 /** @type {(cure: Cure) => string} */
 export function cureName({ example: { keys } }) {
-  if (keys.swizzle) return typeof keys.swizzle === "string" ? keys.swizzle : tripleText(keys.swizzle);
+  if (keys.swizzle)
+    return typeof keys.swizzle === "string" ? keys.swizzle : tripleText(keys.swizzle).replaceAll(" ", "\u00a0");
   return say(keys.padding ? "play.pad" : "play.plain", keys);
 }
 
@@ -33,7 +34,7 @@ export function offer(cure, { state, example, analysis }) {
   if (present && !beats(cure, present)) return null;
   const bytes = cure.bytes - (present?.bytes ?? 0);
   const memory = !present ? "in-all" : bytes > 0 ? "more" : bytes ? "less" : "same";
-  const slower = present && analysis?.accesses.find((_, at) => cure.each[at] > present.each[at]);
+  const slower = present && analysis?.accesses.filter((_, at) => cure.each[at] > present.each[at]);
   return [
     say(cure.conflicts ? "play.still" : "text.free", cure),
     say("play.gain", { total: cure.total, before: present?.total }),
@@ -41,7 +42,7 @@ export function offer(cure, { state, example, analysis }) {
     now.swizzle && then.padding && say("play.drops-swizzle"),
     now.padding && then.swizzle && say("play.drops-padding"),
     cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma && say("play.not-tma"),
-    slower && say("play.slower", { name: accessName(slower.access) }),
+    ...(slower ?? []).map(({ access }) => say("play.slower", { name: accessName(access) })),
   ]
     .filter(Boolean)
     .join(" · ");

@@ -11,8 +11,11 @@ const MARGIN = 16;
 const AXIS = 24;
 const WIDTH = 640;
 
-/** @type {(analysis: Analysis, colour: string, labels: boolean) => string} */
-export function picture(analysis, colour, labels) {
+/** The largest tile would otherwise hold the page up. */
+const breathe = () => new Promise((done) => setTimeout(done));
+
+/** @type {(analysis: Analysis, colour: string, labels: boolean) => Promise<string>} */
+export async function picture(analysis, colour, labels) {
   const { example, layout, accesses } = analysis;
   const colours = paint(layout, example.gpu, colour);
   /** @type {(x: number, y: number, words: string, more?: Record<string, string | number>) => SVGElement} */
@@ -38,7 +41,10 @@ export function picture(analysis, colour, labels) {
       ? Math.ceil(labelRoom(colours.highest)) + 4
       : Math.min(1024 / Math.max(sheet.rows, sheet.cols), 20);
     const [wide, high] = [sheet.cols, sheet.rows].map((count) => Math.max(count * size, 16));
-    const href = pixels(sheet, colours, sample(0, sheet.rows, 1024), sample(0, sheet.cols, 1024)).toDataURL();
+    await breathe();
+    const canvas = pixels(sheet, colours, sample(0, sheet.rows, 1024), sample(0, sheet.cols, 1024));
+    await breathe();
+    const href = canvas.toDataURL();
     parts.push(text(MARGIN, top + 28, sheet.heading, { "font-size": 13 }));
     const cells = svg("g", { transform: `translate(${MARGIN + AXIS} ${top + 50})`, "text-anchor": "middle" });
     for (const row of labelled ? sample(0, sheet.rows, sheet.rows) : []) {

@@ -3,11 +3,10 @@
 import { div, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { accessName } from "../engine/text.js";
+import { BEAT, passText } from "../figures/queue.js";
 import { control, one, setProperties, setText } from "./dom.js";
 
 /** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, now?: number}} Spot */
-
-const BEAT = 450; // ms for each pass
 
 /** @type {(numbers: number[]) => string} [0, 1, 2, 3, 20] as 0–3, 20. */
 function runs(numbers) {
@@ -125,10 +124,7 @@ export class Player {
       lanes,
       count: turns.length,
     });
-    const counted = (/** @type {number} */ sign) =>
-      served.turns.filter(({ wavefront }) => Math.sign(wavefront - Number(now)) === sign).length;
-    const facts = { number: Number(now) + 1, count: served.wavefronts, served: counted(0), waiting: counted(1) };
-    const what = now === undefined ? say("play.instruction", served) : say("live.pass", facts);
+    const what = now === undefined ? say("play.instruction", served) : passText(served, now);
     setText(one(this.#box, "p"), [where, what].join(say("text.gap")));
   }
 }

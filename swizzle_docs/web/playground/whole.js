@@ -35,9 +35,9 @@ export class Whole {
       this.#drawn = "";
       redraw();
     });
-    control(box, "save-svg").onclick = () => {
+    control(box, "save-svg").onclick = async () => {
       const [analysis, colour, labels] = [stage.sight?.analysis, control(box, "colour"), control(box, "labels")];
-      if (analysis) save(analysis, "svg", "image/svg+xml", picture(analysis, colour.value, labels.checked));
+      if (analysis) save(analysis, "svg", "image/svg+xml", await picture(analysis, colour.value, labels.checked));
     };
   }
 

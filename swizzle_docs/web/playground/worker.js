@@ -1,5 +1,6 @@
 // Long work, and all that needs the solver, so that the page need not load it.
 /** @import {Data, Progress} from "../engine/types.js" */
+/** @import {Outcome} from "./examine.js" */
 /** @import {Cure} from "./offers.js" */
 import { totals } from "../engine/analysis.js";
 import { analyse } from "../engine/annotated.js";
@@ -37,9 +38,17 @@ function cures({ bare, usesTma }) {
   ];
 }
 
+/** @type {(outcome: Outcome | null) => void} It hands over a copy, so that the page need not make one. */
+function handOver(outcome) {
+  const copy = structuredClone(outcome);
+  const { layout, plain, accesses = [] } = copy?.analysis ?? {};
+  const arrays = [layout?.offsets, layout?.stored, plain?.offsets, ...accesses.map(({ lanes }) => lanes)];
+  postMessage(copy, { transfer: [...new Set(arrays.flatMap((array) => array?.buffer ?? []))] });
+}
+
 addEventListener("message", ({ data: { job, data, model: given } }) => {
   Object.assign(model, given);
   reportedAt = performance.now();
   if (job === "cures") postMessage({ cures: unlessRefused(() => cures(data)) ?? [] });
-  else postMessage(examine(data, (example) => analyse(example, (tile, list) => bestTriple(tile, list, report))));
+  else handOver(examine(data, (example) => analyse(example, (tile, list) => bestTriple(tile, list, report))));
 });
