@@ -238,8 +238,12 @@ def test_a_damaged_link_gets_a_message_and_keeps_the_draft(visit):
 
 @pytest.mark.parametrize(
     ("text", "code"),
-    [('{"dtype":"int","shape":8,"swizle":"auto"}', "unknown-key"), ("[" * 9000 + "]" * 9000, "nesting")],
-    ids=["key", "deep"],
+    [
+        ('{"dtype":"int","shape":8,"swizle":"auto"}', "unknown-key"),
+        ('{"dtype":"int","shape":128,"accesses":{"op":"LDS.128","vector":2,"pattern":"row"}}', "op-vector"),
+        ("[" * 9000 + "]" * 9000, "nesting"),
+    ],
+    ids=["key", "vector", "deep"],
 )
 def test_a_link_that_the_form_cannot_hold_opens_as_text(visit, text, code):
     page = visit(f"playground/#example={quote(text)}")

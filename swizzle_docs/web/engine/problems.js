@@ -3,7 +3,7 @@
 import { say } from "./basics.js";
 
 /** Every fault that was found in one example. */
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {Message[]} problems */
   constructor(problems) {
     super(problems[0].message);

@@ -3,7 +3,7 @@
 /** @import {Data} from "../engine/types.js" */
 import { model } from "../engine/basics.js";
 import { readExample, toData } from "../engine/example.js";
-import { placing } from "../engine/lanes.js";
+import { lowerAccess, placing } from "../engine/lanes.js";
 import { operation } from "../engine/names.js";
 import { unlessRefused } from "../engine/problems.js";
 import { isMapping } from "../engine/values.js";
@@ -11,7 +11,7 @@ import { textHash, toHash } from "./link.js";
 
 export const USUAL = { dtype: "float", shape: [32, 32] };
 export const TRIPLE = ["bits", "base", "shift"];
-export const TOY = ["lanes", "banks", "bank_bytes"];
+const TOY = ["lanes", "banks", "bank_bytes"];
 export const PROSE = ["title", "description", "group", "order"];
 const [STORAGE, LOOP] = [
   ["major", "panel", "padding", "start"],
@@ -140,7 +140,13 @@ function same(ours, theirs) {
 /** @type {(data: unknown) => Data | null} Null for data with a mistake that no field could show. */
 export function draftOf(data) {
   const example = unlessRefused(() => readExample(data));
-  if (example) return fieldsOf(toData(example));
+  if (example) {
+    const hidesMistake = (/** @type {Data} */ access) =>
+      access.vector &&
+      !accessKeys(access).includes("vector") &&
+      !unlessRefused(() => lowerAccess(access, example));
+    return example.keys.accesses.some(hidesMistake) ? null : fieldsOf(toData(example));
+  }
   if (!isMapping(data) || PROSE.slice(1).some((key) => key in data)) return null;
   const draft = fieldsOf(data);
   return draft.accesses.length && same(dataOf(draft), { accesses: model.usual_accesses, ...data }) ? draft : null;

@@ -69,8 +69,9 @@ export class Journal {
   publish() {
     clearTimeout(this.#timer);
     const [wait, hash] = [this.#writtenAt + PAUSE - performance.now(), hashOf(this.draft)];
-    if (wait > 0) this.#timer = setTimeout(() => this.publish(), wait);
-    else if (hash !== location.hash) {
+    const from = location.hash; // Back may change it during the wait, some time before the page is told
+    if (wait > 0) this.#timer = setTimeout(() => location.hash === from && this.publish(), wait);
+    else if (hash !== from) {
       history[this.#isNewStep ? "pushState" : "replaceState"](null, "", hash);
       [this.#hash, this.#isNewStep, this.#writtenAt] = [location.hash, false, performance.now()];
       this.#save();
