@@ -56,6 +56,16 @@ def test_mistakes_are_found_on_their_lines(tmp_path):
     assert list(disagreements(texts, tmp_path)) == []
 
 
+def test_tabs(tmp_path):
+    texts = [CLEAN.replace("  - ", indent + "- ") for indent in ("\t", "  \t", "\t\t")]
+    texts += [
+        CLEAN.replace("dtype", "\ndtype").replace("\n\n", "\n\t\n"),
+        CLEAN + "description:\n\ten: a\n\tzh: b\n",
+    ]
+    texts += [json.dumps(EXPECTED, indent="\t"), CLEAN + "description: |\n  code\n  \tindented\n"]
+    assert in_browser(texts, tmp_path) == [*map(in_python, texts)]
+
+
 def test_limits(tmp_path):
     texts = [data.decode() for data, code in EXCESSES if code != "encoding"] + [CLEAN + "__proto__: {padding: 1}"]
     codes = [code for ((_, code),) in in_browser(texts, tmp_path)]

@@ -67,18 +67,29 @@ export function parseYaml(written, library) {
   return load(mended !== text && !isGood(mended) && isGood(text) ? text : mended, library);
 }
 
+/** @type {(rows: string[]) => number} js-yaml lets some such lines pass, and the file would then fail elsewhere. */
+function tabbedLine(rows) {
+  let depth = 0; // within brackets a tab is allowed
+  for (const [at, row] of rows.entries()) {
+    if (depth <= 0 && /^\t|^ +\t\s*(- |\w+:)/.test(row)) return at + 1;
+    depth += row.split(/[[{]/).length - row.split(/[\]}]/).length;
+  }
+  return 0;
+}
+
 /** @type {(text: string, library: Data) => Document} */
 function load(text, library) {
   const lines = new WeakMap();
   const rows = text.trimEnd().split("\n");
+  const tabbed = tabbedLine(rows);
+  if (tabbed) throw new Problem("tab", { line: tabbed });
   let documents;
   try {
     documents = library.loadAll(text, null, { schema: schemaOf(library), listener: follower(lines) });
   } catch (error) {
     if (!(error instanceof library.YAMLException)) throw error;
     const { mark, reason } = /** @type {Data} */ (error);
-    const line = Math.min(mark.line + 1, rows.length);
-    throw new Problem(/^ *\t/.test(rows[line - 1]) ? "tab" : "yaml", { detail: reason, line });
+    throw new Problem("yaml", { detail: reason, line: Math.min(mark.line + 1, rows.length) });
   }
   const [data = null, second] = documents.filter((/** @type {unknown} */ each) => each !== null);
   if (second) throw new Problem("documents", { line: rows.findLastIndex((row) => row.startsWith("---")) + 1 });

@@ -24,11 +24,17 @@ export function setProperties(input, values) {
   }
 }
 
-/** @type {(root: ParentNode, selector: string) => HTMLElement} */
+/** @type {WeakMap<ParentNode, Record<string, HTMLElement>>} */
+const known = new WeakMap();
+
+/** @type {(root: ParentNode, selector: string) => HTMLElement} A fixed part of the page. Every redraw asks for dozens. */
 export function one(root, selector) {
-  const found = root.querySelector(selector);
-  if (found instanceof HTMLElement) return found;
-  throw new Error(`The page has no ${selector}`);
+  const parts = known.get(root) ?? {};
+  const found = parts[selector] ?? root.querySelector(selector);
+  if (!(found instanceof HTMLElement)) throw new Error(`The page has no ${selector}`);
+  parts[selector] = found;
+  known.set(root, parts);
+  return found;
 }
 
 /** @type {(root: ParentNode, name: string) => HTMLElement} */
