@@ -172,6 +172,11 @@ def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
     cures(page).last.locator("[name=apply]").dblclick()
     counts(page, 1, 4)
     expect(field(page, "panel")).to_have_value("")
+    # A column needs five bits to spread, and the row's vectors leave three.
+    accesses = [{"pattern": "row", "vector": 4}, {"pattern": "column"}]
+    page = visit(link(tile("float", 32, 32, swizzle="tma-128b", accesses=accesses)))
+    expect(cures(page)).to_have_count(0)
+    expect(part(page, "cures")).to_contain_text("without padding, and each TMA mode.")
 
 
 def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):

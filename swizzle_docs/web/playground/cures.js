@@ -3,10 +3,10 @@
 /** @import {Data, Example} from "../engine/types.js" */
 /** @import {Bench, Status} from "./main.js" */
 /** @import {Cure} from "./offers.js" */
-import { model, say } from "../engine/basics.js";
+import { say } from "../engine/basics.js";
 import { toData } from "../engine/example.js";
 import { control, one, setProperties, setText } from "./dom.js";
-import { cureName, isCurable, offer } from "./offers.js";
+import { cureName, isCurable, offer, usesTma } from "./offers.js";
 import { Runner } from "./runner.js";
 
 const DELAY = 100; // ms, so that a search does not start at every key
@@ -69,7 +69,7 @@ export class Cures {
     const line = searching
       ? this.#waiting
       : state === "fresh"
-        ? say(conflicts ? "play.no-cure" : "play.no-need")
+        ? say(conflicts ? "play.no-cure" : "play.no-need", { tma: Number(usesTma(example)) })
         : "";
     setText(one(this.#box, "p"), this.#cards.every((card) => card.hidden) ? line : "");
     setProperties(this.#box, { ariaBusy: `${state === "busy" || searching}` });
@@ -77,10 +77,10 @@ export class Cures {
 
   /** @param {Example} example */
   #search(example) {
-    const { gpu, dtype, shape, major, panel, start, accesses, swizzle } = toData(example);
+    const { gpu, dtype, shape, major, panel, start, accesses } = toData(example);
     const job = {
       bare: { gpu, dtype, shape, major, panel, start, accesses },
-      usesTma: swizzle in model.tma.modes,
+      usesTma: usesTma(example),
     };
     if (JSON.stringify(job) === this.#key) return;
     [this.#key, this.#found, this.#waiting] = [JSON.stringify(job), null, say("play.looking")];

@@ -15,6 +15,9 @@ export function cureName({ example: { keys } }) {
   return say(keys.padding ? "play.pad" : "play.plain", keys);
 }
 
+/** @type {(example?: Example) => boolean} */
+export const usesTma = (example) => example?.keys.swizzle in model.tma.modes;
+
 /** @type {(status: Status) => boolean} An illegal layout can be cured too. Any other error comes first. */
 export const isCurable = ({ example, problems }) =>
   Boolean(example) &&
@@ -27,10 +30,7 @@ const beats = (cure, present) =>
 /** @type {(cure: Cure, status: Status) => string | null} What it would change, or null if it is not worth offering. */
 export function offer(cure, { state, example, analysis }) {
   const [now, then] = /** @type {Data[]} */ ([example?.keys, cure.example.keys]);
-  const [present, usesTma] = [
-    state === "fresh" && analysis ? totals(analysis) : undefined,
-    now.swizzle in model.tma.modes,
-  ];
+  const present = state === "fresh" && analysis ? totals(analysis) : undefined;
   if (present && !beats(cure, present)) return null;
   const bytes = cure.bytes - (present?.bytes ?? 0);
   const memory = !present ? "in-all" : bytes > 0 ? "more" : bytes ? "less" : "same";
@@ -41,7 +41,7 @@ export function offer(cure, { state, example, analysis }) {
     say(`play.memory-${memory}`, { bytes: Math.abs(bytes) }),
     now.swizzle && then.padding && say("play.drops-swizzle"),
     now.padding && then.swizzle && say("play.drops-padding"),
-    cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma && say("play.not-tma"),
+    cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma(example) && say("play.not-tma"),
     ...(slower ?? []).map(({ access }) => say("play.slower", { name: accessName(access) })),
   ]
     .filter(Boolean)
