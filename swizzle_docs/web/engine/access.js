@@ -33,6 +33,9 @@ export function expand(tile, access) {
   return { access, lanes: lanes.subarray(0, size * issued), slots: slots.subarray(0, issued) };
 }
 
+/** @type {(index: number, vector: number) => (first: number) => boolean} Whether a lane that begins at `first` takes it. */
+export const takes = (index, vector) => (first) => first !== IDLE && first <= index && index < first + vector;
+
 /** @type {(tids: number[], size: number, first: number, steps: number) => Record<string, Int32Array>} */
 function variables(tids, size, first, steps) {
   function repeated(/** @type {(tid: number) => number} */ value) {

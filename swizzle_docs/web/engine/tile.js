@@ -45,6 +45,9 @@ export function storedAt({ inner, outer, panel, pitch }, index) {
 /** @type {(tile: Tile, offset: number) => number} Of the byte in which the element begins. */
 export const address = (tile, offset) => tile.start + ((offset * tile.size) | 0);
 
+/** @type {(tile: Tile, offset: number, hardware: {word: number, banks: number}) => number} */
+export const bankAt = (tile, offset, { word, banks }) => div(address(tile, offset), word) % banks;
+
 /** @type {(tile: Tile, offset: number, vector: number) => number} */
 export const misalignment = (tile, offset, vector) => (tile.start / tile.size + offset) & (vector - 1);
 

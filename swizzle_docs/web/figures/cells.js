@@ -2,7 +2,7 @@
 /** @import {Schedule, Tile} from "../engine/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { div, range, say } from "../engine/basics.js";
-import { address, element, indexAt } from "../engine/tile.js";
+import { bankAt, element, indexAt } from "../engine/tile.js";
 import { PANEL, Scene } from "./scene.js";
 
 const [LEFT, TOP, WIDE, HIGH, SIDE] = [34, 18, 30, 24, 8];
@@ -49,8 +49,7 @@ export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, mapHigh }
     for (const [along, x] of xs.entries()) {
       const index = indexAt(tile, y, x);
       const own = served?.turns.findLast((turn) => turn.element === index);
-      const bank =
-        served && div(address(tile, served.layout.offsets[index]), served.rule.word) % served.rule.banks;
+      const bank = served && bankAt(tile, served.layout.offsets[index], served.rule);
       const fill = own ? (own.collides ? "bad" : "good") : "cell";
       scene.cell(
         [LEFT + along * WIDE, TOP + down * HIGH, WIDE - 2, HIGH - 2, fill],

@@ -2,6 +2,7 @@
 /** @import {Priced, Cute} from "../engine/types.js" */
 /** @import {Page} from "./cells.js" */
 /** @import {Panel} from "./scene.js" */
+import { takes } from "../engine/access.js";
 import { div } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { indexAt } from "../engine/tile.js";
@@ -16,7 +17,7 @@ export function labPanels(analysis, access, swizzle, page, whole) {
   if (!analysis) return [cellsPanel(page, null), illegalPanel(tile, swizzle, index, page.high * page.wide)];
   const each = analysis.accesses[access];
   const { rule, vector } = each.access;
-  const touches = (/** @type {number} */ first) => first >= 0 && first <= index && index < first + vector;
+  const touches = takes(index, vector);
   const told = each.lanes.subarray(each.shown * rule.lanes, (each.shown + 1) * rule.lanes).findIndex(touches);
   const at = told < 0 ? each.lanes.findIndex(touches) : each.shown * rule.lanes + told;
   const served = schedule(analysis.layout, each, at < 0 ? each.shown : div(at, rule.lanes));

@@ -31,9 +31,10 @@ export class Figures {
       const point = (/** @type {MouseEvent} */ event) => {
         const [value, { sight }, pressed] = [easel.at(event), stage, event.type === "click"];
         easel.canvas.classList.toggle("sw-pointing", value !== undefined);
-        const index = sight && value !== undefined ? elementAt(value, sight) : -1;
-        const isAsked = sight?.served.turns.some((turn) => turn.element === index);
-        if (index >= 0 && (pressed || (hovers && isAsked))) stage.pick(index, pressed);
+        if (!sight || value === undefined || !(pressed || hovers)) return;
+        const index = elementAt(value, sight);
+        if (pressed ? index >= 0 : sight.served.turns.some((turn) => turn.element === index))
+          stage.pick(index, pressed);
       };
       easel.canvas.onclick = easel.canvas.onpointermove = point;
       easel.canvas.onkeydown = (event) => {
@@ -57,7 +58,7 @@ export class Figures {
 
   /** @param {Sight} sight */
   #draw = (sight) => {
-    const [{ served, each, layout, swizzle, index, picked, phase, now }, { tile, queue, bits }] = [
+    const [{ served, each, layout, swizzle, index, picked, phase, turns, now }, { tile, queue, bits }] = [
       sight,
       this.#easels,
     ];
@@ -71,7 +72,6 @@ export class Figures {
     head("tile", say("play.asks", asks), "ink");
     tile.show(asks.scene, say("play.asks-alt", layout.tile));
 
-    const turns = served.turns.filter((turn) => turn.phase === phase);
     const [own, count] = [
       { ...served, turns, costliest: turns },
       new Set(turns.map((turn) => turn.wavefront)).size,

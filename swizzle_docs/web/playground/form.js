@@ -14,6 +14,9 @@ export const inputsOf = (scope, own) =>
 /** @type {(form: HTMLElement) => HTMLElement[]} */
 export const cardsOf = (form) => /** @type {HTMLElement[]} */ ([...part(form, "accesses").children]);
 
+/** @type {(form: HTMLElement, element?: Element | null) => number} Which access's card holds it; -1 for none. */
+export const accessNumber = (form, element) => cardsOf(form).findIndex((card) => card.contains(element ?? null));
+
 /** @type {(inputs: HTMLInputElement[], fields: Data, keys: string[]) => void} */
 function fill(inputs, fields, keys) {
   for (const input of inputs) {

@@ -68,14 +68,18 @@ export class Journal {
   /** Writes the address, now or very soon. */
   publish() {
     clearTimeout(this.#timer);
-    const [wait, hash] = [this.#writtenAt + PAUSE - performance.now(), hashOf(this.draft)];
+    const wait = this.#writtenAt + PAUSE - performance.now();
     const from = location.hash; // Back may change it during the wait, some time before the page is told
     if (wait > 0) this.#timer = setTimeout(() => location.hash === from && this.publish(), wait);
-    else if (hash !== from) {
-      history[this.#isNewStep ? "pushState" : "replaceState"](null, "", hash);
-      [this.#hash, this.#isNewStep, this.#writtenAt] = [location.hash, false, performance.now()];
-      this.#save();
-    }
+    else this.#write(hashOf(this.draft));
+  }
+
+  /** @param {string} hash */
+  #write(hash) {
+    if (hash === location.hash) return;
+    history[this.#isNewStep ? "pushState" : "replaceState"](null, "", hash);
+    [this.#hash, this.#isNewStep, this.#writtenAt] = [location.hash, false, performance.now()];
+    this.#save();
   }
 
   /** Takes up the address. Returns why it cannot, if so. @param {boolean} loading */
@@ -99,8 +103,9 @@ export class Journal {
   #named(hash) {
     const known = [this.draft, ...this.#drafts.toReversed()].find((draft) => hashOf(draft) === hash);
     if (known) return known;
-    const [link, limit] = [fromHash(hash), model.limits.file];
+    const limit = model.limits.file;
     if (hash.length > limit) return say("play.long-link", { limit: limit / 1024 });
+    const link = fromHash(hash);
     if (!link) return say("play.bad-link");
     return ("data" in link && draftOf(link.data)) || { ...this.draft, typed: link.text };
   }

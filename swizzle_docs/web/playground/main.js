@@ -10,7 +10,7 @@ import { control, one, part, setProperties } from "./dom.js";
 import { accessFields, dataOf } from "./draft.js";
 import { editAccess, editOwn, lanesOf } from "./edits.js";
 import { examine } from "./examine.js";
-import { cardsOf, showForm } from "./form.js";
+import { accessNumber, cardsOf, showForm } from "./form.js";
 import { Journal } from "./journal.js";
 import { loadModel } from "./load.js";
 import { fill, reveal, showMessages } from "./messages.js";
@@ -112,7 +112,7 @@ export class Bench {
   /** @param {HTMLInputElement} input */
   #edit(input) {
     const [{ name, value }, { analysis }] = [input, this.status];
-    const number = cardsOf(this.#form).findIndex((card) => card.contains(input));
+    const number = accessNumber(this.#form, input);
     if (number >= 0) {
       this.status.chosen = number; // a card that an error has opened must not close as it is mended
       this.change((draft) => editAccess(draft.accesses[number], name, value, lanesOf(draft)), input);
@@ -122,7 +122,7 @@ export class Bench {
   /** @param {HTMLButtonElement | null} button */
   #press(button) {
     const [name, cards] = [button?.name, cardsOf(this.#form)];
-    const number = cards.findIndex((card) => card.contains(button));
+    const number = accessNumber(this.#form, button);
     if (name === "undo" || name === "redo") this.step(name === "undo" ? -1 : 1);
     else if (name === "choose") this.#show({ chosen: number });
     else if (name === "add") {

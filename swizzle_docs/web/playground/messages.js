@@ -6,7 +6,7 @@ import { problemsOf } from "../engine/problems.js";
 import { whole } from "../engine/values.js";
 import { control, html, one } from "./dom.js";
 import { swizzleKeys } from "./draft.js";
-import { cardsOf, inputsOf } from "./form.js";
+import { accessNumber, cardsOf, inputsOf } from "./form.js";
 
 /** @typedef {Message & {kind: "error" | "note", field?: HTMLInputElement, name: string}} Placed */
 
@@ -58,7 +58,7 @@ export function showMessages(form, { draft, problems, state, analysis, locked })
   const placed = (kind) => (each) => {
     const field = locked ? undefined : fieldOf(form, draft, each);
     const label = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
-    const number = cardsOf(form).findIndex((card) => card.contains(field ?? null)) + 1;
+    const number = accessNumber(form, field) + 1;
     const blank = field?.value.trim() === "" && ["missing-key", "not-number"].includes(each.code);
     const message = kind === "note" ? each.message : say(blank ? "play.blank" : "play.at", { label, ...each });
     return { ...each, kind, field, message, name: number ? say("play.in-access", { number, label }) : label };

@@ -1,12 +1,12 @@
 // Which instruction of an access is on show, which of its phases, and which pass is being served.
-/** @import {AccessResult, Layout, Schedule} from "../engine/types.js" */
+/** @import {AccessResult, Layout, Schedule, Turn} from "../engine/types.js" */
 import { div, say } from "../engine/basics.js";
 import { schedule } from "../engine/cost.js";
 import { accessName } from "../engine/text.js";
 import { BEAT, passText } from "../figures/queue.js";
 import { control, one, setProperties, setText } from "./dom.js";
 
-/** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, now?: number}} Spot */
+/** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, turns: Turn[], now?: number}} Spot `turns` are the phase's. */
 
 /** @type {(numbers: number[]) => string} [0, 1, 2, 3, 20] as 0–3, 20. */
 function runs(numbers) {
@@ -57,7 +57,7 @@ export class Player {
     const now = this.#wanted.now === undefined ? undefined : Math.min(this.#wanted.now, served.wavefronts - 1);
     const playing = served.turns.find(({ wavefront }) => wavefront === now)?.phase;
     const phase = Math.min(playing ?? this.#wanted.phase ?? worst, served.ideal - 1);
-    this.#spot = { each, number, served, phase, now };
+    this.#spot = { each, number, served, phase, turns: served.turns.filter((turn) => turn.phase === phase), now };
     this.#show(this.#spot, document.activeElement);
     return this.#spot;
   }
@@ -77,9 +77,8 @@ export class Player {
   /** It runs on into the next instruction. Past either end, it is at rest again. @param {number} by */
   #step(by) {
     if (!this.#spot) return;
-    const { each, number, served, phase, now } = this.#spot;
-    const first = served.turns.find((turn) => turn.phase === phase)?.wavefront ?? 0;
-    const next = now === undefined ? first + Math.min(by, 0) : now + by;
+    const { each, number, served, turns, now } = this.#spot;
+    const next = now === undefined ? turns[0].wavefront + Math.min(by, 0) : now + by;
     if (next >= 0 && next < served.wavefronts) this.#wanted = { number, now: next };
     else if (number + by in each.slots) this.#wanted = { number: number + by, now: by > 0 ? 0 : Infinity };
     else this.go({ number });
@@ -102,7 +101,7 @@ export class Player {
   }
 
   /** @param {Spot} spot @param {Element | null} typing The field that keeps what is being typed. */
-  #show({ each: { slots, access }, number, served, phase, now }, typing) {
+  #show({ each: { slots, access }, number, served, phase, turns, now }, typing) {
     const [warp, step] = [slots[number] % access.warps, div(slots[number], access.warps)];
     const fields = {
       warp: [warp, access.warps - 1],
@@ -113,7 +112,6 @@ export class Player {
       const input = control(this.#box, name);
       setProperties(input, { max: `${max}`, ...(input !== typing && { value: `${value}` }) });
     }
-    const turns = served.turns.filter((turn) => turn.phase === phase);
     const lanes = runs(turns.map(({ lane }) => lane).sort((a, b) => a - b));
     const where = say("play.where", {
       name: accessName(access),

@@ -1,7 +1,7 @@
 // The tile as two tables of cells, logical and physical, for the canvases and the saved picture.
 /** @import {Hardware, Layout} from "../engine/types.js" */
-import { div, IDLE, log2, model, range, say } from "../engine/basics.js";
-import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
+import { div, IDLE, model, range, say } from "../engine/basics.js";
+import { bankAt, columnOf, indexAt, rowOf } from "../engine/tile.js";
 
 /**
  * @typedef {object} Sheet
@@ -43,10 +43,6 @@ export function sheets({ tile, offsets, storage }, gpu) {
   ];
 }
 
-/** @type {(layout: Layout, gpu: Hardware, index: number) => number} */
-const bankOf = ({ tile, offsets }, gpu, index) =>
-  (address(tile, offsets[index]) >> log2(gpu.word)) & (gpu.banks - 1);
-
 /** @type {(layout: Layout, gpu: Hardware, colour: string) => Paint} */
 export function paint(layout, gpu, colour) {
   const { tile } = layout;
@@ -56,7 +52,11 @@ export function paint(layout, gpu, colour) {
     return (label) => tones[label % period];
   };
   if (colour === "bank")
-    return { label: (index) => bankOf(layout, gpu, index), tone: ramp(gpu.banks), highest: gpu.banks - 1 };
+    return {
+      label: (index) => bankAt(tile, layout.offsets[index], gpu),
+      tone: ramp(gpu.banks),
+      highest: gpu.banks - 1,
+    };
   const [axis, length] = colour === "row" ? [rowOf, tile.rows] : [columnOf, tile.cols];
   const period = Math.min(length, colour === "row" ? gpu.banks : gpu.line / tile.size);
   return { label: (index) => axis(tile, index), tone: ramp(period), highest: length - 1 };

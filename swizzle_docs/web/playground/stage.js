@@ -3,11 +3,12 @@
 /** @import {Cure} from "./offers.js" */
 /** @import {Status} from "./main.js" */
 /** @import {Spot} from "./player.js" */
-import { div, IDLE, say } from "../engine/basics.js";
+import { takes } from "../engine/access.js";
+import { div, say } from "../engine/basics.js";
 import { cute, lower } from "../engine/cute.js";
 import { place } from "../engine/layout.js";
 import { layoutName } from "../engine/text.js";
-import { address, element } from "../engine/tile.js";
+import { address, bankAt, element } from "../engine/tile.js";
 import { IDENTITY } from "../engine/xor.js";
 import { part, setProperties } from "./dom.js";
 import { Figures } from "./figures.js";
@@ -24,7 +25,7 @@ export function pickedText({ layout, served: { rule }, swizzle, index, picked })
   const [{ tile }, places] = [layout, [layout.stored[index], layout.offsets[index]]];
   const [before, after] = places.map((place) => (swizzle?.onBytes ? address(tile, place) : place));
   const kind = say(swizzle?.onBytes ? "figure.address" : "figure.offset");
-  const bank = div(address(tile, places[1]), rule.word) % rule.banks;
+  const bank = bankAt(tile, places[1], rule);
   return say("play.element", {
     element: element(tile, index),
     kind,
@@ -105,8 +106,7 @@ export class Stage {
   pick(index, seek) {
     if (!this.sight || (!seek && index === this.sight.index)) return;
     const { each, number, served, now, phase } = this.sight;
-    const asks = (/** @type {number} */ first) =>
-      first !== IDLE && first <= index && index < first + each.access.vector;
+    const asks = takes(index, each.access.vector);
     const askers = served.turns.filter((turn) => asks(turn.element));
     const here = askers.find((turn) => turn.phase === phase) ?? askers[0];
     const elsewhere = seek && !here ? each.lanes.findIndex(asks) : -1;
@@ -127,14 +127,11 @@ export class Stage {
     if (!analysis || !this.#watcher) return;
     const layout = preview?.layout ?? analysis.layout;
     const spot = this.#player.locate(analysis.accesses[this.#access], analysis.layout, layout);
-    const turns = spot.served.turns.filter(
-      ({ phase, wavefront }) => phase === spot.phase && (spot.now ?? wavefront) === wavefront,
-    );
+    const turns = spot.turns.filter(({ wavefront }) => (spot.now ?? wavefront) === wavefront);
     // Lane 5 has bits set, so that the XOR has something to show.
     const index = this.#index ?? turns[Math.min(5, turns.length - 1)].element;
-    const asks = (/** @type {Turn} */ turn) =>
-      turn.element <= index && index < turn.element + spot.each.access.vector;
-    const picked = turns.find(asks) ?? spot.served.turns.find(asks);
+    const asks = takes(index, spot.each.access.vector);
+    const picked = [...turns, ...spot.served.turns].find((turn) => asks(turn.element));
     const stated = preview ? (preview.cure.example.swizzle ?? cute(IDENTITY)) : analysis.stated;
     const triple = stated?.kind === "cute" ? null : analysis.spellings.elements.value;
     const swizzle =

@@ -20,7 +20,6 @@ export class Views {
   /** @type {View | undefined} */
   #view;
   #name = "lanes";
-  #started = false;
   #root;
   #bench;
   #stage;
@@ -51,12 +50,11 @@ export class Views {
       const { example, draft } = bench.status;
       return new URL(example ? toHash(toData(example)) : hashOf(draft), location.href).href;
     });
+    this.#open("typed" in bench.status.draft ? "yaml" : "lanes");
   }
 
   /** @param {Status} status */
   show(status) {
-    if (!this.#started) this.#open("typed" in status.draft ? "yaml" : "lanes");
-    this.#started = true;
     hush(this.#root);
     this.presets.show(status);
     this.#cures.show(status);
