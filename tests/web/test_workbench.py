@@ -278,6 +278,14 @@ def test_the_whole_tile_is_one_press_away(visit):
     expect(part(page, "picked")).to_contain_text("Element (11, 32)")
 
 
+def test_each_view_counts_the_banks_that_it_draws(visit):
+    # gfx950 has 64 banks, and its stores see 32. Lane 5 is at word 37.
+    page = visit(link(tile("float", 8, 64, gpu="gfx950", accesses=[{"op": "store", "offset": "lane + 32"}])))
+    expect(part(page, "picked")).to_have_text("L5 · Element (0, 37): offset 37 → 37, bank 5")
+    press(page, "view-whole")
+    expect(part(page, "pointed")).to_have_text("L5 · Element (0, 37): offset 37 → 37, bank 37")
+
+
 def test_every_example_is_a_preset(visit):
     page = visit("playground/")
     files = list(EXAMPLES.glob("*.yaml"))

@@ -91,11 +91,9 @@ export class Figures {
     const roomy = { ...layout.tile, storage: Math.max(layout.storage, layout.tile.storage) };
     const bare = { varied, landed: swizzle ? undefined : layout.offsets[index] };
     const { scene, alt } = bitsPanel(roomy, rule, swizzle ?? cute(IDENTITY), index, true, bare);
-    bits.show(
-      Object.assign(scene, { height: BITS_HEIGHT, chips: [] }),
-      swizzle?.triple.bits ? alt : pickedText(sight),
-    );
-    setText(part(this.#box, "picked"), pickedText(sight));
+    const text = pickedText(sight, rule);
+    bits.show(Object.assign(scene, { height: BITS_HEIGHT, chips: [] }), swizzle?.triple.bits ? alt : text);
+    setText(part(this.#box, "picked"), text);
   };
 }
 

@@ -1,5 +1,5 @@
 // What the pictures share: the layout on show, the player's place, and the picked element.
-/** @import {Analysis, Cute, Example, Layout, Turn} from "../engine/types.js" */
+/** @import {Analysis, Cute, Example, Hardware, Layout, Rule, Turn} from "../engine/types.js" */
 /** @import {Cure} from "./offers.js" */
 /** @import {Status} from "./main.js" */
 /** @import {Spot} from "./player.js" */
@@ -20,12 +20,12 @@ import { Player } from "./player.js";
  * @typedef {Spot & {analysis: Analysis, layout: Layout, name: string, swizzle?: Cute | null, index: number, picked?: Turn}} Sight
  */
 
-/** @type {(sight: Sight) => string} */
-export function pickedText({ layout, served: { rule }, swizzle, index, picked }) {
+/** @type {(sight: Sight, banks: Rule | Hardware) => string} Some instructions see fewer banks than their GPU has. */
+export function pickedText({ layout, swizzle, index, picked }, banks) {
   const [{ tile }, places] = [layout, [layout.stored[index], layout.offsets[index]]];
   const [before, after] = places.map((place) => (swizzle?.onBytes ? address(tile, place) : place));
   const kind = say(swizzle?.onBytes ? "figure.address" : "figure.offset");
-  const bank = bankAt(tile, places[1], rule);
+  const bank = bankAt(tile, places[1], banks);
   return say("play.element", {
     element: element(tile, index),
     kind,

@@ -78,7 +78,7 @@ export class Whole {
       setText(part(box, "key"), key.join(say("text.gap")));
     }
     for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
-    setText(part(box, "pointed"), pickedText(sight));
+    setText(part(box, "pointed"), pickedText(sight, gpu));
   };
 
   /** @param {number} side @param {number} cell */
