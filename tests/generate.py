@@ -116,3 +116,120 @@ def damaged(seed):
     else:
         section[key] = rng.choice(JUNK)
     return data
+
+
+C_TYPES = ["int", "unsigned", "uint32_t", "size_t", "long", "short", "uint8_t", "bool", "int8_t"]
+C_SIGNS = [
+    "+",
+    "+",
+    "-",
+    "-",
+    "*",
+    "/",
+    "%",
+    "&",
+    "|",
+    "^",
+    "<<",
+    ">>",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "==",
+    "!=",
+    "&&",
+    "||",
+]
+C_CONSTANTS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "7u",
+    "5",
+    "0x1F",
+    "4UL",
+    "2ll",
+    "200",
+    "true",
+    "warpSize",
+    "blockDim.y",
+    "blockIdx.z",
+    "sizeof(short)",
+]
+
+
+def c_formula(rng, names, depth=3):
+    """A C expression, with few enough brackets that precedence matters."""
+    if not depth or rng.random() < 0.15:
+        return rng.choice(names if rng.random() < 0.55 else C_CONSTANTS)
+    forms = [*["{0} {sign} {1}"] * 4, *["({0} {sign} {1})"] * 4, "{0} ? {1} : {2}", "{unary} {0}", "min({0}, {1})"]
+    forms += ["max({0}, {1})", "({type}){0}", "{type}({0})", "static_cast<{type}>({0})", "(unsigned long long){0}"]
+    parts = (c_formula(rng, names, depth - 1) for _ in range(3))
+    return rng.choice(forms).format(
+        *parts, sign=rng.choice(C_SIGNS), unary=rng.choice("-~!+"), type=rng.choice(C_TYPES)
+    )
+
+
+def c_block(rng):
+    """Pasted C that defines M, a, b and A."""
+    m, a, b, upper = (c_formula(rng, ["threadIdx.z", "tid", *"Mab"[:n]], 1) for n in range(4))
+    kind = rng.choice([*C_TYPES, "unsigned int", "long long"])
+    return f"#define M {m} // a; b\nconst {kind} a = {a}, /* c = 1, */\n  b = {b};\nauto A = {upper};"
+
+
+def in_a_kernels_words(seed):
+    """An example with names of its own. Every other one has a few characters changed."""
+    rng = random.Random(seed)
+
+    def slipped(text):
+        at = rng.randrange(len(text))
+        slips = [
+            *"();,?:=#/*\\\n <é😀",
+            "",
+            "",
+            "/*",
+            "//",
+            "min(",
+            "int ",
+            "a",
+            "A",
+            "++",
+            "__proto__",
+            "constructor",
+        ]
+        return (
+            text[:at] + rng.choice(slips) + text[at + rng.randrange(3) :]
+            if seed % 2 and rng.random() < 0.4
+            else text
+        )
+
+    def formula(*names):
+        return slipped(c_formula(rng, ["threadIdx.x", "LANE", *names], 2))
+
+    mapping = {"A": formula("a", "b", "j"), "M": 3, "a": formula("M", "M", "M", "A"), "b": formula("a")}
+    way = rng.choice(["index", "index", "offset"])
+    access = {
+        way: f"(({formula(*'MabAj')}) & 15) * {rng.choice([4, 16, 17])} + k",
+        "for": {"j": rng.choice([3, [1, 9, 4], [4, -2, -2], [0, "blockDim.x", 8]]), "k": rng.choice([1, 2, 4])},
+        "threads": rng.choice([40, [8, 5], "4x2x8", ["warpSize", 2]]),
+        "when": rng.choice([None, formula("j", "A")]),
+        "unit": rng.choice([None, None, "bytes"]) if way == "index" else None,
+    }
+    rules = [
+        None,
+        None,
+        "auto",
+        "Sw<2,1,3>",
+        {"formula": "col ^ (row & 4 ? 2 : 0)"},
+        {"formula": "(x / 2 ^ y % 8) * 2"},
+    ]
+    return {
+        "let": rng.choice([slipped(slipped(c_block(rng))), mapping]),
+        "dtype": rng.choice(["half", "float", "char", "fp4"]),
+        "shape": [18, slipped("warpSize / 2")],
+        "padding": rng.choice([0, 0, 1]),
+        "swizzle": rng.choice([*rules, {"offset": slipped("i * 4"), "unit": rng.choice(["bytes", None])}]),
+        "accesses": [access],
+    }

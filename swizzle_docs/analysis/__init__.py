@@ -16,6 +16,7 @@ from ..notation import cute, tma, triton
 from ..notation.lanes import lower_access
 from ..notation.spelling import Spelling, Stated
 from ..spec.example import Example
+from .merging import Run, runs
 from .notes import notes
 
 _Item = TypeVar("_Item")
@@ -63,7 +64,16 @@ class Analysis:
 
     @cached_property
     def notes(self) -> list[Note]:
-        return list(notes(self.layout, self.stated, self.gpu, self.accesses))
+        return list(notes(self.layout, self.stated, self.gpu, self.accesses, self.runs, self._harmed))
+
+    @property
+    def _harmed(self) -> list[bool]:
+        return [bool(each.plain and each.plain.total < each.cost.total) for each in self.accesses]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """The accesses that a compiler may merge."""
+        return runs(self.tile, self.gpu, self.accesses)
 
     @cached_property
     def stated_triple(self) -> Triple | None:
@@ -102,7 +112,7 @@ def analyse(example: Example, progress: Progress | None = None) -> Analysis:
     tile, stated = example.tile, example.swizzle
     tile.check()
     jobs: list[tuple[KeyPath, Callable[[], Any]]] = [
-        (("swizzle",), lambda: place(tile, stated.lower(tile) if stated else None)),
+        (("swizzle",), lambda: _written(example)),
         ((), lambda: _instructions(example)),
     ]
     layout, instructions = gather(jobs)
@@ -112,8 +122,13 @@ def analyse(example: Example, progress: Progress | None = None) -> Analysis:
     return Analysis(example, stated, layout, plain, _each(partial(_price, layout, plain), instructions), progress)
 
 
+def _written(example: Example) -> Layout:
+    """The layout that an `index` is written for. Under `auto` that has no swizzle yet."""
+    return place(example.tile, example.swizzle.lower(example.tile) if example.swizzle else None)
+
+
 def _instructions(example: Example) -> list[Instructions]:
-    lower: Callable[[Any], Access] = partial(lower_access, tile=example.tile, gpu=example.gpu)
+    lower: Callable[[Any], Access] = partial(lower_access, tile=example.tile, gpu=example.gpu, let=example.let)
     total = 0
     for stated in example.keys["accesses"]:
         with suppress(Problem):  # it is raised again below, along with the faults of the others
@@ -121,14 +136,21 @@ def _instructions(example: Example) -> list[Instructions]:
             total += access.steps * access.warps
     if total > LIMITS["instructions"]:
         raise Problem("too-many-instructions", "accesses", count=total, limit=LIMITS["instructions"])
-    return _each(lambda stated: expand(example.tile, lower(stated)), example.keys["accesses"])
+    layout, accesses = None, example.keys["accesses"]
+    if any("index" in stated for stated in accesses):
+        try:
+            layout = _written(example)
+        except Problem:  # the swizzle is at fault, and no index can be judged until it is mended
+            accesses = [{"offset": "0"} if "index" in stated else stated for stated in accesses]
+    return _each(lambda stated: expand(example.tile, lower(stated), layout), accesses)
 
 
 def _price(layout: Layout, plain: Layout, each: Instructions) -> AccessResult:
     found, expected = cost(layout, each), each.access.stated.get("expect")
     if expected not in (None, found.wavefronts):
         raise Problem("expect", "expect", expected=expected, found=found.wavefronts)
-    return AccessResult(each.access, each.lanes, found, found if plain is layout else cost_if_legal(plain, each))
+    before = found if plain is layout else cost_if_legal(plain, each)
+    return AccessResult(each.access, each.lanes, found, before, slots=each.slots)
 
 
 def _each(work: Callable[[_Item], _Result], accesses: Sequence[_Item]) -> list[_Result]:

@@ -10,13 +10,21 @@ from ..engine.cost import cost_if_legal, paired
 from ..notation.cute import Cute
 from ..notation.spelling import Stated
 from ..notation.tma import Tma
+from . import misread
+from .merging import Run, splits
 
 _SWIZZLE = ("swizzle",)
 
 
 def notes(
-    layout: Layout, stated: Stated | None, gpu: Hardware, accesses: Sequence[Instructions]
+    layout: Layout,
+    stated: Stated | None,
+    gpu: Hardware,
+    accesses: Sequence[Instructions],
+    runs: Sequence[Run],
+    harmed: Sequence[bool],
 ) -> Iterator[Note]:
+    """`harmed` says of each access whether it costs more than in the plain layout."""
     tile, cute = layout.tile, stated if isinstance(stated, Cute) else None
     if stated and not layout.moved:
         other = cute and _other_order(layout, cute, accesses)
@@ -36,6 +44,8 @@ def notes(
         span = tile.dtype.fitting(stated.span)
         facts = {"mode": stated.mode, "gpu": gpu.label, "panel": tile.panel, "span": span}
         yield Note("not-tma", f"tma-{obstacle}", _SWIZZLE, facts)
+    if misread.gives_bytes(layout):
+        yield Note("looks-like-bytes", "looks-like-bytes", _SWIZZLE, {"size": tile.dtype.bytes(1)})
     if gpu.is_toy:
         yield Note("assumed-rule", "toy", ("gpu",), {})
     for number, each in enumerate(accesses):
@@ -44,6 +54,20 @@ def notes(
             yield Note(
                 "assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": doubt["says"]}
             )
+        if misread.holds_padding(tile, each):
+            yield Note(
+                "counted-twice", "padded-twice", ("accesses", number), {"number": number + 1, "pitch": tile.pitch}
+            )
+        elif layout.moved and harmed[number] and misread.holds_xor(each):
+            yield Note("counted-twice", "swizzled-twice", ("accesses", number), {"number": number + 1})
+    for run in runs:
+        facts = {
+            "numbers": ", ".join(str(n + 1) for n in run.numbers),
+            "count": len(run.numbers),
+            "vector": run.vector,
+        }
+        wording = "merge-split" if splits(layout, run, accesses) else "merge-whole"
+        yield Note("may-merge", wording, ("accesses", run.numbers[0]), facts)
 
 
 def _other_order(layout: Layout, cute: Cute, accesses: Sequence[Instructions]) -> Triple | None:

@@ -10,8 +10,8 @@ A block of 64 threads that runs `if (tid < 34) load(tile[tid][step])` for two st
 With `tid < 32`, warp 1 would have no active lane, and would issue nothing.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,11 @@ import numpy as np
 from .basics import IDLE, Ints, ceil_div, first, log2
 from .expression import Expr, evaluate
 from .hardware import Op, Rule
+from .layout import Layout
 from .problems import Problem, under
 from .tile import Tile
+
+VARIABLES = ("lane", "step", "tid", "warp")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +34,12 @@ class Access:
     threads: int
     steps: int
     guard: Expr | None
-    index: Mapping[str, Expr]  # `row` and `col`, or one logical offset, by the key that gave each
+    index: Mapping[
+        str, Expr
+    ]  # by the key that gave each: `row` and `col`, a logical offset, or `index` in storage
     stated: Mapping[str, Any]  # the author's own keys
+    loops: Mapping[str, range] = field(default_factory=dict)  # outermost first; the steps run through them
+    on_bytes: bool = False  # of `index`
 
     @property
     def warps(self) -> int:
@@ -43,10 +50,14 @@ class Access:
 class Instructions:
     access: Access
     lanes: Ints  # a row for each instruction
+    slots: Ints | None = field(default=None, kw_only=True)  # each one's step * warps + warp
 
 
-def expand(tile: Tile, access: Access) -> Instructions:
-    """Raises Problem where a formula fails, a lane leaves the tile, or no lane is ever active."""
+def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instructions:
+    """Only `index` needs the layout, which says what element is kept at a place.
+
+    Raises Problem where a formula fails, a lane leaves the tile, or no lane is ever active.
+    """
     size = len(access.rule.phase)
     tids = np.arange(access.threads)
     tids = tids[tids % size < (access.op.lanes or size)]
@@ -56,28 +67,36 @@ def expand(tile: Tile, access: Access) -> Instructions:
         steps = np.arange(at, min(at + batch, access.steps))
         step, tid = np.repeat(steps, len(tids)), np.tile(tids, len(steps))
         values = {"lane": tid & (size - 1), "step": step, "tid": tid, "warp": tid >> log2(size)}
+        inner = access.steps
+        for name, loop in access.loops.items():
+            inner //= len(loop)
+            values[name] = loop.start + step // inner % len(loop) * loop.step
         if access.guard is not None:
             with under("when"):
                 active = evaluate(access.guard, values) != 0
             values = {name: each[active] for name, each in values.items()}
-        lanes[values["step"], values["tid"]] = _indices(tile, access, values)
+        lanes[values["step"], values["tid"]] = _indices(tile, access, values, layout)
     lanes = lanes.reshape(-1, size)
     issued = (lanes != IDLE).any(axis=1)
     if not issued.any():
         raise Problem("all-idle", "offsets" if "offsets" in access.index else "when")
-    return Instructions(access, lanes if issued.all() else lanes[issued])
+    return Instructions(access, lanes if issued.all() else lanes[issued], slots=np.flatnonzero(issued))
 
 
-def _indices(tile: Tile, access: Access, values: Mapping[str, Ints]) -> Ints:
+def _indices(tile: Tile, access: Access, values: Mapping[str, Ints], layout: Layout | None) -> Ints:
     found, vector = {}, access.vector
     for key, expr in access.index.items():
         with under(key):
             found[key] = evaluate(expr, values)
 
     def facts(at: int) -> dict[str, object]:
-        where = f"{'tid' if access.warps > 1 else 'lane'} = {values['tid'][at]}, step = {values['step'][at]}"
+        names = ["tid" if access.warps > 1 else "lane", *(access.loops or ["step"])]
+        where = ", ".join(f"{name} = {values[name][at]}" for name in names)
         return {"where": where, "vector": vector, "tile": tile.name}
 
+    if layout and "index" in found:
+        with under("index"):
+            return _kept_at(layout, found["index"], access, facts)
     if "row" not in found:
         ((key, offsets),) = found.items()
         index = tile.index(offsets // tile.cols, offsets % tile.cols)
@@ -90,3 +109,18 @@ def _indices(tile: Tile, access: Access, values: Mapping[str, Ints]) -> Ints:
     if (at := first(bad_row | (x < 0) | (x > tile.cols - wide))) is not None:
         raise Problem("lane-outside", "row" if bad_row[at] else "col", element=f"({y[at]}, {x[at]})", **facts(at))
     return tile.index(y, x)
+
+
+def _kept_at(layout: Layout, places: Ints, access: Access, facts: Callable[[int], dict[str, object]]) -> Ints:
+    dtype = layout.tile.dtype
+    offsets, size = (dtype.fitting(places), dtype.bytes(1)) if access.on_bytes else (places, 1)
+    outside = (offsets < 0) | (offsets + access.vector > layout.storage)
+    index = layout.kept[np.where(outside, 0, offsets)]
+    if (
+        at := first(outside | (places % size != 0) | (index == IDLE) | (index + access.vector > layout.tile.count))
+    ) is None:
+        return index
+    told = {"index": int(places[at]), **facts(at)}
+    if outside[at]:
+        raise Problem("index-outside", last=(layout.bytes if access.on_bytes else layout.storage) - 1, **told)
+    raise Problem("index-unaligned" if places[at] % size else "index-padding", size=size, **told)

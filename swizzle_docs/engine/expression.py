@@ -2,18 +2,21 @@
 
 `lane * 2 + 1` is Node("+", (Node("*", ("lane", 2)), 1)), and on lanes [0, 1, 2] it gives [1, 3, 5].
 Whatever C, Python and JavaScript would not agree on is refused: overflow, and negative operands of / and %.
+A fault in the branch that `?` does not take is none.
 """
 
 import operator
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .basics import Bools, Ints
+from .basics import Bools, Ints, first
 from .problems import Problem
 
 INT_MAX = 2**31 - 1
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _CHUNK = 1 << 14  # keeps the work in the CPU's cache, and finds a fault early
 _Result = TypeVar("_Result")
 
@@ -22,6 +25,8 @@ _APPLY: dict[str, Callable[..., Any]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     **{"==": operator.eq, "!=": operator.ne},
+    "?": np.where,
+    "u": operator.pos,  # checks that an unsigned value has not wrapped round
     "u-": operator.neg,
     "u+": operator.pos,
     "u~": operator.invert,
@@ -53,41 +58,72 @@ def fold(expr: Expr, leaf: Callable[[Any], _Result], node: Callable[[str, list[_
     return stack[0]
 
 
-def source(expr: Expr, names: Mapping[str, str]) -> str:
-    """As C with the variables renamed, bracketed so that no reader need know the precedence."""
+def source(expr: Expr, names: Mapping[str, str], python: bool = False) -> str:
+    """As C, or as Python but for its //, with the variables renamed. No reader need know the precedence."""
 
     def node(sign: str, operands: list[str]) -> str:
+        if sign == "u":
+            return operands[0]
         parts = [text if text.isalnum() else f"({text})" for text in operands]
-        return sign[1] + parts[0] if len(parts) == 1 else f" {sign} ".join(parts)
+        if sign == "?":
+            return ("{1} if {0} else {2}" if python else "{} ? {} : {}").format(*parts)
+        text = sign[1] + parts[0] if len(parts) == 1 else f" {sign} ".join(parts)
+        return f"int({text})" if python and sign in COMPARISONS else text
 
     return fold(expr, lambda item: names.get(item, str(item)), node)
 
 
 def evaluate(expr: Expr, values: Mapping[str, Ints]) -> Ints:
-    """The result at each position of the equally long arrays. Raises Problem for the earliest that fails."""
-    result = np.empty(len(next(iter(values.values()))), np.int64)
+    """The result at each position of the equally long arrays; with no arrays, one result.
+
+    Raises Problem for the earliest position that fails.
+    """
+    result = np.empty(len(next(iter(values.values()), [0])), np.int64)
     for at in range(0, len(result), _CHUNK):
         result[at : at + _CHUNK] = _run(expr, {name: each[at : at + _CHUNK] for name, each in values.items()})
     return result
 
 
+class _Value(NamedTuple):
+    numbers: Any
+    faults: Any = None  # where any position has failed, the number of each one's first fault, or 0
+
+
+_NEGATIVE, _ZERO, _SHIFT, _OVERFLOW, _WRAPPED = range(1, 6)
+
+
 def _run(expr: Expr, values: Mapping[str, Ints]) -> Any:
-    def where(bad: Bools) -> str:
-        if at := int(bad.argmax()):  # an earlier position may fail at a later operator
-            _run(expr, {name: each[:at] for name, each in values.items()})
-        return ", ".join(f"{name} = {each[at]}" for name, each in values.items())
+    numbers, faults = fold(expr, lambda leaf: _Value(values[leaf] if leaf in values else np.int64(leaf)), _apply)
+    if faults is None or (at := first(faults != 0)) is None:
+        return numbers
+    where = ", ".join(f"{name} = {each[at]}" for name, each in values.items())
+    problems = [
+        *(Problem("formula-negative", where=where), Problem("formula-zero", where=where)),
+        *(Problem("formula-shift", where=where), Problem("formula-overflow", where=where)),
+        Problem("formula-unsigned", where=where),
+    ]
+    raise problems[faults.flat[at] - 1]
 
-    def node(sign: str, operands: list[Any]) -> Any:
-        left, right = operands[0], operands[-1]
-        if sign in ("/", "%") and min(left.min(), right.min()) < 0:
-            raise Problem("formula-negative", where=where((left < 0) | (right < 0)))
-        if sign in ("/", "%") and not right.all():
-            raise Problem("formula-zero", where=where(right == 0))
-        if sign in ("<<", ">>") and (right >> 5).any():
-            raise Problem("formula-shift", where=where(right >> 5 != 0))
-        result = _APPLY[sign](*operands)
-        if sign in ("+", "-", "*", "<<", "u-") and (result.max() > INT_MAX or result.min() < ~INT_MAX):
-            raise Problem("formula-overflow", where=where((result > INT_MAX) | (result < ~INT_MAX)))
-        return result
 
-    return fold(expr, lambda item: values[item] if isinstance(item, str) else np.int64(item), node)
+def _apply(sign: str, operands: list[_Value]) -> _Value:
+    numbers, faults = [each.numbers for each in operands], [each.faults for each in operands]
+    left, right = numbers[0], numbers[-1]
+    if sign == "?" and any(each is not None for each in faults[1:]):
+        faults[1:] = [np.where(left, *(0 if each is None else each for each in faults[1:]))]
+
+    def spared(bad: Bools, fault: int, value: Any) -> Any:
+        """A position that has failed goes on with a harmless value."""
+        faults.append(np.where(bad, fault, 0))
+        return np.where(bad, 1, value)
+
+    if sign in ("/", "%") and (left.min() < 0 or right.min() <= 0):
+        numbers[1] = spared(right == 0, _ZERO, spared((left < 0) | (right < 0), _NEGATIVE, right))
+    if sign in ("<<", ">>") and (right >> 5).any():
+        numbers[1] = spared(right >> 5 != 0, _SHIFT, right)
+    result = _APPLY[sign](*numbers).astype(np.int64, copy=False)
+    if sign in ("+", "-", "*", "<<", "u-") and (result.max() > INT_MAX or result.min() < ~INT_MAX):
+        result = spared((result > INT_MAX) | (result < ~INT_MAX), _OVERFLOW, result)
+    if sign == "u" and result.min() < 0:
+        result = spared(result < 0, _WRAPPED, result)
+    found = [each for each in faults if each is not None]
+    return _Value(result, reduce(lambda old, new: np.where(old, old, new), found) if found else None)

@@ -23,6 +23,7 @@ class Remap(NamedTuple):
 
     target: str
     expr: Expr
+    on_bytes: bool = False  # the new `i` is given in bytes
 
 
 Swizzle = Xor | Remap | None
@@ -44,6 +45,13 @@ class Layout:
     def crossing(self) -> Ints:
         """The indices of the elements that leave their stored row."""
         return np.flatnonzero(self.offsets // self.tile.pitch != self.stored // self.tile.pitch)
+
+    @cached_property
+    def kept(self) -> Ints:
+        """The index of the element at each offset, or IDLE."""
+        indices = np.full(self.storage, IDLE, np.int64)
+        indices[self.offsets] = np.arange(self.tile.count)
+        return indices
 
     @property
     def bytes(self) -> int:
@@ -76,8 +84,29 @@ def place(tile: Tile, swizzle: Swizzle = None) -> Layout:
     separate = swizzle is None or (isinstance(swizzle, Xor) and not swizzle.read & swizzle.changed)
     if not separate and (at := first(np.bincount(offsets)[offsets] > 1)) is not None:
         other = int(np.flatnonzero(offsets == offsets[at])[1])
-        raise Problem("collision", element=tile.element(at), other=tile.element(other), offset=int(offsets[at]))
+        facts = {"element": tile.element(at), "other": tile.element(other), "offset": int(offsets[at])}
+        raise Problem("collision", rest=isinstance(swizzle, Remap) and _missing(tile, swizzle, offsets), **facts)
     return Layout(tile, swizzle, stored, offsets, int(offsets.max()) + 1 if grows else tile.storage)
+
+
+def _missing(tile: Tile, remap: Remap, offsets: Ints) -> str:
+    """What a formula lacks, if it is one-to-one on the first elements of vectors: the place within a vector."""
+    if remap.on_bytes and tile.dtype.scale < 0:
+        return ""
+    for vector in (2, 4, 8, 16, 32):
+        if tile.inner % vector or vector == tile.inner or tile.dtype.bytes(vector) > 16:
+            break
+        if np.diff(np.sort(offsets[::vector])).min() >= vector:
+            scale = f" * {tile.dtype.bytes(1)}" if remap.on_bytes and tile.dtype.scale > 0 else ""
+            return f"{'x' if tile.major == 'row' else 'y'} % {vector}{scale}"
+    return ""
+
+
+def _from_bytes(tile: Tile, places: Ints, stored: Ints) -> Ints:
+    size = tile.dtype.bytes(1)
+    if (at := first(places % size != 0)) is not None:
+        raise Problem("byte-unaligned", element=tile.element(at), byte=int(places[at]), size=size)
+    return tile.dtype.fitting(places) + (stored & 1 if tile.dtype.scale < 0 else 0)  # halves keep their order
 
 
 def offsets_under(tile: Tile, swizzle: Swizzle, stored: Ints) -> Ints:
@@ -90,7 +119,8 @@ def offsets_under(tile: Tile, swizzle: Swizzle, stored: Ints) -> Ints:
         return stored + tile.dtype.fitting(swizzle(addresses) - addresses)
     at = dict(zip("yx", tile.coordinates(np.arange(tile.count, dtype=np.int64)), strict=True))
     if swizzle.target == "i":
-        return evaluate(swizzle.expr, {"i": stored, **at})
+        places = evaluate(swizzle.expr, {"i": stored, **at})
+        return _from_bytes(tile, places, stored) if swizzle.on_bytes else places
     moved = at[swizzle.target] = evaluate(swizzle.expr, at)
     line, along = "yx" if tile.major == "row" else "xy"
     # Without panels the padding is part of the line, and may be used.

@@ -1,19 +1,23 @@
 """A layout as arithmetic on `row` and `col`, valid in both C and Python."""
 
+import re
+
 from ..engine import Layout, Remap, Tile, Xor
 from ..engine.expression import source
 
 
-def offset_steps(layout: Layout) -> list[tuple[str, str]]:
+def offset_steps(layout: Layout, python: bool = False) -> list[tuple[str, str]]:
     """Named values in order; the last is the physical offset."""
     tile, swizzle = layout.tile, layout.swizzle
     names = {"y": "row", "x": "col"}
     plain = _stored(tile, **names)
     if isinstance(swizzle, Remap):
-        moved = source(swizzle.expr, names)
+        moved = source(swizzle.expr, names, python)
         if swizzle.target != "i":
             return [("moved", moved), ("offset", _stored(tile, **names | {swizzle.target: "moved"}))]
-        return [("i", plain), ("offset", moved)] if "i" in moved else [("offset", moved)]
+        if swizzle.on_bytes:
+            moved = f"({moved}) * 2 + i % 2" if tile.dtype.scale < 0 else f"({moved}) / {tile.dtype.bytes(1)}"
+        return [("i", plain), ("offset", moved)] if re.search(r"\bi\b", moved) else [("offset", moved)]
     if swizzle is None or not swizzle.terms:
         return [("offset", plain)]
     if not swizzle.on_bytes:
@@ -30,7 +34,7 @@ def c_expression(layout: Layout) -> str:
 
 
 def function_body(layout: Layout, python: bool = False) -> str:
-    *steps, (_, offset) = offset_steps(layout)
+    *steps, (_, offset) = offset_steps(layout, python)
     indent, declare, end = ("    ", "", "") if python else ("  ", "const int ", ";")
     lines = [*(f"{declare}{name} = {value}" for name, value in steps), f"return {offset}"]
     body = "\n".join(indent + line + end for line in lines)

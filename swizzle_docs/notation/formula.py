@@ -1,86 +1,151 @@
 """Formulas as text, parsed to expressions."""
 
 import re
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
-from ..data import LIMITS
+from ..data import FORMAT, LIMITS
 from ..engine import Expr, Node, Problem
-from ..engine.expression import INT_MAX
+from ..engine.expression import INT_MAX, evaluate, fold
+from .names import dtype, nearest
+from .terms import LONG, UNSIGNED, Term, cast, operate
 
-_RANKS = {"|": 1, "^": 2, "&": 3, "<<": 4, ">>": 4, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6}
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_TOKEN = re.compile(r"[a-z0-9_.]+|<<|>>|//|\*\*|&&|\|\||[<>=!]=|[^ ]")
-_NUMBER = re.compile(r"0x[0-9a-f]+|0b[01]+|0|[1-9][0-9]*")
-
-
-def parse(text: str, names: Sequence[str]) -> Expr:
-    """From text in lower case with plain spaces. Raises Problem."""
-    return _tree(_tokens(text), names)
+SYNTAX = {
+    name: re.compile(pattern.replace("TYPE", FORMAT["c"]["type"]), re.ASCII)
+    for name, pattern in FORMAT["c"].items()
+}
+_RANKS = {sign: rank for rank, signs in enumerate(FORMAT["precedence"]) for sign in signs}
 
 
-def parse_comparison(text: str, names: Sequence[str]) -> Expr:
-    tokens = _tokens(text)
-    signs = [at for at, token in enumerate(tokens) if token in _COMPARISONS]
-    if len(signs) != 1:
-        raise Problem("comparison")
-    at = signs[0]
-    # `if (tid < 16)` is pasted with its brackets.
-    while tokens[0] == "(" and tokens[-1] == ")" and tokens[:at].count("(") > tokens[:at].count(")"):
-        tokens, at = tokens[1:-1], at - 1
-    sides = _tree(tokens[:at], names), _tree(tokens[at + 1 :], names)
-    # C compares before it applies & ^ |, and Python after.
-    depths = accumulate((token == "(") - (token == ")") for token in tokens)
-    if any(token in ("&", "^", "|") and not depth for token, depth in zip(tokens, depths, strict=True)):
-        raise Problem("comparison-brackets")
-    return Node(tokens[at], sides)
+class Defined(NamedTuple):
+    """What a name of `let` stands for."""
+
+    term: Term
+    tokens: list[str]
+    is_macro: bool
 
 
-def _tokens(text: str) -> list[str]:
+Let = Mapping[str, Defined]
+NO_NAMES: Let = {}
+
+
+def parse(text: str, variables: Mapping[str, Expr], let: Let = NO_NAMES, loops: Collection[str] = ()) -> Expr:
+    """From text with plain spaces. `variables` go by any letter case, and the author's names by their own.
+
+    Raises Problem.
+    """
+    tokens, known = tokenise(text), {name.lower(): expr for name, expr in variables.items()}
+
+    def bound(leaf: str | int) -> Expr:
+        if isinstance(leaf, int) or leaf in loops:
+            return leaf
+        if leaf.lower() in known:
+            return known[leaf.lower()]
+        via = leaf not in tokens and next(name for name, each in let.items() if leaf in each.tokens)
+        names = ", ".join([*loops, *(name for name in variables if not name.endswith((".y", ".z")))])
+        raise Problem("formula-name", token=leaf, via=via, nearest=nearest(leaf, [*let, *loops]), names=names)
+
+    term = tree(with_macros(tokens, let), let)
+    return fold(term.expr, bound, lambda sign, operands: Node(sign, tuple(operands)))
+
+
+def constant(given: int | str, variables: Mapping[str, Expr], let: Let, least: int, most: int) -> int:
+    """A size or a loop's bound. Raises Problem."""
+    value = given if isinstance(given, int) else int(evaluate(parse_constant(given, variables, let), {})[0])
+    if not least <= value <= most:
+        raise Problem("range", value=f"{given} = {value}", least=least, most=most)
+    return value
+
+
+def parse_constant(text: str, variables: Mapping[str, Expr], let: Let) -> Expr:
+    try:
+        return parse(text, variables, let)
+    except Problem as problem:
+        if problem.code != "formula-name":
+            raise
+        raise Problem("not-constant", **problem.facts) from None
+
+
+def tokenise(text: str) -> list[str]:
+    """Every way to write a cast becomes one token, such as `(unsigned int)`."""
     if len(text) > LIMITS["formula"]:
         raise Problem("formula-length", length=len(text), limit=LIMITS["formula"])
-    return ["/" if token == "//" else token for token in _TOKEN.findall(text)]
+    text = SYNTAX["cast"].sub(lambda match: f"({match[1] or match[2]})", text)
+    tokens = (token.replace(" ", "").removeprefix("std::") for token in SYNTAX["token"].findall(text))
+    return ["/" if token == "//" else token for token in tokens]
 
 
-def _operand(token: str, names: Sequence[str]) -> Expr:
-    if token in names:
-        return token
-    if _NUMBER.fullmatch(token) and int(token, 0) <= INT_MAX:
-        return int(token, 0)
+def with_macros(tokens: Sequence[str], let: Let) -> list[str]:
+    """A macro is pasted as text, so after `#define N 16 + 1`, `2 * N` is 33."""
+    pasted = [each for token in tokens for each in (let[token].tokens if _is_macro(token, let) else [token])]
+    if len(pasted) > LIMITS["expansion"]:
+        raise Problem("formula-expansion", limit=LIMITS["expansion"])
+    return pasted
+
+
+def _is_macro(token: str, let: Let) -> bool:
+    return token in let and let[token].is_macro
+
+
+def _operand(token: str, let: Let) -> Term:
+    if token in let:
+        return let[token].term
+    if token in ("true", "false"):
+        return Term(int(token == "true"))
+    if token.startswith("sizeof("):
+        return Term(dtype(token[7:-1].lower()).bytes(1), UNSIGNED + LONG)
+    if (number := SYNTAX["number"].match(token.lower())) and int(number[1], 0) <= INT_MAX:
+        return Term(int(number[1], 0), UNSIGNED * ("u" in number[2]) + LONG * ("l" in number[2]))
     if token[0] in "0123456789":
         raise Problem("formula-number", token=token)
-    if re.match("[a-z_]", token):
-        raise Problem("formula-name", token=token, names=", ".join(names))
+    if re.fullmatch(r"[A-Za-z_][\w.]*", token):
+        return Term(token, UNSIGNED * bool(SYNTAX["unsigned"].match(token.lower())))
     raise Problem("formula-syntax", token=token)
 
 
-def _tree(tokens: Sequence[str], names: Sequence[str]) -> Expr:
-    """The shunting-yard algorithm: it needs no recursion, however deep the brackets."""
-    done: list[Expr] = []
+def tree(tokens: Sequence[str], let: Let) -> Term:
+    """By shunting-yard, which needs no recursion however deep the brackets. Unknown names stay as leaves."""
+    done: list[Term] = []
     waiting: list[str] = []
 
+    def apply(sign: str) -> None:
+        count = 3 if sign == ":" else 2 if sign in _RANKS else 1
+        done[-count:] = [cast(sign, done[-1]) if sign[0] == "(" else operate(sign, *done[-count:])]
+
     def release(rank: int) -> None:
-        while waiting and waiting[-1] != "(" and _RANKS.get(waiting[-1], rank) >= rank:
-            count = 2 if waiting[-1] in _RANKS else 1
-            done[-count:] = [Node(waiting.pop(), tuple(done[-count:]))]
+        while waiting and _RANKS.get(waiting[-1], rank) >= rank:
+            apply(waiting.pop())
+
+    def close(token: str) -> None:
+        release(1)
+        opened = waiting.pop() if waiting else ""
+        if token == ")" and opened == "(":
+            done[-1] = done[-1]._replace(compares=False)
+        elif token == ")" and opened in ("min", "max"):
+            apply(opened)
+        elif (token, opened) in ((":", "?"), (",", "min("), (",", "max(")):
+            waiting.append(":" if token == ":" else opened[:3])
+        else:
+            raise Problem("formula-syntax", token=token)
 
     wants_operand = True
     for token in tokens:
-        if wants_operand and token in ("(", "-", "+", "~"):
-            waiting.append(token if token == "(" else f"u{token}")
+        if wants_operand and token in ("-", "+", "~", "!"):
+            waiting.append(f"u{token}")
+        elif wants_operand and (token[0] == "(" or token in ("min(", "max(")):
+            waiting.append(token)
         elif wants_operand:
-            done.append(_operand(token, names))
+            done.append(_operand(token, let))
             wants_operand = False
-        elif token in _RANKS:
-            release(_RANKS[token])
+        elif token == "?" or _RANKS.get(token, 0) > 1:
+            release(_RANKS[token] or 2)  # ?: groups from the right
             waiting.append(token)
             wants_operand = True
-        elif token == ")" and "(" in waiting:
-            release(0)
-            waiting.pop()
         else:
-            raise Problem("formula-syntax", token=token)
-    if wants_operand or "(" in waiting:
+            close(token)
+            wants_operand = token != ")"
+    if not wants_operand:
+        release(1)
+    if wants_operand or waiting:
         raise Problem("formula-unfinished")
-    release(0)
     return done[0]

@@ -1,36 +1,45 @@
 """An access's keys, lowered to index code: sweeps and lists of offsets become formulas too."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from ..data import FORMAT
 from ..engine import IDLE, Access, DType, Expr, Hardware, Node, Op, Problem, Rule, Tile
 from ..engine.basics import ceil_div
-from .formula import parse, parse_comparison
+from . import block
+from .formula import NO_NAMES, Let, parse
 from .names import operation
 
-_NAMES = FORMAT["keys"]["access"]["row"]["names"]
+_NAMES = {"lane": "lane", "step": "step"}
 _Code = tuple[int, Expr | None, dict[str, Expr]]  # steps, guard and index
 
 
 def placing(stated: Mapping[str, Any]) -> str:
     """The way in which an access places its lanes: a pattern, offsets, formula or matrix."""
-    by_formula = stated.keys() & {"row", "col", "offset"}
+    by_formula = stated.keys() & {"row", "col", "offset", "index"}
     return stated.get("pattern") or ("offsets" if "offsets" in stated else "formula" if by_formula else "matrix")
 
 
-def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware) -> Access:
+def is_addressed(stated: Mapping[str, Any]) -> bool:
+    """Whether the author gave the addresses, which may then hold a swizzle of their own."""
+    return placing(stated) in ("formula", "offsets")
+
+
+def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware, let: Let = NO_NAMES) -> Access:
     """From checked keys. Raises Problem where they do not suit this tile or this GPU."""
     op = operation(stated.get("op", "load"))
     rule = _rule(op, stated.get("vector"), tile.dtype, gpu)
     vector = tile.dtype.fitting(rule.width)
+    sizes = block.block_of(stated, gpu.lanes, let)
+    loops = block.loops_of(stated, block.constants(gpu.lanes, sizes), let)
     if placing(stated) == "formula":
-        code = _formulas(stated)
+        code = _formulas(stated, block.variables(gpu.lanes, sizes), let, loops)
     elif "offsets" in stated:
         code = _listed(stated["offsets"], gpu)
     else:
         code = _sweep(stated, tile, vector, op.lanes or gpu.lanes)
-    return Access(op, rule, vector, stated.get("threads", gpu.lanes), *code, stated)
+    return Access(op, rule, vector, math.prod(sizes), *code, stated, loops, on_bytes="unit" in stated)
 
 
 def _rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> Rule:
@@ -57,10 +66,15 @@ def _rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> Rule:
     return rules[vector]
 
 
-def _formulas(stated: Mapping[str, Any]) -> _Code:
-    keys = ["offset"] if "offset" in stated else ["row", "col"]
-    guard = parse_comparison(stated["when"], _NAMES) if "when" in stated else None
-    return stated.get("steps", 1), guard, {key: parse(stated.get(key, "0"), _NAMES) for key in keys}
+def _formulas(
+    stated: Mapping[str, Any], variables: Mapping[str, Expr], let: Let, loops: Mapping[str, range]
+) -> _Code:
+    def parsed(key: str) -> Expr:
+        return parse(stated.get(key, "0"), variables, let, loops)
+
+    keys = [key for key in ("offset", "index") if key in stated] or ["row", "col"]
+    steps = stated.get("steps", math.prod(map(len, loops.values())))
+    return steps, parsed("when") if "when" in stated else None, {key: parsed(key) for key in keys}
 
 
 def _listed(offsets: list[int | None], gpu: Hardware) -> _Code:

@@ -18,7 +18,7 @@ class Triton(NamedTuple):
         line, along = "yx" if tile.major == "row" else "xy"
         phase = f"{line} / {self.per_phase} % {self.max_phase}"
         moved = f"{along} ^ {self.vec % tile.inner} * ({phase}) % {tile.inner}"  # cannot overflow
-        return Remap(along, parse(moved, ("y", "x")))
+        return Remap(along, parse(moved, {"y": "y", "x": "x"}))
 
     def as_triple(self, layout: Layout) -> Triple | None:
         """The triple with these very numbers where there is one, or else the least."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 from ..data import FORMAT, table
 from ..data.words import Words
@@ -26,13 +27,15 @@ WEB = Path(__file__).parents[1] / "web"
 STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground", "views")]
 SCRIPT = f"{ASSETS}/site.js"
 # Comments that begin a line, types among them, are a quarter of what a reader would download.
-_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?", re.MULTILINE)
+# Indentation goes with them.
+_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
+_FOR_FIGURES = {"figure", "cause", "live", "ask"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
 _BUILD_ONLY |= {"solver", "form"}
 
 
-def browser_data(say: Words) -> dict[str, object]:
+def browser_data(say: Words) -> dict[str, Any]:
     """What the JavaScript takes from this package, so that neither can drift."""
     return FORMAT | {
         "language": say.language,
@@ -77,7 +80,10 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
     def whole_tile(entry: Entry) -> str:
         return render("tile", Ask(entry.analysis, say), "svg", title(entry.analysis, say)).decode()
 
-    yield f"{ASSETS}/model.{say.language}.json", compact(browser_data(say))
+    data = browser_data(say)
+    later = {key: data["words"].pop(key) for key in say.entries if key.partition(".")[0] in _FOR_FIGURES}
+    yield f"{ASSETS}/model.{say.language}.json", compact(data)
+    yield f"{ASSETS}/figures.{say.language}.json", compact(later)
     presets = [
         [group.title(say), [json.loads(_preset(entry)) for entry in group.entries if not entry.faults]]
         for group in library.groups

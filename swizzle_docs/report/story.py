@@ -40,6 +40,18 @@ def _cure(analysis: Analysis, say: Words) -> str:
 
 def advice(analysis: Analysis, say: Words) -> list[str]:
     """The solver's answer, which starts from the plain layout, set against the example's own."""
+    found = analysis.suggestion
+    rewrites = _has_index(analysis) and not analysis.conflict_free and (found.triple or found.padding is not None)
+    in_doubt = any(note.code in ("counted-twice", "looks-like-bytes") for note in analysis.notes)
+    caveats = {"advice.index": rewrites, "advice.misread": in_doubt}
+    return [*_advice(analysis, say), *(say(key) for key, holds in caveats.items() if holds)]
+
+
+def _has_index(analysis: Analysis) -> bool:
+    return any("index" in each.access.index for each in analysis.accesses)
+
+
+def _advice(analysis: Analysis, say: Words) -> list[str]:
     found, lines = analysis.suggestion, text.suggestion_lines(analysis, say)
     if not analysis.changed:
         return lines
@@ -54,7 +66,8 @@ def advice(analysis: Analysis, say: Words) -> list[str]:
 
 def solver_helps(analysis: Analysis) -> bool:
     """Whether an example with a conflict, and no swizzle of its own, gains by the solver's."""
-    if analysis.conflict_free or analysis.layout.moved:
+    # An index would name other elements under another layout.
+    if analysis.conflict_free or analysis.layout.moved or _has_index(analysis):
         return False
     return bool(analysis.suggestion.triple) and (analysis.suggestion.total or 0) < analysis.total
 

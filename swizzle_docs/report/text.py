@@ -1,9 +1,10 @@
 """Names and short sentences."""
 
 from ..analysis import Analysis
+from ..analysis.merging import splits
 from ..data.words import Words
-from ..engine import Access, Cost, Layout, Note, Tile, Triple
-from ..notation.lanes import placing
+from ..engine import Access, Cost, Layout, Note, Tile, Triple, place
+from ..notation.lanes import is_addressed, placing
 
 
 def title(analysis: Analysis, say: Words) -> str:
@@ -46,7 +47,7 @@ def swizzle_text(analysis: Analysis) -> str:
         return ""
     if isinstance(stated, str) and stated != "auto":
         return stated
-    formula = isinstance(stated, dict) and (stated.get("formula") or stated.get("offset"))
+    formula = isinstance(stated, dict) and "unit" not in stated and (stated.get("formula") or stated.get("offset"))
     if formula or not analysis.elements.value:
         return formula or ", ".join(f"{key} = {value}" for key, value in dict(stated or {}).items())
     return str(analysis.elements.value)
@@ -98,14 +99,31 @@ def suggestion_lines(analysis: Analysis, say: Words) -> list[str]:
     if found.total is None:
         swizzle = "impossible"
     elif found.conflict_free:
-        swizzle = "free" if found.triple else "unneeded"
+        swizzle = "free" if found.triple else _needless(analysis)
     else:
         swizzle = "best" if found.triple else "useless"
-    lines = [say(f"solver.{swizzle}", **facts)]
+    lines = [say.join([say(f"solver.{swizzle}", **facts), _caveat(analysis, say, triple=found.triple)])]
     if found.padding != 0 and analysis.tile.count > analysis.tile.panel:  # one row has nothing to pad
         key = "solver.no-padding" if found.padding is None else "solver.padding"
-        lines.append(say(key, padding=found.padding, bytes=found.padding_bytes))
+        line = say(key, padding=found.padding, bytes=found.padding_bytes)
+        lines.append(say.join([line, _caveat(analysis, say, padding=found.padding or 0)]))
     return lines
+
+
+def _needless(analysis: Analysis) -> str:
+    """Addresses that the author gave may be free only through a swizzle of their own."""
+    if not analysis.conflict_free or not any(is_addressed(each.access.stated) for each in analysis.accesses):
+        return "unneeded"
+    return "as-written-plain" if analysis.changed else "as-written"
+
+
+def _caveat(analysis: Analysis, say: Words, triple: Triple | None = None, padding: int = 0) -> str:
+    """What a suggested layout would cost beyond its count."""
+    if not (triple or padding) or not analysis.runs:
+        return ""
+    layout = place(analysis.tile.padded(padding), triple and triple.xor())
+    split = [run.vector for run in analysis.runs if splits(layout, run, analysis.accesses)]
+    return say("solver.splits", vector=split[0]) if split else ""
 
 
 def spelling_text(analysis: Analysis, notation: str, say: Words) -> str:

@@ -5,30 +5,31 @@
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from ..data import FORMAT, LIMITS
-from ..engine import Problem, gather
+from ..engine import Problem, Refusal, gather
 from ..notation import tma
-from ..notation.formula import parse, parse_comparison
 from ..notation.gpus import gpu_name
 from ..notation.lanes import placing
 from ..notation.names import dtype, nearest, operation
-from . import values
+from . import formulas, values
+from .formulas import Scope
 from .values import squash
 
 Data = dict[str, Any]
 KEYS: dict[str, dict[str, Data]] = FORMAT["keys"]
 FORMS: list[str] = FORMAT["swizzle_forms"]
+_OUTERMOST = Scope()
 
 
 def bounds(key: Data) -> list[int]:
     return [LIMITS.get(bound, bound) for bound in key["range"]]
 
 
-def section(data: object, name: str) -> Data:
+def section(data: object, name: str, scope: Scope = _OUTERMOST) -> Data:
     """Keys may come in any case. Empty values count as absent, and defaults are left out. Raises Refusal."""
     if not isinstance(data, Mapping):
         raise Problem("not-mapping")
@@ -40,6 +41,14 @@ def section(data: object, name: str) -> Data:
             raise Problem("duplicate-key", key)
         if key not in keys or not (value is None or (isinstance(value, str) and not value.strip())):
             given[key] = value
+    if name == "example":
+        try:
+            scope = Scope(formulas.resolved(given.get("let")))
+        except Refusal:  # it is raised again below, along with the other keys' faults
+            scope = Scope(None)
+    if name == "access" and "for" in given:
+        loops = given["for"]
+        scope = Scope(scope.let, [*map(str, loops)]) if isinstance(loops, Mapping) else Scope(None)
 
     def read(key: str) -> object:
         if key not in keys:
@@ -47,7 +56,7 @@ def section(data: object, name: str) -> Data:
         if key not in given:
             raise Problem("missing-key")
         if "read" in keys[key]:
-            return _READERS[keys[key]["read"]](given[key], keys[key])
+            return _READERS[keys[key]["read"]](given[key], keys[key], scope)
         if "range" in keys[key]:
             return values.whole(given[key], *bounds(keys[key]))
         return values.choice(given[key], keys[key]["choices"])
@@ -61,11 +70,11 @@ def section(data: object, name: str) -> Data:
 
 
 def _unknown(key: str, value: object, name: str) -> Problem:
-    if name == "text" and value is None:
+    if value is None and (name == "text" or key.endswith(")")):
         return Problem("comma")
     if ":" in key:
         return Problem("key-space", key=values.shown(key.partition(":")[0]))
-    offered = [each for form in (FORMS if name in FORMS else [name]) for each in KEYS[form]]
+    offered = {each: None for form in (FORMS if name in FORMS else [name]) for each in KEYS[form]}
     homes = {"gpu": "gpu", "access": "accesses", **dict.fromkeys(FORMS, "swizzle")} if name == "example" else {}
     home = next((home for form, home in homes.items() if key in KEYS[form]), None)
     return Problem("unknown-key", nearest=not home and nearest(key, offered), home=home, keys=", ".join(offered))
@@ -77,19 +86,20 @@ def _text(value: object, one_line: bool) -> object:
     return texts if len(texts) > 1 else next(iter(texts.values()), None)
 
 
-def _formula(value: object, key: Data, check: Callable[[str, Sequence[str]], object] = parse) -> str:
-    check(text := values.word(value), key["names"])
-    return text
+def _let(value: object, scope: Scope) -> object:
+    if scope.let is None:
+        formulas.resolved(value)
+    return formulas.read_let(value) or None
 
 
-def _swizzle(value: object) -> object:
+def _swizzle(value: object, scope: Scope) -> object:
     if not isinstance(value, Mapping):
         return _named_swizzle(value)
     given = {squash(str(key)) for key in value}
-    forms = [form for form in FORMS if given & set(map(squash, KEYS[form]))]
-    if len(forms) > 1:
+    forms = [form for form in FORMS if (given - {"unit"}) & set(map(squash, KEYS[form]))] or FORMS[:1]
+    if len(forms) > 1 or ("unit" in given and "unit" not in KEYS[forms[0]]):
         raise Problem("mixed-swizzle")
-    return section(value, (forms or FORMS)[0]) if value else None
+    return section(value, forms[0], scope) if value else None
 
 
 def _named_swizzle(value: object) -> object:
@@ -111,8 +121,8 @@ def _named_swizzle(value: object) -> object:
     raise Problem("unknown-swizzle", value=values.shown(value), nearest=nearest(text, named), choices=choices)
 
 
-def _access(value: object) -> Data:
-    given = section(value, "access")
+def _access(value: object, scope: Scope) -> Data:
+    given = section(value, "access", scope)
     ways = [found[0] for keys in FORMAT["ways"] if (found := [key for key in keys if key in given])]
     if len(ways) > 1:
         raise Problem("mixed-access", ways[1], other=ways[0])
@@ -122,34 +132,44 @@ def _access(value: object) -> Data:
         raise Problem("missing-key", "lanes")
     if "lanes" in given and given.setdefault("pattern", "block") != "block":
         raise Problem("mixed-access", "lanes", other=f"pattern: {given['pattern']}")
-    for key in ("steps", "threads", "when"):
+    for key in ("steps", "threads", "when", "for"):
         if key in given and placing(given) != "formula":
             raise Problem("formula-only", key)
+    if "for" in given and "steps" in given:
+        raise Problem("steps-and-for", "steps")
+    if "unit" in given and "index" not in given:
+        raise Problem("index-only", "unit")
     return given
 
 
-def _accesses(value: object) -> list[Data] | None:
+def _accesses(value: object, scope: Scope) -> list[Data] | None:
     items = [value] if isinstance(value, Mapping) else value
     if not isinstance(items, list | tuple):
         raise Problem("not-list")
     if len(items) > LIMITS["accesses"]:
         raise Problem("too-many-accesses", count=len(items), limit=LIMITS["accesses"])
-    return gather(((at,), partial(_access, item)) for at, item in enumerate(items) if item is not None) or None
+    return (
+        gather(((at,), partial(_access, item, scope)) for at, item in enumerate(items) if item is not None) or None
+    )
 
 
-_READERS: dict[str, Callable[[Any, Data], object]] = {
-    "scalar": lambda value, _: values.scalar(value),
-    "line": lambda value, _: _text(value, one_line=True),
-    "prose": lambda value, _: _text(value, one_line=False),
-    "power": lambda value, key: values.power(value, *bounds(key)),
-    "shape": lambda value, _: values.pair(value, allow_single=True),
-    "pair": lambda value, _: values.pair(value, allow_single=False),
-    "offsets": lambda value, _: values.offsets(value),
-    "gpu": lambda value, _: section(value, "gpu") if isinstance(value, Mapping) else gpu_name(values.name(value)),
-    "dtype": lambda value, _: dtype(values.name(value).lower()).name,
-    "op": lambda value, _: operation(values.name(value)).name,
-    "formula": _formula,
-    "comparison": partial(_formula, check=parse_comparison),
-    "swizzle": lambda value, _: _swizzle(value),
-    "accesses": lambda value, _: _accesses(value),
+_READERS: dict[str, Callable[[Any, Data, Scope], object]] = {
+    "scalar": lambda value, *_: values.scalar(value),
+    "line": lambda value, *_: _text(value, one_line=True),
+    "prose": lambda value, *_: _text(value, one_line=False),
+    "power": lambda value, key, _: values.power(value, *bounds(key)),
+    "pair": lambda value, *_: values.pair(value, allow_single=False),
+    "offsets": lambda value, *_: values.offsets(value),
+    "gpu": lambda value, *_: section(value, "gpu") if isinstance(value, Mapping) else gpu_name(values.name(value)),
+    "dtype": lambda value, *_: dtype(values.name(value).lower()).name,
+    "op": lambda value, *_: operation(values.name(value)).name,
+    "let": lambda value, _, scope: _let(value, scope),
+    "padding": lambda value, _, scope: formulas.size(value, 0, LIMITS["elements"], scope),
+    "shape": lambda value, _, scope: formulas.shape(value, scope),
+    "threads": lambda value, _, scope: formulas.threads(value, scope),
+    "loops": lambda value, _, scope: formulas.loops(value, scope),
+    "formula": lambda value, _, scope: formulas.of_lanes(value, scope),
+    "remap": lambda value, key, scope: formulas.of_elements(value, key["names"], scope),
+    "swizzle": lambda value, _, scope: _swizzle(value, scope),
+    "accesses": lambda value, _, scope: _accesses(value, scope),
 }

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FENCE = re.compile(r"\A(\s*)```.*(\n[\s\S]*\n)```\s*\Z")  # copied from Markdown with its fence
+_SUBSCRIPTS: re.Pattern[str] = re.compile(FORMAT["patterns"]["shape_line"], re.MULTILINE)  # [16][17] is no YAML
 _NOT_PLAIN_PROSE = re.compile(rf"""(?:\s|(?<=\s)\#.*\n)*+(?:[{{｛"']|(?:{_LANGUAGE})\s*[:：])""", re.IGNORECASE)
 _PROSE_IN_FLOW = re.compile(r"[^,}\]｝]*?(?=[,}\]｝]|，\s*[A-Za-z_]+\s*[:：]|\Z)")
 
@@ -29,6 +30,7 @@ def to_ascii(text: str) -> str:
 def mend_yaml(text: str) -> str:
     """Line numbers are kept, and so is every character of a title, name or description."""
     text = _FENCE.sub(r"\1\2", text)
+    text = _SUBSCRIPTS.sub(lambda match: re.sub(r"\] ?\[", ", ", match[0]), text)
     if text.isascii():
         return text
     parts: list[str] = []

@@ -15,12 +15,18 @@ def json_schema() -> Data:
     def either(plain: Data, *sections: str) -> Data:
         return {"anyOf": [plain, *({"$ref": f"#/$defs/{name}"} for name in sections)]}
 
-    sizes = {"type": "array", "items": {"type": "integer", "minimum": 1}, "minItems": 1, "maxItems": 2}
-    pair = {"anyOf": [sizes, {"type": ["string", "integer"]}]}
+    def up_to(count: int, item: Data) -> Data:
+        return {"anyOf": [{"type": "array", "items": item, "minItems": 1, "maxItems": count}, item]}
+
     formula = {"type": ["string", "integer"], "maxLength": LIMITS["formula"]}
+    size = formula | {"minimum": 1}
     text = either({"type": "string"}, "text")
     readers: dict[str, Data] = {
-        **{"line": text, "prose": text, "shape": pair, "pair": pair, "formula": formula, "comparison": formula},
+        **{"line": text, "prose": text, "formula": formula, "remap": formula},
+        **{"shape": up_to(2, size), "pair": up_to(2, size), "threads": up_to(3, size)},
+        "padding": formula | {"minimum": 0, "maximum": LIMITS["elements"]},
+        "let": {"type": ["object", "string"], "additionalProperties": formula},
+        "loops": {"type": "object", "additionalProperties": up_to(3, formula)},
         "scalar": {"type": "string"},
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
         "gpu": either(named(*gpus.NAMES), "gpu"),

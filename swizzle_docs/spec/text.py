@@ -20,8 +20,13 @@ from .values import squash
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
+def _identity(parent: KeyPath, key: str) -> str:
+    """The format's keys go by any spelling, and the author's names by their own."""
+    return key if parent and squash(str(parent[-1])) in ("let", "for") else squash(key)
+
+
 def _squashed(path: KeyPath) -> KeyPath:
-    return tuple(squash(key) if isinstance(key, str) else key for key in path)
+    return tuple(_identity(path[:at], key) if isinstance(key, str) else key for at, key in enumerate(path))
 
 
 @dataclass
@@ -128,9 +133,9 @@ class _Builder:
                     if not isinstance(source, dict):
                         raise Problem("not-mapping", *path, key, line=line)
                     merged = source | merged
-            elif squash(key) in seen:
+            elif _identity(path, key) in seen:
                 self._result.problems.append(Problem("duplicate-key", *path, key, line=line))
             else:
-                seen.add(squash(key))
+                seen.add(_identity(path, key))
                 own[key] = value
-        return {key: value for key, value in merged.items() if squash(key) not in seen} | own
+        return {key: value for key, value in merged.items() if _identity(path, key) not in seen} | own

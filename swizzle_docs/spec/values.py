@@ -37,8 +37,12 @@ def name(value: object) -> str:
     return shown(to_ascii(scalar(value)))
 
 
+def spaced(value: object) -> str:
+    return " ".join(to_ascii(scalar(value)).split())
+
+
 def word(value: object) -> str:
-    return " ".join(to_ascii(scalar(value)).lower().split())
+    return spaced(value).lower()
 
 
 def whole(value: object, least: int, most: int) -> int:
@@ -66,16 +70,24 @@ def choice(value: object, choices: Sequence[str]) -> str:
     raise Problem("choice", value=shown(value), nearest=names.nearest(typed, choices), choices=", ".join(choices))
 
 
-def pair(value: object, allow_single: bool) -> list[int]:
+def two(value: object, allow_single: bool) -> Sequence[object]:
     if isinstance(value, list | tuple) and len(value) == 1:
         value = value[0]
-    if isinstance(value, str) and (match := re.match(PATTERNS["pair"], word(value))):
+    if isinstance(value, str) and (
+        match := re.match(PATTERNS["pair"], word(value))
+        or re.match(PATTERNS["named_pair"], spaced(value))
+        or re.match(PATTERNS["subscripts"], spaced(value))
+    ):
         value = match.groups()
     elif allow_single and isinstance(value, str | int | float) and not word(value).startswith("0x"):
         value = (1, value)
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise Problem("not-pair")
-    return [whole(size, 1, LIMITS["elements"]) for size in value]
+    return value
+
+
+def pair(value: object, allow_single: bool) -> list[int]:
+    return [whole(size, 1, LIMITS["elements"]) for size in two(value, allow_single)]
 
 
 def offsets(value: object) -> list[int | None]:

@@ -8,7 +8,8 @@
 - {example: {dtype: int, DType: int, shape: 8}, errors: [dtype duplicate-key]}
 - {example: {swizle: none}, errors: [dtype missing-key, shape missing-key, swizle unknown-key], says: "mean swizzle?"}
 - {example: {dtype: [int], shape: [1, 2, 3], padding: true}, errors: [dtype not-scalar, shape not-pair, padding boolean]}
-- {example: {dtype: int, shape: x, start: "999999999999999999"}, errors: [shape not-number, start range], says: "999999999999999999 is"}
+- {example: {dtype: int, shape: x, start: "999999999999999999"}, errors: [shape not-constant, start range], says: "999999999999999999 is"}
+- {example: {dtype: int, shape: "1,024", padding: 1.5}, errors: [shape not-number, padding not-number]}
 - {example: {dtype: int, shape: 8, major: colum, accesses: 3}, errors: [major choice, accesses not-list], says: "mean column?"}
 - {example: {dtype: int, shape: 8, title: {en: Load, then store: null}}, errors: [title then store comma]}
 - example:
@@ -83,7 +84,7 @@
 - example:
     dtype: int
     shape: 8
-    accesses: [{row: "010", col: Lanes}, {offset: lane ** 2, when: lane}, {offset: (lane, when: lane & 1 == 0}]
+    accesses: [{row: "010", col: Lanes}, {offset: lane ** 2, when: 0 < lane < 4}, {offset: (lane, when: lane & 1 == 0}]
   errors: [accesses 0 row formula-number, accesses 0 col formula-name, accesses 1 offset formula-syntax,
            accesses 1 when comparison, accesses 2 offset formula-unfinished, accesses 2 when comparison-brackets]
 - example:

@@ -127,7 +127,11 @@ def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
         for code in re.findall(r'"([\w-]+)"', line)
     }
     assert len(raised & known) > 50
-    assert raised & known == set(re.findall(r"'code': '([\w-]+)'", str(answers))) & known
+    # Those two take too long an example, and have a test of their own.
+    assert (
+        raised & known - {"formula-expansion", "too-many-names"}
+        == set(re.findall(r"'code': '([\w-]+)'", str(answers))) & known
+    )
 
 
 @pytest.mark.parametrize("batch", range(4))
@@ -137,3 +141,24 @@ def test_seeded_examples(batch):
     answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
     assert sum("offsets" in answer for answer in answers) > 120
     assert len({each["code"] for answer in answers for each in answer.get("problems", ())}) > 25
+
+
+def test_seeded_names_and_formulas():
+    examples, say = [*map(generate.in_a_kernels_words, range(700))], words("en")
+    answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
+    assert sum("offsets" in answer for answer in answers) > 50
+    codes = {
+        each["code"] for answer in answers for each in [*answer.get("problems", ()), *answer.get("notes", ())]
+    }
+    assert {"let-cycle", "let-statement", "index-padding", "formula-syntax", "may-merge"} <= codes
+
+
+def test_names_that_grow_without_bound_are_refused():
+    doubling = {"a0": "lane"} | {f"a{n + 1}": f"a{n} + a{n}" for n in range(150)}
+    macros = "".join(f"#define {name} {text}\n" for name, text in doubling.items())
+    constants = {"a0": 1} | {f"a{n + 1}": f"a{n} * a{n}" for n in range(150)}  # which do not grow
+    lets = [doubling, macros, {f"a{n}": 1 for n in range(201)}, "/* " * 9000, constants]
+    examples, say = [{"let": let, "dtype": "int", "shape": 8} for let in lets], words("en")
+    answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
+    codes = [each["code"] for answer in answers for each in answer.get("problems", ())]
+    assert codes == ["formula-expansion", "formula-expansion", "too-many-names", "text-length"]

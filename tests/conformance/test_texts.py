@@ -88,3 +88,26 @@ def test_the_sites_files_and_seeded_ones(tmp_path):
         texts.append(stream.getvalue().replace(*slip))
     assert list(disagreements(texts, tmp_path)) == []
     assert sum(isinstance(in_python(text), dict) for text in texts) > 70
+
+
+def test_names_keep_their_case_and_c_may_be_pasted(tmp_path):
+    head = "let:\n  n: 2\n  N: 4\n  n_: 8\ndtype: int\n"
+    good = [
+        head + "shape: [N][n_ + 1]\naccesses:\n- for: {k: 2, K: n}\n  index: k + K\n",
+        "{let: {N: 4}, dtype: int, shape: [N] [9]}",
+        "let: |\n  #define N \\\n    4 // 行数，不含 padding\n  int n = 9;\ndtype: int\nshape: N x n\n",
+    ]
+    bad = [
+        head.replace("N: 4", "N: 4 +") + "shape: 8",
+        head.replace("n_", "N") + "shape: 8",
+        head + "shape: [2][3][4]",
+        head + "shape: 8\naccesses:\n- for: {k: 2}\n  index: k\n  Index: k\n",
+        head + "shape: 8\naccesses:\n- index: 0\n  when: ! lane\n",
+        head + "shape: 8\naccesses:\n- {index: 0, when: 1, name: a, for: {k: min(1, 2)}}\n",
+    ]
+    assert [load.from_bytes(text.encode(), "a").tile.name for text in good] == ["int[4][9]"] * 3
+    assert [*map(in_python, bad)] == [
+        *([[3, "formula-unfinished"]], [[4, "duplicate-key"]], [[6, "not-pair"]]),
+        *([[10, "duplicate-key"]], [[9, "tag"]], [[8, "comma"]]),
+    ]
+    assert in_browser(good + bad, tmp_path) == [*map(in_python, good + bad)]

@@ -147,10 +147,20 @@ def advice_claims(own, plain, found):
         padded = own.with_(padding=padding)
         return padded.free and abs((padded.model.storage - plain.model.storage) * own.model.size - size) < 1
 
+    def splits(vector):
+        """Some suggested layout cannot serve a row sweep of such vectors."""
+        sweep = {"accesses": [{"pattern": "row", "vector": vector}]}
+        trials = [best, own.with_(padding=found.padding or 0)]
+        return not all(Truth(each.data | sweep).legal for each in trials)
+
     obstacle = r"The obstacle is access (\d+) \(a\d\)"
     return {
         rf"The simplest conflict-free swizzle is {TRIPLE}, with (\d+) wavefronts? summed over all instructions\.": lambda *n: gives(*n) and best.free,
         r"No swizzle is needed: the plain layout is conflict-free\.": lambda: plain.free and own.free,
+        r"These accesses are conflict-free as written, so keep any swizzle or padding that their addresses hold\.": lambda: own.free and own.model.offsets == plain.model.offsets,
+        r"These accesses are conflict-free as written, and so are the same elements in the plain layout\.": lambda: plain.free and own.free,
+        r"But that splits or misaligns adjacent elements that the compiler may merge, so it may be slower: write them with vector: (\d+) to keep them whole\.": splits,
+        r"But settle the note on how a formula is read first: if it applies, none of this does\.": lambda: own.model.offsets != plain.model.offsets,
         rf"No CuTe swizzle is conflict-free\. The best is {TRIPLE}, with (\d+) wavefronts summed over all instructions\. {obstacle}, which it leaves in conflict\.": (
             lambda *n: gives(*n[:4]) and conflicts(n[4]) and not own.free
         ),
@@ -252,6 +262,8 @@ RARE = [
     tile("float", 7, 6, padding=2, accesses=[{"row": "lane % 7", "col": "0", "vector": 4}]),
     tile("float4", 32, 32, (3, 0, 5), accesses=[{"row": "lane * step", "col": "lane * (1 - step)", "steps": 2, "when": "lane < 32 - step * 30", "op": "store"}]),
     tile("float4", 32, 32, accesses=[{"row": "lane * step", "col": "lane * (1 - step)", "steps": 2, "when": "lane < 32 - step * 30", "op": "store"}]),
+    tile("float", 32, 32, accesses=[{"row": "lane", "col": "step", "steps": 4}]),
+    tile("float", 32, 32, padding=1, accesses=[{"offset": "lane * 33"}]),
 ]  # fmt: skip
 
 
@@ -297,3 +309,26 @@ def test_the_reasons_for_the_three_numbers_add_up():
                     assert int(units) << triple.base == model.panel + model.padding, text
                 assert not re.search(r"\b1 (element|byte|unit)s", text), text
     assert count > 100
+
+
+@pytest.mark.parametrize(
+    ("keys", "says", "never"),
+    [
+        ({"accesses": {"row": "lane", "col": "lane ^ 5"}}, "conflict-free as written", "No swizzle is needed"),
+        ({"accesses": {"offsets": [*range(0, 1024, 33)]}}, "conflict-free as written", "No swizzle is needed"),
+        ({"padding": 1, "accesses": {"index": "lane"}}, "conflict-free as written", "No swizzle is needed"),
+        ({"accesses": {"pattern": "row"}}, "No swizzle is needed", "as written"),
+        ({"accesses": {"index": "lane * 32"}}, "needs the index rewritten", "merge"),
+        (
+            {"accesses": [{"offset": f"lane * 4 + {k}"} for k in range(4)]},
+            "instructions. But that splits",
+            "index",
+        ),
+        # Padding by 1 frees these, and puts every other row's pair at an odd offset.
+        ({"accesses": {"row": "lane % 8", "col": "step", "steps": 2}}, "bytes. But that splits", "index"),
+    ],
+)
+def test_advice_on_a_kernels_own_addresses(keys, says, never):
+    said = EN.join(story.advice(from_data(tile("float", 32, 32) | keys), EN))
+    assert says in said
+    assert never not in said

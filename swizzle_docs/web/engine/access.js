@@ -1,21 +1,26 @@
 // The warp-wide instructions that an access stands for.
-/** @import {Access, Instructions, Tile} from "./types.js" */
+/** @import {Access, Data, Instructions, Layout, Tile} from "./types.js" */
 import { div, IDLE, range } from "./basics.js";
 import { evaluate } from "./expression.js";
 import { Problem, under } from "./problems.js";
-import { indexAt } from "./tile.js";
+import { bytesOf, indexAt } from "./tile.js";
 
-/** @type {(tile: Tile, access: Access) => Instructions} */
-export function expand(tile, access) {
+/** @type {(tile: Tile, access: Access, layout?: Layout) => Instructions} Only `index` needs the layout. */
+export function expand(tile, access, layout) {
   const [{ guard, steps }, size] = [access, access.rule.lanes];
   const tids = range(access.threads).filter((tid) => tid % size < (access.op.lanes ?? size));
   const [stride, batch] = [access.warps * size, div(1 << 14, tids.length)]; // so that memory stays flat
   const lanes = new Int32Array(steps * stride).fill(IDLE);
   for (let first = 0; first < steps; first += batch) {
     const values = variables(tids, size, first, Math.min(batch, steps - first));
+    let inner = steps;
+    for (const { name, start, stride, count } of access.loops) {
+      inner /= count;
+      values[name] = values.step.map((step) => start + (div(step, inner) % count) * stride);
+    }
     const active = guard !== null && under("when", () => evaluate(guard, values));
     for (const name in values) if (active) values[name] = values[name].filter((_, at) => active[at]);
-    const found = indices(tile, access, values);
+    const found = indices(tile, access, values, layout);
     // Where every thread of whole warps takes part, the lanes lie in order.
     if (found.length === Math.min(batch, steps - first) * stride) lanes.set(found, first * stride);
     else for (let at = 0; at < found.length; at++) lanes[values.step[at] * stride + values.tid[at]] = found[at];
@@ -54,15 +59,18 @@ function variables(tids, size, first, steps) {
   };
 }
 
-/** @type {(tile: Tile, access: Access, values: Record<string, Int32Array>) => Int32Array} */
-function indices(tile, { index, vector, warps }, values) {
+/** @type {(tile: Tile, access: Access, values: Record<string, Int32Array>, layout?: Layout) => Int32Array} */
+function indices(tile, { index, vector, warps, loops, stated }, values, layout) {
+  const names = [warps > 1 ? "tid" : "lane", ...(loops.length ? loops.map(({ name }) => name) : ["step"])];
   const keys = Object.keys(index);
   const [found, xs] = keys.map((key) => under(key, () => evaluate(index[key], values)));
   const facts = (/** @type {number} */ at) => ({
-    where: `${warps > 1 ? "tid" : "lane"} = ${values.tid[at]}, step = ${values.step[at]}`,
+    where: names.map((name) => `${name} = ${values[name][at]}`).join(", "),
     vector,
     tile: tile.name,
   });
+  if (layout && "index" in index)
+    return under("index", () => keptAt(layout, found, vector, "unit" in stated, facts));
   const [high, wide] = tile.major === "row" ? [1, vector] : [vector, 1];
   for (let at = 0; at < found.length; at++) {
     const offset = found[at];
@@ -77,4 +85,22 @@ function indices(tile, { index, vector, warps }, values) {
     }
   }
   return found;
+}
+
+/** @type {WeakMap<Layout, Int32Array>} The index of the element at each offset, or IDLE. */
+const inverses = new WeakMap();
+
+/** @type {(layout: Layout, places: Int32Array, vector: number, onBytes: boolean, facts: (at: number) => Data) => Int32Array} */
+function keptAt(layout, places, vector, onBytes, facts) {
+  const { tile, offsets, storage } = layout;
+  const [kept, size] = [inverses.get(layout) ?? new Int32Array(storage).fill(IDLE), onBytes ? tile.size : 1];
+  if (!inverses.has(layout)) for (let at = 0; at < offsets.length; at++) kept[offsets[at]] = at;
+  inverses.set(layout, kept);
+  return places.map((index, at) => {
+    const [offset, last] = [div(index, size), (onBytes ? bytesOf(tile, storage) : storage) - 1];
+    if (offset < 0 || offset + vector > storage) throw new Problem("index-outside", { index, last, ...facts(at) });
+    if (index % size || kept[offset] === IDLE || kept[offset] + vector > tile.count)
+      throw new Problem(index % size ? "index-unaligned" : "index-padding", { index, size, ...facts(at) });
+    return kept[offset];
+  });
 }

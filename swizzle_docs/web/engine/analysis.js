@@ -1,5 +1,5 @@
 // The one result that every view reads. annotated.js adds the notes and spellings, which live figures do without.
-/** @import {Cost, Example, Instructions, Layout, Priced} from "./types.js" */
+/** @import {Cost, Data, Example, Instructions, Layout, Priced} from "./types.js" */
 import { expand } from "./access.js";
 import { model } from "./basics.js";
 import { cost, costIfLegal } from "./cost.js";
@@ -27,14 +27,24 @@ export function instructionCount(example) {
 /** @type {Baseline | undefined} */
 let last;
 
+/** @type {(example: Example) => Layout} The layout that an `index` is written for. Under `auto` that has no swizzle yet. */
+const written = ({ tile, swizzle }) => place(tile, lower(swizzle, tile));
+
 /** @type {(example: Example) => Baseline} All that a swizzle leaves alone, kept while a slider moves. */
 export function baselineOf(example) {
   const tile = padded(example.tile, 0);
-  const key = JSON.stringify([tile, example.gpu.key, example.keys.accesses]);
+  const { keys, gpu } = example;
+  const hasIndex = keys.accesses.some((/** @type {Data} */ stated) => stated.index);
+  const key = JSON.stringify([tile, gpu.key, keys.let, keys.accesses, hasIndex && [example.tile, keys.swizzle]]);
   if (last?.key !== key) {
     const [count, limit] = [instructionCount(example), model.limits.instructions];
     if (count > limit) throw new Problem("too-many-instructions", { count, limit }, "accesses");
-    const list = each(example.keys.accesses, (stated) => expand(tile, lowerAccess(stated, example)));
+    const layout = (hasIndex && unlessRefused(() => written(example))) || undefined;
+    // While the swizzle is at fault, no index can be judged.
+    const judged = keys.accesses.map((/** @type {Data} */ stated) =>
+      stated.index && !layout ? { offset: "0" } : stated,
+    );
+    const list = each(judged, (stated) => expand(tile, lowerAccess(stated, example), layout));
     const plain = place(tile);
     last = { key, list, plain, costs: list.map((instructions) => costIfLegal(plain, instructions)) };
   }
@@ -49,10 +59,7 @@ export function price(example, best) {
   const { tile, keys } = example;
   checkTile(tile);
   /** @type {(() => Layout | Baseline)[]} */
-  const jobs = [
-    () => under("swizzle", () => place(tile, lower(example.swizzle, tile))),
-    () => baselineOf(example),
-  ];
+  const jobs = [() => under("swizzle", () => written(example)), () => baselineOf(example)];
   const [placed, { list, plain, costs }] = /** @type {[Layout, Baseline]} */ (all(jobs));
   const triple = keys.swizzle === "auto" && best?.(tile, list);
   const stated = triple ? cute(triple) : example.swizzle;

@@ -1,6 +1,7 @@
 // An analysis with its notes and spellings. Python works those out on first use; a worker must hand over plain data.
 /** @import {Analysis, Example} from "./types.js" */
 import { price } from "./analysis.js";
+import { runs } from "./merging.js";
 import { notes } from "./notes.js";
 import { spell } from "./spelling.js";
 
@@ -8,5 +9,7 @@ import { spell } from "./spelling.js";
 export function analyse(example, best) {
   const priced = price(example, best);
   const [{ layout, stated, accesses }, { gpu }] = [priced, example];
-  return { ...priced, notes: [...notes(layout, stated, gpu, accesses)], spellings: spell(layout, stated, gpu) };
+  const merged = runs(layout.tile, gpu, accesses);
+  const remarks = [...notes(layout, stated, gpu, accesses, merged)];
+  return { ...priced, runs: merged, notes: remarks, spellings: spell(layout, stated, gpu) };
 }

@@ -30,7 +30,7 @@ export function lower(stated, tile) {
   const phase = `${line} / ${stated.per_phase} % ${stated.max_phase}`;
   return {
     target: along,
-    expr: parse(`${along} ^ ${stated.vec % tile.inner} * (${phase}) % ${tile.inner}`, [line, along]),
+    expr: parse(`${along} ^ ${stated.vec % tile.inner} * (${phase}) % ${tile.inner}`, { y: "y", x: "x" }),
   };
 }
 

@@ -1,23 +1,24 @@
 // An example: the author's keys, and beside them the hardware, tile and swizzle that they stand for.
-/** @import {Data, Example, Stated} from "./types.js" */
+/** @import {Data, Example, Let, Stated} from "./types.js" */
 import { model } from "./basics.js";
+import { constants } from "./block.js";
 import { cute, spanOf, tma } from "./cute.js";
-import { parse } from "./formula.js";
+import { constant } from "./formula.js";
+import { parseSwizzle, resolved } from "./formulas.js";
 import { hardware } from "./gpus.js";
 import { section } from "./keys.js";
-import { Problem } from "./problems.js";
+import { Problem, under } from "./problems.js";
 import { makeTile } from "./tile.js";
 
-/** @type {(swizzle?: any) => Stated} */
-function stated(swizzle = "auto") {
+/** @type {(defined: Let, swizzle?: any) => Stated} */
+function stated(defined, swizzle = "auto") {
   if (typeof swizzle === "string") return swizzle === "auto" ? null : tma(swizzle);
   const { unit, formula, offset, ...numbers } = swizzle;
   if ("bits" in numbers) return cute(numbers, Boolean(unit));
   if ("vec" in numbers) return { kind: "triton", ...numbers };
-  return {
-    kind: "formula",
-    remap: { target: offset ? "i" : "x", expr: parse(offset ?? formula, ["i", "y", "x"]) },
-  };
+  const { names } = offset ? model.keys.offset.offset : model.keys.column.formula;
+  const expr = parseSwizzle(offset ?? formula, names, defined);
+  return { kind: "formula", remap: { target: offset ? "i" : "x", expr, onBytes: Boolean(unit) } };
 }
 
 /** @type {(data: unknown) => Example} Throws every fault in the keys and values. */
@@ -25,15 +26,23 @@ export function readExample(data) {
   if (data === null) throw new Problem("empty");
   const keys = section(data, "example");
   keys.accesses ??= model.usual_accesses;
-  const { dtype, shape, major = "row", padding = 0, start = 0 } = keys;
-  const [[rows, cols], size, swizzle] = [shape, model.types.bits[dtype] / 8, stated(keys.swizzle)];
+  const [{ dtype, major = "row", start = 0 }, defined, gpu] = [keys, resolved(keys.let), hardware(keys.gpu)];
+  /** @type {(key: string, given: number | string, least: number) => number} */
+  const count = (key, given, least) =>
+    under(key, () => constant(given, constants(gpu.lanes), defined, least, model.limits.elements));
+  const [rows, cols] = [0, 1].map((axis) => count("shape", keys.shape[axis], 1));
+  const padding = count("padding", keys.padding ?? 0, 0);
+  const [size, swizzle] = [model.types.bits[dtype] / 8, stated(defined, keys.swizzle)];
   const span = swizzle?.kind === "cute" && swizzle.mode ? spanOf(swizzle.mode, { size }) : Infinity;
   const usual = Math.min(major === "row" ? cols : rows, span);
   if (keys.panel === usual) delete keys.panel;
   const tile = makeTile({ dtype, size, rows, cols, panel: keys.panel ?? usual, padding, major, start });
-  return { keys, gpu: hardware(keys.gpu), tile, swizzle };
+  return { keys, gpu, tile, swizzle, defined };
 }
 
 /** @type {(example: Example) => Data} A copy to edit: without `expect`, which any edit would turn into an error. */
-export const toData = ({ keys }) =>
-  JSON.parse(JSON.stringify(keys, (key, value) => (key === "expect" ? undefined : value)));
+export function toData({ keys }) {
+  const data = JSON.parse(JSON.stringify(keys));
+  for (const access of data.accesses) delete access.expect;
+  return data;
+}

@@ -3,16 +3,21 @@
 import { model, say } from "./basics.js";
 import { fold } from "./expression.js";
 import { Problem } from "./problems.js";
+import { COMPARISONS } from "./terms.js";
 import { title } from "./text.js";
 
-/** @type {(sign: string, operands: string[]) => string} */
-function written(sign, operands) {
+/** @type {(sign: string, operands: string[], python: boolean) => string} */
+function written(sign, operands, python) {
+  if (sign === "u") return operands[0];
   const parts = operands.map((text) => (/^\w+$/.test(text) ? text : `(${text})`));
-  return parts.length === 1 ? sign[1] + parts[0] : parts.join(` ${sign} `);
+  const [a, b, c] = parts;
+  if (sign === "?") return python ? `${b} if ${a} else ${c}` : `${a} ? ${b} : ${c}`;
+  const text = parts.length === 1 ? sign[1] + a : parts.join(` ${sign} `);
+  return python && COMPARISONS.includes(sign) ? `int(${text})` : text;
 }
 
-/** @type {(layout: Layout) => Data} Named values in order; the last is the physical offset. */
-function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major }, swizzle }) {
+/** @type {(layout: Layout, python?: boolean) => Data} Named values in order; the last is the physical offset. */
+function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major }, swizzle }, python = false) {
   const stored = (/** @type {Data} */ { y, x }) => {
     const [line, along] = major === "row" ? [y, x] : [x, y];
     if (panel === inner) return `${line} * ${pitch} + ${along}`;
@@ -22,9 +27,14 @@ function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major },
   const names = { y: "row", x: "col" };
   const i = stored(names);
   if (swizzle && "target" in swizzle) {
-    const moved = fold(swizzle.expr, (item) => names[item] ?? `${item}`, written);
+    let moved = fold(
+      swizzle.expr,
+      (item) => names[item] ?? `${item}`,
+      (sign, parts) => written(sign, parts, python),
+    );
     if (swizzle.target !== "i") return { moved, offset: stored({ ...names, [swizzle.target]: "moved" }) };
-    return moved.includes("i") ? { i, offset: moved } : { offset: moved };
+    if (swizzle.onBytes) moved = size < 1 ? `(${moved}) * 2 + i % 2` : `(${moved}) / ${size}`;
+    return /\bi\b/.test(moved) ? { i, offset: moved } : { offset: moved };
   }
   if (!swizzle?.terms.length) return { offset: i };
   const name = swizzle.onBytes ? "byte" : "i";
@@ -47,7 +57,7 @@ export const cExpression = (layout) =>
 /** @type {(layout: Layout, python: boolean) => string} */
 function functionBody(layout, python) {
   const [indent, declare, end] = python ? ["    ", "", ""] : ["  ", "const int ", ";"];
-  const lines = Object.entries(offsetSteps(layout)).map(
+  const lines = Object.entries(offsetSteps(layout, python)).map(
     ([name, value]) => `${indent}${name === "offset" ? "return" : `${declare}${name} =`} ${value}${end}`,
   );
   return lines.join("\n").replaceAll("/", python ? "//" : "/");

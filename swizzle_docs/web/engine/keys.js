@@ -1,11 +1,12 @@
 // Data as it was written, checked against the format's keys and put into one spelling.
 /** @import {Data, Text} from "./types.js" */
+/** @import {Scope} from "./formulas.js" */
 import { model } from "./basics.js";
-import { parse, parseComparison } from "./formula.js";
+import * as formulas from "./formulas.js";
 import { gpuName } from "./gpus.js";
 import { placing } from "./lanes.js";
 import { dtype, nearest, operation } from "./names.js";
-import { all, Problem, under } from "./problems.js";
+import { all, Problem, under, unlessRefused } from "./problems.js";
 import * as values from "./values.js";
 
 const { squash, isMapping } = values;
@@ -16,8 +17,8 @@ const keysOf = (name) => Object.keys(model.keys[name]);
 /** @type {(key: Data) => [number, number]} */
 const bounds = ({ range: [least, most] }) => [least, model.limits[most] ?? most];
 
-/** @type {(data: unknown, name: string) => Data} Empty values count as absent, and defaults are left out. */
-export function section(data, name) {
+/** @type {(data: unknown, name: string, outer?: Scope) => Data} Empty values count as absent, and defaults are left out. */
+export function section(data, name, outer = { defined: new Map() }) {
   if (!isMapping(data)) throw new Problem("not-mapping");
   const [keys, known, given] = [model.keys[name], keysOf(name), new Map()];
   for (const [written, value] of Object.entries(data)) {
@@ -26,11 +27,12 @@ export function section(data, name) {
     const empty = value === null || value === undefined || (typeof value === "string" && !value.trim());
     if (!empty || !known.includes(key)) given.set(key, value);
   }
+  const scope = scopeOf(name, given, outer);
   const read = (/** @type {string} */ key) => {
     const [value, about] = [given.get(key), keys[key]];
     if (!known.includes(key)) throw unknown(key, value, name);
     if (value === undefined) throw new Problem("missing-key");
-    if (about.read) return READERS[about.read](value, about);
+    if (about.read) return READERS[about.read](value, about, scope);
     return about.range ? values.whole(value, ...bounds(about)) : values.choice(value, about.choices);
   };
   const typed = [...given.keys()].map((key) => key.split(":")[0]);
@@ -42,12 +44,19 @@ export function section(data, name) {
   );
 }
 
+/** @type {(name: string, given: Map<string, unknown>, outer: Scope) => Scope} A fault here is thrown by its key's reader. */
+function scopeOf(name, given, outer) {
+  if (name === "example") return { defined: unlessRefused(() => formulas.resolved(given.get("let"))) };
+  const loops = name === "access" ? (given.get("for") ?? {}) : {};
+  return isMapping(loops) ? { ...outer, loops: Object.keys(loops) } : { defined: null };
+}
+
 /** @type {(key: string, value: unknown, name: string) => Problem} */
 function unknown(key, value, name) {
-  if (name === "text" && value === null) return new Problem("comma");
+  if (value === null && (name === "text" || key.endsWith(")"))) return new Problem("comma");
   if (key.includes(":")) return new Problem("key-space", { key: values.shown(key.split(":")[0]) });
   const forms = model.swizzle_forms;
-  const offered = (forms.includes(name) ? forms : [name]).flatMap(keysOf);
+  const offered = [...new Set((forms.includes(name) ? forms : [name]).flatMap(keysOf))];
   const owner = name === "example" && ["gpu", "access", ...forms].find((each) => keysOf(each).includes(key));
   const home = owner && (owner === "gpu" ? owner : owner === "access" ? "accesses" : "swizzle");
   return new Problem("unknown-key", { nearest: !home && nearest(key, offered), home, keys: offered.join(", ") });
@@ -60,21 +69,16 @@ function text(value, single) {
   return texts.length > 1 ? Object.fromEntries(texts) : (texts[0]?.[1] ?? null);
 }
 
-/** @type {(check: typeof parse) => (value: unknown, key: Data) => string} */
-const formula = (check) => (value, key) => {
-  check(values.word(value), key.names);
-  return values.word(value);
-};
-
-/** @type {(value: unknown) => unknown} */
-function swizzle(value) {
+/** @type {(value: unknown, scope: Scope) => unknown} */
+function swizzle(value, scope) {
   if (!isMapping(value)) return namedSwizzle(value);
   const given = Object.keys(value).map(squash);
   const forms = model.swizzle_forms.filter((/** @type {string} */ form) =>
-    keysOf(form).some((key) => given.includes(squash(key))),
+    keysOf(form).some((key) => key !== "unit" && given.includes(squash(key))),
   );
-  if (forms.length > 1) throw new Problem("mixed-swizzle");
-  return given.length ? section(value, forms[0] ?? "cute") : null;
+  const [form = "cute"] = forms;
+  if (forms.length > 1 || (given.includes("unit") && !model.keys[form].unit)) throw new Problem("mixed-swizzle");
+  return given.length ? section(value, form, scope) : null;
 }
 
 /** @type {(value: unknown) => unknown} */
@@ -96,9 +100,9 @@ function namedSwizzle(value) {
   throw new Problem("unknown-swizzle", { value: values.shown(value), nearest: nearest(typed, names), choices });
 }
 
-/** @type {(value: unknown) => Data} */
-function access(value) {
-  const given = section(value, "access");
+/** @type {(value: unknown, scope: Scope) => Data} */
+function access(value, scope) {
+  const given = section(value, "access", scope);
   const ways = model.ways.flatMap((/** @type {string[]} */ keys) => keys.find((key) => key in given) ?? []);
   if (ways.length > 1) throw new Problem("mixed-access", { other: ways[0] }, ways[1]);
   if (!ways.length && !operation(given.op).lanes) throw new Problem("no-pattern");
@@ -106,35 +110,44 @@ function access(value) {
   if (given.lanes) given.pattern ??= "block";
   if (given.lanes && given.pattern !== "block")
     throw new Problem("mixed-access", { other: `pattern: ${given.pattern}` }, "lanes");
-  const stray = placing(given) !== "formula" && ["steps", "threads", "when"].find((key) => key in given);
+  const stray = placing(given) !== "formula" && ["steps", "threads", "when", "for"].find((key) => key in given);
   if (stray) throw new Problem("formula-only", {}, stray);
+  if (given.for && given.steps) throw new Problem("steps-and-for", {}, "steps");
+  if (given.unit && !given.index) throw new Problem("index-only", {}, "unit");
   return given;
 }
 
-/** @type {(value: unknown) => Data[] | null} */
-function accesses(value) {
+/** @type {(value: unknown, scope: Scope) => Data[] | null} */
+function accesses(value, scope) {
   const items = isMapping(value) ? [value] : value;
   if (!Array.isArray(items)) throw new Problem("not-list");
   const limit = model.limits.accesses;
   if (items.length > limit) throw new Problem("too-many-accesses", { count: items.length, limit });
-  const jobs = items.flatMap((item, at) => (item === null ? [] : [() => under(at, () => access(item))]));
+  const jobs = items.flatMap((item, at) => (item === null ? [] : [() => under(at, () => access(item, scope))]));
   return jobs.length ? all(jobs) : null;
 }
 
-/** @type {Record<string, (value: unknown, key: Data) => unknown>} */
+/** @type {Record<string, (value: unknown, key: Data, scope: Scope) => unknown>} */
 const READERS = {
   scalar: values.scalar,
   line: (value) => text(value, true),
   prose: (value) => text(value, false),
   power: (value, key) => values.power(value, ...bounds(key)),
-  shape: (value) => values.pair(value, true),
-  pair: (value) => values.pair(value, false),
+  pair: values.pair,
   offsets: values.offsets,
   gpu: (value) => (isMapping(value) ? section(value, "gpu") : gpuName(values.name(value))),
   dtype: (value) => dtype(values.name(value).toLowerCase()),
   op: (value) => operation(values.name(value)).name,
-  formula: formula(parse),
-  comparison: formula(parseComparison),
-  swizzle,
-  accesses,
+  let(value, _, { defined }) {
+    if (!defined) formulas.resolved(value);
+    return formulas.readLet(value);
+  },
+  padding: (value, _, scope) => formulas.size(value, 0, model.limits.elements, scope),
+  shape: (value, _, scope) => formulas.shape(value, scope),
+  threads: (value, _, scope) => formulas.threads(value, scope),
+  loops: (value, _, scope) => formulas.loops(value, scope),
+  formula: (value, _, scope) => formulas.ofLanes(value, scope),
+  remap: (value, key, scope) => formulas.ofElements(value, key.names, scope),
+  swizzle: (value, _, scope) => swizzle(value, scope),
+  accesses: (value, _, scope) => accesses(value, scope),
 };

@@ -1,8 +1,9 @@
 // An access's keys, lowered to index code: sweeps and lists of offsets become formulas too.
-/** @import {Access, Data, Hardware, Op, Rule, Tile} from "./types.js" */
+/** @import {Access, Data, Example, Expr, Hardware, Loop, Op, Rule, Tile} from "./types.js" */
 import { fill, IDLE, model } from "./basics.js";
+import { blockOf, constants, loopsOf, variables } from "./block.js";
 import { node } from "./expression.js";
-import { parse, parseComparison } from "./formula.js";
+import { parse } from "./formula.js";
 import { operation } from "./names.js";
 import { Problem } from "./problems.js";
 
@@ -11,17 +12,25 @@ import { Problem } from "./problems.js";
 /** @type {(stated: Data) => string} A pattern, offsets, formula or matrix. */
 export const placing = (stated) =>
   stated.pattern ??
-  ("offsets" in stated ? "offsets" : ["row", "col", "offset"].some((key) => key in stated) ? "formula" : "matrix");
+  ("offsets" in stated
+    ? "offsets"
+    : ["row", "col", "offset", "index"].some((key) => key in stated)
+      ? "formula"
+      : "matrix");
 
-/** @type {(stated: Data, example: {tile: Tile, gpu: Hardware}) => Access} */
-export function lowerAccess(stated, { tile, gpu }) {
+/** @type {(stated: Data, example: Example) => Access} */
+export function lowerAccess(stated, { tile, gpu, defined }) {
   const op = operation(stated.op);
   const rule = ruleFor(op, stated.vector, tile, gpu);
-  const [vector, threads] = [rule.width / tile.size, stated.threads ?? gpu.lanes];
+  const block = blockOf(stated, gpu.lanes, defined);
+  const loops = loopsOf(stated, constants(gpu.lanes, block), defined);
+  const [vector, threads] = [rule.width / tile.size, block[0] * block[1] * block[2]];
+  const names = loops.map(({ name }) => name);
+  const parsed = (text = "0") => parse(text, variables(gpu.lanes, block), defined, names);
   let code;
-  if (placing(stated) === "formula") code = formulas(stated);
+  if (placing(stated) === "formula") code = formulas(stated, loops, parsed);
   else code = stated.offsets ? listed(stated.offsets, gpu) : sweep(stated, tile, vector, op.lanes ?? gpu.lanes);
-  return { op, rule, vector, threads, warps: Math.ceil(threads / gpu.lanes), ...code, stated };
+  return { op, rule, vector, threads, warps: Math.ceil(threads / gpu.lanes), ...code, stated, loops };
 }
 
 /** @type {(op: Op, given: number | undefined, tile: Tile, gpu: Hardware) => Rule} */
@@ -45,12 +54,14 @@ function ruleFor(op, given, { size, dtype }, gpu) {
   throw new Problem("vector-width", { width, widths: widths.join(", "), choices: vectors.join(", ") }, "vector");
 }
 
-/** @type {(stated: Data) => Code} */
-function formulas({ steps = 1, when, offset, row = "0", col = "0" }) {
-  const { names } = model.keys.access.row;
-  /** @type {Code["index"]} */
-  const index = offset ? { offset: parse(offset, names) } : { row: parse(row, names), col: parse(col, names) };
-  return { steps, guard: when ? parseComparison(when, names) : null, index };
+/** @type {(stated: Data, loops: Loop[], parsed: (text?: string) => Expr) => Code} */
+function formulas(stated, loops, parsed) {
+  const key = ["offset", "index"].find((each) => each in stated);
+  return {
+    steps: stated.steps ?? loops.reduce((steps, { count }) => steps * count, 1),
+    guard: stated.when ? parsed(stated.when) : null,
+    index: Object.fromEntries((key ? [key] : ["row", "col"]).map((each) => [each, parsed(stated[each])])),
+  };
 }
 
 /** @type {(given: (number | null)[], gpu: Hardware) => Code} */
@@ -71,7 +82,7 @@ function sweep(stated, { inner, outer, major }, vector, n) {
   /** @type {Data} */
   const sizes = { rows, cols, n, high, wide, across: Math.ceil(cols / wide) };
   const [y, x] = model.sweeps[pattern].map((/** @type {string} */ text) =>
-    parse(fill(text, sizes), ["step", "lane"]),
+    parse(fill(text, sizes), { step: "step", lane: "lane" }),
   );
   const whole = pattern === "row" || pattern === "column";
   const steps = whole ? Math.ceil((rows * cols) / n) : Math.ceil(rows / high) * sizes.across;

@@ -1,5 +1,5 @@
 // A tile under a swizzle: the physical offset of every element, checked.
-/** @import {Layout, Swizzle, Tile} from "./types.js" */
+/** @import {Layout, Remap, Swizzle, Tile} from "./types.js" */
 import { model } from "./basics.js";
 import { evaluate } from "./expression.js";
 import { Problem } from "./problems.js";
@@ -20,7 +20,8 @@ export function place(tile, swizzle = null) {
     if (offset !== stored[at]) moved++;
     if (offset > highest) highest = offset;
   }
-  if (swizzle && ("target" in swizzle || swizzle.read & swizzle.changed)) checkOneToOne(tile, offsets, highest);
+  if (swizzle && ("target" in swizzle || swizzle.read & swizzle.changed))
+    checkOneToOne(tile, swizzle, offsets, highest);
   return { tile, swizzle, offsets, stored, moved, storage: grows ? highest + 1 : tile.storage };
 }
 
@@ -36,7 +37,10 @@ export function offsetsUnder(tile, swizzle, stored) {
     return offsets;
   }
   const [y, x] = [rowOf, columnOf].map((axis) => byIndex(tile, (at) => axis(tile, at)));
-  if (swizzle.target === "i") return evaluate(swizzle.expr, { i: stored, y, x });
+  if (swizzle.target === "i") {
+    const places = evaluate(swizzle.expr, { i: stored, y, x });
+    return swizzle.onBytes ? fromBytes(tile, places, stored) : places;
+  }
   const [moved, whole] = [evaluate(swizzle.expr, { y, x }), tile.panel === tile.inner];
   const [lines, alongs] = tile.major === "row" ? [y, x] : [x, y];
   const target = swizzle.target === "y" ? y : x;
@@ -48,12 +52,39 @@ export function offsetsUnder(tile, swizzle, stored) {
   return byIndex(tile, (at) => lines[at] * tile.pitch + (whole ? alongs[at] : storedAt(tile, alongs[at])));
 }
 
-/** @type {(tile: Tile, offsets: Int32Array, highest: number) => void} */
-function checkOneToOne(tile, offsets, highest) {
+/** @type {(tile: Tile, places: Int32Array, stored: Int32Array) => Int32Array} Halves of a byte keep their order. */
+function fromBytes(tile, places, stored) {
+  const { size } = tile;
+  const at = places.findIndex((byte) => byte % size !== 0);
+  if (at >= 0) throw new Problem("byte-unaligned", { element: element(tile, at), byte: places[at], size });
+  const offsets = Array.from(places, (byte, index) => byte / size + (size < 1 ? stored[index] & 1 : 0));
+  // Twice a byte's number may not fit the array.
+  const far = offsets.findIndex((offset) => offset < 0 || offset >= model.limits.elements);
+  if (far < 0) return Int32Array.from(offsets);
+  throw new Problem("outside", {
+    element: element(tile, far),
+    offset: offsets[far],
+    last: model.limits.elements - 1,
+  });
+}
+
+/** @type {(tile: Tile, remap: Remap, offsets: Int32Array) => string} The place within a vector, if that is all it lacks. */
+function missing({ inner, size, major }, { onBytes }, offsets) {
+  for (let vector = 2; inner % vector === 0 && vector < inner && vector * size <= 16; vector *= 2) {
+    const firsts = offsets.filter((_, at) => at % vector === 0).sort();
+    if (firsts.every((first, at) => !at || first - firsts[at - 1] >= vector))
+      return `${major === "row" ? "x" : "y"} % ${vector}${onBytes && size > 1 ? ` * ${size}` : ""}`;
+  }
+  return "";
+}
+
+/** @type {(tile: Tile, swizzle: NonNullable<Swizzle>, offsets: Int32Array, highest: number) => void} */
+function checkOneToOne(tile, swizzle, offsets, highest) {
   const counts = new Int32Array(highest + 1);
   for (const offset of offsets) counts[offset]++;
   const at = offsets.findIndex((offset) => counts[offset] > 1);
   if (at < 0) return;
   const other = element(tile, offsets.indexOf(offsets[at], at + 1));
-  throw new Problem("collision", { element: element(tile, at), other, offset: offsets[at] });
+  const rest = "target" in swizzle && !(swizzle.onBytes && tile.size < 1) && missing(tile, swizzle, offsets);
+  throw new Problem("collision", { rest, element: element(tile, at), other, offset: offsets[at] });
 }

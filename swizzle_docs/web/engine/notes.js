@@ -1,9 +1,11 @@
 // Remarks on a valid example.
-/** @import {Cute, Data, Hardware, Instructions, Layout, Message, Path, Stated} from "./types.js" */
+/** @import {AccessResult, Cute, Data, Hardware, Instructions, Layout, Message, Path, Run, Stated} from "./types.js" */
 import { div, IDLE, log2, say } from "./basics.js";
 import { costIfLegal, paired } from "./cost.js";
 import { cute, lower, spanOf, tmaObstacle } from "./cute.js";
 import { place } from "./layout.js";
+import { splits } from "./merging.js";
+import { givesBytes, holdsPadding, holdsXor } from "./misread.js";
 import { unlessRefused } from "./problems.js";
 import { address, element } from "./tile.js";
 import { fields } from "./xor.js";
@@ -11,8 +13,8 @@ import { fields } from "./xor.js";
 /** @type {(code: string, facts: Data, key?: string, path?: Path) => Message} */
 const note = (code, facts, key = code, path = ["swizzle"]) => ({ code, path, message: say(`note.${key}`, facts) });
 
-/** @type {(layout: Layout, stated: Stated, gpu: Hardware, accesses: Instructions[]) => Generator<Message>} */
-export function* notes(layout, stated, gpu, accesses) {
+/** @type {(layout: Layout, stated: Stated, gpu: Hardware, accesses: AccessResult[], runs: Run[]) => Generator<Message>} */
+export function* notes(layout, stated, gpu, accesses, runs) {
   const { tile, offsets, stored } = layout;
   const xor = stated?.kind === "cute" ? stated : null;
   if (stated && !layout.moved) {
@@ -39,11 +41,20 @@ export function* notes(layout, stated, gpu, accesses) {
     const facts = { mode: xor.mode, gpu: gpu.label, panel: tile.panel, span: spanOf(xor.mode, tile) };
     yield note("not-tma", facts, `tma-${obstacle}`);
   }
+  if (givesBytes(layout)) yield note("looks-like-bytes", tile);
   if (typeof gpu.key !== "string") yield note("assumed-rule", {}, "toy", ["gpu"]);
   for (const [number, each] of accesses.entries()) {
     const claim = gpu.doubts.find((doubt) => touches(doubt, each));
     if (claim)
       yield note("assumed-rule", { number: number + 1, claim: claim.says }, "doubt", ["accesses", number]);
+    const harmed = layout.moved && each.plain && each.plain.total < each.cost.total;
+    const twice = holdsPadding(tile, each) ? "padded-twice" : harmed && holdsXor(each) && "swizzled-twice";
+    if (twice) yield note("counted-twice", { number: number + 1, pitch: tile.pitch }, twice, ["accesses", number]);
+  }
+  for (const run of runs) {
+    const facts = { ...run, numbers: run.numbers.map((at) => at + 1).join(", "), count: run.numbers.length };
+    const wording = splits(layout, run, accesses) ? "merge-split" : "merge-whole";
+    yield note("may-merge", facts, wording, ["accesses", run.numbers[0]]);
   }
 }
 

@@ -11,7 +11,9 @@ const matchAt = (pattern, text, at) => Object.assign(pattern, { lastIndex: at })
 
 /** @type {(written: string) => string} Line numbers are kept, and so is every character of a title, name or description. */
 export function mendYaml(written) {
-  const text = written.replace(FENCE, "$1$2");
+  const text = written
+    .replace(FENCE, "$1$2")
+    .replace(new RegExp(model.patterns.shape_line, "gm"), (line) => line.replace(/\] ?\[/g, ", "));
   if (!/[^\0-\x7f]/.test(text)) return text;
   const language = Object.keys(model.keys.text).join("|");
   const key = `(?:title|description|name|${language})`;

@@ -19,9 +19,14 @@
  */
 
 /** @typedef {string | number | {sign: string, operands: Expr[]}} Expr */
+/** @typedef {{expr: Expr, kind: number, size: number, compares?: boolean}} Term */
+/** @typedef {Map<string, {term: Term, tokens: string[], isMacro: boolean}>} Let */
+/** @typedef {Record<string, Expr>} Variables */
+/** @typedef {{name: string, start: number, stride: number, count: number}} Loop */
+/** @typedef {{vector: number, numbers: number[]}} Run */
 /** @typedef {{bits: number, base: number, shift: number}} Triple */
 /** @typedef {{terms: number[][], read: number, changed: number, onBytes: boolean}} Xor */
-/** @typedef {{target: string, expr: Expr}} Remap */
+/** @typedef {{target: string, expr: Expr, onBytes?: boolean}} Remap */
 /** @typedef {Xor | Remap | null} Swizzle */
 
 /** @typedef {{kind: "cute", triple: Triple, onBytes: boolean, mode?: string}} Cute */
@@ -37,7 +42,7 @@
 
 /**
  * @typedef {Record<"vector" | "threads" | "steps" | "warps", number>
- *   & {op: Op, rule: Rule, guard: Expr | null, index: Record<string, Expr>, stated: Data}} Access
+ *   & {op: Op, rule: Rule, guard: Expr | null, index: Record<string, Expr>, stated: Data, loops: Loop[]}} Access
  */
 /** @typedef {{access: Access, lanes: Int32Array, slots: Int32Array}} Instructions A slot is step * warps + warp. */
 /**
@@ -48,11 +53,11 @@
 /** @typedef {Record<"lane" | "element" | "address" | "bank" | "phase" | "wavefront", number> & {collides: boolean}} Turn */
 /** @typedef {{layout: Layout, rule: Rule, turns: Turn[], costliest: Turn[], wavefronts: number, ideal: number}} Schedule */
 
-/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated}} Example */
+/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated, defined: Let}} Example */
 /** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */
 /** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
 /** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
 /** @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[]}} Priced */
-/** @typedef {Priced & {notes: Message[], spellings: Spellings}} Analysis */
+/** @typedef {Priced & {notes: Message[], runs: Run[], spellings: Spellings}} Analysis */
 
 export {};

@@ -40,7 +40,10 @@ export function scalar(value) {
 export const name = (value) => shown(toAscii(scalar(value)));
 
 /** @type {(value: unknown) => string} */
-export const word = (value) => oneLine(toAscii(scalar(value)).toLowerCase());
+export const spaced = (value) => oneLine(toAscii(scalar(value)));
+
+/** @type {(value: unknown) => string} */
+export const word = (value) => spaced(value).toLowerCase();
 
 /** @type {(value: unknown, least: number, most: number) => number} */
 export function whole(value, least, most) {
@@ -68,15 +71,21 @@ export function choice(value, choices) {
   throw new Problem("choice", { value: shown(value), nearest, choices: choices.join(", ") });
 }
 
-/** @type {(value: unknown, allowSingle: boolean) => number[]} */
-export function pair(value, allowSingle) {
+/** @type {(value: unknown, allowSingle: boolean) => unknown[]} */
+export function two(value, allowSingle) {
   if (Array.isArray(value) && value.length === 1) value = value[0];
-  const match = typeof value === "string" && word(value).match(model.patterns.pair);
+  const { pair, named_pair, subscripts } = model.patterns;
+  const match =
+    typeof value === "string" &&
+    (word(value).match(pair) ?? spaced(value).match(named_pair) ?? spaced(value).match(subscripts));
   if (match) value = match.slice(1);
   else if (allowSingle && isScalar(value) && !word(value).startsWith("0x")) value = [1, value];
   if (!Array.isArray(value) || value.length !== 2) throw new Problem("not-pair");
-  return value.map((size) => whole(size, 1, model.limits.elements));
+  return value;
 }
+
+/** @type {(value: unknown) => number[]} */
+export const pair = (value) => two(value, false).map((size) => whole(size, 1, model.limits.elements));
 
 /** @type {(value: unknown) => (number | null)[]} */
 export function offsets(value) {

@@ -21,11 +21,16 @@ function schemaOf({ Schema, Type, FAILSAFE_SCHEMA }) {
   return new Schema({ include: [FAILSAFE_SCHEMA], implicit, explicit: [type("int", /^/)] });
 }
 
+/** @type {(parent: unknown, key: string) => string} The format's keys go by any spelling, and the author's names by their own. */
+const identity = (parent, key) => (["let", "for"].includes(squash(`${parent}`)) ? key : squash(key));
+
 /** Follows the parser from node to node, for the keys' lines and to stop it early. @param {Document["lines"]} lines */
 function follower(lines) {
   const [open, colon, { depth, values }] = [[new Map()], /[ \t]*:/y, model.limits];
+  /** @type {string[]} The latest key of each open node. */
+  const latest = [];
   let count = 0;
-  return (/** @type {string} */ event, /** @type {Data} */ { result, input, position, line: index }) => {
+  return (/** @type {string} */ event, /** @type {Data} */ { result, tag, input, position, line: index }) => {
     const line = index + 1;
     if (event === "open") {
       // The parser opens a node for each key too, and may open one twice.
@@ -34,12 +39,16 @@ function follower(lines) {
       return;
     }
     const keys = open.pop();
+    latest.length = open.length;
+    if (tag === "!") throw new Problem("tag", { tag, line }); // which it would drop from `when: ! lane`
     if (keys && isMapping(result) && !lines.has(result)) lines.set(result, keys);
     colon.lastIndex = position;
     if (typeof result !== "string" || !colon.test(input)) return;
     if (result === "__proto__") throw new Problem("yaml", { detail: result, line }); // which it would drop
-    if (open.at(-1)?.has(squash(result))) throw new Problem("duplicate-key", { line }, result);
-    open.at(-1)?.set(squash(result), line);
+    const key = identity(latest.slice(0, -1).findLast(Boolean), result);
+    if (open.at(-1)?.has(key)) throw new Problem("duplicate-key", { line }, result);
+    open.at(-1)?.set(key, line);
+    latest[open.length - 1] = result;
   };
 }
 
@@ -100,12 +109,12 @@ function load(text, library) {
 /** @type {(document: Document, path: Path) => number} Of the key, or of the nearest one above it that the text has. */
 export function lineOf({ data, lines }, path) {
   let [value, line] = [/** @type {any} */ (data), 1];
-  for (const key of path) {
+  for (const [at, key] of path.entries()) {
     if (typeof key === "number") {
       if (Array.isArray(value)) value = value[key]; // a single access may stand without its list
       line = [...(lines.get(value)?.values() ?? [])][0] ?? line;
     } else {
-      line = lines.get(value)?.get(squash(key)) ?? line;
+      line = lines.get(value)?.get(identity(path[at - 1], key)) ?? line;
       value = Object.entries(value ?? {}).find(([written]) => squash(written) === squash(key))?.[1];
     }
   }
@@ -119,14 +128,18 @@ function flow(value) {
     const pairs = Object.entries(value).map(([key, each]) => `${flow(key)}: ${flow(each)}`);
     return `{${pairs.join(", ")}}`;
   }
-  const bare = typeof value === "string" && /^(?!(null|true|false|yes|no|on|off)$)[a-z][\w.-]*$/.test(value);
+  const bare = typeof value === "string" && /^(?!(null|true|false|yes|no|on|off)$)[a-z][\w.-]*$/i.test(value);
   return bare ? value : JSON.stringify(value);
 }
+
+/** @type {(value: unknown) => boolean} Whether it is lines of text that YAML would read back as they stand. */
+const isBlock = (value) => typeof value === "string" && /^\S.*\n/.test(value) && !/[^\n -~]|\s$/.test(value);
 
 /** @type {(data: Data) => string} */
 export const toYaml = (data) =>
   Object.entries(data)
     .map(([key, value]) => {
+      if (key === "let" && isBlock(value)) return `let: |\n${value.replace(/^(?=.)/gm, "  ")}\n`;
       const list = key === "accesses" && value.map((/** @type {Data} */ each) => `  - ${flow(each)}\n`);
       return list ? `${key}:\n${list.join("")}` : `${key}: ${flow(value)}\n`;
     })

@@ -5,7 +5,7 @@
 
 /** @type {(roots: HTMLElement[]) => Promise<Map<HTMLElement, Handler>>} */
 async function load(roots) {
-  const words = import("../playground/load.js").then(({ loadModel }) => loadModel(roots[0]));
+  const words = import("../playground/load.js").then(({ loadWithFigures }) => loadWithFigures(roots[0]));
   const [{ Live }, { Exercise }] = await Promise.all([import("./live.js"), import("./exercise.js"), words]);
   return new Map(
     roots.map((root) => [root, root.dataset.sw === "exercise" ? new Exercise(root) : new Live(root)]),

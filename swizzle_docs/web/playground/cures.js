@@ -6,7 +6,8 @@
 import { say } from "../engine/basics.js";
 import { toData } from "../engine/example.js";
 import { control, one, setProperties, setText } from "./dom.js";
-import { cureName, isCurable, offer, usesTma } from "./offers.js";
+import { logical, logicalFormulas } from "./logical.js";
+import { cureName, isBound, isCurable, offer, usesTma } from "./offers.js";
 import { Runner } from "./runner.js";
 
 const DELAY = 100; // ms, so that a search does not start at every key
@@ -69,7 +70,9 @@ export class Cures {
     const line = searching
       ? this.#waiting
       : state === "fresh"
-        ? say(conflicts ? "play.no-cure" : "play.no-need", { tma: Number(usesTma(example)) })
+        ? say(conflicts ? (isBound(status) ? "play.index-swizzled" : "play.no-cure") : "play.no-need", {
+            tma: Number(usesTma(example)),
+          })
         : "";
     setText(one(this.#box, "p"), this.#cards.every((card) => card.hidden) ? line : "");
     setProperties(this.#box, { ariaBusy: `${state === "busy" || searching}` });
@@ -77,9 +80,10 @@ export class Cures {
 
   /** @param {Example} example */
   #search(example) {
-    const { gpu, dtype, shape, major, panel, start, accesses } = toData(example);
+    const { gpu, let: names, dtype, shape, major, panel, start, accesses } = toData(example);
+    const unbound = accesses.map((/** @type {Data} */ access) => logical(access, example.tile));
     const job = {
-      bare: { gpu, dtype, shape, major, panel, start, accesses },
+      bare: { gpu, let: names, dtype, shape, major, panel, start, accesses: unbound },
       usesTma: usesTma(example),
     };
     if (JSON.stringify(job) === this.#key) return;
@@ -118,7 +122,13 @@ export class Cures {
     const cure = this.#found?.[at];
     if (!cure) return;
     const { swizzle = "none", padding = "", panel = "" } = cure.example.keys;
+    const { example } = this.#bench.status;
     this.#bench.change((draft) => {
+      for (const [number, stated] of example?.keys.accesses.entries() ?? []) {
+        const formulas = example && stated.index && logicalFormulas(stated, example.tile);
+        if (formulas)
+          Object.assign(draft.accesses[number], formulas, { placing: formulas.offset ? "offset" : "formula" });
+      }
       const fields = typeof swizzle === "string" ? { form: swizzle } : { form: "elements", ...swizzle };
       Object.assign(draft, fields, { padding, panel, offered: [] });
       this.#applied = { at, draft, cure };

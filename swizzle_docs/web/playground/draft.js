@@ -8,6 +8,7 @@ import { operation } from "../engine/names.js";
 import { unlessRefused } from "../engine/problems.js";
 import { isMapping } from "../engine/values.js";
 import { textHash, toHash } from "./link.js";
+import { joined, listOf, loopsOf, loopsText, numeric } from "./lists.js";
 
 export const USUAL = { dtype: "float", shape: [32, 32] };
 export const TRIPLE = ["bits", "base", "shift"];
@@ -15,7 +16,7 @@ const TOY = ["lanes", "banks", "bank_bytes"];
 export const PROSE = ["title", "description", "group", "order"];
 const [STORAGE, LOOP] = [
   ["major", "panel", "padding", "start"],
-  ["steps", "threads", "when"],
+  ["steps", "threads", "for", "when"],
 ];
 /** The fields that each form of swizzle brings, and each way of placing lanes. */
 const [FORMS, PLACINGS] = [
@@ -25,8 +26,15 @@ const [FORMS, PLACINGS] = [
     triton: ["vec", "per_phase", "max_phase"],
     formula: ["formula"],
     offset: ["offset"],
+    "offset-bytes": ["offset"],
   },
-  { block: ["lanes"], formula: ["row", "col", ...LOOP], offset: ["offset", ...LOOP], offsets: ["offsets"] },
+  {
+    block: ["lanes"],
+    formula: ["row", "col", ...LOOP],
+    offset: ["offset", ...LOOP],
+    index: ["index", "unit", ...LOOP],
+    offsets: ["offsets"],
+  },
 ].map((fields) => new Map(Object.entries(fields)));
 
 /** @type {(draft: Data) => string[]} */
@@ -48,12 +56,9 @@ export const accessKeys = (access) => [
 
 /** @type {(draft: Data) => string[]} The fields outside the accesses that count. */
 export const ownKeys = (draft) => [
-  ...["title", "gpu", "dtype", "rows", "cols", "form", ...STORAGE, ...swizzleKeys(draft)],
+  ...["title", "let", "gpu", "dtype", "rows", "cols", "form", ...STORAGE, ...swizzleKeys(draft)],
   ...(draft.gpu === "toy" ? TOY : []),
 ];
-
-/** @type {(text: unknown) => unknown} */
-const numeric = (text) => (typeof text === "string" && /^(0|-?[1-9]\d{0,8})$/.test(text) ? Number(text) : text);
 
 /** @type {(fields: Data, keys: string[], usual?: Data) => Data} Leaves out the blank and the usual. */
 const given = (fields, keys, usual = {}) =>
@@ -65,11 +70,14 @@ const given = (fields, keys, usual = {}) =>
 
 /** @type {(access: Data) => Data} */
 function accessData(access) {
-  const data = given(access, accessKeys(access), { op: "load" });
+  const data = given(access, accessKeys(access), { op: "load", unit: "elements" });
+  if ("threads" in data) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
+  if (`${data.for ?? ""}`.trim()) data.for = loopsOf(data.for);
   // A blank formula is 0, as its placeholder says. Left out, it would mean another way of placing the lanes.
   const blank = (/** @type {string} */ key) => !`${data[key] ?? ""}`.trim();
   if (access.placing === "formula") return blank("row") && blank("col") ? { ...data, row: 0 } : data;
-  if (access.placing === "offset") return blank("offset") ? { ...data, offset: 0 } : data;
+  if (["offset", "index"].includes(access.placing))
+    return blank(access.placing) ? { ...data, [access.placing]: 0 } : data;
   if (access.placing === "matrix") return data;
   if (access.placing !== "offsets") return { pattern: access.placing, ...data };
   return { ...data, offsets: (`${access.offsets}`.match(/[^\s,，[\]]+/g) ?? []).map(numeric) };
@@ -78,12 +86,13 @@ function accessData(access) {
 /** @type {(draft: Data) => Data} The example that the fields state. */
 export function dataOf(draft) {
   const { form, gpu } = draft;
-  const numbers = { ...given(draft, swizzleKeys(draft)), ...(form === "bytes" && { unit: "bytes" }) };
+  const numbers = { ...given(draft, swizzleKeys(draft)), ...(`${form}`.endsWith("bytes") && { unit: "bytes" }) };
   // A blank field stays, so that a form with no other key is not taken for no swizzle.
   const swizzle = FORMS.has(form) ? { [swizzleKeys(draft)[0]]: "", ...numbers } : form;
   return {
     ...given(draft, PROSE),
     ...(gpu === "toy" ? { gpu: given(draft, TOY) } : given(draft, ["gpu"], { gpu: model.usual_gpu })),
+    ...given(draft, ["let"]),
     dtype: draft.dtype,
     shape: [draft.rows, draft.cols].map(numeric),
     ...given(draft, STORAGE, { major: "row" }),
@@ -92,26 +101,24 @@ export function dataOf(draft) {
   };
 }
 
-/** @type {(data: Data, keys: string[]) => Data} A field holds one value, or a text by language. */
+/** @type {(data: Data, keys: string[]) => Data} A field holds one value, or a text by language, or the names of `let`. */
 function taken(data, keys) {
   const isText = (/** @type {unknown} */ value) =>
-    isMapping(value) && Object.values(value).every((each) => typeof each === "string");
+    isMapping(value) && Object.values(value).every((each) => ["string", "number"].includes(typeof each));
   const fits = (/** @type {string} */ key) =>
-    typeof data[key] !== "object" || ([...PROSE, "name"].includes(key) && isText(data[key]));
+    typeof data[key] !== "object" || ([...PROSE, "name", "let"].includes(key) && isText(data[key]));
   return Object.fromEntries(keys.map((key) => [key, (fits(key) ? data[key] : "") ?? ""]));
 }
-
-/** @type {(list: unknown, joint: string) => unknown} */
-const joined = (list, joint) =>
-  Array.isArray(list) ? list.map((each) => (each && typeof each === "object" ? "" : `${each}`)).join(joint) : list;
 
 /** @type {(data: unknown) => Data} */
 export function accessFields(data) {
   /** @type {Data} */
-  const stated = { op: "load", ...(isMapping(data) ? data : {}) };
+  const stated = { op: "load", unit: "elements", ...(isMapping(data) ? data : {}) };
   const [lanes, offsets] = [joined(stated.lanes, "x"), joined(stated.offsets, ", ")];
-  const menus = taken({ ...stated, placing: "offset" in stated ? "offset" : placing(stated) }, ["op", "placing"]);
-  return { ...menus, ...taken({ ...stated, lanes, offsets }, accessKeys(menus)) };
+  const lists = { lanes, offsets, threads: joined(stated.threads, ", "), for: loopsText(stated.for) };
+  const way = ["offset", "index"].find((key) => key in stated) ?? placing(stated);
+  const menus = taken({ ...stated, placing: way }, ["op", "placing"]);
+  return { ...menus, ...taken({ ...stated, ...lists }, accessKeys(menus)) };
 }
 
 /** @type {(data: Data) => Data} As much of any data as the fields can hold. */
@@ -120,7 +127,8 @@ function fieldsOf(data) {
   const stated =
     isMapping(swizzle) &&
     ["triton", "formula", "offset"].find((form) => swizzleKeys({ form }).some((key) => key in swizzle));
-  const form = isMapping(swizzle) ? (stated ?? (swizzle.unit ? "bytes" : "elements")) : swizzle;
+  const onBytes = stated === "offset" ? "offset-bytes" : (stated ?? "bytes");
+  const form = isMapping(swizzle) ? (swizzle.unit ? onBytes : (stated ?? "elements")) : swizzle;
   const menus = { gpu: isMapping(gpu) ? "toy" : gpu, form, major };
   const [rows, cols] = Array.isArray(shape) ? shape : [];
   const parts = [gpu, swizzle].filter(isMapping);

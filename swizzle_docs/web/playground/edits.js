@@ -33,11 +33,15 @@ function restated(form, analysis) {
   const xor = (form === "bytes" ? bytes : elements)?.value ?? IDENTITY;
   const { yLow, zLow, mask } = fields(xor);
   const byRows = max_phase > 1 && analysis?.example.tile.major === "row";
+  const [offset, size] = [
+    xor.bits ? `i ^ ((i >> ${yLow} & ${mask}) << ${zLow})` : "i",
+    analysis?.example.tile.size ?? 1,
+  ];
   return {
     ...(xor.bits ? xor : waiting(analysis)),
     ...{ vec, per_phase, max_phase },
     formula: byRows ? `x ^ (${vec} * (y / ${per_phase} % ${max_phase}))` : "x",
-    offset: xor.bits ? `i ^ ((i >> ${yLow} & ${mask}) << ${zLow})` : "i",
+    offset: form === "offset" || size === 1 ? offset : `(${offset}) ${size < 1 ? "/ 2" : `* ${size}`}`,
   };
 }
 
@@ -73,11 +77,14 @@ export function editAccess(access, name, value, lanes) {
     [access.placing, access.otherSweep] = [next === "matrix" && !matrixLanes ? "column" : next, access.placing];
   }
   const [vector, count] = [Number(access.vector) || 1, matrixLanes ?? lanes];
+  const offset = vector > 1 ? `lane * ${vector}` : "lane";
   /** @type {Data} */
   const starts = {
     lanes: `${Math.min(count, 8)}x${Math.ceil(count / 8)}`,
     row: "lane",
-    offset: vector > 1 ? `lane * ${vector}` : "lane",
+    offset,
+    index: offset,
+    unit: "elements",
     offsets: range(lanes)
       .map((lane) => lane * vector)
       .join(", "),

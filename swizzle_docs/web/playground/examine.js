@@ -16,7 +16,10 @@ const ofAnyTile = ({ code }) => ["overlap", "too-wide"].includes(code);
 
 /** @type {(problem: Message) => boolean} Whether it holds whatever its layout is. Only a broken vector has `blame`. */
 const ofAnyLayout = (problem) =>
-  ofAnyTile(problem) || (problem.path[0] === "accesses" && !(problem.facts && "blame" in problem.facts));
+  ofAnyTile(problem) ||
+  (problem.path[0] === "accesses" &&
+    !(problem.facts && "index" in problem.facts) &&
+    !(problem.facts && "blame" in problem.facts));
 
 /** @type {(data: Data, problems: Message[]) => Data | null} Null where the tile itself is at fault. */
 function without(data, problems) {

@@ -6,6 +6,7 @@ import { accessName } from "../engine/text.js";
 import { control, html, one, part, setProperties, setText } from "./dom.js";
 import { accessKeys, opOf, ownKeys, placingKeys, TRIPLE } from "./draft.js";
 import { idleTriple, lanesOf } from "./edits.js";
+import { letText } from "./lists.js";
 
 /** @type {(scope: Element, own?: boolean) => HTMLInputElement[]} Those of a card, or the form's own. */
 export const inputsOf = (scope, own) =>
@@ -45,7 +46,15 @@ export function showForm(form, status) {
       setProperties(slider, { min: `${Math.min(least, value)}`, max: `${Math.max(most, value)}` });
     setText(one(form, `[data-shows="${name}"]`), `${fields[name]}`);
   }
-  fill(inputsOf(form, true), fields, [...ownKeys(draft), ...(draft.form === "none" ? TRIPLE : [])]);
+  fill(inputsOf(form, true), { ...fields, let: letText(draft.let) }, [
+    ...ownKeys(draft),
+    ...(draft.form === "none" ? TRIPLE : []),
+  ]);
+
+  setProperties(control(form, "let"), { rows: Math.min(letText(draft.let).split("\n").length, 8) });
+  // A phone's number pad cannot type a constant's name.
+  for (const name of ["rows", "cols", "padding"])
+    setProperties(control(form, name), { inputMode: draft.let ? "text" : "numeric" });
 
   // A TMA mode implies its panels.
   const tile = status.example?.tile;
@@ -68,7 +77,9 @@ function showCard(card, number, { draft, state, analysis, chosen }) {
   setProperties(control(card, "vector"), { placeholder: `${Math.ceil(8 / model.types.bits[draft.dtype]) || 1}` });
   setProperties(control(card, "remove"), { disabled: draft.accesses.length === 1 });
   setProperties(control(card, "choose"), { ariaExpanded: `${number === chosen}` });
-  const stated = placingKeys(access).flatMap((key) => (access[key] ? `${key} = ${access[key]}` : []));
+  const stated = placingKeys(access).flatMap((key) =>
+    access[key] && access[key] !== "elements" ? `${key} = ${access[key]}` : [],
+  );
   setText(
     one(card, "b"),
     result ? `${number + 1} · ${accessName(result.access)}` : say("play.access", { number: number + 1 }),

@@ -14,3 +14,9 @@ let loading;
 /** @type {(element: HTMLElement) => Promise<unknown>} Once a page, in the element's language. */
 export const loadModel = (element) =>
   (loading ??= fetchJson(`model.${element.dataset.lang}.json`).then((data) => Object.assign(model, data)));
+
+/** @type {(element: HTMLElement) => Promise<unknown>} The model, and the figures' words, which a verdict does without. */
+export async function loadWithFigures(element) {
+  const [words] = await Promise.all([fetchJson(`figures.${element.dataset.lang}.json`), loadModel(element)]);
+  return Object.assign(model.words, words);
+}

@@ -12,7 +12,7 @@ import { editAccess, editOwn, lanesOf } from "./edits.js";
 import { examine } from "./examine.js";
 import { accessNumber, cardsOf, showForm } from "./form.js";
 import { Journal } from "./journal.js";
-import { loadModel } from "./load.js";
+import { loadModel, loadWithFigures } from "./load.js";
 import { fill, reveal, showMessages } from "./messages.js";
 import { failure, ifSmall, Runner } from "./runner.js";
 import { showVerdict } from "./verdict.js";
@@ -34,7 +34,7 @@ export async function start(root) {
   await loadModel(root);
   const bench = new Bench(root);
   // The form works without them, and must keep its draft.
-  const rest = await import("./views.js").catch(() => null);
+  const [rest] = await Promise.all([import("./views.js"), loadWithFigures(root)]).catch(() => []);
   if (rest) bench.attach(new rest.Views(root, bench));
   else fill(part(root, "link"), [{ kind: "error", code: "failed", message: say("play.failed") }]);
 }
@@ -141,7 +141,7 @@ export class Bench {
     event.stopPropagation();
     const [input, key] = [/** @type {HTMLInputElement} */ (event.target), event.key.toLowerCase()];
     const by = { arrowup: 1, arrowdown: -1 }[key];
-    if (by && input.inputMode === "numeric" && /^\d*$/.test(input.value)) {
+    if (by && input.inputMode && /^\d*$/.test(input.value)) {
       input.value = `${Math.max(Number(input.value || input.placeholder || 0) + by, 0) || 0}`;
       this.#edit(input);
     } else if ((event.ctrlKey || event.metaKey) && "zy".includes(key) && !/^text/.test(input.type)) {

@@ -1,11 +1,11 @@
 // Errors and notes, each at the field that it concerns.
 /** @import {Data, Message} from "../engine/types.js" */
 /** @import {Status} from "./main.js" */
-import { model, say } from "../engine/basics.js";
+import { say } from "../engine/basics.js";
+import { readExample } from "../engine/example.js";
 import { problemsOf } from "../engine/problems.js";
-import { whole } from "../engine/values.js";
 import { control, html, one } from "./dom.js";
-import { swizzleKeys } from "./draft.js";
+import { dataOf, swizzleKeys } from "./draft.js";
 import { accessNumber, cardsOf, inputsOf } from "./form.js";
 
 /** @typedef {Message & {kind: "error" | "note", field?: HTMLInputElement, name: string}} Placed */
@@ -21,7 +21,7 @@ function fieldOf(form, draft, { code, path, facts }) {
   const [key, second, third] = blame ? [blame] : path;
   const card = typeof second === "number" && cardsOf(form)[second];
   const shown = inputsOf(card || form, !card).filter((input) => !input.closest("label[hidden]"));
-  let names = [second, key];
+  let names = key === "let" ? [key] : [second, key];
   if (card) names = [third, ...(code.startsWith("vector") ? ["vector", "op"] : []), "placing"];
   else if (key === "accesses") return control(form, "add");
   else if (key === "swizzle") names = [second, MENDS[code], facts?.least && "base", swizzleKeys(draft)[0], "form"];
@@ -33,10 +33,10 @@ function bySize(draft, problem) {
   if (problem.path[0] !== "shape") return [problem];
   const found = ["rows", "cols"].flatMap((name) => {
     try {
-      whole(draft[name], 1, model.limits.elements);
+      readExample({ ...dataOf(draft), shape: [1, draft[name]] });
       return [];
     } catch (error) {
-      return problemsOf(error).map((each) => ({ ...each, path: [name] }));
+      return problemsOf(error).flatMap((each) => (each.path[0] === "shape" ? { ...each, path: [name] } : []));
     }
   });
   return found.length
@@ -57,7 +57,10 @@ export function showMessages(form, { draft, problems, state, analysis, locked })
   /** @type {(kind: Placed["kind"]) => (each: Message) => Placed} */
   const placed = (kind) => (each) => {
     const field = locked ? undefined : fieldOf(form, draft, each);
-    const label = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
+    const caption = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
+    // These fields hold several names, and the path ends with the one at fault.
+    const within = ["let", "for"].includes(field?.name ?? "") && each.path.at(-1) !== field?.name;
+    const label = within ? `${caption} · ${each.path.at(-1)}` : caption;
     const number = accessNumber(form, field) + 1;
     const blank = field?.value.trim() === "" && ["missing-key", "not-number"].includes(each.code);
     const message = kind === "note" ? each.message : say(blank ? "play.blank" : "play.at", { label, ...each });

@@ -6,7 +6,7 @@ import { model, say } from "../engine/basics.js";
 import { accessName, tripleText } from "../engine/text.js";
 
 /** @typedef {ReturnType<typeof totals>} Totals */
-/** @typedef {Totals & {example: Example, tma?: string}} Cure `tma` is the mode that gives its swizzle, if any. */
+/** @typedef {Totals & {example: Example, tma?: string, unmerges: boolean}} Cure `tma` is the mode that gives its swizzle, if any. */
 
 /** @type {(cure: Cure) => string} */
 export function cureName({ example: { keys } }) {
@@ -18,10 +18,18 @@ export function cureName({ example: { keys } }) {
 /** @type {(example?: Example) => boolean} */
 export const usesTma = (example) => example?.keys.swizzle in model.tma.modes;
 
+/** @type {(example?: Example) => boolean} */
+const hasIndex = (example) => example?.keys.accesses.some((/** @type {Data} */ { index }) => index);
+
+/** @type {(status: Status) => boolean} An index cannot be rewritten out of a swizzle, nor out of a faulty layout. */
+export const isBound = ({ example, problems }) =>
+  hasIndex(example) && (Boolean(example?.swizzle) || problems.length > 0);
+
 /** @type {(status: Status) => boolean} An illegal layout can be cured too. Any other error comes first. */
-export const isCurable = ({ example, problems }) =>
-  Boolean(example) &&
-  problems.every(({ path, facts }) => ["swizzle", "padding"].includes(facts?.blame ?? path[0]));
+export const isCurable = (status) =>
+  Boolean(status.example) &&
+  !isBound(status) &&
+  status.problems.every(({ path, facts }) => ["swizzle", "padding"].includes(facts?.blame ?? path[0]));
 
 /** @type {(cure: Totals, present: Totals) => boolean} Fewer wavefronts, or as few in less memory; and no deeper conflict. */
 const beats = (cure, present) =>
@@ -41,6 +49,8 @@ export function offer(cure, { state, example, analysis }) {
     say(`play.memory-${memory}`, { bytes: Math.abs(bytes) }),
     now.swizzle && then.padding && say("play.drops-swizzle"),
     now.padding && then.swizzle && say("play.drops-padding"),
+    hasIndex(example) && say("play.rewrites"),
+    cure.unmerges && say("play.splits"),
     cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma(example) && say("play.not-tma"),
     ...(slower ?? []).map(({ access }) => say("play.slower", { name: accessName(access) })),
   ]

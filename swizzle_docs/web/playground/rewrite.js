@@ -44,7 +44,7 @@ export function rewrite(text, before, stated, data) {
     if (key === "accesses" && at >= 0 && (!isSame || /\bexpect\b/i.test(blocks[at])))
       blocks[at] = accessLines(blocks[at], before[key], stated[key], data[key]);
     else if (isSame) continue;
-    else if (at >= 0) blocks[at] = replaced(blocks[at], lines, PROSE.includes(key));
+    else if (at >= 0) blocks[at] = replaced(blocks[at], lines, [...PROSE, "let"].includes(key));
     else blocks.splice(end < 0 ? blocks.length : end, 0, lines);
   }
   return blocks.join("");

@@ -12,7 +12,8 @@ export const failure = () => ({ problems: [{ code: "failed", path: [], message: 
 export function ifSmall(example) {
   const { swizzle, accesses } = example.keys;
   const work = example.tile.storage + example.gpu.lanes * instructionCount(example);
-  const large = work * Math.ceil(JSON.stringify([swizzle, accesses]).length / 1000) > SMALL;
+  const names = [...example.defined.values()].reduce((sum, { term }) => sum + term.size, 0);
+  const large = work * Math.ceil((JSON.stringify([swizzle, accesses]).length + 4 * names) / 1000) > SMALL;
   return large || swizzle === "auto" ? null : analyse(example);
 }
 

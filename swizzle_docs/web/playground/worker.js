@@ -6,6 +6,7 @@ import { totals } from "../engine/analysis.js";
 import { analyse } from "../engine/annotated.js";
 import { model } from "../engine/basics.js";
 import { readExample } from "../engine/example.js";
+import { splits } from "../engine/merging.js";
 import { unlessRefused } from "../engine/problems.js";
 import { bestTriple, solve } from "../engine/solve.js";
 import { examine } from "./examine.js";
@@ -26,7 +27,9 @@ function cures({ bare, usesTma }) {
   const tried = (keys) => {
     const analysis = unlessRefused(() => analyse(readExample({ ...bare, ...keys })));
     const tma = analysis && keys.swizzle ? analysis.spellings.tma.value : undefined;
-    return analysis ? [{ ...totals(analysis), example: analysis.example, tma }] : [];
+    if (!analysis) return [];
+    const unmerges = analysis.runs.some((run) => splits(analysis.layout, run, analysis.accesses));
+    return [{ ...totals(analysis), example: analysis.example, tma, unmerges }];
   };
   const best = tried({ swizzle: triple });
   if (!usesTma) return [...best, ...(padding ? tried({ padding }) : [])];
