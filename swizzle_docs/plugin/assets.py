@@ -26,20 +26,27 @@ from .library import Entry, Library
 WEB = Path(__file__).parents[1] / "web"
 STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground", "views")]
 SCRIPT = f"{ASSETS}/site.js"
-# Comments that begin a line, types among them, are a quarter of what a reader would download.
-# Indentation goes with them.
-_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +", re.MULTILINE)
+# Comments, types among them, and indentation are a third of what a reader would download.
+_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
-_FOR_FIGURES = {"figure", "cause", "live", "ask"}
+_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
 _BUILD_ONLY |= {"solver", "form"}
 
 
 def browser_data(say: Words) -> dict[str, Any]:
     """What the JavaScript takes from this package, so that neither can drift."""
+    quoted = {
+        word for path in WEB.rglob("*.js") for word in re.findall(r'"([\w-]+)(?=")', path.read_text("utf-8"))
+    }
+
+    def is_said(key: str) -> bool:
+        section, _, name = key.partition(".")
+        return name in quoted if section == "error" else section not in _BUILD_ONLY
+
     return FORMAT | {
         "language": say.language,
-        "words": {key: text for key, text in say.entries.items() if key.partition(".")[0] not in _BUILD_ONLY},
+        "words": {key: text for key, text in say.entries.items() if is_said(key)},
         "keys": {name: {key: _unexplained(keys[key]) for key in keys} for name, keys in FORMAT["keys"].items()},
         "gpus": {name: table(f"gpus/{name}") for name in gpus.NAMES},
         "operations": table("operations"),
@@ -81,7 +88,8 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
         return render("tile", Ask(entry.analysis, say), "svg", title(entry.analysis, say)).decode()
 
     data = browser_data(say)
-    later = {key: data["words"].pop(key) for key in say.entries if key.partition(".")[0] in _FOR_FIGURES}
+    words = {key: data["words"].pop(key) for key in say.entries if key.partition(".")[0] in _FOR_FIGURES}
+    later = {"words": words, **{key: data.pop(key) for key in ("templates", "tones")}}
     yield f"{ASSETS}/model.{say.language}.json", compact(data)
     yield f"{ASSETS}/figures.{say.language}.json", compact(later)
     presets = [

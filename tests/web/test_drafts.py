@@ -148,7 +148,7 @@ def test_each_error_stays_at_its_field_and_the_verdict_leads_there(visit):
     assert errors(page) == [
         "row formula-unfinished",
         "offset offset-outside",
-        "padding not-number",
+        "padding not-constant",
         "shift overlap",
     ]
     put(page, padding="", rows="", cols="3x")

@@ -1,10 +1,10 @@
 // Remarks on a valid example.
-/** @import {AccessResult, Cute, Data, Hardware, Instructions, Layout, Message, Path, Run, Stated} from "./types.js" */
+/** @import {Cute, Data, Instructions, Layout, Message, Path, Priced} from "./types.js" */
 import { div, IDLE, log2, say } from "./basics.js";
 import { costIfLegal, paired } from "./cost.js";
 import { cute, lower, spanOf, tmaObstacle } from "./cute.js";
 import { place } from "./layout.js";
-import { splits } from "./merging.js";
+import { runs, splits } from "./merging.js";
 import { givesBytes, holdsPadding, holdsXor } from "./misread.js";
 import { unlessRefused } from "./problems.js";
 import { address, element } from "./tile.js";
@@ -13,8 +13,8 @@ import { fields } from "./xor.js";
 /** @type {(code: string, facts: Data, key?: string, path?: Path) => Message} */
 const note = (code, facts, key = code, path = ["swizzle"]) => ({ code, path, message: say(`note.${key}`, facts) });
 
-/** @type {(layout: Layout, stated: Stated, gpu: Hardware, accesses: AccessResult[], runs: Run[]) => Generator<Message>} */
-export function* notes(layout, stated, gpu, accesses, runs) {
+/** @type {(analysis: Priced) => Generator<Message>} */
+export function* notes({ layout, stated, accesses, example: { gpu } }) {
   const { tile, offsets, stored } = layout;
   const xor = stated?.kind === "cute" ? stated : null;
   if (stated && !layout.moved) {
@@ -51,7 +51,7 @@ export function* notes(layout, stated, gpu, accesses, runs) {
     const twice = holdsPadding(tile, each) ? "padded-twice" : harmed && holdsXor(each) && "swizzled-twice";
     if (twice) yield note("counted-twice", { number: number + 1, pitch: tile.pitch }, twice, ["accesses", number]);
   }
-  for (const run of runs) {
+  for (const run of runs(tile, gpu, accesses)) {
     const facts = { ...run, numbers: run.numbers.map((at) => at + 1).join(", "), count: run.numbers.length };
     const wording = splits(layout, run, accesses) ? "merge-split" : "merge-whole";
     yield note("may-merge", facts, wording, ["accesses", run.numbers[0]]);

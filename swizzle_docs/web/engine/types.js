@@ -58,6 +58,6 @@
 /** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
 /** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
 /** @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[]}} Priced */
-/** @typedef {Priced & {notes: Message[], runs: Run[], spellings: Spellings}} Analysis */
+/** @typedef {Priced & {notes?: Message[], spellings: Spellings}} Analysis */
 
 export {};

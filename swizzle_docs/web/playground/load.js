@@ -15,8 +15,8 @@ let loading;
 export const loadModel = (element) =>
   (loading ??= fetchJson(`model.${element.dataset.lang}.json`).then((data) => Object.assign(model, data)));
 
-/** @type {(element: HTMLElement) => Promise<unknown>} The model, and the figures' words, which a verdict does without. */
+/** @type {(element: HTMLElement) => Promise<unknown>} The model, and what only figures and code need. */
 export async function loadWithFigures(element) {
-  const [words] = await Promise.all([fetchJson(`figures.${element.dataset.lang}.json`), loadModel(element)]);
-  return Object.assign(model.words, words);
+  const [later] = await Promise.all([fetchJson(`figures.${element.dataset.lang}.json`), loadModel(element)]);
+  return Object.assign(model, later, { words: { ...model.words, ...later.words } });
 }

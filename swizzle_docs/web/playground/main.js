@@ -1,5 +1,5 @@
 // The playground. Every action records a new draft, and all that is shown follows from the present one.
-// The verdict needs only this module's imports. The cures and pictures come straight after it, and the rest on demand.
+// The verdict needs only this module's imports. The notes, cures and pictures come straight after it, and the rest on demand.
 /** @import {Analysis, Data, Example, Message} from "../engine/types.js" */
 /** @import {Outcome} from "./examine.js" */
 /** @import {Placed} from "./messages.js" */
@@ -34,7 +34,9 @@ export async function start(root) {
   await loadModel(root);
   const bench = new Bench(root);
   // The form works without them, and must keep its draft.
-  const [rest] = await Promise.all([import("./views.js"), loadWithFigures(root)]).catch(() => []);
+  const rest = await import("./views.js")
+    .then((views) => loadWithFigures(root).then(() => views))
+    .catch(() => null);
   if (rest) bench.attach(new rest.Views(root, bench));
   else fill(part(root, "link"), [{ kind: "error", code: "failed", message: say("play.failed") }]);
 }
@@ -197,7 +199,11 @@ export class Bench {
     showForm(form, status);
     setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
     setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
-    showVerdict(part(root, "verdict"), status, this.#waysTo(showMessages(form, status)));
+    showVerdict(
+      part(root, "verdict"),
+      status,
+      this.#waysTo(showMessages(form, status, this.#views?.notesOf(status) ?? [])),
+    );
     this.#views?.show(status);
   }
 

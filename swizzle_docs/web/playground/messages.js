@@ -52,8 +52,8 @@ export function fill(slot, messages) {
   );
 }
 
-/** @type {(form: HTMLElement, status: Status) => Placed[]} Returns the errors. */
-export function showMessages(form, { draft, problems, state, analysis, locked }) {
+/** @type {(form: HTMLElement, status: Status, notes: Message[]) => Placed[]} Returns the errors. */
+export function showMessages(form, { draft, problems, locked }, notes) {
   /** @type {(kind: Placed["kind"]) => (each: Message) => Placed} */
   const placed = (kind) => (each) => {
     const field = locked ? undefined : fieldOf(form, draft, each);
@@ -69,7 +69,7 @@ export function showMessages(form, { draft, problems, state, analysis, locked })
   const errors = (locked ? problems : problems.flatMap((problem) => bySize(draft, problem)))
     .map(placed("error"))
     .filter(({ field }, at, all) => !field || all.findIndex((each) => each.field === field) === at);
-  const messages = [...errors, ...(state === "fresh" ? (analysis?.notes ?? []) : []).map(placed("note"))];
+  const messages = [...errors, ...notes.map(placed("note"))];
   for (const [at, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
     const here = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);
     if (here.length) slot.id = `sw-message-${at}`;

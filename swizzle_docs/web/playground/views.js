@@ -1,7 +1,8 @@
-// All that follows the verdict: presets, cures, and the four views. Each but the first loads when it is opened.
+// All that follows the verdict: notes, presets, cures, and the four views. Each but the first loads when it is opened.
 /** @import {Bench, Status} from "./main.js" */
 import { say } from "../engine/basics.js";
 import { toData } from "../engine/example.js";
+import { notes } from "../engine/notes.js";
 import { Cures } from "./cures.js";
 import { control, one, part, setProperties, setText } from "./dom.js";
 import { hashOf } from "./draft.js";
@@ -51,6 +52,13 @@ export class Views {
       return new URL(example ? toHash(toData(example)) : hashOf(draft), location.href).href;
     });
     this.#open("typed" in bench.status.draft ? "yaml" : "lanes");
+  }
+
+  /** A worker's analysis comes with its notes. @param {Status} status */
+  notesOf({ state, analysis }) {
+    if (state !== "fresh" || !analysis) return [];
+    analysis.notes ??= [...notes(analysis)];
+    return analysis.notes;
   }
 
   /** @param {Status} status */
