@@ -1,0 +1,166 @@
+"""A new layout as edits to the user's own text. cures.py runs the result before it offers one."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..engine import Triple, log2
+from ..engine.basics import is_power_of_two
+from .launch import Run
+from .machine.memory import Shared
+from .machine.values import Anchor
+from .text.files import Files
+from .text.preprocess import Spot, Token
+
+_SIMPLE = re.compile(r"[\w.]+")
+_CHANGES = re.compile(r"\+\+|--|(?<![<>=!])=(?!=)|//|/\*|[\r\n]")  # text that cannot be written twice
+
+
+class Edit(NamedTuple):
+    begin: Spot
+    end: Spot
+    text: str
+
+
+class Unfit(Exception):
+    """The layout cannot be written as a change to this text."""
+
+
+def applied(files: Files, edits: Iterable[Edit]) -> str:
+    lines = files.lines(files.main)
+    for begin, end, text in sorted({*edits}, reverse=True):
+        lines[begin.line - 1 : end.line] = [
+            lines[begin.line - 1][: begin.column] + text + lines[end.line - 1][end.column :]
+        ]
+    return "".join(lines)
+
+
+def _between(run: Run, before: Token, after: Token) -> Edit:
+    """The text between two tokens as it stands, without the space around it."""
+    files, (begin, end) = run.program.files, (before.written, after.written)
+    if not (begin and end and begin < end and begin.file == end.file == files.main):
+        raise Unfit
+    lines = files.lines(files.main)[begin.line - 1 : end.line]
+    column, whole = begin.column + len(before.text), "".join([*lines[:-1], lines[-1][: end.column]])
+    text = whole[column:].strip(" \t")
+    first = begin._replace(column=whole.index(text, column))
+    if not text or any(text.count(a) != text.count(b) for a, b in ("()", "[]")):
+        raise Unfit
+    return Edit(first, end._replace(column=end.column - (len(whole) - len(whole.rstrip(" \t")))), text)
+
+
+def _in_kernel(run: Run, spot: Spot) -> bool:
+    tokens, node = run.program.spelling.tokens, run.kernel.outer
+    return spot.file == node.token.file and node.token.line <= spot.line <= tokens[node.last].line
+
+
+def _checked(run: Run, array: Shared, edits: list[Edit]) -> list[Edit]:
+    """What stands outside the kernel may serve another kernel too, which no run of this one would show."""
+    program, spots = run.program, [array.declarator.token.written, *(edit.begin for edit in edits)]
+    alone = program.spelling.texts.count("__global__") == 1
+    if not alone and not all(spot and _in_kernel(run, spot) for spot in spots):
+        raise Unfit
+    return edits
+
+
+def padding(run: Run, array: Shared, extra: int) -> list[Edit]:
+    """More elements in the declaration's last dimension."""
+    node, tokens = array.declarator, run.program.spelling.tokens
+    if node.kind != "array_declarator" or "size" not in node.fields:
+        raise Unfit
+    size = _between(run, tokens[node["size"].first - 1], tokens[node.last])
+    if re.fullmatch(r"[1-9]\d*", size.text):
+        return _checked(run, array, [size._replace(text=str(int(size.text) + extra))])
+    plain = re.fullmatch(r"[\w.:+*/ -]+", size.text) and node["size"].bare.sign in ("", "+", "-", "*", "/")
+    exposed = node["size"].kind == "conditional_expression" or not plain
+    return _checked(run, array, [size._replace(text=f"{f'({size.text})' if exposed else size.text} + {extra}")])
+
+
+def _field(source: str, low: int, bits: int | None, to: int) -> str:
+    """Some bits of a number, moved to bit `to`. With no count of bits, all from `low` up."""
+    steps = [f">> {low}" * bool(low), f"& {(1 << bits) - 1}" if bits else "", f"<< {to}" * bool(to)]
+    for step in filter(None, steps):
+        source = f"({source} {step})"
+    return source
+
+
+def forms(anchors: Iterable[Anchor], triple: Triple) -> Iterator[tuple[Anchor, Anchor | None]]:
+    """Each subscript for a rule on bytes, with the row that it needs if its own value does not hold Y."""
+    period = 1 << triple.reach
+    for anchor in anchors:
+        row = anchor.row
+        if not is_power_of_two(anchor.unit) or anchor.unit > 1 << triple.base:
+            raise Unfit
+        if row and is_power_of_two(row.unit) and row.align % period == 0 and period > row.unit:
+            if not triple.base + triple.bits <= log2(row.unit) <= triple.y_low:
+                raise Unfit
+            yield anchor, row
+        elif anchor.align % period == 0:
+            yield anchor, None
+        else:
+            raise Unfit
+
+
+def swizzle(run: Run, array: Shared, anchors: Sequence[Anchor], triple: Triple, extent: int) -> list[Edit]:
+    """tile[r][c] becomes tile[r][c ^ r], and a flat subscript goes through a new function."""
+    program, edits, found = run.program, dict[Spot, Edit](), [*forms(anchors, triple)]
+    emitted = {token.written for token in program.spelling.tokens}
+    hidden = (spot for spot in program.source.words[array.name] - emitted if _in_kernel(run, spot))
+    if any(hidden):
+        raise Unfit  # a use under #if 0 would be left behind
+    unit, name = min((anchor.unit for anchor, row in found if not row), default=0), f"swizzle_{array.name}"
+    while name in program.source.words:
+        name += "_"
+    for anchor, row in found:
+        index = _between(run, anchor.before, anchor.after)
+        in_macro = index.begin.line != anchor.before.line or _is_macro(run, index.begin)
+        if index.text == "0" and not row:
+            continue
+        if row:
+            source = _between(run, row.before, row.after).text
+            if _CHANGES.search(source):
+                raise Unfit
+            source = source if _SIMPLE.fullmatch(source) and not in_macro else f"({source})"
+            bits = None if extent <= 1 << triple.reach else triple.bits
+            mask = _field(source, triple.y_low - log2(row.unit), bits, triple.base - log2(anchor.unit))
+            text = (
+                f"{index.text if _SIMPLE.fullmatch(index.text) and not in_macro else f'({index.text})'} ^ {mask}"
+            )
+            text = text if anchor.before.text == "[" else f"({text})"
+        elif scale := anchor.unit // unit // 2 * 2:
+            text = f"{name}({scale} * ({index.text})) / {scale}"
+        else:
+            text = f"{name}({index.text})"
+        if edits.setdefault(index.begin, index._replace(text=text)).text != text:
+            raise Unfit
+    _checked(run, array, [*edits.values()])
+    if not edits:
+        raise Unfit
+    if not any(name in edit.text for edit in edits.values()):
+        return [*edits.values()]
+    mask = _field("i", triple.y_low - log2(unit), triple.bits, triple.base - log2(unit))
+    return [_ahead(run, edits, f"__device__ inline int {name}(int i) {{ return i ^ {mask}; }}"), *edits.values()]
+
+
+def _is_macro(run: Run, spot: Spot) -> bool:
+    lines = run.program.files.lines(spot.file)
+    return lines[spot.line - 1].lstrip().startswith("#") or lines[spot.line - 2].rstrip().endswith("\\")
+
+
+def _ahead(run: Run, spots: Iterable[Spot], line: str) -> Edit:
+    """A new line above every declaration that is edited, and above the comment that belongs to it."""
+    files, first = run.program.files, min(spot.line for spot in spots)
+    tokens, lines = run.program.spelling.tokens, files.lines(files.main)
+    later = (node.token for _, node in run.program.declarations if tokens[node.last].line >= first)
+    at = next(token.line for token in later if token.file == files.main) - 1
+    while (
+        at
+        and re.fullmatch(r"//.*|[^#].*[^;{}]|[^#;{}]", lines[at - 1].strip())
+        and not _is_macro(run, Spot(files.main, at, 0))
+    ):
+        at -= 1
+    spot, ending = (
+        Spot(files.main, at + 1, int(lines[at][0] == "\ufeff")),
+        lines[0][len(lines[0].rstrip("\r\n")) :] or "\n",
+    )
+    return Edit(spot, spot, line + ending * 2)

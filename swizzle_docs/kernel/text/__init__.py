@@ -1,0 +1,1 @@
+"""From files to syntax trees whose every token knows where it was written."""
