@@ -1,6 +1,7 @@
 """The public Python API."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,19 +16,22 @@ from .spec.files import ExampleError, fault
 class Result:
     """An analysed example. Get one from `analyze`."""
 
-    def __init__(self, analysis: Analysis, file: str) -> None:
+    def __init__(self, analysis: load.Loaded, file: str) -> None:
         self._analysis = analysis
         self._file = file
 
     @property
     def offsets(self) -> Ints:
         """Each element's physical offset, by logical row and column: what `swizzle-docs map` prints."""
-        return self._analysis.layout.grid.copy()
+        with self._reporting():
+            return load.tile_of(self._analysis).layout.grid.copy()
 
     @property
-    def wavefronts(self) -> list[int]:
-        """The worst instruction's predicted wavefronts, for each access."""
-        return [access.cost.wavefronts for access in self._analysis.accesses]
+    def wavefronts(self) -> list[Any]:
+        """The worst instruction's predicted wavefronts, for each access. A kernel's site may have None."""
+        if isinstance(self._analysis, Analysis):
+            return [access.cost.wavefronts for access in self._analysis.accesses]
+        return [site.work and site.work.cost.wavefronts for site in self._analysis.reading.sites]
 
     @property
     def conflict_free(self) -> bool:
@@ -39,14 +43,19 @@ class Result:
 
     def export(self, target: str) -> str:
         """What `swizzle-docs export` prints. Raises ExampleError where the target cannot express the layout."""
-        try:
+        with self._reporting():
             return export(self._analysis, target)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
         except Problem as problem:
             raise ExampleError(fault(self._file, problem)) from None
 
 
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:
-    """Analyse an example file, or a mapping with the same keys. Raises ExampleError for bad input."""
+    """Analyse an example file, a mapping with its keys, or a kernel's source. Raises ExampleError."""
     if isinstance(example, Mapping):
-        return Result(load.from_data(example), "<example>")
+        return Result(load.from_mapping(example, "<example>"), "<example>")
     return Result(load.from_path(Path(example)), str(example))

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,11 @@ import click
 from .analysis import Analysis, load
 from .data.words import words
 from .engine import Problem, under
-from .export import TARGETS, export
+from .export import PATCH, TARGETS, export
 from .figures import FIGURES, KINDS, render
 from .figures.scene import Ask
 from .output import progress, write_whole
-from .report import story, text
+from .report import listing, story, text
 from .report.record import to_json
 from .spec import files
 from .spec.files import ExampleError
@@ -35,19 +35,39 @@ class _Commands(click.Group):
             ctx.exit(1)
 
 
+def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--gpu", metavar="NAME", help="For a kernel: the GPU. Default: nvidia."),
+        click.option(
+            "-D", "let", multiple=True, metavar="NAME=VALUE", help="A template parameter, argument or macro."
+        ),
+        click.option("--block", metavar="X,Y,Z", help="The block's size. Default: the launch in the file."),
+        click.option("--entry", metavar="NAME", help="Which __global__ function. Default: the only one."),
+    ):
+        command = option(command)
+    return command
+
+
 @contextmanager
-def _opened(file: Path) -> Iterator[Analysis]:
+def _loaded(file: Path, let: Sequence[str] = (), **flags: object) -> Iterator[load.Loaded]:
+    flags["let"] = {name: value if sign else "1" for name, sign, value in (each.partition("=") for each in let)}
     with progress("Searching for a swizzle") as report_progress:
         try:
-            yield load.from_path(file, report_progress)
+            yield load.from_path(file, report_progress, {key: value for key, value in flags.items() if value})
         except Problem as problem:
             raise ExampleError(files.fault(file, problem)) from None
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Analysis]:
+    with _loaded(file) as analysis:
+        yield load.tile_of(analysis)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="swizzle-docs")
 def main() -> None:
-    """Predict shared-memory bank conflicts for a tile described in a YAML file."""
+    """Predict shared-memory bank conflicts for a CUDA or HIP kernel, or for a tile described in YAML."""
     for stream in (sys.stdout, sys.stderr):  # source code and Chinese titles must survive any locale
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -56,13 +76,19 @@ def main() -> None:
 @main.command()
 @_FILE
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def analyze(file: Path, as_json: bool) -> None:
-    """Print the wavefront table, the notes and the solver's suggestion."""
-    with _opened(file) as analysis:
-        result = to_json(analysis)
-    if as_json:
-        click.echo(json.dumps(result, indent=2, ensure_ascii=False))
-        return
+@_kernel_flags
+def analyze(file: Path, as_json: bool, **flags: Any) -> None:
+    """Print a kernel with each access's wavefronts and the cures, or a tile's table and suggestion."""
+    with _loaded(file, **flags) as analysis:
+        if as_json:
+            click.echo(json.dumps(to_json(analysis), indent=2, ensure_ascii=False))
+        elif isinstance(analysis, Analysis):
+            _print_tile(analysis, to_json(analysis))
+        else:
+            click.echo("\n".join(listing.terminal(analysis, words("en"))))
+
+
+def _print_tile(analysis: Analysis, result: dict[str, Any]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
@@ -121,12 +147,14 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
 
 @main.command("export")
 @_FILE
-@click.option("--to", "target", required=True, type=click.Choice(TARGETS, case_sensitive=False))
-def export_(file: Path, target: str) -> None:
-    """Print the layout as source code, or a CUDA program that measures it."""
-    with _opened(file) as analysis:
+@click.option("--to", "target", required=True, type=click.Choice([*TARGETS, PATCH], case_sensitive=False))
+@_kernel_flags
+def export_(file: Path, target: str, **flags: Any) -> None:
+    """Print a tile's layout as source code or a program that measures it, or a kernel's cures as a patch."""
+    with _loaded(file, **flags) as analysis:
         source = export(analysis, target)
-    click.echo(source, nl=False)
+    # A patch must hold the file's own bytes, whatever its comments were saved in.
+    click.echo(source.encode("utf-8", "surrogateescape") if target == PATCH else source, nl=False)
 
 
 @main.command()

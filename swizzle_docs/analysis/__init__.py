@@ -46,7 +46,8 @@ class Analysis:
     progress: Progress | None
 
     def __post_init__(self) -> None:
-        self.tile, self.gpu = self.example.tile, self.example.gpu
+        self.tile, self.gpu, self.keys = self.example.tile, self.example.gpu, self.example.keys
+        self.name = self.tile.name
         self.changed = self.plain is not self.layout
         self.conflict_free = all(each.cost.conflict_free for each in self.accesses)
         self.extra_bytes = self.layout.bytes - self.plain.bytes

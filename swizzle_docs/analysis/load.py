@@ -2,21 +2,42 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..engine import Problem, Refusal
 from ..engine.solve.triples import Progress
 from ..spec.example import read_example
-from ..spec.files import ExampleError, read_bytes, refused
+from ..spec.files import ExampleError, fault, read_bytes, refused
+from ..spec.kernel import SUFFIXES, names_a_kernel
+from ..spec.keys import section
 from ..spec.punctuation import mend_yaml
 from ..spec.text import Document, decode, parse
 from . import Analysis, analyse
 
+if TYPE_CHECKING:
+    from .kernel import KernelAnalysis
 
-def from_path(path: Path, progress: Progress | None = None) -> Analysis:
-    return from_bytes(read_bytes(path), str(path), progress)
+Loaded: TypeAlias = "Analysis | KernelAnalysis"
+Flags = Mapping[str, Any]  # a kernel's keys, which go before those of its example
+_NONE: Flags = {}
 
 
-def from_bytes(data: bytes, file: str, progress: Progress | None = None) -> Analysis:
+def from_path(path: Path, progress: Progress | None = None, flags: Flags = _NONE) -> Loaded:
+    data = read_bytes(path)
+    if path.suffix.lower() in SUFFIXES:
+        return from_source(path, flags)
+    return from_bytes(data, str(path), progress, flags=flags)
+
+
+def from_source(path: Path, flags: Flags, fence: Path | None = None) -> "KernelAnalysis":
+    name = path.relative_to(fence).as_posix() if fence else path.name
+    return _kernel(Document({"kernel": name}), str(path), fence or path.parent, flags, bool(fence))
+
+
+def from_bytes(
+    data: bytes, file: str, progress: Progress | None = None, folder: Path | None = None, flags: Flags = _NONE
+) -> Loaded:
+    """`folder` is where the file is, if its name does not say."""
     try:
         text = decode(data)
     except Problem as problem:
@@ -24,7 +45,11 @@ def from_bytes(data: bytes, file: str, progress: Progress | None = None) -> Anal
     errors = []
     for attempt in dict.fromkeys([mend_yaml(text), text]):  # mending must never spoil a file that is good as it is
         try:
-            return _from_document(parse(attempt), file, progress)
+            if names_a_kernel((document := parse(attempt)).data):
+                return _kernel(document, file, folder or Path(file).parent, flags, True)
+            if flags:
+                raise Problem("kernel-flags")
+            return _tile(document, file, progress)
         except Problem as problem:
             errors.append(refused(file, Document(), [problem]))
         except ExampleError as error:
@@ -33,10 +58,21 @@ def from_bytes(data: bytes, file: str, progress: Progress | None = None) -> Anal
 
 
 def from_data(data: Mapping[str, object], file: str = "<example>") -> Analysis:
-    return _from_document(Document(data), file, None)
+    return _tile(Document(data), file, None)
 
 
-def _from_document(document: Document, file: str, progress: Progress | None) -> Analysis:
+def from_mapping(data: Mapping[str, object], file: str) -> Loaded:
+    """A caller's own mapping may name a kernel anywhere."""
+    return _kernel(Document(data), file, Path(), {}, False) if names_a_kernel(data) else from_data(data, file)
+
+
+def tile_of(loaded: Loaded) -> Analysis:
+    if not isinstance(loaded, Analysis):
+        raise Problem("kernel-not-tile")
+    return loaded
+
+
+def _tile(document: Document, file: str, progress: Progress | None) -> Analysis:
     try:
         analysis = analyse(read_example(document.data), progress)
     except Refusal as refusal:
@@ -44,3 +80,21 @@ def _from_document(document: Document, file: str, progress: Progress | None) -> 
     if document.problems:
         raise refused(file, document, document.problems)
     return analysis
+
+
+def _kernel(document: Document, file: str, folder: Path, flags: Flags, fenced: bool) -> "KernelAnalysis":
+    from .kernel import analyse_kernel
+
+    try:
+        keys, stated = section(document.data, "kernel"), section({"kernel": file, **flags}, "kernel")
+        keys |= stated | {"kernel": keys["kernel"], "let": keys.get("let", {}) | stated.get("let", {})}
+        if not document.problems:
+            return analyse_kernel(keys, folder, fenced)
+    except Refusal as refusal:
+        first = refusal.problems[0]
+        if "file" in first.facts:  # the fault is in the source
+            source = (folder / keys["kernel"]).parent / str(first.facts["file"])
+            first.path = ("kernel",)
+            raise ExampleError(fault(source, first, document.line(first))) from None
+        document.problems += refusal.problems
+    raise refused(file, document, document.problems)

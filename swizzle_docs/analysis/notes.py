@@ -1,11 +1,11 @@
 """Remarks on a valid example."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from ..engine import IDLE, Hardware, Instructions, Ints, Layout, Note, Problem, Triple, place
+from ..data.words import Text
+from ..engine import IDLE, Hardware, Instructions, Ints, Layout, Note, Op, Problem, Triple, place
 from ..engine.cost import cost_if_legal, paired
 from ..notation.cute import Cute
 from ..notation.spelling import Stated
@@ -49,11 +49,8 @@ def notes(
     if gpu.is_toy:
         yield Note("assumed-rule", "toy", ("gpu",), {})
     for number, each in enumerate(accesses):
-        doubts = gpu.doubts_about(each.access.op.kind, each.access.rule.width)
-        if doubt := next((doubt for doubt in doubts if _touches(doubt, each)), None):
-            yield Note(
-                "assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": doubt["says"]}
-            )
+        if claim := assumption(gpu, each.access.op, each.access.rule.width, each.lanes):
+            yield Note("assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": claim})
         if misread.holds_padding(tile, each):
             yield Note(
                 "counted-twice", "padded-twice", ("accesses", number), {"number": number + 1, "pitch": tile.pitch}
@@ -80,9 +77,13 @@ def _other_order(layout: Layout, cute: Cute, accesses: Sequence[Instructions]) -
     return other if trial.moved and all(cost_if_legal(trial, each) for each in accesses) else None
 
 
-def _touches(doubt: dict[str, Any], each: Instructions) -> bool:
-    when = "when" not in doubt or any(_CONDITIONS[name](each.lanes) for name in doubt["when"])
-    return when and doubt.get("lanes", each.access.op.lanes) == each.access.op.lanes
+def assumption(gpu: Hardware, op: Op, width: int, lanes: Ints) -> Text | None:
+    """What is assumed or disputed about the rule that these instructions meet."""
+    for doubt in gpu.doubts_about(op.kind, width):
+        when = "when" not in doubt or any(_CONDITIONS[name](lanes) for name in doubt["when"])
+        if when and doubt.get("lanes", op.lanes) == op.lanes:
+            return dict(doubt["says"])
+    return None
 
 
 def _repeats(lanes: Ints) -> bool:

@@ -6,9 +6,11 @@ from pathlib import Path
 from string import Template
 
 from ..analysis import Analysis
+from ..analysis.load import Loaded, tile_of
 from ..data.words import words
 from ..engine import Problem
 from ..engine.tile import Nested
+from ..report.kernel import no_cure_text
 from ..report.text import title
 from .bench import bench_fields
 from .expressions import function_body
@@ -42,11 +44,25 @@ _FIELDS: dict[str, Callable[[Analysis], Mapping[str, object]]] = {
     },
 }
 TARGETS = tuple(_FIELDS)
+PATCH = "patch"
 LAYOUT_TARGETS = tuple(target for target in TARGETS if target != "bench")
 
 
-def export(analysis: Analysis, target: str) -> str:
+def _patch(analysis: Loaded) -> str:
+    """Empty where there is nothing to cure."""
+    if isinstance(analysis, Analysis):
+        raise Problem("kernel-only", "--to")
+    if analysis.reading.conflicts and not analysis.best:
+        reasons = (no_cure_text(array, words("en")) for array in analysis.cures if array.conflicts)
+        raise Problem("kernel-no-cure", "--to", reasons=" ".join(reasons))
+    return analysis.patch(analysis.best)
+
+
+def export(loaded: Loaded, target: str) -> str:
     """Raises Problem where the target cannot express the layout, or cannot serve the GPU."""
+    if target == PATCH:
+        return _patch(loaded)
+    analysis = tile_of(loaded)
     if target not in TARGETS:
         raise Problem("unknown-target", "--to", target=target, choices=", ".join(TARGETS))
     say, fields = words("en"), dict(_FIELDS[target](analysis))

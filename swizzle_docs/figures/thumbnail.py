@@ -1,15 +1,22 @@
 """An example's picture on its card: its name, its layout, its outline, and its lanes in memory."""
 
 from colorsys import hls_to_rgb
+from typing import TYPE_CHECKING
 
 from ..analysis import Analysis
 from ..engine import Schedule, Tile, log2
+from ..report import listing
+from ..report.kernel import printable
 from ..report.text import swizzle_text
 from .lines import shown_lines
 from .palette import ROLES
 from .queue import lane_colour, sides
 from .scene import Box, Label, Line, Scene
 
+if TYPE_CHECKING:
+    from ..analysis.kernel import KernelAnalysis
+
+_TONES = {"good": ROLES["good"][1], "bad": ROLES["bad"][1], "unknown": "#ffffff"}
 _LEFT, _WIDE = 12, 232
 _HUES = (95, 35, 185, 225, 265, 305)  # for elements of 4 bits, 1 byte, 2 bytes and so on
 _LIT = {"good": "#ffffff", "bad": ROLES["bad"][1]}  # an image cannot follow the theme, so it is always dark
@@ -35,6 +42,24 @@ def thumbnail(analysis: Analysis) -> Scene:
     for n in range(panels):
         scene.boxes.append(Box(245 - wide + n * wide / panels, 9, wide / panels - 1, high, _tint(tile, 0.65)))
     _memory(scene, served)
+    return scene
+
+
+def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
+    """The outline of its listing, with a label where each access is."""
+    scene, shown = Scene(256, 160), listing.rows(analysis)[:40]
+    scene.boxes.append(Box(0, 0, 256, 160, "#18222d"))
+    name = analysis.name if len(analysis.name) < 19 else f"{analysis.name[:17]}…"
+    scene.labels.append(Label(_LEFT, 27, f"{name}()", "#ffffff", "start", 20))
+    step = min(112 / len(shown), 9)
+    for at, row in enumerate(shown):
+        text, y = printable(analysis.reading.lines(row.file)[row.number - 1])[:80], 40 + at * step
+        indent, colour = (
+            len(text) - len(text.lstrip()),
+            _TONES[listing.tone(row.sites)] if row.sites else "#46576a",
+        )
+        scene.boxes.append(Box(_LEFT + 2.4 * indent, y, 2.4 * (len(text) - indent), step * 0.6, colour))
+        scene.boxes += [Box(218, y, 26, step * 0.7, colour)] if row.sites else []
     return scene
 
 

@@ -13,7 +13,7 @@ from ..export import LAYOUT_TARGETS, TEMPLATES, export
 from ..export.bench import bench_problem
 from ..figures import palette, render, svg, tiles
 from ..figures.scene import Ask
-from ..figures.thumbnail import thumbnail
+from ..figures.thumbnail import kernel_thumbnail, thumbnail
 from ..notation import gpus
 from ..notation.names import BITS
 from ..report.text import title
@@ -24,14 +24,14 @@ from .html import ASSETS, compact, example_json
 from .library import Entry, Library
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "live", "playground", "views")]
+STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "kernel", "live", "playground", "views")]
 SCRIPT = f"{ASSETS}/site.js"
 # Comments, types among them, and indentation are a third of what a reader would download.
 _COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
 _FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
-_BUILD_ONLY |= {"solver", "form"}
+_BUILD_ONLY |= {"solver", "form", "kernel", "doubt", "remark"}
 
 
 def browser_data(say: Words) -> dict[str, Any]:
@@ -80,6 +80,7 @@ def common(library: Library) -> Iterator[tuple[str, str]]:
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
     for entry in library.good:
         yield _drawn(entry, "thumbnail.svg", _thumbnail)
+    for entry in library.tiles:
         yield _drawn(entry, "bench.cu", _bench)
 
 
@@ -92,12 +93,10 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
     later = {"words": words, **{key: data.pop(key) for key in ("templates", "tones")}}
     yield f"{ASSETS}/model.{say.language}.json", compact(data)
     yield f"{ASSETS}/figures.{say.language}.json", compact(later)
-    presets = [
-        [group.title(say), [json.loads(_preset(entry)) for entry in group.entries if not entry.faults]]
-        for group in library.groups
-    ]
+    groups = [(group, [entry for entry in group.entries if entry in library.tiles]) for group in library.groups]
+    presets = [[group.title(say), [json.loads(_preset(each)) for each in some]] for group, some in groups if some]
     yield f"{ASSETS}/presets.{say.language}.json", compact(presets)
-    for entry in library.good:
+    for entry in library.tiles:
         yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
 
 
@@ -110,7 +109,8 @@ def _preset(entry: Entry) -> str:
 
 
 def _thumbnail(entry: Entry) -> str:
-    return svg.standalone(thumbnail(entry.analysis), entry.analysis.tile.name)
+    scene = kernel_thumbnail(entry.kernel) if entry.is_kernel else thumbnail(entry.analysis)
+    return svg.standalone(scene, entry.loaded.name)
 
 
 def _bench(entry: Entry) -> str:

@@ -15,6 +15,13 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():
+            return _digest(path.read_bytes())
+    return ""
+
+
 @cache
 def _code_digest() -> str:
     """Changes with anything that could change a drawing."""
@@ -22,7 +29,7 @@ def _code_digest() -> str:
     sources = sorted(
         path for path in package.rglob("*") if path.suffix in (".py", ".toml", ".html", ".txt", ".json")
     )
-    libraries = " ".join(map(version, ("pygments", "pillow", "markdown-it-py")))
+    libraries = " ".join(map(version, ("pygments", "pillow", "markdown-it-py", "pcpp", "tree-sitter-cuda")))
     return _digest(libraries.encode() + b"".join(path.read_bytes() for path in sources))
 
 
@@ -47,6 +54,9 @@ class Memo:
             self._texts[key] = make()
             self.changed = True
         return self._texts[key]
+
+    def clear(self) -> None:
+        self._texts = {}
 
     def save(self) -> None:
         if self.changed:

@@ -2,10 +2,11 @@
 
 from markupsafe import Markup
 
+from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Problem
 from ..notation.names import nearest
-from ..report import text
+from ..report import kernel, text
 from ..report.story import verdict
 from . import html
 from .library import Entry, Library
@@ -37,10 +38,12 @@ def cards(library: Library, say: Words, only: str | None = None) -> str:
 
 def _card(entry: Entry, say: Words) -> Markup:
     def make() -> str:
-        analysis = entry.analysis
-        links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))
-        about = f"{analysis.tile.name} · {say.translated(analysis.gpu.label)}"
-        result = verdict(analysis, say, brief=True), analysis.conflict_free
-        return html.part("card", *links, text.title(analysis, say), about, *result)
+        links, loaded = (html.link(entry.page), html.link(entry.asset("thumbnail.svg"))), entry.loaded
+        if isinstance(loaded, Analysis):
+            subject, result = loaded.tile.name, verdict(loaded, say, brief=True)
+        else:
+            subject, result = loaded.files.main, kernel.verdict(loaded, say, brief=True)
+        about = f"{subject} · {say.translated(loaded.gpu.label)}"
+        return html.part("card", *links, text.title(loaded, say), about, result, loaded.conflict_free)
 
     return Markup(entry.memo.get(f"{say.language} card", make))

@@ -70,12 +70,18 @@ def playground_link(analysis: Analysis) -> Markup:
 
 
 def highlighted(source: str, language: str) -> Markup:
+    return part("code", Markup("\n").join(coloured_lines(source.strip("\n"), language)), language)
+
+
+def coloured_lines(source: str, language: str) -> list[Markup]:
     from pygments import highlight
     from pygments.formatters import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
-    body = highlight(source.replace(_MARK, ""), get_lexer_by_name(language), HtmlFormatter(nowrap=True))
-    return part("code", Markup(body.rstrip("\n")), language)
+    body = highlight(
+        source.replace(_MARK, ""), get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True)
+    )
+    return [Markup(line) for line in body.removesuffix("\n").split("\n")]
 
 
 def safe_markdown(text: str) -> Markup:

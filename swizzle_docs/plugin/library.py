@@ -4,15 +4,19 @@ import json
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..analysis import Analysis, load
 from ..data.words import Text, Words
+from ..engine import Problem
 from ..output import progress
 from ..spec import files
 from ..spec.files import ExampleError, Fault
-from .cache import Memo
+from .cache import Memo, file_digest
 from .html import ASSETS
+
+if TYPE_CHECKING:
+    from ..analysis.kernel import KernelAnalysis
 
 
 class Entry:
@@ -20,6 +24,7 @@ class Entry:
         self.name = path.stem
         self.path = shown_path
         self.page = page
+        self._folder = path.parent
         self.faults: tuple[Fault, ...] = ()
         self.source = b""
         try:
@@ -27,17 +32,48 @@ class Entry:
         except ExampleError as error:
             self.faults = error.faults
         self.memo = Memo(cache_folder, path.name, page.encode() + self.source)
+        if self.memo and any(file_digest(self._folder / name) != digest for name, digest in self._inputs.items()):
+            self.memo.clear()
 
     @cached_property
+    def loaded(self) -> load.Loaded:
+        return load.from_bytes(self.source, self.path, folder=self._folder)
+
+    @property
     def analysis(self) -> Analysis:
-        return load.from_bytes(self.source, self.path)
+        return load.tile_of(self.loaded)
+
+    @property
+    def kernel(self) -> "KernelAnalysis":
+        if isinstance(self.loaded, Analysis):
+            raise Problem("kernel-only")
+        return self.loaded
+
+    @property
+    def _inputs(self) -> dict[str, str]:
+        """The digest of each file that a kernel read or looked for. A tile has none."""
+
+        def read() -> str:
+            if isinstance(self.loaded, Analysis):
+                return "{}"
+            folder = self.loaded.files.path.parent.relative_to(self._folder)
+            return json.dumps(
+                {str(folder / n): file_digest(self._folder / folder / n) for n in self.loaded.files.texts}
+            )
+
+        found: dict[str, str] = json.loads(self.memo.get("inputs", read))
+        return found
+
+    @property
+    def is_kernel(self) -> bool:
+        return bool(self._inputs)
 
     @cached_property
     def place(self) -> tuple[Text | None, float]:
         """Its `group` and `order`. Without an order it comes last."""
 
         def read() -> str:
-            return json.dumps([self.analysis.example.keys.get(key) for key in ("group", "order")])
+            return json.dumps([self.loaded.keys.get(key) for key in ("group", "order")])
 
         group, order = (None, None) if self.faults else json.loads(self.memo.get("place", read))
         return group, float("inf") if order is None else order
@@ -48,7 +84,7 @@ class Entry:
     def check(self) -> None:
         if not self.memo and not self.faults:  # only a good file leaves a cache behind
             try:
-                _ = self.analysis
+                _ = self._inputs
             except ExampleError as error:
                 self.faults = error.faults
 
@@ -86,6 +122,11 @@ class Library:
     @property
     def good(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if not entry.faults]
+
+    @cached_property
+    def tiles(self) -> list[Entry]:
+        """Call `check` first."""
+        return [entry for entry in self.good if not entry.is_kernel]
 
     @cached_property
     def groups(self) -> list[Group]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import TYPE_CHECKING
 
 from ..analysis import Analysis
 from ..data import table
@@ -14,10 +15,13 @@ from ..figures.bits import drawn_rule
 from ..notation import gpus, tma
 from ..notation.lanes import placing
 from ..notation.names import MENU
-from ..report import text
+from ..report import kernel, text
 from ..report.story import solver_helps, verdict
 from . import html
 from .library import Entry
+
+if TYPE_CHECKING:
+    from ..analysis.kernel import KernelAnalysis
 
 _COMMON_TYPES = (
     "fp4",
@@ -68,14 +72,19 @@ def _sections(analysis: Analysis) -> dict[str, list[str]]:
     helped = analysis.changed and each.plain and each.plain.conflicts and (own or analysis.conflict_free)
     why = "plain" if helped else "free" if analysis.conflict_free else "conflict"
     cure = ["text:derivation"] if analysis.layout.moved or helped else []
-    if own:
+    fixed = any("index" in each.access.stated for each in analysis.accesses)  # no slider moves an index
+    if own and not fixed:
         cure.append("try:swizzle" if helped else "try:element")
     elif helped:
         cure.append("figure:access side=after")
     if not analysis.conflict_free:
         cure.append("text:suggestion")
-    solved = f" swizzle=auto padding=0 panel={tile.panel}" if solver_helps(analysis) else ""
-    if solved:
+    solved = (
+        f" swizzle=auto padding=0 panel={tile.panel}"
+        if solver_helps(analysis) and not (fixed and tile.padding)
+        else ""
+    )
+    if solved and not fixed:
         cure.append(f"try:swizzle{solved}")
     picture = ["figure:lanes" if tile.outer == 1 and not analysis.changed else "figure:lines"]
     if analysis.layout.moved and 1 < each.access.vector <= tile.dtype.fitting(analysis.gpu.word):
@@ -93,9 +102,27 @@ def _sections(analysis: Analysis) -> dict[str, list[str]]:
     }
 
 
+def _kernel_sections(analysis: "KernelAnalysis") -> dict[str, list[str]]:
+    return {
+        "top": ["text:verdict", "text:description"],
+        "listing": ["code:kernel"],
+        "cures": ["code:cures"] if analysis.reading.conflicts else [],
+        "cured": ["code:cured"] if analysis.best else [],
+        "notes": ["text:notes"] if analysis.notes else [],
+        "reference": ["table:reference"],
+    }
+
+
 def _example_page(entry: Entry, say: Words) -> Generated:
-    analysis, body, ids, shown = entry.analysis, [], [], []
-    for key, things in _sections(analysis).items():
+    analysis, body, ids, shown = entry.loaded, [], [], []
+    if isinstance(analysis, Analysis):
+        sections, summary = _sections(analysis), [verdict(analysis, say), text.predicted_for(analysis, say)]
+    else:
+        sections, summary = (
+            _kernel_sections(analysis),
+            [kernel.verdict(analysis, say), kernel.grounds(analysis, say)],
+        )
+    for key, things in sections.items():
         name = key.partition("-")[0]
         if things:
             ids.append(name)
@@ -107,8 +134,7 @@ def _example_page(entry: Entry, say: Words) -> Generated:
             body += ['<div id="bits"></div>'] if thing == diagram else []
             body.append(f"[[sw . {thing}]]")
         shown += things
-    description = say.join([verdict(analysis, say), text.predicted_for(analysis, say)])
-    return Generated(page_markdown(text.title(analysis, say), description, body), ids, entry.name, shown)
+    return Generated(page_markdown(text.title(analysis, say), say.join(summary), body), ids, entry.name, shown)
 
 
 def playground_page(say: Words) -> Generated:

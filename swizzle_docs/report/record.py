@@ -3,11 +3,15 @@
 from typing import Any
 
 from ..analysis import Analysis
+from ..analysis.load import Loaded
 from ..data.words import words
+from . import kernel
 from .text import note_text
 
 
-def to_json(analysis: Analysis) -> dict[str, Any]:
+def to_json(analysis: Loaded) -> dict[str, Any]:
+    if not isinstance(analysis, Analysis):
+        return kernel.to_json(analysis)
     triple, found = analysis.stated_triple, analysis.suggestion
     return {
         "gpu": analysis.gpu.key,

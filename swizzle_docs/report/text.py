@@ -1,14 +1,15 @@
 """Names and short sentences."""
 
 from ..analysis import Analysis
+from ..analysis.load import Loaded
 from ..analysis.merging import splits
 from ..data.words import Words
 from ..engine import Access, Cost, Layout, Note, Tile, Triple, place
 from ..notation.lanes import is_addressed, placing
 
 
-def title(analysis: Analysis, say: Words) -> str:
-    return say.translated(analysis.example.keys.get("title")) or analysis.tile.name
+def title(analysis: Loaded, say: Words) -> str:
+    return say.translated(analysis.keys.get("title")) or analysis.name
 
 
 def predicted_for(analysis: Analysis, say: Words) -> str:

@@ -13,6 +13,7 @@ from ..notation.names import dtype
 from ..notation.spelling import Formula, Stated
 from ..notation.triton import Triton
 from .formulas import parse_swizzle, resolved
+from .kernel import names_a_kernel
 from .keys import KEYS, Data, section
 
 _FOR_THE_SITE = ("description", "group", "order")
@@ -38,6 +39,8 @@ def read_example(data: object) -> Example:
     """Raises Refusal with every fault in the keys and values. The analysis checks that they fit together."""
     if data is None:
         raise Problem("empty")
+    if names_a_kernel(data):
+        raise Problem("kernel-here", "kernel")
     keys = section(data, "example")
     keys.setdefault("accesses", FORMAT["usual_accesses"])
     let, gpu = resolved(keys.get("let")), gpus.hardware(keys.get("gpu", gpus.USUAL))

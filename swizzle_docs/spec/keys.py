@@ -9,18 +9,19 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from ..data import FORMAT, LIMITS
+from ..data import FORMAT, LIMITS, table
 from ..engine import Problem, Refusal, gather
 from ..notation import tma
 from ..notation.gpus import gpu_name
 from ..notation.lanes import placing
 from ..notation.names import dtype, nearest, operation
-from . import formulas, values
+from . import formulas, kernel, values
 from .formulas import Scope
 from .values import squash
 
 Data = dict[str, Any]
-KEYS: dict[str, dict[str, Data]] = FORMAT["keys"]
+_FOR_ANY = {key: FORMAT["keys"]["example"][key] for key in ("title", "description", "group", "order", "gpu")}
+KEYS: dict[str, dict[str, Data]] = FORMAT["keys"] | {"kernel": _FOR_ANY | table("kernel")["keys"]}
 FORMS: list[str] = FORMAT["swizzle_forms"]
 _OUTERMOST = Scope()
 
@@ -171,5 +172,8 @@ _READERS: dict[str, Callable[[Any, Data, Scope], object]] = {
     "formula": lambda value, _, scope: formulas.of_lanes(value, scope),
     "remap": lambda value, key, scope: formulas.of_elements(value, key["names"], scope),
     "swizzle": lambda value, _, scope: _swizzle(value, scope),
+    "block": lambda value, *_: kernel.block(value),
+    "given": lambda value, *_: kernel.given(value),
+    "lines": lambda value, *_: kernel.lines(value),
     "accesses": lambda value, _, scope: _accesses(value, scope),
 }

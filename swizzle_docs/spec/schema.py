@@ -27,6 +27,9 @@ def json_schema() -> Data:
         "padding": formula | {"minimum": 0, "maximum": LIMITS["elements"]},
         "let": {"type": ["object", "string"], "additionalProperties": formula},
         "loops": {"type": "object", "additionalProperties": up_to(3, formula)},
+        "block": up_to(3, size),
+        "given": {"type": ["object", "string"], "additionalProperties": {"type": ["string", "number", "boolean"]}},
+        "lines": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1}},
         "scalar": {"type": "string"},
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
         "gpu": either(named(*gpus.NAMES), "gpu"),
@@ -52,4 +55,5 @@ def json_schema() -> Data:
         for section, keys in KEYS.items()
     }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Swizzle example"}
-    return head | sections.pop("example") | {"$defs": sections}
+    kinds = {"if": {"required": ["kernel"]}, "then": sections.pop("kernel"), "else": sections.pop("example")}
+    return head | kinds | {"$defs": sections}

@@ -16,6 +16,7 @@ from ...spec.files import ExampleError
 from .. import gallery, pages
 from .exercises import EXERCISES
 from .folds import FOLDS
+from .kernels import KERNELS, kernel_file
 from .listings import LISTINGS, listing
 from .live import LIVE
 from .numbers import NUMBERS
@@ -25,10 +26,12 @@ from .reference import REFERENCE
 from .request import Context, Request
 from .tables import TABLES
 
-THINGS = NUMBERS | PICTURES | LIVE | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
+# A kernel has its own form of a few things, and some that a tile has not.
+THINGS = KERNELS | NUMBERS | PICTURES | LIVE | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
 # These read more than one example, so they are put together on each build.
 _UNCACHED: dict[str, Callable[[Request], str]] = {
     "listing:": listing,
+    "kernel:": kernel_file,
     "page:gallery": lambda r: gallery.cards(r.context.library, r.say, r.options.get("group")),
     "page:playground": lambda r: pages.playground(r.say),
 }
@@ -38,17 +41,18 @@ def expand(text: str, context: Context, alone: bool = True) -> str:
     """The HTML for one directive's text. Raises Problem."""
     request = Request.parse(text, context)
     thing = request.thing
-    uncached = _UNCACHED.get("listing:" if thing.startswith("listing:") else thing)
+    uncached = _UNCACHED.get(thing) or _UNCACHED.get(thing.partition(":")[0] + ":")
+    things = THINGS | KERNELS if request.entry and request.entry.is_kernel else THINGS
     if not uncached and thing not in THINGS:
         raise Problem("unknown-thing", name=thing, nearest=nearest(thing, [*THINGS, *_UNCACHED]))
     if not alone and thing not in NUMBERS:
         raise Problem("not-alone", thing)
-    if uncached:
-        return uncached(request)
     memo = request.entry.memo if request.entry else context.library.shared
     try:
+        if uncached:
+            return uncached(request)
         return memo.get(
-            f"{request.say.language} {thing} {request.options}", lambda: str(escape(THINGS[thing](request)))
+            f"{request.say.language} {thing} {request.options}", lambda: str(escape(things[thing](request)))
         )
     except ExampleError as error:
         raise error.faults[0].problem from None

@@ -15,7 +15,7 @@ from .. import html
 from .live import NUMBERS, browser_example
 from .request import Request
 
-_PLACING = ["row", "col", "offset", "offsets", "lanes", "when", "steps", "threads"]
+_PLACING = ["row", "col", "offset", "index", "unit", "offsets", "lanes", "when", "steps", "for", "threads"]
 
 
 def _setting(analysis: Analysis, say: Words) -> str:

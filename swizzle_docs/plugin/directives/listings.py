@@ -3,7 +3,8 @@
 import hashlib
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from ...engine import Problem
 from ...export import LAYOUT_TARGETS, SPELLED_BY, export
@@ -14,7 +15,7 @@ from .request import Request
 
 _LANGUAGES = {"python": "python", "cuda": "cuda", "cute": "cpp", "triton": "python"}
 _SUFFIXES = {".py": "python", ".cu": "cuda", ".cpp": "cpp", ".hpp": "cpp", ".yaml": "yaml", ".yml": "yaml"}
-_MARKER = re.compile(r"^[ \t]*(?://|#) \[(/?)([\w-]+)\]\n", re.MULTILINE)
+_MARKER = re.compile(r"[ \t]*(?://|#) \[(/?)([\w-]+)\]\s*$")
 
 
 def _exported(request: Request, target: str) -> str:
@@ -40,19 +41,30 @@ def _exports(request: Request) -> str:
     return html.part("tabs", "sw-" + hashlib.sha256(identity.encode()).hexdigest()[:8], tabs)
 
 
-def listing(request: Request) -> str:
-    """A file, or with `part=NAME` its lines between the comments [NAME] and [/NAME]."""
-    name, docs_dir = request.thing.removeprefix("listing:"), request.context.docs_dir.resolve()
+def named_file(request: Request) -> Path:
+    kind, _, name = request.thing.partition(":")
+    docs_dir = request.context.docs_dir.resolve()
     path = (docs_dir / name).resolve()
     if not (path.is_relative_to(docs_dir) and path.is_file()):
-        raise Problem("no-listing", "listing", name=name)
-    text = path.read_text("utf-8", errors="replace")
+        raise Problem("no-listing", kind, name=name)
+    return path
+
+
+def part_of(request: Request, lines: Sequence[str]) -> list[int]:
+    """The numbers of all the lines, or with `part=NAME` of those between the comments [NAME] and [/NAME]."""
+    marks = {number: match.groups() for number, line in enumerate(lines, 1) if (match := _MARKER.match(line))}
+    first, last, places = 0, len(lines) + 1, {mark: number for number, mark in marks.items()}
     if part := request.options.get("part"):
-        marks = {match.groups(): match for match in _MARKER.finditer(text)}
-        if ("", part) not in marks or ("/", part) not in marks:
-            raise Problem("no-part", "part", part=part, name=name)
-        text = text[marks["", part].end() : marks["/", part].start()]
-    text = textwrap.dedent(_MARKER.sub("", text)).strip("\n")
+        if ("", part) not in places or ("/", part) not in places:
+            raise Problem("no-part", "part", part=part, name=request.thing.partition(":")[2])
+        first, last = places["", part], places["/", part]
+    return [number for number in range(first + 1, last) if number not in marks]
+
+
+def listing(request: Request) -> str:
+    path = named_file(request)
+    lines = path.read_text("utf-8", errors="replace").split("\n")
+    text = textwrap.dedent("\n".join(lines[number - 1] for number in part_of(request, lines))).strip("\n")
     language = _SUFFIXES.get(path.suffix, "text")
     return request.context.library.shared.get(
         f"listing {language} {text}", lambda: html.highlighted(text, language)

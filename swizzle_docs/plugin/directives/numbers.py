@@ -56,7 +56,7 @@ def _error(request: Request) -> str:
 
 
 def _link(request: Request) -> object:
-    return html.part("anchor", html.link(request.file.page), text.title(request.file.analysis, request.say))
+    return html.part("anchor", html.link(request.file.page), text.title(request.file.loaded, request.say))
 
 
 NUMBERS: dict[str, Callable[[Request], object]] = {

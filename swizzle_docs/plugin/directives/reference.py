@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from ...analysis import load
-from ...data import LIMITS, published_cases
+from ...data import LIMITS, published_cases, table
 from ...engine import IDLE, Triple
 from ...engine.cost import count
 from ...notation import gpus, tma
@@ -84,6 +84,7 @@ def _types(request: Request) -> str:
 
 def _limits(request: Request) -> str:
     rows = [(request.say(f"limit.{key}"), limit) for key, limit in LIMITS.items()]
+    rows += [(request.say(f"limit.kernel-{key}"), limit) for key, limit in table("kernel")["limits"].items()]
     return html.part("table", head(request, "limit value"), rows)
 
 

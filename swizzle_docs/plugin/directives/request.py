@@ -18,7 +18,7 @@ from ...spec import values
 from ..library import Entry, Library
 
 CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
-OPTIONS = ("access", "at", "light", "side", "part", "group")
+OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "entry", "block")
 
 
 class Context(NamedTuple):
@@ -88,7 +88,7 @@ class Request:
     def gpu(self) -> Hardware:
         """For what needs no tile."""
         if "gpu" not in self.options:
-            return self.entry.analysis.gpu if self.entry else gpus.hardware()
+            return self.entry.loaded.gpu if self.entry else gpus.hardware()
         with under("gpu"):
             return gpus.hardware(gpus.gpu_name(values.name(self.options["gpu"])))
 

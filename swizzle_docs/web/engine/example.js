@@ -9,6 +9,7 @@ import { hardware } from "./gpus.js";
 import { section } from "./keys.js";
 import { Problem, under } from "./problems.js";
 import { makeTile } from "./tile.js";
+import { isMapping } from "./values.js";
 
 /** @type {(defined: Let, swizzle?: any) => Stated} */
 function stated(defined, swizzle = "auto") {
@@ -24,6 +25,7 @@ function stated(defined, swizzle = "auto") {
 /** @type {(data: unknown) => Example} Throws every fault in the keys and values. */
 export function readExample(data) {
   if (data === null) throw new Problem("empty");
+  if (isMapping(data) && "kernel" in data) throw new Problem("kernel-here", {}, "kernel");
   const keys = section(data, "example");
   keys.accesses ??= model.usual_accesses;
   const [{ dtype, major = "row", start = 0 }, defined, gpu] = [keys, resolved(keys.let), hardware(keys.gpu)];

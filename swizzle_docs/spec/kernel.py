@@ -1,0 +1,64 @@
+"""The values of an example that names a kernel, which are also what the command line's flags stand for."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from math import prod
+
+from ..data import LIMITS, table
+from ..engine import Problem, gather
+from ..notation.let import definitions
+from . import values
+from .punctuation import to_ascii
+
+SUFFIXES: list[str] = table("kernel")["suffixes"]
+
+
+def names_a_kernel(data: object) -> bool:
+    return isinstance(data, Mapping) and "kernel" in map(values.squash, map(str, data))
+
+
+def block(value: object) -> list[int]:
+    parts = (
+        value if isinstance(value, list | tuple) else re.split(r" ?[,x*] ?| ", values.word(value).strip("()[] "))
+    )
+    sizes = [values.whole(part, 1, LIMITS["threads"]) for part in parts]
+    if not 1 <= len(sizes) <= 3 or prod(sizes) > LIMITS["threads"]:
+        raise Problem("kernel-threads", limit=LIMITS["threads"])
+    return sizes
+
+
+def given(value: object) -> dict[str, str]:
+    """Each is a number, an expression or a type, and is read as C."""
+    if isinstance(value, str):
+        return {
+            name: f"({each.type})({each.text})" if each.type else each.text
+            for name, each in definitions(to_ascii(value)).items()
+        }
+    if not isinstance(value, Mapping):
+        raise Problem("not-mapping")
+
+    def text(name: str, stated: object) -> str:
+        if not re.fullmatch(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", name, re.ASCII):
+            raise Problem("bad-name")
+        if len(found := " ".join(to_ascii(values.scalar(stated)).split())) > LIMITS["formula"]:
+            raise Problem("formula-length", length=len(found), limit=LIMITS["formula"])
+        return found
+
+    return dict(
+        zip(
+            map(str, value),
+            gather(((str(key),), partial(text, str(key), value[key])) for key in value),
+            strict=True,
+        )
+    )
+
+
+def lines(value: object) -> dict[int, int]:
+    if not isinstance(value, Mapping):
+        raise Problem("kernel-expect")
+
+    def pair(line: object) -> tuple[int, int]:
+        return values.whole(line, 1, LIMITS["elements"]), values.whole(value[line], 1, 64)
+
+    return dict(gather(((str(line),), partial(pair, line)) for line in value))
