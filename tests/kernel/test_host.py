@@ -1,0 +1,104 @@
+"""The reader's addresses against those of the same kernel compiled for the host, and its cures against both."""
+
+import re
+
+import pytest
+
+from swizzle_docs.analysis import load
+from tests.helpers import EXAMPLES, run, tool
+from tests.kernel import generate
+from tests.kernel.host import direction, on_the_host, predicted, read
+
+ATLAS = sorted(EXAMPLES.glob("kernel-*.yaml"))
+
+
+def cured_sources(analysis):
+    found = [cure.edits for cures in analysis.cures.values() for cure in cures]
+    return list(
+        dict.fromkeys("".join(analysis.changed_lines(edits)) for edits in [*found, analysis.best] if edits)
+    )
+
+
+def holds_on_the_host(folder, source, call, keys):
+    """For the kernel and for each cure of it: the addresses are the host's, and the results stay the same."""
+    analysis, results = read(folder, source, **keys), set()
+    sources = [source, *cured_sources(analysis)]
+    together = "".join(f"namespace n{n} {{\n#line 1\n{text}}}\n" for n, text in enumerate(sources))
+    launches = [(f"n{n}::{call}", analysis.reading.run.block) for n in range(len(sources))]
+    for text, (accesses, result) in zip(sources, on_the_host(folder, together, launches), strict=True):
+        reading = read(folder, text, **keys).reading
+        assert accesses
+        assert predicted(reading.sites) == accesses, text
+        assert text == source or reading.total < analysis.reading.total
+        results.add(result)
+    assert len(results) == 1
+    return sources
+
+
+@pytest.mark.parametrize("path", ATLAS, ids=lambda path: path.stem)
+def test_the_atlas(tmp_path, path):
+    analysis = load.from_path(path)
+    source, sizes = (
+        analysis.files.path.read_text(),
+        {"K": "16" if "sgemm" in path.name else "128", "N": "128", "n": "64"},
+    )
+    formal = re.search(rf"void {analysis.name}\((.*?)\)", source)[1].split(", ")
+    given = {name: sizes[name] for each in formal if (name := each.split()[-1]) in sizes}
+    call = ", ".join(given.get(each.split()[-1], f"Buffer{{{n}}}") for n, each in enumerate(formal))
+    keys = {"entry": analysis.name, "block": analysis.reading.run.block, "gpu": analysis.gpu.key, "let": given}
+    sources = holds_on_the_host(tmp_path, source, f"{analysis.name}({call})", keys)
+    assert not analysis.reading.partial
+    assert (len(sources) > 1) == (not analysis.conflict_free and analysis.name != "structs")
+
+
+def test_the_atlas_compiles_with_nvcc_before_and_after(tmp_path):
+    sources = {}
+    for analysis in (each for each in map(load.from_path, ATLAS) if each.gpu.isa == "nvidia"):
+        sources |= dict.fromkeys([analysis.files.path.read_text(), *cured_sources(analysis)])
+    assert len(sources) > 14
+    together = "".join(f"namespace n{n} {{\n{text}}}\n" for n, text in enumerate(sources))
+    (tmp_path / "atlas.cu").write_text(f"#include <cuda_fp16.h>\n{together}")
+    run(tool("nvcc"), "-arch=sm_90", "-Werror", "all-warnings", "--keep", "-c", "atlas.cu", cwd=tmp_path)
+    ptx = (tmp_path / "atlas.ptx").read_text()
+    assert all(name in ptx for name in ("ld.shared.v4", "cp.async.cg", "ldmatrix", "mma.sync", "stmatrix"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_patched_kernel_computes_the_same(tmp_path, seed):
+    sources = holds_on_the_host(tmp_path, generate.transposing(seed), "k(Buffer{0}, Buffer{1})", {"block": 256})
+    assert len(sources) > 1
+
+
+def generated(folder, seeds, blind, values):
+    """Each kernel's reading, with its accesses on the host for each value of its argument."""
+    kernels, padding = [generate.Kernel(seed, blind) for seed in seeds], generate.SHARED.count("\n")
+    source = generate.SHARED + "".join(f"#line {padding + 1}\n{kernel.source}" for kernel in kernels)
+    runs = iter(
+        on_the_host(folder, source, [(f"{each.name}({n})", each.block) for each in kernels for n in values])
+    )
+    for kernel in kernels:
+        analysis = read(folder, generate.SHARED + kernel.source, block=kernel.block)
+        yield kernel, analysis.reading, [next(runs)[0] for _ in values]
+
+
+@pytest.mark.parametrize("first", [0, 30])
+def test_generated_kernels(tmp_path, first):
+    touched = 0
+    for kernel, reading, (accesses,) in generated(tmp_path, range(first, first + 30), False, [0]):
+        assert not reading.partial, kernel.source
+        assert predicted(reading.sites) == accesses, kernel.source
+        touched += len(accesses)
+    assert touched > 10_000
+
+
+def test_what_is_counted_holds_whatever_an_unknown_argument_is(tmp_path):
+    """A site that has a count must cover every address that the host takes there."""
+    checked = doubted = 0
+    for kernel, reading, runs in generated(tmp_path, range(100, 130), True, [0, 1, 6, 27]):
+        unsure = {(each.where[1], direction(each)) for each in reading.sites if each.doubt or each.site.varies}
+        taken = {key for accesses in runs for key in accesses if key[:2] not in unsure}
+        assert taken <= predicted(reading.sites).keys(), kernel.source
+        assert reading.partial == bool(unsure)
+        checked, doubted = checked + len(taken), doubted + len(unsure)
+    assert checked > 10_000
+    assert doubted > 20
