@@ -83,6 +83,7 @@ nav:
       - tutorial/worked.md
       - tutorial/practice.md
   - Real kernels:
+      - kernels/check.md
       - kernels/wide.md
       - kernels/ldmatrix.md
       - kernels/tma.md
@@ -98,6 +99,7 @@ nav:
   - Manual:
       - manual/authoring.md
       - manual/format.md
+      - manual/kernels.md
       - manual/playground.md
       - manual/directives.md
       - manual/plugin.md

@@ -7,11 +7,15 @@ from pathlib import Path
 
 import playwright
 import pytest
+from click.testing import CliRunner
 
 from swizzle_docs import ExampleError, analyze
+from swizzle_docs.cli import main
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
+ATLAS = sorted(path for path in EXAMPLES.glob("*.yaml") if "\nkernel:" in "\n" + path.read_text("utf-8"))
+TILES = sorted({*EXAMPLES.glob("*.yaml")} - {*ATLAS})
 NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that its tests need no installed program
 _HOW = {
     "chromium": "apt install chromium, or set CHROMIUM to a Chrome binary",
@@ -47,6 +51,12 @@ def run(*command, check=True, env=None, **options):
     done = subprocess.run(command, capture_output=True, text=True, encoding="utf-8", env=env, **options)
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def cli(*arguments, status=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stderr if status else result.stdout
 
 
 def build(folder, *arguments, python=sys.executable, **options):

@@ -4,11 +4,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from swizzle_docs.cli import main
 from swizzle_docs.figures import FIGURES
-from tests.helpers import EXAMPLES, run, write
+from tests.helpers import EXAMPLES, cli, run, write
 
 WIDE = EXAMPLES / "int-32x128.yaml"
 
@@ -16,12 +14,6 @@ WIDE = EXAMPLES / "int-32x128.yaml"
 @pytest.fixture(autouse=True)
 def _in_tmp_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def cli(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.stderr if status else result.stdout
 
 
 def test_analyze():

@@ -55,7 +55,7 @@ def test_every_listing_runs_or_compiles(tmp_path, path):
     else:
         run(tool("nvcc"), "-std=c++17", "-w", "-arch=sm_80", "-I", cute_headers(), "-c", path, cwd=tmp_path)
         assert list(tmp_path.glob("*.o"))
-    assert any(f"listing:listings/{path.name}" in page(name) for name in PAGES)
+    assert any(f":listings/{path.name}" in page(name) for name in PAGES)
 
 
 def test_python_listings():
@@ -116,20 +116,24 @@ def test_the_gemm_listing_has_the_engines_mask():
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_manuals_examples_run(tmp_path, language):
     shutil.copytree(EXAMPLES, tmp_path / "docs/examples")
-    for number, text in enumerate(blocks(page("manual/authoring.md", language), "yaml")):
+    for number, text in enumerate(
+        blocks(page("manual/authoring.md", language) + page("kernels/check.md", language), "yaml")
+    ):
         write(tmp_path, {f"docs/examples/guide-{number}.yaml": text})
     commands = [
         line
-        for name in ("authoring", "cli")
-        for text in blocks(page(f"manual/{name}.md", language), "sh")
+        for name in ("manual/authoring", "manual/cli", "kernels/check")
+        for text in blocks(page(f"{name}.md", language), "sh")
         for line in text.splitlines()
     ]
-    commands = [shlex.split(line)[1:] for line in commands if "swizzle-docs " in line]
+    commands = [shlex.split(line.partition(" > ")[0])[1:] for line in commands if "swizzle-docs " in line]
     assert len(commands) > 6
     for arguments in commands:
         run(Path(sys.executable).with_name("swizzle-docs"), *arguments, cwd=tmp_path)
-    (printed,) = blocks(page("manual/cli.md", language), "json")
-    assert json.loads(printed) == analyze(EXAMPLES / "int-32x128.yaml").to_dict()
+    kernel = analyze(EXAMPLES / "transpose.cu").to_dict()
+    del kernel["sites"][1:], kernel["arrays"][0]["cures"][1:]
+    printed = map(json.loads, blocks(page("manual/cli.md", language), "json"))
+    assert [*printed] == [analyze(EXAMPLES / "int-32x128.yaml").to_dict(), kernel]
 
     site = {
         "own/mkdocs.yml": blocks(page("manual/plugin.md", language), "yaml")[0],

@@ -4,6 +4,7 @@
 # Keys and values
 - {example: null, errors: [empty]}
 - {example: [1], errors: [not-mapping]}
+- {example: {kernel: a.cu, block: 32}, errors: [kernel kernel-here], says: "swizzle-docs analyze"}
 - {example: {"dtype:float": null, shape: 8}, errors: ["dtype:float key-space"], says: "as in dtype: value"}
 - {example: {dtype: int, DType: int, shape: 8}, errors: [dtype duplicate-key]}
 - {example: {swizle: none}, errors: [dtype missing-key, shape missing-key, swizle unknown-key], says: "mean swizzle?"}

@@ -13,7 +13,7 @@ from swizzle_docs.data.words import words
 from swizzle_docs.plugin.assets import browser_data, yaml_parser
 from tests import generate
 from tests.files import AMBIGUITIES, CLEAN, EXCESSES, EXPECTED, SPELLINGS
-from tests.helpers import EXAMPLES, NODE, run
+from tests.helpers import NODE, TILES, run
 
 SYNTAX = {"yaml", "tag", "alias", "not-mapping", "nesting"}  # which each parser finds in its own way
 
@@ -76,7 +76,7 @@ def test_limits(tmp_path):
 
 
 def test_the_sites_files_and_seeded_ones(tmp_path):
-    texts = [path.read_text("utf-8") for path in EXAMPLES.glob("*.yaml")]
+    texts = [path.read_text("utf-8") for path in TILES]
     texts.append("dtype: int\nshape: 32x32\ntitle: 1.10\naccesses:\n- &a {pattern: row}\n- {<<: *a, op: store}\n")
     for seed in range(300):
         rng, writer, stream = random.Random(seed), YAML(typ="safe", pure=True), io.StringIO()

@@ -7,7 +7,7 @@ import pytest
 
 from swizzle_docs import ExampleError, analyze
 from tests import generate
-from tests.helpers import EXAMPLES, attempt, cute_headers, run, tile, tool
+from tests.helpers import EXAMPLES, TILES, attempt, cute_headers, run, tile, tool
 
 NASTY = 'coding: rot13 */ """ ${body} \\\nraise SystemExit #error ??/\\'
 
@@ -16,7 +16,7 @@ NASTY = 'coding: rot13 */ """ ${body} \\\nraise SystemExit #error ??/\\'
 def results():
     random = (attempt(generate.example(seed, 32) | {"accesses": [{"pattern": "row"}]}) for seed in range(90))
     nasty = analyze(tile("int", 8, 8, (3, 0, 3), title=NASTY))
-    return [*map(analyze, sorted(EXAMPLES.glob("*.yaml"))), *filter(None, random), nasty]
+    return [*map(analyze, TILES), *filter(None, random), nasty]
 
 
 def expressible(results, target):

@@ -5,11 +5,9 @@ import re
 import pytest
 
 from swizzle_docs.analysis import load
-from tests.helpers import EXAMPLES, run, tool
+from tests.helpers import ATLAS, run, tool
 from tests.kernel import generate
 from tests.kernel.host import direction, on_the_host, predicted, read
-
-ATLAS = sorted(EXAMPLES.glob("kernel-*.yaml"))
 
 
 def cured_sources(analysis):

@@ -109,7 +109,8 @@ def test_the_four_worked_examples_come_first_everywhere(site):
 
 def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):
     for path in site.rglob("index.html"):
-        drawings = [drawing.decode_contents() for drawing in parsed(path).select("svg.sw-svg")]
+        # A listing's lines may have the same queue, and open one at a time.
+        drawings = [each.decode_contents() for each in parsed(path).select("svg.sw-svg:not(.sw-site *)")]
         assert len(drawings) == len(set(drawings)), path
     pictures = {path.read_bytes() for path in site.glob("assets/swizzle/examples/*/thumbnail.svg")}
     assert len(pictures) == len(list(EXAMPLES.glob("*.yaml")))

@@ -219,7 +219,9 @@ def test_setting_the_three_numbers(read, hand):
 
 CHAPTERS = "banks conflicts padding xor shapes offsets parameters worked practice"
 CHAPTERS = [f"tutorial/{name}/" for name in CHAPTERS.split()]
-CHAPTERS += [f"kernels/{name}/" for name in ("wide", "ldmatrix", "tma", "choosing", "amd", "profiling", "model")]
+CHAPTERS += [
+    f"kernels/{name}/" for name in ("check", "wide", "ldmatrix", "tma", "choosing", "amd", "profiling", "model")
+]
 
 
 @pytest.mark.parametrize("path", [*CHAPTERS, "zh/tutorial/worked/", "examples/tma-128b/", "examples/reduction/"])

@@ -25,6 +25,7 @@ def test_typed_names_survive_a_link_a_reload_undo_and_the_yaml(visit):
     expect(field(page, "unit", 0)).to_have_value("bytes")
     press(page, "undo", "undo", "undo", "view-yaml")
     assert copied_example(page) == TRANSPOSE
+    expect(field(page, "yaml")).not_to_have_value("")
     text = field(page, "yaml").input_value()
     assert "let: |\n  #define N 32  // the tile\n" in text
     put(page, yaml=text.replace("N 32", "N 64").replace("N, 8]", "N, 4]"))

@@ -15,6 +15,7 @@ KINDS = [
     "kernels/model/",
     "examples/",
     "examples/gemm-64x64/",
+    "examples/kernel-sgemm/",
     "playground/",
     "manual/format/",
 ]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from swizzle_docs import analyze
 from tests import generate, slow_model
-from tests.helpers import EXAMPLES, tile
+from tests.helpers import TILES, tile
 from tests.web.playground import CLIPBOARD, copied_example, counts, cures, field, link, part, press, put
 
 LDMATRIX = tile(
@@ -288,15 +288,14 @@ def test_each_view_counts_the_banks_that_it_draws(visit):
 
 def test_every_example_is_a_preset(visit):
     page = visit("playground/")
-    files = list(EXAMPLES.glob("*.yaml"))
-    expect(page.locator("[name=preset] option")).to_have_count(len(files) + 1)
+    expect(page.locator("[name=preset] option")).to_have_count(len(TILES) + 1)
     shown = []
-    for number in range(len(files)):
+    for number in range(len(TILES)):
         put(page, preset=number)
         expect(page.locator(".sw-play")).to_have_attribute("data-state", "fresh")
         expect(field(page, "preset")).to_have_value(str(number))
         shown.append([int(each.get_attribute("data-wavefronts")) for each in page.locator(".sw-count").all()])
-    assert sorted(shown) == sorted(analyze(path).wavefronts for path in files)
+    assert sorted(shown) == sorted(analyze(path).wavefronts for path in TILES)
     put(page, start=1024)
     expect(field(page, "title")).to_have_value("")  # it spoke of the preset
 

@@ -102,7 +102,8 @@ def kernel_file(request: Request) -> str:
     flags = {key: request.options[key] for key in ("entry", "block", "gpu") if key in request.options}
     analysis = load.from_source(named_file(request), flags, request.context.docs_dir.resolve())
     lines = analysis.reading.lines(analysis.files.main)
-    return _listing(request, analysis, part_of(request, lines) if "part" in request.options else None)
+    shown = _listing(request, analysis, part_of(request, lines) if "part" in request.options else None)
+    return shown + _notes(analysis, request.say) if analysis.notes else shown
 
 
 def _cured(request: Request) -> str:
@@ -133,9 +134,9 @@ def _description(request: Request) -> str:
     return html.part("box", html.safe_markdown(request.say.translated(_analysis(request).keys.get("description"))))
 
 
-def _notes(request: Request) -> str:
-    notes = [(note.code, text) for note, text in kernel.placed_notes(_analysis(request), request.say)]
-    return html.part("prose", "" if notes else request.say("page.no-notes"), notes)
+def _notes(analysis: "KernelAnalysis", say: Words) -> str:
+    notes = [(note.code, text) for note, text in kernel.placed_notes(analysis, say)]
+    return html.part("prose", "" if notes else say("page.no-notes"), notes)
 
 
 def _reference(request: Request) -> str:
@@ -163,7 +164,7 @@ KERNELS: dict[str, Callable[[Request], object]] = {
     "table:reference": _reference,
     "text:verdict": _verdict,
     "text:description": _description,
-    "text:notes": _notes,
+    "text:notes": lambda r: _notes(_analysis(r), r.say),
     "wavefronts": lambda r: _worst(r).cost.wavefronts,
     "ideal": lambda r: _worst(r).cost.ideal,
     "total": lambda r: sum(work.total for work in _works(r)),

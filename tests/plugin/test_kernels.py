@@ -1,0 +1,95 @@
+"""Kernels on a page."""
+
+import json
+from urllib.parse import unquote
+
+import pytest
+from bs4 import BeautifulSoup
+
+from swizzle_docs import analyze
+from swizzle_docs.data.words import words
+from swizzle_docs.engine import Problem
+from swizzle_docs.plugin import directives, html
+from swizzle_docs.plugin.directives.request import Context
+from swizzle_docs.plugin.library import Library
+from tests.helpers import ATLAS, EXAMPLES, write
+
+SOURCE = """\
+#include "in/stride.h"
+__global__ void k(int* g) {
+  __shared__ int s[1024];
+  // [mine]
+  s[threadIdx.x * W] = 0;  // <script>alert(1)</script> [[sw k total]]
+  // [/mine]
+  g[0] = s[g[1]];
+}"""
+
+
+@pytest.fixture
+def show(tmp_path):
+    write(tmp_path, {"k.cu": SOURCE, "in/stride.h": "#define W 2", "k.yaml": "kernel: k.cu\nblock: 64"})
+
+    def show(text, docs=tmp_path):
+        library = Library(docs, ".", tmp_path)
+        assert library.check() == []
+        found = directives.expand(text, Context(library, words("en"), docs))
+        library.save()
+        return BeautifulSoup(html.resolve_links(found, str), "html.parser")
+
+    return show
+
+
+def test_a_listing_has_its_counts_its_queues_and_its_text_as_text(show):
+    shown = show("k code:kernel")
+    assert [each.text for each in shown.select(".sw-badge")] == [
+        "s store · 2 wavefronts, ideal 1",
+        "s load · not counted",
+    ]
+    counted, unknown = shown.select("details")
+    assert (counted.has_attr("open"), bool(counted.svg), "depends on data" in unknown.text) == (True, True, True)
+    assert ("<script>alert(1)</script> [[sw k total]]" in counted.text, shown.script) == (True, None)
+    assert "partial" in shown.figcaption.text
+
+
+def test_a_part_of_a_file_keeps_its_line_numbers_and_its_notes(show):
+    shown = show("kernel:k.cu block=32 part=mine gpu=gfx942")
+    assert [each.text for each in shown.select(".sw-number")] == ["5"]
+    assert "AMD gfx942" in shown.figcaption.text
+    assert "Line 7: The access to s is not counted" in shown.li.text
+
+
+def test_an_edit_of_the_source_or_a_header_is_never_missed(show, tmp_path):
+    assert [show(f"k {thing} line=5").text for thing in ("wavefronts", "ideal", "total", "conflicts")] == [*"2142"]
+    write(tmp_path, {"in/stride.h": '#include "more.h"\n#ifndef W\n#define W 4\n#endif'})
+    assert show("k wavefronts line=5").text == "4"
+    write(tmp_path, {"in/more.h": "#define W 8"})
+    assert show("k wavefronts line=5").text == "8"
+    write(tmp_path, {"k.cu": SOURCE.replace("* W", "")})
+    assert show("k wavefronts line=5").text == "1"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("k total", "kernel-uncounted"),
+        ("k total line=3", "kernel-line"),
+        ("k figure:access", "kernel-not-tile"),
+        ("k code:kernel block=32", "kernel-changed"),
+        ("code:cures dtype=int shape=8x8", "kernel-changed"),
+        ("kernel:../k.cu", "no-listing"),
+        ("kernel:k.cu block=32 part=other", "no-part"),
+    ],
+)
+def test_a_bad_directive(show, text, code):
+    with pytest.raises(Problem) as caught:
+        show(text)
+    assert caught.value.code == code
+
+
+@pytest.mark.parametrize("name", [path.stem for path in ATLAS])
+def test_each_array_opens_in_the_playground_with_the_kernels_counts(show, name):
+    result = analyze(EXAMPLES / f"{name}.yaml").to_dict()
+    links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
+    for array, link in zip(result["arrays"], links, strict=True):
+        expected = [site["wavefronts"] for site in result["sites"] if site["array"] == array["name"]]
+        assert analyze(json.loads(unquote(link["href"].partition("=")[2]))).wavefronts == expected
