@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import builds, chapters, commands, playground
+from . import builds, chapters, commands, kernels, playground
 
 GROUPS = {
     "render": commands.render,
     "analysis": commands.analysis,
     "solver": commands.solver,
     "limits": commands.limits,
+    "kernels": kernels.kernels,
     "build": builds.project,
     "scale": builds.scale,
     "chapters": chapters.chapters,

@@ -55,5 +55,10 @@ def json_schema() -> Data:
         for section, keys in KEYS.items()
     }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Swizzle example"}
-    kinds = {"if": {"required": ["kernel"]}, "then": sections.pop("kernel"), "else": sections.pop("example")}
-    return head | kinds | {"$defs": sections}
+    kinds = {
+        "if": {"required": ["kernel"]},
+        "then": {"$ref": "#/$defs/kernel"},
+        "else": {"$ref": "#/$defs/example"},
+    }
+    every_key = {name: entry(key) for name, key in (KEYS["example"] | KEYS["kernel"]).items()}
+    return head | {"type": "object", "properties": every_key} | kinds | {"$defs": sections}

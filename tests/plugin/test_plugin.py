@@ -73,7 +73,7 @@ def test_installed_outside_the_checkout(tmp_path, source):
                 each.get("href") or each["src"]
                 for each in playground.select("link[href*=swizzle], script[src*=swizzle]")
             ]
-            assert len(assets) == 6
+            assert len(assets) == 7
             assert all((folder / "site" / re.sub(r"^(\.\./)+", "", asset)).exists() for asset in assets)
             assert (folder / "site/assets/swizzle/engine/solve.js").exists()
 

@@ -65,6 +65,8 @@ def test_schema_accepts_the_examples_and_refuses_mistakes():
     for mistake in (
         {"swizle": "none"},
         {"padding": -1},
+        {"kernel": "a.cu"},
+        {"block": 32},
         {"accesses": [{"pattern": "rwo"}]},
         {"swizzle": [0, 5, 7]},
     ):
