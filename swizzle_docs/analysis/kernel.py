@@ -77,14 +77,14 @@ class KernelAnalysis:
         )
         return "".join(line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
-    def as_tile(self, sites: Sequence[tuple[str, Priced]], whole: bool = True) -> Analysis:
-        """Named sites of one array, as an ordinary example."""
-        array = next(each for each in self.reading.arrays if each.shared is sites[0][1].site.array)
-        return analyse(read_example(tiles.example(array, self.gpu, sites, whole)))
+    def as_tile(self, sites: Sequence[Priced], namer: tiles.Namer | None = None) -> Analysis:
+        """Sites of one array, as an ordinary example."""
+        array = next(each for each in self.reading.arrays if each.shared is sites[0].site.array)
+        return analyse(read_example(tiles.example(array, self.gpu, sites, namer)))
 
     def served(self, site: Priced) -> Schedule:
         """Its most telling instruction."""
-        tile = self.as_tile([("", site)], whole=False)
+        tile = self.as_tile([site])
         return schedule(tile.layout, tile.accesses[0], 0)
 
 

@@ -1,6 +1,6 @@
 """A kernel's array as an ordinary example, for the playground and for the picture of a queue."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,11 @@ from .reading import Array
 
 _BY_SIZE = {1: "char", 2: "short", 4: "int", 8: "int2", 16: "int4"}
 _MOST_TERMS = 6
+Namer = Callable[[Priced, bool], str]  # from a site, and whether its worst instruction stands for different ones
 
 
-def example(array: Array, gpu: Hardware, sites: Sequence[tuple[str, Priced]], whole: bool) -> dict[str, Any]:
-    """Each named site's most telling instruction; with `whole`, all of them wherever a formula gives them."""
+def example(array: Array, gpu: Hardware, sites: Sequence[Priced], namer: Namer | None) -> dict[str, Any]:
+    """Each site's most telling instruction; with a namer, all of them wherever a formula gives them."""
     type, works = array.shared.type, [each.work for each in array.sites if each.work]
     unit = min(type.element.align, *(work.rule.width for work in works))
     name = type.element.name.removeprefix("__nv_").removeprefix("__")
@@ -28,12 +29,14 @@ def example(array: Array, gpu: Hardware, sites: Sequence[tuple[str, Priced]], wh
         reach if type is array.shared.type or type.doubt or reach + type.size > LIMITS["elements"] else type.size
     )
     accesses = []
-    for label, each in sites[: LIMITS["accesses"]]:
+    for each in sites[: LIMITS["accesses"]]:
         if work := each.work:
             lanes = np.where(work.addresses == IDLE, IDLE, work.addresses // unit)[work.cost.telling].tolist()
             listed = {"offsets": [None if lane == IDLE else lane for lane in lanes]}
-            op = {"name": label, "op": each.site.op.name, "vector": work.rule.width // unit}
-            accesses.append(op | ((whole and _formula(work, unit, len(sites))) or listed))
+            formula = _formula(work, unit, len(sites)) if namer else None
+            op = {"op": each.site.op.name, "vector": work.rule.width // unit}
+            named = {"name": namer(each, not formula and len(work.addresses) > 1)} if namer else {}
+            accesses.append(named | op | (formula or listed))
     dtype = name if BITS.get(name) == unit * 8 else _BY_SIZE[unit]
     shape = [ceil_div(reach, pitch), min(pitch // unit, LIMITS["elements"])]
     return {"title": array.shared.name, "gpu": gpu.key, "dtype": dtype, "shape": shape, "accesses": accesses}

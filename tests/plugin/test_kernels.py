@@ -92,4 +92,9 @@ def test_each_array_opens_in_the_playground_with_the_kernels_counts(show, name):
     links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
     for array, link in zip(result["arrays"], links, strict=True):
         expected = [site["wavefronts"] for site in result["sites"] if site["array"] == array["name"]]
-        assert analyze(json.loads(unquote(link["href"].partition("=")[2]))).wavefronts == expected
+        assert analyze(data := json.loads(unquote(link["href"].partition("=")[2]))).wavefronts == expected
+        if name == "kernel-scan":  # whose strides no one formula gives
+            assert [each["name"] for each in data["accesses"][:2]] == [
+                "line 7: store",
+                "line 13: load (worst only)",
+            ]

@@ -12,11 +12,11 @@ def test_choosing_a_line_shows_its_queue_alone(visit, scripts):
     queue = listing.locator("svg:visible")
     expect(queue).to_contain_text("all 32 lanes wait at bank 0")
     listing.locator("summary").first.press("Enter")
-    expect(queue).to_contain_text("tile, store: 1 wavefront")
+    expect(queue).to_contain_text("tile store: 1 wavefront")
 
 
 def test_an_array_opens_in_the_playground_with_its_cures(visit):
     page = visit("zh/examples/kernel-hgemm/")
     page.locator("figure.sw-kernel a").first.click()
     counts(page, 4, 32)
-    expect(cures(page).first).to_contain_text("3")
+    expect(cures(page).first).to_contain_text("Swizzle<3, 3, 3>")

@@ -19,6 +19,7 @@ from .request import CHANGES, Request
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
     from ...kernel.pricing import Priced, Work
+    from ...kernel.reading import Array
 
 _MOST_QUEUES = 40  # in one listing, since each is a picture
 
@@ -29,8 +30,13 @@ def _analysis(request: Request) -> "KernelAnalysis":
     return request.file.kernel
 
 
-def _site_name(site: "Priced", say: Words) -> str:
-    return say("kernel.site", number=site.where[1], op=kernel.op_text(site, say))
+def _playground_link(analysis: "KernelAnalysis", array: "Array", say: Words) -> tuple[str, str]:
+    def name(site: "Priced", worst: bool) -> str:
+        return say("kernel.site", number=site.where[1], op=kernel.op_text(site, say), worst=worst)
+
+    sites, most = [each for each in array.sites if each.work], LIMITS["accesses"]
+    label = say("kernel.open", array=array.shared.name, most=len(sites) > most and most)
+    return html.playground_link(analysis.as_tile(sites, name)), label
 
 
 def _detail(analysis: "KernelAnalysis", group: Sequence["Priced"], say: Words, drawn: bool) -> dict[str, object]:
@@ -40,7 +46,7 @@ def _detail(analysis: "KernelAnalysis", group: Sequence["Priced"], say: Words, d
             "panel": None,
         }
     served = analysis.served(site)
-    name = f"{site.array}, {kernel.op_text(site, say)}"
+    name = f"{site.array} {kernel.op_text(site, say)}"
     warp = say("kernel.drawn", warp=site.work.warps[site.work.cost.telling])
     text = say.join([*([warp, queue_key(served, say)] if drawn else []), kernel.totals_text(group, say)])
     return {"text": text, "panel": queue_panel(served, say, name) if drawn else None}
@@ -80,14 +86,10 @@ def _listing(
                 "details": [_detail(analysis, group, say, group[0].site in drawn) for _, group in groups],
             }
         )
-    links = []
-    for array in analysis.reading.arrays:
-        sites = [(_site_name(each, say), each) for each in array.sites if each.work]
-        if sites and any(each.site.array is array.shared for each in ranked):
-            label = say(
-                "kernel.open", array=array.shared.name, most=len(sites) > LIMITS["accesses"] and LIMITS["accesses"]
-            )
-            links.append((html.playground_link(analysis.as_tile(sites)), label))
+    counted = {each.site.array for each in ranked if each.work}
+    links = [
+        _playground_link(analysis, array, say) for array in analysis.reading.arrays if array.shared in counted
+    ]
     caption = say.join(
         [say("kernel.key"), kernel.grounds(analysis, say), say("kernel.partial") * analysis.reading.partial]
     )
