@@ -1,4 +1,4 @@
-title: {en: A struct of arrays, zh: 数组结构体}
+title: {en: A struct of arrays, zh: 数组结构体（SoA）}
 description:
   en: |
     The array of structs, rewritten by hand with an array for each field. Neighbouring lanes now read neighbouring words, whichever field they want. Global memory keeps its structs; only the copy in shared memory is split.
