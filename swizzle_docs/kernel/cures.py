@@ -13,10 +13,13 @@ from ..engine.cost import count
 from ..engine.solve.triples import candidates
 from . import edits
 from .edits import Edit, Unfit
+from .launch import run
 from .machine.trace import NOWHERE
+from .machine.values import Anchor
 from .pricing import Work, by_thread
 from .reading import Array, Reading
 from .text.files import FACTS
+from .text.preprocess import Spot
 
 _SAMPLE = 512  # instructions of each access that rank the candidates
 _TRIES = 2  # of each kind, since each costs a run
@@ -28,6 +31,12 @@ class Cure(NamedTuple):
     edits: list[Edit]
     after: Array
     extra_bytes: int
+
+
+class _Uses(NamedTuple):
+    anchors: list[Anchor | None]
+    taken: set[Spot | None]  # the subscripts that serve other memory
+    fixed: bool  # whether every launch takes the addresses that were seen, and no others
 
 
 class _Candidate(NamedTuple):
@@ -45,8 +54,9 @@ class _Trial(NamedTuple):
 def cures(reading: Reading) -> dict[Array, list[Cure]]:
     """For each array, best first: fewest wavefronts, then least memory."""
     found: dict[Array, list[Cure]] = {array: [] for array in reading.arrays}
+    curable = _everywhere(reading)
     for kind, offer in (("swizzle", _swizzles), ("padding", _paddings)):
-        trials = {array: _best(array, offer(reading, array)) for array in reading.arrays if not array.obstacle}
+        trials = {array: _best(array, offer(reading, array, uses)) for array, uses in curable.items()}
         firsts = {array: each[0] for array, each in trials.items() if each}
         # No two arrays' edits touch, so one run can vouch for them all.
         together = _tried(reading, firsts) if len(firsts) > 1 else {}
@@ -61,6 +71,39 @@ def cures(reading: Reading) -> dict[Array, list[Cure]]:
     return found
 
 
+def _everywhere(reading: Reading) -> dict[Array, _Uses]:
+    """A cure must hold in every block and for any arguments, so the kernel is run again without knowing them."""
+    if not (arrays := [array for array in reading.arrays if not array.obstacle]):
+        return {}
+    try:
+        general = run(replace(reading.launch, block=reading.run.block, general=True)).trace
+    except Problem:
+        return {}
+    found = {}
+    for array in arrays:
+        mine = [
+            site
+            for site in general.sites.values()
+            if site.array and site.array.declarator.first == array.shared.declarator.first
+        ]
+        sites = [*array.uses, *mine]
+        fixed = all(site.reached and not (site.varies or site.doubt) for site in sites)
+        fixed &= [site.patterns for site in array.uses] == [site.patterns for site in mine]
+        others = (
+            site.anchors
+            for trace in (reading.run.trace, general)
+            for site in trace.sites.values()
+            if site not in sites
+        )
+        taken = (
+            general.elsewhere
+            | reading.run.trace.elsewhere
+            | {anchor.before.written for each in others for anchor in each if anchor}
+        )
+        found[array] = _Uses([*dict.fromkeys(anchor for site in sites for anchor in site.anchors)], taken, fixed)
+    return found
+
+
 def patched(reading: Reading, written: Sequence[Edit]) -> Reading:
     files = reading.launch.files
     if (text := edits.applied(files, written)) not in reading.variants:
@@ -68,11 +111,9 @@ def patched(reading: Reading, written: Sequence[Edit]) -> Reading:
     return reading.variants[text]
 
 
-def _swizzles(reading: Reading, array: Array) -> Iterator[_Candidate]:
-    anchors = [anchor for anchor in array.anchors if anchor]
-    others = (site.anchors for site in reading.run.trace.sites.values() if site.array is not array.shared)
-    taken = reading.run.trace.elsewhere | {anchor.before.written for each in others for anchor in each if anchor}
-    if len(anchors) < len(array.anchors) or any(anchor.before.written in taken for anchor in anchors):
+def _swizzles(reading: Reading, array: Array, uses: _Uses) -> Iterator[_Candidate]:
+    anchors = [anchor for anchor in uses.anchors if anchor]
+    if None in uses.anchors or any(anchor.before.written in uses.taken for anchor in anchors):
         return  # an address is made in some other way, or a subscript serves other memory too
     unit, line = max(work.rule.unit for work in array.works), reading.gpu.line
     for triple in candidates(array.extent):
@@ -80,28 +121,28 @@ def _swizzles(reading: Reading, array: Array) -> Iterator[_Candidate]:
         if triple.shift > 0 and unit <= 1 << triple.base and block <= line and array.extent % block == 0:
             with suppress(Unfit):
                 if [*edits.forms(anchors, triple)]:
-                    write = partial(edits.swizzle, reading.run, array.shared, anchors, triple, array.extent)
+                    write = partial(
+                        edits.swizzle, reading.run, reading.reach, array.shared, anchors, triple, array.extent
+                    )
                     yield _Candidate(triple.xor(), write, 0)
 
 
-def _paddings(reading: Reading, array: Array) -> Iterator[_Candidate]:
+def _paddings(reading: Reading, array: Array, uses: _Uses) -> Iterator[_Candidate]:
     type, gpu = array.shared.type, reading.gpu
     while type.kind == "array" and type.of.kind == "array" and type.of.of.kind == "array":
         type = type.of
     if array.shared.dynamic or type.kind != "array" or type.of.kind != "array":
         return
     pitch, size = type.of.size, type.of.of.size
-    if not array.seen_whole and not all(
-        anchor and anchor.row and anchor.row.unit == pitch for anchor in array.anchors
-    ):
+    if not uses.fixed and not all(each and each.row and each.row.unit == pitch for each in uses.anchors):
         return
+    widths = [work.rule.width for work in array.works]
+    widths += [] if uses.fixed else [each.span for each in uses.anchors if each]
     used = sum(each.shared.type.size for each in reading.arrays if not each.shared.dynamic)
     for extra in range(size, gpu.line + 1, size):
         more = array.extent // pitch * extra
-        if used + more <= FACTS["isa"][gpu.isa]["static_bytes"] and not any(
-            extra % w.rule.width for w in array.works
-        ):
-            write = partial(edits.padding, reading.run, array.shared, extra // size)
+        if used + more <= FACTS["isa"][gpu.isa]["static_bytes"] and not any(extra % each for each in widths):
+            write = partial(edits.padding, reading.run, reading.reach, array.shared, extra // size)
             yield _Candidate(partial(_padded, pitch, extra), write, more)
 
 

@@ -9,6 +9,7 @@ from ..engine.basics import is_power_of_two
 from .launch import Run
 from .machine.memory import Shared
 from .machine.values import Anchor
+from .reach import Reach
 from .text.files import Files
 from .text.preprocess import Spot, Token
 
@@ -49,31 +50,27 @@ def _between(run: Run, before: Token, after: Token) -> Edit:
     return Edit(first, end._replace(column=end.column - (len(whole) - len(whole.rstrip(" \t")))), text)
 
 
-def _in_kernel(run: Run, spot: Spot) -> bool:
-    tokens, node = run.program.spelling.tokens, run.kernel.outer
-    return spot.file == node.token.file and node.token.line <= spot.line <= tokens[node.last].line
-
-
-def _checked(run: Run, array: Shared, edits: list[Edit]) -> list[Edit]:
-    """What stands outside the kernel may serve another kernel too, which no run of this one would show."""
-    program, spots = run.program, [array.declarator.token.written, *(edit.begin for edit in edits)]
-    alone = program.spelling.texts.count("__global__") == 1
-    if not alone and not all(spot and _in_kernel(run, spot) for spot in spots):
+def _checked(reach: Reach, array: Shared, edits: list[Edit], before: Iterable[Token] = ()) -> list[Edit]:
+    """No run of this kernel would show the harm to other code, or to another build. `before` lead the edits."""
+    spots = {token.written for token in (array.declarator.token, *before) if token.written}
+    if not edits or reach.serves_others(spots):
+        raise Unfit
+    if any(edit.begin.line in lines for lines in reach.optional(edits[0].begin.file) for edit in edits):
         raise Unfit
     return edits
 
 
-def padding(run: Run, array: Shared, extra: int) -> list[Edit]:
+def padding(run: Run, reach: Reach, array: Shared, extra: int) -> list[Edit]:
     """More elements in the declaration's last dimension."""
     node, tokens = array.declarator, run.program.spelling.tokens
     if node.kind != "array_declarator" or "size" not in node.fields:
         raise Unfit
     size = _between(run, tokens[node["size"].first - 1], tokens[node.last])
     if re.fullmatch(r"[1-9]\d*", size.text):
-        return _checked(run, array, [size._replace(text=str(int(size.text) + extra))])
+        return _checked(reach, array, [size._replace(text=str(int(size.text) + extra))])
     plain = re.fullmatch(r"[\w.:+*/ -]+", size.text) and node["size"].bare.sign in ("", "+", "-", "*", "/")
     exposed = node["size"].kind == "conditional_expression" or not plain
-    return _checked(run, array, [size._replace(text=f"{f'({size.text})' if exposed else size.text} + {extra}")])
+    return _checked(reach, array, [size._replace(text=f"{f'({size.text})' if exposed else size.text} + {extra}")])
 
 
 def _field(source: str, low: int, bits: int | None, to: int) -> str:
@@ -89,7 +86,7 @@ def forms(anchors: Iterable[Anchor], triple: Triple) -> Iterator[tuple[Anchor, A
     period = 1 << triple.reach
     for anchor in anchors:
         row = anchor.row
-        if not is_power_of_two(anchor.unit) or anchor.unit > 1 << triple.base:
+        if not is_power_of_two(anchor.unit) or max(anchor.unit, anchor.span) > 1 << triple.base:
             raise Unfit
         if row and is_power_of_two(row.unit) and row.align % period == 0 and period > row.unit:
             if not triple.base + triple.bits <= log2(row.unit) <= triple.y_low:
@@ -101,13 +98,11 @@ def forms(anchors: Iterable[Anchor], triple: Triple) -> Iterator[tuple[Anchor, A
             raise Unfit
 
 
-def swizzle(run: Run, array: Shared, anchors: Sequence[Anchor], triple: Triple, extent: int) -> list[Edit]:
+def swizzle(
+    run: Run, reach: Reach, array: Shared, anchors: Sequence[Anchor], triple: Triple, extent: int
+) -> list[Edit]:
     """tile[r][c] becomes tile[r][c ^ r], and a flat subscript goes through a new function."""
     program, edits, found = run.program, dict[Spot, Edit](), [*forms(anchors, triple)]
-    emitted = {token.written for token in program.spelling.tokens}
-    hidden = (spot for spot in program.source.words[array.name] - emitted if _in_kernel(run, spot))
-    if any(hidden):
-        raise Unfit  # a use under #if 0 would be left behind
     unit, name = min((anchor.unit for anchor, row in found if not row), default=0), f"swizzle_{array.name}"
     while name in program.source.words:
         name += "_"
@@ -133,13 +128,14 @@ def swizzle(run: Run, array: Shared, anchors: Sequence[Anchor], triple: Triple, 
             text = f"{name}({index.text})"
         if edits.setdefault(index.begin, index._replace(text=text)).text != text:
             raise Unfit
-    _checked(run, array, [*edits.values()])
-    if not edits:
-        raise Unfit
+    _checked(reach, array, [*edits.values()], (anchor.before for anchor in anchors))
     if not any(name in edit.text for edit in edits.values()):
         return [*edits.values()]
     mask = _field("i", triple.y_low - log2(unit), triple.bits, triple.base - log2(unit))
-    return [_ahead(run, edits, f"__device__ inline int {name}(int i) {{ return i ^ {mask}; }}"), *edits.values()]
+    line = f"__device__ inline int {name}(int i) {{ return i ^ {mask}; }}"
+    line = line if all(spot.line in run.kernel.outer.lines for spot in edits) else f"__host__ {line}"
+    line += f"  // allocate a multiple of {1 << triple.base + triple.bits} bytes" * array.dynamic
+    return [_ahead(run, reach, edits, line), *edits.values()]
 
 
 def _is_macro(run: Run, spot: Spot) -> bool:
@@ -147,20 +143,17 @@ def _is_macro(run: Run, spot: Spot) -> bool:
     return lines[spot.line - 1].lstrip().startswith("#") or lines[spot.line - 2].rstrip().endswith("\\")
 
 
-def _ahead(run: Run, spots: Iterable[Spot], line: str) -> Edit:
-    """A new line above every declaration that is edited, and above the comment that belongs to it."""
+def _ahead(run: Run, reach: Reach, spots: Iterable[Spot], line: str) -> Edit:
+    """A new line above every declaration that is edited, and above the comment and any #if that go with it."""
     files, first = run.program.files, min(spot.line for spot in spots)
-    tokens, lines = run.program.spelling.tokens, files.lines(files.main)
-    later = (node.token for _, node in run.program.declarations if tokens[node.last].line >= first)
-    at = next(token.line for token in later if token.file == files.main) - 1
-    while (
-        at
-        and re.fullmatch(r"//.*|[^#].*[^;{}]|[^#;{}]", lines[at - 1].strip())
-        and not _is_macro(run, Spot(files.main, at, 0))
-    ):
+    lines, code = files.lines(files.main), reach.code(files.main)
+    later = (node for _, node in run.program.declarations if node.token.file == files.main)
+    at = next(node.token.line for node in later if node.lines.stop > first)
+    for optional in reach.optional(files.main):
+        at = optional.start if at in optional or at == optional.stop else at
+    while at > 1 and re.fullmatch(r"@+|.*[^;{}@ ][@ ]*", code[at - 2].strip()):
+        if _is_macro(run, Spot(files.main, at - 1, 0)):
+            break
         at -= 1
-    spot, ending = (
-        Spot(files.main, at + 1, int(lines[at][0] == "\ufeff")),
-        lines[0][len(lines[0].rstrip("\r\n")) :] or "\n",
-    )
-    return Edit(spot, spot, line + ending * 2)
+    spot = Spot(files.main, at, int(lines[at - 1][0] == "\ufeff"))
+    return Edit(spot, spot, line + (lines[0][len(lines[0].rstrip("\r\n")) :] or "\n") * 2)

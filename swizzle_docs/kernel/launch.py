@@ -31,6 +31,7 @@ class Launch:
     entry: str | None = None
     block: Sequence[int] | None = None
     given: Mapping[str, str] = field(default_factory=dict)
+    general: bool = False  # whether it stands for every block and every value of the kernel's arguments
 
 
 class Run(NamedTuple):
@@ -49,7 +50,7 @@ def run(launch: Launch) -> Run:
             calls = [*_launches(program, kernel)]
             scope = _template_scope(program, kernel, calls)
             block = (*(launch.block or _launched_block(program, calls)), 1, 1)[:3]
-            _start(program, kernel, scope, block)
+            _start(program, kernel, scope, block, launch.general)
     except RecursionError:
         raise Problem("kernel-depth", **at(launch.files.main, 1), limit=LIMITS["calls"]) from None
     return Run(program, kernel, block, program.block.trace)
@@ -172,32 +173,35 @@ def _sizes(call: Node) -> list[Node]:
     return syntax.kids[1].kids if syntax.kids[1].kind == "initializer_list" else syntax.kids[1:2]
 
 
-def _argument(program: Program, name: str, type: Type) -> Value:
+def _argument(program: Program, name: str, type: Type, general: bool) -> Value:
     """A number that -D can give, a struct of such, or a pointer to data."""
     m = program.block
     if type.kind == "struct":
-        parts = {each.offset: _argument(program, f"{name}.{key}", each.type) for key, each in type.fields.items()}
+        parts = {
+            each.offset: _argument(program, f"{name}.{key}", each.type, general)
+            for key, each in type.fields.items()
+        }
         return Value(
             type,
             {at + inner: value for at, part in parts.items() for inner, value in memory.slots_of(part).items()},
         )
     if not (type.number or type.kind == "opaque"):
         return unknown(type, DATA)
-    if (stated := names.given(m, name)) is None:
+    if general or (stated := names.given(m, name)) is None:
         return unknown(type, Doubt("value", (name,)))
     if isinstance(stated, Type) or stated.doubt:
         raise Problem("kernel-value", "let", name, value=m.given[name].text)
     return stated if type.kind == "opaque" else convert(stated, type)
 
 
-def _start(program: Program, kernel: Function, scope: Scope, block: tuple[int, ...]) -> None:
+def _start(program: Program, kernel: Function, scope: Scope, block: tuple[int, ...], general: bool) -> None:
     m, triple = program.block, builtin("uint3") or INT
     m.threads, m.trace = prod(block), Trace(m.gpu.lanes)
     m.mask = m.everyone = (1 << m.threads) - 1
     rank = np.arange(m.threads, dtype=np.uint32)
     indices = [rank // prod(block[:at]) % size if size > 1 else 0 for at, size in enumerate(block)]
-    grid, library = _argument(program, "gridDim", triple), m.library
-    place = [_argument(program, f"blockIdx.{axis}", UINT).n or 0 for axis in "xyz"]
+    grid, library = _argument(program, "gridDim", triple, general), m.library
+    place = [None if general else _argument(program, f"blockIdx.{axis}", UINT, general).n or 0 for axis in "xyz"]
     for name, numbers in {"threadIdx": indices, "blockDim": block, "blockIdx": place}.items():
         library.names[name] = m.hold(Value(triple, {4 * at: Value(UINT, n) for at, n in enumerate(numbers)}), True)
     library.names |= {
@@ -208,7 +212,7 @@ def _start(program: Program, kernel: Function, scope: Scope, block: tuple[int, .
     try:
         with m.within(scope):
             formal = [(each, *parameter(m, each)) for each in parameters(kernel)]
-            items = [Item(_argument(program, name, type), each) for each, name, type in formal]
+            items = [Item(_argument(program, name, type, general), each) for each, name, type in formal]
         # The kernel's own parameters have taken their values, and a constant of the same name keeps its own.
         own = [*(name for _, name, _ in formal), *(scope.names if kernel.template else ())]
         m.given = {name: node for name, node in m.given.items() if name not in own}

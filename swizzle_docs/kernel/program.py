@@ -31,7 +31,11 @@ class Program:
     """A given value is a macro, unless the file declares that name and does not #define it. Raises Problem."""
 
     def __init__(self, files: Files, gpu: Hardware, given: Mapping[str, str]) -> None:
-        usual = [*FACTS["macros"], *FACTS["isa"][gpu.isa]["macros"]]
+        usual = [
+            *FACTS["macros"],
+            *FACTS["isa"][gpu.isa]["macros"],
+            *([f"__{gpu.key}__ 1"] if gpu.isa == "amd" else []),
+        ]
         self.source = Source(files, usual, given)
         spelling = Spelling(self.source.tokens(files.main))
         plain = [name for name in given if name.isidentifier()]

@@ -6,16 +6,16 @@ from ..engine import Note
 from .launch import Launch, run
 from .machine.memory import Shared
 from .pricing import Priced, merged, price
+from .reach import Reach
 from .text.syntax import Node
 
-_BLIND = ("syntax", "pointer")  # remarks after which any array may have uses that were not seen
+_BLIND = {"syntax", "pointer"}  # remarks after which any array may have uses that were not seen
 
 
 class Array:
     def __init__(self, shared: Shared, reading: "Reading") -> None:
         self.shared, self.sites = shared, [each for each in reading.sites if each.site.array is shared]
-        uses = [site for site in reading.run.trace.sites.values() if site.array is shared]
-        self.anchors = [*dict.fromkeys(anchor for site in uses for anchor in site.anchors)]
+        self.uses = uses = [site for site in reading.run.trace.sites.values() if site.array is shared]
         self.merged = [*merged(self.sites, reading.gpu)]
         known, joined = (
             [each for each in self.sites if each.work],
@@ -31,7 +31,6 @@ class Array:
         self.outside = [
             each for each in known if each.work and (each.work.low < 0 or each.work.high > self.extent)
         ]
-        self.seen_whole = all(site.reached and not site.varies for site in uses)
         aliased = shared.dynamic and any(
             site.array not in (None, shared) and site.array.dynamic
             for site in reading.run.trace.sites.values()
@@ -42,6 +41,8 @@ class Array:
             self.obstacle = "free" if self.complete else "unknown"
         elif doubted or aliased or shared.reckoned or not (self.sized or not any(site.varies for site in uses)):
             self.obstacle = "uses"
+        elif reading.reach.has_hidden_use(shared):
+            self.obstacle = "hidden"
         else:
             self.obstacle = "" if any(work.conflicts for work in self.works) else "merged"
 
@@ -53,7 +54,9 @@ class Reading:
         self.launch, self.gpu, self.run = launch, launch.gpu, run(launch)
         main, trace = launch.files.main, self.run.trace
         self.sites = sorted(price(trace, self.gpu), key=lambda each: (each.where[0] != main, each.where))
-        self.blind = any(code in _BLIND for _, code in trace.remarks) or any(not each.array for each in self.sites)
+        self.reach, codes = Reach(self.run), {code for _, code in trace.remarks}
+        self._hidden = "unseen" in codes and self.reach.hides_arrays
+        self.blind = bool(codes & _BLIND) or self._hidden or any(not each.array for each in self.sites)
         used = {each.site.array for each in self.sites}
         self.arrays = [Array(shared, self) for shared in self.run.program.block.shared.values() if shared in used]
         self.partial = self.blind or any(each.doubt or each.site.varies for each in self.sites)
@@ -85,8 +88,13 @@ class Reading:
 
     def _on_the_run(self) -> Iterator[Note]:
         trace = self.run.trace
+        called = set()  # each unseen function is noted once
         for (node, code), doubt in trace.remarks.items():
-            yield Note(code, code, _place(node), {"doubt": doubt})
+            if code != "unseen":
+                yield Note(code, code, _place(node), {"doubt": doubt})
+            elif doubt not in called:
+                called.add(doubt)
+                yield Note(code, "unfollowed" if self._hidden else code, _place(node), {"detail": doubt.names[0]})
         lines = {each.where for each in self.sites}
         unreached = {_place(site.node) for site in trace.sites.values()} - lines
         for file in sorted({file for file, _ in unreached}):

@@ -52,7 +52,7 @@ def verdict(analysis: "KernelAnalysis", say: Words, brief: bool = False) -> str:
     else:
         kind = "free-so-far" if reading.partial else "free"
         parts = [say(f"{prefix}{kind if site else 'uncounted' if reading.partial else 'nothing'}")]
-    assumed = any(note.code in ("branch", "loop") for note in analysis.notes) and not brief
+    assumed = any(note.code in ("branch", "loop", "unseen") for note in analysis.notes) and not brief
     return say.join(
         [*parts, say(f"{prefix}partial") if reading.partial else say("kernel.assumed") if assumed else ""]
     )

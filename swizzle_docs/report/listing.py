@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..kernel.cures import Cure
     from ..kernel.pricing import Priced
     from ..kernel.reading import Reading
-    from ..kernel.text.syntax import Node
 
 _WHOLE, _AROUND = 70, 2  # a longer kernel shows only this many lines around each that matters
 _MARGIN = 76  # the column by which the counts begin, where the code allows
@@ -31,20 +30,16 @@ class Row(NamedTuple):
     after_gap: bool
 
 
-def _span(node: "Node") -> range:
-    return range(node.token.line, node.spelling.tokens[node.last].line + 1)
-
-
 def _own_lines(reading: "Reading") -> list[int]:
     """The kernel; in a short file, also what stands above it, but for other kernels and their comments."""
     node = reading.run.kernel.outer
-    lines, own, left_out = reading.lines(node.token.file), _span(node), set[int]()
+    lines, own, left_out = reading.lines(node.token.file), node.lines, set[int]()
     if own[-1] > _WHOLE:
         return [*own[: 1 if len(own) > _WHOLE else None]]
     for _, other in reading.run.program.declarations:
         if other is not node and other.token.file == node.token.file and "__global__" in other.words:
             above = takewhile(lambda n: lines[n - 1].strip()[:2] in ("", "//"), range(other.token.line - 1, 0, -1))
-            left_out |= {*above, *_span(other)}
+            left_out |= {*above, *other.lines}
     return [n for n in range(1, own.stop) if n in own or n not in left_out]
 
 

@@ -53,7 +53,10 @@ def test_the_cures_of_a_transpose(tmp_path):
         ({"after": "if (x < n) g[x] = tile[y][x];"}, ["swizzle", "padding"]),
         ({"after": "float* p = tile[y]; g[x] = p[x];"}, ["padding"]),
         ({"after": "g[x] = (&tile[0][0])[y * 32 + x];"}, ["swizzle"]),
-        ({"after": "\n#if 0\n tile[y][x] = 0;\n#endif"}, ["padding"]),
+        ({"after": "\n#if 0\n tile[y][x] = 0;\n#endif"}, []),
+        ({"after": "float* p = tile[0];\n#if 0\n p[x] = 0;\n#endif"}, []),
+        ({"after": "\n#if 0\n g[x] = 0;\n#endif"}, ["swizzle", "padding"]),
+        ({"before": "#if 1\n#define M\n#else\n#define M tile[y][x] = 0\n#endif", "after": "M;"}, []),
         ({"after": "int r = 0; g[x] = tile[r++][x];"}, ["padding"]),
         ({"after": "g[x] = tile[y][int(g[0])];"}, []),
         ({"after": "unseen(&tile[0][0]);"}, []),
@@ -65,16 +68,45 @@ def test_the_cures_of_a_transpose(tmp_path):
         # A function's subscript may serve global memory too, or another kernel.
         (FLAT | AT | {"after": "at(tile, x);"}, ["swizzle"]),
         (FLAT | AT | {"after": "at(tile, x); at(g, x);"}, []),
-        (FLAT | {"before": "#define AT(i) tile[i]\n__global__ void other() {}", "after": "AT(x) = 0;"}, []),
+        (FLAT | {"before": AT["before"] + "__global__ void other() {}", "after": "at(tile, x);"}, ["swizzle"]),
+        (FLAT | {"before": AT["before"] + "void host(float* p) { at(p, 0); }", "after": "at(tile, x);"}, []),
+        (FLAT | {"before": "#define AT(a) a[x]\nvoid host(int* p, int x) { AT(p); }", "after": "AT(tile) = 0;"}, []),
+        (FLAT | {"before": f"#if 1\n{AT['before']}\n#else\n{AT['before']}\n#endif", "after": "at(tile, x);"}, []),
+        # Another block, or another argument, moves these pointers off the start of the array.
+        (FLAT | {"after": "float* p = tile + blockIdx.x; g[x] = p[x];"}, []),
+        (FLAT | {"after": "float* p = tile + n; g[x] = p[x];"}, []),
+        (FLAT | {"after": "g[x] = tile[blockIdx.x + n + x];"}, ["swizzle"]),
+        ({"after": "g[x] = (&tile[0][0])[blockIdx.x * 32 + x];"}, ["swizzle"]),
     ],
 )  # fmt: skip
 def test_a_cure_needs_every_use_understood(tmp_path, changes, expected):
-    assert kinds(tmp_path, transpose(**changes), entry="k") == expected
+    assert kinds(tmp_path, transpose(**changes), entry="k", let={"n": 0}) == expected
 
 
 def test_a_swizzle_reaches_uses_that_this_block_does_not(tmp_path):
     analysis = read(tmp_path, transpose(after="if (blockIdx.x == 3) tile[y][x] = 0;"), block=[32, 32])
     assert "== 3) tile[y][x ^ y] = 0;" in "".join(analysis.changed_lines(analysis.best))
+
+
+@pytest.mark.parametrize("use", ["*(float4*)&tile[y][x / 4 * 4] = {};", "((float4*)&tile[y][x / 4 * 4])->y = 0;"])
+def test_a_vector_that_only_another_block_uses_stays_whole(tmp_path, use):
+    analysis = read(tmp_path, transpose(after=f"if (blockIdx.x) {use}"), block=[32, 32])
+    swizzled, padded = (
+        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
+    )
+    assert ("tile[y][x ^ ((y & 7) << 2)]" in swizzled, "tile[32][36]" in padded) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "before", ["/* Launch as\n\n k<<<1, 32>>>(g);\n*/", "// a;\n// b", "#if 1\n__launch_bounds__(1024)\n#endif"]
+)
+def test_a_new_function_goes_above_what_belongs_to_the_kernel(tmp_path, before):
+    source = transpose(**FLAT, before=before).replace(
+        "__shared__ float tile[1024]", "extern __shared__ float tile[]"
+    )
+    analysis = read(tmp_path, source, block=[32, 32])
+    first, _, rest = "".join(analysis.changed_lines(analysis.best)).partition("\n\n")
+    assert (first.endswith("allocate a multiple of 128 bytes"), rest.startswith(before)) == (True, True)
 
 
 def test_runs_that_the_compiler_may_merge_stay_whole(tmp_path):

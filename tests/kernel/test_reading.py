@@ -53,6 +53,16 @@ def notes(result):
         ("typedef float v4 __attribute__((ext_vector_type(4)));", "__shared__ v4 v[32]; v[t][1] = v[t].x;", [4, 4]),
         ("__shared__ float outer[64];", "outer[t * 2] = 0;", [2]),
         ("", "__shared__ int one; if (t == 0) one = 3; g[t] = one;", [1, 1]),
+        ("", "__attribute__((shared)) int a[64]; a[t * 2] = 0;", [2]),
+        ("struct A { __device__ int f(); }; __device__ int A::f() { return 2; } namespace a { int f(); } __device__ int a::f() { return 4; }", "A x; s[t * x.f()] = s[t * a::f()];", [4, 2]),
+        ("template <int N> struct A { int f(); }; template <int N> __device__ int A<N>::f() { return N; } template <int M> __device__ int g2(A<M>& a) { return M * a.f(); }", "A<4> a; s[t * g2(a)] = 0;", [16]),
+        ("template <int N, class T, int M = 1> int f(T) { return 1; } template <> int f<2, float>(float) { return 8; }", "s[t * f<2>(0.f)] = s[t * f<2>(0)] + s[t * f<2, float, 3>(0.f)];", [1, 1, 8]),
+        ("struct P { float* p; void operator=(float v) { *p = v; } };", "P p{s + 8 * t}; p = 1.f;", [8]),
+        ("struct C { int v; void operator+=(C o) { v += o.v; } }; C operator+(C a, C b) { return a; }", "C a{1}, b{3}; a += b; s[t * (a + b).v] = 0;", [4]),
+        ("", "int m = 2, mm = 0; auto f = [=, &mm] { return m; }; m = 8; s[t * f()] = 0;", [2]),
+        ("", "s[({ int a = 2 * t; a; })] = 0;", [2]),
+        ("", "switch (t / 8) { case 0: case 1: s[t * 32] = 0; default: s[t * 32] = 1; break; case 3: s[t] = 2; }", [16, 24, 1]),
+        ("", 'float v; asm("/* load */ ld.shared.f32 %0, [%1]; // done" : "=f"(v) : "l"(s + t * 2));', [2]),
         # C's integers: unsigned wraps, division goes towards zero, and narrow types cut.
         ("", "if (threadIdx.x - 16 < 4) s[t * 32] = 0;", [4]),
         ("", "if (t - 16 < 4) s[t * 32] = 0;", [20]),
@@ -114,6 +124,7 @@ def test_a_function_has_its_own_line_and_a_macro_its_users(answer):
 def test_amd_has_waves_of_64(answer):
     body = "s[t % warpSize * 32] = 0;"
     assert counts(answer(body, block=64, gpu="MI300X"), "wavefronts", "ideal", "instructions") == [(64, 2, 1)]
+    assert counts(answer("#ifdef __gfx942__\ns[0] = 0;\n#endif", block=1, gpu="MI300X")) == [1]
     assert "--gpu" in notes(answer(body, "#include <hip/hip_runtime.h>"))["hip"]
 
 
@@ -146,6 +157,35 @@ def test_what_is_not_known_is_listed(answer, body, says):
     assert says in site["reason"]
     assert result["partial"]
     assert not result["conflict_free"]
+
+
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        ("", "float& r = t < 16 ? s[t] : s[t * 2]; r = 0;"),
+        ("", "int a = 1, b = 1; *&(t < 16 ? a : b) = 32; s[t * a] = 0;"),
+        ("", "decltype(auto) r = s[t]; r = 0;"),
+        ("", "if (int x = t < 8) s[t] = 0;"),
+        ("struct D { float* p; ~D() { *p = 0; } };", "D d{s};"),
+        ("struct C { int v; C() {} C(const C& o) { v = 8; } };", "C a; a.v = 1; C b = a; s[t * b.v] = 0;"),
+        ("struct A { int a; }; struct B { int b; int f() { return b; } }; struct C : A, B {};", "C c; c.a = 1; c.b = 8; s[t * c.f()] = 0;"),
+        ("template <int N> struct A { static int f() { return 1; } }; template <> int A<2>::f() { return 8; }", "s[t * A<2>::f()] = 0;"),
+        ("template <class T> struct A { enum { v = 1 }; }; template <> struct A<int> { enum { v = 8 }; };", "s[t * A<const int>::v] = 0;"),
+        ("template <class... T> __device__ void f(T...) { __shared__ int own[9]; own[0] = 0; }", "f(1, 2);"),
+        ("", 'asm("@p bra END; st.shared.u32 [%0], 0; END:" :: "l"(s));'),
+        ("", 'asm(R"(st.shared.u32 [%0], 0;)" :: "l"(s));'),
+        ("", 'asm("ds_write_b32 %0, %1" :: "v"(t * 4), "v"(0));'),
+    ],
+)  # fmt: skip
+def test_what_would_be_misread_makes_the_answer_partial(answer, before, body):
+    assert answer(body, before)["partial"]
+
+
+def test_unseen_code_that_is_handed_nothing_is_noted_once(answer):
+    result = answer("g[0] = block_sum(g[0]) + block_sum(expf(g[1])); s[t] = 0;")
+    assert [note["message"] for note in result["notes"]] == [
+        "Line 3: The code of block_sum was not seen, and is taken to use no shared memory."
+    ]
 
 
 def test_memory_from_unseen_code_makes_the_answer_partial(answer):

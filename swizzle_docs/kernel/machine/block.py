@@ -13,7 +13,7 @@ from ...engine.basics import Bools
 from ...notation.names import operation
 from ..text.syntax import Node, Unreadable
 from . import memory
-from .ctype import DATA, Doubt, Type
+from .ctype import DATA, VOID, Doubt, Type
 from .memory import Shared, Slots, Variable
 from .scope import Scope
 from .trace import Trace
@@ -66,8 +66,11 @@ class Block:
         return handler(self, node)
 
     def value(self, node: Node) -> Value:
-        found: Value = self.eval(node)
-        return self.load(found, node) if type(found) is Place else found
+        if type(found := self.eval(node)) is Value:
+            return found
+        if type(found) is not Place:
+            raise Unreadable
+        return self.load(found, node)
 
     def remark(self, node: Node, code: str, doubt: Doubt) -> None:
         if self.mask:
@@ -157,6 +160,7 @@ class Block:
             sized = width or (None if type.doubt else min(type.align, 16))
             site = self.trace.site(self.blame or node, array, op, sized)
             address = place if sized and pieces <= 64 else unknown(type, place.doubt or type.doubt or UNDEFINED)
+            address = Value(VOID, place.n, (), place.doubt, place.anchor) if width else address
             lanes = self.lanes if self.mask else None
             if op.lanes and lanes is not None:
                 lanes = lanes & (np.arange(self.threads) % self.gpu.lanes < op.lanes)
@@ -174,6 +178,15 @@ class Block:
                     found[home] = None
                     waiting += home.slots.values() if isinstance(home, Variable) else ()
         return [*found]
+
+    def note_aliases(self, node: Node) -> None:
+        """At the end of a scope, once for each call that leads to it."""
+        if (key := ("aliases", *self.calls[-2:], node)) not in self.visited:
+            self.visited.add(key)
+            for name, found in self.scope.names.items():
+                for home in self.reachable(found) if isinstance(found, Value) else ():
+                    if isinstance(home, Shared):
+                        home.aliases.add(name)
 
     def hand_over(self, value: Value, node: Node, doubt: Doubt, op: Op = OTHER) -> None:
         """Lists each shared array that code which is not followed can now reach."""

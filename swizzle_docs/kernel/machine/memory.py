@@ -6,7 +6,7 @@ Slots are never changed in place, so an earlier state costs nothing to keep. A s
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, reduce
 from itertools import pairwise
 
@@ -34,10 +34,12 @@ class Shared:
 
     name: str
     type: Type
+    declaration: Node
     declarator: Node
     dynamic: bool
     volatile: bool = False
     reckoned: bool = False  # whether the code computes with its addresses or its size, beyond indexing it
+    aliases: set[str] = field(default_factory=set)  # the names of what points into it
 
 
 @cache

@@ -46,6 +46,7 @@ class Function(NamedTuple):
     scope: Scope
     template: Node | None  # its template parameters
     outer: Node  # the definition with those
+    owner: Node | None = None  # the struct's name, for a member that is defined outside it
 
 
 @dataclass(eq=False)

@@ -91,10 +91,11 @@ class Trace:
             site.doubt = doubt
         site.reached |= reached
 
-    def record(self, site: Site, address: Value, lanes: Bools | None, pieces: int = 1) -> None:
+    def record(self, site: Site, address: Value, lanes: Bools | None, pieces: int) -> None:
         """With no lanes, the code is not reached, and only its text matters."""
         if address.anchor or not address.uniform or address.n:  # no cure moves the first element
-            site.anchors[address.anchor] = None
+            anchor = address.anchor and address.anchor.holding(address.type)
+            site.anchors[anchor and anchor._replace(span=max(anchor.span, site.width or 1))] = None
         if lanes is None:
             return
         later = self.probing and bool(site.patterns)

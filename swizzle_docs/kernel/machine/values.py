@@ -17,6 +17,7 @@ from ..text.preprocess import Token
 from .ctype import BOOL, DATA, INT, LONG, Doubt, Type, worse
 
 UNDEFINED = Doubt("undefined")
+ANY_POWER = 1 << 40
 _APPLY: dict[str, Callable[[Any, Any], Any]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "<<": operator.lshift, ">>": operator.rshift},
     **{"&": operator.and_, "|": operator.or_, "^": operator.xor, "min": np.minimum, "max": np.maximum},
@@ -35,6 +36,11 @@ class Anchor(NamedTuple):
     unit: int  # the bytes that one step of it moves
     align: int  # a power of two that divides the address to which it is added
     row: "Anchor | None"  # the subscript just before it, as `r` is to `c` in tile[r][c]
+    span: int = 1  # the aligned bytes that are then used as one object, if that is wider than a step
+
+    def holding(self, type: Type) -> "Anchor":
+        wide = type.size > max(self.unit, self.span)
+        return self._replace(span=type.size if type.size == type.align else ANY_POWER) if wide else self
 
 
 class Value:

@@ -85,7 +85,14 @@ class Node:
     def qualifiers(self) -> set[str]:
         """The words of a declaration that come before its first name, its type's among them."""
         end = self.fields.get("declarator")
-        return set(self.spelling.texts[self.first : end.first if end else self.last + 1])
+        return set(self.spelling.texts[self._with_attributes : end.first if end else self.last + 1])
+
+    @property
+    def _with_attributes(self) -> int:
+        first = self.first
+        while first and not self.spelling.spelled[first - 1]:
+            first -= 1
+        return first
 
     @cached_property
     def operands(self) -> list[str] | None:
@@ -107,6 +114,10 @@ class Node:
         return self.spelling.tokens[self.first]
 
     @property
+    def lines(self) -> range:
+        return range(self.token.line, self.spelling.tokens[self.last].line + 1)
+
+    @property
     def at(self) -> dict[str, Any]:
         return at(self.token.file, self.token.line)
 
@@ -125,9 +136,7 @@ class Node:
 
     def mark(self, *names: str) -> "Node | None":
         """The argument of an attribute that stands in or just around it, outside its braces."""
-        spelled, (first, last) = self.spelling.spelled, (self.first, self.last)
-        while first and not spelled[first - 1]:
-            first -= 1
+        spelled, first, last = self.spelling.spelled, self._with_attributes, self.last
         while last + 1 < len(spelled) and not spelled[last + 1] and spelled[self.last] != ";":
             last += 1
         while first <= last:

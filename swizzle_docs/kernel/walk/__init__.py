@@ -6,7 +6,7 @@ from . import calls, expressions, flow, loops, ptx, statements, types, variables
 _KINDS: dict[str, Handler] = {
     "number_literal char_literal string_literal concatenated_string true false null": expressions.literal,
     "identifier qualified_identifier template_function this": expressions.name,
-    "parenthesized_expression": lambda m, node: m.eval(node.kids[0]),
+    "parenthesized_expression": statements.bracketed,
     "field_expression": expressions.member,
     "subscript_expression": expressions.subscript,
     "pointer_expression": expressions.indirect,

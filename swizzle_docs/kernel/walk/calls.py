@@ -91,10 +91,13 @@ def _unseen(m: Block, name: str, items: Sequence[Item], node: Node) -> Value:
     """It may use any address that it is given, and change any variable that it is given by name."""
     by_value, atomic = re.match(FACTS["by_value"], name), "atomic" in name.lower()
     doubt = Doubt("atomic" if atomic else "call", (name,))
+    events = m.trace.events
     for value, at in items:
         if isinstance(value, Place) and by_value and value.type.kind != "opaque":
             value = m.load(value, at)
         m.give_up(value, node if atomic else at, doubt, _ATOMIC if atomic else OTHER)
+    if not by_value and m.trace.events == events and not node.kid("kernel_call_syntax"):
+        m.remark(node, "unseen", doubt)
     return unknown(opaque(DATA if by_value else doubt), DATA if by_value else doubt)
 
 
@@ -106,10 +109,9 @@ def closure(m: Block, node: Node) -> Value:
     seen = {
         name: found for name in ("this", *node["body"].names) if isinstance(found := m.scope.find(name), Value)
     }
+    listed = captures.text[1:-1].split(",")
     for name, found in seen.items():
-        copied = re.search(rf"[\[,]{name}[,\]]", captures.text) or (
-            "=" in captures.text and f"&{name}" not in captures.text
-        )
+        copied = name in listed or ("=" in listed and f"&{name}" not in listed)
         if copied and isinstance(found, Place) and found.uniform and isinstance(found.homes[0], Variable):
             seen[name] = scope.names[name] = Place(found.type, found.n, (Variable(found.homes[0].slots, m.mask),))
     function = Function("lambda", node, node.fields.get("declarator", captures), scope, None, node)

@@ -25,16 +25,15 @@ from ..machine.ctype import (
     worse,
 )
 from ..machine.memory import Shared, Variable
-from ..machine.values import Anchor, Place, Value, arithmetic, common, convert, promoted, unknown
+from ..machine.values import ANY_POWER, Anchor, Place, Value, arithmetic, common, convert, promoted, unknown
 from ..text.syntax import Node, Unreadable
 from . import flow
-from .functions import Item, choose, coerce, invoke
+from .functions import Item, as_object, coerce, overloaded
 from .names import lookup, missing, type_of, unevaluated
 from .variables import initial
 
 _ONE, _ZERO = Value(INT, 1), Value(INT, 0)
 _WORDS = {"bitand": "&", "bitor": "|", "xor": "^", "not_eq": "!="}
-ANY_POWER = 1 << 40
 
 
 @lru_cache(4096)
@@ -86,14 +85,14 @@ def _field(m: Block, whole: Place, field: Field, node: Node) -> Place:
     unsized = whole.type.doubt if any(isinstance(home, Shared) for home in whole.homes) else None
     n = None if whole.n is None or unsized else whole.n + field.offset
     type = field.type.of.pointer() if field.type.kind == "ref" else field.type
-    part = Place(type, n, whole.homes, whole.doubt or unsized, whole.anchor)
+    part = Place(type, n, whole.homes, whole.doubt or unsized, whole.anchor and whole.anchor.holding(whole.type))
     return target(m.load(part, node)) if field.type.kind == "ref" else part
 
 
 def owner(m: Block, node: Node) -> Place:
     """The object before a . or a ->."""
     found = target(m.value(node["argument"])) if node.sign == "->" else m.eval(node["argument"])
-    return found if isinstance(found, Place) else m.hold(found)
+    return found if isinstance(found, Place) else m.hold(as_object(Item(found, node["argument"])))
 
 
 def member(m: Block, node: Node) -> Value:
@@ -139,11 +138,10 @@ def subscript(m: Block, node: Node) -> Value:
             whole = Place(
                 whole.type.of.array(len(whole.type.fields)), whole.n, whole.homes, whole.doubt, whole.anchor
             )
+        elif found := overloaded(m, "[]", [Item(whole, before), Item(m.eval(inside), inside)], node):
+            return found
         else:
-            items = [Item(m.eval(inside), inside)]
-            if not (choice := choose(m, whole.type.scope.own("operator[]") or [], [], items)):
-                raise Unreadable
-            return invoke(m, choice, items, node, whole)
+            raise Unreadable
     base = whole.address() if whole.type.kind == "opaque" and _is_shared(whole) else m.load(whole, before)
     if base.type.kind != "pointer":
         m.value(inside)
@@ -163,7 +161,7 @@ def _is_shared(value: Value) -> bool:
 def indirect(m: Block, node: Node) -> Value:
     if node.sign == "*":
         return target(m.value(node["argument"]))
-    found = m.eval(node["argument"])
+    found = as_object(Item(m.eval(node["argument"]), node["argument"]))
     return found.address() if isinstance(found, Place) else unknown(found.type.pointer(), found.doubt)
 
 
@@ -174,12 +172,11 @@ def reckon(*values: Value) -> None:
 
 def operate(m: Block, sign: str, a: Value, b: Value, node: Node) -> Value:
     if a.type.compound or b.type.compound:
-        type, wanted = (a if a.type.compound else b).type, f"operator{sign}"
-        items = [Item(a, node), Item(b, node)]
-        if choice := choose(m, m.scope.find(wanted) or [], [], items):
-            return m.load(invoke(m, choice, items, node), node)
+        if node.kind == "binary_expression" and (own := overloaded(m, sign, [Item(a, node), Item(b, node)], node)):
+            return m.load(own, node)
         m.hand_over(a, node, DATA)
-        return unknown(type, DATA)
+        m.hand_over(b, node, DATA)
+        return unknown((a if a.type.compound else b).type, DATA)
     if (
         sign == "+"
         and (b.type.kind == "pointer" or (b.homes and not a.homes))
@@ -243,13 +240,16 @@ def unary(m: Block, node: Node) -> Value:
 
 def assign(m: Block, node: Node) -> Value:
     left, right = node["left"], node["right"]
-    item = None if right.kind == "initializer_list" else Item(m.value(right), right)
+    found = None if right.kind == "initializer_list" else m.eval(right)
+    item = found and Item(found if found.type.kind == "struct" else m.load(found, right), right)
     place = m.eval(left)
     item = item or initial(m, place.type, right, node)[1]
+    if place.type.kind == "struct" and (own := overloaded(m, node.sign, [Item(place, left), item], node)):
+        return own
     if node.sign == "=":
         value = coerce(m, item, place.type)
     else:
-        value = operate(m, node.sign[:-1], m.load(place, left), item.value, node)
+        value = operate(m, node.sign[:-1], m.load(place, left), m.load(*item), node)
     m.store(place, value, left)
     return convert(value, place.type)
 
@@ -279,7 +279,11 @@ def conditional(m: Block, node: Node) -> Value:
 
 
 def cast_to(m: Block, type: Type, node: Node, spelled: Node) -> Value:
-    found = m.eval(node)
+    found = (
+        as_object(Item(m.eval(node), node))
+        if type.kind == "ref" and "const" not in spelled.words
+        else m.eval(node)
+    )
     if "volatile" in spelled.words:
         for home in found.homes:
             home.volatile = True

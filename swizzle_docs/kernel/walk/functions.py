@@ -12,7 +12,18 @@ from ..machine.values import Place, Value, convert, unknown
 from ..text.files import LIMITS
 from ..text.syntax import Node, Unreadable
 from . import flow
-from .names import TEMPLATED, Argument, arguments, bind_template, declared, inner_declarator, signature, type_of
+from .names import (
+    TEMPLATED,
+    Argument,
+    arguments,
+    bind_template,
+    declared,
+    inner_declarator,
+    last_name,
+    plain_name,
+    signature,
+    type_of,
+)
 from .types import CONVERSION
 
 PRELUDE = "<prelude>"
@@ -41,7 +52,7 @@ def parameter(m: Block, node: Node) -> tuple[str, Type]:
 
 
 def _deduce(node: Node, type: Type) -> dict[str, Argument]:
-    """What a parameter such as `const T (&rows)[N]` says of T and N."""
+    """What a parameter such as `const T (&rows)[N]` or `Tile<T, N>&` says of T and N."""
     layers, inner, found = [], node.fields.get("declarator"), dict[str, Argument]()
     while inner and inner.kind.endswith("declarator"):
         layers.append(inner)
@@ -55,6 +66,9 @@ def _deduce(node: Node, type: Type) -> dict[str, Argument]:
             if type.kind == "array" and "size" in layer.fields:
                 found[layer["size"].text] = Value(INT, None if type.doubt else type.count, (), type.doubt)
             type = type.of
+    if (named := last_name(node["type"])).kind in TEMPLATED and type.scope and type.name == plain_name(named):
+        listed = zip(named["arguments"].kids, type.scope.parent.names.values(), strict=False)
+        return found | {each.text: argument for each, argument in listed}
     return found | {node["type"].text: type}
 
 
@@ -69,38 +83,70 @@ def _closeness(wanted: Type, got: Type) -> int | None:
     return 1 if wanted.whole and got.whole else 0 if wanted.number and got.number else -1
 
 
+def _types(m: Block, choice: Choice) -> list[Type]:
+    with m.within(choice.scope):
+        return [parameter(m, each)[1] for each in parameters(choice.function)]
+
+
+def _bound(m: Block, function: Function, listed: Sequence[Argument], types: Sequence[Type]) -> Choice | None:
+    """With its template's arguments, for a call with arguments of these types."""
+    formal = parameters(function)
+    if not sum("default_value" not in each.fields for each in formal) <= len(types) <= len(formal):
+        return None
+    if function.node.broken or any("variadic" in each.kind for each in formal):
+        return None
+    if not function.template:
+        return Choice(function, function.scope)
+    deduced: dict[str, Argument] = {}
+    for each, type in reversed([*zip(formal, types, strict=False)]):
+        deduced |= _deduce(each, type)
+    scope = bind_template(m, function.template, function.scope, listed, deduced)
+    return None if isinstance(scope, str) else Choice(function, scope)
+
+
+def _specialised(m: Block, choice: Choice, specials: Sequence[Function]) -> Choice:
+    for special in (Choice(each, each.scope) for each in specials if choice.function.template):
+        if (types := _types(m, special)) == _types(m, choice):
+            with m.within(special.scope):
+                listed = arguments(m, special.function.declarator["declarator"])
+            meant = _bound(m, choice.function, listed, [each.of if each.kind == "ref" else each for each in types])
+            if meant and signature([*meant.scope.names.values()]) == signature([*choice.scope.names.values()]):
+                return special
+    return choice
+
+
 def choose(
     m: Block, functions: Sequence[Function], listed: Sequence[Argument], items: Sequence[Item]
 ) -> Choice | None:
     """None where no overload is plainly the best."""
-    ranked = []
-    for function in functions:
-        formal, scope, named = parameters(function), function.scope, function.declarator.fields.get("declarator")
-        if not sum("default_value" not in each.fields for each in formal) <= len(items) <= len(formal):
-            continue
-        if function.node.broken or any("variadic" in each.kind for each in formal):
-            continue
-        special = bool(named and named.kind in TEMPLATED)
-        if named and special and signature(arguments(m, named)) != signature(listed):
-            continue
-        if function.template and not special:
-            deduced: dict[str, Argument] = {}
-            for each, item in reversed([*zip(formal, items, strict=False)]):
-                deduced |= _deduce(each, item.value.type)
-            if isinstance(bound := bind_template(m, function.template, scope, listed, deduced), str):
-                continue
-            scope = bound
-        if len(functions) == 1:
-            return Choice(function, scope)
-        with m.within(scope):
-            fits = [_closeness(parameter(m, a)[1], b.value.type) for a, b in zip(formal, items, strict=False)]
-        if None not in fits:
-            general = bool(function.template and function.template.kids)
-            ranked.append((sum(filter(None, fits)) * 2 - general, Choice(function, scope)))
+    specials = [each for each in functions if each.template and not each.template.kids]
+    types, ranked = [item.value.type for item in items], []
+    for function in (each for each in functions if each not in specials):
+        if choice := _bound(m, function, listed, types):
+            if len(functions) == 1:
+                return choice
+            fits = [_closeness(a, b) for a, b in zip(_types(m, choice), types, strict=False)]
+            if None not in fits:
+                ranked.append((sum(filter(None, fits)) * 2 - bool(function.template), choice))
     best = [choice for rank, choice in ranked if rank == max(rank for rank, _ in ranked)]
     if len({choice.function.node["body"].text for choice in best}) != 1:  # a const twin is the same function
         return None
-    return best[0]
+    return _specialised(m, best[0], specials)
+
+
+def overloaded(m: Block, sign: str, items: Sequence[Item], node: Node) -> Value | None:
+    """The result of the source's own operator, if it has one for these structs."""
+    first, name = items[0].value, f"operator{sign}"
+    members = first.type.scope.own(name) if first.type.kind == "struct" and first.type.scope else None
+    if members is not None:
+        if choice := choose(m, members, [], items[1:]):
+            return invoke(m, choice, items[1:], node, first if isinstance(first, Place) else m.hold(first))
+        raise Unreadable
+    if not (choice := choose(m, m.scope.find(name) or [], [], items)):
+        return None
+    pairs = zip(_types(m, choice), items, strict=True)
+    fitting = all(_closeness(wanted, item.value.type) != -1 for wanted, item in pairs)
+    return invoke(m, choice, items, node) if fitting else None
 
 
 def coerce(m: Block, item: Item, type: Type) -> Value:
@@ -121,6 +167,13 @@ def coerce(m: Block, item: Item, type: Type) -> Value:
     return convert(value, type)
 
 
+def as_object(item: Item) -> Value:
+    """For a use that needs the object itself, of which `c ? a : b` has kept only the value."""
+    if item.node.bare.kind == "conditional_expression":
+        raise Unreadable
+    return item.value
+
+
 def bind(m: Block, declaration: Node, type: Type, item: Item) -> Place:
     """What a new variable or parameter stands for."""
     if "volatile" in declaration.qualifiers:
@@ -128,7 +181,7 @@ def bind(m: Block, declaration: Node, type: Type, item: Item) -> Place:
             if isinstance(home, Shared):
                 home.volatile = True
     if type.kind == "ref":
-        type, found = type.of, item.value
+        type, found = type.of, item.value if "const" in declaration.qualifiers else as_object(item)
         if isinstance(found, Place) and not (type.number and found.type.number and type is not found.type):
             return found
     constant = type.kind != "pointer" and not {"const", "constexpr"}.isdisjoint(declaration.qualifiers)
@@ -162,6 +215,7 @@ def invoke(m: Block, choice: Choice, items: Sequence[Item], node: Node, this: Pl
                 exit.type = result_type(m, function)
                 for part in filter(None, (function.node.kid("field_initializer_list"), function.node["body"])):
                     m.eval(part)
+                m.note_aliases(function.node)
         finally:
             m.calls.pop()
             m.blame, m.exits, pending = kept

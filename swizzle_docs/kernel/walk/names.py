@@ -79,13 +79,16 @@ def lookup(m: Block, node: Node, inside: Scope | None = None) -> Any:
     # Inside a template, its bare name is the present instance.
     found = (node.kind in TEMPLATED and find(f"{name}<>")) or settle(m, find(name), name)
     if isinstance(found, Template):
-        return _instance(m, found, arguments(m, node))
+        # Types here have no const, by which a specialisation may differ.
+        return None if found.special and "const" in node.words else _instance(m, found, arguments(m, node))
     return found or builtin(name) or (None if inside else given(m, name))
 
 
 def type_of(m: Block, node: Node) -> Type:
     if node.kind == "type_descriptor":
         return declared(m, type_of(m, node["type"]), node.fields.get("declarator")).type
+    if node.kind == "placeholder_type_specifier" and "decltype" in node.words:
+        raise Unreadable  # which may be a reference
     if node.kind == "placeholder_type_specifier":
         return AUTO
     if node.kind == "decltype":
@@ -93,7 +96,13 @@ def type_of(m: Block, node: Node) -> Type:
     found = m.eval(node) if node.kind.endswith(("struct_specifier", *_TAGGED)) else lookup(m, node)
     if isinstance(found, Value) and found.type.kind != "opaque":
         raise Unreadable
-    return found if isinstance(found, Type) else opaque(missing(node.text))
+    return (
+        found.type
+        if isinstance(found, Value)
+        else found
+        if isinstance(found, Type)
+        else opaque(missing(node.text))
+    )
 
 
 _TAGGED = ("class_specifier", "union_specifier", "enum_specifier")

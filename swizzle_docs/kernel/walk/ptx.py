@@ -8,15 +8,29 @@ from ..machine.block import LOAD, OTHER, STORE, Block
 from ..machine.ctype import DATA, LONG, UINT, VOID, Doubt, integer
 from ..machine.memory import Shared
 from ..machine.values import Value, arithmetic, convert, unknown
-from ..text.syntax import Node
+from ..text.syntax import Node, Unreadable
 from . import flow
 from .expressions import reckon
 
 _INSTRUCTION = re.compile(r"[\s{}]*(?:@(!?)([%\w]+)\s+)?([\w.:]+)\s*(.*)", re.DOTALL)
 _OPERAND = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^,\s]+")
-_SIGNS = {"add": "+", "sub": "-", "xor": "^", "and": "&", "or": "|"}
+_SIGNS = {"add": "+", "sub": "-", "xor": "^", "and": "&", "or": "|", "mul.lo": "*", "shl": "<<"}
 _SIGNS |= {"setp.ne": "!=", "setp.eq": "==", "setp.lt": "<", "setp.le": "<=", "setp.gt": ">", "setp.ge": ">="}
 _ASM = Doubt("asm")
+
+
+def _instructions(code: Node) -> list[re.Match[str]]:
+    text = "".join(word[1:-1] for word in code.words).replace("%%", "%")
+    text = re.sub(r"(?<=\S)\\n(\\t)?(?=\s*(ds|[sv])_)", ";", text)  # AMD's end with their lines
+    lines = re.sub(r"\\[nt]|//.*?(\\n|$)|/\*.*?\*/", " ", text).split(";")
+    found = [_INSTRUCTION.match(line) for line in lines if line.strip("{} ")]
+    if (
+        None in found
+        or any(word[0] != '"' for word in code.words)
+        or re.search(r"\b(bra|brx|exit|ret|call)\b", text)
+    ):
+        raise Unreadable
+    return [*filter(None, found)]
 
 
 def asm(m: Block, node: Node) -> Value:
@@ -34,9 +48,8 @@ def asm(m: Block, node: Node) -> Value:
         if value
     }
     registers["%laneid"] = arithmetic("%", m.load(m.globals.find("[rank]"), node), Value(UINT, m.gpu.lanes), 0)
-    text = "".join(word[1:-1] for word in node["assembly_code"].words).replace("%%", "%")
-    for line in re.sub(r"\\[nt]|//.*?\\n", " ", text).split(";"):
-        if (match := _INSTRUCTION.match(line)) and match[3][0] != ".":
+    for match in _instructions(node["assembly_code"]):
+        if match[3][0] != ".":
             flow.branch(m, node, _guard(m, registers, match), lambda match=match: _run(m, node, registers, match))  # type: ignore[misc]
     for at, (place, each) in enumerate(zip(places, outputs, strict=True)):
         m.store(place, registers.get(f"%{at}") or unknown(place.type, DATA), each["value"])
@@ -92,6 +105,9 @@ def _run(m: Block, node: Node, registers: dict[str, Value], match: re.Match[str]
         result = arithmetic(sign, convert(operands[1], type), convert(operands[2], type), m.mask)
     else:
         atomic = name.startswith(("atom.", "red."))
+        shared = re.match(r"ds_(read|write|load|store)", name) or (addresses and ".shared" in name)
+        if shared and not any(each.homes for each in operands):
+            m.trace.lose(m.trace.site(m.blame or node, None, OTHER, None), Doubt("origin"), bool(m.mask))
         for each in operands:
             m.hand_over(
                 each,

@@ -4,17 +4,17 @@ from functools import partial
 
 from ...engine import Problem
 from ..machine.block import Block
-from ..machine.ctype import Doubt, opaque
+from ..machine.ctype import BOOL, Doubt, opaque
 from ..machine.scope import Scope
 from ..machine.values import Place, Value, arithmetic, unknown
 from ..text.files import LIMITS
 from ..text.syntax import Node, Unreadable
 from . import flow
-from .functions import coerce
+from .functions import as_object, coerce
 from .names import constant, parameter_name, settle
 from .variables import initial
 
-_SYNTAX = Doubt("syntax")
+_SYNTAX, _TRUE = Doubt("syntax"), Value(BOOL, 1)
 
 
 def run(m: Block, node: Node) -> None:
@@ -49,8 +49,22 @@ def block(m: Block, node: Node) -> None:
     try:
         for each in node.kids:
             run(m, each)
+        m.note_aliases(node)
     finally:
         m.scope = outer
+
+
+def bracketed(m: Block, node: Node) -> Value:
+    """An expression, or GNU's ({ statements; value; })."""
+    if (inner := node.kids[0]).kind != "compound_statement":
+        found: Value = m.eval(inner)
+        return found
+    if not inner.kids or inner.kids[-1].kind != "expression_statement" or not inner.kids[-1].kids:
+        raise Unreadable
+    with m.within(Scope(m.scope)):
+        for each in inner.kids[:-1]:
+            run(m, each)
+        return m.value(inner.kids[-1].kids[0])
 
 
 def wrapped(m: Block, node: Node) -> None:
@@ -72,32 +86,45 @@ def choice(m: Block, node: Node) -> None:
 
 
 def switch(m: Block, node: Node) -> None:
-    """Each case is a branch that runs on to a break."""
+    """Threads join at their labels, and run on together. For an unknown value, each label is a branch."""
     value, cases = m.value(node["condition"]["value"]), node["body"].kids
     if any(each.kind != "case_statement" for each in cases):
         raise Unreadable
+    order = sorted(cases, key=lambda case: "value" not in case.fields)
+    tests = [
+        flow.truth(
+            m, arithmetic("==", value, constant(m, case["value"]), m.mask) if "value" in case.fields else _TRUE
+        )
+        for case in order
+    ]
 
-    def enter(at: int) -> None:
+    def enter(joining: dict[Node, int]) -> None:
+        m.mask = 0
         with m.within(Scope(m.scope)), flow.until(m, "break"):
-            for case in cases[at:]:
+            for case in cases:
+                m.mask |= joining.get(case, 0)
                 for each in case.kids["value" in case.fields :]:
                     run(m, each)
 
-    def try_from(order: list[int]) -> None:
-        if order and "value" in (case := cases[order[0]]).fields:
-            found = flow.truth(m, arithmetic("==", value, constant(m, case["value"]), m.mask))
-            flow.branch(m, node, found, partial(enter, order[0]), partial(try_from, order[1:]))
-        elif order:
-            enter(order[0])
+    def try_from(at: int) -> None:
+        if at < len(order):
+            flow.branch(m, node, tests[at], lambda: enter({order[at]: m.mask}), partial(try_from, at + 1))
 
-    try_from(sorted(range(len(cases)), key=lambda at: "value" not in cases[at].fields))
+    if any(each.doubt for each in tests):
+        return try_from(0)
+    left, joining = m.mask, {}
+    for case, found in zip(order, tests, strict=True):
+        joining[case], left = left & found.yes, left & ~found.yes
+    enter(joining)
+    m.mask |= left
+    return None
 
 
 def give_back(m: Block, node: Node) -> None:
     exit = m.exits["return"]
     if node.kids and exit.type:
         type, item = initial(m, exit.type, node.kids[0], node)
-        by_reference = type.kind == "ref" and isinstance(item.value, Place)
+        by_reference = type.kind == "ref" and isinstance(as_object(item), Place)
         value = item.value if by_reference else coerce(m, item, type.of if type.kind == "ref" else type)
         if not (exit.value and exit.lanes):
             exit.value = value

@@ -1,6 +1,7 @@
 """Declarations that make no variable: structs, enums, aliases, and the names of a namespace."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..machine.block import Block
@@ -8,7 +9,18 @@ from ..machine.ctype import INT, Doubt, Field, Type, lay_out, opaque, vector
 from ..machine.scope import Function, Later, Scope, Template
 from ..machine.values import Value, arithmetic, convert
 from ..text.syntax import Node, Unreadable
-from .names import TEMPLATED, constant, declared, given, inner_declarator, lookup, missing, parameter_name, type_of
+from .names import (
+    TEMPLATED,
+    constant,
+    declared,
+    given,
+    inner_declarator,
+    lookup,
+    missing,
+    parameter_name,
+    plain_name,
+    type_of,
+)
 
 STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
 CONVERSION = "operator T"
@@ -37,25 +49,63 @@ def index(m: Block, scope: Scope, node: Node) -> None:
         elif node.kind in ("using_declaration", "namespace_alias_definition"):
             m.eval(node)
         elif not template:
-            scope.names |= dict.fromkeys(_names(node), Later(node, scope))
+            scope.names |= dict.fromkeys(names_in(node), Later(node, scope))
 
 
 def _index_function(scope: Scope, node: Node, template: Node | None, outer: Node) -> None:
     if "body" in node.fields and (part := function_part(node["declarator"])):
         named = node["declarator"] if node["declarator"].kind == "operator_cast" else part["declarator"]
-        name = CONVERSION if named.kind == "operator_cast" else named.fields.get("name", named).text
-        if named.kind != "qualified_identifier":
-            others = found if isinstance(found := scope.names.get(name), list) else []
-            scope.names[name] = [*others, Function(name, node, part, scope, template, outer)]
+        owner = None
+        while named.kind == "qualified_identifier":
+            owner, named = named.fields.get("scope"), named["name"]
+            scope = found if owner and isinstance(found := scope.find(owner.text), Scope) else scope
+            owner = None if owner and found is scope else owner
+        name = CONVERSION if named.kind == "operator_cast" else plain_name(named)
+        # A member that is defined outside its struct waits there until the struct is read.
+        _overload(
+            scope,
+            f"{plain_name(owner)}::" if owner else name,
+            Function(name, node, part, scope, template, outer, owner),
+        )
 
 
-def _names(node: Node) -> Iterator[str]:
+def _overload(scope: Scope, key: str, function: Function) -> None:
+    others = found if isinstance(found := scope.names.get(key), list) else []
+    scope.names[key] = [*others, function]
+
+
+def _adopt(made: Type, functions: Sequence[Function]) -> None:
+    """Members that are defined outside. One that is written for particular arguments is not followed."""
+    parameters = [*made.scope.parent.names]
+    for each in sorted(functions, key=lambda each: bool(each.template and each.template.kids), reverse=True):
+        listed = each.owner.fields.get("arguments") if each.owner else None
+        if listed is None or [kid.text for kid in listed.kids] == parameters[: len(listed.kids)]:
+            _overload(
+                made.scope, each.name, each._replace(scope=made.scope, template=None if listed else each.template)
+            )
+        else:
+            made.scope.names[each.name] = []
+
+
+def _acts_unasked(made: Type) -> bool:
+    """Whether it has a destructor or a copy constructor that does something."""
+    name = made.name.partition("<")[0]
+    special = [*made.scope.names.get(f"~{name}", ())]
+    special += [
+        each
+        for each in made.scope.names.get(name) or ()
+        if re.search(rf"\((const)?{name}(const)?&", each.declarator.text)
+    ]
+    return any(each.node["body"].kids or each.node.kid("field_initializer_list") for each in special)
+
+
+def names_in(node: Node) -> Iterator[str]:
     if node.kind == "alias_declaration" or "body" in node.fields:
         yield from [node["name"].text] if "name" in node.fields else []
         if node.kind == "enum_specifier" and "class" not in node.words[:2]:
             yield from (each["name"].text for each in node["body"].kids)
     elif node.kind in ("declaration", "field_declaration", "type_definition"):
-        yield from _names(node["type"])
+        yield from names_in(node["type"])
         yield from (parameter_name(each) for each in node.all("declarator") if not function_part(each))
 
 
@@ -86,6 +136,16 @@ def struct(m: Block, node: Node) -> Type:
                 members += _fields(m, each, packed=bool(node.mark("packed")))
             else:
                 index(m, made.scope, each)
+    _adopt(made, m.scope.find(f"{name.partition('<')[0]}::") or ())
+    if (
+        _acts_unasked(made)
+        or sum(
+            not key and bool(each.type.scope and each.type.size)
+            for key, each, _ in members[: len(made.scope.used)]
+        )
+        > 1
+    ):
+        raise Unreadable  # nor is a second base with fields, whose functions would look for them at the start
     lay_out(made, members, union=node.kind == "union_specifier")
     made.scope.names |= made.fields
     return made

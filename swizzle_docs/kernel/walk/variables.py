@@ -24,8 +24,8 @@ def declare(m: Block, node: Node) -> None:
         if function and initialiser is None and "(*" not in each.text:
             if m.calls and not any("declarator" in part.fields for part in function["parameters"].kids):
                 m.scope.names[name] = _constructed_unseen(m, type, function)
-        elif "__shared__" in words:
-            shared = Shared(name, type, each, "extern" in words, "volatile" in words)
+        elif "__shared__" in words or {"__attribute__", "shared"} <= words:
+            shared = Shared(name, type, node, each, "extern" in words, "volatile" in words)
             m.scope.names[name] = Place(type, 0, (m.shared.setdefault((each, type.size), shared),))
         elif (not m.calls or "static" in words) and not (constant and initialiser):
             m.scope.names[name] = Place(type, None, (), DATA)  # the host, or another block, may change it
@@ -56,7 +56,7 @@ def initial(m: Block, type: Type, node: Node | None, where: Node) -> tuple[Type,
 
 def construct(m: Block, type: Type, nodes: Sequence[Node] | None, where: Node) -> Value:
     """With no list of nodes, whatever has no default is left unset."""
-    if type.kind == "ref" or type is AUTO:
+    if type.kind == "ref" or type is AUTO or (type.kind == "opaque" and type.doubt == Doubt("syntax")):
         raise Unreadable
     items = [Item(m.eval(each), each) for each in nodes or () if not each.kind.startswith("initializer_")]
     if len(items) == 1 == len(nodes or ()) and (items[0].value.type is type or not (type.compound or type.doubt)):
