@@ -13,13 +13,11 @@ from ..engine.cost import count
 from ..engine.solve.triples import candidates
 from . import edits
 from .edits import Edit, Unfit
-from .launch import run
 from .machine.trace import NOWHERE
-from .machine.values import Anchor
 from .pricing import Work, by_thread
 from .reading import Array, Reading
 from .text.files import FACTS
-from .text.preprocess import Spot
+from .uses import Uses, in_any_launch
 
 _SAMPLE = 512  # instructions of each access that rank the candidates
 _TRIES = 2  # of each kind, since each costs a run
@@ -31,12 +29,6 @@ class Cure(NamedTuple):
     edits: list[Edit]
     after: Array
     extra_bytes: int
-
-
-class _Uses(NamedTuple):
-    anchors: list[Anchor | None]
-    taken: set[Spot | None]  # the subscripts that serve other memory
-    fixed: bool  # whether every launch takes the addresses that were seen, and no others
 
 
 class _Candidate(NamedTuple):
@@ -54,7 +46,7 @@ class _Trial(NamedTuple):
 def cures(reading: Reading) -> dict[Array, list[Cure]]:
     """For each array, best first: fewest wavefronts, then least memory."""
     found: dict[Array, list[Cure]] = {array: [] for array in reading.arrays}
-    curable = _everywhere(reading)
+    curable = in_any_launch(reading)
     for kind, offer in (("swizzle", _swizzles), ("padding", _paddings)):
         trials = {array: _best(array, offer(reading, array, uses)) for array, uses in curable.items()}
         firsts = {array: each[0] for array, each in trials.items() if each}
@@ -71,39 +63,6 @@ def cures(reading: Reading) -> dict[Array, list[Cure]]:
     return found
 
 
-def _everywhere(reading: Reading) -> dict[Array, _Uses]:
-    """A cure must hold in every block and for any arguments, so the kernel is run again without knowing them."""
-    if not (arrays := [array for array in reading.arrays if not array.obstacle]):
-        return {}
-    try:
-        general = run(replace(reading.launch, block=reading.run.block, general=True)).trace
-    except Problem:
-        return {}
-    found = {}
-    for array in arrays:
-        mine = [
-            site
-            for site in general.sites.values()
-            if site.array and site.array.declarator.first == array.shared.declarator.first
-        ]
-        sites = [*array.uses, *mine]
-        fixed = all(site.reached and not (site.varies or site.doubt) for site in sites)
-        fixed &= [site.patterns for site in array.uses] == [site.patterns for site in mine]
-        others = (
-            site.anchors
-            for trace in (reading.run.trace, general)
-            for site in trace.sites.values()
-            if site not in sites
-        )
-        taken = (
-            general.elsewhere
-            | reading.run.trace.elsewhere
-            | {anchor.before.written for each in others for anchor in each if anchor}
-        )
-        found[array] = _Uses([*dict.fromkeys(anchor for site in sites for anchor in site.anchors)], taken, fixed)
-    return found
-
-
 def patched(reading: Reading, written: Sequence[Edit]) -> Reading:
     files = reading.launch.files
     if (text := edits.applied(files, written)) not in reading.variants:
@@ -111,7 +70,7 @@ def patched(reading: Reading, written: Sequence[Edit]) -> Reading:
     return reading.variants[text]
 
 
-def _swizzles(reading: Reading, array: Array, uses: _Uses) -> Iterator[_Candidate]:
+def _swizzles(reading: Reading, array: Array, uses: Uses) -> Iterator[_Candidate]:
     anchors = [anchor for anchor in uses.anchors if anchor]
     if None in uses.anchors or any(anchor.before.written in uses.taken for anchor in anchors):
         return  # an address is made in some other way, or a subscript serves other memory too
@@ -127,7 +86,7 @@ def _swizzles(reading: Reading, array: Array, uses: _Uses) -> Iterator[_Candidat
                     yield _Candidate(triple.xor(), write, 0)
 
 
-def _paddings(reading: Reading, array: Array, uses: _Uses) -> Iterator[_Candidate]:
+def _paddings(reading: Reading, array: Array, uses: Uses) -> Iterator[_Candidate]:
     type, gpu = array.shared.type, reading.gpu
     while type.kind == "array" and type.of.kind == "array" and type.of.of.kind == "array":
         type = type.of

@@ -20,7 +20,8 @@ from .program import Program
 from .text.files import LIMITS, Files, at
 from .text.syntax import Node, Unreadable
 from .walk import names
-from .walk.functions import Choice, Item, invoke, parameter, parameters
+from .walk.functions import invoke
+from .walk.overloads import Choice, Item, parameter, parameters
 from .walk.variables import construct
 
 

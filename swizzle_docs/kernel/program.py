@@ -14,7 +14,7 @@ from .text.spelling import Spelling
 from .text.syntax import Node, declarations, fragment
 from .walk import HANDLERS
 from .walk.functions import PRELUDE
-from .walk.types import index
+from .walk.index import index
 
 
 def _loose(text: str, name: str) -> Source:

@@ -9,8 +9,8 @@ from .launch import Run
 from .machine.memory import Shared
 from .text.preprocess import Spot
 from .text.syntax import Node, Unreadable
+from .walk.index import function_part, names_in
 from .walk.names import plain_name
-from .walk.types import function_part, names_in
 
 _TEXTS = re.compile(r'"(?:\\.|[^"\\\n])*"|//.*|/\*(?s:.*?)\*/')
 

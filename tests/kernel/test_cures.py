@@ -70,7 +70,7 @@ def test_the_cures_of_a_transpose(tmp_path):
         (FLAT | AT | {"after": "at(tile, x); at(g, x);"}, []),
         (FLAT | {"before": AT["before"] + "__global__ void other() {}", "after": "at(tile, x);"}, ["swizzle"]),
         (FLAT | {"before": AT["before"] + "void host(float* p) { at(p, 0); }", "after": "at(tile, x);"}, []),
-        (FLAT | {"before": "#define AT(a) a[x]\nvoid host(int* p, int x) { AT(p); }", "after": "AT(tile) = 0;"}, []),
+        (FLAT | {"before": "#define M(a) a[x]\nvoid f(int* p, int x) { M(p); }", "after": "M(tile) = 0;"}, []),
         (FLAT | {"before": f"#if 1\n{AT['before']}\n#else\n{AT['before']}\n#endif", "after": "at(tile, x);"}, []),
         # Another block, or another argument, moves these pointers off the start of the array.
         (FLAT | {"after": "float* p = tile + blockIdx.x; g[x] = p[x];"}, []),

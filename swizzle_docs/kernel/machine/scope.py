@@ -49,6 +49,11 @@ class Function(NamedTuple):
     owner: Node | None = None  # the struct's name, for a member that is defined outside it
 
 
+def overloads(found: object) -> list[Function]:
+    """What a name stands for, if that is functions."""
+    return found if isinstance(found, list) else []
+
+
 @dataclass(eq=False)
 class Template:
     """Of a struct or an alias."""

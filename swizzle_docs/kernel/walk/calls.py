@@ -13,8 +13,9 @@ from ..machine.values import Place, Value, arithmetic, convert, fit, unknown
 from ..text.files import FACTS
 from ..text.syntax import Node, Unreadable
 from .expressions import cast_to, owner
-from .functions import Item, choose, invoke
+from .functions import invoke
 from .names import SIMPLE, TEMPLATED, arguments, last_name, lookup, plain_name, type_of
+from .overloads import Item, choose
 from .variables import construct
 
 _CASTS = ("static_cast", "reinterpret_cast", "const_cast")

@@ -28,8 +28,9 @@ from ..machine.memory import Shared, Variable
 from ..machine.values import ANY_POWER, Anchor, Place, Value, arithmetic, common, convert, promoted, unknown
 from ..text.syntax import Node, Unreadable
 from . import flow
-from .functions import Item, as_object, coerce, overloaded
+from .functions import as_object, coerce, overloaded
 from .names import lookup, missing, type_of, unevaluated
+from .overloads import Item
 from .variables import initial
 
 _ONE, _ZERO = Value(INT, 1), Value(INT, 0)

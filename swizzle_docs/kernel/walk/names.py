@@ -152,6 +152,8 @@ def declared(m: Block, type: Type, node: Node | None) -> Declared:
         elif kind != "parenthesized":
             raise Unreadable
         node = inner_declarator(node)
+    if node and node.text == "this":
+        raise Unreadable
     return Declared(node.text if node else "", type, initialiser, function)
 
 

@@ -40,8 +40,8 @@ def _skip(m: Block, node: Node) -> None:
     for name in ("this", *node.names):
         if isinstance(found := settle(m, m.scope.find(name), name), Value):
             m.give_up(found, node, _SYNTAX)
-    for each in node.all("declarator"):
-        m.scope.names[parameter_name(each)] = m.hold(unknown(opaque(_SYNTAX), _SYNTAX))
+    for name in {*map(parameter_name, node.all("declarator"))} - {"this"}:
+        m.scope.names[name] = m.hold(unknown(opaque(_SYNTAX), _SYNTAX))
 
 
 def block(m: Block, node: Node) -> None:

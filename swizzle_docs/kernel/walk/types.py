@@ -1,112 +1,34 @@
-"""Declarations that make no variable: structs, enums, aliases, and the names of a namespace."""
+"""Declarations that make no variable: structs, enums, aliases and `using`."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 
 from ..machine.block import Block
 from ..machine.ctype import INT, Doubt, Field, Type, lay_out, opaque, vector
-from ..machine.scope import Function, Later, Scope, Template
+from ..machine.scope import Scope, overloads
 from ..machine.values import Value, arithmetic, convert
 from ..text.syntax import Node, Unreadable
+from .index import adopt, index
 from .names import (
-    TEMPLATED,
     constant,
     declared,
     given,
-    inner_declarator,
     lookup,
     missing,
-    parameter_name,
-    plain_name,
     type_of,
 )
-
-STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
-CONVERSION = "operator T"
-
-
-def function_part(node: Node | None) -> Node | None:
-    while node and not node.kind.endswith("function_declarator"):
-        node = inner_declarator(node)
-    return node
-
-
-def index(m: Block, scope: Scope, node: Node) -> None:
-    """Makes a declaration's names known. It is read when one of them is used."""
-    outer, template = node, node.fields.get("parameters") if node.kind == "template_declaration" else None
-    with suppress(Unreadable), m.within(scope):
-        if template or node.kind == "linkage_specification":
-            node = node.kids[-1]
-        if node.kind == "function_definition":
-            _index_function(scope, node, template, outer)
-        elif template and (node.kind == "alias_declaration" or (node.kind in STRUCTS and "body" in node.fields)):
-            if node["name"].kind not in TEMPLATED:
-                name = node["name"].text
-                scope.names[name] = scope.names[f"{name}<>"] = Template(node, template, scope)
-            elif isinstance(general := scope.names.get(node["name"]["name"].text), Template):
-                general.special.append((node, template))
-        elif node.kind in ("using_declaration", "namespace_alias_definition"):
-            m.eval(node)
-        elif not template:
-            scope.names |= dict.fromkeys(names_in(node), Later(node, scope))
-
-
-def _index_function(scope: Scope, node: Node, template: Node | None, outer: Node) -> None:
-    if "body" in node.fields and (part := function_part(node["declarator"])):
-        named = node["declarator"] if node["declarator"].kind == "operator_cast" else part["declarator"]
-        owner = None
-        while named.kind == "qualified_identifier":
-            owner, named = named.fields.get("scope"), named["name"]
-            scope = found if owner and isinstance(found := scope.find(owner.text), Scope) else scope
-            owner = None if owner and found is scope else owner
-        name = CONVERSION if named.kind == "operator_cast" else plain_name(named)
-        # A member that is defined outside its struct waits there until the struct is read.
-        _overload(
-            scope,
-            f"{plain_name(owner)}::" if owner else name,
-            Function(name, node, part, scope, template, outer, owner),
-        )
-
-
-def _overload(scope: Scope, key: str, function: Function) -> None:
-    others = found if isinstance(found := scope.names.get(key), list) else []
-    scope.names[key] = [*others, function]
-
-
-def _adopt(made: Type, functions: Sequence[Function]) -> None:
-    """Members that are defined outside. One that is written for particular arguments is not followed."""
-    parameters = [*made.scope.parent.names]
-    for each in sorted(functions, key=lambda each: bool(each.template and each.template.kids), reverse=True):
-        listed = each.owner.fields.get("arguments") if each.owner else None
-        if listed is None or [kid.text for kid in listed.kids] == parameters[: len(listed.kids)]:
-            _overload(
-                made.scope, each.name, each._replace(scope=made.scope, template=None if listed else each.template)
-            )
-        else:
-            made.scope.names[each.name] = []
 
 
 def _acts_unasked(made: Type) -> bool:
     """Whether it has a destructor or a copy constructor that does something."""
     name = made.name.partition("<")[0]
-    special = [*made.scope.names.get(f"~{name}", ())]
+    special = [*overloads(made.scope.names.get(f"~{name}"))]
     special += [
         each
-        for each in made.scope.names.get(name) or ()
+        for each in overloads(made.scope.names.get(name))
         if re.search(rf"\((const)?{name}(const)?&", each.declarator.text)
     ]
     return any(each.node["body"].kids or each.node.kid("field_initializer_list") for each in special)
-
-
-def names_in(node: Node) -> Iterator[str]:
-    if node.kind == "alias_declaration" or "body" in node.fields:
-        yield from [node["name"].text] if "name" in node.fields else []
-        if node.kind == "enum_specifier" and "class" not in node.words[:2]:
-            yield from (each["name"].text for each in node["body"].kids)
-    elif node.kind in ("declaration", "field_declaration", "type_definition"):
-        yield from names_in(node["type"])
-        yield from (parameter_name(each) for each in node.all("declarator") if not function_part(each))
 
 
 def _alignment(m: Block, node: Node, least: int) -> int:
@@ -136,7 +58,7 @@ def struct(m: Block, node: Node) -> Type:
                 members += _fields(m, each, packed=bool(node.mark("packed")))
             else:
                 index(m, made.scope, each)
-    _adopt(made, m.scope.find(f"{name.partition('<')[0]}::") or ())
+    adopt(made, m.scope.find(f"{name.partition('<')[0]}::") or ())
     if (
         _acts_unasked(made)
         or sum(

@@ -8,8 +8,9 @@ from ..machine.ctype import AUTO, DATA, Doubt, Type
 from ..machine.memory import Shared, Slots
 from ..machine.values import Place, Value, unknown
 from ..text.syntax import Node, Unreadable
-from .functions import Item, bind, choose, coerce, invoke
+from .functions import bind, coerce, invoke
 from .names import declared, given, type_of
+from .overloads import Item, choose
 from .types import default_of
 
 _LISTS = ("initializer_list", "argument_list")
