@@ -26,6 +26,8 @@ _NAMED = (*SIMPLE, *TEMPLATED, "qualified_identifier", "primitive_type", "depend
 
 def call(m: Block, node: Node) -> Value:
     callee, nodes = node["function"].bare, node["arguments"].kids
+    if any(each.kind == "compound_statement" for each in nodes):  # the grammar allows it, for macros
+        raise Unreadable
     this = owner(m, callee) if callee.kind == "field_expression" else None
     named = callee["field"] if this else callee
     name = plain_name(named) if named.kind in _NAMED else ""
