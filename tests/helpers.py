@@ -14,8 +14,9 @@ from swizzle_docs.cli import main
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "docs" / "examples"
-ATLAS = sorted(path for path in EXAMPLES.glob("*.yaml") if "\nkernel:" in "\n" + path.read_text("utf-8"))
-TILES = sorted({*EXAMPLES.glob("*.yaml")} - {*ATLAS})
+_TEXTS = {path: "\n" + path.read_text("utf-8") for path in sorted(EXAMPLES.glob("*.yaml"))}
+TILES = [path for path, text in _TEXTS.items() if "\nkernel:" not in text]
+ATLAS = [path for path, text in _TEXTS.items() if "Kernel atlas" in text]
 NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that its tests need no installed program
 _HOW = {
     "chromium": "apt install chromium, or set CHROMIUM to a Chrome binary",
