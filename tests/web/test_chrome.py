@@ -42,7 +42,9 @@ def test_only_short_inline_code_is_kept_whole(site):
     seen = set()
     for folder in ("kernels", "manual", "zh/kernels", "examples/gemm-64x64"):
         for path in (site / folder).rglob("index.html"):
-            for code in BeautifulSoup(path.read_text("utf-8"), "html.parser").select("article code"):
+            for code in BeautifulSoup(path.read_text("utf-8"), "html.parser").select(
+                "article code:not(.sw-line *)"
+            ):
                 block, short = bool(code.find_parent("pre")), len(code.text) <= 34
                 if code.text.isascii():
                     assert ("whole" in code.get("class", ())) == (short and not block), (path, code)

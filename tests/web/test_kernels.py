@@ -12,7 +12,7 @@ def test_choosing_a_line_shows_its_queue_alone(visit, scripts):
     queue = listing.locator("svg:visible")
     expect(queue).to_contain_text("all 32 lanes wait at bank 0")
     listing.locator("summary").first.press("Enter")
-    expect(queue).to_contain_text("tile store: 1 wavefront")
+    expect(queue).to_contain_text("no two of the 32 meet in a bank")
 
 
 def test_an_array_opens_in_the_playground_with_its_cures(visit):

@@ -116,8 +116,7 @@ def test_a_table_that_scrolls_says_so_and_short_expressions_stay_whole(visit, pa
 def test_the_language_switch_keeps_the_section_scrolled_to(visit, base, width):
     page = visit("tutorial/parameters/#bits", width)
     page.evaluate("scrollTo(0, document.querySelector('#shift').offsetTop + 300)")
-    page.hover(".md-select")
-    page.click("a[hreflang=zh]")
+    page.dispatch_event("a[hreflang=zh]", "click")  # page.click may scroll, if it has to retry
     expect(page).to_have_url(base + "zh/tutorial/parameters/#shift")
     expect(page.locator("#shift")).to_be_in_viewport()
 
