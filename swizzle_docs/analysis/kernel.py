@@ -67,13 +67,13 @@ class KernelAnalysis:
     def changed_lines(self, written: Sequence[edits.Edit]) -> list[str]:
         return self.files.with_main(edits.applied(self.files, written)).lines(self.files.main)
 
-    def patch(self, written: Sequence[edits.Edit]) -> str:
+    def patch(self) -> str:
         """A unified diff, for `git apply` or `patch -p1` in the present folder, or else in the kernel's."""
         path, here = self.files.path.resolve(), Path.cwd()
         name = path.relative_to(here).as_posix() if path.is_relative_to(here) else path.name
         name += "\t" * (" " in name)
         lines = difflib.unified_diff(
-            self.files.lines(self.files.main), self.changed_lines(written), f"a/{name}", f"b/{name}"
+            self.files.lines(self.files.main), self.changed_lines(self.best), f"a/{name}", f"b/{name}"
         )
         return "".join(line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines)
 

@@ -20,7 +20,7 @@ COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _CHUNK = 1 << 14  # keeps the work in the CPU's cache, and finds a fault early
 _Result = TypeVar("_Result")
 
-_APPLY: dict[str, Callable[..., Any]] = {
+APPLY: dict[str, Callable[..., Any]] = {
     **{"|": operator.or_, "^": operator.xor, "&": operator.and_, "<<": operator.lshift, ">>": operator.rshift},
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
@@ -120,7 +120,7 @@ def _apply(sign: str, operands: list[_Value]) -> _Value:
         numbers[1] = spared(right == 0, _ZERO, spared((left < 0) | (right < 0), _NEGATIVE, right))
     if sign in ("<<", ">>") and (right >> 5).any():
         numbers[1] = spared(right >> 5 != 0, _SHIFT, right)
-    result = _APPLY[sign](*numbers).astype(np.int64, copy=False)
+    result = APPLY[sign](*numbers).astype(np.int64, copy=False)
     if sign in ("+", "-", "*", "<<", "u-") and (result.max() > INT_MAX or result.min() < ~INT_MAX):
         result = spared((result > INT_MAX) | (result < ~INT_MAX), _OVERFLOW, result)
     if sign == "u" and result.min() < 0:

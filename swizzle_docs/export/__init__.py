@@ -55,7 +55,7 @@ def _patch(analysis: Loaded) -> str:
     if analysis.reading.conflicts and not analysis.best:
         reasons = (no_cure_text(array, words("en")) for array in analysis.cures if array.conflicts)
         raise Problem("kernel-no-cure", "--to", reasons=" ".join(reasons))
-    return analysis.patch(analysis.best)
+    return analysis.patch()
 
 
 def export(loaded: Loaded, target: str) -> str:

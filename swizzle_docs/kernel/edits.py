@@ -69,8 +69,7 @@ def padding(run: Run, reach: Reach, array: Shared, extra: int) -> list[Edit]:
     if re.fullmatch(r"[1-9]\d*", size.text):
         return _checked(reach, array, [size._replace(text=str(int(size.text) + extra))])
     plain = re.fullmatch(r"[\w.:+*/ -]+", size.text) and node["size"].bare.sign in ("", "+", "-", "*", "/")
-    exposed = node["size"].kind == "conditional_expression" or not plain
-    return _checked(reach, array, [size._replace(text=f"{f'({size.text})' if exposed else size.text} + {extra}")])
+    return _checked(reach, array, [size._replace(text=f"{size.text if plain else f'({size.text})'} + {extra}")])
 
 
 def _field(source: str, low: int, bits: int | None, to: int) -> str:

@@ -59,7 +59,7 @@ class Priced(NamedTuple):
 
     @property
     def where(self) -> tuple[str, int]:
-        return self.site.node.token.file, self.site.node.token.line
+        return self.site.node.where
 
     @property
     def array(self) -> str | None:

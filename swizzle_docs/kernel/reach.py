@@ -44,10 +44,13 @@ def _linked(first: Iterable[Node], others: dict[Node, set[str]], upwards: bool) 
 class Reach:
     def __init__(self, run: Run) -> None:
         self._program, self._kernel = run.program, run.kernel.outer
-        # A prototype uses nothing, and a kernel is no part of what launches it.
-        self._declared = {
+
+    @cached_property
+    def _declared(self) -> dict[Node, set[str]]:
+        """A prototype uses nothing, and a kernel is no part of what launches it."""
+        return {
             node: set() if "__global__" in node.words else _declares(node)
-            for _, node in run.program.declarations
+            for _, node in self._program.declarations
             if {"{", "=", "__shared__"} & {*node.words}
         }
 

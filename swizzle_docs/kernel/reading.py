@@ -7,7 +7,6 @@ from .launch import Launch, run
 from .machine.memory import Shared
 from .pricing import Priced, merged, price
 from .reach import Reach
-from .text.syntax import Node
 
 _BLIND = {"syntax", "pointer"}  # remarks after which any array may have uses that were not seen
 
@@ -31,15 +30,12 @@ class Array:
         self.outside = [
             each for each in known if each.work and (each.work.low < 0 or each.work.high > self.extent)
         ]
-        aliased = shared.dynamic and any(
-            site.array not in (None, shared) and site.array.dynamic
-            for site in reading.run.trace.sites.values()
-            if site.array
-        )
+        others = {site.array for site in reading.run.trace.sites.values()} - {shared}
+        aliased = shared.dynamic and any(each and each.dynamic for each in others)
         doubted = any(site.doubt for site in uses) or not self.complete or reading.blind or self.outside
         if not self.conflicts:
             self.obstacle = "free" if self.complete else "unknown"
-        elif doubted or aliased or shared.reckoned or not (self.sized or not any(site.varies for site in uses)):
+        elif doubted or aliased or shared.reckoned or (not self.sized and any(site.varies for site in uses)):
             self.obstacle = "uses"
         elif reading.reach.has_hidden_use(shared):
             self.obstacle = "hidden"
@@ -91,12 +87,12 @@ class Reading:
         called = set()  # each unseen function is noted once
         for (node, code), doubt in trace.remarks.items():
             if code != "unseen":
-                yield Note(code, code, _place(node), {"doubt": doubt})
+                yield Note(code, code, node.where, {"doubt": doubt})
             elif doubt not in called:
                 called.add(doubt)
-                yield Note(code, "unfollowed" if self._hidden else code, _place(node), {"detail": doubt.names[0]})
+                yield Note(code, "unfollowed" if self._hidden else code, node.where, {"detail": doubt.names[0]})
         lines = {each.where for each in self.sites}
-        unreached = {_place(site.node) for site in trace.sites.values()} - lines
+        unreached = {site.node.where for site in trace.sites.values()} - lines
         for file in sorted({file for file, _ in unreached}):
             numbers = sorted(line for each, line in unreached if each == file)
             yield Note("unreached", "unreached", (file, numbers[0]), {"lines": numbers})
@@ -125,10 +121,6 @@ class Reading:
                 }
                 facts |= {"width": work.rule.width, "count": work.cost.wavefronts, "ideal": work.cost.ideal}
                 yield Note("may-merge", f"merge-{parts[0].site.op.kind}", parts[0].where, facts)
-
-
-def _place(node: Node) -> tuple[str, int]:
-    return node.token.file, node.token.line
 
 
 def _lines(sites: Sequence[Priced]) -> list[int]:

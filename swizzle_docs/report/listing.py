@@ -51,8 +51,7 @@ def rows(analysis: "KernelAnalysis", only: Sequence[int] | None = None) -> list[
     if only is not None:
         return [Row(main, number, sites[main, number], False) for number in only]
     shown = {(reading.run.kernel.outer.token.file, number) for number in _own_lines(reading)}
-    declared = (array.shared.declarator.token for array in reading.arrays)
-    marks = {*sites, *((token.file, token.line) for token in declared)} - shown
+    marks = {*sites, *(array.shared.declarator.where for array in reading.arrays)} - shown
     sizes = {file: len(reading.lines(file)) for file, _ in marks}
     for file, line in marks:
         shown |= {(file, n) for n in range(max(line - _AROUND, 1), min(line + _AROUND, sizes[file]) + 1)}

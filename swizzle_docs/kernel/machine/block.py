@@ -21,6 +21,7 @@ from .values import UNDEFINED, Place, Value, blend, convert, lanes_of, unknown
 
 LOAD, STORE = operation("load"), operation("store")
 OTHER = Op("other", "other", (), None, False, None)
+ATOMIC = OTHER._replace(name="atomic")
 Handler = Callable[["Block", Node], Any]
 Journal = dict[Variable, Slots]  # what each variable held before it was changed
 
@@ -188,11 +189,15 @@ class Block:
                     if isinstance(home, Shared):
                         home.aliases.add(name)
 
+    def lose(self, node: Node, array: Shared | None, op: Op, doubt: Doubt, width: int | None = None) -> None:
+        """Lists an access that has no count."""
+        self.trace.lose(self.trace.site(self.blame or node, array, op, width), doubt, bool(self.mask))
+
     def hand_over(self, value: Value, node: Node, doubt: Doubt, op: Op = OTHER) -> None:
         """Lists each shared array that code which is not followed can now reach."""
         for home in self.reachable(value) if value.homes or value.type.compound else ():
             if isinstance(home, Shared):
-                self.trace.lose(self.trace.site(self.blame or node, home, op, None), doubt, bool(self.mask))
+                self.lose(node, home, op, doubt)
 
     def give_up(self, value: Value, node: Node, doubt: Doubt, op: Op = OTHER) -> None:
         """For code that is not followed, and may change what it can reach."""

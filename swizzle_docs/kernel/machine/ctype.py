@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...engine import Problem
+from ...engine.basics import ceil_div
 from ...notation.names import dtype
 
 
@@ -108,12 +109,12 @@ _SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "longlong": 8}
 def lay_out(made: Type, members: Iterable[tuple[str, Field, int]], union: bool) -> None:
     """Gives a struct its fields, each at the next multiple of the alignment that comes with it."""
     for name, member, align in members:
-        offset = 0 if union else -(-made.size // align) * align
+        offset = 0 if union else ceil_div(made.size, align) * align
         inner = {name: member} if name else member.type.fields  # a nameless struct lends its own
         made.fields |= {key: each._replace(offset=offset + each.offset) for key, each in inner.items()}
         made.size, made.align = max(made.size, offset + member.type.size), max(made.align, align)
         made.doubt = worse(made.doubt, member.type.doubt)
-    made.size = -(-made.size // made.align) * made.align
+    made.size = ceil_div(made.size, made.align) * made.align
 
 
 def vector(name: str, of: Type, count: int, align: int) -> Type:

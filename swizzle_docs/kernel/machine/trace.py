@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data import LIMITS
 from ...engine import Op, Problem
-from ...engine.basics import Bools
+from ...engine.basics import Bools, ceil_div
 from ..text.preprocess import Spot
 from ..text.syntax import Node
 from .ctype import Doubt
@@ -116,7 +116,7 @@ class Trace:
         self.happened()
         if pattern not in site.patterns:
             site.patterns[pattern] = pattern
-            self._stored += -(-len(pattern) // 4 // self._lanes)
+            self._stored += ceil_div(len(pattern) // 4, self._lanes)
             if self._stored > LIMITS["instructions"]:
                 raise Problem("kernel-instructions", **site.node.at, limit=LIMITS["instructions"])
         self.tally.passes[site, site.patterns[pattern]] += 1

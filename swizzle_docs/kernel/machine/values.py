@@ -4,8 +4,6 @@
 unknown. A pointer's `n` is a byte offset into its home. A set of threads is a mask: an int with a bit for each.
 """
 
-import operator
-from collections.abc import Callable
 from functools import lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
@@ -13,19 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.basics import Bools
+from ...engine.expression import APPLY, COMPARISONS
 from ..text.preprocess import Token
 from .ctype import BOOL, DATA, INT, LONG, Doubt, Type, worse
 
 UNDEFINED = Doubt("undefined")
 ANY_POWER = 1 << 40
-_APPLY: dict[str, Callable[[Any, Any], Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "<<": operator.lshift, ">>": operator.rshift},
-    **{"&": operator.and_, "|": operator.or_, "^": operator.xor, "min": np.minimum, "max": np.maximum},
-}
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne},
-}
+_APPLY = APPLY | {"min": np.minimum, "max": np.maximum}
 
 
 class Anchor(NamedTuple):
@@ -152,7 +144,7 @@ def arithmetic(sign: str, a: Value, b: Value, mask: int) -> Value:
     if x is None or y is None:
         return Value(result, None, homes)
     if result is not type:
-        return Value(BOOL, fit(COMPARISONS[sign](x, y), BOOL))
+        return Value(BOOL, fit(APPLY[sign](x, y), BOOL))
     if shifts or sign in ("/", "%"):
         bad = (y < 0) | (y >= type.size * 8) if shifts else y == 0
         if mask_of(bad) & mask or (not type.whole and sign != "/"):

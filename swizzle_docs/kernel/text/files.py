@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,11 @@ LIMITS: dict[str, int] = FACTS["limits"]
 def at(file: str, line: int) -> dict[str, Any]:
     """The facts that put a Problem in the kernel's source, and not in the example's file."""
     return {"file": file, "line": line}
+
+
+@lru_cache(64)
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
 
 
 @dataclass
@@ -46,7 +52,7 @@ class Files:
 
     def lines(self, name: str) -> list[str]:
         """With their endings."""
-        return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self.read(name) or "")
+        return [*_lines(self.read(name) or "")]
 
     def with_main(self, text: str) -> "Files":
         return replace(self, texts=self.texts | {self.main: text})

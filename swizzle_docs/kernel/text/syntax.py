@@ -118,8 +118,12 @@ class Node:
         return range(self.token.line, self.spelling.tokens[self.last].line + 1)
 
     @property
+    def where(self) -> tuple[str, int]:
+        return self.token.file, self.token.line
+
+    @property
     def at(self) -> dict[str, Any]:
-        return at(self.token.file, self.token.line)
+        return at(*self.where)
 
     @cached_property
     def broken(self) -> bool:

@@ -1,7 +1,7 @@
 """What each kind of syntax does to a block. A kind that is not here is not understood, and is reported as that."""
 
 from ..machine.block import Handler
-from . import calls, expressions, flow, index, loops, ptx, statements, types, variables
+from . import calls, expressions, flow, loops, names, ptx, statements, types, variables
 
 _KINDS: dict[str, Handler] = {
     "number_literal char_literal string_literal concatenated_string true false null": expressions.literal,
@@ -31,7 +31,7 @@ _KINDS: dict[str, Handler] = {
     "return_statement": statements.give_back,
     "declaration field_declaration": variables.declare,
     "field_initializer_list": variables.initialise_fields,
-    " ".join(index.STRUCTS): types.struct,
+    " ".join(names.STRUCTS): types.struct,
     "enum_specifier": types.enum,
     "alias_declaration type_definition": types.alias,
     "using_declaration namespace_alias_definition": types.using,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..machine.block import OTHER, Block
+from ..machine.block import ATOMIC, OTHER, Block
 from ..machine.ctype import DATA, DOUBLE, FLOAT, Doubt, Type, builtin, opaque
 from ..machine.memory import Variable
 from ..machine.scope import Function, Scope
@@ -20,7 +20,6 @@ from .variables import construct
 
 _CASTS = ("static_cast", "reinterpret_cast", "const_cast")
 _MATHS = {"ceil": np.ceil, "floor": np.floor, "sqrt": np.sqrt, "log2": np.log2, "fabs": np.abs}
-_ATOMIC = OTHER._replace(name="atomic")
 _NAMED = (*SIMPLE, *TEMPLATED, "qualified_identifier", "primitive_type", "dependent_name")
 
 
@@ -98,7 +97,7 @@ def _unseen(m: Block, name: str, items: Sequence[Item], node: Node) -> Value:
     for value, at in items:
         if isinstance(value, Place) and by_value and value.type.kind != "opaque":
             value = m.load(value, at)
-        m.give_up(value, node if atomic else at, doubt, _ATOMIC if atomic else OTHER)
+        m.give_up(value, node if atomic else at, doubt, ATOMIC if atomic else OTHER)
     if not by_value and m.trace.events == events and not node.kid("kernel_call_syntax"):
         m.remark(node, "unseen", doubt)
     return unknown(opaque(DATA if by_value else doubt), DATA if by_value else doubt)

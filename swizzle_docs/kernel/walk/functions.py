@@ -12,10 +12,7 @@ from ..text.files import LIMITS
 from ..text.syntax import Node, Unreadable
 from . import flow
 from .index import CONVERSION
-from .names import (
-    declared,
-    type_of,
-)
+from .names import declared, type_of
 from .overloads import Choice, Item, choose, closeness, formal_types, parameter, parameters
 
 PRELUDE = "<prelude>"

@@ -7,9 +7,8 @@ from ..machine.block import Block
 from ..machine.ctype import Type
 from ..machine.scope import Function, Later, Scope, Template, overloads
 from ..text.syntax import Node, Unreadable
-from .names import TEMPLATED, inner_declarator, parameter_name, plain_name
+from .names import STRUCTS, TEMPLATED, inner_declarator, parameter_name, plain_name
 
-STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
 CONVERSION = "operator T"
 
 

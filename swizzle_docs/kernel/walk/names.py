@@ -13,6 +13,7 @@ from ..text.syntax import Node, Unreadable
 
 SIMPLE = ("identifier", "type_identifier", "field_identifier", "namespace_identifier", "operator_name")
 TEMPLATED = ("template_type", "template_function", "template_method")
+STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
 Argument = Type | Value
 _READING = object()
 
@@ -93,19 +94,12 @@ def type_of(m: Block, node: Node) -> Type:
         return AUTO
     if node.kind == "decltype":
         return unevaluated(m, node.kids[0]).type
-    found = m.eval(node) if node.kind.endswith(("struct_specifier", *_TAGGED)) else lookup(m, node)
-    if isinstance(found, Value) and found.type.kind != "opaque":
+    found = m.eval(node) if node.kind in (*STRUCTS, "enum_specifier") else lookup(m, node)
+    if not isinstance(found, Value):
+        return found if isinstance(found, Type) else opaque(missing(node.text))
+    if found.type.kind != "opaque":
         raise Unreadable
-    return (
-        found.type
-        if isinstance(found, Value)
-        else found
-        if isinstance(found, Type)
-        else opaque(missing(node.text))
-    )
-
-
-_TAGGED = ("class_specifier", "union_specifier", "enum_specifier")
+    return found.type
 
 
 def unevaluated(m: Block, node: Node) -> Value:

@@ -4,7 +4,7 @@ import re
 
 from ...engine import Op, Problem
 from ...notation.names import operation
-from ..machine.block import LOAD, OTHER, STORE, Block
+from ..machine.block import ATOMIC, LOAD, OTHER, STORE, Block
 from ..machine.ctype import DATA, LONG, UINT, VOID, Doubt, integer
 from ..machine.memory import Shared
 from ..machine.values import Value, arithmetic, convert, unknown
@@ -92,7 +92,7 @@ def _run(m: Block, node: Node, registers: dict[str, Value], match: re.Match[str]
         if any(isinstance(home, Shared) for home in addresses[0].homes):
             m.touch(addresses[0], named, node, op.widths[0])
         elif ".shared" in name or op.lanes:
-            m.trace.lose(m.trace.site(m.blame or node, None, named, op.widths[0]), Doubt("origin"), bool(m.mask))
+            m.lose(node, None, named, Doubt("origin"), op.widths[0])
     elif (
         name.startswith(("mov.", "cvt.", "cvta."))
         and len(operands) == 2
@@ -107,14 +107,9 @@ def _run(m: Block, node: Node, registers: dict[str, Value], match: re.Match[str]
         atomic = name.startswith(("atom.", "red."))
         shared = re.match(r"ds_(read|write|load|store)", name) or (addresses and ".shared" in name)
         if shared and not any(each.homes for each in operands):
-            m.trace.lose(m.trace.site(m.blame or node, None, OTHER, None), Doubt("origin"), bool(m.mask))
+            m.lose(node, None, OTHER, Doubt("origin"))
         for each in operands:
-            m.hand_over(
-                each,
-                node,
-                Doubt("atomic" if atomic else "asm", (name,)),
-                OTHER._replace(name="atomic") if atomic else OTHER,
-            )
+            m.hand_over(each, node, Doubt("atomic" if atomic else "asm", (name,)), ATOMIC if atomic else OTHER)
     if texts and texts[0][0] != "[":
         for written in re.findall(r"[%\w]+", texts[0]):
             registers[written] = unknown(LONG, DATA, result) if match[2] else result

@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from ...engine.basics import is_power_of_two
 from ..machine.block import Block
 from ..machine.ctype import INT, Doubt, Field, Type, lay_out, opaque, vector
 from ..machine.scope import Scope, overloads
 from ..machine.values import Value, arithmetic, convert
 from ..text.syntax import Node, Unreadable
 from .index import adopt, index
-from .names import (
-    constant,
-    declared,
-    given,
-    lookup,
-    missing,
-    type_of,
-)
+from .names import constant, declared, given, lookup, missing, type_of
 
 
 def _acts_unasked(made: Type) -> bool:
@@ -34,7 +28,7 @@ def _acts_unasked(made: Type) -> bool:
 def _alignment(m: Block, node: Node, least: int) -> int:
     if (mark := node.mark("alignas", "aligned")) is None:
         return least
-    if not (asked := constant(m, mark)).uniform or not 0 < asked.n <= 4096 or asked.n & (asked.n - 1):
+    if not (asked := constant(m, mark)).uniform or asked.n > 4096 or not is_power_of_two(asked.n):
         raise Unreadable
     return max(least, int(asked.n))
 
@@ -50,6 +44,7 @@ def struct(m: Block, node: Node) -> Type:
         if each.kind != "access_specifier":
             members.append(("", Field(0, base := type_of(m, each)), base.align))
             made.scope.used += [base.scope] if base.scope else []
+    filled_bases = sum(bool(each.type.scope and each.type.size) for _, each, _ in members)
     with m.within(made.scope):
         for each in node["body"].kids:
             if each.broken or each.kid("bitfield_clause") or "virtual" in each.qualifiers:
@@ -59,15 +54,8 @@ def struct(m: Block, node: Node) -> Type:
             else:
                 index(m, made.scope, each)
     adopt(made, m.scope.find(f"{name.partition('<')[0]}::") or ())
-    if (
-        _acts_unasked(made)
-        or sum(
-            not key and bool(each.type.scope and each.type.size)
-            for key, each, _ in members[: len(made.scope.used)]
-        )
-        > 1
-    ):
-        raise Unreadable  # nor is a second base with fields, whose functions would look for them at the start
+    if _acts_unasked(made) or filled_bases > 1:  # a second base's functions would look for its fields at the start
+        raise Unreadable
     lay_out(made, members, union=node.kind == "union_specifier")
     made.scope.names |= made.fields
     return made
@@ -111,7 +99,7 @@ def alias(m: Block, node: Node) -> None:
     if mark := node.mark("vector_size", "ext_vector_type"):  # HIP's native vectors
         count = constant(m, mark)
         size = count.n * (base.size if node.mark("ext_vector_type") else 1) if count.uniform else 0
-        if not base.size <= size <= 1024 or size & (size - 1) or not base.size:
+        if not base.size <= size <= 1024 or not is_power_of_two(size) or not base.size:
             raise Unreadable
         base = vector(base.name, base, size // base.size, size)
     for name, type, _, _ in (declared(m, base, each) for each in node.all("declarator") or [node["name"]]):

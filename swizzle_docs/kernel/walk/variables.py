@@ -38,7 +38,7 @@ def declare(m: Block, node: Node) -> None:
 
 def _constructed_unseen(m: Block, type: Type, function: Node) -> Place:
     """`T x(A, B);` reads as a function's declaration where A and B are not declared."""
-    names = tuple(word for word in function["parameters"].names)
+    names = tuple(function["parameters"].names)
     return m.hold(unknown(type, Doubt("name", names) if names else DATA))
 
 

@@ -1,6 +1,5 @@
 """Directives for whole kernels: the listing with its counts, the cures, and a line's numbers."""
 
-import hashlib
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -45,11 +44,12 @@ def _detail(analysis: "KernelAnalysis", group: Sequence["Priced"], say: Words, d
             "text": site.doubt and say("kernel.because", why=kernel.doubt_text(site.doubt, say)),
             "panel": None,
         }
-    served = analysis.served(site)
-    name = f"{site.array} {kernel.op_text(site, say)}"
-    warp = say("kernel.drawn", warp=site.work.warps[site.work.cost.telling])
-    text = say.join([*([warp, queue_key(served, say)] if drawn else []), kernel.totals_text(group, say)])
-    return {"text": text, "panel": queue_panel(served, say, name) if drawn else None}
+    totals = kernel.totals_text(group, say)
+    if not drawn:
+        return {"text": totals, "panel": None}
+    served, warp = analysis.served(site), say("kernel.drawn", warp=site.work.warps[site.work.cost.telling])
+    panel = queue_panel(served, say, f"{site.array} {kernel.op_text(site, say)}")
+    return {"text": say.join([warp, queue_key(served, say), totals]), "panel": panel}
 
 
 def _listing(
@@ -93,10 +93,7 @@ def _listing(
     caption = say.join(
         [say("kernel.key"), kernel.grounds(analysis, say), say("kernel.partial") * analysis.reading.partial]
     )
-    identity = f"{request.entry and request.entry.name} {request.thing} {request.options}"
-    return html.part(
-        "kernels.listing", "sw-" + hashlib.sha256(identity.encode()).hexdigest()[:8], shown, caption, links
-    )
+    return html.part("kernels.listing", request.group_name, shown, caption, links)
 
 
 def kernel_file(request: Request) -> str:

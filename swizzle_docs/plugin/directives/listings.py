@@ -1,6 +1,5 @@
 """Code directives: exported source, the example's YAML, and files under docs_dir."""
 
-import hashlib
 import re
 import textwrap
 from collections.abc import Callable, Sequence
@@ -37,8 +36,7 @@ def _exports(request: Request) -> str:
         href = html.link(request.entry.asset("bench.cu"))
         command = html.highlighted("nvcc -O2 -std=c++17 -arch=native bench.cu -o bench && ./bench", "bash")
         tabs.append(("bench", html.part("paragraph", say("page.bench"), href, say("page.bench-link")) + command))
-    identity = f"{request.entry and request.entry.name} {request.options}"
-    return html.part("tabs", "sw-" + hashlib.sha256(identity.encode()).hexdigest()[:8], tabs)
+    return html.part("tabs", request.group_name, tabs)
 
 
 def named_file(request: Request) -> Path:

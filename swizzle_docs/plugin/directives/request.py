@@ -1,5 +1,6 @@
 """What one directive asks for."""
 
+import hashlib
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -66,6 +67,12 @@ class Request:
     @property
     def say(self) -> Words:
         return self.context.say
+
+    @property
+    def group_name(self) -> str:
+        """For HTML controls that belong together, the same on every build."""
+        identity = f"{self.entry and self.entry.name} {self.thing} {self.options}"
+        return "sw-" + hashlib.sha256(identity.encode()).hexdigest()[:8]
 
     @property
     def changes(self) -> dict[str, str]:
