@@ -166,6 +166,7 @@ def test_what_is_not_known_is_listed(answer, body, says):
         ("", "int a = 1, b = 1; *&(t < 16 ? a : b) = 32; s[t * a] = 0;"),
         ("", "decltype(auto) r = s[t]; r = 0;"),
         ("", "if (int x = t < 8) s[t] = 0;"),
+        ("template <int N> struct A { int f(); int g() { for (;;) return f(); } }; template <> int A<2>::f() { return 8; }", "A<2> a; s[a.g()] = 0;"),
         ("", "TIMED({ s[t] = 0; });"),
         ("", "int this = t; s[__mul24(this, 2)] = 0;"),
         ("struct D { float* p; ~D() { *p = 0; } };", "D d{s};"),

@@ -69,6 +69,17 @@ def test_an_edit_of_the_source_or_a_header_is_never_missed(show, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "rest", ["for (int i = 1; i < n; ++i) s[threadIdx.x * i] = 0;", "s[0] = 0; goto end; end:;"]
+)
+def test_a_partial_answer_has_no_total_and_is_not_called_cured(show, tmp_path, rest):
+    write(tmp_path, {"k.cu": f"__global__ void k(int n) {{ __shared__ int s[999]; {rest} }}"})
+    assert "partial" in show("k code:cures").text
+    with pytest.raises(Problem) as caught:
+        show("k total")
+    assert caught.value.code == "kernel-uncounted"
+
+
+@pytest.mark.parametrize(
     ("text", "code"),
     [
         ("k total", "kernel-uncounted"),

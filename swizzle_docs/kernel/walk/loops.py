@@ -68,7 +68,7 @@ def _start(m: Block, node: Node) -> tuple[object, list[Variable]]:
 
     def key(value: object) -> object:
         if not isinstance(value, Value):
-            return id(value[0]) if isinstance(value, list) else value
+            return tuple(map(id, value)) if isinstance(value, list) else value
         if isinstance(value.n, dict):
             return value.type, *((at, key(each)) for at, each in value.n.items())
         return value.type.doubt or value.type, value.key, *(order.get(home, home) for home in value.homes)

@@ -119,7 +119,7 @@ def _cures(request: Request) -> str:
             for cure in found
         ]
         lacking += [kernel.no_cure_text(array, say)] if array.conflicts and not found else []
-    closing = say("kernel.checked") if cards else "" if lacking else say("play.no-need")
+    closing = say("kernel.checked") if cards else "" if lacking else kernel.verdict(analysis, say)
     return html.part("kernels.cures", cards, say.join([*lacking, closing]))
 
 
@@ -147,8 +147,15 @@ def _works(request: Request) -> list["Work"]:
     analysis, line = _analysis(request), request.whole("line", 1, LIMITS["elements"])
     sites = analysis.on_line(line) if line else analysis.reading.sites
     with under("line"):
-        for number in {each.where[1] for each in sites if not each.work} if sites and not line else [line or 0]:
-            analysis.worst_on(number)  # which refuses a line that has no count
+        if not line and analysis.reading.partial:
+            missing = (
+                note
+                for note in analysis.notes
+                if note.code in ("unknown", "varies", "syntax", "pointer", "unseen")
+            )
+            raise Problem("kernel-uncounted", number=next(missing).path[1])
+        if line or not sites:
+            analysis.worst_on(line or 0)  # which refuses a line that has no count
     return [each.work for each in sites if each.work]
 
 
