@@ -10,7 +10,9 @@ from .analysis import Analysis, load
 from .engine import Ints, Problem
 from .export import export
 from .report.record import to_json
-from .spec.files import ExampleError, fault
+from .spec.files import ExampleError
+
+__all__ = ["ExampleError", "Result", "analyze"]
 
 
 class Result:
@@ -28,9 +30,9 @@ class Result:
 
     @property
     def wavefronts(self) -> list[Any]:
-        """The worst instruction's predicted wavefronts, for each access. A kernel's site may have None."""
+        """The worst instruction's predicted wavefronts, for each access. None where there is no count."""
         if isinstance(self._analysis, Analysis):
-            return [access.cost.wavefronts for access in self._analysis.accesses]
+            return [access.cost.wavefronts or None for access in self._analysis.accesses]
         return [site.work and site.work.cost.wavefronts for site in self._analysis.reading.sites]
 
     @property
@@ -51,7 +53,7 @@ class Result:
         try:
             yield
         except Problem as problem:
-            raise ExampleError(fault(self._file, problem)) from None
+            raise load.located(self._analysis, self._file, problem) from None
 
 
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:

@@ -15,10 +15,11 @@ from .analysis import Analysis, load
 from .data.words import words
 from .engine import Problem, under
 from .export import PATCH, TARGETS, export
+from .export.expressions import c_expression
 from .figures import FIGURES, KINDS, render
 from .figures.scene import Ask
 from .output import progress, write_whole
-from .report import listing, story, text
+from .report import fixes, listing, story, text
 from .report.record import to_json
 from .spec import files
 from .spec.files import ExampleError
@@ -52,10 +53,11 @@ def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
 def _loaded(file: Path, let: Sequence[str] = (), **flags: object) -> Iterator[load.Loaded]:
     flags["let"] = {name: value if sign else "1" for name, sign, value in (each.partition("=") for each in let)}
     with progress("Searching for a swizzle") as report_progress:
+        loaded = load.from_path(file, report_progress, {key: value for key, value in flags.items() if value})
         try:
-            yield load.from_path(file, report_progress, {key: value for key, value in flags.items() if value})
+            yield loaded
         except Problem as problem:
-            raise ExampleError(files.fault(file, problem)) from None
+            raise load.located(loaded, file, problem) from None
 
 
 @contextmanager
@@ -99,20 +101,25 @@ def _print_tile(analysis: Analysis, result: dict[str, Any]) -> None:
     for name, each, row in zip(names, analysis.accesses, result["accesses"], strict=True):
         table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, say))
     conflicts = "; ".join(
-        f"{name} {row['conflicts']}" for name, row in zip(names, result["accesses"], strict=True)
+        f"{name} {row['conflicts']}" for name, row in zip(names, result["accesses"], strict=True) if row["total"]
     )
     nsight = analysis.gpu.key == "nvidia" and "L1 Wavefronts Shared Excessive"
     console = Console(markup=False, highlight=False, emoji=False, width=400)  # never cut a number short
     console.print(f"{text.title(analysis, say)}: {say('table.predicted', gpu=analysis.gpu.label)}\n")
     console.print(table)
-    console.print(f"\n{say('table.conflicts-line', counts=conflicts, nsight=nsight)}\n", soft_wrap=True)
+    console.print(f"\n{say('table.conflicts-line', counts=conflicts or '-', nsight=nsight)}\n", soft_wrap=True)
     for notation in analysis.spellings:
         console.print(f"{say(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, say)}")
     console.print()
     for note in result["notes"]:
         console.print(f"Note ({note['code']}): {note['message']}")
     for line in story.advice(analysis, say):
-        console.print(line)
+        console.print(line, soft_wrap=True)
+    console.print(f"\n{say('fix.heading')}\n" * bool(analysis.fixes), end="")
+    for number, fix in enumerate(analysis.fixes, 1):
+        console.print(f"{number}. {fixes.summary(fix, say)}")
+        for line in [*fixes.written(analysis, fix), f"# {c_expression(fix.layout)}"]:
+            console.print(f"     {line}", soft_wrap=True)
 
 
 @main.command("map")

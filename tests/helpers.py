@@ -1,4 +1,5 @@
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -41,6 +42,16 @@ def cutlass_package(name):
     return importlib.util.find_spec(name) or unavailable(
         "pip install --no-deps nvidia-cutlass, or use scripts/test"
     )
+
+
+def oracle(script, request, folder):
+    """The answer of a script in tests/oracles, which runs beside the real CuTe DSL and the real Triton."""
+    python = Path(os.environ.get("ORACLES", ROOT / ".cache/oracles")) / "bin/python"
+    if not python.exists():
+        unavailable("the CuTe DSL and Triton are missing: scripts/oracles installs them, in 1.4 GB")
+    env = {"CUTE_DSL_ARCH": "sm_100a", "TRITON_CACHE_DIR": str(folder / "triton")}
+    done = run(python, ROOT / "tests/oracles" / script, input=json.dumps(request), cwd=folder, env=env)
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def cute_headers():

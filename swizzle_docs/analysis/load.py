@@ -10,7 +10,7 @@ from ..spec.example import read_example
 from ..spec.files import ExampleError, fault, read_bytes, refused
 from ..spec.kernel import SUFFIXES, names_a_kernel
 from ..spec.keys import section
-from ..spec.punctuation import mend_yaml
+from ..spec.punctuation import mend_yaml, quote_attributes
 from ..spec.text import Document, decode, parse
 from . import Analysis, analyse
 
@@ -43,7 +43,8 @@ def from_bytes(
     except Problem as problem:
         raise refused(file, Document(), [problem]) from None
     errors = []
-    for attempt in dict.fromkeys([mend_yaml(text), text]):  # mending must never spoil a file that is good as it is
+    # Mending must never spoil a file that is good as it is.
+    for attempt in dict.fromkeys(map(quote_attributes, [mend_yaml(text), text])):
         try:
             if names_a_kernel((document := parse(attempt)).data):
                 return _kernel(document, file, folder or Path(file).parent, flags, True)
@@ -79,7 +80,13 @@ def _tile(document: Document, file: str, progress: Progress | None) -> Analysis:
         raise refused(file, document, [*document.problems, *refusal.problems]) from None
     if document.problems:
         raise refused(file, document, document.problems)
+    analysis.document = document
     return analysis
+
+
+def located(loaded: Loaded, file: object, problem: Problem) -> ExampleError:
+    """For a fault that shows only later, as in an export."""
+    return ExampleError(fault(file, problem, loaded.document.line(problem) if isinstance(loaded, Analysis) else 1))
 
 
 def _kernel(document: Document, file: str, folder: Path, flags: Flags, fenced: bool) -> "KernelAnalysis":

@@ -9,7 +9,8 @@ from ..engine import IDLE, Hardware, Instructions, Ints, Layout, Note, Op, Probl
 from ..engine.cost import cost_if_legal, paired
 from ..notation.cute import Cute
 from ..notation.spelling import Stated
-from ..notation.tma import Tma
+from ..notation.tma import Tma, is_hardware
+from ..spec.example import Example
 from . import misread
 from .merging import Run, splits
 
@@ -34,7 +35,7 @@ def notes(
     elif cute and (used := cute.used_bits(layout)) < cute.triple.bits:
         yield Note("unused-bits", "unused-bits", _SWIZZLE, {"used": used, "bits": cute.triple.bits})
     # A formula that resizes the storage has redrawn the rows, so there is none to leave.
-    if layout.storage == tile.storage and len(layout.crossing):
+    if layout.storage == tile.storage and not tile.strides and len(layout.crossing):
         facts = {"count": len(layout.crossing), "all": tile.count, "element": tile.element(layout.crossing[0])}
         yield Note("crosses-rows", "crosses-rows", _SWIZZLE, facts)
     if cute and cute.on_bytes and cute.triple.bits and tile.start % (period := 1 << cute.triple.reach):
@@ -65,6 +66,28 @@ def notes(
         }
         wording = "merge-split" if splits(layout, run, accesses) else "merge-whole"
         yield Note("may-merge", wording, ("accesses", run.numbers[0]), facts)
+
+
+def remarks(example: Example, layout: Layout, unusable: str) -> Iterator[Note]:
+    """On how the layout was written. `unusable` is why TMA cannot use it, where it must."""
+    tile, swizzle, path = layout.tile, example.keys.get("swizzle"), (example.source,)
+    yield from (note._replace(path=path) for note in (example.pasted.notes if example.pasted else ()))
+    if unusable:
+        yield Note("not-tma", "needs-tma", path, {"reason": unusable})
+    if (
+        not isinstance(cute := example.swizzle, Cute)
+        or cute.on_bytes
+        or (example.pasted and "shape" in example.pasted.keys)
+    ):
+        return
+    # Three numbers alone, whose source may have had other units or other rows.
+    triple, says_unit = cute.triple, example.pasted or (isinstance(swizzle, dict) and "unit" in swizzle)
+    if is_hardware(triple) and tile.dtype.bits != 8 and not says_unit:
+        yield Note("maybe-bytes", "maybe-bytes", path, {"triple": str(triple)})
+    is_atoms = 0 < triple.bits <= triple.shift <= max(triple.bits, 3) and tile.outer > 1 and not tile.strides
+    if is_atoms and tile.pitch > 1 << triple.y_low and tile.pitch % (1 << triple.y_low) == 0:
+        facts = {"triple": str(triple), "width": 1 << triple.base + triple.bits, "pitch": tile.pitch}
+        yield Note("atom-width", "atom-width", path, facts)
 
 
 def _other_order(layout: Layout, cute: Cute, accesses: Sequence[Instructions]) -> Triple | None:

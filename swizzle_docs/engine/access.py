@@ -59,6 +59,8 @@ def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instruct
     Raises Problem where a formula fails, a lane leaves the tile, or no lane is ever active.
     """
     size = len(access.rule.phase)
+    if not access.op.is_counted:  # one idle instruction, which costs nothing, keeps its place in the list
+        return Instructions(access, np.full((1, size), IDLE), slots=np.zeros(1, np.int64))
     tids = np.arange(access.threads)
     tids = tids[tids % size < (access.op.lanes or size)]
     lanes = np.full((access.steps, access.warps * size), IDLE, np.int64)

@@ -20,11 +20,16 @@ from .basics import Ints, Number
 
 class Op(NamedTuple):
     name: str
-    kind: str  # load, store, cp.async, ldmatrix or stmatrix
+    kind: str  # load, store, cp.async, ldmatrix, stmatrix or tma
     widths: tuple[int, ...]  # the bytes that its name lets a lane move; empty for any
     lanes: int | None  # how many give an address, where that is not the whole warp: the rows of its matrices
     transposed: bool
     isa: str | None  # whose instruction it is, if anyone's
+
+    @property
+    def is_counted(self) -> bool:
+        """TMA and a tensor core's descriptors have no lanes."""
+        return self.kind != "tma"
 
 
 class Rule:

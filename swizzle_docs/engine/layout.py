@@ -59,7 +59,7 @@ class Layout:
 
     @property
     def has_gaps(self) -> bool:
-        return bool(self.tile.padding) or self.storage != self.tile.storage
+        return self.storage != self.tile.count
 
     @property
     def grid(self) -> Ints:
@@ -82,7 +82,7 @@ def place(tile: Tile, swizzle: Swizzle = None) -> Layout:
         raise Problem("outside", element=tile.element(at), offset=int(offsets[at]), last=room - 1)
     # An XOR of separate fields is always one-to-one.
     separate = swizzle is None or (isinstance(swizzle, Xor) and not swizzle.read & swizzle.changed)
-    if not separate and (at := first(np.bincount(offsets)[offsets] > 1)) is not None:
+    if (tile.strides or not separate) and (at := first(np.bincount(offsets)[offsets] > 1)) is not None:
         other = int(np.flatnonzero(offsets == offsets[at])[1])
         facts = {"element": tile.element(at), "other": tile.element(other), "offset": int(offsets[at])}
         raise Problem("collision", rest=isinstance(swizzle, Remap) and _missing(tile, swizzle, offsets), **facts)
@@ -127,4 +127,4 @@ def offsets_under(tile: Tile, swizzle: Swizzle, stored: Ints) -> Ints:
     length = tile.outer if swizzle.target == line else tile.pitch if tile.panel == tile.inner else tile.inner
     if (bad := first((moved < 0) | (moved >= length))) is not None:
         raise Problem("outside-row", element=tile.element(bad), column=int(moved[bad]), last=length - 1)
-    return at[line] * tile.pitch + tile.along(at[along])
+    return tile.across(at[line]) + tile.along(at[along])

@@ -4,12 +4,14 @@ The engine names an element by its *index*: its rank along the contiguous axis, 
 of a row-major tile and a column of a column-major one, so a vector is always a run of indices. There are `outer`
 lines of `inner` elements.
 
-Padding, panels and the major are all cases of one Strided layout. For 2 rows of 4, in panels of 2 padded by 1:
+Padding, panels, the major and a pasted layout are all cases of one Strided layout.
+ For 2 rows of 4, in panels of 2 padded by 1:
 
     shape ((2, 2), 2)        index    0 1 2 3 | 4 5 6  7
     stride ((1, 6), 3)       stored   0 1 6 7 | 3 4 9 10
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from .basics import Ints, Number, ceil_div, log2
 from .problems import Problem
 
 Nested = int | tuple["Nested", ...]
+Modes = tuple[tuple[int, int], ...]  # sizes with their strides, fastest first
 
 
 class DType(NamedTuple):
@@ -39,8 +42,8 @@ class DType(NamedTuple):
         return size * 8 >> log2(self.bits)
 
 
-def _flat(nested: Nested) -> list[int]:
-    return [nested] if isinstance(nested, int) else [leaf for part in nested for leaf in _flat(part)]
+def flat(nested: Nested) -> list[int]:
+    return [nested] if isinstance(nested, int) else [leaf for part in nested for leaf in flat(part)]
 
 
 class Strided(NamedTuple):
@@ -49,9 +52,28 @@ class Strided(NamedTuple):
     shape: Nested
     stride: Nested
 
+    @classmethod
+    def of(cls, modes: Modes) -> "Strided":
+        return cls(*zip(*modes, strict=True)) if len(modes) > 1 else cls(*(modes or ((1, 0),))[0])
+
+    @property
+    def size(self) -> int:
+        return math.prod(flat(self.shape))
+
+    @property
+    def modes(self) -> Modes:
+        """As few as give the same offsets."""
+        modes: list[tuple[int, int]] = []
+        for size, stride in zip(flat(self.shape), flat(self.stride), strict=True):
+            if modes and math.prod(modes[-1]) == stride:
+                modes[-1] = (modes[-1][0] * size, modes[-1][1])
+            elif size > 1:
+                modes.append((size, stride))
+        return tuple(modes)
+
     def __call__(self, coordinate: Number) -> Number:
         """The last mode takes what the others leave, so a coordinate may run past the shape."""
-        *modes, (_, last) = zip(_flat(self.shape), _flat(self.stride), strict=True)
+        *modes, (_, last) = zip(flat(self.shape), flat(self.stride), strict=True)
         offset = coordinate * 0
         for size, stride in modes:
             offset, coordinate = offset + coordinate % size * stride, coordinate // size
@@ -60,7 +82,7 @@ class Strided(NamedTuple):
     def dense(self) -> Ints:
         """The offset of every coordinate."""
         offsets = np.zeros(1, np.int64)
-        for size, stride in zip(_flat(self.shape), _flat(self.stride), strict=True):
+        for size, stride in zip(flat(self.shape), flat(self.stride), strict=True):
             offsets = (np.arange(size)[:, None] * stride + offsets).reshape(-1)
         return offsets
 
@@ -74,6 +96,7 @@ class Tile:
     padding: int = 0
     major: str = "row"
     start: int = 0
+    strides: tuple[Modes, Modes] | None = None  # along a line and across the lines, where no panel gives them
 
     def __post_init__(self) -> None:
         self.name = self.dtype.name + (f"[{self.rows}][{self.cols}]" if self.rows > 1 else f"[{self.cols}]")
@@ -82,10 +105,23 @@ class Tile:
         self.storage = self.count // self.panel * self.pitch
         panels = Strided((self.panel, self.inner // self.panel), (1, self.outer * self.pitch))
         self.along = Strided(self.inner, 1) if self.panel == self.inner else panels  # from a place in a line
-        self.stored = Strided((self.along.shape, self.outer), (self.along.stride, self.pitch))  # from an index
+        self.across = Strided(self.outer, self.pitch)  # from the number of a line
+        self.box = 0 if self.padding else self.panel  # the width of the rows that lie end to end, if any do
+        if self.strides:
+            self.along, self.across = map(Strided.of, self.strides)
+            self.storage = 1 + sum((size - 1) * stride for modes in self.strides for size, stride in modes)
+            (run, unit), (_, pitch) = ((modes or ((1, 1),))[0] for modes in self.strides)
+            self.box = run if (unit, pitch) == (1, run) else 0
+        self.stored = Strided(*zip(self.along, self.across, strict=True))  # from an index
 
     def padded(self, padding: int) -> "Tile":
-        return replace(self, padding=padding)
+        return replace(self, padding=padding, strides=None if padding else self.strides)
+
+    def panelled(self, panel: int) -> "Tile":
+        return replace(self, panel=panel, padding=0, strides=None)
+
+    def stored_at(self, indices: Ints) -> Ints:
+        return self.stored(indices)
 
     def check(self) -> None:
         if self.inner % self.panel:

@@ -4,17 +4,18 @@ Swizzle<2, 0, 2> XORs bits 2-3 into bits 0-1, so it sends 1, 2, 4 and 8 to the *
 Then 13, which is 8 ^ 4 ^ 1, goes to 10 ^ 5 ^ 1 = 14.
 """
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .basics import Number
+from .basics import Number, log2
 
 
 class Xor:
     """Bits above the last base stay. With `on_bytes`, it acts on absolute byte addresses instead of offsets."""
 
     def __init__(self, bases: tuple[int, ...], on_bytes: bool = False) -> None:
-        self.on_bytes = on_bytes
+        self.bases, self.on_bytes = bases, on_bytes
         self.read = self.changed = 0  # masks of the bits that flip others, and of those that are flipped
         masks: dict[int, int] = {}
         for bit, base in enumerate(bases):
@@ -30,6 +31,24 @@ class Xor:
         for shift, mask in self.terms:
             result = result ^ ((value & mask) >> shift if shift >= 0 else (value & mask) << -shift)
         return result
+
+
+def reduced(value: int, basis: Mapping[int, int]) -> int:
+    """What is left of it once the vectors of a basis, kept by their highest bits, are XORed out."""
+    for bit in sorted(basis, reverse=True):
+        value = min(value, value ^ basis[bit])
+    return value
+
+
+def inverse(bases: Sequence[int]) -> tuple[int, ...]:
+    """The bases of the map that undoes these. Empty where they are not one-to-one on their own bits."""
+    size, basis = len(bases), dict[int, int]()
+    for bit, base in enumerate(bases):
+        row = reduced(base << size | 1 << bit, basis)  # the low half records what has been XORed in
+        if not size <= log2(row) < 2 * size:
+            return ()
+        basis[log2(row)] = row
+    return tuple(reduced(1 << size + bit, basis) for bit in range(size))
 
 
 class Triple(NamedTuple):

@@ -10,6 +10,7 @@ from ..analysis.load import Loaded, tile_of
 from ..data.words import words
 from ..engine import Problem
 from ..engine.tile import Nested
+from ..notation.cute import axes
 from ..report.kernel import no_cure_text
 from ..report.text import title
 from .bench import bench_fields
@@ -25,10 +26,10 @@ def _cute(analysis: Analysis) -> Mapping[str, object]:
             f"Int<{nested}>" if isinstance(nested, int) else f"{kind}<{', '.join(typed(n, kind) for n in nested)}>"
         )
 
-    tile, gpu, order = analysis.tile, analysis.gpu, 1 if analysis.tile.major == "row" else -1
+    gpu, (shape, stride) = analysis.gpu, axes(analysis.tile)
     return {
-        "shape": typed((tile.outer, tile.along.shape)[::order], "Shape"),
-        "stride": typed((tile.pitch, tile.along.stride)[::order], "Stride"),
+        "shape": typed(shape, "Shape"),
+        "stride": typed(stride, "Stride"),
         "caveat": "" if gpu.isa == "nvidia" else f"// {words('en')('text.cute-caveat', gpu=gpu.label)}\n",
     }
 
@@ -36,7 +37,7 @@ def _cute(analysis: Analysis) -> Mapping[str, object]:
 _FIELDS: dict[str, Callable[[Analysis], Mapping[str, object]]] = {
     "cuda": lambda analysis: {"body": function_body(analysis.layout)},
     "cute": _cute,
-    "triton": lambda analysis: {"order": "[1, 0]" if analysis.tile.major == "row" else "[0, 1]"},
+    "triton": lambda _: {},
     "python": lambda analysis: {"body": function_body(analysis.layout, python=True)},
     "bench": lambda analysis: {
         "harness": (TEMPLATES / "harness.txt").read_text("utf-8"),
@@ -69,7 +70,11 @@ def export(loaded: Loaded, target: str) -> str:
     if target in SPELLED_BY:
         spelling = analysis.spellings[SPELLED_BY[target]]
         if spelling.value is None:
-            raise Problem("cannot-export", "swizzle", target=target, reason=say(f"reason.{spelling.why_not}"))
+            key = {"triton-shape": "shape", "triton-packed": "dtype", "triton-padding": "padding"}.get(
+                spelling.why_not
+            )
+            key = key if key in analysis.keys else analysis.example.source
+            raise Problem("cannot-export", f"{key}", target=target, reason=say(f"reason.{spelling.why_not}"))
         fields |= spelling.value._asdict()
     # The closing quote keeps a backslash from joining the next line, and Python reads `coding:` even in a comment.
     quoted = '"' + re.sub(r"(?<=coding)[:=]", " ", title(analysis, say)) + '"'

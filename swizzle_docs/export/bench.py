@@ -25,6 +25,8 @@ def _shared_bytes(analysis: Analysis) -> int:
 def bench_problem(analysis: Analysis) -> Problem | None:
     if analysis.gpu.is_toy or analysis.gpu.isa != "nvidia":
         return Problem("bench-gpu", "gpu", gpu=analysis.gpu.label)
+    if not analysis.is_counted:
+        return Problem("no-count", "accesses")
     needed = _shared_bytes(analysis)
     return Problem("bench-size", "shape", bytes=needed, limit=MAX_SHARED) if needed > MAX_SHARED else None
 
@@ -39,7 +41,7 @@ def bench_fields(analysis: Analysis) -> dict[str, object]:
     tile = analysis.tile
     if problem := bench_problem(analysis):
         raise problem
-    tables, runs = zip(*(_access(analysis, n, each) for n, each in enumerate(analysis.accesses)), strict=True)
+    parts = [_access(analysis, n, each) for n, each in enumerate(analysis.accesses) if each.access.op.is_counted]
     return {
         "rows": tile.rows,
         "cols": tile.cols,
@@ -49,8 +51,8 @@ def bench_fields(analysis: Analysis) -> dict[str, object]:
         "row_major": str(tile.major == "row").lower(),
         "skew": tile.start % _ALIGNMENT,
         "shared": _shared_bytes(analysis),
-        "tables": "\n".join(tables),
-        "runs": "\n".join(runs),
+        "tables": "\n".join(table for table, _ in parts),
+        "runs": "\n".join(run for _, run in parts),
     }
 
 

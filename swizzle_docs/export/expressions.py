@@ -43,6 +43,15 @@ def function_body(layout: Layout, python: bool = False) -> str:
 
 def _stored(tile: Tile, y: str, x: str) -> str:
     line, along = (y, x) if tile.major == "row" else (x, y)
+    if tile.strides:
+        terms = []
+        for name, modes in zip((along, line), tile.strides, strict=True):
+            below = 1
+            for at, (size, stride) in enumerate(modes, 1):
+                part = name + f" / {below}" * (below > 1) + f" % {size}" * (at < len(modes))
+                terms.append(part + f" * {stride}" * (stride != 1))
+                below *= size
+        return " + ".join(terms)
     if tile.panel == tile.inner:
         return f"{line} * {tile.pitch} + {along}"
     return f"({along} / {tile.panel} * {tile.outer} + {line}) * {tile.pitch} + {along} % {tile.panel}"

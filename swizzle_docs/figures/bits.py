@@ -84,7 +84,7 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
     bits = _Bits(max(triple.reach, last.bit_length() + _SPARE * named, 1))
     scene, xor, y = bits.scene, triple.xor(), before >> triple.y_low & triple.mask
     after = xor(before)
-    low, whole_rows = log2(tile.pitch), tile.panel == tile.inner and tile.outer > 1
+    low, whole_rows = log2(tile.pitch), tile.panel == tile.inner and tile.outer > 1 and not tile.strides
     if whole_rows and low and is_power_of_two(tile.pitch) and not swizzle.on_bytes:
         names = [f"{name} = {n}" for name, n in zip("yx", tile.coordinates(index), strict=True)]
         high_name, low_name = names[:: 1 if tile.major == "row" else -1]

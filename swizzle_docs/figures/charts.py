@@ -28,8 +28,8 @@ def bars(analysis: Analysis) -> list[Bar]:
         layouts["padded"] = place(tile.padded(tile.padding or found.padding or trial))
     if analysis.layout.moved:
         layouts[layout_kind(analysis.layout)] = analysis.layout
-    if found.triple and (not analysis.layout.moved or (found.total or 0) < analysis.total):
-        layouts["solver"] = place(analysis.plain.tile, found.triple.xor())
+    if best := next((fix for fix in analysis.fixes if fix.swizzle), None):
+        layouts["solver"] = best.layout
     result = []
     for kind, layout in layouts.items():
         costs = [cost for each in analysis.accesses if (cost := cost_if_legal(layout, each))]
@@ -40,6 +40,8 @@ def bars(analysis: Analysis) -> list[Bar]:
 
 
 def cost_figure(ask: Ask) -> Figure:
+    if not ask.analysis.is_counted:
+        raise Problem("no-count")
     say, rows = ask.say, bars(ask.analysis)
     names = [say(f"chart.{bar.kind}") + (f" +{bar.padding}" if bar.padding else "") for bar in rows]
     verdicts = [say("text.free" if bar.conflict_free else "text.conflicts") for bar in rows]
@@ -66,25 +68,27 @@ def cost_figure(ask: Ask) -> Figure:
 
 def heat_grid(analysis: Analysis) -> list[list[Triple]]:
     """A row for each shift, at the winner's base or else the least that keeps the vectors whole. Empty
-    where the tile allows none of them."""
+    where the tile allows none of them, or their totals would be estimates."""
     winner = analysis.suggestion.triple or Triple(
         0, log2(max(each.access.vector for each in analysis.accesses)), 1
     )
     distances = range(1, (analysis.tile.count - 1).bit_length() - winner.base)
     widths = range(1, min(max(6, winner.bits), len(distances)) + 1)
+    if analysis.solver.needs_tma or not analysis.solver.search.exact:
+        return []
     grid = [[Triple(bits, winner.base, -n if winner.shift < 0 else n) for bits in widths] for n in distances]
     return grid if any(_allowed(analysis, triple) for row in grid for triple in row) else []
 
 
 def _allowed(analysis: Analysis, triple: Triple) -> bool:
-    return abs(triple.shift) >= triple.bits and analysis.search.allows(triple.xor())
+    return abs(triple.shift) >= triple.bits and analysis.solver.search.allows(triple.xor())
 
 
 def heat_figure(ask: Ask) -> Figure:
     analysis, say = ask.analysis, ask.say
     if not (grid := heat_grid(analysis)):
         raise Problem("no-heatmap")
-    search, winner = analysis.search, analysis.suggestion.triple
+    search, winner = analysis.solver.search, analysis.suggestion.triple
     totals = {triple: search.total(triple.xor()) for row in grid for triple in row if _allowed(analysis, triple)}
     worst = max([1, *(math.log(total / search.ideal) for total in totals.values())])
     scene, cell = Scene(PANEL, 38 + 20 * len(grid), zoom=1.3), (PANEL - 46) // len(grid[0])

@@ -72,7 +72,7 @@ def _note(served: Schedule, say: Words) -> str:
     parts = []
     if rule.unit > rule.word:
         parts.append(say("lines.elements" if rule.unit == tile.dtype.bytes(1) else "lines.vectors", **facts))
-    if tile.outer > 1 and not odd:
+    if tile.outer > 1 and not odd and not tile.strides:
         if size % rule.line == 0:
             parts.append(
                 say("lines.once" if size == rule.line else "lines.wide", times=size // rule.line, **facts)

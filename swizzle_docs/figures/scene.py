@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..engine import Ints
+from ..engine import Ints, Problem
 
 PANEL = 336  # one fits a phone, and two a page's column, without scaling
 WIDE = 720  # the whole column: room to name a lane on each of 32 banks
@@ -43,7 +43,11 @@ class Ask(NamedTuple):
 
     @property
     def number(self) -> int:
-        return self.analysis.focus if self.access is None else self.access
+        """Raises Problem for an access that has no lanes to draw."""
+        number = self.analysis.focus if self.access is None else self.access
+        if not self.analysis.accesses[number].access.op.is_counted:
+            raise Problem("no-count")
+        return number
 
 
 class Box(NamedTuple):

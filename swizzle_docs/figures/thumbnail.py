@@ -29,7 +29,6 @@ def _tint(tile: Tile, lightness: float) -> str:
 
 def thumbnail(analysis: Analysis) -> Scene:
     tile, scene = analysis.tile, Scene(256, 160)
-    (served,) = sides(analysis, analysis.accesses[analysis.focus], "after")
     changes = (swizzle_text(analysis).replace(", ", ","), f"padding {tile.padding}" if tile.padding else "")
     cure = " + ".join(filter(None, changes))
     scene.boxes.append(Box(0, 0, 256, 160, _tint(tile, 0.14)))
@@ -41,7 +40,8 @@ def thumbnail(analysis: Analysis) -> Scene:
     panels = min(tile.inner // tile.panel, 8)
     for n in range(panels):
         scene.boxes.append(Box(245 - wide + n * wide / panels, 9, wide / panels - 1, high, _tint(tile, 0.65)))
-    _memory(scene, served)
+    if analysis.is_counted:
+        _memory(scene, *sides(analysis, analysis.accesses[analysis.focus], "after"))
     return scene
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..engine import Ints, Layout
+from ..engine import Ints, Layout, Xor
 from ..engine.basics import ceil_div
 from ..report.text import inner_axis, layout_name
 from .palette import TONES, ink_on, tone_of
@@ -53,13 +53,15 @@ class Memory:
         self._layouts = [analysis.plain, analysis.layout] if analysis.changed else [analysis.layout]
         moving = analysis.elements.value or analysis.stated_triple
         if analysis.layout.moved:
-            unit = 1 << moving.base if moving else 1
+            xor = analysis.layout.swizzle
+            wired = xor.read | xor.changed if isinstance(xor, Xor) and not xor.on_bytes else 1
+            unit = 1 << moving.base if moving else wired & -wired
         else:
-            unit = min(each.access.vector for each in analysis.accesses)
+            unit = min((each.access.vector for each in analysis.accesses if each.cost.total), default=1)
         line, word, start = (
             tile.dtype.fitting(size) for size in (analysis.gpu.line, analysis.gpu.word, tile.start)
         )
-        self.unit = gcd(unit, tile.panel, tile.padding, line, start)
+        self.unit = gcd(unit, tile.panel, tile.padding, line, start, (tile.box or 1) if tile.strides else 0)
         self.width = min(line, tile.count) if tile.outer == 1 else tile.panel
         self.period = min(line // max(self.unit, word), tile.inner // self.unit)
         self.can_label = self._lines(analysis.layout) * self.width // self.unit <= MAX_LABELLED
@@ -67,7 +69,8 @@ class Memory:
     @cached_property
     def crosses(self) -> bool:
         before, after = self._layouts[0].offsets, self._layouts[-1].offsets
-        return self._tile.outer > 1 and bool((after // self.width != before // self.width).any())
+        moves = bool(self._tile.strides or (after // self.width != before // self.width).any())
+        return self._tile.outer > 1 and moves
 
     @cached_property
     def grids(self) -> list[Grid]:

@@ -1,4 +1,4 @@
-"""The cheapest swizzle and the least padding for one array, each applied to the source and run again."""
+"""The solver's best swizzle and padding for one array, each applied to the source and run again."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import IDLE, Ints, Problem
-from ..engine.cost import count
+from ..engine import DType, Ints, Problem, Tile, Xor, log2
+from ..engine.solve import padding
+from ..engine.solve.linear import best_xor
+from ..engine.solve.pricing import Demand, Search, demand, total_under
 from ..engine.solve.triples import candidates
 from . import edits
 from .edits import Edit, Unfit
 from .machine.trace import NOWHERE
-from .pricing import Work, by_thread
+from .pricing import by_thread
 from .reading import Array, Reading
 from .text.files import FACTS
 from .uses import Uses, in_any_launch
 
-_SAMPLE = 512  # instructions of each access that rank the candidates
 _TRIES = 2  # of each kind, since each costs a run
 Move = Callable[[Ints], Ints]  # from old byte addresses to new
 
@@ -48,7 +49,7 @@ def cures(reading: Reading) -> dict[Array, list[Cure]]:
     found: dict[Array, list[Cure]] = {array: [] for array in reading.arrays}
     curable = in_any_launch(reading)
     for kind, offer in (("swizzle", _swizzles), ("padding", _paddings)):
-        trials = {array: _best(array, offer(reading, array, uses)) for array, uses in curable.items()}
+        trials = {array: _writable(offer(reading, array, uses)) for array, uses in curable.items()}
         firsts = {array: each[0] for array, each in trials.items() if each}
         # No two arrays' edits touch, so one run can vouch for them all.
         together = _tried(reading, firsts) if len(firsts) > 1 else {}
@@ -70,20 +71,40 @@ def patched(reading: Reading, written: Sequence[Edit]) -> Reading:
     return reading.variants[text]
 
 
+def _as_bytes(array: Array, pitch: int) -> tuple[Tile, list[Demand]]:
+    """The array as the solver takes it."""
+    demands = [demand(work.rule, work.rule.width, work.addresses, work.times) for work in array.works]
+    return Tile(DType("char", 8), array.extent // pitch, pitch, pitch), demands
+
+
 def _swizzles(reading: Reading, array: Array, uses: Uses) -> Iterator[_Candidate]:
+    """The solver's triples and XORs, as far as the subscripts can hold them. A triple wins a tie."""
     anchors = [anchor for anchor in uses.anchors if anchor]
     if None in uses.anchors or any(anchor.before.written in uses.taken for anchor in anchors):
         return  # an address is made in some other way, or a subscript serves other memory too
     unit, line = max(work.rule.unit for work in array.works), reading.gpu.line
-    for triple in candidates(array.extent):
-        block = 1 << triple.base + triple.bits
-        if triple.shift > 0 and unit <= 1 << triple.base and block <= line and array.extent % block == 0:
-            with suppress(Unfit):
-                if [*edits.forms(anchors, triple)]:
-                    write = partial(
-                        edits.swizzle, reading.run, reading.reach, array.shared, anchors, triple, array.extent
-                    )
-                    yield _Candidate(triple.xor(), write, 0)
+    search = Search(*_as_bytes(array, array.extent))
+
+    def fits(xor: Xor) -> bool:
+        block = 1 << xor.changed.bit_length()
+        if not xor.terms or (xor.changed | xor.read) % unit or block > line or array.extent % block:
+            return False
+        with suppress(Unfit):
+            return bool([*edits.forms(anchors, xor)])
+        return False
+
+    offered = sorted(filter(fits, (triple.xor() for triple in candidates(array.extent))), key=search.total)
+    if not offered or search.total(offered[0]) > search.ideal:
+        widths = sorted({line, *(min(anchor.row.unit, line) for anchor in anchors if anchor.row)})
+        found = (best_xor(search, changing=log2(width)) for width in widths)
+        offered = sorted([*offered, *(xor for xor in found if xor and fits(xor))], key=search.total)
+    for xor in offered:
+        if search.total(xor) < search.total(Xor(())):
+            yield _Candidate(
+                xor,
+                partial(edits.swizzle, reading.run, reading.reach, array.shared, anchors, xor, array.extent),
+                0,
+            )
 
 
 def _paddings(reading: Reading, array: Array, uses: Uses) -> Iterator[_Candidate]:
@@ -98,38 +119,27 @@ def _paddings(reading: Reading, array: Array, uses: Uses) -> Iterator[_Candidate
     widths = [work.rule.width for work in array.works]
     widths += [] if uses.fixed else [each.span for each in uses.anchors if each]
     used = sum(each.shared.type.size for each in reading.arrays if not each.shared.dynamic)
-    for extra in range(size, gpu.line + 1, size):
-        more = array.extent // pitch * extra
-        if used + more <= FACTS["isa"][gpu.isa]["static_bytes"] and not any(extra % each for each in widths):
-            write = partial(edits.padding, reading.run, reading.reach, array.shared, extra // size)
-            yield _Candidate(partial(_padded, pitch, extra), write, more)
+    (tile, demands), room = _as_bytes(array, pitch), FACTS["isa"][gpu.isa]["static_bytes"] - used
+    among = [
+        n
+        for n in range(size, gpu.line + 1, size)
+        if tile.rows * n <= room and not any(n % each for each in widths)
+    ]
+    least = padding.least_padding(tile, demands, among)
+    for extra in dict.fromkeys([*filter(None, [least]), *padding.ranked(tile, demands, among)]):
+        if total_under(tile, demands, partial(_padded, pitch, extra)) >= array.merged_total:
+            return
+        write = partial(edits.padding, reading.run, reading.reach, array.shared, extra // size)
+        yield _Candidate(partial(_padded, pitch, extra), write, tile.rows * extra)
 
 
 def _padded(pitch: int, extra: int, addresses: Ints) -> Ints:
     return addresses + addresses // pitch * extra
 
 
-def _ranked(works: Sequence[Work], offered: Iterator[_Candidate]) -> list[_Candidate]:
-    """Those that beat the present layout. They come simplest first, and the sort keeps that order among equals."""
-
-    def total(move: Move) -> int:
-        found = 0
-        for work in works:
-            step = len(work.addresses) // _SAMPLE | 1
-            rows = work.addresses[::step]
-            found += step * int(
-                count(np.where(rows == IDLE, IDLE, move(rows)), work.rule).each @ work.times[::step]
-            )
-        return found
-
-    now = total(lambda addresses: addresses)
-    priced = [(found, each) for each in offered if (found := total(each.move)) < now]
-    return [each for _, each in sorted(priced, key=lambda pair: pair[0])]
-
-
-def _best(array: Array, offered: Iterator[_Candidate]) -> list[_Trial]:
+def _writable(offered: Iterator[_Candidate]) -> list[_Trial]:
     found = []
-    for each in _ranked(array.works, offered):
+    for each in offered:
         with suppress(Unfit):
             found.append(_Trial(each.move, each.write(), each.extra_bytes))
         if len(found) == _TRIES:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..engine import Triple, log2
+from ..engine import Triple, Xor, log2
 from ..engine.basics import is_power_of_two
 from .launch import Run
 from .machine.memory import Shared
@@ -80,15 +80,24 @@ def _field(source: str, low: int, bits: int | None, to: int) -> str:
     return source
 
 
-def forms(anchors: Iterable[Anchor], triple: Triple) -> Iterator[tuple[Anchor, Anchor | None]]:
-    """Each subscript for a rule on bytes, with the row that it needs if its own value does not hold Y."""
-    period = 1 << triple.reach
+def _fields(xor: Xor, cut: int = 0) -> Iterator[Triple]:
+    """Runs of bits that it XORs into lower ones. None lies across the bit `cut`."""
+    for shift, mask in sorted(xor.terms):
+        for part in (mask % (1 << cut), mask >> cut << cut):
+            for ones in re.finditer("1+", f"{part:b}"[::-1]):
+                yield Triple(len(ones[0]), ones.start() - shift, shift)
+
+
+def forms(anchors: Iterable[Anchor], xor: Xor) -> Iterator[tuple[Anchor, Anchor | None]]:
+    """Each subscript for a rule on bytes, with its row if its own value does not hold all that is read."""
+    period, least, fields = 1 << xor.read.bit_length(), xor.changed & -xor.changed, [*_fields(xor)]
     for anchor in anchors:
         row = anchor.row
-        if not is_power_of_two(anchor.unit) or max(anchor.unit, anchor.span) > 1 << triple.base:
+        if min(xor.terms)[0] <= 0 or not is_power_of_two(anchor.unit) or max(anchor.unit, anchor.span) > least:
             raise Unfit
         if row and is_power_of_two(row.unit) and row.align % period == 0 and period > row.unit:
-            if not triple.base + triple.bits <= log2(row.unit) <= triple.y_low:
+            # A triple that reads both subscripts is no simpler than any other XOR.
+            if xor.changed >= row.unit or (len(fields) == 1 and xor.read % row.unit):
                 raise Unfit
             yield anchor, row
         elif anchor.align % period == 0:
@@ -97,30 +106,34 @@ def forms(anchors: Iterable[Anchor], triple: Triple) -> Iterator[tuple[Anchor, A
             raise Unfit
 
 
-def swizzle(
-    run: Run, reach: Reach, array: Shared, anchors: Sequence[Anchor], triple: Triple, extent: int
-) -> list[Edit]:
+def _in_row(run: Run, index: Edit, anchor: Anchor, row: Anchor, xor: Xor, extent: int) -> str:
+    in_macro, cut = index.begin.line != anchor.before.line or _is_macro(run, index.begin), log2(row.unit)
+    own, other = (
+        text if _SIMPLE.fullmatch(text) and not in_macro else f"({text})"
+        for text in (index.text, _between(run, row.before, row.after).text)
+    )
+    parts = [own]
+    for field in _fields(xor, cut):
+        source, unit = (other, cut) if field.y_low >= cut else (own, log2(anchor.unit))
+        if _CHANGES.search(source):
+            raise Unfit
+        bits = None if extent <= 1 << field.reach else field.bits
+        parts.append(_field(source, field.y_low - unit, bits, field.base - log2(anchor.unit)))
+    return " ^ ".join(parts) if anchor.before.text == "[" else f"({' ^ '.join(parts)})"
+
+
+def swizzle(run: Run, reach: Reach, array: Shared, anchors: Sequence[Anchor], xor: Xor, extent: int) -> list[Edit]:
     """tile[r][c] becomes tile[r][c ^ r], and a flat subscript goes through a new function."""
-    program, edits, found = run.program, dict[Spot, Edit](), [*forms(anchors, triple)]
+    program, edits, found = run.program, dict[Spot, Edit](), [*forms(anchors, xor)]
     unit, name = min((anchor.unit for anchor, row in found if not row), default=0), f"swizzle_{array.name}"
     while name in program.source.words:
         name += "_"
     for anchor, row in found:
         index = _between(run, anchor.before, anchor.after)
-        in_macro = index.begin.line != anchor.before.line or _is_macro(run, index.begin)
         if index.text == "0" and not row:
             continue
         if row:
-            source = _between(run, row.before, row.after).text
-            if _CHANGES.search(source):
-                raise Unfit
-            source = source if _SIMPLE.fullmatch(source) and not in_macro else f"({source})"
-            bits = None if extent <= 1 << triple.reach else triple.bits
-            mask = _field(source, triple.y_low - log2(row.unit), bits, triple.base - log2(anchor.unit))
-            text = (
-                f"{index.text if _SIMPLE.fullmatch(index.text) and not in_macro else f'({index.text})'} ^ {mask}"
-            )
-            text = text if anchor.before.text == "[" else f"({text})"
+            text = _in_row(run, index, anchor, row, xor, extent)
         elif scale := anchor.unit // unit // 2 * 2:
             text = f"{name}({scale} * ({index.text})) / {scale}"
         else:
@@ -130,10 +143,12 @@ def swizzle(
     _checked(reach, array, [*edits.values()], (anchor.before for anchor in anchors))
     if not any(name in edit.text for edit in edits.values()):
         return [*edits.values()]
-    mask = _field("i", triple.y_low - log2(unit), triple.bits, triple.base - log2(unit))
+    mask = " ^ ".join(
+        _field("i", each.y_low - log2(unit), each.bits, each.base - log2(unit)) for each in _fields(xor)
+    )
     line = f"__device__ inline int {name}(int i) {{ return i ^ {mask}; }}"
     line = line if all(spot.line in run.kernel.outer.lines for spot in edits) else f"__host__ {line}"
-    line += f"  // allocate a multiple of {1 << triple.base + triple.bits} bytes" * array.dynamic
+    line += f"  // allocate a multiple of {1 << xor.changed.bit_length()} bytes" * array.dynamic
     return [_ahead(run, reach, edits, line), *edits.values()]
 
 

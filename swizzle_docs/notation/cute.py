@@ -7,6 +7,7 @@ import numpy as np
 from ..data import LIMITS
 from ..engine import Layout, Problem, Tile, Triple, Xor, log2
 from ..engine.basics import first
+from ..engine.tile import Nested, Strided
 from ..engine.xor import IDENTITY
 from .spelling import Spelling, Stated, gives
 
@@ -52,6 +53,20 @@ def recover(layout: Layout) -> Triple | None:
         if triple.xor()(int(layout.stored[at])) == layout.offsets[at] and gives(Cute(triple), layout):
             return triple
     return None
+
+
+def axes(tile: Tile) -> Strided:
+    """The tile before any swizzle, from (row, column)."""
+    rows, cols = (tile.across, tile.along) if tile.major == "row" else (tile.along, tile.across)
+    return Strided((rows.shape, cols.shape), (rows.stride, cols.stride))
+
+
+def printed(nested: Nested) -> str:
+    return str(nested) if isinstance(nested, int) else f"({','.join(map(printed, nested))})"
+
+
+def printed_layout(tile: Tile) -> str:
+    return ":".join(map(printed, axes(tile)))
 
 
 def why_no_triple(stated: Stated | None) -> str:

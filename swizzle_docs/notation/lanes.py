@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..data import FORMAT
-from ..engine import IDLE, Access, DType, Expr, Hardware, Node, Op, Problem, Rule, Tile
+from ..engine import IDLE, Access, DType, Expr, Hardware, Node, Op, Problem, Rule, Tile, under
 from ..engine.basics import ceil_div
 from . import block
 from .formula import NO_NAMES, Let, parse
@@ -16,9 +16,11 @@ _Code = tuple[int, Expr | None, dict[str, Expr]]  # steps, guard and index
 
 
 def placing(stated: Mapping[str, Any]) -> str:
-    """The way in which an access places its lanes: a pattern, offsets, formula or matrix."""
+    """The way in which an access places its lanes: a sweep's name, fragment, copy, offsets, formula or matrix."""
+    if pattern := stated.get("pattern"):
+        return "fragment" if "." in pattern else str(pattern)
     by_formula = stated.keys() & {"row", "col", "offset", "index"}
-    return stated.get("pattern") or ("offsets" if "offsets" in stated else "formula" if by_formula else "matrix")
+    return next((key for key in ("copy", "offsets") if key in stated), "formula" if by_formula else "matrix")
 
 
 def is_addressed(stated: Mapping[str, Any]) -> bool:
@@ -28,7 +30,13 @@ def is_addressed(stated: Mapping[str, Any]) -> bool:
 
 def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware, let: Let = NO_NAMES) -> Access:
     """From checked keys. Raises Problem where they do not suit this tile or this GPU."""
+    if placing(stated) in ("copy", "fragment"):
+        return _copied(stated, tile, gpu)
     op = operation(stated.get("op", "load"))
+    if not op.is_counted:
+        return Access(
+            op, _rule(op._replace(kind="load"), None, tile.dtype, gpu), 1, gpu.lanes, 1, None, {}, stated
+        )
     rule = _rule(op, stated.get("vector"), tile.dtype, gpu)
     vector = tile.dtype.fitting(rule.width)
     sizes = block.block_of(stated, gpu.lanes, let)
@@ -40,6 +48,19 @@ def lower_access(stated: Mapping[str, Any], tile: Tile, gpu: Hardware, let: Let 
     else:
         code = _sweep(stated, tile, vector, op.lanes or gpu.lanes)
     return Access(op, rule, vector, math.prod(sizes), *code, stated, loops, on_bytes="unit" in stated)
+
+
+def _copied(stated: Mapping[str, Any], tile: Tile, gpu: Hardware) -> Access:
+    from .paste import copies
+
+    key = "copy" if "copy" in stated else "pattern"
+    with under(key):
+        copy = copies.read_copy(stated, tile, gpu)
+    rule = _rule(copy.op, stated.get("vector", copy.vector), tile.dtype, gpu)
+    vector = tile.dtype.fitting(rule.width)
+    with under(key):
+        threads, steps, index = copies.lanes_of(copy, tile, vector)
+    return Access(copy.op, rule, vector, threads, steps, None, index, stated)
 
 
 def _rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> Rule:

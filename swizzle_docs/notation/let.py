@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..data import LIMITS
 from ..engine import Problem, under
 from ..engine.expression import evaluate, fold
-from .formula import SYNTAX, Defined, Let, tokenise, tree, with_macros
+from .formula import NO_NAMES, SYNTAX, Defined, Let, tokenise, tree, with_macros
 from .terms import Term, cast
 
 
@@ -54,7 +54,7 @@ def _pasted(block: str) -> Iterator[tuple[str, Definition]]:
                 yield declarator[1], Definition(declarator[2], kind)
 
 
-def resolve(given: Mapping[str, Definition]) -> Let:
+def resolve(given: Mapping[str, Definition], known: Let = NO_NAMES) -> Let:
     """In any order. Raises Problem for a bad formula, a cycle, or one that grows too large."""
     if len(given) > LIMITS["names"]:
         raise Problem("too-many-names", count=len(given), limit=LIMITS["names"])
@@ -62,7 +62,7 @@ def resolve(given: Mapping[str, Definition]) -> Let:
     for name, definition in given.items():
         with under(name):
             waiting[name] = tokenise(definition.text)
-    let: dict[str, Defined] = {}
+    let = dict(known)
     while waiting:
         trail = [next(iter(waiting))]
         while needed := next((token for token in waiting[trail[-1]] if token in waiting), None):

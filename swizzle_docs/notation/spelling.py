@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from ..engine import Layout, Problem, Remap, Swizzle, Tile
+from ..engine import Layout, Problem, Remap, Swizzle, Tile, Xor
 from ..engine.layout import offsets_under
 
 _Value = TypeVar("_Value")
@@ -23,6 +23,13 @@ class Formula(NamedTuple):
 
     def lower(self, tile: Tile) -> Swizzle:
         return self.remap
+
+
+class Bases(NamedTuple):
+    bases: tuple[int, ...]
+
+    def lower(self, tile: Tile) -> Swizzle:
+        return Xor(self.bases)
 
 
 @dataclass(frozen=True)

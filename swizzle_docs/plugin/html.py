@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -66,7 +66,12 @@ def example_json(analysis: Analysis) -> str:
 
 
 def playground_link(analysis: Analysis) -> Markup:
-    return link(PLAYGROUND) + "#example=" + quote(example_json(analysis), safe="")
+    return link_to(analysis.example.to_data())
+
+
+def link_to(example: Mapping[str, object]) -> Markup:
+    stated = {key: value for key, value in example.items() if value is not None}
+    return link(PLAYGROUND) + "#example=" + quote(compact(stated), safe="")
 
 
 def highlighted(source: str, language: str) -> Markup:

@@ -77,23 +77,24 @@ def _sections(analysis: Analysis) -> dict[str, list[str]]:
         cure.append("try:swizzle" if helped else "try:element")
     elif helped:
         cure.append("figure:access side=after")
-    if not analysis.conflict_free:
-        cure.append("text:suggestion")
-    solved = (
-        f" swizzle=auto padding=0 panel={tile.panel}"
-        if solver_helps(analysis) and not (fixed and tile.padding)
-        else ""
-    )
+    if not analysis.conflict_free or analysis.unusable:
+        cure += ["text:suggestion", *["table:fixes"] * bool(analysis.fixes)]
+    solved = " swizzle=best" if solver_helps(analysis) else ""
     if solved and not fixed:
-        cure.append(f"try:swizzle{solved}")
+        cure.append(
+            f"try:swizzle{solved}" if analysis.fixes[0].kind == "triple" else f"figure:access side=after{solved}"
+        )
     picture = ["figure:lanes" if tile.outer == 1 and not analysis.changed else "figure:lines"]
     if analysis.layout.moved and 1 < each.access.vector <= tile.dtype.fitting(analysis.gpu.word):
         picture = ["figure:moves"]
     elif tile.outer > 1 and placing(each.access.stated) not in ("row", "column"):
         picture.insert(0, "figure:asks")
+    drawn = ["figure:access side=before" if helped else "figure:access"]
+    if not analysis.is_counted:
+        drawn, picture, cure = [], ["figure:window"], ["table:fixes"] * bool(analysis.fixes)
     return {
         "top": ["text:verdict", "text:description"],
-        f"access-{why}": ["figure:access side=before" if helped else "figure:access"],
+        f"access-{why}": drawn,
         "picture": picture,
         "numbers": cure,
         "code-solved" if solved else "code": [f"code:exports{solved}"],

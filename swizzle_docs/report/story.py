@@ -3,11 +3,13 @@
 from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Triple
-from . import text
+from . import fixes, text
 
 
 def verdict(analysis: Analysis, say: Words, brief: bool = False) -> str:
     """Every count in it is one that the table of accesses gives, or their sum."""
+    if not analysis.is_counted:
+        return say("card.uncounted" if brief else "verdict.uncounted", tile=analysis.tile.name)
     each, section = analysis.accesses[analysis.focus], "card" if brief else "verdict"
     cost, plains = each.cost, [other.plain for other in analysis.accesses if other.plain]
     compared = analysis.changed and len(plains) == len(analysis.accesses)
@@ -31,7 +33,7 @@ def verdict(analysis: Analysis, say: Words, brief: bool = False) -> str:
 
 def _cure(analysis: Analysis, say: Words) -> str:
     """All that sets the layout apart from the plain one."""
-    triple, padding = analysis.elements.value, analysis.tile.padding
+    triple, padding = analysis.elements.value, analysis.tile.padding - analysis.plain.tile.padding
     if not analysis.layout.moved:
         return say("verdict.by-padding", padding=padding)
     key = "verdict.by-triple" if triple else "verdict.by-rule"
@@ -40,11 +42,15 @@ def _cure(analysis: Analysis, say: Words) -> str:
 
 def advice(analysis: Analysis, say: Words) -> list[str]:
     """The solver's answer, which starts from the plain layout, set against the example's own."""
-    found = analysis.suggestion
-    rewrites = _has_index(analysis) and not analysis.conflict_free and (found.triple or found.padding is not None)
+    rewrites = _has_index(analysis) and not analysis.conflict_free and analysis.fixes
     in_doubt = any(note.code in ("counted-twice", "looks-like-bytes") for note in analysis.notes)
     caveats = {"advice.index": rewrites, "advice.misread": in_doubt}
-    return [*_advice(analysis, say), *(say(key) for key, holds in caveats.items() if holds)]
+    lines = [say("advice.tma")] if analysis.solver.needs_tma else _advice(analysis, say)
+    return [
+        *lines,
+        *filter(None, [fixes.outlook(analysis, say)]),
+        *(say(key) for key, holds in caveats.items() if holds),
+    ]
 
 
 def _has_index(analysis: Analysis) -> bool:
@@ -53,10 +59,13 @@ def _has_index(analysis: Analysis) -> bool:
 
 def _advice(analysis: Analysis, say: Words) -> list[str]:
     found, lines = analysis.suggestion, text.suggestion_lines(analysis, say)
-    if not analysis.changed:
+    if not analysis.changed and not analysis.tile.padding:
         return lines
     if analysis.conflict_free and not found.conflict_free:
-        return [say("advice.unmatched"), *(lines[1:] if found.padding else [])]
+        return [
+            say("advice.unmatched" if analysis.solver.search.exact else "advice.unmatched-sample"),
+            *(lines[1:] if found.padding else []),
+        ]
     if not analysis.conflict_free and found.conflict_free and not found.triple:
         return [say("advice.harmful")]
     if found.total is not None and found.total > analysis.total:
@@ -65,11 +74,11 @@ def _advice(analysis: Analysis, say: Words) -> list[str]:
 
 
 def solver_helps(analysis: Analysis) -> bool:
-    """Whether an example with a conflict, and no swizzle of its own, gains by the solver's."""
+    """Whether an example with a conflict, and no swizzle of its own, gains by the solver's best."""
     # An index would name other elements under another layout.
     if analysis.conflict_free or analysis.layout.moved or _has_index(analysis):
         return False
-    return bool(analysis.suggestion.triple) and (analysis.suggestion.total or 0) < analysis.total
+    return any(fix.swizzle and fix.total < analysis.total for fix in analysis.fixes[:1])
 
 
 def reasons(analysis: Analysis, triple: Triple, say: Words, usual_only: bool = False) -> list[tuple[str, str]]:
@@ -77,6 +86,8 @@ def reasons(analysis: Analysis, triple: Triple, say: Words, usual_only: bool = F
 
     With `usual_only` there are none if any departs, since the recipe then explains nothing.
     """
+    if analysis.tile.strides:  # the recipe speaks of stored rows
+        return []
     tile, rules = analysis.tile, [each.access.rule for each in analysis.accesses]
     widest, broadest = max(rule.width for rule in rules), max(rules, key=lambda rule: rule.banks)
     # All of these count elements.

@@ -6,6 +6,7 @@ from ..analysis.merging import splits
 from ..data.words import Words
 from ..engine import Access, Cost, Layout, Note, Tile, Triple, place
 from ..notation.lanes import is_addressed, placing
+from ..notation.tma import MODES
 
 
 def title(analysis: Loaded, say: Words) -> str:
@@ -18,9 +19,9 @@ def predicted_for(analysis: Analysis, say: Words) -> str:
 
 def access_name(access: Access, say: Words) -> str:
     op = access.op
-    name = say(
-        f"access.{placing(access.stated)}", op=say(f"op.{'named' if op.isa else op.name}", name=op.name)
-    ).strip()
+    named, fragment = say(f"op.{'named' if op.isa else op.name}", name=op.name), access.stated.get("pattern")
+    name = say(f"access.{placing(access.stated)}", op=named, fragment=fragment)
+    name = " ".join(name.split())
     if access.vector > 1 and len(op.widths) != 1:
         name = say("access.wide", name=name, width=access.rule.width)
     return say.translated(access.stated.get("name")) or name
@@ -43,23 +44,26 @@ def layout_name(layout: Layout, say: Words) -> str:
 
 def swizzle_text(analysis: Analysis) -> str:
     """In no language: a mode, a formula or CuTe's spelling. Empty where nothing moves."""
-    stated = analysis.example.keys.get("swizzle")
     if not analysis.layout.moved:
         return ""
-    if isinstance(stated, str) and stated != "auto":
-        return stated
-    formula = isinstance(stated, dict) and "unit" not in stated and (stated.get("formula") or stated.get("offset"))
+    stated = analysis.spelled_out().get("swizzle")
+    if not isinstance(stated, dict):
+        return str(stated if stated in MODES else analysis.elements.value or "layout")
+    formula = "unit" not in stated and (stated.get("formula") or stated.get("offset"))
     if formula or not analysis.elements.value:
-        return formula or ", ".join(f"{key} = {value}" for key, value in dict(stated or {}).items())
+        return formula or ", ".join(f"{key} = {value}" for key, value in stated.items())
     return str(analysis.elements.value)
 
 
 def access_verdict(cost: Cost, say: Words) -> str:
+    if not cost.total:
+        return say("text.uncounted")
     return say("text.free") if cost.conflict_free else say("text.way", way=cost.way)
 
 
 def note_text(note: Note, say: Words) -> str:
-    return say(f"note.{note.wording}", **note.facts)
+    reason = {"reason": say(f"reason.{note.facts['reason']}")} if "reason" in note.facts else {}
+    return say(f"note.{note.wording}", **note.facts | reason)
 
 
 def grounds(analysis: Analysis, say: Words, number: int | None = None) -> str:
@@ -103,6 +107,8 @@ def suggestion_lines(analysis: Analysis, say: Words) -> list[str]:
         swizzle = "free" if found.triple else _needless(analysis)
     else:
         swizzle = "best" if found.triple else "useless"
+    if not analysis.solver.search.exact and swizzle in ("free", "best", "useless"):
+        swizzle = "sampled" if found.triple else "sampled-none"
     lines = [say.join([say(f"solver.{swizzle}", **facts), _caveat(analysis, say, triple=found.triple)])]
     if found.padding != 0 and analysis.tile.count > analysis.tile.panel:  # one row has nothing to pad
         key = "solver.no-padding" if found.padding is None else "solver.padding"
@@ -122,7 +128,7 @@ def _caveat(analysis: Analysis, say: Words, triple: Triple | None = None, paddin
     """What a suggested layout would cost beyond its count."""
     if not (triple or padding) or not analysis.runs:
         return ""
-    layout = place(analysis.tile.padded(padding), triple and triple.xor())
+    layout = place(analysis.solver.bare.padded(padding), triple and triple.xor())
     split = [run.vector for run in analysis.runs if splits(layout, run, analysis.accesses)]
     return say("solver.splits", vector=split[0]) if split else ""
 

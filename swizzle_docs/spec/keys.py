@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from ..data import FORMAT, LIMITS, table
-from ..engine import Problem, Refusal, gather
+from ..engine import Problem, Refusal, gather, under
 from ..notation import tma
 from ..notation.gpus import gpu_name
 from ..notation.lanes import placing
@@ -35,13 +35,14 @@ def section(data: object, name: str, scope: Scope = _OUTERMOST) -> Data:
     if not isinstance(data, Mapping):
         raise Problem("not-mapping")
     keys, given = KEYS[name], {}
-    known = {squash(key): key for key in keys}
+    known = {name: key for key in keys for name in (squash(key), keys[key].get("alias"))}
     for written, value in data.items():
         key = known.get(squash(str(written)), str(written))
         if key in given:
             raise Problem("duplicate-key", key)
         if key not in keys or not (value is None or (isinstance(value, str) and not value.strip())):
             given[key] = value
+    excused = _excused(given) if name == "example" else []
     if name == "example":
         try:
             scope = Scope(formulas.resolved(given.get("let")))
@@ -63,11 +64,33 @@ def section(data: object, name: str, scope: Scope = _OUTERMOST) -> Data:
         return values.choice(given[key], keys[key]["choices"])
 
     # A key that lacks its space is not missing as well.
-    typed = {key.partition(":")[0] for key in given}
+    typed = {*excused, *(key.partition(":")[0] for key in given)}
     wanted = [key for key in keys if key in given or ("required" in keys[key] and key not in typed)]
     wanted += sorted(given.keys() - keys)
     found = zip(wanted, gather(((key,), partial(read, key)) for key in wanted), strict=True)
     return {key: value for key, value in found if value not in (None, keys[key].get("default"))}
+
+
+def is_pasted(swizzle: object) -> bool:
+    """Whether it is a layout's text, and no name or triple."""
+    text = values.word(swizzle) if isinstance(swizzle, str) else ""
+    ours = (re.match(values.PATTERNS[name], text.replace(" ", "")) for name in ("cute", "bare"))
+    is_formula = re.match(values.PATTERNS["bare_formula"], str(swizzle).strip())
+    return bool(re.search(values.PATTERNS["pasted"], text)) and not any(ours) and not is_formula
+
+
+def _excused(given: Data) -> list[str]:
+    """The required keys that another key may state. A type in the shape, as in 8x64xf16, becomes `dtype` here."""
+    shape = given.get("shape")
+    if match := isinstance(shape, str) and re.match(values.PATTERNS["typed_shape"], values.word(shape)):
+        given["shape"] = match[1]
+        with under("shape"):
+            bits = dtype(match[2]).bits
+        with under("dtype"):
+            own = dtype(values.name(given.setdefault("dtype", match[2])).lower())
+        if own.bits != bits:
+            raise Problem("layout-type", "shape", bits=bits, dtype=own.name, own=own.bits)
+    return ["dtype", "shape"] if "layout" in given or is_pasted(given.get("swizzle")) else []
 
 
 def _unknown(key: str, value: object, name: str) -> Problem:
@@ -97,7 +120,10 @@ def _swizzle(value: object, scope: Scope) -> object:
     if not isinstance(value, Mapping):
         return _named_swizzle(value)
     given = {squash(str(key)) for key in value}
-    forms = [form for form in FORMS if (given - {"unit"}) & set(map(squash, KEYS[form]))] or FORMS[:1]
+    names = {
+        form: {*map(squash, KEYS[form]), *(key.get("alias") for key in KEYS[form].values())} for form in FORMS
+    }
+    forms = [form for form in FORMS if (given - {"unit"}) & names[form]] or FORMS[:1]
     if len(forms) > 1 or ("unit" in given and "unit" not in KEYS[forms[0]]):
         raise Problem("mixed-swizzle")
     return section(value, forms[0], scope) if value else None
@@ -106,8 +132,10 @@ def _swizzle(value: object, scope: Scope) -> object:
 def _named_swizzle(value: object) -> object:
     if isinstance(value, list | tuple):
         raise Problem("bare-triple")
+    if is_pasted(value):
+        return values.pasted(value)
     text = values.word(value).replace(" ", "")
-    named = {"none": None, "tma-none": None, "auto": "auto", **{mode: mode for mode in tma.MODES}}
+    named = {"none": None, "tma-none": None, **{name: name for name in ("auto", "best", *tma.MODES)}}
     for name, swizzle in named.items():
         if squash(name) == squash(text).replace("cutensormapswizzle", "tma"):
             return swizzle
@@ -116,9 +144,9 @@ def _named_swizzle(value: object) -> object:
         return {name: values.whole(number, *bounds(key)) for (name, key), number in keys}
     if re.match(values.PATTERNS["bare"], text):
         raise Problem("bare-triple")
-    if "smem_ptr" in text or "^" in text:
-        raise Problem("bare-formula" if "^" in text else "flagged-swizzle")
-    choices = ", ".join(["none", "auto", "Swizzle<bits, base, shift>", *tma.MODES])
+    if "^" in text:
+        raise Problem("bare-formula")
+    choices = ", ".join(["none", "auto", "best", "Swizzle<bits, base, shift>", *tma.MODES])
     raise Problem("unknown-swizzle", value=values.shown(value), nearest=nearest(text, named), choices=choices)
 
 
@@ -127,7 +155,10 @@ def _access(value: object, scope: Scope) -> Data:
     ways = [found[0] for keys in FORMAT["ways"] if (found := [key for key in keys if key in given])]
     if len(ways) > 1:
         raise Problem("mixed-access", ways[1], other=ways[0])
-    if not ways and not operation(given.get("op", "load")).lanes:
+    op = operation(given.get("op", "load"))
+    if not op.is_counted and (stray := next((key for key in given if key not in ("op", "name")), None)):
+        raise Problem("tma-keys", stray)
+    if not ways and not op.lanes and op.is_counted:
         raise Problem("no-pattern")
     if given.get("pattern") == "block" and "lanes" not in given:
         raise Problem("missing-key", "lanes")
@@ -160,6 +191,11 @@ _READERS: dict[str, Callable[[Any, Data, Scope], object]] = {
     "prose": lambda value, *_: _text(value, one_line=False),
     "power": lambda value, key, _: values.power(value, *bounds(key)),
     "pair": lambda value, *_: values.pair(value, allow_single=False),
+    "bases": lambda value, *_: values.bases(value),
+    "axes": lambda value, *_: values.axes(value),
+    "pasted": lambda value, *_: values.pasted(value),
+    "copy": lambda value, *_: values.copy(value),
+    "pattern": lambda value, key, _: values.pattern(value, key["names"]),
     "offsets": lambda value, *_: values.offsets(value),
     "gpu": lambda value, *_: section(value, "gpu") if isinstance(value, Mapping) else gpu_name(values.name(value)),
     "dtype": lambda value, *_: dtype(values.name(value).lower()).name,

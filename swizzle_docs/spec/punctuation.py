@@ -27,6 +27,13 @@ def to_ascii(text: str) -> str:
     return text.replace("……", "^").translate(_TABLE)  # …… is what the ^ key types
 
 
+def quote_attributes(text: str) -> str:
+    """Triton's IR as the value of a top-level key. As it stands, YAML would drop it for a comment."""
+    lead = re.search(r"^( *)(?!---|```)([^\s#])", text, re.MULTILINE)
+    before = "" if not lead else r"(?<!\w)" if lead[2] == "{" else rf"(?:(?<=^{lead[1]})|(?<=^{lead[1]}[\"']))"
+    return re.sub(before + FORMAT["patterns"]["attribute"], r"\1'\2'", text, flags=re.MULTILINE | re.IGNORECASE)
+
+
 def mend_yaml(text: str) -> str:
     """Line numbers are kept, and so is every character of a title, name or description."""
     text = _FENCE.sub(r"\1\2", text)

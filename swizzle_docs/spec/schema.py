@@ -4,6 +4,7 @@ from ..data import LIMITS
 from ..notation import gpus, tma
 from ..notation.names import BITS, MENU
 from .keys import FORMS, KEYS, Data, bounds
+from .values import PATTERNS
 
 SCHEMA_FILE = "example.schema.json"
 
@@ -30,12 +31,19 @@ def json_schema() -> Data:
         "block": up_to(3, size),
         "given": {"type": ["object", "string"], "additionalProperties": {"type": ["string", "number", "boolean"]}},
         "lines": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1}},
-        "scalar": {"type": "string"},
+        **{"scalar": {"type": "string"}, "pasted": {"type": "string"}, "copy": {"type": ["string", "object"]}},
+        **{name: {"type": "array", "items": {"type": "integer", "minimum": 0}} for name in ("bases", "axes")},
+        "pattern": {
+            "anyOf": [
+                {"enum": KEYS["access"]["pattern"]["names"]},
+                {"pattern": PATTERNS["fragment"], "type": "string"},
+            ]
+        },
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
         "gpu": either(named(*gpus.NAMES), "gpu"),
         "dtype": named(*BITS),
         "op": named(*(name for names in MENU.values() for name in names)),
-        "swizzle": either(named("none", "auto", "Swizzle<3,3,3>", *tma.MODES), *FORMS),
+        "swizzle": either(named("none", "auto", "best", "Swizzle<3,3,3>", *tma.MODES), *FORMS),
         "accesses": {"type": "array", "items": either({"type": "null"}, "access"), "maxItems": LIMITS["accesses"]},
     }
 
@@ -45,7 +53,7 @@ def json_schema() -> Data:
             return about | {"type": "integer"} | dict(zip(("minimum", "maximum"), bounds(key), strict=True))
         return about | ({"enum": key["choices"]} if "choices" in key else readers[key["read"]])
 
-    sections = {
+    sections: dict[str, Data] = {
         section: {
             "type": "object",
             "properties": {name: entry(key) for name, key in keys.items()},
@@ -54,6 +62,16 @@ def json_schema() -> Data:
         }
         for section, keys in KEYS.items()
     }
+    # A pasted layout may state the type and the shape.
+    pasted = {
+        "required": ["swizzle"],
+        "properties": {"swizzle": {"type": "string", "pattern": PATTERNS["pasted"]}},
+    }
+    sections["example"]["anyOf"] = [
+        {"required": sections["example"].pop("required")},
+        {"required": ["layout"]},
+        pasted,
+    ]
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Swizzle example"}
     kinds = {
         "if": {"required": ["kernel"]},

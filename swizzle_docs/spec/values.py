@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..data import FORMAT, LIMITS
 from ..engine import Problem
@@ -75,6 +75,7 @@ def two(value: object, allow_single: bool) -> Sequence[object]:
         value = value[0]
     if isinstance(value, str) and (
         match := re.match(PATTERNS["pair"], word(value))
+        or re.match(PATTERNS["cute_shape"], word(value))
         or re.match(PATTERNS["named_pair"], spaced(value))
         or re.match(PATTERNS["subscripts"], spaced(value))
     ):
@@ -94,6 +95,48 @@ def offsets(value: object) -> list[int | None]:
     idle = (None, "", "none", "null")
     items = value if isinstance(value, list | tuple) else [None]  # too few for any GPU
     return [None if (word(v) if isinstance(v, str) else v) in idle else whole(v, 0, INT_MAX) for v in items]
+
+
+def bases(value: object) -> list[int]:
+    if not isinstance(value, list | tuple) or not 0 < len(value) <= LIMITS["offset_bits"]:
+        raise Problem("not-bases")
+    return [whole(each, 0, LIMITS["elements"] - 1) for each in value]
+
+
+def axes(value: object) -> list[int]:
+    if sorted(found := [whole(each, 0, 1) for each in two(value, allow_single=False)]) != [0, 1]:
+        raise Problem("not-order")
+    return found
+
+
+def pattern(value: object, sweeps: Sequence[str]) -> str:
+    if match := re.match(PATTERNS["fragment"], word(value)):
+        return "{}.m{}n{}k{}.{}{}".format(*match.groups(""))
+    if re.search("mma|mfma", word(value)):
+        raise Problem("fragment-name", value=shown(value))
+    return choice(value, sweeps)
+
+
+def pasted(value: object) -> str:
+    """Source code, which is read once the other keys are known."""
+    if len(text := prose(to_ascii(scalar(value)), one_line=False)) > LIMITS["let"]:
+        raise Problem("text-length", length=len(text), limit=LIMITS["let"])
+    return text
+
+
+def copy(value: object) -> str:
+    """A tiler and a thread-value layout become the lines that a TiledCopy prints."""
+
+    def text(part: object) -> str:
+        return f"({', '.join(map(scalar, part))})" if isinstance(part, list | tuple) else scalar(part)
+
+    if isinstance(value, list | tuple) and len(value) == 2:
+        value = dict(zip(("tiler", "tv"), value, strict=True))
+    if isinstance(value, Mapping):
+        if None in value.values():
+            raise Problem("comma")
+        value = "\n".join(f"{key}: {text(part)}" for key, part in value.items())
+    return pasted(value)
 
 
 def prose(value: object, one_line: bool) -> str:

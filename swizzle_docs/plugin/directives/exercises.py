@@ -15,7 +15,7 @@ from .. import html
 from .live import NUMBERS, browser_example
 from .request import Request
 
-_PLACING = ["row", "col", "offset", "index", "unit", "offsets", "lanes", "when", "steps", "for", "threads"]
+_PLACING = ["row", "col", "offset", "index", "unit", "offsets", "copy", "lanes", "when", "steps", "for", "threads"]
 
 
 def _setting(analysis: Analysis, say: Words) -> str:
@@ -79,6 +79,8 @@ def _bank(request: Request) -> str:
 
 def _count(request: Request) -> str:
     analysis, say, each = request.analysis, request.say, request.result
+    if not each.access.op.is_counted:
+        raise Problem("no-count", request.thing)
     cost, name = each.cost, _described(each, say)
     counts = {"count": cost.wavefronts, "ideal": cost.ideal, "total": cost.total, "conflicts": cost.conflicts}
     counts |= {"instructions": len(each.lanes), "least": cost.total - cost.conflicts}

@@ -16,15 +16,15 @@ _THINGS = LISTINGS | PICTURES | PROSE | TABLES
 
 
 def _reference(request: Request) -> str:
+    analysis = request.analysis
+    solver = {"text:suggestion": True, "table:fixes": analysis.fixes, "figure:heatmap": heat_grid(analysis)}
     folds = {
-        "wavefronts": ["table:accesses", "table:lanes"],
+        "wavefronts": ["table:accesses", *["table:lanes"] * analysis.is_counted],
         "parameters": ["table:parameters", "table:spellings"],
         "tile": ["figure:tile"],
-        "cost": ["figure:chart"],
-        "solver": ["text:suggestion", "figure:heatmap"] if heat_grid(request.analysis) else ["text:suggestion"],
-        "exports": ["code:exports"]
-        if solver_helps(request.analysis)
-        else [],  # the page's code is then the cure's
+        "cost": ["figure:chart"] * analysis.is_counted,
+        "solver": [thing for thing, shown in solver.items() if shown],
+        "exports": ["code:exports"] * solver_helps(analysis),  # the page's code is then the cure's
         "source": ["code:yaml"],
     }
     items = [

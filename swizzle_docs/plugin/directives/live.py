@@ -33,11 +33,8 @@ class Knob(NamedTuple):
 
 
 def browser_example(analysis: Analysis) -> dict[str, object]:
-    """With the solver's answer in place of `auto`, and a panel that outlasts a change of swizzle."""
-    data = analysis.example.to_data() | {"title": None, "panel": analysis.tile.panel}
-    if data.get("swizzle") == "auto":
-        data["swizzle"] = analysis.stated_triple and analysis.stated_triple._asdict()
-    return data
+    """With no search left to make, and a panel that outlasts a change of swizzle."""
+    return analysis.spelled_out() | {"title": None, "panel": analysis.tile.panel}
 
 
 def _varied(request: Request, change: Mapping[str, object], knobs: Sequence[Knob]) -> Ask:
@@ -83,7 +80,7 @@ def _stride(request: Request) -> str:
     first, second = analysis.accesses[request.ask.number].lanes[0, :2].tolist()
     most, pair = analysis.gpu.banks + 1, " * 2" if analysis.tile.dtype.bits < 8 else ""
     offset = f"lane * {{stride}}{pair}"
-    change: dict[str, object] = dict.fromkeys(("major", "panel", "padding", "swizzle"))
+    change: dict[str, object] = dict.fromkeys(("major", "panel", "padding", "swizzle", "layout"))
     change |= {"shape": analysis.gpu.lanes * most * 2, "accesses": [{"offset": offset, "name": f"a[{offset}]"}]}
     return _knobbed(
         request, Knob("stride", request.say("form.stride"), min(abs(second - first), most), most), change

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...export.expressions import c_expression
+from ...notation.cute import printed_layout
 from ...report import story, text
 from .. import html
 from .request import Request
@@ -22,6 +23,7 @@ def _derivation(request: Request) -> str:
     lead, items = [], []
     if triple and analysis.layout.moved:
         lead, items = [say("why.lead", cute=triple, unit=1 << triple.base)], story.reasons(analysis, triple, say)
+        lead = lead if items else [say("why.strided", cute=triple, layout=printed_layout(tile))]
         lead.append(say("why.column-major") if tile.major != "row" else "")
     elif analysis.layout.moved:
         lead, items = (

@@ -84,6 +84,8 @@ class Request:
         if not (changes := self.changes):
             return self.file.analysis
         data = self.entry.analysis.example.to_data() if self.entry else {"accesses": FORMAT["usual_accesses"]}
+        if self.entry and self.entry.analysis.example.pasted and changes.get("swizzle") != "best":
+            data = self.entry.analysis.spelled_out()  # so that one key can change alone
         if (vector := changes.pop("vector", None)) is not None:
             data["accesses"] = [
                 each if len(operation(each.get("op", "load")).widths) == 1 else each | {"vector": vector}

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from ...engine.cost import schedule
 from ...export.expressions import c_expression
-from ...report import text
+from ...notation.cute import printed_layout
+from ...report import fixes, text
 from ...report.cause import banks_text
+from ...report.record import counts
 from .. import html
 from .numbers import spelled
 from .request import Request
@@ -25,6 +27,7 @@ def _parameters(request: Request) -> str:
         "shape": say(f"table.shape-{tile.major}", rows=tile.rows, cols=tile.cols),
         "panel": tile.panel != tile.inner and tile.panel,
         "padding": tile.padding,
+        "strides": tile.strides and html.part("mono", printed_layout(tile)),
         "start": tile.start,
         "storage": say("table.in-bytes", bytes=analysis.layout.bytes),
         "swizzle": triple and triple.bits and text.triple_text(triple, say),
@@ -45,21 +48,39 @@ def _accesses(request: Request) -> str:
     rows = [
         {
             say("table.access"): text.access_name(each.access, say),
-            say("layout.plain"): each.plain.wavefronts if each.plain else "–",
-            text.layout_name(analysis.layout, say): each.cost.wavefronts,
-            say("table.ideal"): each.cost.ideal,
+            say("layout.plain"): shown["plain"],
+            text.layout_name(analysis.layout, say): shown["wavefronts"],
+            say("table.ideal"): shown["ideal"],
             say("table.verdict"): html.part(
                 "judged", text.access_verdict(each.cost, say), each.cost.conflict_free
             ),
-            say("table.instructions"): len(each.lanes),
-            say("table.total"): each.cost.total,
-            say("table.conflicts"): each.cost.conflicts,
+            **{say(f"table.{key}"): shown[key] for key in ("instructions", "total", "conflicts")},
         }
         for each in analysis.accesses
+        for shown in [{key: "–" if count is None else count for key, count in counts(each).items()}]
     ]
     dash = "" if all(each.plain for each in analysis.accesses) else say("table.no-plain")
     caption = say.join([say("table.accesses-caption"), dash, text.grounds(analysis, say)])
     return html.part("table", rows[0], [row.values() for row in rows], caption)
+
+
+def _fixes(request: Request) -> str:
+    say, analysis = request.say, request.analysis
+    if not analysis.fixes:
+        return html.part("prose", fixes.outlook(analysis, say) or say("fix.none"), [])
+    rows = [
+        [
+            html.part(
+                "anchor", html.link_to(analysis.example.to_data() | analysis.keys_of(fix)), fixes.name(fix, say)
+            ),
+            html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)]),
+            html.part("judged", fixes.result(fix, say), fix.conflict_free),
+            fix.extra_bytes,
+        ]
+        for fix in analysis.fixes
+    ]
+    caption = say.join([say("fix.caption", total=analysis.total), text.predicted_for(analysis, say)])
+    return html.part("table", head(request, "fix keys total extra"), rows, caption)
 
 
 def _lanes(request: Request) -> str:
@@ -83,5 +104,6 @@ TABLES: dict[str, Callable[[Request], str]] = {
     "table:parameters": _parameters,
     "table:spellings": _spellings,
     "table:accesses": _accesses,
+    "table:fixes": _fixes,
     "table:lanes": _lanes,
 }

@@ -50,7 +50,7 @@ function begin(tile, { triple, onBytes }, index, spare = SPARE) {
   const [before, last] = [storedAt(tile, index), tile.storage - 1].map((n) => (onBytes ? address(tile, n) : n));
   const [{ yLow, zLow, reach }, low] = [fields(triple), log2(tile.pitch)];
   const bits = new Bits(Math.max(Math.min(reach, 31), log2(last) + 1 + spare, 1));
-  if (!onBytes && tile.panel === tile.inner && 2 ** low === tile.pitch && tile.outer > 1 && low) {
+  if (!onBytes && tile.panel === tile.inner && 2 ** low === tile.pitch && tile.outer > 1 && low && !tile.strides) {
     const names = [`y = ${rowOf(tile, index)}`, `x = ${columnOf(tile, index)}`];
     if (tile.major !== "row") names.reverse();
     bits.bracket(low, log2(last) + 1 - low, 16, names[0], "muted");

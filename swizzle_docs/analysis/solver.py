@@ -1,0 +1,223 @@
+"""Which layouts are tried, in which order, and which are worth offering."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data import LIMITS
+from ..engine import Cost, Hardware, Instructions, Ints, Layout, Problem, Tile, Triple, Xor, place
+from ..engine.cost import cost, cost_if_legal
+from ..engine.layout import offsets_under
+from ..engine.solve import padding
+from ..engine.solve.floor import Floor, floor
+from ..engine.solve.linear import best_xor
+from ..engine.solve.pricing import Demand, Search, demands_of, glance, total_under
+from ..engine.solve.triples import Progress, best_triple
+from ..notation import tma
+from ..notation.formula import NO_NAMES
+from ..notation.spelling import Stated
+from ..spec.example import Swizzle, stated_swizzle
+
+KINDS = ("triple", "tma", "xor", "padding", "mixed")  # simplest first
+
+
+class Suggestion(NamedTuple):
+    triple: Triple | None
+    total: int | None  # None where no unpadded layout keeps the vectors whole
+    obstacle: int | None  # the access that wastes most under the best triple
+    padding: int | None
+    padding_bytes: int | None
+
+    @property
+    def conflict_free(self) -> bool:
+        return self.obstacle is None
+
+
+class Fix(NamedTuple):
+    kind: str
+    swizzle: Swizzle  # as the key
+    stated: Stated | None
+    layout: Layout
+    costs: list[Cost]
+
+    @property
+    def total(self) -> int:
+        return sum(each.total for each in self.costs)
+
+    @property
+    def conflict_free(self) -> bool:
+        return not any(each.conflicts for each in self.costs)
+
+    @property
+    def extra_bytes(self) -> int:
+        return self.layout.bytes - self.layout.tile.dtype.bytes(self.layout.tile.count)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return self.total, self.layout.bytes, KINDS.index(self.kind)
+
+
+class Solver:
+    """For one tile and its accesses, whatever its swizzle. Each answer is worked out when first read."""
+
+    def __init__(
+        self, tile: Tile, gpu: Hardware, accesses: Sequence[Instructions], progress: Progress | None
+    ) -> None:
+        self.tile, self.bare, self.gpu, self.accesses = tile, tile.padded(0), gpu, accesses
+        self.needs_tma = not all(each.access.op.is_counted for each in accesses)
+        self._progress = progress
+
+    @cached_property
+    def _demands(self) -> list[Demand]:
+        return demands_of(self.accesses)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.bare, self._demands)
+
+    @cached_property
+    def floor(self) -> Floor | None:
+        return floor(self.bare, self._demands)
+
+    def _triple_on(self, search: Search) -> Triple | None:
+        among = tma.triples(search.tile, self.gpu) if self.needs_tma else None
+        return best_triple(search, among, self._progress)
+
+    @cached_property
+    def triple(self) -> Triple | None:
+        """For the unpadded tile."""
+        return self._triple_on(self.search)
+
+    @cached_property
+    def auto(self) -> Triple | None:
+        """For the tile with its own padding."""
+        return self._triple_on(Search(self.tile, self._demands)) if self.tile.padding else self.triple
+
+    @cached_property
+    def _paddings(self) -> list[int]:
+        return [each for each in padding.paddings(self.bare, self._demands) if not (each and self.needs_tma)]
+
+    @cached_property
+    def _under_triple(self) -> tuple[Layout, list[Cost | None]]:
+        layout = place(self.bare, self.triple and self.triple.xor())
+        return layout, [cost_if_legal(layout, each) for each in self.accesses]
+
+    @cached_property
+    def suggestion(self) -> Suggestion:
+        """What the best triple achieves on the unpadded tile, and what padding alone would."""
+        (layout, costs), least = (
+            self._under_triple,
+            padding.least_padding(self.bare, self._demands, self._paddings),
+        )
+        waste = [each.conflicts if each else np.inf for each in costs]
+        return Suggestion(
+            triple=self.triple,
+            total=sum(each.total for each in costs if each) if all(costs) else None,
+            obstacle=waste.index(max(waste)) if any(waste) else None,
+            padding=least,
+            padding_bytes=least and self.bare.dtype.bytes(self.bare.padded(least).storage) - layout.bytes,
+        )
+
+    @cached_property
+    def found(self) -> list[Fix]:
+        """The best of each kind, best first. A kind that is harder to write must earn its place."""
+        if self.needs_tma:
+            return [*self._box()]
+        layout, costs = self._under_triple
+        stated, legal = self.triple and self.triple._asdict(), [each for each in costs if each]
+        triples = [Fix("triple", stated, stated_swizzle(stated, NO_NAMES), layout, legal)] if all(costs) else []
+        searches = [self.search]
+        for panel in self._panels():
+            if not self._is_settled(triples):
+                searches.append(search := Search(self.bare.panelled(panel), glance(self._demands)))
+                triple = best_triple(search)
+                triples += self._better("triple", search.tile, triple and triple._asdict(), triples)
+        found, xors = triples[-1:], list[Fix]()
+        for search in searches:
+            enough = search.ideal + self._excess if search is self.search and search.exact else 0
+            if not self._is_settled(found + xors) and (xor := best_xor(search, enough)):
+                bases = [*xor.bases[: xor.read.bit_length()]]
+                xors += self._better("xor", search.tile, {"bases": bases} if bases else None, found + xors)
+        for box in self._box():
+            same = any(np.array_equal(box.layout.offsets, each.layout.offsets) for each in found)
+            found += [box] if not same and all(box.total <= each.total for each in found) else []
+        found += xors[-1:]
+        return sorted([*found, *self._padded(found)], key=lambda fix: fix.rank)
+
+    @property
+    def _excess(self) -> int:
+        return self.floor.excess if self.floor else 0
+
+    def is_unbeatable(self, costs: Sequence[Cost]) -> bool:
+        conflicts = sum(each.conflicts for each in costs)
+        return not conflicts or conflicts == self._excess
+
+    def _is_settled(self, fixes: Sequence[Fix]) -> bool:
+        return any(not fix.extra_bytes and self.is_unbeatable(fix.costs) for fix in fixes)
+
+    def _better(self, kind: str, tile: Tile, swizzle: Swizzle, than: Sequence[Fix] = ()) -> list[Fix]:
+        """Priced in full, whatever sample it was chosen by. Empty if it is illegal, or beats none of those."""
+        stated = stated_swizzle(swizzle, NO_NAMES)
+        try:
+            tile.check()
+            layout = place(tile, stated.lower(tile) if stated else None)
+            fix = Fix(kind, swizzle, stated, layout, [cost(layout, each) for each in self.accesses])
+        except Problem:
+            return []
+        return [fix] if all(fix.rank[:2] < other.rank[:2] for other in than) else []
+
+    def _panels(self) -> list[int]:
+        """Whole rows, and the widest power of two that divides them and fits the banks."""
+        tile = self.bare
+        narrow = min(tile.inner & -tile.inner, tile.dtype.fitting(self.gpu.line))
+        panels = dict.fromkeys([tile.inner, *([narrow] if narrow > 1 and tile.outer > 1 else [])])
+        return [panel for panel in panels if tile.strides or panel != tile.panel]
+
+    def _box(self) -> Iterator[Fix]:
+        """The first of the cheapest layouts that TMA can write."""
+        sample, priced = glance(self._demands), list[tuple[int, int, Tile, str | None]]()
+        for tile, mode in tma.boxes(self.bare, self.gpu):
+            if all(each.is_whole(tile, tile.stored_at) for each in self._demands):
+                xor = tma.MODES[mode].lower(tile) if mode else None
+                total = total_under(tile, sample, partial(_swizzled, tile, xor))
+                priced.append((total, len(priced), tile, mode))
+        for _, _, tile, mode in sorted(priced)[:1]:
+            yield from self._better("tma", tile, mode)
+
+    def _padded(self, found: Sequence[Fix]) -> list[Fix]:
+        """Padding alone; and with an XOR, where that beats all else or mends the tile's own padding."""
+        among = [each for each in self._paddings if each and self.bare.padded(each).storage <= LIMITS["elements"]]
+        if self.tile.count == self.tile.panel or not among:
+            return []
+        least, own = self.suggestion.padding, self.tile.padding
+        order = [least] if least in among and least else padding.ranked(self.bare, self._demands, among)
+        unswizzled = [fix for fix in found if fix.kind == "triple" and not fix.swizzle]
+        alone = self._better("padding", self.bare.padded(order[0]), None, unswizzled)
+        settled = any(self.is_unbeatable(fix.costs) for fix in (*found, *alone))
+        tiles = [self.bare.padded(each) for each in dict.fromkeys([own, *([] if settled else order[:2])]) if each]
+        sample, priced = glance(self._demands), list[tuple[int, int, int, Tile, Swizzle]]()
+        for tile in tiles:
+            if all(each.is_whole(tile, tile.stored_at) for each in self._demands) and (
+                twist := padding.best_twist(tile, sample)
+            ):
+                total = total_under(tile, sample, partial(twist.stored, tile))
+                priced.append((total, tile.padding, len(priced), tile, _twisted(twist, tile)))
+        if own and not settled and (triple := best_triple(search := Search(self.tile, sample))):
+            priced.append((search.total(triple.xor()), own, len(priced), self.tile, triple._asdict()))
+        for _, _, _, tile, swizzle in sorted(priced)[:1]:
+            return alone + self._better("mixed", tile, swizzle, () if tile.padding == own else (*found, *alone))
+        return alone
+
+
+def _swizzled(tile: Tile, xor: Xor | None, index: Ints) -> Ints:
+    return offsets_under(tile, xor, tile.stored(index))
+
+
+def _twisted(twist: padding.Twist, tile: Tile) -> Swizzle:
+    line, along = "yx" if tile.major == "row" else "xy"
+    source, shift = line if twist.of_line else along, twist.shift
+    source = f"({source} {'>>' if shift > 0 else '<<'} {abs(shift)})" if shift else source
+    moved = f"{along} ^ ({source} & {twist.mask})"
+    return {"formula": moved} if along == "x" else {"offset": f"i - y + ({moved})"}

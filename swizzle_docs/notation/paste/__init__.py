@@ -1,0 +1,59 @@
+"""A layout as CuTe, Triton or our own exports write it, lowered to ordinary keys and a swizzle.
+
+syntax.py makes statements of the text, evaluate.py works them out, and cute.py and triton.py know the names.
+"""
+
+from collections.abc import Sequence
+
+from ...engine import Note, Problem, Remap
+from ..formula import parse
+from ..let import definitions, resolve
+from ..names import dtype
+from ..spelling import Formula
+from . import cute, triton
+from .evaluate import Scope
+from .syntax import SYNTAX, Statement, as_c, statements, tidied
+from .values import Given, Pasted, Piece
+
+__all__ = ["Given", "Pasted", "read_layout"]
+
+
+def read_layout(text: str, given: Given) -> Pasted:
+    """Raises Problem."""
+    found = [*statements(text := tidied(text))]
+    if SYNTAX["function"].search(text):
+        return _function(found, given)
+    scope = Scope(given)
+    values = [(each.name, scope.run(each)) for each in found]
+    # Numbers and names may follow the layout, as #smem does.
+    layouts = [(name, value) for name, value in values if isinstance(value, Piece | Problem)]
+    name, piece = (layouts or values or [("", None)])[-1]
+    if isinstance(piece, Problem):
+        raise piece
+    if not isinstance(piece, Piece) or not (piece.layout or piece.triple or piece.build):
+        raise Problem("layout-name", name=piece) if isinstance(piece, str) else Problem("layout-none")
+    if not (element := given.dtype or (dtype(piece.dtype) if piece.dtype else None)):
+        raise Problem("layout-needs", key="dtype")
+    if piece.bits not in (0, element.bits):
+        raise Problem("layout-type", bits=piece.bits, dtype=element.name, own=element.bits)
+    pasted = triton.lower(piece, given) if piece.build else cute.lower(piece, given, element)
+    others = [
+        other or "…" for other, value in layouts[:-1] if isinstance(value, Piece) and other not in scope.used
+    ]
+    passed = (
+        [Note("passed-over", "passed-over", (), {"name": name, "others": ", ".join(others)})] if others else []
+    )
+    return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=(*passed, *pasted.notes))
+
+
+def _function(found: Sequence[Statement], given: Given) -> Pasted:
+    """An offset from `row` and `col`, in C or Python. The last statement gives it."""
+    if any(not each.name for each in found[:-1]):
+        raise Problem("layout-syntax", token=next(each.items[0].text for each in found if not each.name))
+    block = "".join(f"{as_c(each.lead)} {each.name} = {as_c(each.items)};" for each in found[:-1])
+    try:
+        expr = parse(as_c(found[-1].items), {"row": "y", "col": "x"}, resolve(definitions(block), given.let))
+    except Problem as problem:
+        problem.path = ()
+        raise
+    return Pasted({}, Formula(Remap("i", expr)))

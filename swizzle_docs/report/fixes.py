@@ -1,0 +1,57 @@
+"""The solver's list, and what is known beyond it."""
+
+import json
+import re
+
+from ..analysis import Analysis
+from ..analysis.solver import Fix
+from ..data.words import Words
+
+
+def name(fix: Fix, say: Words) -> str:
+    return say("fix.plain" if fix.kind == "triple" and not fix.swizzle else f"fix.{fix.kind}")
+
+
+def _verdict(fix: Fix, say: Words) -> str:
+    return say("text.free") if fix.conflict_free else say("play.still", way=max(each.way for each in fix.costs))
+
+
+def result(fix: Fix, say: Words) -> str:
+    return say("fix.result", total=fix.total, verdict=_verdict(fix, say))
+
+
+def summary(fix: Fix, say: Words) -> str:
+    memory = say("play.memory-more", bytes=fix.extra_bytes) if fix.extra_bytes else say("play.memory-same")
+    return say("fix.summary", name=name(fix, say), total=fix.total, verdict=_verdict(fix, say), memory=memory)
+
+
+def _flow(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_flow, value))}]"
+    is_word = isinstance(value, str) and re.fullmatch(r"(?!null$)[a-z][\w.-]*", value, re.IGNORECASE)
+    return str(value) if is_word else json.dumps(value, ensure_ascii=False)
+
+
+def written(analysis: Analysis, fix: Fix) -> list[str]:
+    """As lines of YAML, without those that would change nothing."""
+    keys = analysis.keys_of(fix)
+    idle = keys["swizzle"] == "none" and "swizzle" not in analysis.keys and len(keys) > 1
+    return [f"{key}: {_flow(value)}" for key, value in keys.items() if not (idle and key == "swizzle")]
+
+
+def outlook(analysis: Analysis, say: Words) -> str:
+    """Whether the conflicts can go. It says that no layout exists only where that is proved."""
+    if analysis.conflict_free and not analysis.unusable:
+        return ""
+    solver, best = analysis.solver, next(iter(analysis.fixes), None)
+    if best and best.conflict_free:
+        said = solver.needs_tma or solver.suggestion.conflict_free or best.kind == "padding"
+        return "" if said else say("fix.beyond", name=name(best, say))
+    if not (floor := solver.floor):
+        return say("fix.proved-tma" if solver.needs_tma else "fix.not-found")
+    facts = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}
+    costs = best.costs if best else [each.cost for each in analysis.accesses]
+    least = say("fix.least", total=sum(each.total for each in costs)) if solver.is_unbeatable(costs) else ""
+    return say.join([say("fix.proved", **facts, width=analysis.accesses[floor.wide].access.rule.width), least])
