@@ -88,12 +88,14 @@ nav:
       - kernels/ldmatrix.md
       - kernels/tma.md
       - kernels/choosing.md
+      - kernels/wiring.md
       - kernels/amd.md
       - kernels/profiling.md
       - kernels/model.md
   - Examples: [examples/index.md] # the plugin adds each example's page
   - playground.md
   - Reference:
+      - reference/spellings.md
       - reference/glossary.md
       - reference/sources.md
   - Manual:

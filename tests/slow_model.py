@@ -102,6 +102,11 @@ class Model:
         if isinstance(rule, str):
             require((self.panel + self.padding) * self.size >= TMA[rule][3] and self.start % 128 == 0)
             rule = dict(zip(("bits", "base", "shift"), TMA[rule], strict=False), unit="bytes")
+        if "bases" in rule:
+            moved = stored >> len(rule["bases"]) << len(rule["bases"])
+            for bit, base in enumerate(rule["bases"]):
+                moved ^= base * (stored >> bit & 1)
+            return moved
         if "offset" in rule:
             return python(rule["offset"], i=stored, y=y, x=x)
         if "bits" in rule:

@@ -13,9 +13,10 @@ from .measure import SOLVER_CASE, Row
 
 _SOLVE = """async (data) => {
   const load = (name) => import(new URL(`../assets/swizzle/engine/${name}.js`, location.href));
-  const [{ solve }, { readExample }] = [await load("solve"), await load("example")];
-  const began = performance.now();
-  solve(readExample(data));
+  const modules = await Promise.all(["solver", "example", "analysis"].map(load));
+  const [{ Solver }, { readExample }, { baselineOf }] = modules;
+  const [began, example] = [performance.now(), readExample(data)];
+  new Solver(example.tile, example.gpu, baselineOf(example).list).found();
   return performance.now() - began;
 }"""
 _STEPS = {

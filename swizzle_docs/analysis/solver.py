@@ -207,7 +207,7 @@ class Solver:
         if own and not settled and (triple := best_triple(search := Search(self.tile, sample))):
             priced.append((search.total(triple.xor()), own, len(priced), self.tile, triple._asdict()))
         for _, _, _, tile, swizzle in sorted(priced)[:1]:
-            return alone + self._better("mixed", tile, swizzle, () if tile.padding == own else (*found, *alone))
+            return alone + self._better("mixed", tile, swizzle, alone if tile.padding == own else (*found, *alone))
         return alone
 
 

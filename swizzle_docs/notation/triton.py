@@ -61,6 +61,8 @@ def spell(layout: Layout, stated: Stated | None) -> Spelling[Shared]:
     places = [[*tile.coordinates(index)] for index in inverse(bases)]
     if (pairs := _pairs(np.flatnonzero(layout.kept >= 0), powers)) is None:
         return Spelling(why_not="triton-padding")
+    if pairs and not all(map(is_power_of_two, bases)):
+        return Spelling(why_not="triton-mixed")
     if pairs:
         gaps = ", ".join(f"{interval}:+{padding}" for interval, padding in pairs)
         gluon = (

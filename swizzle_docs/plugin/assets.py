@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from ..report.text import title
 from ..spec.files import fault
 from ..spec.punctuation import ASCII
 from ..spec.schema import SCHEMA_FILE, json_schema
-from .html import ASSETS, compact, example_json
+from .html import ASSETS, compact
 from .library import Entry, Library
 
 WEB = Path(__file__).parents[1] / "web"
@@ -29,16 +29,18 @@ SCRIPT = f"{ASSETS}/site.js"
 # Comments, types among them, and indentation are a third of what a reader would download.
 _COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
-_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason"}
+_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
 _BUILD_ONLY |= {"solver", "form", "kernel", "doubt", "remark"}
 
 
+def _quoted(scripts: Iterable[Path]) -> set[str]:
+    return {word for path in scripts for word in re.findall(r'"([\w-]+)(?=")', path.read_text("utf-8"))}
+
+
 def browser_data(say: Words) -> dict[str, Any]:
     """What the JavaScript takes from this package, so that neither can drift."""
-    quoted = {
-        word for path in WEB.rglob("*.js") for word in re.findall(r'"([\w-]+)(?=")', path.read_text("utf-8"))
-    }
+    quoted = _quoted(WEB.rglob("*.js"))
 
     def is_said(key: str) -> bool:
         section, _, name = key.partition(".")
@@ -51,6 +53,7 @@ def browser_data(say: Words) -> dict[str, Any]:
         "gpus": {name: table(f"gpus/{name}") for name in gpus.NAMES},
         "operations": table("operations"),
         "types": table("types") | {"bits": BITS},
+        "pasting": table("pasting"),
         "ascii": ASCII,
         "templates": {target: (TEMPLATES / f"{target}.txt").read_text("utf-8") for target in LAYOUT_TARGETS},
         "tones": palette.TONES,
@@ -91,10 +94,16 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
     data = browser_data(say)
     words = {key: data["words"].pop(key) for key in say.entries if key.partition(".")[0] in _FOR_FIGURES}
     later = {"words": words, **{key: data.pop(key) for key in ("templates", "tones")}}
+    early = _quoted(path for path in WEB.rglob("*.js") if path.parent.name != "paste")
+    errors = [key for key in data["words"] if key.startswith("error.") and key.removeprefix("error.") not in early]
+    pasting = {"words": {key: data["words"].pop(key) for key in errors}, "pasting": data.pop("pasting")}
+    yield f"{ASSETS}/pasting.{say.language}.json", compact(pasting)
     yield f"{ASSETS}/model.{say.language}.json", compact(data)
     yield f"{ASSETS}/figures.{say.language}.json", compact(later)
     groups = [(group, [entry for entry in group.entries if entry in library.tiles]) for group in library.groups]
-    presets = [[group.title(say), [json.loads(_preset(each)) for each in some]] for group, some in groups if some]
+    presets = [
+        [group.title(say), [json.loads(_preset(each, say)) for each in some]] for group, some in groups if some
+    ]
     yield f"{ASSETS}/presets.{say.language}.json", compact(presets)
     for entry in library.tiles:
         yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
@@ -104,8 +113,11 @@ def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, 
     return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
 
 
-def _preset(entry: Entry) -> str:
-    return entry.memo.get("preset", lambda: example_json(entry.analysis))
+def _preset(entry: Entry, say: Words) -> str:
+    def titled() -> str:
+        return compact([title(entry.analysis, say), entry.analysis.example.to_data()])
+
+    return entry.memo.get(f"{say.language} preset", titled)
 
 
 def _thumbnail(entry: Entry) -> str:

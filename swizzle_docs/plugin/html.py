@@ -61,10 +61,6 @@ def compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
-def example_json(analysis: Analysis) -> str:
-    return compact(analysis.example.to_data())
-
-
 def playground_link(analysis: Analysis) -> Markup:
     return link_to(analysis.example.to_data())
 

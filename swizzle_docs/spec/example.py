@@ -70,7 +70,7 @@ def read_example(data: object) -> Example:
     keys = section(data, "example")
     keys.setdefault("accesses", FORMAT["usual_accesses"])
     assert isinstance(data, Mapping)
-    said = {squash(str(key)) for key, value in data.items() if value is not None and value != ""}
+    said = {squash(str(key)) for key, value in data.items() if value is not None and str(value).strip()}
     _settle(keys, said)
     let, gpu = resolved(keys.get("let")), gpus.hardware(keys.get("gpu", gpus.USUAL))
 
@@ -78,8 +78,9 @@ def read_example(data: object) -> Example:
         with under(key):
             return constant(given, block.constants(gpu.lanes), let, least, LIMITS["elements"])
 
-    own: Data = {"major": "row", "start": 0} | keys | {"padding": size("padding", keys.get("padding", 0), 0)}
+    own: Data = {"major": "row", "start": 0} | keys
     own |= {"shape": tuple(size("shape", each, 1) for each in keys["shape"])} if "shape" in keys else {}
+    own["padding"] = size("padding", keys.get("padding", 0), 0)
     pasted = _pasted(own, said, let)
     own |= pasted.keys if pasted else {}
     if missing := next((key for key in ("dtype", "shape") if key not in own), None):
@@ -124,12 +125,15 @@ def _pasted(own: Data, said: set[str], let: Let) -> "Pasted | None":
             raise Problem("two-swizzles", "swizzle")
         if is_pasted(own.get("swizzle")):
             with under("swizzle"):
-                second = read_layout(own["swizzle"], given._replace(dtype=dtype(pasted.keys["dtype"])))
+                second = read_layout(
+                    own["swizzle"],
+                    given._replace(dtype=dtype(pasted.keys.get("dtype") or own.get("dtype", "char"))),
+                )
             if second.keys.keys() != {"dtype"}:
                 raise Problem("two-swizzles", "swizzle")
             pasted = pasted._replace(swizzle=second.swizzle)
-    for name, stated in pasted.keys.items():
-        if name in said and name != "dtype" and own[name] != stated:
+    for name in ("shape", "major", "panel", "padding", "start"):
+        if name in said and own[name] != (stated := pasted.keys.get(name, own[name])):
             value, stated = ("{} × {}".format(*each) if name == "shape" else each for each in (own[name], stated))
             raise Problem(
                 "layout-shape" if name == "shape" else "layout-conflict",

@@ -25,7 +25,7 @@ dtype: float                    # or half, bf16, int8, float4, ...
 shape: [32, 32]                 # rows, columns
 # padding: 1                    # unused elements after each row
 
-# auto asks the solver. Other forms:
+# auto asks the solver for a CuTe swizzle, and best for a layout of any kind. Other forms:
 #   none    {{bits: 5, base: 0, shift: 5}}    tma-128b    {{formula: "x ^ y"}}
 swizzle: auto
 

@@ -1,14 +1,16 @@
 // Reads {model, examples} on stdin, and prints what the JavaScript engine makes of each example.
 import { readFileSync } from "node:fs";
 import { focus } from "../../swizzle_docs/web/engine/analysis.js";
-import { analyse } from "../../swizzle_docs/web/engine/annotated.js";
+import { analyse, spellingRows } from "../../swizzle_docs/web/engine/annotated.js";
 import { model, translated } from "../../swizzle_docs/web/engine/basics.js";
 import { schedule } from "../../swizzle_docs/web/engine/cost.js";
 import { readExample, toData } from "../../swizzle_docs/web/engine/example.js";
 import { exportCode } from "../../swizzle_docs/web/engine/export.js";
+import "../../swizzle_docs/web/engine/paste/index.js";
 import { problemsOf } from "../../swizzle_docs/web/engine/problems.js";
-import { bestTriple, solve } from "../../swizzle_docs/web/engine/solve.js";
-import { accessName, spellingRows } from "../../swizzle_docs/web/engine/text.js";
+import { keysFor } from "../../swizzle_docs/web/engine/restate.js";
+import { Solver } from "../../swizzle_docs/web/engine/solver.js";
+import { accessName } from "../../swizzle_docs/web/engine/text.js";
 import { toYaml } from "../../swizzle_docs/web/engine/yaml.js";
 import { Page } from "../../swizzle_docs/web/figures/cells.js";
 import { labPanels } from "../../swizzle_docs/web/figures/lab.js";
@@ -36,8 +38,9 @@ function panels(analysis) {
 
 function outcome(data) {
   const example = readExample(data);
-  const analysis = analyse(example, bestTriple);
-  const { accesses, layout } = analysis;
+  const analysis = analyse(example, ({ tile, gpu }, list) => new Solver(tile, gpu, list));
+  const { accesses, layout, stated } = analysis;
+  const solver = new Solver(example.tile, example.gpu, accesses);
   const { description: _, group: __, order: ___, ...link } = toData(example);
   return {
     gpu: example.gpu.key,
@@ -56,7 +59,11 @@ function outcome(data) {
     ),
     notes: analysis.notes,
     spellings: Object.fromEntries(spellingRows(analysis).map(([notation, text]) => [notation, text])),
-    suggestion: solve(example),
+    suggestion: { triple: solver.triple(), padding: solver.padding() },
+    fixes: solver
+      .fixesOf(layout, stated)
+      .map((fix) => [fix.kind, keysFor(example, fix.layout.tile, fix.swizzle), fix.total]),
+    floor: solver.floor(),
     exports: Object.fromEntries(
       (model.language === "en" ? Object.keys(model.templates) : []).map((target) => [
         target,
@@ -64,7 +71,7 @@ function outcome(data) {
       ]),
     ),
     status: status(analysis),
-    panels: panels(analysis),
+    panels: accesses.some(({ cost }) => cost.total) ? panels(analysis) : [],
     yaml: toYaml(toData(example)),
   };
 }

@@ -63,6 +63,11 @@ def outcome(data, say):
             say(f"spelling.{key}"): text.spelling_text(analysis, key, say) for key in analysis.spellings
         },
         "suggestion": {"triple": found.triple and found.triple._asdict(), "padding": found.padding},
+        "fixes": [
+            [fix.kind, analysis.example.keys_for(fix.layout.tile, fix.swizzle), fix.total]
+            for fix in analysis.fixes
+        ],
+        "floor": analysis.solver.floor and analysis.solver.floor._asdict(),
         "exports": {  # the command line, and so Python's export, speaks English alone
             target: or_problems(lambda target=target: export(analysis, target), say)
             for target in (LAYOUT_TARGETS if say.language == "en" else ())
@@ -71,7 +76,7 @@ def outcome(data, say):
         "panels": [
             {"heading": panel.heading, "alt": panel.alt, "colour": panel.colour, "scene": shapes(panel.scene)}
             | ({"wide": shapes(panel.wide)} if panel.wide else {})
-            for panel in panels(analysis, say)
+            for panel in (panels(analysis, say) if analysis.is_counted else ())
         ],
     }
 
@@ -120,7 +125,7 @@ def test_the_corpus_in_chinese():
 
 def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
     known = {key.removeprefix("error.") for key in words("en").entries if key.startswith("error.")}
-    source = "".join(path.read_text("utf-8") for path in WEB.glob("engine/*.js") if path.stem != "yaml")
+    source = "".join(path.read_text("utf-8") for path in WEB.glob("engine/**/*.js") if path.stem != "yaml")
     raised = {
         code
         for line in re.findall(r"(?:Problem|refuse)\(\s*.*|code =\s*.*", source)

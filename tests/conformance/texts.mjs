@@ -4,8 +4,9 @@ import { createRequire } from "node:module";
 import { price } from "../../swizzle_docs/web/engine/analysis.js";
 import { model } from "../../swizzle_docs/web/engine/basics.js";
 import { readExample } from "../../swizzle_docs/web/engine/example.js";
+import "../../swizzle_docs/web/engine/paste/index.js";
 import { problemsOf } from "../../swizzle_docs/web/engine/problems.js";
-import { bestTriple } from "../../swizzle_docs/web/engine/solve.js";
+import { Solver } from "../../swizzle_docs/web/engine/solver.js";
 import { lineOf, parseYaml } from "../../swizzle_docs/web/engine/yaml.js";
 
 const input = JSON.parse(readFileSync(0, "utf8"));
@@ -16,7 +17,7 @@ function outcome(text) {
   let document;
   try {
     document = parseYaml(text, library);
-    return price(readExample(document.data), bestTriple).example.keys;
+    return price(readExample(document.data), ({ tile, gpu }, list) => new Solver(tile, gpu, list)).example.keys;
   } catch (error) {
     return problemsOf(error).map(({ code, path, facts }) => [
       facts.line ?? (document ? lineOf(document, path) : 1),

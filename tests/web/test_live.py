@@ -220,7 +220,8 @@ def test_setting_the_three_numbers(read, hand):
 CHAPTERS = "banks conflicts padding xor shapes offsets parameters worked practice"
 CHAPTERS = [f"tutorial/{name}/" for name in CHAPTERS.split()]
 CHAPTERS += [
-    f"kernels/{name}/" for name in ("check", "wide", "ldmatrix", "tma", "choosing", "amd", "profiling", "model")
+    f"kernels/{name}/"
+    for name in ("check", "wide", "ldmatrix", "tma", "choosing", "wiring", "amd", "profiling", "model")
 ]
 
 

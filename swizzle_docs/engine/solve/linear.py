@@ -119,7 +119,7 @@ def _choices(differences: Differences, size: int, unit: int, changing: int) -> I
             tied = np.flatnonzero(fits & (hides == np.where(fits, hides, np.inf).min()))
             seed = seed * 48271 % 2147483647
             at = _plainest(offered, tied, bit, shifts, attempt and seed)
-            chosen[bit], shifts = int(offered[at]), shifts | (int(offered[at]) ^ 1 << bit) << _TOP - bit
+            chosen[bit], shifts = int(offered[at]), shifts | int(offered[at]) % (1 << bit) << _TOP - bit
             fresh = np.minimum(fresh, fresh ^ fresh[at])
             for group, (own, values) in seen.items():
                 seen[group] = np.minimum(own, own ^ own[at]), np.minimum(values, values ^ own[at])

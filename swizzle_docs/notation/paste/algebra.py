@@ -38,7 +38,7 @@ def _spread(nested: Nested, over: Nested) -> list[int]:
 
 def checked(shape: Nested, stride: Nested) -> Strided:
     """Raises Problem."""
-    if _like(stride, iter(_spread(stride, shape))) != stride or len(flat(stride)) != len(flat(shape)):
+    if len(_spread(stride, shape)) != len(flat(stride)):
         raise Problem("layout-congruent", first=printed(shape), second=printed(stride))
     if min(flat(shape), default=0) < 1 or min(flat(stride)) < 0:
         raise Problem("layout-sizes")

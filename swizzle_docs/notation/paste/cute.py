@@ -76,7 +76,7 @@ def _tiled(call: Call, atom: Value, shape: Value, order: Value) -> Piece:
 
 
 def _flag(call: Call, bits: Value, address: Value) -> Piece:
-    return Piece(is_pointer=True, bits=call.number(bits), start=call.number(address or 0))
+    return Piece(is_pointer=True, bits=call.number(bits), start=call.number(0 if address is None else address))
 
 
 def _pointer(call: Call, *parts: Value) -> Piece:

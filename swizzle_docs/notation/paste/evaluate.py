@@ -109,16 +109,15 @@ class Scope:
         needed, names = [*takes, "/"].index("/"), [squash(each) for each in takes if each != "/"]
         found: dict[str, Value] = {}
         for at, part in enumerate(self._parts(items)):
-            key = names[at] if at < len(names) else f"{at}"
+            key, is_major = names[at] if at < len(names) else f"{at}", False
             if part[1:2] == [Item("=")]:
                 key, part = squash(part[0].text), part[2:]
                 key = key if key in names else DATA["aliases"].get(key, key)
             elif does in ("atom", "kind") and len(part) == 1 and (at == 1) == (does == "atom"):
-                found[key] = part[0].text  # K is a major here, whatever else it may be
-                continue
+                is_major = True  # so K is no constant here
             if key in found:
                 raise call.wrong()
-            found[key] = self.value(part)
+            found[key] = part[0].text if is_major else self.value(part)
         for key, value in [*found.items()]:
             if (allowed := _row("inert", key)) is not None:
                 if not all(isinstance(leaf, tuple) or re.match(allowed, str(leaf)) for leaf in _leaves(value)):

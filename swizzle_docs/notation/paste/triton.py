@@ -29,6 +29,10 @@ def _major(call: Call, order: Value) -> str:
     return "row" if axes[0] == len(axes) - 1 else "column"
 
 
+def _is_set(call: Call, flag: Value) -> bool:
+    return flag is not None and bool(call.number(flag, 0, 1))
+
+
 def _whole_rows(major: str, rows: int, cols: int, padding: int = 0) -> dict[str, object]:
     return {"major": major, "panel": cols if major == "row" else rows, "padding": padding}
 
@@ -50,7 +54,7 @@ def _swizzled(call: Call, vec: Value, per_phase: Value, max_phase: Value, order:
 
 
 def _nvmma(call: Call, width: Value, bits: Value, transposed: Value) -> Piece:
-    span, size, flipped = call.number(width), call.number(bits), call.number(transposed or 0, 0, 1)
+    span, size, flipped = call.number(width), call.number(bits), _is_set(call, transposed)
     if span not in (0, 32, 64, 128) or size not in (8, 16, 32, 64):
         raise call.wrong()
 
@@ -62,7 +66,7 @@ def _nvmma(call: Call, width: Value, bits: Value, transposed: Value) -> Piece:
         # The tile is cut into TMA boxes, whose order goes by the axes and not by the major.
         high = min(outer, BOX)
         box, across, down = panel * high, inner // panel, outer // high
-        first_down = bool(span) != bool(flipped)
+        first_down = bool(span) != flipped
         along = Strided((panel, across), (1, box * down if first_down else box))
         lines = Strided((high, down), (panel, box if first_down else box * across))
         stored = storage(*((along, lines) if flipped else (lines, along)), DType("", size))
@@ -76,7 +80,7 @@ def _default(call: Call, shape: Value, dtype: Value, transposed: Value) -> Piece
     sizes, element = call.numbers(shape), call.element(dtype)
     if len(sizes) != 2:
         raise Problem("layout-rank", rank=len(sizes))
-    outer, inner = sizes[:: -1 if call.number(transposed or 0, 0, 1) else 1]
+    outer, inner = sizes[:: -1 if _is_set(call, transposed) else 1]
     span = next((span for span in (128, 64, 32) if outer >= 8 and inner * element.bits % (span * 8) == 0), 0)
     return replace(_nvmma(call, span, element.bits, transposed), sizes=sizes, dtype=element.dtype)
 
@@ -86,7 +90,7 @@ def _padded(call: Call, pairs: Value, bases: Value, shape: Value, order: Value) 
         raise call.wrong()
     gaps = [call.numbers(pair) for pair in pairs]
     places = [(0, 0, *call.numbers(base))[-2:] for base in bases or ()]
-    if any(len(gap) != 2 or not all(map(is_power_of_two, gap)) for gap in gaps) or not (places or order):
+    if any(len(gap) != 2 or not all(map(is_power_of_two, gap)) for gap in gaps) or (not places and order is None):
         raise call.wrong()
     if (rank := max((len(base) for base in bases or ()), default=0)) > 2:
         raise Problem("layout-rank", rank=rank)
@@ -104,7 +108,7 @@ def _padded(call: Call, pairs: Value, bases: Value, shape: Value, order: Value) 
             return Pasted(_whole_rows(major, rows, cols, gaps[0][1]))
         return Pasted(keys, Formula(Remap("i", _with_gaps(xor, gaps))))
 
-    return Piece(build=build, sizes=call.numbers(shape) if shape else spanned)
+    return Piece(build=build, sizes=spanned if shape is None else call.numbers(shape))
 
 
 def _with_gaps(xor: Xor, gaps: Sequence[Sequence[int]]) -> Expr:

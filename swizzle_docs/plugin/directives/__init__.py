@@ -25,9 +25,10 @@ from .prose import PROSE
 from .reference import REFERENCE
 from .request import Context, Request
 from .tables import TABLES
+from .wiring import WIRING
 
 # A kernel has its own form of a few things, and some that a tile has not.
-THINGS = KERNELS | NUMBERS | PICTURES | LIVE | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
+THINGS = KERNELS | NUMBERS | PICTURES | LIVE | WIRING | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
 # These read more than one example, so they are put together on each build.
 _UNCACHED: dict[str, Callable[[Request], str]] = {
     "listing:": listing,

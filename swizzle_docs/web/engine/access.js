@@ -8,6 +8,8 @@ import { bytesOf, indexAt } from "./tile.js";
 /** @type {(tile: Tile, access: Access, layout?: Layout) => Instructions} Only `index` needs the layout. */
 export function expand(tile, access, layout) {
   const [{ guard, steps }, size] = [access, access.rule.lanes];
+  if (access.op.kind === "tma")
+    return { access, lanes: new Int32Array(size).fill(IDLE), slots: new Int32Array(1) };
   const tids = range(access.threads).filter((tid) => tid % size < (access.op.lanes ?? size));
   const [stride, batch] = [access.warps * size, div(1 << 14, tids.length)]; // so that memory stays flat
   const lanes = new Int32Array(steps * stride).fill(IDLE);

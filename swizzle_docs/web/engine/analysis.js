@@ -4,10 +4,11 @@ import { expand } from "./access.js";
 import { model } from "./basics.js";
 import { cost, costIfLegal } from "./cost.js";
 import { cute, lower } from "./cute.js";
+import { sourceOf } from "./example.js";
 import { lowerAccess } from "./lanes.js";
 import { place } from "./layout.js";
 import { all, Problem, under, unlessRefused } from "./problems.js";
-import { bytesOf, checkTile, padded } from "./tile.js";
+import { bytesOf, checkTile, makeTile, padded } from "./tile.js";
 
 /** @type {<T, R>(accesses: T[], work: (access: T, number: number) => R) => R[]} */
 const each = (accesses, work) =>
@@ -27,7 +28,7 @@ export function instructionCount(example) {
 /** @type {Baseline | undefined} */
 let last;
 
-/** @type {(example: Example) => Layout} The layout that an `index` is written for. Under `auto` that has no swizzle yet. */
+/** @type {(example: Example) => Layout} The layout that an `index` is written for. That is before any search. */
 const written = ({ tile, swizzle }) => place(tile, lower(swizzle, tile));
 
 /** @type {(example: Example) => Baseline} All that a swizzle leaves alone, kept while a slider moves. */
@@ -35,7 +36,13 @@ export function baselineOf(example) {
   const tile = padded(example.tile, 0);
   const { keys, gpu } = example;
   const hasIndex = keys.accesses.some((/** @type {Data} */ stated) => stated.index);
-  const key = JSON.stringify([tile, gpu.key, keys.let, keys.accesses, hasIndex && [example.tile, keys.swizzle]]);
+  const key = JSON.stringify([
+    tile,
+    gpu.key,
+    keys.let,
+    keys.accesses,
+    hasIndex && [example.tile, example.swizzle],
+  ]);
   if (last?.key !== key) {
     const [count, limit] = [instructionCount(example), model.limits.instructions];
     if (count > limit) throw new Problem("too-many-instructions", { count, limit }, "accesses");
@@ -45,25 +52,36 @@ export function baselineOf(example) {
       stated.index && !layout ? { offset: "0" } : stated,
     );
     const list = each(judged, (stated) => expand(tile, lowerAccess(stated, example), layout));
-    const plain = place(tile);
+    // Strides that collide are the layout's fault, and `price` says so.
+    const plain = unlessRefused(() => place(tile)) ?? place(makeTile({ ...tile, strides: null }));
     last = { key, list, plain, costs: list.map((instructions) => costIfLegal(plain, instructions)) };
   }
   return last;
 }
 
 /**
- * Throws every fault of an impossible example. `swizzle: auto` needs `best`, so that the solver can load later.
- * @param {Example} example @param {typeof import("./solve.js").bestTriple} [best] @returns {Priced}
+ * Throws every fault of an impossible example. A search needs `solverOf`, so that the solver can load later.
+ * @param {Example} example @param {(example: Example, list: Instructions[]) => import("./solver.js").Solver} [solverOf]
+ * @returns {Priced}
  */
-export function price(example, best) {
+export function price(example, solverOf) {
   const { tile, keys } = example;
   checkTile(tile);
   /** @type {(() => Layout | Baseline)[]} */
-  const jobs = [() => under("swizzle", () => written(example)), () => baselineOf(example)];
-  const [placed, { list, plain, costs }] = /** @type {[Layout, Baseline]} */ (all(jobs));
-  const triple = keys.swizzle === "auto" && best?.(tile, list);
-  const stated = triple ? cute(triple) : example.swizzle;
-  const layout = triple ? place(tile, lower(stated, tile)) : placed;
+  const jobs = [() => under(sourceOf(example), () => written(example)), () => baselineOf(example)];
+  let [layout, { list, plain, costs }] = /** @type {[Layout, Baseline]} */ (all(jobs));
+  let stated = example.swizzle;
+  const chosen = keys.swizzle === "best" && solverOf?.(example, list).fixesOf(layout, stated)[0];
+  if (chosen) ({ stated, layout } = chosen);
+  if (keys.swizzle === "auto") {
+    const triple = solverOf?.(example, list).auto();
+    stated = triple ? cute(triple) : null;
+    layout = place(tile, lower(stated, tile));
+  }
+  if (chosen || (example.pasted?.keepsPadding && tile.padding)) {
+    plain = place(chosen ? padded(layout.tile, 0) : tile);
+    costs = list.map((instructions) => costIfLegal(plain, instructions));
+  }
   const accesses = each(list, (instructions, at) => {
     const [found, before, expected] = [cost(layout, instructions), costs[at], instructions.access.stated.expect];
     if (expected && expected !== found.wavefronts)
@@ -82,7 +100,7 @@ export function focus({ accesses }) {
   return interest.lastIndexOf(Math.max(...interest));
 }
 
-/** What a layout costs over all its accesses. @param {Priced} analysis */
+/** What a layout costs over all its accesses. @param {{accesses: {cost: Cost}[], layout: Layout}} analysis */
 export function totals({ accesses, layout }) {
   const each = accesses.map(({ cost }) => cost.total);
   return {

@@ -6,6 +6,9 @@ export const IDLE = -1;
 /** @type {Data} What `browser_data` in plugin/assets.py writes. Fill it before any other call. */
 export const model = {};
 
+/** @type {{paste?: typeof import("./paste/index.js").PASTE}} Set by a module that loads when it is first needed. */
+export const later = {};
+
 /** @type {(text?: Text) => string} Text in one language alone serves for all. */
 export const translated = (text) =>
   typeof text === "object" ? (text[model.language] ?? Object.values(text)[0]) : String(text ?? "");

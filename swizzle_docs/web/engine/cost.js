@@ -13,6 +13,9 @@ export const paired = (lanes) =>
     return true;
   });
 
+/** @type {(lanes: Int32Array, rule: Rule) => number[][]} The lanes of each phase. */
+export const groupsOf = (lanes, rule) => (rule.merged && paired(lanes) ? rule.merged : rule.groups);
+
 const MOST = 128; // lanes, and banks
 const [queues, lengths] = [new Int32Array(MOST * MOST), new Uint8Array(MOST)];
 
@@ -23,7 +26,7 @@ const [queues, lengths] = [new Int32Array(MOST * MOST), new Uint8Array(MOST)];
  */
 export function serve(bytes, rule, visit) {
   const wordBits = log2(rule.word);
-  const groups = rule.merged && paired(bytes) ? rule.merged : rule.groups;
+  const groups = groupsOf(bytes, rule);
   let wavefronts = 0;
   let ideal = 0;
   let way = 0;

@@ -4,7 +4,7 @@ import { log2, model } from "./basics.js";
 import { parse } from "./formula.js";
 import { Problem } from "./problems.js";
 import { address, element, storedOffsets } from "./tile.js";
-import { fields, swizzler, xorOf } from "./xor.js";
+import { fields, fromBases, swizzler, xorOf } from "./xor.js";
 
 /** @type {(triple: Triple, onBytes?: boolean) => Cute} */
 export const cute = (triple, onBytes = false) => ({ kind: "cute", triple, onBytes });
@@ -15,16 +15,21 @@ export function tma(mode) {
   return { ...cute({ bits, base, shift }, true), mode };
 }
 
+/** @type {(triple: Triple) => boolean} Whether these are some mode's numbers. */
+export const isHardware = ({ bits, base, shift }) =>
+  Object.values(model.tma.modes).some(({ triple }) => `${triple}` === `${[bits, base, shift]}`);
+
 /** @type {(mode: string, tile: {size: number}) => number} The row that a mode is made for, in elements. */
 export const spanOf = (mode, { size }) => model.tma.modes[mode].span / size;
 
 /** @type {(mode: string, tile: Tile, gpu: Hardware) => string | null} Why TMA could not write this tile. */
 export const tmaObstacle = (mode, tile, gpu) =>
-  gpu.isa !== "nvidia" ? "gpu" : tile.padding ? "padding" : tile.panel !== spanOf(mode, tile) ? "panel" : null;
+  gpu.isa !== "nvidia" ? "gpu" : tile.padding ? "padding" : tile.box !== spanOf(mode, tile) ? "panel" : null;
 
 /** @type {(stated: Stated, tile: Tile) => Swizzle} */
 export function lower(stated, tile) {
   if (stated?.kind === "cute") return lowerCute(stated, tile);
+  if (stated?.kind === "bases") return fromBases(stated.bases);
   if (stated?.kind !== "triton") return stated?.remap ?? null;
   const [line, along] = tile.major === "row" ? "yx" : "xy";
   const phase = `${line} / ${stated.per_phase} % ${stated.max_phase}`;

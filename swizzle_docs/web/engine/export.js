@@ -1,8 +1,11 @@
 // A layout as source code, from the Python package's templates.
-/** @import {Analysis, Data, Layout, Tile} from "./types.js" */
+/** @import {Analysis, Data, Layout, Modes, Nested} from "./types.js" */
+import { spellingsOf } from "./annotated.js";
 import { model, say } from "./basics.js";
+import { sourceOf } from "./example.js";
 import { fold } from "./expression.js";
 import { Problem } from "./problems.js";
+import { axes } from "./restate.js";
 import { COMPARISONS } from "./terms.js";
 import { title } from "./text.js";
 
@@ -16,10 +19,23 @@ function written(sign, operands, python) {
   return python && COMPARISONS.includes(sign) ? `int(${text})` : text;
 }
 
+/** @type {(name: string, modes: Modes) => string[]} */
+const stridedTerms = (name, modes) =>
+  modes.map(([size, stride], at) => {
+    const below = modes.slice(0, at).reduce((product, [each]) => product * each, 1);
+    return [name, below > 1 && `/ ${below}`, modes[at + 1] && `% ${size}`, stride !== 1 && `* ${stride}`]
+      .filter(Boolean)
+      .join(" ");
+  });
+
 /** @type {(layout: Layout, python?: boolean) => Data} Named values in order; the last is the physical offset. */
-function offsetSteps({ tile: { panel, inner, outer, pitch, start, size, major }, swizzle }, python = false) {
+function offsetSteps(
+  { tile: { panel, inner, outer, pitch, start, size, major, strides }, swizzle },
+  python = false,
+) {
   const stored = (/** @type {Data} */ { y, x }) => {
     const [line, along] = major === "row" ? [y, x] : [x, y];
+    if (strides) return [...stridedTerms(along, strides[0]), ...stridedTerms(line, strides[1])].join(" + ");
     if (panel === inner) return `${line} * ${pitch} + ${along}`;
     return `(${along} / ${panel} * ${outer} + ${line}) * ${pitch} + ${along} % ${panel}`;
   };
@@ -63,28 +79,32 @@ function functionBody(layout, python) {
   return lines.join("\n").replaceAll("/", python ? "//" : "/");
 }
 
-/** @type {(tile: Tile) => Data} */
-function cuteLayout({ outer, inner, pitch, panel, major }) {
-  const whole = panel === inner;
-  const shape = [`Int<${outer}>`, whole ? `Int<${inner}>` : `Shape<Int<${panel}>, Int<${inner / panel}>>`];
-  const stride = [`Int<${pitch}>`, whole ? "Int<1>" : `Stride<Int<1>, Int<${outer * pitch}>>`];
-  const join = (/** @type {string[]} */ modes) => (major === "row" ? modes : modes.reverse()).join(", ");
-  return { shape: `Shape<${join(shape)}>`, stride: `Stride<${join(stride)}>` };
-}
+/** @type {(nested: Nested, kind: string) => string} */
+const typed = (nested, kind) =>
+  Array.isArray(nested) ? `${kind}<${nested.map((part) => typed(part, kind)).join(", ")}>` : `Int<${nested}>`;
 
 /** @type {(analysis: Analysis, target: string) => string} Throws where the target cannot express the layout. */
-export function exportCode({ example, layout, spellings }, target) {
+export function exportCode(analysis, target) {
+  const [{ example, layout }, spellings] = [analysis, spellingsOf(analysis)];
   const { value, whyNot } = target === "cute" ? spellings.elements : target === "triton" ? spellings.triton : {};
-  if (whyNot) throw new Problem("cannot-export", { target, reason: say(`reason.${whyNot}`) }, "swizzle");
+  const key =
+    { "triton-shape": "shape", "triton-packed": "dtype", "triton-padding": "padding" }[whyNot ?? ""] ?? "";
+  if (whyNot)
+    throw new Problem(
+      "cannot-export",
+      { target, reason: say(`reason.${whyNot}`) },
+      key in example.keys ? key : sourceOf(example),
+    );
+  const [shape, stride] = axes(layout.tile);
   /** @type {Data} */
   const facts = {
     title: `"${title(example).replace(/coding[:=]/g, "coding ")}"`,
     tile: layout.tile.name,
     storage: layout.storage,
     body: functionBody(layout, target === "python"),
-    order: layout.tile.major === "row" ? "[1, 0]" : "[0, 1]",
     caveat: example.gpu.isa === "nvidia" ? "" : `// ${say("text.cute-caveat", { gpu: example.gpu.label })}\n`,
-    ...cuteLayout(layout.tile),
+    shape: typed(shape, "Shape"),
+    stride: typed(stride, "Stride"),
     ...value,
   };
   return String(model.templates[target]).replace(/\$\{(\w+)\}/g, (_, name) => facts[name]);

@@ -22,11 +22,12 @@ export function section(data, name, outer = { defined: new Map() }) {
   if (!isMapping(data)) throw new Problem("not-mapping");
   const [keys, known, given] = [model.keys[name], keysOf(name), new Map()];
   for (const [written, value] of Object.entries(data)) {
-    const key = known.find((each) => squash(each) === squash(written)) ?? written;
+    const key = known.find((each) => [squash(each), keys[each].alias].includes(squash(written))) ?? written;
     if (given.has(key)) throw new Problem("duplicate-key", {}, key);
     const empty = value === null || value === undefined || (typeof value === "string" && !value.trim());
     if (!empty || !known.includes(key)) given.set(key, value);
   }
+  const excused = name === "example" ? excusedBy(given) : [];
   const scope = scopeOf(name, given, outer);
   const read = (/** @type {string} */ key) => {
     const [value, about] = [given.get(key), keys[key]];
@@ -35,13 +36,41 @@ export function section(data, name, outer = { defined: new Map() }) {
     if (about.read) return READERS[about.read](value, about, scope);
     return about.range ? values.whole(value, ...bounds(about)) : values.choice(value, about.choices);
   };
-  const typed = [...given.keys()].map((key) => key.split(":")[0]);
+  const typed = [...excused, ...given.keys()].map((key) => key.split(":")[0]);
   const wanted = known.filter((key) => given.has(key) || (keys[key].required && !typed.includes(key)));
   wanted.push(...[...given.keys()].filter((key) => !known.includes(key)).sort());
   const found = all(wanted.map((key) => () => ({ key, value: under(key, () => read(key)) })));
   return Object.fromEntries(
     found.flatMap(({ key, value }) => (value === null || value === keys[key].default ? [] : [[key, value]])),
   );
+}
+
+/** @type {(swizzle: unknown) => boolean} Whether it is a layout's text, and no name or triple. */
+export function isPasted(swizzle) {
+  const [text, { pasted, cute, bare, bare_formula }] = [
+    typeof swizzle === "string" ? values.word(swizzle) : "",
+    model.patterns,
+  ];
+  const isOurs = [cute, bare].some((each) => text.replaceAll(" ", "").match(each));
+  return Boolean(text.match(pasted)) && !isOurs && !`${swizzle}`.trim().match(bare_formula);
+}
+
+/** @type {(given: Map<string, any>) => string[]} The required keys that another may state. 8x64xf16 gives `dtype` here. */
+function excusedBy(given) {
+  const [, shape, type] =
+    (typeof given.get("shape") === "string" &&
+      values.word(given.get("shape")).match(model.patterns.typed_shape)) ||
+    [];
+  if (shape) {
+    given.set("shape", shape).set("dtype", given.get("dtype") ?? type);
+    const [stated, name] = [
+      ["shape", type],
+      ["dtype", given.get("dtype")],
+    ].map(([key, value]) => under(key, () => dtype(values.name(value).toLowerCase())));
+    const [bits, own] = [stated, name].map((each) => model.types.bits[each]);
+    if (bits !== own) throw new Problem("layout-type", { bits, dtype: name, own }, "shape");
+  }
+  return given.has("layout") || isPasted(given.get("swizzle")) ? ["dtype", "shape"] : [];
 }
 
 /** @type {(name: string, given: Map<string, unknown>, outer: Scope) => Scope} A fault here is thrown by its key's reader. */
@@ -74,7 +103,9 @@ function swizzle(value, scope) {
   if (!isMapping(value)) return namedSwizzle(value);
   const given = Object.keys(value).map(squash);
   const forms = model.swizzle_forms.filter((/** @type {string} */ form) =>
-    keysOf(form).some((key) => key !== "unit" && given.includes(squash(key))),
+    keysOf(form).some(
+      (key) => key !== "unit" && (given.includes(squash(key)) || given.includes(model.keys[form][key].alias)),
+    ),
   );
   const [form = "cute"] = forms;
   if (forms.length > 1 || (given.includes("unit") && !model.keys[form].unit)) throw new Problem("mixed-swizzle");
@@ -84,8 +115,9 @@ function swizzle(value, scope) {
 /** @type {(value: unknown) => unknown} */
 function namedSwizzle(value) {
   if (Array.isArray(value)) throw new Problem("bare-triple");
+  if (isPasted(value)) return values.pasted(value);
   const [typed, modes] = [values.word(value).replaceAll(" ", ""), Object.keys(model.tma.modes)];
-  const names = ["none", "tma-none", "auto", ...modes];
+  const names = ["none", "tma-none", "auto", "best", ...modes];
   const name = names.find((each) => squash(each) === squash(typed).replace("cutensormapswizzle", "tma"));
   if (name) return name.endsWith("none") ? null : name;
   const numbers = typed.match(model.patterns.cute)?.slice(1);
@@ -95,8 +127,8 @@ function namedSwizzle(value) {
   });
   if (entries) return Object.fromEntries(entries);
   if (typed.match(model.patterns.bare)) throw new Problem("bare-triple");
-  if (/smem_ptr|\^/.test(typed)) throw new Problem(typed.includes("^") ? "bare-formula" : "flagged-swizzle");
-  const choices = ["none", "auto", "Swizzle<bits, base, shift>", ...modes].join(", ");
+  if (typed.includes("^")) throw new Problem("bare-formula");
+  const choices = ["none", "auto", "best", "Swizzle<bits, base, shift>", ...modes].join(", ");
   throw new Problem("unknown-swizzle", { value: values.shown(value), nearest: nearest(typed, names), choices });
 }
 
@@ -105,7 +137,10 @@ function access(value, scope) {
   const given = section(value, "access", scope);
   const ways = model.ways.flatMap((/** @type {string[]} */ keys) => keys.find((key) => key in given) ?? []);
   if (ways.length > 1) throw new Problem("mixed-access", { other: ways[0] }, ways[1]);
-  if (!ways.length && !operation(given.op).lanes) throw new Problem("no-pattern");
+  const op = operation(given.op);
+  const spare = op.kind === "tma" && Object.keys(given).find((key) => key !== "op" && key !== "name");
+  if (spare) throw new Problem("tma-keys", {}, spare);
+  if (!ways.length && !op.lanes && op.kind !== "tma") throw new Problem("no-pattern");
   if (given.pattern === "block" && !given.lanes) throw new Problem("missing-key", {}, "lanes");
   if (given.lanes) given.pattern ??= "block";
   if (given.lanes && given.pattern !== "block")
@@ -135,6 +170,11 @@ const READERS = {
   power: (value, key) => values.power(value, ...bounds(key)),
   pair: values.pair,
   offsets: values.offsets,
+  bases: values.bases,
+  axes: values.axes,
+  pasted: values.pasted,
+  copy: values.copy,
+  pattern: (value, key) => values.pattern(value, key.names),
   gpu: (value) => (isMapping(value) ? section(value, "gpu") : gpuName(values.name(value))),
   dtype: (value) => dtype(values.name(value).toLowerCase()),
   op: (value) => operation(values.name(value)).name,

@@ -5,23 +5,39 @@ import { blockOf, constants, loopsOf, variables } from "./block.js";
 import { node } from "./expression.js";
 import { parse } from "./formula.js";
 import { operation } from "./names.js";
-import { Problem } from "./problems.js";
+import { Problem, pasting, under } from "./problems.js";
 
 /** @typedef {Pick<Access, "steps" | "guard" | "index">} Code */
 
-/** @type {(stated: Data) => string} A pattern, offsets, formula or matrix. */
+/** @type {(stated: Data) => string} A sweep's name, fragment, copy, offsets, formula or matrix. */
 export const placing = (stated) =>
-  stated.pattern ??
-  ("offsets" in stated
-    ? "offsets"
-    : ["row", "col", "offset", "index"].some((key) => key in stated)
-      ? "formula"
-      : "matrix");
+  (`${stated.pattern}`.includes(".") ? "fragment" : stated.pattern) ??
+  ["copy", "offsets"].find((key) => key in stated) ??
+  (["row", "col", "offset", "index"].some((key) => key in stated) ? "formula" : "matrix");
 
 /** @type {(stated: Data, example: Example) => Access} */
 export function lowerAccess(stated, { tile, gpu, defined }) {
-  const op = operation(stated.op);
-  const rule = ruleFor(op, stated.vector, tile, gpu);
+  const key = { copy: "copy", fragment: "pattern" }[placing(stated)];
+  const copy = key ? under(key, () => pasting().readCopy(stated, tile, gpu)) : null;
+  const op = copy?.op ?? operation(stated.op);
+  const rule = ruleFor(op.kind === "tma" ? { ...op, kind: "load" } : op, stated.vector ?? copy?.vector, tile, gpu);
+  const bare = {
+    op,
+    rule,
+    vector: 1,
+    threads: gpu.lanes,
+    warps: 1,
+    steps: 1,
+    guard: null,
+    index: {},
+    stated,
+    loops: [],
+  };
+  if (op.kind === "tma") return bare;
+  if (key && copy) {
+    const code = under(key, () => pasting().lanesOf(copy, tile, rule.width / tile.size));
+    return { ...bare, ...code, vector: rule.width / tile.size, warps: Math.ceil(code.threads / gpu.lanes) };
+  }
   const block = blockOf(stated, gpu.lanes, defined);
   const loops = loopsOf(stated, constants(gpu.lanes, block), defined);
   const [vector, threads] = [rule.width / tile.size, block[0] * block[1] * block[2]];

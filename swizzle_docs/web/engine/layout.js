@@ -20,7 +20,7 @@ export function place(tile, swizzle = null) {
     if (offset !== stored[at]) moved++;
     if (offset > highest) highest = offset;
   }
-  if (swizzle && ("target" in swizzle || swizzle.read & swizzle.changed))
+  if (tile.strides || (swizzle && ("target" in swizzle || swizzle.read & swizzle.changed)))
     checkOneToOne(tile, swizzle, offsets, highest);
   return { tile, swizzle, offsets, stored, moved, storage: grows ? highest + 1 : tile.storage };
 }
@@ -49,6 +49,7 @@ export function offsetsUnder(tile, swizzle, stored) {
   if (bad >= 0)
     throw new Problem("outside-row", { element: element(tile, bad), column: moved[bad], last: length - 1 });
   target.set(moved);
+  if (tile.strides) return byIndex(tile, (at) => storedAt(tile, lines[at] * tile.inner + alongs[at]));
   return byIndex(tile, (at) => lines[at] * tile.pitch + (whole ? alongs[at] : storedAt(tile, alongs[at])));
 }
 
@@ -78,13 +79,14 @@ function missing({ inner, size, major }, { onBytes }, offsets) {
   return "";
 }
 
-/** @type {(tile: Tile, swizzle: NonNullable<Swizzle>, offsets: Int32Array, highest: number) => void} */
+/** @type {(tile: Tile, swizzle: Swizzle, offsets: Int32Array, highest: number) => void} */
 function checkOneToOne(tile, swizzle, offsets, highest) {
   const counts = new Int32Array(highest + 1);
   for (const offset of offsets) counts[offset]++;
   const at = offsets.findIndex((offset) => counts[offset] > 1);
   if (at < 0) return;
   const other = element(tile, offsets.indexOf(offsets[at], at + 1));
-  const rest = "target" in swizzle && !(swizzle.onBytes && tile.size < 1) && missing(tile, swizzle, offsets);
+  const rest =
+    swizzle && "target" in swizzle && !(swizzle.onBytes && tile.size < 1) && missing(tile, swizzle, offsets);
   throw new Problem("collision", { rest, element: element(tile, at), other, offset: offsets[at] });
 }

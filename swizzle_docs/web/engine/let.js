@@ -43,13 +43,13 @@ function* pasted(block) {
   }
 }
 
-/** @type {(given: Map<string, Definition>) => Let} In any order. */
-export function resolve(given) {
+/** @type {(given: Map<string, Definition>, known?: Let) => Let} In any order. */
+export function resolve(given, known) {
   const limit = model.limits.names;
   if (given.size > limit) throw new Problem("too-many-names", { count: given.size, limit });
   const written = new Map([...given].map(([name, { text }]) => [name, under(name, () => tokenise(text))]));
   /** @type {Let} */
-  const defined = new Map();
+  const defined = new Map([...(known ?? [])].filter(([name]) => !given.has(name)));
   /** @type {(name: string, trail: string[]) => void} */
   function define(name, trail) {
     const [own, { type = "", isMacro = false } = {}] = [written.get(name), given.get(name)];

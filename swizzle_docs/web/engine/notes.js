@@ -2,11 +2,14 @@
 /** @import {Cute, Data, Instructions, Layout, Message, Path, Priced} from "./types.js" */
 import { div, IDLE, log2, say } from "./basics.js";
 import { costIfLegal, paired } from "./cost.js";
-import { cute, lower, spanOf, tmaObstacle } from "./cute.js";
+import { cute, isHardware, lower, spanOf, tmaObstacle } from "./cute.js";
+import { sourceOf } from "./example.js";
 import { place } from "./layout.js";
 import { runs, splits } from "./merging.js";
 import { givesBytes, holdsPadding, holdsXor } from "./misread.js";
 import { unlessRefused } from "./problems.js";
+import { asTma } from "./spelling.js";
+import { tripleText } from "./text.js";
 import { address, element } from "./tile.js";
 import { fields } from "./xor.js";
 
@@ -14,7 +17,9 @@ import { fields } from "./xor.js";
 const note = (code, facts, key = code, path = ["swizzle"]) => ({ code, path, message: say(`note.${key}`, facts) });
 
 /** @type {(analysis: Priced) => Generator<Message>} */
-export function* notes({ layout, stated, accesses, example: { gpu } }) {
+export function* notes(analysis) {
+  yield* remarks(analysis);
+  const [{ layout, stated, accesses }, { gpu }] = [analysis, analysis.example];
   const { tile, offsets, stored } = layout;
   const xor = stated?.kind === "cute" ? stated : null;
   if (stated && !layout.moved) {
@@ -30,7 +35,10 @@ export function* notes({ layout, stated, accesses, example: { gpu } }) {
   const crosses = (/** @type {number} */ offset, /** @type {number} */ at) =>
     div(offset, tile.pitch) !== div(stored[at], tile.pitch);
   const staysInRow = xor && !xor.onBytes && tile.pitch % 2 ** (fields(xor.triple).zLow + xor.triple.bits) === 0;
-  const first = layout.storage === tile.storage && layout.moved && !staysInRow ? offsets.findIndex(crosses) : -1;
+  const first =
+    layout.storage === tile.storage && layout.moved && !staysInRow && !tile.strides
+      ? offsets.findIndex(crosses)
+      : -1;
   const count = first >= 0 && offsets.filter(crosses).length;
   if (count) yield note("crosses-rows", { count, all: tile.count, element: element(tile, first) });
   const period = xor?.onBytes && xor.triple.bits ? 2 ** fields(xor.triple).reach : 1;
@@ -56,6 +64,28 @@ export function* notes({ layout, stated, accesses, example: { gpu } }) {
     const wording = splits(layout, run, accesses) ? "merge-split" : "merge-whole";
     yield note("may-merge", facts, wording, ["accesses", run.numbers[0]]);
   }
+}
+
+/** @type {(analysis: Priced) => string | undefined} Why TMA cannot use this layout, if an access says that it must. */
+export const unusable = ({ layout, stated, accesses, example }) =>
+  accesses.some(({ cost }) => !cost.total) ? asTma(layout, stated, example.gpu).whyNot : undefined;
+
+/** @type {(analysis: Priced) => Generator<Message>} On how the layout was written. */
+function* remarks(analysis) {
+  const [{ keys, pasted, swizzle }, { tile }] = [analysis.example, analysis.layout];
+  const [path, reason] = [[sourceOf(analysis.example)], unusable(analysis)];
+  for (const [code, facts, wording] of pasted?.notes ?? []) yield note(code, facts, wording, path);
+  if (reason) yield note("not-tma", { reason: say(`reason.${reason}`) }, "needs-tma", path);
+  if (swizzle?.kind !== "cute" || swizzle.onBytes || pasted?.keys.shape) return;
+  const [{ bits, base, shift }, triple] = [swizzle.triple, tripleText(swizzle.triple)];
+  if (isHardware(swizzle.triple) && tile.size !== 1 && !pasted && !keys.swizzle.unit)
+    yield note("maybe-bytes", { triple }, undefined, path);
+  const [isAtoms, every] = [
+    bits > 0 && bits <= shift && shift <= Math.max(bits, 3) && tile.outer > 1 && !tile.strides,
+    2 ** (base + shift),
+  ];
+  if (isAtoms && tile.pitch > every && tile.pitch % every === 0)
+    yield note("atom-width", { triple, width: 2 ** (base + bits), pitch: tile.pitch }, undefined, path);
 }
 
 /** The triple with bits and base exchanged, where that is legal and moves something.

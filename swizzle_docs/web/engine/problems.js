@@ -1,6 +1,6 @@
 // Errors as a code, a key and a message.
 /** @import {Data, Message, Path} from "./types.js" */
-import { say } from "./basics.js";
+import { later, say } from "./basics.js";
 
 /** Every fault that was found in one example. */
 class Refusal extends Error {
@@ -16,6 +16,12 @@ export class Problem extends Refusal {
   constructor(code, facts = {}, ...path) {
     super([{ code, path, message: say(`error.${code}`, facts), facts }]);
   }
+}
+
+/** The reader of pasted text. Whoever meets this refusal loads it, and tries again. */
+export function pasting() {
+  if (!later.paste) throw new Refusal([{ code: "unloaded", path: [], message: "" }]);
+  return later.paste;
 }
 
 /** @type {(error: unknown) => Message[]} Rethrows what is not the example's fault. */

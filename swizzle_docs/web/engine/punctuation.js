@@ -9,6 +9,13 @@ const PROSE_IN_FLOW = /[^,}\]｝]*?(?=[,}\]｝]|，\s*[A-Za-z_]+\s*[:：]|$)/y;
 /** @type {(pattern: RegExp, text: string, at: number) => RegExpExecArray | null} */
 const matchAt = (pattern, text, at) => Object.assign(pattern, { lastIndex: at }).exec(text);
 
+/** @type {(text: string) => string} Triton's IR as the value of a top-level key, which YAML would drop for a comment. */
+export function quoteAttributes(text) {
+  const [, indent, first] = text.match(/^( *)(?!---|```)([^\s#])/m) ?? [];
+  const before = first === "{" ? String.raw`(?<!\w)` : `(?<=^${indent}["']?)`;
+  return text.replace(new RegExp(before + model.patterns.attribute, "gim"), "$1'$2'");
+}
+
 /** @type {(written: string) => string} Line numbers are kept, and so is every character of a title, name or description. */
 export function mendYaml(written) {
   const text = written

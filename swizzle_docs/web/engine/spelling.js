@@ -1,48 +1,35 @@
 // One layout in each notation that can express it, or the code of the reason why one cannot.
-/** @import {Hardware, Layout, Spelling, Spellings, Stated, Triple, Triton} from "./types.js" */
+/** @import {Hardware, Layout, Spelling, Stated, Tile, Triple} from "./types.js" */
 import { div, log2, model } from "./basics.js";
 import { cute, lower, tma, tmaObstacle } from "./cute.js";
 import { offsetsUnder } from "./layout.js";
 import { unlessRefused } from "./problems.js";
 import { fields, IDENTITY, rebased, swizzler, xorOf } from "./xor.js";
 
-/**
- * Every answer is checked against the layout's own offsets. That takes a pass over the tile, so it waits to be read.
- * @type {(layout: Layout, stated: Stated, gpu: Hardware) => Spellings}
- */
-export function spell(layout, stated, gpu) {
-  const elements = once(() => onElements(layout, stated));
-  const readers = {
-    elements,
-    bytes: once(() => onBytes(layout, stated, elements())),
-    tma: once(() => asTma(layout, stated, gpu)),
-    triton: once(() => asTriton(layout, stated)),
-  };
-  const properties = Object.entries(readers).map(([name, get]) => [name, { get, enumerable: true }]);
-  return /** @type {Spellings} */ (Object.defineProperties({}, Object.fromEntries(properties)));
-}
-
 /** @type {<T>(work: () => T) => () => T} */
-function once(work) {
-  /** @type {ReturnType<typeof work>} */
+export function once(work) {
+  /** @type {ReturnType<typeof work>[]} */
   let kept;
-  return () => (kept ??= work());
+  return () => {
+    kept ??= [work()];
+    return kept[0];
+  };
 }
 
 /** @type {(stated: Stated) => {whyNot: string}} */
 const noTriple = (stated) => ({ whyNot: stated?.kind === "cute" ? "start" : "not-xor" });
 
-/** @type {(layout: Layout) => boolean} */
-const hasGaps = ({ tile, storage }) => tile.padding > 0 || storage !== tile.storage;
+/** @type {(panel: number, tile: Tile) => boolean} A box is at most 256 elements a side, in whole 16-byte pieces. */
+export const isBox = (panel, { size }) => panel > 0 && panel <= 256 && (panel * size) % 16 === 0;
 
 /** @type {(stated: Stated, layout: Layout) => boolean} */
-function gives(stated, { tile, stored, offsets, storage }) {
+export function gives(stated, { tile, stored, offsets, storage }) {
   const trial = storage === tile.storage && unlessRefused(() => offsetsUnder(tile, lower(stated, tile), stored));
   return trial ? trial.every((offset, at) => offset === offsets[at]) : false;
 }
 
 /** @type {(layout: Layout) => Triple | null} The triple with the fewest bits that gives these offsets. */
-function recover(layout) {
+export function recover(layout) {
   const { offsets, stored, storage } = layout;
   const at = offsets.findIndex((offset, index) => offset !== stored[index]);
   if (at < 0) return storage === layout.tile.storage ? IDENTITY : null;
@@ -56,7 +43,7 @@ function recover(layout) {
 }
 
 /** @type {(layout: Layout, stated: Stated) => Spelling<Triple>} */
-function onElements(layout, stated) {
+export function onElements(layout, stated) {
   const { size, inner } = layout.tile;
   if (stated?.kind === "cute" && !stated.onBytes) return { value: stated.triple };
   let claimed = stated?.kind === "cute" && rebased(stated.triple, -Math.log2(size));
@@ -69,7 +56,7 @@ function onElements(layout, stated) {
 }
 
 /** @type {(layout: Layout, stated: Stated, elements: Spelling<Triple>) => Spelling<Triple>} */
-function onBytes(layout, stated, elements) {
+export function onBytes(layout, stated, elements) {
   if (stated?.kind === "cute" && stated.onBytes) return { value: stated.triple };
   if (!elements.value) return elements;
   const scale = Math.log2(layout.tile.size);
@@ -80,31 +67,15 @@ function onBytes(layout, stated, elements) {
 }
 
 /** @type {(layout: Layout, stated: Stated, gpu: Hardware) => Spelling<string>} */
-function asTma(layout, stated, gpu) {
+export function asTma(layout, stated, gpu) {
   const { tile } = layout;
   if (gpu.isa !== "nvidia") return { whyNot: "tma-gpu" };
-  if (hasGaps(layout)) return { whyNot: "padding" };
+  if (layout.storage !== tile.count) return { whyNot: "padding" };
   if (tile.start % model.tma.alignment) return { whyNot: "tma-start" };
   const fits = Object.keys(model.tma.modes).filter((mode) => !tmaObstacle(mode, tile, gpu));
   let mode = fits.find((each) => stated?.kind === "cute" && stated.mode === each);
-  if (!mode && !layout.moved && ((tile.panel * tile.size) % 16 || tile.panel > 256)) return { whyNot: "tma-box" };
+  if (!mode && !layout.moved && !isBox(tile.box, tile)) return { whyNot: "tma-box" };
   mode ??= layout.moved ? fits.find((each) => gives(tma(each), layout)) : "tma-none";
   if (!mode) return { whyNot: fits.length ? "tma-pattern" : "tma-span" };
   return { value: `CU_TENSOR_MAP_SWIZZLE${mode.slice(3).toUpperCase().replaceAll("-", "_")}` };
-}
-
-/** @type {(layout: Layout, stated: Stated) => Spelling<Triton>} */
-function asTriton(layout, stated) {
-  const { tile } = layout;
-  if (tile.size < 1) return { whyNot: "triton-packed" };
-  if (hasGaps(layout)) return { whyNot: "padding" };
-  if (tile.panel !== tile.inner) return { whyNot: "panels" };
-  if (stated?.kind === "triton") return { value: stated };
-  if (tile.count & (tile.count - 1)) return { whyNot: "triton-shape" };
-  const least = recover(layout);
-  if (!least) return noTriple(stated);
-  const per_phase = Math.max(div(1 << fields(least).yLow, tile.inner), 1);
-  /** @type {Triton} */
-  const value = { kind: "triton", vec: 1 << least.base, per_phase, max_phase: 1 << least.bits };
-  return gives(value, layout) ? { value } : { whyNot: "triton-pattern" };
 }

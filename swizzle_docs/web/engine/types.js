@@ -25,18 +25,24 @@
 /** @typedef {{name: string, start: number, stride: number, count: number}} Loop */
 /** @typedef {{vector: number, numbers: number[]}} Run */
 /** @typedef {{bits: number, base: number, shift: number}} Triple */
-/** @typedef {{terms: number[][], read: number, changed: number, onBytes: boolean}} Xor */
+/** @typedef {{bases: number[], terms: number[][], read: number, changed: number, onBytes: boolean}} Xor */
 /** @typedef {{target: string, expr: Expr, onBytes?: boolean}} Remap */
 /** @typedef {Xor | Remap | null} Swizzle */
 
 /** @typedef {{kind: "cute", triple: Triple, onBytes: boolean, mode?: string}} Cute */
 /** @typedef {{kind: "triton", vec: number, per_phase: number, max_phase: number}} Triton */
-/** @typedef {Cute | Triton | {kind: "formula", remap: Remap} | null} Stated */
+/** @typedef {Cute | Triton | {kind: "bases", bases: number[]} | {kind: "formula", remap: Remap} | null} Stated */
+/** @typedef {number | NestedList} Nested @typedef {Nested[]} NestedList */
+/** @typedef {number[][]} Modes Sizes with their strides, fastest first. */
+/**
+ * Each note is a code, its facts, and a wording where it has several.
+ * @typedef {{keys: Data, swizzle?: Stated, strides?: Modes[], notes?: [string, Data, string?][], keepsPadding?: boolean}} Pasted
+ */
 
 /**
  * `size` is an element's bytes, and 0.5 for 4 bits.
  * @typedef {Record<"rows" | "cols" | "panel" | "padding" | "start" | "size" | "count" | "inner" | "outer" | "pitch"
- *   | "storage", number> & Record<"dtype" | "name" | "major", string>} Tile
+ *   | "storage" | "box", number> & Record<"dtype" | "name" | "major", string> & {strides?: Modes[] | null}} Tile
  */
 /** @typedef {{tile: Tile, swizzle: Swizzle, stored: Int32Array, offsets: Int32Array, storage: number, moved: number}} Layout */
 
@@ -53,11 +59,16 @@
 /** @typedef {Record<"lane" | "element" | "address" | "bank" | "phase" | "wavefront", number> & {collides: boolean}} Turn */
 /** @typedef {{layout: Layout, rule: Rule, turns: Turn[], costliest: Turn[], wavefronts: number, ideal: number}} Schedule */
 
-/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated, defined: Let}} Example */
+/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated, defined: Let, pasted?: Pasted}} Example */
 /** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */
 /** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
-/** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Triton>}} Spellings */
+/** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Shared>}} Spellings */
+/** @typedef {{gluon: string, ir: string, brief?: string, rule?: Triton}} Shared */
+/**
+ * `swizzle` is as the key states it.
+ * @typedef {{kind: string, swizzle: Data | string | null, stated: Stated, layout: Layout, costs: Cost[], total: number, bytes: number}} Fix
+ */
 /** @typedef {{example: Example, stated: Stated, layout: Layout, plain: Layout, accesses: AccessResult[]}} Priced */
-/** @typedef {Priced & {notes?: Message[], spellings: Spellings}} Analysis */
+/** @typedef {Priced & {notes?: Message[], spellings?: Spellings}} Analysis The views add both. */
 
 export {};

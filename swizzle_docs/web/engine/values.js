@@ -74,10 +74,13 @@ export function choice(value, choices) {
 /** @type {(value: unknown, allowSingle: boolean) => unknown[]} */
 export function two(value, allowSingle) {
   if (Array.isArray(value) && value.length === 1) value = value[0];
-  const { pair, named_pair, subscripts } = model.patterns;
+  const { pair, cute_shape, named_pair, subscripts } = model.patterns;
   const match =
     typeof value === "string" &&
-    (word(value).match(pair) ?? spaced(value).match(named_pair) ?? spaced(value).match(subscripts));
+    (word(value).match(pair) ??
+      word(value).match(cute_shape) ??
+      spaced(value).match(named_pair) ??
+      spaced(value).match(subscripts));
   if (match) value = match.slice(1);
   else if (allowSingle && isScalar(value) && !word(value).startsWith("0x")) value = [1, value];
   if (!Array.isArray(value) || value.length !== 2) throw new Problem("not-pair");
@@ -93,6 +96,50 @@ export function offsets(value) {
     typeof each === "string" && ["", "none", "null"].includes(word(each));
   return (Array.isArray(value) ? value : [null]).map((each) =>
     each === null || idle(each) ? null : whole(each, 0, INT_MAX),
+  );
+}
+
+/** @type {(value: unknown) => number[]} */
+export function bases(value) {
+  if (!Array.isArray(value) || !value.length || value.length > model.limits.offset_bits)
+    throw new Problem("not-bases");
+  return value.map((each) => whole(each, 0, model.limits.elements - 1));
+}
+
+/** @type {(value: unknown) => number[]} */
+export function axes(value) {
+  const found = two(value, false).map((each) => whole(each, 0, 1));
+  if (found[0] === found[1]) throw new Problem("not-order");
+  return found;
+}
+
+/** @type {(value: unknown, sweeps: string[]) => string} */
+export function pattern(value, sweeps) {
+  const [, family, m, n, k, operand, flipped = ""] = word(value).match(model.patterns.fragment) ?? [];
+  if (family) return `${family}.m${m}n${n}k${k}.${operand}${flipped}`;
+  if (/mf?ma/.test(word(value))) throw new Problem("fragment-name", { value: shown(value) });
+  return choice(value, sweeps);
+}
+
+/** @type {(value: unknown) => string} Source code, which is read once the other keys are known. */
+export function pasted(value) {
+  const text = prose(toAscii(scalar(value)), false);
+  const [{ length }, limit] = [[...text], model.limits.let];
+  if (length > limit) throw new Problem("text-length", { length, limit });
+  return text;
+}
+
+/** @type {(value: unknown) => string} A tiler and a thread-value layout become the lines that a TiledCopy prints. */
+export function copy(value) {
+  const parts = Array.isArray(value) && value.length === 2 ? { tiler: value[0], tv: value[1] } : value;
+  if (!isMapping(parts)) return pasted(parts);
+  if (Object.values(parts).includes(null)) throw new Problem("comma");
+  const text = (/** @type {unknown} */ part) =>
+    Array.isArray(part) ? `(${part.map(scalar).join(", ")})` : scalar(part);
+  return pasted(
+    Object.entries(parts)
+      .map(([key, part]) => `${key}: ${text(part)}`)
+      .join("\n"),
   );
 }
 

@@ -5,8 +5,8 @@ import { log2, range } from "./basics.js";
 /** @type {Triple} */
 export const IDENTITY = { bits: 0, base: 0, shift: 0 };
 
-/** @type {(bases: number[], onBytes: boolean) => Xor} Each term is a right shift and a mask. */
-function fromBases(bases, onBytes) {
+/** @type {(bases: number[], onBytes?: boolean) => Xor} Each term is a right shift and a mask. */
+export function fromBases(bases, onBytes = false) {
   const masks = new Map();
   let [read, changed] = [0, 0];
   bases.forEach((base, bit) => {
@@ -16,7 +16,7 @@ function fromBases(bases, onBytes) {
       [read, changed] = [read | (1 << bit), changed | flips];
     }
   });
-  return { terms: [...masks], read, changed, onBytes };
+  return { bases, terms: [...masks], read, changed, onBytes };
 }
 
 /** @type {(xor: Xor) => (offset: number) => number} */

@@ -3,7 +3,7 @@
 import { model } from "./basics.js";
 import { readExample } from "./example.js";
 import { Problem, unlessRefused } from "./problems.js";
-import { mendYaml } from "./punctuation.js";
+import { mendYaml, quoteAttributes } from "./punctuation.js";
 import { isMapping, squash } from "./values.js";
 
 /** @typedef {{data: unknown, lines: WeakMap<object, Map<string, number>>}} Document Each mapping has its keys' lines. */
@@ -69,8 +69,8 @@ function checkSize(data) {
 export function parseYaml(written, library) {
   const limit = model.limits.file;
   if (new Blob([written]).size > limit) throw new Problem("file-size", { limit: limit / 1024 });
-  const text = written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const mended = mendYaml(text);
+  const unix = written.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const [text, mended] = [unix, mendYaml(unix)].map(quoteAttributes);
   const isGood = (/** @type {string} */ each) => unlessRefused(() => readExample(load(each, library).data));
   // Mending must never spoil a text that is good as it is.
   return load(mended !== text && !isGood(mended) && isGood(text) ? text : mended, library);
@@ -139,7 +139,8 @@ const isBlock = (value) => typeof value === "string" && /^\S.*\n/.test(value) &&
 export const toYaml = (data) =>
   Object.entries(data)
     .map(([key, value]) => {
-      if (key === "let" && isBlock(value)) return `let: |\n${value.replace(/^(?=.)/gm, "  ")}\n`;
+      if (["let", "layout"].includes(key) && isBlock(value))
+        return `${key}: |\n${value.replace(/^(?=.)/gm, "  ")}\n`;
       const list = key === "accesses" && value.map((/** @type {Data} */ each) => `  - ${flow(each)}\n`);
       return list ? `${key}:\n${list.join("")}` : `${key}: ${flow(value)}\n`;
     })

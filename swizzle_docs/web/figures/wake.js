@@ -5,11 +5,22 @@
 
 /** @type {(roots: HTMLElement[]) => Promise<Map<HTMLElement, Handler>>} */
 async function load(roots) {
-  const words = import("../playground/load.js").then(({ loadWithFigures }) => loadWithFigures(roots[0]));
-  const [{ Live }, { Exercise }] = await Promise.all([import("./live.js"), import("./exercise.js"), words]);
-  return new Map(
-    roots.map((root) => [root, root.dataset.sw === "exercise" ? new Exercise(root) : new Live(root)]),
+  const words = import("../playground/load.js").then(({ loadWithFigures, loadPaste, seemsPasted }) =>
+    Promise.all([
+      loadWithFigures(roots[0]),
+      roots.some(({ dataset }) => seemsPasted(encodeURIComponent(dataset.spec ?? ""))) && loadPaste(roots[0]),
+    ]),
   );
+  const wiring = roots.some(({ dataset }) => dataset.sw === "wires") ? import("./wiring.js") : undefined;
+  const [{ Live }, { Exercise }, wires] = await Promise.all([
+    import("./live.js"),
+    import("./exercise.js"),
+    wiring,
+    words,
+  ]);
+  /** @type {Record<string, (new (root: HTMLElement) => Handler) | undefined>} */
+  const kinds = { exercise: Exercise, wires: wires?.Wiring };
+  return new Map(roots.map((root) => [root, new (kinds[`${root.dataset.sw}`] ?? Live)(root)]));
 }
 
 /** @type {(roots: HTMLElement[]) => void} */

@@ -1,9 +1,9 @@
 // The fourth view: the layout in each notation, and as source code.
 /** @import {Bench, Status} from "./main.js" */
+import { spellingRows } from "../engine/annotated.js";
 import { say } from "../engine/basics.js";
 import { cExpression, exportCode } from "../engine/export.js";
 import { problemsOf } from "../engine/problems.js";
-import { spellingRows } from "../engine/text.js";
 import { control, html, one } from "./dom.js";
 import { copyOn } from "./takeaway.js";
 

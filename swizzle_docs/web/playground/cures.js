@@ -1,11 +1,13 @@
-// The cures' cards. The search depends on neither the present swizzle nor the padding, so it is made once for a tile
-// and its accesses, and a slider only changes which of its finds are on offer.
+// The cures' cards. The search does not depend on the present swizzle, so it is made once for a tile and its
+// accesses, and a slider only changes which of its finds are on offer.
 /** @import {Data, Example} from "../engine/types.js" */
 /** @import {Bench, Status} from "./main.js" */
-/** @import {Cure} from "./offers.js" */
+/** @import {Cure, Found} from "./offers.js" */
 import { say } from "../engine/basics.js";
 import { toData } from "../engine/example.js";
+import { keysFor } from "../engine/restate.js";
 import { control, one, setProperties, setText } from "./dom.js";
+import { fieldsOf, swizzleKeys } from "./draft.js";
 import { logical, logicalFormulas } from "./logical.js";
 import { cureName, isBound, isCurable, offer, usesTma } from "./offers.js";
 import { Runner } from "./runner.js";
@@ -15,6 +17,8 @@ const DELAY = 100; // ms, so that a search does not start at every key
 export class Cures {
   /** @type {Cure[] | null} */
   #found = null;
+  /** @type {Found["proof"]} */
+  #proof;
   #key = "";
   #waiting = "";
   #timer = 0;
@@ -67,12 +71,11 @@ export class Cures {
     }
     const searching = curable && !this.#found;
     const conflicts = analysis?.accesses.some(({ cost }) => cost.conflicts);
+    const none = isBound(status) ? "play.index-swizzled" : this.#proof ? "fix.proved" : "play.no-cure";
     const line = searching
       ? this.#waiting
       : state === "fresh"
-        ? say(conflicts ? (isBound(status) ? "play.index-swizzled" : "play.no-cure") : "play.no-need", {
-            tma: Number(usesTma(example)),
-          })
+        ? say(conflicts ? none : "play.no-need", this.#proof ?? {})
         : "";
     setText(one(this.#box, "p"), this.#cards.every((card) => card.hidden) ? line : "");
     setProperties(this.#box, { ariaBusy: `${state === "busy" || searching}` });
@@ -80,16 +83,16 @@ export class Cures {
 
   /** @param {Example} example */
   #search(example) {
-    const { gpu, let: names, dtype, shape, major, panel, start, accesses } = toData(example);
+    const { title: _, accesses, ...keys } = toData(example);
     const unbound = accesses.map((/** @type {Data} */ access) => logical(access, example.tile));
     const job = {
-      bare: { gpu, let: names, dtype, shape, major, panel, start, accesses: unbound },
+      bare: { ...keys, ...keysFor(example, example.tile, null), accesses: unbound },
       usesTma: usesTma(example),
     };
     if (JSON.stringify(job) === this.#key) return;
     [this.#key, this.#found, this.#waiting] = [JSON.stringify(job), null, say("play.looking")];
-    const tell = (/** @type {string} */ waiting, /** @type {Cure[] | null} */ found = null) => {
-      [this.#waiting, this.#found] = [waiting, found];
+    const tell = (/** @type {string} */ waiting, /** @type {Partial<Found>} */ { cures, proof } = {}) => {
+      [this.#waiting, this.#found, this.#proof] = [waiting, cures ?? null, proof];
       this.show(this.#bench.status);
     };
     clearTimeout(this.#timer);
@@ -98,7 +101,7 @@ export class Cures {
       this.#runner.run(
         "cures",
         job,
-        ({ cures }) => tell(say("play.failed"), cures),
+        (found) => tell(say("play.failed"), found),
         (done, all) => tell(say("play.searching", { done, all })),
       );
     this.#timer = setTimeout(run, DELAY);
@@ -121,7 +124,7 @@ export class Cures {
   #apply(at) {
     const cure = this.#found?.[at];
     if (!cure) return;
-    const { swizzle = "none", padding = "", panel = "" } = cure.example.keys;
+    const { accesses: _, ...fields } = fieldsOf(cure.example.keys);
     const { example } = this.#bench.status;
     this.#bench.change((draft) => {
       for (const [number, stated] of example?.keys.accesses.entries() ?? []) {
@@ -129,8 +132,8 @@ export class Cures {
         if (formulas)
           Object.assign(draft.accesses[number], formulas, { placing: formulas.offset ? "offset" : "formula" });
       }
-      const fields = typeof swizzle === "string" ? { form: swizzle } : { form: "elements", ...swizzle };
-      Object.assign(draft, fields, { padding, panel, offered: [] });
+      for (const key of ["form", "layout", "panel", "padding", ...swizzleKeys(fields)]) draft[key] = fields[key];
+      Object.assign(draft, { unit: "", offered: [] });
       this.#applied = { at, draft, cure };
     });
   }

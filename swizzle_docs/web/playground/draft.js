@@ -3,6 +3,7 @@
 /** @import {Data} from "../engine/types.js" */
 import { model } from "../engine/basics.js";
 import { readExample, toData } from "../engine/example.js";
+import { isPasted } from "../engine/keys.js";
 import { lowerAccess, placing } from "../engine/lanes.js";
 import { operation } from "../engine/names.js";
 import { unlessRefused } from "../engine/problems.js";
@@ -27,6 +28,7 @@ const [FORMS, PLACINGS] = [
     formula: ["formula"],
     offset: ["offset"],
     "offset-bytes": ["offset"],
+    bases: ["bases"],
   },
   {
     block: ["lanes"],
@@ -34,6 +36,8 @@ const [FORMS, PLACINGS] = [
     offset: ["offset", ...LOOP],
     index: ["index", "unit", ...LOOP],
     offsets: ["offsets"],
+    fragment: ["pattern"],
+    copy: ["copy"],
   },
 ].map((fields) => new Map(Object.entries(fields)));
 
@@ -41,7 +45,7 @@ const [FORMS, PLACINGS] = [
 export const swizzleKeys = ({ form }) => FORMS.get(form) ?? [];
 
 /** @type {(access: Data) => string[]} */
-export const placingKeys = (access) => PLACINGS.get(access.placing) ?? [];
+export const placingKeys = (access) => (access.op !== "tma" && PLACINGS.get(access.placing)) || [];
 
 /** An access's instruction, if it is a known one. @param {Data} access */
 export const opOf = ({ op }) => unlessRefused(() => operation(String(op)));
@@ -49,14 +53,15 @@ export const opOf = ({ op }) => unlessRefused(() => operation(String(op)));
 /** @type {(access: Data) => string[]} Some instructions state their own width. */
 export const accessKeys = (access) => [
   "op",
-  ...(opOf(access)?.widths.length === 1 ? [] : ["vector"]),
+  ...(opOf(access)?.widths.length === 1 || access.op === "tma" ? [] : ["vector"]),
   ...placingKeys(access),
   "name",
 ];
 
 /** @type {(draft: Data) => string[]} The fields outside the accesses that count. */
 export const ownKeys = (draft) => [
-  ...["title", "let", "gpu", "dtype", "rows", "cols", "form", ...STORAGE, ...swizzleKeys(draft)],
+  ...["title", "let", "gpu", "dtype", "rows", "cols", "form", "layout", ...STORAGE, ...swizzleKeys(draft)],
+  ...(draft.layout ? ["unit"] : []),
   ...(draft.gpu === "toy" ? TOY : []),
 ];
 
@@ -71,6 +76,7 @@ const given = (fields, keys, usual = {}) =>
 /** @type {(access: Data) => Data} */
 function accessData(access) {
   const data = given(access, accessKeys(access), { op: "load", unit: "elements" });
+  if (access.op === "tma") return data;
   if ("threads" in data) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
   if (`${data.for ?? ""}`.trim()) data.for = loopsOf(data.for);
   // A blank formula is 0, as its placeholder says. Left out, it would mean another way of placing the lanes.
@@ -78,7 +84,7 @@ function accessData(access) {
   if (access.placing === "formula") return blank("row") && blank("col") ? { ...data, row: 0 } : data;
   if (["offset", "index"].includes(access.placing))
     return blank(access.placing) ? { ...data, [access.placing]: 0 } : data;
-  if (access.placing === "matrix") return data;
+  if (["matrix", "fragment", "copy"].includes(access.placing)) return data;
   if (access.placing !== "offsets") return { pattern: access.placing, ...data };
   return { ...data, offsets: (`${access.offsets}`.match(/[^\s,，[\]]+/g) ?? []).map(numeric) };
 }
@@ -87,6 +93,7 @@ function accessData(access) {
 export function dataOf(draft) {
   const { form, gpu } = draft;
   const numbers = { ...given(draft, swizzleKeys(draft)), ...(`${form}`.endsWith("bytes") && { unit: "bytes" }) };
+  if (form === "bases") Object.assign(numbers, { bases: [listOf(draft.bases)].flat() });
   // A blank field stays, so that a form with no other key is not taken for no swizzle.
   const swizzle = FORMS.has(form) ? { [swizzleKeys(draft)[0]]: "", ...numbers } : form;
   return {
@@ -96,6 +103,7 @@ export function dataOf(draft) {
     dtype: draft.dtype,
     shape: [draft.rows, draft.cols].map(numeric),
     ...given(draft, STORAGE, { major: "row" }),
+    ...given(draft, draft.layout ? ["layout", "unit"] : []),
     ...(form !== "none" && { swizzle }),
     accesses: draft.accesses.map(accessData),
   };
@@ -122,18 +130,23 @@ export function accessFields(data) {
 }
 
 /** @type {(data: Data) => Data} As much of any data as the fields can hold. */
-function fieldsOf(data) {
+export function fieldsOf(data) {
+  // A layout has one field, whichever key it was pasted under.
+  if (isPasted(data.swizzle) && !data.layout) return fieldsOf({ ...data, layout: data.swizzle, swizzle: "none" });
   const { gpu = model.usual_gpu, shape, swizzle = "none", major = "row", accesses = model.usual_accesses } = data;
   const stated =
     isMapping(swizzle) &&
-    ["triton", "formula", "offset"].find((form) => swizzleKeys({ form }).some((key) => key in swizzle));
+    ["triton", "formula", "offset", "bases"].find((form) => swizzleKeys({ form }).some((key) => key in swizzle));
   const onBytes = stated === "offset" ? "offset-bytes" : (stated ?? "bytes");
-  const form = isMapping(swizzle) ? (swizzle.unit ? onBytes : (stated ?? "elements")) : swizzle;
-  const menus = { gpu: isMapping(gpu) ? "toy" : gpu, form, major };
+  const form = isMapping(swizzle) ? (swizzle.unit === "bytes" ? onBytes : (stated ?? "elements")) : swizzle;
+  const menus = { gpu: isMapping(gpu) ? "toy" : gpu, form, major, layout: data.layout, unit: data.unit };
   const [rows, cols] = Array.isArray(shape) ? shape : [];
   const parts = [gpu, swizzle].filter(isMapping);
   return {
-    ...taken(Object.assign({}, ...parts, data, menus, { rows, cols }), [...PROSE, ...ownKeys(menus)]),
+    ...taken(Object.assign({}, ...parts, data, menus, { rows, cols, bases: joined(swizzle?.bases, ", ") }), [
+      ...PROSE,
+      ...ownKeys(menus),
+    ]),
     accesses: (Array.isArray(accesses) ? accesses : []).slice(0, model.limits.accesses).map(accessFields),
   };
 }
@@ -153,7 +166,9 @@ export function draftOf(data) {
       access.vector &&
       !accessKeys(access).includes("vector") &&
       !unlessRefused(() => lowerAccess(access, example));
-    return example.keys.accesses.some(hidesMistake) ? null : fieldsOf(toData(example));
+    const { dtype, rows, cols, major, start } = example.tile;
+    const stated = example.pasted && { dtype, shape: [rows, cols], major, ...(start && { start }) };
+    return example.keys.accesses.some(hidesMistake) ? null : fieldsOf({ ...stated, ...toData(example) });
   }
   if (!isMapping(data) || PROSE.slice(1).some((key) => key in data)) return null;
   const draft = fieldsOf(data);

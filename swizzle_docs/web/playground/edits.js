@@ -1,7 +1,7 @@
 // What a change to one field does to a draft. A menu fills the fields that it brings only if they were never used.
 /** @import {Analysis, Data} from "../engine/types.js" */
-import { log2, model, range } from "../engine/basics.js";
-import { fields, IDENTITY } from "../engine/xor.js";
+import { later, log2, model, range } from "../engine/basics.js";
+import { fields, IDENTITY, xorOf } from "../engine/xor.js";
 import { opOf, placingKeys, swizzleKeys, TRIPLE } from "./draft.js";
 
 const TOY_SIZES = { lanes: 8, banks: 8, bank_bytes: 4 };
@@ -29,7 +29,7 @@ export const idleTriple = ({ base, shift }, analysis) => ({
 /** @type {(form: string, analysis?: Analysis) => Data} The same layout in another form, where that can express it. */
 function restated(form, analysis) {
   const { elements, bytes, triton } = analysis?.spellings ?? {};
-  const { vec = 1, per_phase = 1, max_phase = 1 } = triton?.value ?? {};
+  const { vec = 1, per_phase = 1, max_phase = 1 } = triton?.value?.rule ?? {};
   const xor = (form === "bytes" ? bytes : elements)?.value ?? IDENTITY;
   const { yLow, zLow, mask } = fields(xor);
   const byRows = max_phase > 1 && analysis?.example.tile.major === "row";
@@ -40,6 +40,7 @@ function restated(form, analysis) {
   return {
     ...(xor.bits ? xor : waiting(analysis)),
     ...{ vec, per_phase, max_phase },
+    bases: (xor.bits ? xorOf(xor).bases : [1, 2, 4]).join(", "),
     formula: byRows ? `x ^ (${vec} * (y / ${per_phase} % ${max_phase}))` : "x",
     offset: form === "offset" || size === 1 ? offset : `(${offset}) ${size < 1 ? "/ 2" : `* ${size}`}`,
   };
@@ -64,6 +65,7 @@ export function editOwn(draft, name, value, analysis) {
   if (name === "gpu" && value === "toy") Object.assign(draft, { ...TOY_SIZES, ...draft });
   if (name === "panel" || swizzleKeys(draft).includes(name)) delete draft.offered;
   draft[name] = value;
+  if (name === "layout") later.paste?.follow(draft);
 }
 
 /** @type {(access: Data, name: string, value: string, lanes: number) => void} */
@@ -81,6 +83,7 @@ export function editAccess(access, name, value, lanes) {
   /** @type {Data} */
   const starts = {
     lanes: `${Math.min(count, 8)}x${Math.ceil(count / 8)}`,
+    pattern: lanes > 32 ? "mfma.m16n16k16.a" : "mma.m16n8k16.a",
     row: "lane",
     offset,
     index: offset,
@@ -89,5 +92,6 @@ export function editAccess(access, name, value, lanes) {
       .map((lane) => lane * vector)
       .join(", "),
   };
+  if (access.placing === "matrix" && !matrixLanes) access.placing = "column"; // as after tma
   for (const key of placingKeys(access)) access[key] ??= starts[key] ?? "";
 }

@@ -9,7 +9,7 @@ import { PROSE, USUAL } from "./draft.js";
 /** @typedef {{example?: Example, analysis?: Analysis, problems: Message[]}} Outcome */
 
 const ROUNDS = 6;
-const LAYOUT = ["swizzle", "padding", "panel", "start"];
+const LAYOUT = ["swizzle", "layout", "unit", "padding", "panel", "start"];
 
 /** @type {(problem: Message) => boolean} Whether it holds whatever the tile is. */
 const ofAnyTile = ({ code }) => ["overlap", "too-wide"].includes(code);

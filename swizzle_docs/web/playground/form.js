@@ -33,6 +33,10 @@ function fill(inputs, fields, keys) {
   }
 }
 
+/** @type {(area: HTMLTextAreaElement) => number} */
+const rowsOf = ({ value, name }) =>
+  Math.min(value.split("\n").length + (name === "let" ? 0 : value.length >> 5), 8);
+
 /** @type {(form: HTMLElement, status: Status) => void} */
 export function showForm(form, status) {
   const { draft, analysis } = status;
@@ -51,7 +55,6 @@ export function showForm(form, status) {
     ...(draft.form === "none" ? TRIPLE : []),
   ]);
 
-  setProperties(control(form, "let"), { rows: Math.min(letText(draft.let).split("\n").length, 8) });
   // A phone's number pad cannot type a constant's name.
   for (const name of ["rows", "cols", "padding"])
     setProperties(control(form, name), { inputMode: draft.let ? "text" : "numeric" });
@@ -64,6 +67,7 @@ export function showForm(form, status) {
   while (list.children.length > draft.accesses.length) list.lastElementChild?.remove();
   while (list.children.length < draft.accesses.length) list.append(template.content.cloneNode(true));
   for (const [number, card] of cardsOf(form).entries()) showCard(card, number, status);
+  for (const area of form.querySelectorAll("textarea")) setProperties(area, { rows: rowsOf(area) });
   setProperties(control(form, "add"), { disabled: draft.accesses.length >= model.limits.accesses });
   one(form, "fieldset").toggleAttribute("disabled", status.locked);
 }
@@ -71,21 +75,23 @@ export function showForm(form, status) {
 /** @type {(card: HTMLElement, number: number, status: Status) => void} */
 function showCard(card, number, { draft, state, analysis, chosen }) {
   const [access, result] = [draft.accesses[number], state === "fresh" ? analysis?.accesses[number] : undefined];
-  fill(inputsOf(card), access, ["placing", ...accessKeys(access)]);
+  fill(inputsOf(card), access, [...(access.op === "tma" ? [] : ["placing"]), ...accessKeys(access)]);
   one(card, '[value="matrix"]').toggleAttribute("disabled", !opOf(access)?.lanes);
   setProperties(control(card, "threads"), { placeholder: `${lanesOf(draft)}` });
-  setProperties(control(card, "vector"), { placeholder: `${Math.ceil(8 / model.types.bits[draft.dtype]) || 1}` });
+  setProperties(control(card, "vector"), {
+    placeholder: `${result?.access.vector ?? (Math.ceil(8 / model.types.bits[draft.dtype]) || 1)}`,
+  });
   setProperties(control(card, "remove"), { disabled: draft.accesses.length === 1 });
   setProperties(control(card, "choose"), { ariaExpanded: `${number === chosen}` });
   const stated = placingKeys(access).flatMap((key) =>
-    access[key] && access[key] !== "elements" ? `${key} = ${access[key]}` : [],
+    access[key] && access[key] !== "elements" && key !== "copy" ? `${key} = ${access[key]}` : [],
   );
   setText(
     one(card, "b"),
     result ? `${number + 1} · ${accessName(result.access)}` : say("play.access", { number: number + 1 }),
   );
   setText(one(card, "small"), stated.join(", "));
-  showCount(one(card, ".sw-count"), result);
+  showCount(one(card, ".sw-count"), result?.cost.total ? result : undefined);
 }
 
 /** @type {(badge: HTMLElement, result?: AccessResult) => void} With no result, no number is left to mislead. */

@@ -5,14 +5,14 @@
 /** @import {Placed} from "./messages.js" */
 /** @import {Way} from "./verdict.js" */
 import { focus } from "../engine/analysis.js";
-import { say } from "../engine/basics.js";
+import { later, say } from "../engine/basics.js";
 import { control, one, part, setProperties } from "./dom.js";
 import { accessFields, dataOf } from "./draft.js";
 import { editAccess, editOwn, lanesOf } from "./edits.js";
 import { examine } from "./examine.js";
 import { accessNumber, cardsOf, showForm } from "./form.js";
 import { Journal } from "./journal.js";
-import { loadModel, loadWithFigures } from "./load.js";
+import { loadModel, loadPaste, loadWithFigures, seemsPasted } from "./load.js";
 import { fill, reveal, showMessages } from "./messages.js";
 import { failure, ifSmall, Runner } from "./runner.js";
 import { showVerdict } from "./verdict.js";
@@ -32,6 +32,7 @@ import { showVerdict } from "./verdict.js";
 /** @type {(root: HTMLElement) => Promise<void>} */
 export async function start(root) {
   await loadModel(root);
+  if (seemsPasted(location.hash)) await loadPaste(root).catch(() => {}); // the bench says so, if it needs it
   const bench = new Bench(root);
   // The form works without them, and must keep its draft.
   const rest = await import("./views.js")
@@ -119,6 +120,12 @@ export class Bench {
       this.status.chosen = number; // a card that an error has opened must not close as it is mended
       this.change((draft) => editAccess(draft.accesses[number], name, value, lanesOf(draft)), input);
     } else if (input.closest("[data-own]")) this.change((draft) => editOwn(draft, name, value, analysis), input);
+    // The other fields follow a pasted layout, once it can be read.
+    if (name === "layout" && !later.paste)
+      loadPaste(this.#root).then(
+        () => this.#edit(input),
+        () => {},
+      );
   }
 
   /** @param {HTMLButtonElement | null} button */
@@ -169,6 +176,13 @@ export class Bench {
     Object.assign(this.status, busy, { locked: typed?.locked ?? false });
     const data = typed ? typed.data : dataOf(draft);
     const outcome = typed?.problems.length ? typed : examine(data, ifSmall);
+    if (outcome?.problems.some(({ code }) => code === "unloaded")) {
+      this.#show();
+      return void loadPaste(this.#root).then(
+        () => this.#update(),
+        () => this.#conclude(failure()),
+      );
+    }
     if (outcome) return this.#conclude(outcome);
     this.#show();
     this.#runner.run(

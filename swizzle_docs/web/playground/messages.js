@@ -5,7 +5,7 @@ import { say } from "../engine/basics.js";
 import { readExample } from "../engine/example.js";
 import { problemsOf } from "../engine/problems.js";
 import { control, html, one } from "./dom.js";
-import { dataOf, swizzleKeys } from "./draft.js";
+import { dataOf, swizzleKeys, TRIPLE } from "./draft.js";
 import { accessNumber, cardsOf, inputsOf } from "./form.js";
 
 /** @typedef {Message & {kind: "error" | "note", field?: HTMLInputElement, name: string}} Placed */
@@ -22,15 +22,25 @@ function fieldOf(form, draft, { code, path, facts }) {
   const card = typeof second === "number" && cardsOf(form)[second];
   const shown = inputsOf(card || form, !card).filter((input) => !input.closest("label[hidden]"));
   let names = key === "let" ? [key] : [second, key];
-  if (card) names = [third, ...(code.startsWith("vector") ? ["vector", "op"] : []), "placing"];
+  if (card) names = [third, ...(code.startsWith("vector") ? ["vector", "op"] : []), "placing", "op"];
   else if (key === "accesses") return control(form, "add");
-  else if (key === "swizzle") names = [second, MENDS[code], facts?.least && "base", swizzleKeys(draft)[0], "form"];
+  else if (key === "swizzle")
+    names = [
+      second,
+      MENDS[code],
+      facts?.least && "base",
+      swizzleKeys(draft)[0],
+      draft.form === "none" && draft.layout && "layout",
+      "form",
+    ].filter((name) => !draft.layout || draft.form !== "none" || !TRIPLE.includes(name));
+  if (code === "layout-unit") names = ["unit"];
   return names.map((name) => shown.find((input) => input.name === name)).find(Boolean);
 }
 
 /** @type {(draft: Data, problem: Message) => Message[]} The engine knows one shape, and the form two fields. */
 function bySize(draft, problem) {
   if (problem.path[0] !== "shape") return [problem];
+  if (draft.layout) return [{ ...problem, path: ["rows"] }];
   const found = ["rows", "cols"].flatMap((name) => {
     try {
       readExample({ ...dataOf(draft), shape: [1, draft[name]] });

@@ -3,13 +3,16 @@
 /** @import {Status} from "./main.js" */
 import { totals } from "../engine/analysis.js";
 import { model, say } from "../engine/basics.js";
+import { unusable } from "../engine/notes.js";
 import { accessName, tripleText } from "../engine/text.js";
 
 /** @typedef {ReturnType<typeof totals>} Totals */
-/** @typedef {Totals & {example: Example, tma?: string, unmerges: boolean}} Cure `tma` is the mode that gives its swizzle, if any. */
+/** @typedef {Totals & {kind: string, example: Example, tma?: string, unmerges: boolean}} Cure `tma` is the mode that gives it, if any. */
+/** @typedef {{cures: Cure[], proof?: Data | null}} Found `proof` has the facts of why no layout is conflict-free. */
 
 /** @type {(cure: Cure) => string} */
-export function cureName({ example: { keys } }) {
+export function cureName({ kind, example: { keys } }) {
+  if (["xor", "mixed"].includes(kind) || (kind === "tma" && !keys.swizzle)) return say(`fix.${kind}`);
   if (keys.swizzle)
     return typeof keys.swizzle === "string" ? keys.swizzle : tripleText(keys.swizzle).replaceAll(" ", "\u00a0");
   return say(keys.padding ? "play.pad" : "play.plain", keys);
@@ -23,13 +26,13 @@ const hasIndex = (example) => example?.keys.accesses.some((/** @type {Data} */ {
 
 /** @type {(status: Status) => boolean} An index cannot be rewritten out of a swizzle, nor out of a faulty layout. */
 export const isBound = ({ example, problems }) =>
-  hasIndex(example) && (Boolean(example?.swizzle) || problems.length > 0);
+  hasIndex(example) && (Boolean(example?.swizzle ?? example?.tile.strides) || problems.length > 0);
 
 /** @type {(status: Status) => boolean} An illegal layout can be cured too. Any other error comes first. */
 export const isCurable = (status) =>
   Boolean(status.example) &&
   !isBound(status) &&
-  status.problems.every(({ path, facts }) => ["swizzle", "padding"].includes(facts?.blame ?? path[0]));
+  status.problems.every(({ path, facts }) => ["swizzle", "layout", "padding"].includes(facts?.blame ?? path[0]));
 
 /** @type {(cure: Totals, present: Totals) => boolean} Fewer wavefronts, or as few in less memory; and no deeper conflict. */
 const beats = (cure, present) =>
@@ -37,9 +40,9 @@ const beats = (cure, present) =>
 
 /** @type {(cure: Cure, status: Status) => string | null} What it would change, or null if it is not worth offering. */
 export function offer(cure, { state, example, analysis }) {
-  const [now, then] = /** @type {Data[]} */ ([example?.keys, cure.example.keys]);
+  const [now, then] = [(state === "fresh" ? analysis?.layout : example)?.tile, cure.example.tile];
   const present = state === "fresh" && analysis ? totals(analysis) : undefined;
-  if (present && !beats(cure, present)) return null;
+  if (analysis && present && !beats(cure, present) && !unusable(analysis)) return null;
   const bytes = cure.bytes - (present?.bytes ?? 0);
   const memory = !present ? "in-all" : bytes > 0 ? "more" : bytes ? "less" : "same";
   const slower = present && analysis?.accesses.filter((_, at) => cure.each[at] > present.each[at]);
@@ -47,11 +50,14 @@ export function offer(cure, { state, example, analysis }) {
     say(cure.conflicts ? "play.still" : "text.free", cure),
     say("play.gain", { total: cure.total, before: present?.total }),
     say(`play.memory-${memory}`, { bytes: Math.abs(bytes) }),
-    now.swizzle && then.padding && say("play.drops-swizzle"),
-    now.padding && then.swizzle && say("play.drops-padding"),
+    then.panel !== now?.panel && then.panel < then.inner && say("play.panels", then),
+    (example?.swizzle || example?.keys.swizzle) && cure.kind === "padding" && say("play.drops-swizzle"),
+    example?.tile.padding && cure.example.swizzle && !then.padding && say("play.drops-padding"),
     hasIndex(example) && say("play.rewrites"),
     cure.unmerges && say("play.splits"),
-    cure.tma ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ") : usesTma(example) && say("play.not-tma"),
+    cure.tma
+      ? cure.tma.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ").replace(" NONE", "")
+      : usesTma(example) && say("play.not-tma"),
     ...(slower ?? []).map(({ access }) => say("play.slower", { name: accessName(access) })),
   ]
     .filter(Boolean)

@@ -1,5 +1,6 @@
 // Both grids as one SVG file, under the layout and its counts.
 /** @import {Analysis} from "../engine/types.js" */
+import { spellingsOf } from "../engine/annotated.js";
 import { div, IDLE, model, say } from "../engine/basics.js";
 import { cExpression } from "../engine/export.js";
 import { accessName, title, tripleText } from "../engine/text.js";
@@ -22,12 +23,14 @@ export async function picture(analysis, colour, labels) {
   const text = (x, y, words, more) => svg("text", { x, y, ...more }, words);
   const { padding, major, panel, inner, start } = layout.tile;
   const storage = { padding, start, major: major !== "row", panel: panel < inner && panel };
-  const spelt = analysis.spellings.elements.value;
-  const swizzle = spelt ? spelt.bits && tripleText(spelt) : cExpression(layout);
+  const spelt = spellingsOf(analysis).elements.value;
+  const swizzle = spelt && !layout.tile.strides ? spelt.bits && tripleText(spelt) : cExpression(layout);
   const lines = [
     say("play.stored", { tile: layout.tile.name, swizzle: swizzle || say("text.none"), ...storage }),
     say("text.predicted-for", { gpu: example.gpu.label }),
-    ...accesses.map(({ access, cost }) => `${accessName(access)} · ${say("play.count-help", cost)}`),
+    ...accesses
+      .filter(({ cost }) => cost.total)
+      .map(({ access, cost }) => `${accessName(access)} · ${say("play.count-help", cost)}`),
     say("play.colours", { what: say(`play.by-${colour}`) }),
   ].flatMap((line) => wrap(line, WIDTH));
   const parts = [

@@ -1,12 +1,12 @@
 // The menu of the site's examples. Its first entry leads back to the reader's own draft, so that browsing loses nothing.
 /** @import {Data} from "../engine/types.js" */
 /** @import {Bench, Status} from "./main.js" */
-import { readExample, toData } from "../engine/example.js";
-import { title } from "../engine/text.js";
+import { later } from "../engine/basics.js";
+import { toData } from "../engine/example.js";
 import { control, html, setProperties } from "./dom.js";
-import { draftOf, hashOf, usualDraft } from "./draft.js";
+import { draftOf, hashOf, tidied, usualDraft } from "./draft.js";
 import { toHash } from "./link.js";
-import { fetchJson } from "./load.js";
+import { fetchJson, loadPaste, seemsPasted } from "./load.js";
 
 export class Presets {
   /** Whether the draft on show is a preset. */
@@ -21,20 +21,22 @@ export class Presets {
     this.#menu = menu;
     /** @type {Data[]} */
     const presets = [];
-    fetchJson(`presets.${root.dataset.lang}.json`).then((/** @type {[string, Data[]][]} */ groups) => {
+    fetchJson(`presets.${root.dataset.lang}.json`).then((/** @type {[string, [string, Data][]][]} */ groups) => {
       for (const [label, members] of groups) {
-        const options = members.map(readExample).map((example) => {
-          this.#numbers.set(toHash(toData(example)), presets.length);
-          return html("option", { value: presets.push(example.keys) - 1 }, title(example));
+        const options = members.map(([title, data]) => {
+          this.#numbers.set(toHash(tidied(data)), presets.length);
+          return html("option", { value: presets.push(data) - 1 }, title);
         });
         menu.append(...(groups.length > 1 ? [html("optgroup", { label }, ...options)] : options));
       }
       this.show(bench.status);
     });
-    menu.addEventListener("input", () => {
+    menu.addEventListener("input", async () => {
+      const preset = menu.value && presets[Number(menu.value)];
+      if (preset && !later.paste && seemsPasted(toHash(preset))) await loadPaste(root).catch(() => {});
       const own = () =>
         [...bench.journal.past, bench.journal.draft].findLast((draft) => !this.#numbers.has(hashOf(draft)));
-      bench.open((menu.value ? draftOf(presets[Number(menu.value)]) : own()) ?? usualDraft());
+      bench.open((preset ? draftOf(preset) : own()) ?? usualDraft());
     });
   }
 

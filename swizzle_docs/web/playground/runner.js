@@ -2,21 +2,18 @@
 /** @import {Analysis, Example, Progress} from "../engine/types.js" */
 import { instructionCount, price } from "../engine/analysis.js";
 import { model, say } from "../engine/basics.js";
-import { spell } from "../engine/spelling.js";
 
 const SMALL = 1 << 17; // elements and lane addresses
 
 export const failure = () => ({ problems: [{ code: "failed", path: [], message: say("play.failed") }] });
 
-/** @type {(example: Example) => Analysis | null} Without its notes, which load with the views. */
+/** @type {(example: Example) => Analysis | null} Without its notes and spellings, which load with the views. */
 export function ifSmall(example) {
   const { swizzle, accesses } = example.keys;
   const work = example.tile.storage + example.gpu.lanes * instructionCount(example);
   const names = [...example.defined.values()].reduce((sum, { term }) => sum + term.size, 0);
   const large = work * Math.ceil((JSON.stringify([swizzle, accesses]).length + 4 * names) / 1000) > SMALL;
-  if (large || swizzle === "auto") return null;
-  const priced = price(example);
-  return { ...priced, spellings: spell(priced.layout, priced.stated, example.gpu) };
+  return large || ["auto", "best"].includes(swizzle) ? null : price(example);
 }
 
 export class Runner {

@@ -4,6 +4,8 @@
 /** @import {Status} from "./main.js" */
 /** @import {Spot} from "./player.js" */
 import { takes } from "../engine/access.js";
+import { focus } from "../engine/analysis.js";
+import { spellingsOf } from "../engine/annotated.js";
 import { div, say } from "../engine/basics.js";
 import { cute, lower } from "../engine/cute.js";
 import { place } from "../engine/layout.js";
@@ -71,8 +73,11 @@ export class Stage {
   }
 
   /** @param {Status} status */
-  show({ state, analysis, chosen }) {
-    this.#isFresh = state === "fresh";
+  show({ state, analysis: last, chosen: open }) {
+    // TMA has no lanes, so another access is drawn in its place.
+    const chosen = last?.accesses[open]?.cost.total ? open : last ? focus(last) : 0;
+    const analysis = last?.accesses[chosen].cost.total ? last : undefined;
+    this.#isFresh = state === "fresh" && Boolean(analysis);
     for (const name of ["player", "lanes", "whole"])
       setProperties(part(this.#root, name), { inert: !this.#isFresh });
     this.#player.go();
@@ -133,7 +138,7 @@ export class Stage {
     const asks = takes(index, spot.each.access.vector);
     const picked = [...turns, ...spot.served.turns].find((turn) => asks(turn.element));
     const stated = preview ? (preview.cure.example.swizzle ?? cute(IDENTITY)) : analysis.stated;
-    const triple = stated?.kind === "cute" ? null : analysis.spellings.elements.value;
+    const triple = stated?.kind === "cute" || preview ? null : spellingsOf(analysis).elements.value;
     const swizzle =
       stated?.kind === "cute" ? (stated.triple.bits ? stated : cute(IDENTITY)) : triple && cute(triple);
     const name = preview ? say("play.preview", { name: cureName(preview.cure) }) : layoutName(layout);

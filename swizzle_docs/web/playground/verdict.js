@@ -21,6 +21,7 @@ function verdictOf(analysis) {
     others && say("play.others", { others }),
     say("play.totals", { ...all, name, gpu: example.gpu.label }),
   ];
+  if (!all.total) return [say("play.lead-uncounted"), say("play.uncounted"), name];
   const lead = say(all.conflicts ? "play.lead-conflict" : "play.lead-free", all);
   return [lead, say(`play.${story}`, facts), detail.filter(Boolean).join(say("text.gap"))];
 }

@@ -1,5 +1,6 @@
 // All that follows the verdict: notes, presets, cures, and the four views. Each but the first loads when it is opened.
 /** @import {Bench, Status} from "./main.js" */
+import { spellingsOf } from "../engine/annotated.js";
 import { say } from "../engine/basics.js";
 import { toData } from "../engine/example.js";
 import { notes } from "../engine/notes.js";
@@ -57,6 +58,7 @@ export class Views {
   /** A worker's analysis comes with its notes. @param {Status} status */
   notesOf({ state, analysis }) {
     if (state !== "fresh" || !analysis) return [];
+    spellingsOf(analysis); // for the form's menu
     analysis.notes ??= [...notes(analysis)];
     return analysis.notes;
   }

@@ -1,14 +1,16 @@
 // Long work, and all that needs the solver, so that the page need not load it.
-/** @import {Data, Progress} from "../engine/types.js" */
+/** @import {Data, Example, Instructions, Progress} from "../engine/types.js" */
 /** @import {Outcome} from "./examine.js" */
-/** @import {Cure} from "./offers.js" */
-import { totals } from "../engine/analysis.js";
+/** @import {Found} from "./offers.js" */
+import { baselineOf, totals } from "../engine/analysis.js";
 import { analyse } from "../engine/annotated.js";
 import { model } from "../engine/basics.js";
 import { readExample } from "../engine/example.js";
 import { runs, splits } from "../engine/merging.js";
 import { unlessRefused } from "../engine/problems.js";
-import { bestTriple, solve } from "../engine/solve.js";
+import { keysFor } from "../engine/restate.js";
+import { Solver } from "../engine/solver.js";
+import { asTma } from "../engine/spelling.js";
 import { examine } from "./examine.js";
 
 let reportedAt = performance.now();
@@ -20,26 +22,34 @@ function report(...progress) {
   postMessage({ progress });
 }
 
-/** @type {(job: {bare: Data, usesTma: boolean}) => Cure[]} `bare` has no swizzle or padding, and may itself be the best. */
+/** @type {(example: Example, list: Instructions[]) => Solver} */
+const solverOf = ({ tile, gpu }, list) => new Solver(tile, gpu, list, report);
+
+/** @type {(job: {bare: Data, usesTma: boolean}) => Found} `bare` has no swizzle, and may itself be the best. */
 function cures({ bare, usesTma }) {
-  const { triple, padding } = solve(readExample(bare), report);
-  /** @type {(keys: Data) => Cure[]} */
-  const tried = (keys) => {
-    const analysis = unlessRefused(() => analyse(readExample({ ...bare, ...keys })));
-    const tma = analysis && keys.swizzle ? analysis.spellings.tma.value : undefined;
-    if (!analysis) return [];
-    const { layout, accesses, example } = analysis;
-    const unmerges = runs(layout.tile, example.gpu, accesses).some((run) => splits(layout, run, accesses));
-    return [{ ...totals(analysis), example, tma, unmerges }];
+  const stated = readExample(bare);
+  const { list } = baselineOf(stated);
+  const solver = solverOf(stated, list);
+  // A tile that a TMA mode writes can take another mode, but no padding.
+  const fixes =
+    usesTma && !solver.needsTma
+      ? [...solver.box(), ...solver.found().filter(({ kind }) => ["triple", "xor"].includes(kind))]
+      : solver.found();
+  const found = fixes.map(({ kind, layout, stated: swizzled, swizzle, costs }) => {
+    const example = readExample({ ...bare, ...keysFor(stated, layout.tile, swizzle) });
+    const accesses = list.map((each, at) => ({ ...each, cost: costs[at] }));
+    const unmerges = runs(layout.tile, example.gpu, list).some((run) => splits(layout, run, list));
+    const tma = swizzle || kind === "tma" ? asTma(layout, swizzled, example.gpu).value : undefined;
+    return { ...totals({ accesses, layout }), kind, example, tma, unmerges };
+  });
+  const floor = solver.floor();
+  const proof = floor && {
+    ...floor,
+    narrow: floor.narrow + 1,
+    wide: floor.wide + 1,
+    width: list[floor.wide].access.rule.width,
   };
-  const best = tried({ swizzle: triple });
-  if (!usesTma) return [...best, ...(padding ? tried({ padding }) : [])];
-  // A tile that TMA writes can take another mode, but no padding.
-  const modes = Object.keys(model.tma.modes).flatMap((swizzle) => tried({ swizzle }).filter(({ tma }) => tma));
-  return [
-    ...modes.sort((a, b) => a.total - b.total || b.example.tile.panel - a.example.tile.panel).slice(0, 1),
-    ...best.filter(({ tma }) => !tma),
-  ];
+  return { cures: found.filter(({ kind, tma }) => !usesTma || kind === "tma" || !tma), proof };
 }
 
 /** @type {(outcome: Outcome | null) => void} It hands over a copy, so that the page need not make one. */
@@ -50,9 +60,15 @@ function handOver(outcome) {
   postMessage(copy, { transfer: [...new Set(arrays.flatMap((array) => array?.buffer ?? []))] });
 }
 
-addEventListener("message", ({ data: { job, data, model: given } }) => {
+addEventListener("message", async ({ data: { job, data, model: given } }) => {
   Object.assign(model, given);
-  reportedAt = performance.now();
-  if (job === "cures") postMessage({ cures: unlessRefused(() => cures(data)) ?? [] });
-  else handOver(examine(data, (example) => analyse(example, (tile, list) => bestTriple(tile, list, report))));
+  // A rejected promise would not reach the page.
+  try {
+    if (model.pasting) await import("../engine/paste/index.js");
+    reportedAt = performance.now();
+    if (job === "cures") postMessage(unlessRefused(() => cures(data)) ?? { cures: [] });
+    else handOver(examine(data, (example) => analyse(example, solverOf)));
+  } catch (error) {
+    reportError(error);
+  }
 });
