@@ -73,14 +73,14 @@ def _fixes(request: Request) -> str:
             html.part(
                 "anchor", html.link_to(analysis.example.to_data() | analysis.keys_of(fix)), fixes.name(fix, say)
             ),
-            html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)]),
             html.part("judged", fixes.result(fix, say), fix.conflict_free),
             fix.extra_bytes,
+            html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)]),
         ]
         for fix in analysis.fixes
     ]
     caption = say.join([say("fix.caption", total=analysis.total), text.predicted_for(analysis, say)])
-    return html.part("table", head(request, "fix keys total extra"), rows, caption)
+    return html.part("table", head(request, "fix total extra keys"), rows, caption)
 
 
 def _lanes(request: Request) -> str:

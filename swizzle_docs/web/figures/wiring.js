@@ -41,7 +41,7 @@ export class Wiring {
       const changed = range(log2(example.tile.cols)).filter(
         (each) => (layout.offsets[Number(difference)] >> each) & 1,
       );
-      setText(cell, `→ ${changed.reverse().join(", ") || say("wires.hidden")}`);
+      setText(cell, `→ ${say("wires.changed", { bits: changed.reverse().join(", "), none: !changed.length })}`);
       cell.classList.toggle("sw-bad", !changed.length);
     }
     /** @type {(served: Schedule, name: string) => string[]} The first two lanes that meet, if any do. */
