@@ -49,7 +49,7 @@ AMBIGUITIES = [
     ("[32, 128]", "1,024", 3, "shape", "not a whole number"),
     ("bits: 3", "bits:3", 4, "swizzle.bits:3", "needs a space"),
     ("{bits: 3, base: 3, shift: 3}", "x ^ y", 4, "swizzle", "{formula: x ^ y}"),
-    ("{bits: 3, base: 3, shift: 3}", "Sw<3,4,3> o smem_ptr[16b]", 4, "swizzle", "unit: bytes"),
+    ("{bits: 3, base: 3, shift: 3}", "S<3,4,3>", 4, "swizzle", "unit: bytes"),
     ("转置：第一步，写入", "{en: Load, then store}", 1, "title.then store", "in quotes"),
     ("half", "e2m3", 2, "dtype", "not modelled"),
     ("vector: 8", "vector: yes", 6, "accesses[0].vector", "boolean"),

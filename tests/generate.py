@@ -1,8 +1,13 @@
 """Seeded random examples."""
 
 import copy
+import json
 import random
+import re
 from math import ceil
+from pathlib import Path
+
+from ruamel.yaml import YAML
 
 from tests.slow_model import SIZES, TMA, sizes_of
 
@@ -233,3 +238,56 @@ def in_a_kernels_words(seed):
         "swizzle": rng.choice([*rules, {"offset": slipped("i * 4"), "unit": rng.choice(["bytes", None])}]),
         "accesses": [access],
     }
+
+
+_CORPUS = YAML(typ="safe").load(Path(__file__).with_name("conformance") / "pasted.yaml")
+_TOKENS = r"\w+|\s+|."
+_TRITON = [
+    "#ttg.padded_shared<[32:+4, 256:+8] {order = [0, 1], shape = [16, 64]}>",
+    "gl.PaddedSharedLayout([[8, 1]], [[0, 1], [2, 0], [0, 2], [1, 0], [4, 0]], [], [8, 4])",
+    "#a = #ttg.shared_linear<{offset = [[0, 1], [1, 1]]}, alignment = 16>\n!ttg.memdesc<2x2x2xf16, #a>",
+    "gl.NVMMASharedLayout.get_default_for([64, 32], gl.float16, transposed=True)",
+    "n = 64 // 2 if 1 else 3\ncute.composition(make_ordered_layout((n, 8), (1, 0)), make_layout((8, n)))",
+]
+
+
+def pasted(seed, damage=0):
+    """A case of the corpus. Each damage drops, doubles or replaces one token of its pasted text."""
+    rng = random.Random(seed)
+    cases = [case["example"] for case in _CORPUS if "errors" not in case and "1024x1024" not in str(case)]
+    cases += [{"dtype": "half", "layout": text} for text in _TRITON] * 3
+    cases += [
+        {"dtype": "half", "shape": "8x8", "layout": "int f(int row, int col) { int i = row * 8; return i + col; }"}
+    ]
+    data = json.loads(json.dumps(rng.choice(cases)))
+    holder, key = data, "layout" if data.get("layout") else "swizzle"
+    if "copy" in data.get("accesses", ()):
+        holder, key = data["accesses"], "copy"
+    if damage and isinstance(holder.get(key), str):
+        tokens, others = (
+            re.findall(_TOKENS, holder[key]),
+            re.findall(_TOKENS, str(rng.choice(cases).get("layout"))),
+        )
+        for _ in range(damage):
+            at, other = rng.randrange(len(tokens)), rng.choice([*others, "0", "-1", "3", "99999999999", "()", "é"])
+            tokens[at] = rng.choice(["", tokens[at] * 2, other, other, f"{tokens[at]},{other}"])
+        holder[key] = "".join(tokens)
+    return data
+
+
+def hard_to_cure(seed):
+    """Lanes on scattered bits, some on a diagonal, and wide vectors that cover only part of the tile."""
+    rng = random.Random(seed)
+    gpu, dtype = rng.choice(["nvidia", "nvidia", "gfx950"]), rng.choice(["half", "float"])
+    accesses, rows, cols = [], rng.choice([64, 64, 96]), rng.choice([64, 64, 48])
+    for _ in range(rng.randint(2, 4)):
+        vector = rng.choice([1, 1, 1, 2, 4])
+        places = rng.sample(range(vector.bit_length() - 1, 11), 6)
+        offset = " + ".join(f"(lane >> {bit} & 1) * {1 << to}" for bit, to in enumerate(places))
+        diagonal = {"row": "lane", "col": f"lane * {rng.choice([1, 3]) * vector} % 32"}
+        accesses.append(
+            {"op": rng.choice(["load", "store"]), "vector": vector}
+            | rng.choice([diagonal, *[{"offset": offset}] * 3])
+        )
+    keys = {"padding": rng.choice([0, 0, 4, 12]), "major": "row", "swizzle": rng.choice([None, None, "best"])}
+    return {"gpu": gpu, "dtype": dtype, "shape": [rows, cols], "accesses": accesses, **keys}

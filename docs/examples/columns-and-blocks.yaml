@@ -1,7 +1,7 @@
 title: {en: Beyond three numbers, zh: 三个参数不够用的时候}
 description:
   en: One tile is read down its columns and in blocks of two rows. Only a general XOR frees both.
-  zh: 同一个 tile 既按列读，又按两行一块来读。只有一般的 XOR 能同时消除两者的冲突。
+  zh: 同一个 tile 既按列读，又按两行一块来读。只有通用异或能同时消除两者的冲突。
 group: Other kernels
 order: 65
 dtype: float

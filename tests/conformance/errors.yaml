@@ -70,7 +70,7 @@
 - {example: {dtype: float, shape: 1024x1025}, errors: [shape too-many-elements], says: "1049600"}
 - {example: {dtype: int, shape: 8, swizzle: [0, 5, 7]}, errors: [swizzle bare-triple]}
 - {example: {dtype: int, shape: 8, swizzle: x ^ y}, errors: [swizzle bare-formula]}
-- {example: {dtype: int, shape: 8, swizzle: "Sw<3,4,3> o smem_ptr"}, errors: [swizzle flagged-swizzle]}
+- {example: {dtype: int, shape: 8, swizzle: "Sw<3,4,3> o smem_ptr"}, errors: [swizzle layout-name]}
 - {example: {dtype: int, shape: 8, swizzle: {bits: 1, vec: 1}}, errors: [swizzle mixed-swizzle]}
 - {example: {dtype: int, shape: 32x8, swizzle: "Sw<5,0,3>"}, errors: [swizzle overlap], says: "bit 3 "}
 - {example: {dtype: int, shape: 32x8, swizzle: "Sw<5,20,10>"}, errors: [swizzle too-wide], says: is 35}

@@ -158,6 +158,19 @@ def test_seeded_names_and_formulas():
     assert {"let-cycle", "let-statement", "index-padding", "formula-syntax", "may-merge"} <= codes
 
 
+def test_pasted_text_when_it_is_damaged():
+    examples, say = [generate.pasted(seed, 1 + seed % 2) for seed in range(1200)], words("en")
+    answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
+    assert len({each["code"] for answer in answers for each in answer.get("problems", ())}) > 18
+
+
+def test_seeded_searches():
+    examples, say = [*map(generate.hard_to_cure, range(90))], words("en")
+    answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
+    kinds = {kind for answer in answers for kind, _, _ in answer.get("fixes", ())}
+    assert kinds == {"triple", "tma", "xor", "padding", "mixed"}
+
+
 def test_names_that_grow_without_bound_are_refused():
     doubling = {"a0": "lane"} | {f"a{n + 1}": f"a{n} + a{n}" for n in range(150)}
     macros = "".join(f"#define {name} {text}\n" for name, text in doubling.items())

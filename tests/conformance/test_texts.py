@@ -14,6 +14,7 @@ from swizzle_docs.plugin.assets import browser_data, yaml_parser
 from tests import generate
 from tests.files import AMBIGUITIES, CLEAN, EXCESSES, EXPECTED, SPELLINGS
 from tests.helpers import NODE, TILES, run
+from tests.notation.test_paste import ATTRIBUTES
 
 SYNTAX = {"yaml", "tag", "alias", "not-mapping", "nesting"}  # which each parser finds in its own way
 
@@ -54,6 +55,10 @@ def test_mistakes_are_found_on_their_lines(tmp_path):
     texts = [CLEAN.replace(old, new) for old, new, *_ in AMBIGUITIES]
     assert [line for ((line, _),) in in_browser(texts, tmp_path)] == [line for _, _, line, *_ in AMBIGUITIES]
     assert list(disagreements(texts, tmp_path)) == []
+
+
+def test_tritons_attributes(tmp_path):
+    assert in_browser(ATTRIBUTES, tmp_path) == [*map(in_python, ATTRIBUTES)]
 
 
 def test_tabs(tmp_path):

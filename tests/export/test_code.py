@@ -69,8 +69,9 @@ def test_cute_against_the_real_headers(results, tmp_path):
 
 
 def test_triton_by_its_documented_formula(results):
-    pairs = list(expressible(results, "triton"))
-    assert len(pairs) > 25
+    """tests/notation/test_oracles.py asks the real one about every class."""
+    pairs = [pair for pair in expressible(results, "triton") if "SwizzledSharedLayout" in pair[1]]
+    assert len(pairs) > 15
     for result, text in pairs:
         call = ast.parse(text.encode()).body[1].value
         vec, per_phase, max_phase, order = (ast.literal_eval(keyword.value) for keyword in call.keywords)
@@ -87,8 +88,8 @@ def test_triton_by_its_documented_formula(results):
     ("example", "target", "reason"),
     [
         (EXAMPLES / "scan.yaml", "cute", "No single XOR"),
-        (EXAMPLES / "float-32x32-padded.yaml", "triton", "no padding"),
-        (EXAMPLES / "gemm-64x128.yaml", "triton", "no panels"),
+        (tile("float", 32, 32, padding=3), "triton", "pads by a power of two"),
+        (tile("float", 32, 32, padding=1, swizzle={"formula": "x ^ y"}), "triton", "padding and an XOR"),
         (tile("half", 8, 64, swizzle="tma-128b", start=128), "cute", "partway"),
         (tile("float", 1024, 1024), "bench", "bytes of shared memory"),
         (tile("float", 8, 8), "rust", "unknown target"),

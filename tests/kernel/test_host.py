@@ -100,3 +100,19 @@ def test_what_is_counted_holds_whatever_an_unknown_argument_is(tmp_path):
         checked, doubted = checked + len(taken), doubted + len(unsure)
     assert checked > 10_000
     assert doubted > 20
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_a_cure_that_is_no_triple(tmp_path, flat):
+    """Columns, and blocks of two rows: only another order of the row's bits frees both."""
+    at = (lambda y, x: f"tile[({y}) * 32 + {x}]") if flat else (lambda y, x: f"tile[{y}][{x}]")
+    source = f"""__global__ void k(const float* in, float* out) {{
+  __shared__ float tile{"[1024]" if flat else "[32][32]"};
+  const int x = threadIdx.x % 32, y = threadIdx.x / 32;
+  {at("y", "x")} = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = {at("x", "y")} + 2 * {at("y / 2 * 2 + x / 16", "y % 2 * 16 + x % 16")};
+}}"""
+    assert len(holds_on_the_host(tmp_path, source, "k(Buffer{0}, Buffer{1})", {"block": 1024})) > 1
+    best, *_ = next(iter(read(tmp_path, source, block=1024).cures.values()))
+    assert (best.kind, best.after.total) == ("swizzle", 3 * 32)

@@ -104,7 +104,7 @@ def test_the_four_worked_examples_come_first_everywhere(site):
         assert page.select_one(".md-footer__link--next")["href"] == "../char-64x128/"
         presets = json.loads((site / f"assets/swizzle/presets.{language[:2] or 'en'}.json").read_text("utf-8"))
         assert presets[0][0] == heading
-        assert ["{}-{}x{}".format(each["dtype"], *each["shape"]) for each in presets[0][1]] == worked
+        assert ["{}-{}x{}".format(each["dtype"], *each["shape"]) for _, each in presets[0][1]] == worked
 
 
 def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):

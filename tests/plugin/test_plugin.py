@@ -75,7 +75,7 @@ def test_installed_outside_the_checkout(tmp_path, source):
             ]
             assert len(assets) == 7
             assert all((folder / "site" / re.sub(r"^(\.\./)+", "", asset)).exists() for asset in assets)
-            assert (folder / "site/assets/swizzle/engine/solve.js").exists()
+            assert (folder / "site/assets/swizzle/engine/solver.js").exists()
 
 
 def test_suffix_structure_a_nav_and_odd_file_names(tmp_path):

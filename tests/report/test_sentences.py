@@ -7,7 +7,7 @@ A sentence that no claim here matches fails the test, so a new wording needs a n
 
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from math import log2
 
@@ -133,9 +133,20 @@ def verdict_claims(own, plain, name, number):
     }  # fmt: skip
 
 
-def advice_claims(own, plain, found):
+def advice_claims(own, plain, analysis):
     """That no other swizzle or padding does better is tests/engine/test_solver.py's to show."""
+    found = analysis.suggestion
     best = own.with_(found.triple)
+    stated = [own.data | analysis.keys_of(fix) for fix in analysis.fixes]
+    fixes = [Truth(data | {"swizzle": None if data["swizzle"] == "none" else data["swizzle"]}) for data in stated]
+
+    def pinned(narrow, wide, width, lanes, banks):
+        """In some phase of the narrow access, that many different words have one place in the wide one's vectors."""
+        next(own.phases(wide - 1))
+        groups = [group for each in own.phases(narrow - 1) for group in each] if own.width == width else []
+        words = [{address // own.word for _, _, address in group} for group in groups]
+        most = max(max(Counter(word % (width // own.word) for word in each).values()) for each in words)
+        return most >= lanes > banks == own.banks * own.word // width
 
     def gives(*numbers):
         return own.with_(numbers[:3]).total == numbers[3]
@@ -173,6 +184,10 @@ def advice_claims(own, plain, found):
         r"This layout is conflict-free, which no CuTe swizzle on the unpadded tile can match\.": lambda: own.free and not best.free,
         r"The conflict comes from this layout: the plain one is conflict-free\. Remove the swizzle and any padding\.": lambda: plain.free and not own.free,
         r"This layout's (\d+) wavefronts beat the best swizzle on the unpadded tile\.": lambda n: n == own.total < best.total,
+        r"A layout of another kind removes every conflict: [\w ]+\.": lambda: fixes[0].free and not best.free,
+        r"No conflict-free layout was found\. The search has a budget, so one may exist\.": lambda: not any(each.free for each in (own, *fixes)),
+        r"No layout at all can free access (\d+)\. Access (\d+) keeps vectors of (\d+) bytes whole, and (\d+) lanes of a phase want the same place in different vectors, a place that the banks have only (\d+) times?\.": pinned,
+        r"So (\d+) wavefronts is the least possible\.": lambda n: n == min(each.total for each in (own, *fixes)),
         r"The solver starts again from the tile without its padding\.": lambda: own.model.padding,
     }  # fmt: skip
 
@@ -243,7 +258,7 @@ def check(data, seen):
     said = [
         (lambda say: story.verdict(analysis, say), headline),
         (lambda say: story.verdict(analysis, say, brief=True), headline),
-        (lambda say: say.join(story.advice(analysis, say)), advice_claims(own, plain, analysis.suggestion)),
+        (lambda say: say.join(story.advice(analysis, say)), advice_claims(own, plain, analysis)),
         (lambda say: cause(served, say), queueing),
         (lambda say: lines_panel(served, say).alt.split("memory. " if say is EN else "样子。")[1], queueing),
     ]  # fmt: skip

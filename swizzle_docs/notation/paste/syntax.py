@@ -95,4 +95,4 @@ def as_c(items: Items) -> str:
     parts = (
         item.text + ("" if item.inside is None else as_c(item.inside) + _CLOSERS[item.text]) for item in items
     )
-    return re.sub(r"(?<![\w+-]) | (?![\w+-])", "", " ".join(parts))
+    return re.sub(r"(?<![\w+-]) | (?![\w+-])", "", " ".join(parts)).replace("//", "/")

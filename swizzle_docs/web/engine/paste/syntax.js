@@ -78,5 +78,8 @@ export function asC(items) {
     return `${asC(items.slice(test + 1, otherwise))}?${asC(items.slice(0, test))}:${asC(items.slice(otherwise + 1))}`;
   }
   const parts = items.map(({ text, inside }) => (inside ? text + asC(inside) + CLOSERS[text] : text));
-  return parts.join(" ").replace(/(?<![\w+-]) | (?![\w+-])/g, "");
+  return parts
+    .join(" ")
+    .replace(/(?<![\w+-]) | (?![\w+-])/g, "")
+    .replaceAll("//", "/");
 }

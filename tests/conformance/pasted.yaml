@@ -1,0 +1,152 @@
+# Pasted layouts, copies, fragments and the solver, for both engines; errors.yaml explains the keys.
+
+# As CuTe prints them. Eight rows of 128 bytes meet in one place, unless the right three bits are XORed in.
+- example: &atom {dtype: half, layout: "Sw<3,3,3> o _0 o (_8,_64):(_64,_1)", accesses: [{op: ldmatrix.x1}]}
+  <<: &free {wavefronts: [1], plain: [8], fixes: []}
+- {example: {<<: *atom, layout: "Sw<3,4,3> o smem_ptr[16b](unset) o (_8,_64):(_64,_1)"}, <<: *free}
+- {example: {<<: *atom, layout: "smem_ptr[16b](0x400) o Sw<3,3,3> o _0 o (_8,_64):(_64,_1)"}, <<: *free}
+- {example: {<<: *atom, layout: "S<3,3,3> o 0 o ((8,8),(64,2)):((64,512),(1,4096))"}, <<: *free}
+- {example: {<<: *atom, layout: "S<3,3,3> o 0 o ((8,8),(64,2)):((64,1024),(1,512))"}, <<: *free, says: SWIZZLE_128B}
+- {example: {<<: *atom, layout: "SW_3_3_3 o 0 o ((8, 8), (64, 2)):((64, 512), (1, 4096))"}, <<: *free}
+- {example: {<<: *atom, dtype: null, layout: "tensor<ptr<f16, smem, align<1024>, S<3,4,3>> o (8,64):(64,1)>"}, <<: *free}
+- example: {<<: *atom, layout: "Sw<3,4,3>_smem_ptr[16b](0x400) o ((_8,_16),(_64,_1),(_1,_3)):((_64,_512),(_1,_0),(_0,_8192))"}
+  <<: *free
+  instructions: [128]
+  notes: [one-stage, assumed-rule]
+- {example: {<<: *atom, layout: "Sw<3,3,3> o _0 o (8,64,2):(64,1,576)"}, says: may count differently}
+- {example: {<<: *atom, unit: bytes, layout: "S<3,4,3> o 0 o ((128,16),1,4,3):((64,1),0,16,8192)"}, <<: *free, says: 128 × 64}
+- {example: {<<: *atom, layout: "Sw<3,4,3> o smem_ptr[16b](0x7f2c00000480) o (_8,_64):(_64,_1)"}, notes: [unaligned-start, assumed-rule]}
+- {example: {<<: *atom, shape: 64x128, layout: "GMMA::Layout_SW128_Atom<T, GMMA::Major::K>"}, <<: *free, says: is repeated}
+- {example: {dtype: float, layout: "(32,32):(33,1)"}, wavefronts: [1, 1], plain: [1, 1]}
+- {example: {dtype: float, layout: "Layout<Shape<_32,_32>>"}, wavefronts: [32, 1]}
+- {example: {dtype: float, layout: "(2,(2,2)):(2,(1,4))", accesses: {offset: 0}}, offsets: [0, 1, 4, 5, 2, 3, 6, 7]}
+- example:
+    <<: *atom
+    let: {kHeadDim: 64}
+    layout: |
+      static constexpr int kBlockKSmem = kHeadDim % 64 == 0 ? 64 : 32;  // one atom's width
+      static constexpr int kSwizzle = kBlockKSmem == 32 ? 2 : 3;
+      using Atom = decltype(
+          composition(Swizzle<kSwizzle, 3, 3>{},
+                      Layout<Shape<_8, Int<kBlockKSmem>>, Stride<Int<kBlockKSmem>, _1>>{}));
+      using Q = decltype(tile_to_shape(Atom{}, Shape<Int<2 * 8>, Int<kHeadDim>>{}));
+      using K = decltype(tile_to_shape(Atom{}, Shape<_32, Int<kHeadDim>>{}));
+  <<: *free
+  instructions: [32]
+  says: "text, K, is read, and not Q"
+
+# Bytes or elements. On elements, <3,4,3> XORs row bits 1 and 2 into the two upper bits of a piece's number.
+- {example: {<<: *atom, layout: &dsl "S<3,4,3> o 0 o (8,64):(64,1)"}, errors: [layout layout-unit], says: "unit: bytes"}
+- {example: {<<: *atom, layout: *dsl, unit: bytes}, <<: *free}
+- {example: {<<: *atom, layout: *dsl, unit: elements}, wavefronts: [2]}
+- {example: {<<: *atom, layout: "Sw<3,4,3> o _0 o (_16,_64):(_64,_1)"}, wavefronts: [2]}
+- {example: {dtype: int8, layout: "S<3,4,3> o 0 o (8,128):(128,1)", accesses: [{op: ldmatrix.x1}]}, <<: *free}
+- {example: {<<: *atom, unit: bytes}, errors: [layout layout-conflict]}
+- example: &bare {dtype: int32_t, shape: 8x32, swizzle: "Swizzle<3,4,3>", accesses: {op: store, row: lane % 4 * 2, col: lane / 4}}
+  wavefronts: [2]
+  notes: [maybe-bytes, unused-bits]
+- {example: {<<: *bare, unit: bytes}, wavefronts: [1], notes: []}
+- {example: {<<: *bare, unit: elements}, wavefronts: [2], notes: [unused-bits]}
+- {example: {<<: *bare, swizzle: "S<3,4,3>"}, errors: [swizzle layout-unit]}
+- {example: {dtype: half, shape: 128x128, swizzle: "Swizzle<3,3,3>"}, notes: [atom-width], says: "panel: 64"}
+- {example: {dtype: half, shape: 128x128, panel: 64, swizzle: "Swizzle<3,3,3>"}, notes: []}
+- {example: {dtype: half, shape: 8, unit: bytes}, errors: [unit stray-unit]}
+
+# Other spellings of the keys
+- {example: &keys {dtype: half, shape: "Shape<_8,_64>", swizzle: "S<3,3,3>", accesses: [{op: ldmatrix.x1}]}, <<: *free}
+- {example: {<<: *keys, dtype: null, shape: 8x64xf16, swizzle: SW_3_3_3}, <<: *free}
+- {example: {<<: *keys, swizzle: {B: 3, M: 3, S: 3}}, <<: *free}
+- {example: {<<: *keys, swizzle: {bases: [1, 2, 4, 8, 16, 32, 72, 144, 288]}}, <<: *free, says: "Swizzle<3, 3, 3>"}
+- {example: {<<: *keys, shape: 64x8, swizzle: {vec: 8, perPhase: 1, maxPhase: 8, order: [0, 1]}}, <<: *free}
+- {example: {<<: *keys, swizzle: "gl.SwizzledSharedLayout(8, 1, 8, [1, 0])"}, <<: *free}
+- {example: {<<: *keys, swizzle: "vec = 8, perPhase = 1, maxPhase = 8"}, <<: *free}
+- {example: {<<: *keys, swizzle: "#triton_gpu.shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [1, 0], hasLeadingOffset = false}>"}, <<: *free}
+- {example: {<<: *keys, shape: null, layout: "(8,64):(64,1)"}, <<: *free}
+- {example: {<<: *keys, shape: 8x64xf32}, errors: [shape layout-type]}
+- {example: {<<: *keys, major: row, swizzle: {vec: 8, perPhase: 1, maxPhase: 8, order: [0, 1]}}, errors: [major layout-conflict]}
+- {example: {<<: *keys, swizzle: {vec: 8, perPhase: 1, maxPhase: 8, order: [1, 1]}}, errors: [swizzle order not-order]}
+- {example: {<<: *keys, swizzle: {bases: 1}}, errors: [swizzle bases not-bases]}
+- {example: {<<: *keys, swizzle: {bases: [1, 1]}}, errors: [swizzle collision]}
+
+# Triton computes other offsets for these, or none.
+- {example: {dtype: half, shape: 16x32, swizzle: {vec: 1, per_phase: 1, max_phase: 3}}, says: Triton would compute other offsets}
+- {example: {dtype: half, shape: 24x32, swizzle: {vec: 1, per_phase: 1, max_phase: 4}}, says: powers of two}
+
+# Text that is refused
+- {example: {<<: *atom, layout: "(8,64)):(64,1)"}, errors: [layout layout-syntax]}
+- {example: {<<: *atom, layout: "if (a) x = (8,64):(64,1)"}, errors: [layout layout-syntax]}
+- {example: {<<: *atom, layout: "Layout<Shape<_8,_64>"}, errors: [layout layout-unclosed]}
+- {example: {<<: *atom, layout: "Sw<3,3,3> o"}, errors: [layout layout-unfinished]}
+- {example: {<<: *atom, layout: "(8, 64)"}, errors: [layout layout-none]}
+- {example: {<<: *atom, layout: "tile_to_shape(Atom{}, Shape<_8,_64>{})"}, errors: [layout layout-name], says: Atom is neither}
+- {example: {<<: *atom, layout: "Layout<Shape<_8, Int<kK>>>"}, errors: [layout not-constant], says: kK}
+- {example: {<<: *atom, layout: "(8,64):(64,1) o Sw<3,3,3>"}, errors: [layout layout-arguments]}
+- {example: {<<: *atom, layout: "make_layout((8,64), strides=(64,1))"}, errors: [layout layout-parameters]}
+- {example: {<<: *atom, layout: "(8,64):(64,(1,2))"}, errors: [layout layout-congruent]}
+- {example: {<<: *atom, layout: "(8,64):(-64,1)"}, errors: [layout layout-sizes]}
+- {example: {<<: *atom, layout: "(8,64):(0,1)"}, errors: [layout collision]}
+- {example: {<<: *atom, layout: "(99999,99999):(99999,1)"}, errors: [layout layout-large]}
+- {example: {<<: *atom, layout: "a = (1,1,1,1); a = (a,a,a,a); a = (a,a,a,a); a = (a,a,a,a); a:a"}, errors: [layout layout-modes]}
+- {example: {<<: *atom, layout: "(((((((((((((((((((((((((((((((((((((((((((1"}, errors: [layout nesting]}
+- {example: {<<: *atom, layout: "tile_to_shape((8,64):(64,1), (12,64))"}, errors: [layout layout-divide]}
+- {example: {<<: *atom, layout: "Sw<3,3,3> o 8 o (8,64):(64,1)"}, errors: [layout layout-offset]}
+- {example: {<<: *atom, layout: "(2,2,2,2):(1,2,4,8)"}, errors: [layout layout-rank]}
+- {example: {<<: *atom, layout: "GMMA::Layout_K_SW128_Atom<float>"}, errors: [layout layout-type]}
+- {example: {<<: *atom, dtype: null}, errors: [layout layout-needs], says: key dtype}
+- {example: {<<: *atom, shape: 64x64}, errors: [shape layout-shape], says: tile_to_shape}
+- {example: {<<: *atom, padding: 8}, errors: [padding layout-conflict]}
+- {example: {<<: *atom, swizzle: tma-128b}, errors: [swizzle two-swizzles]}
+- {example: {<<: *atom, swizzle: none}, errors: [swizzle two-swizzles]}
+- {example: {<<: *atom, layout: &gluon "NVMMASharedLayout(128, 16)"}, errors: [layout layout-needs], says: key shape}
+- {example: {<<: *atom, layout: *gluon, shape: 24x64}, errors: [layout layout-power]}
+- {example: {<<: *atom, layout: *gluon, shape: 8x32}, errors: [layout layout-small]}
+- {example: {<<: *atom, layout: "NVMMASharedLayout(128, 16, cga_layout=[[1, 0]])", shape: 8x64}, errors: [layout layout-unmodelled]}
+- {example: {<<: *atom, layout: "SharedLinearLayout([[0, 1], [1, 0], [1, 1]])"}, errors: [layout layout-bases]}
+
+# Copies. 128 threads move 16 rows of 128 bytes, so 64 rows take 4 steps of 4 warps.
+- example: &copied {dtype: half, shape: 64x64, accesses: {op: cp.async.cg, copy: &tv {tiler: [16, 64], tv: "((8,16),8):((128,1),16)"}}}
+  wavefronts: [4]
+  instructions: [16]
+- example:
+    <<: *copied
+    accesses:
+      copy: &ldsm |
+        TiledCopy
+          Tiler_MN:       (_16,_16)
+          TiledLayout_TV: ((_4,_8),((_2,_2,_2),(_1,_1))):((_32,_1),((_16,_8,_128),(_0,_0)))
+        Copy_Atom
+          ThrID:        _32:_1
+          ValLayoutSrc: (_32,_8):(_8,_1)
+          ValLayoutDst: (_32,(_2,_4)):(_2,(_1,_64))
+          ValLayoutRef: (_32,(_2,_4)):(_2,(_1,_64))
+          ValueType:    16b
+  names: [tiled ldmatrix.x4]
+  wavefronts: [32]
+  instructions: [16]
+- {example: {<<: *copied, accesses: {op: store, copy: *ldsm}}, errors: [accesses 0 copy copy-op]}
+- {example: {<<: *copied, dtype: float, accesses: {copy: *ldsm}}, errors: [accesses 0 copy layout-type]}
+- {example: {<<: *copied, accesses: {copy: "(8,8):(8,1)"}}, errors: [accesses 0 copy copy-form]}
+- {example: {<<: *copied, accesses: {copy: {<<: *tv, tiler: "(16:2,64:1)"}}}, errors: [accesses 0 copy copy-tiler]}
+- {example: {<<: *copied, accesses: {copy: {<<: *tv, tiler: [8, 64]}}}, errors: [accesses 0 copy copy-outside]}
+- {example: {<<: *copied, accesses: {copy: {<<: *tv, ValLayoutSrc: "(4,8):(8,1)", ValLayoutDst: "(4,8):(8,1)"}}}, errors: [accesses 0 copy copy-atom]}
+- {example: {<<: *copied, shape: 24x64}, errors: [accesses 0 copy copy-divide]}
+- {example: {<<: *copied, major: column}, errors: [accesses 0 copy copy-vector]}
+- {example: {<<: *copied, shape: 1024x1024, accesses: {copy: *tv}}, errors: [accesses 0 copy copy-large]}
+
+# Fragments. Eight rows of 128 bytes give an A register's 32 lanes four banks.
+- {example: {<<: *copied, accesses: {pattern: mma.m16n8k16.a}}, wavefronts: [8], instructions: [64]}
+- {example: {<<: *copied, accesses: {pattern: MMA.sync.aligned.m16n8k16.B, op: ldmatrix.x2.trans}}, wavefronts: [16], instructions: [32]}
+- {example: {<<: *copied, gpu: gfx942, accesses: {pattern: v_mfma_f32_16x16x16_f16.a}}, wavefronts: [64], ideal: [4]}
+- {example: {<<: *copied, shape: 8x16, accesses: {pattern: mma.m16n8k16.b, op: ldmatrix.x4}}, errors: [accesses 0 pattern copy-short]}
+- {example: {<<: *copied, accesses: {pattern: mma.m16n8k16}}, errors: [accesses 0 pattern fragment-name]}
+- {example: {<<: *copied, accesses: {pattern: mfma.16x16x16.a}}, errors: [accesses 0 pattern fragment-gpu]}
+- {example: {<<: *copied, accesses: {pattern: mma.m8n8k4.a}}, errors: [accesses 0 pattern fragment-shape]}
+
+# TMA, and the search
+- {example: {<<: *copied, accesses: {op: tma}}, wavefronts: [0], notes: [], fixes: []}
+- {example: {<<: *copied, padding: 8, accesses: {op: tma}}, notes: [not-tma], fixes: [[tma, {padding: 0, swizzle: none}, 0]]}
+- {example: {<<: *copied, accesses: {op: tma, pattern: row}}, errors: [accesses 0 pattern tma-keys]}
+- {example: {<<: *copied, gpu: gfx942, accesses: {op: tma}}, errors: [accesses 0 op foreign-op]}
+- {example: {<<: *copied, shape: 64x128, swizzle: best, accesses: [{op: tma}, {op: ldmatrix.x4}]}, wavefronts: [0, 4], says: SWIZZLE_128B}
+- {example: {<<: *copied, swizzle: auto, accesses: [{op: tma}, {op: ldmatrix.x4}]}, wavefronts: [0, 4]}
+- {example: {dtype: float, shape: 32x32, swizzle: best, accesses: [{pattern: column}, {lanes: [2, 16]}]}, wavefronts: [1, 1], fixes: []}
