@@ -14,7 +14,7 @@ from ..engine.solve import padding
 from ..engine.solve.floor import Floor, floor
 from ..engine.solve.linear import best_xor
 from ..engine.solve.pricing import Demand, Search, demands_of, glance, total_under
-from ..engine.solve.triples import Progress, best_triple
+from ..engine.solve.triples import Progress, best_triple, into_banks
 from ..notation import tma
 from ..notation.formula import NO_NAMES
 from ..notation.spelling import Stated
@@ -132,7 +132,7 @@ class Solver:
         for panel in self._panels():
             if not self._is_settled(triples):
                 searches.append(search := Search(self.bare.panelled(panel), glance(self._demands)))
-                triple = best_triple(search)
+                triple = best_triple(search, into_banks(search.tile, self.gpu.line))
                 triples += self._better("triple", search.tile, triple and triple._asdict(), triples)
         found, xors = triples[-1:], list[Fix]()
         for search in searches:
@@ -204,7 +204,8 @@ class Solver:
             ):
                 total = total_under(tile, sample, partial(twist.stored, tile))
                 priced.append((total, tile.padding, len(priced), tile, _twisted(twist, tile)))
-        if own and not settled and (triple := best_triple(search := Search(self.tile, sample))):
+        search = Search(self.tile, sample) if own and not settled else None
+        if search and (triple := best_triple(search, into_banks(self.tile, self.gpu.line))):
             priced.append((search.total(triple.xor()), own, len(priced), self.tile, triple._asdict()))
         for _, _, _, tile, swizzle in sorted(priced)[:1]:
             return alone + self._better("mixed", tile, swizzle, alone if tile.padding == own else (*found, *alone))

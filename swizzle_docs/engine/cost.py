@@ -107,10 +107,7 @@ def cost_if_legal(layout: Layout, instructions: Instructions) -> Cost | None:
 
 def _check_vectors(layout: Layout, instructions: Instructions) -> None:
     tile, offsets, vector = layout.tile, layout.offsets, instructions.access.vector
-    breaks = np.concatenate([[0], np.cumsum(np.diff(offsets) != 1)])
-    starts = tile.count - vector + 1
-    broken = breaks[vector - 1 :] != breaks[:starts]
-    bad = broken | (tile.misalignment(offsets[:starts], vector) != 0)
+    broken, bad = layout.broken(vector)
     if (at := first(bad[instructions.lanes] & (instructions.lanes != IDLE))) is None:
         return
     number, lane = divmod(at, instructions.lanes.shape[1])

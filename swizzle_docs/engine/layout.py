@@ -4,14 +4,15 @@ Every notation lowers to an Xor or, where it is not linear, a Remap. The dense a
 from there on. For int[2][4], both Triple(1, 0, 2).xor() and Remap("x", x ^ y) give [0, 1, 2, 3, 5, 4, 7, 6].
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..data import LIMITS
-from .basics import IDLE, Ints, first
+from .basics import IDLE, Bools, Ints, first
 from .expression import Expr, evaluate
 from .problems import Problem
 from .tile import Tile
@@ -52,6 +53,20 @@ class Layout:
         indices = np.full(self.storage, IDLE, np.int64)
         indices[self.offsets] = np.arange(self.tile.count)
         return indices
+
+    @cached_property
+    def broken(self) -> Callable[[int], tuple[Bools, Bools]]:
+        """For a vector of some length at each index: whether it is in pieces, and whether that or misaligned."""
+        tile, offsets = self.tile, self.offsets
+        breaks = np.concatenate([[0], np.cumsum(np.diff(offsets) != 1, dtype=np.int32)], dtype=np.int32)
+
+        @cache
+        def at_length(vector: int) -> tuple[Bools, Bools]:
+            starts = tile.count - vector + 1
+            torn = breaks[vector - 1 :] != breaks[:starts]
+            return torn, torn | (tile.misalignment(offsets[:starts], vector) != 0)
+
+        return at_length
 
     @property
     def bytes(self) -> int:

@@ -60,7 +60,7 @@ def test_every_export_pastes_back():
                 except ExampleError:
                     continue
                 dtype = each.get("dtype") or "half"
-                again = analyze(tile(dtype, *result.offsets.shape, layout=text, accesses=[{"offset": 0}]))
+                again = analyze(tile(dtype, *result.offsets.shape, layout=text, accesses=[{"op": "tma"}]))
                 assert (again.offsets == result.offsets).all(), (each, text)
                 pasted[target] += 1
     assert min(pasted.values()) > 80

@@ -21,7 +21,7 @@ import numpy as np
 from ..basics import IDLE, Ints, log2
 from ..cost import phases
 from ..xor import Xor, inverse, reduced
-from .pricing import BUDGET, Search
+from .pricing import BUDGET, Search, glance
 
 _TOP = 20  # the highest bit that an offset can have
 Group = tuple[int, int]  # the accesses whose bank bits run from the one bit up to below the other
@@ -49,16 +49,15 @@ def best_xor(search: Search, enough: int = 0, changing: int = 31) -> Xor | None:
 def _differences(search: Search) -> Differences:
     """For linear lanes, an instruction takes one more wavefront for each of its differences that is hidden."""
     found, fitting = defaultdict(list), search.tile.dtype.fitting
-    for each in search.workloads:
-        step = (len(each.offsets) - 1) // BUDGET["glance"] + 1 | 1
-        offsets, low = each.offsets[::step], log2(fitting(each.rule.unit))
+    for each in glance(search.distinct):
+        offsets, low = each.lanes, log2(fitting(each.rule.unit))
         phase, units = phases(offsets, each.rule), offsets >> low << low
         together = (phase[:, :, None] == phase[:, None]) & (phase[:, :, None] != IDLE)
         values = units[:, :, None] ^ units[:, None]
         # Lanes that share a unit count once, and each pair has its share of the phase.
         firsts = ~np.tril(together & (values == 0), -1).any(axis=2)
         together &= firsts[:, :, None] & firsts[:, None]
-        shares = 64 // np.maximum(together.sum(axis=2), 1) * each.weights[::step, None] * step
+        shares = 64 // np.maximum(together.sum(axis=2), 1) * each.weights[:, None]
         rows, lanes, others = np.nonzero(np.tril(together, -1))
         found[low, log2(fitting(each.rule.line))].append((values[rows, lanes, others], shares[rows, lanes]))
     summed = {}

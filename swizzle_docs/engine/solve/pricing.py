@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -63,12 +64,16 @@ def total_under(
     return total
 
 
+def _is_skewed(tile: Tile, rule: Rule) -> bool:
+    """The start only turns the banks round, unless it changes which small elements share a word."""
+    return rule.width < rule.word and tile.start % rule.word != 0
+
+
 def _distinct(tile: Tile, stored: Ints, each: Demand) -> Demand:
     """With stored offsets for lanes. Instructions that differ by a constant XOR cost the same under every XOR."""
     lanes, rule = each.lanes, each.rule
     offsets = stored[lanes]
-    # The start only turns the banks round, unless it changes which small elements share a word.
-    if rule.width >= rule.word or tile.start % rule.word == 0:
+    if not _is_skewed(tile, rule):
         offsets ^= offsets[np.arange(len(lanes)), (lanes != IDLE).argmax(axis=1), None]
     offsets[lanes == IDLE] = IDLE
     _, firsts, which = np.unique(offsets.view(f"V{offsets[0].nbytes}").ravel(), True, True)
@@ -77,19 +82,20 @@ def _distinct(tile: Tile, stored: Ints, each: Demand) -> Demand:
     return each._replace(lanes=offsets[firsts[order]], weights=weights[order])
 
 
-class Workload:
-    """One access, reduced so that an XOR is cheap to price."""
+class _Workload:
+    """The accesses of one rule, reduced so that an XOR is cheap to price."""
 
-    def __init__(self, tile: Tile, distinct: Demand) -> None:
-        self.offsets, self.weights, rule = distinct.lanes, distinct.weights, distinct.rule
-        self.rule = rule
+    def __init__(self, tile: Tile, distinct: Sequence[Demand]) -> None:
+        offsets = np.concatenate([each.lanes for each in distinct])
+        weights = np.concatenate([each.weights for each in distinct])
+        rule = self._rule = distinct[0].rule
         self._tile = replace(tile, start=tile.start % rule.word if rule.width < rule.word else 0)
         self._word_bits = tile.dtype.fitting(rule.word) - 1 if rule.width < rule.word else 0
         self._bank_bits = tile.dtype.fitting(rule.line - rule.unit)
         self._parts = []
         self.ideal = 0
-        for at in range(0, len(self.offsets), CHUNK):
-            part, weight = self.offsets[at : at + CHUNK], self.weights[at : at + CHUNK]
+        for at in range(0, len(offsets), CHUNK):
+            part, weight = offsets[at : at + CHUNK], weights[at : at + CHUNK]
             phase = phases(part, rule)
             requests = self._requests(phase, part)
             wanted = part.ravel()[requests.positions]
@@ -98,8 +104,8 @@ class Workload:
         self._totals: dict[object, int] = {}
 
     def _requests(self, phase: Ints, offsets: Ints) -> Requests:
-        names = self._tile.address(offsets) // self.rule.word if self._word_bits else offsets
-        return Requests(phase, names, self.rule)
+        names = self._tile.address(offsets) // self._rule.word if self._word_bits else offsets
+        return Requests(phase, names, self._rule)
 
     def total(self, xor: Xor) -> int:
         """Total wavefronts, on the understanding that the swizzle keeps the vectors whole."""
@@ -124,34 +130,47 @@ class Search:
 
     def __init__(self, tile: Tile, demands: Sequence[Demand]) -> None:
         self.tile, self._stored = tile, tile.stored.dense()
-        distinct = [_distinct(tile, self._stored, each) for each in demands]
-        self.exact = sum(each.lanes.size for each in distinct) <= BUDGET["exact"]
+        self.distinct = [_distinct(tile, self._stored, each) for each in demands]
+        weight = BUDGET["skewed"] if any(_is_skewed(tile, each.rule) for each in demands) else 1
+        self.exact = weight * sum(each.lanes.size for each in self.distinct) <= BUDGET["exact"]
         if not self.exact:
-            distinct = [each.thinned(BUDGET["sample"] // len(distinct)) for each in distinct]
-        self.workloads = [Workload(tile, each) for each in distinct]
-        self.ideal = sum(workload.ideal for workload in self.workloads)
-        # The access in most trouble is priced first, since it rules most candidates out.
-        self._neediest = sorted(self.workloads, key=lambda each: each.ideal - each.total(IDENTITY.xor()))
+            most = max(BUDGET["sample"] // (weight * len(demands) * len(demands[0].rule.phase)), 1)
+            self.distinct = [each.thinned(most) for each in self.distinct]
+        rules = dict.fromkeys(each.rule for each in demands)
+        workloads = (_Workload(tile, [each for each in self.distinct if each.rule is rule]) for rule in rules)
+        # The one in most trouble is priced first, since it rules most candidates out.
+        self._workloads = sorted(workloads, key=lambda each: each.ideal - each.total(IDENTITY.xor()))
+        self.ideal = sum(workload.ideal for workload in self._workloads)
         self.vectors: dict[int, Ints] = {}  # by length, a row of stored offsets for each
         for vector in sorted({each.vector for each in demands} - {1}):
             starts = np.bincount(np.concatenate([each.starts for each in demands if each.vector == vector]))
             self.vectors[vector] = self._stored[np.flatnonzero(starts)[:, None] + np.arange(vector)]
+        self._aligned = {n for n, rows in self.vectors.items() if self._keeps(rows) and not (rows[:, 0] % n).any()}
 
     def total(self, xor: Xor) -> int:
-        return sum(workload.total(xor) for workload in self.workloads)
+        return sum(workload.total(xor) for workload in self._workloads)
 
     def beats(self, xor: Xor, least: float) -> bool:
         spare = least - self.ideal
-        return all((spare := spare - each.total(xor) + each.ideal) > 0 for each in self._neediest)
+        return all((spare := spare - each.total(xor) + each.ideal) > 0 for each in self._workloads)
 
     def allows(self, xor: Xor) -> bool:
         """Whether it keeps every vector whole and aligned, and every element inside the tile."""
-        tile = self.tile
-        for vector, stored in self.vectors.items():
-            for sample in (stored[:: len(stored) // 61 + 1], stored):  # most failures show in a few vectors
-                moved = xor(sample)
-                if (np.diff(moved) != 1).any() or tile.misalignment(moved[:, 0], vector).any():
-                    return False
-        fills_its_periods = tile.storage % (1 << xor.changed.bit_length()) == 0
-        ends = (self._stored[-1024:], self._stored)  # most failures show at the end
-        return fills_its_periods or all(xor(part).max() < tile.storage for part in ends)
+        for vector, rows in self.vectors.items():
+            untouched = vector in self._aligned and not (xor.read | xor.changed) % vector
+            # Most failures show in a few vectors.
+            if not untouched and not all(self._keeps(xor(some)) for some in (rows[:: len(rows) // 61 + 1], rows)):
+                return False
+        # Only a last, partial run of the changed bits can lose an element, and most do at its end.
+        storage, run = self.tile.storage, 1 << xor.changed.bit_length()
+        if storage % run == 0:
+            return True
+        last = self._sorted[np.searchsorted(self._sorted, storage - storage % run) :]
+        return all(xor(some).max(initial=0) < storage for some in (last[-1024:], last))
+
+    @cached_property
+    def _sorted(self) -> Ints:
+        return np.sort(self._stored, kind="stable")
+
+    def _keeps(self, rows: Ints) -> bool:
+        return not ((np.diff(rows) != 1).any() or self.tile.misalignment(rows[:, 0], rows.shape[1]).any())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from ..tile import Tile
 from ..xor import IDENTITY, Triple
 from .pricing import Search
 
@@ -21,6 +22,12 @@ def candidates(storage: int) -> Iterator[Triple]:
             for base in range(reach - 2 * bits + 1):
                 for distance in range(bits, reach - bits - base + 1):
                     yield Triple(bits, base, sign * distance)
+
+
+def into_banks(tile: Tile, line: int) -> list[Triple]:
+    """Those that change only an element's place in a line of the banks. Few others ever help."""
+    width = tile.dtype.fitting(line)
+    return [each for each in candidates(tile.storage) if each.shift > 0 and 1 << each.base + each.bits <= width]
 
 
 def best_triple(

@@ -10,7 +10,7 @@ import { floor } from "./solve/floor.js";
 import { bestXor } from "./solve/linear.js";
 import { bestTwist, leastPadding, paddings, ranked, storedIn, twisted } from "./solve/padding.js";
 import { areWhole, demandOf, glance, Search, sum, totalUnder } from "./solve/pricing.js";
-import { bestTriple } from "./solve/triples.js";
+import { bestTriple, intoBanks } from "./solve/triples.js";
 import { asTma, isBox, once } from "./spelling.js";
 import { address, bytesOf, checkTile, makeTile, padded, storedAt } from "./tile.js";
 import { fields, rebased, swizzler, xorOf } from "./xor.js";
@@ -111,7 +111,14 @@ export class Solver {
       if ((!bare.strides && panel === bare.panel) || settled(triples)) continue;
       const search = new Search(panelled(bare, panel), sample);
       searches.push(search);
-      triples.push(...this.#better("triple", search.tile, bestTriple(search), triples));
+      triples.push(
+        ...this.#better(
+          "triple",
+          search.tile,
+          bestTriple(search, intoBanks(search.tile, this.#gpu.line)),
+          triples,
+        ),
+      );
     }
     const [found, xors] = [triples.slice(-1), /** @type {Fix[]} */ ([])];
     for (const search of searches) {
@@ -196,7 +203,7 @@ export class Solver {
         });
     }
     const search = own && !settled && new Search(this.tile, sample);
-    const triple = search && bestTriple(search);
+    const triple = search && bestTriple(search, intoBanks(this.tile, this.#gpu.line));
     if (triple) priced.push({ total: search.total(xorOf(triple)), tile: this.tile, swizzle: triple });
     const mixed = cheapest(priced.sort((a, b) => a.tile.padding - b.tile.padding)).flatMap(({ tile, swizzle }) =>
       this.#better("mixed", tile, swizzle, tile.padding === own ? alone : [...found, ...alone]),

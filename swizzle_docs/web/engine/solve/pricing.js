@@ -66,6 +66,9 @@ export function totalUnder(tile, demands, offsetOf, cap = Infinity) {
   return total;
 }
 
+/** @type {(tile: Tile, rule: Rule) => boolean} Whether the start changes which small elements share a word. */
+const isSkewed = ({ start }, { width, word }) => width < word && start % word > 0;
+
 /** @type {(tile: Tile, stored: Int32Array, demand: Demand) => Demand} With stored offsets for lanes. */
 function distinct(tile, stored, demand) {
   /** @type {Map<string, {row: Int32Array, weight: number}>} */
@@ -74,7 +77,7 @@ function distinct(tile, stored, demand) {
   /** @type {{row: Int32Array, weight: number}} */
   let kept = { row, weight: 0 };
   for (const [at, lanes] of rows.entries()) {
-    let origin = rule.width < rule.word && tile.start % rule.word ? 0 : IDLE;
+    let origin = isSkewed(tile, rule) ? 0 : IDLE;
     let same = at > 0; // as the instruction before, which in a sweep most are
     for (let lane = 0; lane < row.length; lane++) {
       if (origin === IDLE && lanes[lane] !== IDLE) origin = stored[lanes[lane]];
@@ -126,8 +129,9 @@ export class Search {
     this.tile = tile;
     this.stored = stored;
     this.demands = demands;
-    this.exact = sum(all, ({ rows, rule }) => rows.length * rule.lanes) <= model.search.exact;
-    const share = div(model.search.sample, all.length);
+    const weight = demands.some(({ rule }) => isSkewed(tile, rule)) ? model.search.skewed : 1;
+    this.exact = weight * sum(all, ({ rows, rule }) => rows.length * rule.lanes) <= model.search.exact;
+    const share = div(model.search.sample, weight * all.length * all[0].rule.lanes) || 1;
     this.workloads = all.map((each) => workload(tile, this.exact ? each : thinned(each, share)));
     this.ideal = sum(this.workloads, ({ ideal }) => ideal);
     this.#neediest = this.workloads.toSorted((a, b) => a.ideal - a.total(still) - (b.ideal - b.total(still)));

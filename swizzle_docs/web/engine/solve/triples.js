@@ -1,5 +1,5 @@
 // Trying every CuTe triple.
-/** @import {Progress, Triple} from "../types.js" */
+/** @import {Progress, Tile, Triple} from "../types.js" */
 /** @import {Search} from "./pricing.js" */
 import { log2 } from "../basics.js";
 import { IDENTITY, xorOf } from "../xor.js";
@@ -16,6 +16,10 @@ function* candidates(storage) {
     }
   }
 }
+
+/** @type {(tile: Tile, line: number) => Triple[]} Those that change only an element's place in a line of the banks. */
+export const intoBanks = ({ storage, size }, line) =>
+  [...candidates(storage)].filter(({ bits, base, shift }) => shift > 0 && 2 ** (base + bits) <= line / size);
 
 /** @type {(search: Search, among?: Triple[], progress?: Progress) => Triple | null} Null where none beats the tile. */
 export function bestTriple(search, among, progress) {
