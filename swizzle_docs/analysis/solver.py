@@ -13,7 +13,7 @@ from ..engine.layout import offsets_under
 from ..engine.solve import padding
 from ..engine.solve.floor import Floor, floor
 from ..engine.solve.linear import best_xor
-from ..engine.solve.pricing import Demand, Search, demands_of, glance, total_under
+from ..engine.solve.pricing import BUDGET, Demand, Search, demands_of, glance, total_under
 from ..engine.solve.triples import Progress, best_triple, into_banks
 from ..notation import tma
 from ..notation.formula import NO_NAMES
@@ -81,6 +81,11 @@ class Solver:
     def floor(self) -> Floor | None:
         return floor(self.bare, self._demands)
 
+    @cached_property
+    def _is_huge(self) -> bool:
+        """Each layout that is offered must be priced in full, so fewer kinds are tried."""
+        return not self.search.exact and sum(each.lanes.size for each in self.accesses) > BUDGET["huge"]
+
     def _triple_on(self, search: Search) -> Triple | None:
         among = tma.triples(search.tile, self.gpu) if self.needs_tma else None
         return best_triple(search, among, self._progress)
@@ -129,7 +134,7 @@ class Solver:
         stated, legal = self.triple and self.triple._asdict(), [each for each in costs if each]
         triples = [Fix("triple", stated, stated_swizzle(stated, NO_NAMES), layout, legal)] if all(costs) else []
         searches = [self.search]
-        for panel in self._panels():
+        for panel in () if self._is_huge else self._panels():
             if not self._is_settled(triples):
                 searches.append(search := Search(self.bare.panelled(panel), glance(self._demands)))
                 triple = best_triple(search, into_banks(search.tile, self.gpu.line))
@@ -140,7 +145,7 @@ class Solver:
             if not self._is_settled(found + xors) and (xor := best_xor(search, enough)):
                 bases = [*xor.bases[: xor.read.bit_length()]]
                 xors += self._better("xor", search.tile, {"bases": bases} if bases else None, found + xors)
-        for box in self._box():
+        for box in () if self._is_huge else self._box():
             same = any(np.array_equal(box.layout.offsets, each.layout.offsets) for each in found)
             found += [box] if not same and all(box.total <= each.total for each in found) else []
         found += xors[-1:]
@@ -195,6 +200,8 @@ class Solver:
         order = [least] if least in among and least else padding.ranked(self.bare, self._demands, among)
         unswizzled = [fix for fix in found if fix.kind == "triple" and not fix.swizzle]
         alone = self._better("padding", self.bare.padded(order[0]), None, unswizzled)
+        if self._is_huge:
+            return alone
         settled = any(self.is_unbeatable(fix.costs) for fix in (*found, *alone))
         tiles = [self.bare.padded(each) for each in dict.fromkeys([own, *([] if settled else order[:2])]) if each]
         sample, priced = glance(self._demands), list[tuple[int, int, int, Tile, Swizzle]]()

@@ -49,6 +49,8 @@ def outlook(analysis: Analysis, say: Words) -> str:
     if best and best.conflict_free:
         said = solver.needs_tma or solver.suggestion.conflict_free or best.kind == "padding"
         return "" if said else say("fix.beyond", name=name(best, say))
+    if solver.needs_tma and not solver.found:
+        return say("fix.no-box")
     if not (floor := solver.floor):
         return say("fix.proved-tma" if solver.needs_tma else "fix.not-found")
     facts = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}

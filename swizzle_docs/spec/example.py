@@ -1,6 +1,6 @@
 """An example: the author's keys, and beside them the hardware, tile and swizzle that they stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,7 @@ class Example:
     swizzle: Stated | None  # before any search
     let: Let = field(default_factory=dict)
     pasted: "Pasted | None" = None
+    said: Collection[str] = ()  # the file's own keys, of which `keys` may have moved or dropped some
 
     @property
     def source(self) -> str:
@@ -48,7 +49,7 @@ class Example:
 
     def keys_for(self, tile: Tile, swizzle: Swizzle) -> Data:
         """What to write over the file's keys, to store the tile in that way. None removes a key."""
-        keys: Data = {key: None for key in ("layout", "unit") if key in self.keys}
+        keys: Data = {key: None for key in ("layout", "unit") if key in self.said}
         if self.pasted:
             stated = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols], "start": tile.start}
             stated |= {"major": tile.major != "row" and tile.major}
@@ -92,7 +93,7 @@ def read_example(data: object) -> Example:
     if keys.get("panel") == usual:  # so that it follows a change of shape
         del keys["panel"]
     stored = (own.get("panel", usual), own["padding"], own["major"], own["start"], pasted and pasted.strides)
-    return Example(keys, gpu, Tile(element, rows, cols, *stored), swizzle, let, pasted)
+    return Example(keys, gpu, Tile(element, rows, cols, *stored), swizzle, let, pasted, said)
 
 
 def _settle(keys: Data, said: set[str]) -> None:

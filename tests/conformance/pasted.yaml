@@ -34,6 +34,19 @@
   <<: *free
   instructions: [32]
   says: "text, K, is read, and not Q"
+- {example: {<<: *atom, layout: "// sA/sB layout: Sw<3,4,3>_smem_ptr[16b](0x...) o (_8,_64):(_64,_1)"}, <<: *free}
+- {example: {<<: *atom, layout: '!cute.composed_layout<"S<3,3,3> o 0 o (8,64):(64,1)">'}, <<: *free}
+- example:
+    <<: *atom
+    layout: |
+      bits = int(math.log2(64 * self.a_dtype.width // 128))
+      atom = (cute.make_ordered_layout((8, 128 // sizeof(Element)), order=(1, 0)) if bits > 2 else other)
+      atom = cute.make_composed_layout(cute.make_swizzle(bits, 3, 3), 0, atom)
+  <<: *free
+  notes: [assumed-rule]
+- example: {<<: *atom, dtype: null, let: {M: 8, K: 64}, layout: "gl.allocate_shared_memory(gl.float16, [M.value, K.value], gl.NVMMASharedLayout(128, 16))"}
+  <<: *free
+  instructions: [8]
 
 # Bytes or elements. On elements, <3,4,3> XORs row bits 1 and 2 into the two upper bits of a piece's number.
 - {example: {<<: *atom, layout: &dsl "S<3,4,3> o 0 o (8,64):(64,1)"}, errors: [layout layout-unit], says: "unit: bytes"}
@@ -77,6 +90,13 @@
 - {example: {<<: *atom, layout: "if (a) x = (8,64):(64,1)"}, errors: [layout layout-syntax]}
 - {example: {<<: *atom, layout: "Layout<Shape<_8,_64>"}, errors: [layout layout-unclosed]}
 - {example: {<<: *atom, layout: "Sw<3,3,3> o"}, errors: [layout layout-unfinished]}
+- {example: {<<: *atom, layout: "Layout<Shape<Int<A::kN>, Int<B::kN>>>"}, errors: [layout layout-qualified]}
+- {example: {<<: *atom, let: {K: 32}, layout: "constexpr int K = 64; Layout<Shape<_8, Int<K>>>"}, errors: [layout layout-conflict]}
+- {example: {<<: *atom, layout: "auto a = (8,64):(64,1); // plain auto b = a;"}, errors: [layout layout-folded]}
+- {example: {<<: *atom, layout: "int f(int r, int c) { return r * 64 + c; }"}, errors: [layout layout-function]}
+- {example: {<<: *atom, layout: "((8,1),4,4):((1,0),1024,16)"}, errors: [layout layout-part]}
+- {example: {<<: *atom, layout: "!ttg.memdesc<8x64xf16, NVMMASharedLayout(128, 16), #smem, 128x128>"}, errors: [layout layout-part]}
+- {example: {<<: *atom, layout: "decltype(ss_smem_selector<GMMA::Major::K, T, _8, _64>())"}, errors: [layout layout-name]}
 - {example: {<<: *atom, layout: "(8, 64)"}, errors: [layout layout-none]}
 - {example: {<<: *atom, layout: "tile_to_shape(Atom{}, Shape<_8,_64>{})"}, errors: [layout layout-name], says: Atom is neither}
 - {example: {<<: *atom, layout: "Layout<Shape<_8, Int<kK>>>"}, errors: [layout not-constant], says: kK}
@@ -123,6 +143,9 @@
   names: [tiled ldmatrix.x4]
   wavefronts: [32]
   instructions: [16]
+- {example: {<<: *copied, accesses: {copy: *tv}}, wavefronts: [4], instructions: [16]}
+- example: {<<: *copied, accesses: {copy: "# g2s: Tiled Copy\n#  Tiler MN: (16:1,64:1) ← a note\n#  TV Layout tiled: ((8,16),8):((128,1),16)"}}
+  instructions: [16]
 - {example: {<<: *copied, accesses: {op: store, copy: *ldsm}}, errors: [accesses 0 copy copy-op]}
 - {example: {<<: *copied, dtype: float, accesses: {copy: *ldsm}}, errors: [accesses 0 copy layout-type]}
 - {example: {<<: *copied, accesses: {copy: "(8,8):(8,1)"}}, errors: [accesses 0 copy copy-form]}
@@ -131,7 +154,7 @@
 - {example: {<<: *copied, accesses: {copy: {<<: *tv, ValLayoutSrc: "(4,8):(8,1)", ValLayoutDst: "(4,8):(8,1)"}}}, errors: [accesses 0 copy copy-atom]}
 - {example: {<<: *copied, shape: 24x64}, errors: [accesses 0 copy copy-divide]}
 - {example: {<<: *copied, major: column}, errors: [accesses 0 copy copy-vector]}
-- {example: {<<: *copied, shape: 1024x1024, accesses: {copy: *tv}}, errors: [accesses 0 copy copy-large]}
+- {example: {<<: *copied, shape: 1024x1024, accesses: {copy: *tv, vector: 1}}, errors: [accesses 0 copy copy-large]}
 
 # Fragments. Eight rows of 128 bytes give an A register's 32 lanes four banks.
 - {example: {<<: *copied, accesses: {pattern: mma.m16n8k16.a}}, wavefronts: [8], instructions: [64]}

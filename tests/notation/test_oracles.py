@@ -139,6 +139,8 @@ def test_tiled_copies_give_the_lanes_that_the_dsl_partitions(tmp_path):
         tiled = f"cute.make_tiled_copy_{operand}(cute.make_copy_atom({op}, cutlass.Float16), {mma})"
         keys = {"dtype": "half", "major": "column" if trans else "row"}
         cases.append((tiled, "D" if operand == "C" else "S", 8 * count, keys))
+    atom = "cute.make_copy_atom(warp.StMatrix8x8x16bOp(False, 4), cutlass.Float16)"
+    cases.append((f"cute.make_tiled_copy_C_atom({atom}, {mma})", "D", 32, {"dtype": "half"}))  # its tiler reorders
     lines = [f"copy({source}, (64, 64), '{side}')" for source, side, _, _ in cases]
     for (source, _, lanes, keys), answer in zip(cases, oracle("cute_dsl.py", lines, tmp_path), strict=True):
         starts = np.array(answer["starts"])

@@ -21,6 +21,8 @@ ATTRIBUTES = [
     f"{HEAD}swizzle： {ATTRIBUTE}\r\n",
     f"{HEAD}layout: !ttg.memdesc<3x8x64xf16, {NVMMA}, #smem, mutable>\n",
     f"{HEAD}layout: |\n  #shared = {NVMMA}\n  #smem = #ttg.shared_memory\n",
+    f"{HEAD}layout:\n  #b = #ttg.blocked<{{}}>\n  #shared = {NVMMA}\n  #smem = #ttg.shared_memory\n",
+    f"{HEAD}layout: #a = #ttg.shared_memory\n  #b = {NVMMA}\n  !ttg.memdesc<8x64xf16, #b, #a>\n",
     f"{{dtype: f16, shape: 8x64, swizzle: {ATTRIBUTE}, accesses: [{{op: ldmatrix.x1}}]}}",
     "".join(f"  {line}\n" for line in f"{HEAD}swizzle: {ATTRIBUTE}".splitlines()),
 ]
@@ -45,6 +47,18 @@ def test_comments_and_prose_stay_what_they_are():
     assert read(f"{HEAD}swizzle: # none yet\n# swizzle: {ATTRIBUTE}\n").accesses[0].cost.wavefronts == 8
     assert read(f"{HEAD}swizzle:\n  {ATTRIBUTE}\n  formula: x\n").keys["swizzle"] == {"formula": "x"}
     assert read(f"{HEAD}description: |\n  swizzle: {ATTRIBUTE}\n").keys["description"] == f"swizzle: {ATTRIBUTE}"
+
+
+def test_a_comment_never_swallows_lines_that_yaml_has_joined():
+    text = "dtype: half\nlayout:{}\n  auto a = Layout<_64>(); // plain\n  auto b = composition(Sw<1,0,3>(), a);"
+    assert read(text.format(" |")).layout.moved
+    with pytest.raises(ExampleError, match=r"Write a \| after the key"):
+        read(text.format(""))
+
+
+def test_a_fix_removes_a_unit_that_was_for_the_old_swizzle():
+    data = tile("half", 64, 64, unit="bytes", swizzle="Swizzle<1,4,3>")
+    assert [analyze(data | fix["keys"]).conflict_free for fix in analyze(data).to_dict()["fixes"]] == [True, True]
 
 
 def test_every_export_pastes_back():

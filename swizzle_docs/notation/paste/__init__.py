@@ -20,9 +20,11 @@ __all__ = ["Given", "Pasted", "read_layout"]
 
 def read_layout(text: str, given: Given) -> Pasted:
     """Raises Problem."""
-    found = [*statements(text := tidied(text))]
-    if SYNTAX["function"].search(text):
+    found = [*statements(tidy := tidied(text))]
+    if SYNTAX["function"].search(tidy):
         return _function(found, given)
+    if SYNTAX["returns"].search(text):
+        raise Problem("layout-function")
     scope = Scope(given)
     values = [(each.name, scope.run(each)) for each in found]
     # Numbers and names may follow the layout, as #smem does.
@@ -37,12 +39,8 @@ def read_layout(text: str, given: Given) -> Pasted:
     if piece.bits not in (0, element.bits):
         raise Problem("layout-type", bits=piece.bits, dtype=element.name, own=element.bits)
     pasted = triton.lower(piece, given) if piece.build else cute.lower(piece, given, element)
-    others = [
-        other or "…" for other, value in layouts[:-1] if isinstance(value, Piece) and other not in scope.used
-    ]
-    passed = (
-        [Note("passed-over", "passed-over", (), {"name": name, "others": ", ".join(others)})] if others else []
-    )
+    facts: dict[str, object] = {"name": name, "others": ", ".join(filter(None, scope.spare[:-1]))}
+    passed = [Note("passed-over", "passed-over", (), facts)] if scope.spare[1:] else []
     return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=(*passed, *pasted.notes))
 
 

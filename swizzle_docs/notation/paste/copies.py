@@ -5,6 +5,7 @@ over the whole. ldmatrix is told where rows begin, so its lane 8j + r gives the 
 thread 4r will hold.
 """
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from .syntax import DATA, bracketed, tidied
 from .values import Call, Given, Piece, Value
 
 _LABEL = re.compile(r"\b(?:" + "|".join(f"({each})" for each in DATA["copy"].values()) + r")\b\s*[:=]?", re.I)
+_PREFIX = re.compile(rf"^[\w /#:.\t]*?(?={_LABEL.pattern})|←.*", re.I | re.M)
 
 
 class Copy(NamedTuple):
@@ -28,7 +30,7 @@ class Copy(NamedTuple):
     threads: Strided
     values: Strided
     op: Op
-    vector: int | None  # where the text settles it
+    vector: int | None = None  # where the text settles it
     flipped: bool = False  # the tile's rows are its second axis
 
 
@@ -40,7 +42,7 @@ def read_copy(stated: Mapping[str, Any], tile: Tile, gpu: Hardware) -> Copy:
 
 def _printed(text: str, op: Op, tile: Tile) -> Copy:
     call = Call("copy", Given(tile.dtype, None, tile.major, None, NO_NAMES))
-    lead, *pieces = _LABEL.split(text)
+    lead, *pieces = _LABEL.split(_PREFIX.sub("", text))
     step, parts = len(DATA["copy"]) + 1, dict[str, str]()
     for at in range(0, len(pieces), step):
         label = next(name for name, match in zip(DATA["copy"], pieces[at:], strict=False) if match)
@@ -62,24 +64,39 @@ def _printed(text: str, op: Op, tile: Tile) -> Copy:
         stated = re.fullmatch(r"(\d{1,3})b", parts["type"])
         if (bits := int(stated[1]) if stated else call.element(parts["type"]).bits) != tile.dtype.bits:
             raise Problem("layout-type", bits=bits, dtype=tile.dtype.name, own=tile.dtype.bits)
-    high, wide = _tiler(call, value("tiler"))
-    threads, values = pair("tv")
+    (down, across), (threads, values) = _tiler(call, value("tiler")), pair("tv")
+    high, wide = down.size, across.size
     if algebra.cosize(algebra.joined([threads, values])) > high * wide:
         raise Problem("copy-outside", rows=high, cols=wide)
-    atom = _atom(pair("source"), pair("target"), op, tile) if parts.keys() >= {"source", "target"} else (op, None)
-    return Copy(high, wide, threads, values, *atom)
+    order = Strided.of((*down.modes, *((size, stride * high) for size, stride in across.modes)))
+    copy = Copy(high, wide, algebra.composed(order, threads), algebra.composed(order, values), op)
+    if parts.keys() >= {"source", "target"}:
+        op, vector = _atom(pair("source"), pair("target"), op, tile)
+        return copy._replace(op=op, vector=vector)
+    return _widest(copy, tile)
 
 
-def _tiler(call: Call, value: Value) -> tuple[int, int]:
-    sizes = []
-    for mode in value if isinstance(value, tuple) else (value,):
-        layout = cute.plain(call, mode) if isinstance(mode, Piece) else Strided(call.number(mode, 1), 1)
-        if layout.modes not in ((), ((layout.size, 1),)):
-            raise Problem("copy-tiler")
-        sizes.append(layout.size)
-    if len(sizes) not in (1, 2):
+def _widest(copy: Copy, tile: Tile) -> Copy:
+    """With no atom to say, a thread moves what it holds side by side, as far as that is aligned."""
+    unit = copy.high if (tile.major == "row") != copy.flipped else 1
+    (run, step), *others = copy.values.modes or ((1, unit),)
+    if step != unit or len(copy.op.widths) == 1:
+        return copy
+    steps = (stride // unit for _, stride in (*others, *copy.threads.modes))
+    vector = math.gcd(run, tile.dtype.fitting(16), *steps)
+    return copy._replace(vector=vector if vector > 1 else None)
+
+
+def _tiler(call: Call, value: Value) -> list[Strided]:
+    """Each of its modes may reorder its axis, but must cover it."""
+    given = value if isinstance(value, tuple) else (value,)
+    modes = [
+        cute.plain(call, each) if isinstance(each, Piece) else Strided(call.number(each, 1), 1) for each in given
+    ]
+    covering = (Strided.of(tuple(sorted(each.modes, key=lambda mode: mode[1]))) for each in modes)
+    if len(modes) not in (1, 2) or any(each.modes not in ((), ((each.size, 1),)) for each in covering):
         raise Problem("copy-tiler")
-    return (1, sizes[0]) if len(sizes) == 1 else (sizes[0], sizes[1])
+    return [Strided(1, 0), *modes][-2:]
 
 
 def _atom(source: list[Strided], target: list[Strided], op: Op, tile: Tile) -> tuple[Op, int | None]:
@@ -125,15 +142,13 @@ def _fragment(name: str, op: Op, tile: Tile, gpu: Hardware) -> Copy:
         )
         threads, values = Strided((high, 64 // max(high, 1)), (1, each * high)), Strided(each, high)
     else:
-        each, known = 4, m == n in (16, 32) and bits <= 32
+        known = m == n in (16, 32) and bits <= 32
         threads, values = Strided((n, 64 // max(n, 1)), (m, 4)), Strided((4, m * n // 256), (1, 8))
     if not known:
         raise Problem("fragment-shape", name=name, dtype=tile.dtype.name)
     # A matrix instruction moves stored rows, which settles which way round the tile is.
     flipped = (op.transposed == (tile.major == "row")) if op.lanes else bool(match[6])
-    adjacent = values(1) == (high if (tile.major == "row") != flipped else 1) and not op.widths
-    widest = min(each, tile.dtype.fitting(16))
-    return Copy(high, wide, threads, values, op, widest if adjacent and values.size > 1 else None, flipped)
+    return _widest(Copy(high, wide, threads, values, op, flipped=flipped), tile)
 
 
 def lanes_of(copy: Copy, tile: Tile, vector: int) -> tuple[int, int, dict[str, Expr]]:

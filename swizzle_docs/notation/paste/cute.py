@@ -154,6 +154,8 @@ def _axes(whole: Strided, notes: list[Note]) -> list[Strided]:
     if len(modes) == 1:
         return [Strided(1, 0), *modes]
     first = algebra.rank_modes(modes[0])
+    if len(first) > 1 and len(modes) > 2 and 2 * whole.size <= algebra.cosize(whole):
+        raise Problem("layout-part")
     # An operand of tcgen05 is ((rows, cols) of one instruction, more rows, more columns, stages).
     if len(first) == 2 and (len(modes) == 4 or (len(modes) == 3 and modes[1].shape == 1)):
         modes[:3] = [algebra.joined([*pair]) for pair in zip(first, modes[1:3], strict=True)]

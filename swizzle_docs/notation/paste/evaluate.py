@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from ...engine import Problem
+from ...engine import Problem, log2
+from ...engine.basics import ceil_div
 from ...engine.expression import INT_MAX
 from ..formula import constant
 from ..names import squash
 from . import cute, triton
 from .syntax import DATA, Item, Items, Statement, as_c, split
-from .values import Call, Given, Value
+from .values import Call, Given, Piece, Value
 
 _DOES: dict[str, Callable[..., Value]] = {
     "tuple": lambda _, *parts: parts,
     "same": lambda _, value: value,
+    "bytes": lambda call, name: ceil_div(call.element(name).bits, 8),
+    "bits": lambda call, name: call.element(name).bits,
+    "log": lambda call, value: log2(call.number(value, 1)),
     **cute.CALLS,
     **triton.CALLS,
 }
@@ -36,19 +40,28 @@ class Scope:
     def __init__(self, given: Given) -> None:
         self.given = given
         self.names: dict[str, Value] = {}
-        self.used: set[str] = set()
+        self.spare: list[str] = []  # the layouts that nothing has used yet
 
     def run(self, statement: Statement) -> Value:
         try:
             value = self.value(statement.items)
         except Problem as problem:
             value = problem
-        self.names[statement.name] = value
-        self.used.discard(statement.name)
+        if (name := statement.name) in self.given.let and isinstance(value, int | str | Problem):
+            own = constant(name, {}, self.given.let, -INT_MAX, INT_MAX)
+            if isinstance(value, int) and value != own:
+                raise Problem("layout-conflict", key=name, value=own, stated=value)
+            value = own
+        self.names[name] = value
+        self.spare += [name] * isinstance(value, Piece)
         return value
 
     def value(self, items: Items) -> Value:
         """Raises Problem."""
+        if len(branches := split(items, "if")) == 2 and len(rest := split(branches[1], "else")) == 2:
+            return self.value(
+                branches[0] if Call("if", self.given).number(self.value(rest[0]), -INT_MAX) else rest[1]
+            )
         if len(chain := split(items, "o")) > 1:
             return cute.composition(Call("o", self.given), *map(self.value, chain))
         if len(sides := split(items, ":")) == 2 and Item("?") not in items:
@@ -60,15 +73,17 @@ class Scope:
         first, last = items[0], items[-1]
         if len(items) == 1 and first.inside is not None:
             parts = self._tuple([self.value(part) for part in self._parts(first.inside)])
-            return parts[0] if first.text == "(" and len(parts) == 1 and isinstance(parts[0], int) else parts
-        if len(items) == 1 and re.fullmatch(r"#?[A-Za-z_]\w*|\d+x\d+x\w+|[1-9]\d*x[a-z]\w*", first.text):
+            return (
+                parts[0] if first.text == "(" and len(parts) == 1 and isinstance(parts[0], int | Piece) else parts
+            )
+        if len(items) == 1 and re.fullmatch(r"#?[A-Za-z_]\w*|[1-9]\d*x\w+", first.text):
             return self._named(first.text)
-        if len(items) == 2 and last.inside is not None and first.text not in ("sizeof", "min", "max", "int", "-"):
+        if len(items) == 2 and last.inside is not None and first.text not in ("min", "max", "int", "-"):
             return self._call(first.text, last.inside)
         return constant(as_c(self._numbered(items)), {}, self.given.let, -INT_MAX, INT_MAX)
 
     def _named(self, name: str) -> Value:
-        self.used.add(name)
+        self.spare = [each for each in self.spare if each != name]
         if isinstance(value := self.names.get(name, name), Problem):
             raise value
         return value
@@ -79,7 +94,7 @@ class Scope:
         for before, item in zip([Item(""), *items], items, strict=False):
             if item.inside is None:
                 value = self._named(item.text)
-            elif item.text == "<":
+            elif item.text == "<" or (item.text == "(" and _row("calls", before.text)):
                 value = self.value([found.pop() and before, item])
             else:
                 found += [Item(item.text, self._numbered(item.inside))] if item.inside else []

@@ -31,7 +31,16 @@ class Statement(NamedTuple):
 
 
 def tidied(text: str) -> str:
+    """Raises Problem where something would be lost."""
+    if not SYNTAX["uncommented"].search(text):
+        text = re.sub(r"^[ \t]*(?://|#)", "", text, flags=re.M)
+    if SYNTAX["folded"].search(text):
+        raise Problem("layout-folded")
     text = text if SYNTAX["python"].search(text) else re.sub("//.*", "", text)
+    owners: dict[str, str] = {}
+    for owner, name in SYNTAX["qualified"].findall(text):  # which are dropped
+        if owners.setdefault(name, owner) != owner:
+            raise Problem("layout-qualified", name=name, first=owners[name], second=owner)
     for old, new in _REWRITES:
         text = old.sub(new, text)
     return text

@@ -118,18 +118,21 @@ def _with_gaps(xor: Xor, gaps: Sequence[Sequence[int]]) -> Expr:
     return reduce(lambda a, b: Node("+", (a, b)), pads, packed)
 
 
+def _buffer(call: Call, dtype: Value, shape: Value, layout: Value, _: Value = None) -> Piece:
+    piece, element = call.piece(layout), call.element(dtype)
+    if not piece.build or piece.bits not in (0, element.bits):
+        raise call.wrong()
+    return replace(piece, sizes=call.numbers(shape), bits=element.bits, dtype=element.dtype)
+
+
 def _memory(call: Call, *parts: Value) -> Piece:
     """!ttg.memdesc<3x128x64xf16, #shared, #smem, mutable>"""
     if len(parts) < 2 or not (match := isinstance(parts[0], str) and SYNTAX["memory"].match(parts[0])):
         raise call.wrong()
-    piece, element, sizes = call.piece(parts[1]), call.element(match[2]), match[1].split("x")[:-1]
-    if not piece.build or piece.bits not in (0, element.bits):
-        raise call.wrong()
+    sizes = match[1].split("x")[:-1]
     if isinstance(parts[-1], str) and parts[-1][0].isdigit() and parts[-1].split("x")[-2:] != sizes[-2:]:
-        raise Problem("layout-unmodelled", name=parts[-1])  # a view of part of a larger buffer
-    return replace(
-        piece, sizes=tuple(call.number(size, 1) for size in sizes), bits=element.bits, dtype=element.dtype
-    )
+        raise Problem("layout-part")
+    return _buffer(call, match[2], tuple(sizes), parts[1])
 
 
 CALLS: dict[str, Callable[..., Piece]] = {
@@ -140,6 +143,7 @@ CALLS: dict[str, Callable[..., Piece]] = {
     "padded": _padded,
     "identity": lambda call, pairs, shape, order: _padded(call, pairs, None, shape, order),
     "memory": _memory,
+    "buffer": _buffer,
 }
 
 

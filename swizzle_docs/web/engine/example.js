@@ -83,7 +83,7 @@ export function readExample(data) {
     start,
     strides: pasted?.strides,
   });
-  return { keys, gpu, tile, swizzle, defined, pasted };
+  return { keys, gpu, tile, swizzle, defined, pasted, said };
 }
 
 /** @type {(example: Example) => Data} A copy to edit: without `expect`, which any edit would turn into an error. */

@@ -20,11 +20,11 @@ export function axes({ inner, outer, panel, pitch, strides, major }) {
 }
 
 /** @type {(example: Example, tile: Tile, swizzle: Fix["swizzle"]) => Data} Null removes a key. */
-export function keysFor({ keys, pasted, tile: own }, tile, swizzle) {
+export function keysFor({ keys, pasted, said, tile: own }, tile, swizzle) {
   const { dtype, rows, cols, start, major, panel, inner, padding, strides } = tile;
   const stated = Object.entries({ dtype, shape: [rows, cols], start, major: major !== "row" && major });
   return {
-    ...Object.fromEntries(["layout", "unit"].filter((key) => key in keys).map((key) => [key, null])),
+    ...Object.fromEntries(["layout", "unit"].filter((key) => said.includes(key)).map((key) => [key, null])),
     ...Object.fromEntries(stated.filter(([key, value]) => pasted && value && !keys[key])),
     ...(strides && { layout: axes(tile).map(printed).join(":") }),
     ...((panel !== inner || own.panel !== inner) && { panel }),

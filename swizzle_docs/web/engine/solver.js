@@ -72,6 +72,9 @@ export class Solver {
   auto = once(() => (this.tile.padding ? this.#tripleOn(new Search(this.tile, this.#demands)) : this.triple()));
   #paddings = once(() => paddings(this.bare, this.#demands).filter((each) => !(each && this.needsTma)));
   padding = once(() => leastPadding(this.bare, this.#demands, this.#paddings()));
+  #isHuge = once(
+    () => !this.search().exact && sum(this.#accesses, ({ lanes }) => lanes.length) > model.search.huge,
+  );
   /** The best of each kind, best first. */
   found = once(() => (this.needsTma ? this.box() : this.#all()));
 
@@ -108,7 +111,7 @@ export class Solver {
     const triples = this.#better("triple", bare, this.triple());
     const narrow = Math.min(bare.inner & -bare.inner, this.#gpu.line / bare.size);
     for (const panel of new Set([bare.inner, ...(narrow > 1 && bare.outer > 1 ? [narrow] : [])])) {
-      if ((!bare.strides && panel === bare.panel) || settled(triples)) continue;
+      if ((!bare.strides && panel === bare.panel) || this.#isHuge() || settled(triples)) continue;
       const search = new Search(panelled(bare, panel), sample);
       searches.push(search);
       triples.push(
@@ -131,7 +134,7 @@ export class Solver {
       if (bases)
         xors.push(...this.#better("xor", search.tile, bases.length ? { bases } : null, [...found, ...xors]));
     }
-    for (const box of this.box()) {
+    for (const box of this.#isHuge() ? [] : this.box()) {
       const same = found.some(({ layout }) =>
         layout.offsets.every((offset, at) => offset === box.layout.offsets[at]),
       );
@@ -189,6 +192,7 @@ export class Solver {
     const order = least && among.includes(least) ? [least] : ranked(bare, this.#demands, among);
     const unswizzled = found.filter((fix) => fix.kind === "triple" && !fix.swizzle);
     const alone = this.#better("padding", padded(bare, order[0]), null, unswizzled);
+    if (this.#isHuge()) return alone;
     const settled = [...found, ...alone].some((fix) => this.isUnbeatable(fix.costs));
     /** @type {{total: number, tile: Tile, swizzle: Data}[]} */
     const priced = [];

@@ -59,7 +59,7 @@
 /** @typedef {Record<"lane" | "element" | "address" | "bank" | "phase" | "wavefront", number> & {collides: boolean}} Turn */
 /** @typedef {{layout: Layout, rule: Rule, turns: Turn[], costliest: Turn[], wavefronts: number, ideal: number}} Schedule */
 
-/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated, defined: Let, pasted?: Pasted}} Example */
+/** @typedef {{keys: Data, gpu: Hardware, tile: Tile, swizzle: Stated, defined: Let, pasted?: Pasted, said: string[]}} Example */
 /** @typedef {Instructions & {cost: Cost, plain: Cost | null, shown: number}} AccessResult */
 /** @template T @typedef {{value?: T, whyNot?: string}} Spelling */
 /** @typedef {{elements: Spelling<Triple>, bytes: Spelling<Triple>, tma: Spelling<string>, triton: Spelling<Shared>}} Spellings */

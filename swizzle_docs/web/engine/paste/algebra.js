@@ -24,7 +24,7 @@ export function modesOf([shape, stride]) {
 }
 
 /** @type {(modes: Modes) => Strided} */
-const stridedOf = (modes) =>
+export const stridedOf = (modes) =>
   modes[1] ? joined(modes.map(([size, stride]) => [size, stride])) : [modes[0]?.[0] ?? 1, modes[0]?.[1] ?? 0];
 
 /** @type {(layout: Strided) => Strided[]} */

@@ -7,7 +7,7 @@ import { parse } from "../formula.js";
 import { operation } from "../names.js";
 import { Problem } from "../problems.js";
 import { offsetIn } from "../tile.js";
-import { cosize, joined, modesOf, rankModes, sizeOf } from "./algebra.js";
+import { composed, cosize, joined, modesOf, rankModes, sizeOf, stridedOf } from "./algebra.js";
 import { plain } from "./cute.js";
 import { Scope } from "./evaluate.js";
 import { bracketed, tidied } from "./syntax.js";
@@ -32,7 +32,8 @@ function printed(text, op, tile) {
     String.raw`\b(?:${labels.map((each) => `(${model.pasting.copy[each]})`).join("|")})\b\s*[:=]?`,
     "i",
   );
-  const [[lead, ...pieces], parts] = [text.split(label), /** @type {Data} */ ({})];
+  const prefix = new RegExp(String.raw`^[\w /#:.\t]*?(?=${label.source})|←.*`, "gim");
+  const [[lead, ...pieces], parts] = [text.replace(prefix, "").split(label), /** @type {Data} */ ({})];
   while (pieces.length) {
     const found = pieces.splice(0, labels.length + 1);
     const name = labels[found.findIndex(Boolean)];
@@ -51,23 +52,36 @@ function printed(text, op, tile) {
   const bits =
     "type" in parts ? Number(parts.type.match(/^(\d{1,3})b$/)?.[1] ?? call.element(parts.type).bits) : own;
   if (bits !== own) throw new Problem("layout-type", { bits, dtype: tile.dtype, own });
-  const sizes = [value("tiler")].flat().map((mode) => {
-    const layout = isPiece(mode) ? plain(call, mode) : joined([[call.number(mode, 1), 1]]);
-    if (modesOf(layout).some(([, stride], number) => number || stride !== 1)) throw new Problem("copy-tiler");
-    return sizeOf(layout);
-  });
-  if (![1, 2].includes(sizes.length)) throw new Problem("copy-tiler");
-  const [[high, wide], [threads, values]] = [[1, ...sizes].slice(-2), pair("tv")];
-  if (cosize(joined([threads, values])) > high * wide)
-    throw new Problem("copy-outside", { rows: high, cols: wide });
-  return {
-    high,
-    wide,
-    threads,
-    values,
-    op,
-    ...("source" in parts && "target" in parts && atom(pair("source"), pair("target"), op, tile)),
-  };
+  const modes = [value("tiler")]
+    .flat()
+    .map((mode) => (isPiece(mode) ? plain(call, mode) : stridedOf([[call.number(mode, 1), 1]])));
+  const covers = (/** @type {Strided} */ mode) =>
+    modesOf(stridedOf(modesOf(mode).sort((a, b) => a[1] - b[1]))).every(
+      ([, stride], number) => !number && stride === 1,
+    );
+  if (![1, 2].includes(modes.length) || !modes.every(covers)) throw new Problem("copy-tiler");
+  const [[down, across], tv] = [[stridedOf([]), ...modes].slice(-2), pair("tv")];
+  const [high, wide] = [down, across].map(sizeOf);
+  if (cosize(joined(tv)) > high * wide) throw new Problem("copy-outside", { rows: high, cols: wide });
+  const order = stridedOf([...modesOf(down), ...modesOf(across).map(([size, stride]) => [size, stride * high])]);
+  const [threads, values] = tv.map((each) => composed(order, each));
+  const copy = { high, wide, threads, values, op };
+  return "source" in parts && "target" in parts
+    ? { ...copy, ...atom(pair("source"), pair("target"), op, tile) }
+    : widest(copy, tile);
+}
+
+/** @type {(copy: Copy, tile: Tile) => Copy} With no atom to say, a thread moves what it holds side by side, if aligned. */
+function widest(copy, { major, size }) {
+  const unit = (major === "row") !== Boolean(copy.flipped) ? copy.high : 1;
+  const [[run, step] = [1, unit], ...others] = modesOf(copy.values);
+  const sizes = [...others, ...modesOf(copy.threads)].reduce(
+    (all, [, stride]) => all | div(stride, unit),
+    run | (16 / size),
+  );
+  return step === unit && copy.op.widths.length !== 1 && sizes % 2 === 0
+    ? { ...copy, vector: sizes & -sizes }
+    : copy;
 }
 
 /** @type {(source: Strided[], target: Strided[], op: Op, tile: Tile) => Partial<Copy>} */
@@ -152,18 +166,9 @@ function fragment(name, op, tile, gpu) {
     ];
   }
   if (!known) throw new Problem("fragment-shape", { name, dtype: tile.dtype });
-  const [threads, values] = modes.map((list) => joined(list.map(([size, stride]) => [size, stride])));
+  const [threads, values] = modes.map(stridedOf);
   const flipped = op.lanes ? op.name.endsWith("trans") === (tile.major === "row") : Boolean(rest[4]);
-  const adjacent = at(values, 1) === ((tile.major === "row") !== flipped ? high : 1) && !op.widths.length;
-  return {
-    high,
-    wide,
-    threads,
-    values,
-    op,
-    flipped,
-    ...(adjacent && sizeOf(values) > 1 && { vector: Math.min(each, 16 / tile.size) }),
-  };
+  return widest({ high, wide, threads, values, op, flipped }, tile);
 }
 
 /** @type {(copy: Copy, tile: Tile, vector: number) => {threads: number, steps: number, index: Record<string, Expr>}} */

@@ -9,7 +9,18 @@ import { axes, printed } from "../restate.js";
 import { tripleText } from "../text.js";
 import { makeTile } from "../tile.js";
 import { fields } from "../xor.js";
-import { checked, composed, joined, modesOf, ordered, rankModes, rowMajor, sizeOf, tiled } from "./algebra.js";
+import {
+  checked,
+  composed,
+  cosize,
+  joined,
+  modesOf,
+  ordered,
+  rankModes,
+  rowMajor,
+  sizeOf,
+  tiled,
+} from "./algebra.js";
 import { isPiece } from "./values.js";
 
 const [LEFT, RIGHT] = [
@@ -145,6 +156,7 @@ function axesOf(whole, notes) {
   const modes = rankModes(whole);
   if (modes.length === 1) return [[1, 0], ...modes];
   const first = rankModes(modes[0]);
+  if (first.length > 1 && modes.length > 2 && 2 * sizeOf(whole) <= cosize(whole)) throw new Problem("layout-part");
   if (first.length === 2 && (modes.length === 4 || (modes.length === 3 && modes[1][0] === 1))) {
     modes.splice(0, 3, ...first.map((part, at) => joined([part, modes[at + 1]])));
     notes.push(["mma-modes", { rows: sizeOf(modes[0]), cols: sizeOf(modes[1]) }]);

@@ -1,7 +1,7 @@
 // Statements, worked out in order.
 /** @import {Item, Statement} from "./syntax.js" */
 /** @import {Calls, Given} from "./values.js" */
-import { model } from "../basics.js";
+import { log2, model } from "../basics.js";
 import { INT_MAX } from "../expression.js";
 import { constant } from "../formula.js";
 import { squash } from "../names.js";
@@ -9,10 +9,18 @@ import { Problem, problemsOf } from "../problems.js";
 import * as cute from "./cute.js";
 import { asC, split } from "./syntax.js";
 import * as triton from "./triton.js";
-import { Call } from "./values.js";
+import { Call, isPiece } from "./values.js";
 
 /** @type {Calls} */
-const DOES = { tuple: (_, ...parts) => parts, same: (_, value) => value, ...cute.CALLS, ...triton.CALLS };
+const DOES = {
+  tuple: (_, ...parts) => parts,
+  same: (_, value) => value,
+  bytes: (call, name) => Math.ceil(call.element(name).bits / 8),
+  bits: (call, name) => call.element(name).bits,
+  log: (call, value) => log2(call.number(value, 1)),
+  ...cute.CALLS,
+  ...triton.CALLS,
+};
 
 /** @type {(value: unknown) => unknown[]} With each list before its parts. */
 const leaves = (value) => [value, ...(Array.isArray(value) ? value.flatMap(leaves) : [])];
@@ -40,7 +48,8 @@ const partsOf = (items) =>
 /** A statement's fault is thrown only where its name is used. */
 export class Scope {
   #names = new Map();
-  used = new Set();
+  /** @type {string[]} The layouts that nothing has used yet. */
+  spare = [];
 
   /** @param {Given} given */
   constructor(given) {
@@ -55,7 +64,14 @@ export class Scope {
       problemsOf(error);
       this.#names.set(name, error);
     }
-    this.used.delete(name);
+    const [stated, { defined }] = [this.#names.get(name), this.given];
+    if (isPiece(stated)) this.spare.push(name);
+    else if (defined.has(name) && !Array.isArray(stated)) {
+      const value = constant(name, {}, defined, -INT_MAX, INT_MAX);
+      if (typeof stated === "number" && stated !== value)
+        throw new Problem("layout-conflict", { key: name, value, stated });
+      this.#names.set(name, value);
+    }
     return this.#names.get(name);
   }
 
@@ -63,6 +79,10 @@ export class Scope {
   value(whole) {
     const [chain, sides, items] = [split(whole, "o"), split(whole, ":"), [...whole]];
     const values = (/** @type {Item[][]} */ parts) => parts.map((part) => this.value(part));
+    const branches = split(whole, "if");
+    const rest = branches.length === 2 ? split(branches[1], "else") : [];
+    if (rest.length === 2)
+      return this.value(new Call("if", this.given).number(this.value(rest[0]), -INT_MAX) ? branches[0] : rest[1]);
     if (chain.length > 1) return DOES.composition(new Call("o", this.given), ...values(chain));
     if (sides.length === 2 && !items.some(({ text }) => text === "?"))
       return DOES.layout(new Call(":", this.given), ...values(sides));
@@ -72,10 +92,12 @@ export class Scope {
     const [{ text, inside }, second, third] = items;
     if (inside && !second) {
       const parts = bounded(values(partsOf(inside)));
-      return text === "(" && parts.length === 1 && typeof parts[0] === "number" ? parts[0] : parts;
+      return text === "(" && parts.length === 1 && (typeof parts[0] === "number" || isPiece(parts[0]))
+        ? parts[0]
+        : parts;
     }
-    if (!second && /^(#?[A-Za-z_]\w*|\d+x\d+x\w+|[1-9]\d*x[a-z]\w*)$/.test(text)) return this.#named(text);
-    if (second?.inside && !third && !["sizeof", "min", "max", "int", "-"].includes(text))
+    if (!second && /^(#?[A-Za-z_]\w*|[1-9]\d*x\w+)$/.test(text)) return this.#named(text);
+    if (second?.inside && !third && !["min", "max", "int", "-"].includes(text))
       return this.#call(text, second.inside);
     return constant(asC(this.#numbered(items)), {}, this.given.defined, -INT_MAX, INT_MAX);
   }
@@ -83,7 +105,7 @@ export class Scope {
   /** @param {string} name */
   #named(name) {
     const value = this.#names.get(name) ?? name;
-    this.used.add(name);
+    this.spare = this.spare.filter((each) => each !== name);
     if (value instanceof Error) throw value;
     return value;
   }
@@ -92,7 +114,7 @@ export class Scope {
   #numbered(items) {
     const found = [];
     for (const [at, { text, inside }] of items.entries()) {
-      if (inside && text !== "<") {
+      if (inside && text !== "<" && !(text === "(" && rowOf("calls", items[at - 1]?.text ?? ""))) {
         if (inside.length) found.push({ text, inside: this.#numbered(inside) });
         continue;
       }

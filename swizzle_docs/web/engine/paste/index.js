@@ -21,6 +21,7 @@ function readLayout(written, given) {
   const text = tidied(written);
   const [found, scope] = [statements(text), new Scope(given)];
   if (matches("function", text)) return asFunction(found, given);
+  if (matches("returns", written)) throw new Problem("layout-function");
   const values = found.map((each) => ({ name: each.name, piece: scope.run(each) }));
   const layouts = values.filter(({ piece }) => isPiece(piece) || piece instanceof Error);
   const { name, piece } = layouts.at(-1) ?? values.at(-1) ?? {};
@@ -32,9 +33,8 @@ function readLayout(written, given) {
   const own = model.types.bits[dtype];
   if (piece.bits && piece.bits !== own) throw new Problem("layout-type", { bits: piece.bits, dtype, own });
   const pasted = piece.build ? triton.lower(piece, given) : cute.lower(piece, given, dtype);
-  const passed = layouts.slice(0, -1).filter((each) => isPiece(each.piece) && !scope.used.has(each.name));
-  const [others, notes] = [passed.map((each) => each.name || "…").join(", "), pasted.notes ?? []];
-  if (others) notes.unshift(["passed-over", { name, others }]);
+  const [others, notes] = [scope.spare.slice(0, -1).filter(Boolean).join(", "), pasted.notes ?? []];
+  if (scope.spare.length > 1) notes.unshift(["passed-over", { name, others }]);
   return { ...pasted, keys: { ...pasted.keys, dtype }, notes };
 }
 

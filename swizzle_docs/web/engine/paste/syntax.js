@@ -13,12 +13,19 @@ export const matches = (name, text) =>
   text.match(new RegExp(model.pasting.syntax[name], name === "token" ? "gmu" : "m"));
 
 /** @type {(text: string) => string} */
-export const tidied = (text) =>
-  model.pasting.syntax.rewrites.reduce(
-    (/** @type {string} */ rest, /** @type {string[]} */ [old, fresh]) =>
-      rest.replace(new RegExp(old, "gm"), fresh),
-    matches("python", text) ? text : text.replace(/\/\/.*/g, ""),
-  );
+export function tidied(written) {
+  let text = matches("uncommented", written) ? written : written.replace(/^[ \t]*(\/\/|#)/gm, "");
+  if (matches("folded", text)) throw new Problem("layout-folded");
+  if (!matches("python", text)) text = text.replace(/\/\/.*/g, "");
+  const [{ qualified, rewrites }, owners] = [model.pasting.syntax, new Map()];
+  for (const [, second, name] of text.matchAll(new RegExp(qualified, "g"))) {
+    const first = owners.get(name) ?? second;
+    if (first !== second) throw new Problem("layout-qualified", { name, first, second });
+    owners.set(name, second);
+  }
+  for (const [old, fresh] of rewrites) text = text.replace(new RegExp(old, "gm"), fresh);
+  return text;
+}
 
 /** @type {(text: string) => Item[]} Line ends are kept only outside all brackets. */
 export function bracketed(text) {

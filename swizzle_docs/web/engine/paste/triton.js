@@ -89,6 +89,13 @@ function padded(call, pairs, bases = [], shape = undefined, order = undefined) {
   return { build, sizes: shape === undefined ? spanned : call.numbers(shape) };
 }
 
+/** @type {(call: Call, type: unknown, shape: unknown, layout: unknown) => Piece} */
+function buffer(call, type, shape, layout) {
+  const [piece, element] = [call.piece(layout), call.element(type)];
+  if (!piece.build || (piece.bits ?? element.bits) !== element.bits) throw call.wrong();
+  return { ...piece, ...element, sizes: call.numbers(shape) };
+}
+
 /** @type {Calls} */
 export const CALLS = {
   swizzled(call, ...given) {
@@ -121,19 +128,14 @@ export const CALLS = {
   linear: (call, bases) => padded(call, [], bases),
   padded,
   identity: (call, pairs, shape, order) => padded(call, pairs, [], shape, order),
+  buffer,
   memory(call, ...parts) {
     const match = parts.length > 1 && typeof parts[0] === "string" && matches("memory", parts[0]);
     if (!match) throw call.wrong();
-    const [piece, element, sizes, last] = [
-      call.piece(parts[1]),
-      call.element(match[2]),
-      match[1].split("x").slice(0, -1),
-      parts.at(-1),
-    ];
-    if (!piece.build || (piece.bits ?? element.bits) !== element.bits) throw call.wrong();
+    const [sizes, last] = [match[1].split("x").slice(0, -1), parts.at(-1)];
     if (typeof last === "string" && /^\d/.test(last) && `${last.split("x").slice(-2)}` !== `${sizes.slice(-2)}`)
-      throw new Problem("layout-unmodelled", { name: last });
-    return { ...piece, ...element, sizes: sizes.map((size) => call.number(size, 1)) };
+      throw new Problem("layout-part");
+    return buffer(call, match[2], sizes, parts[1]);
   },
 };
 
