@@ -115,7 +115,7 @@ def _print_tile(analysis: Analysis, result: dict[str, Any]) -> None:
         console.print(f"Note ({note['code']}): {note['message']}")
     for line in story.advice(analysis, say):
         console.print(line, soft_wrap=True)
-    console.print(f"\n{say('fix.heading')}\n" * bool(analysis.fixes), end="")
+    console.print(f"\n{fixes.lead(analysis, say)}\n" * bool(analysis.fixes), end="")
     for number, fix in enumerate(analysis.fixes, 1):
         console.print(f"{number}. {fixes.summary(fix, say)}")
         for line in [*fixes.written(analysis, fix), f"# {c_expression(fix.layout)}"]:

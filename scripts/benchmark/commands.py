@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from .measure import CLI, ROOT, SOLVER_CASE, Row, example_file, median, run
+from .measure import CLI, ROOT, SOLVER_CASES, Row, example_file, median, run, slowest
 
 _RIVAL = """
 from tensor_layouts import Layout, Swizzle
@@ -45,18 +45,28 @@ def analysis(folder: Path) -> Iterator[Row]:
     yield Row("analysis: time for 16 times the elements", large / small, 20, f"{small:.3f} s, {large:.3f} s")
 
 
+def _scattered(count: int, vectors: list[int], steps: int) -> list[dict[str, object]]:
+    """Every instruction differs from every other, so none can stand for the rest."""
+    offset = "((tid * 1103 + step * 977 + {}) * (tid % 61 + step % 127 + 1) + (tid * tid >> 3)) % {} * {}"
+    return [
+        {"offset": offset.format(n, count // vector, vector), "vector": vector, "threads": 1024, "steps": steps}
+        for n, vector in enumerate(vectors)
+    ]
+
+
 def solver(folder: Path) -> Iterator[Row]:
-    yield Row("solver, Python: 128x128, three accesses, ms", 1000 * _seconds_in_process(folder, SOLVER_CASE), 100)
+    times = {name: 1000 * _seconds_in_process(folder, case) for name, case in SOLVER_CASES.items()}
+    yield slowest("solver, Python: 128x128, three accesses, ms", times, 100)
     sweeps = [{"pattern": "row", "op": "store"}, {"pattern": "column"}, {"lanes": [8, 4]}, {"lanes": [2, 16]}]
-    largest = {"dtype": "half", "shape": [1024, 1024]}
-    done = run(CLI, "analyze", example_file(folder, largest | {"accesses": sweeps}))
-    yield Row("solver, Python: largest file, sweeps, s", done.seconds, 10, f"{done.megabytes:.0f} MB")
-    # Every instruction differs from every other, so none can stand for the rest.
-    scattered = "(tid * (tid + step * 2 + {}) * 5 + step * 977) % 1048573"
-    accesses = [{"offset": scattered.format(n), "threads": 1024, "steps": 1024} for n in range(4)]
-    worst = run(CLI, "analyze", example_file(folder, largest | {"accesses": accesses}))
-    detail = f"{worst.megabytes:.0f} MB, {worst.output.count('Searching')} progress lines"
-    yield Row("solver, Python: largest file, scattered, s", worst.seconds, 60, detail)
+    whole, padded = {"shape": [1024, 1024]}, {"shape": [1000, 992], "padding": 32, "swizzle": "auto"}
+    files: dict[str, Mapping[str, object]] = {
+        "sweeps": {**whole, "dtype": "half", "accesses": sweeps},
+        "scattered": {**whole, "dtype": "char", "swizzle": "auto", "accesses": _scattered(1 << 20, [1], 4096)},
+        "32 accesses": {**padded, "dtype": "half", "accesses": _scattered(992000, [1, 2, 4, 8] * 8, 128)},
+        "64 lanes": {**padded, "gpu": "gfx950", "dtype": "fp4", "accesses": _scattered(992000, [2, 32], 4096)},
+    }
+    times = {name: median(3, CLI, "analyze", example_file(folder, data)).seconds for name, data in files.items()}
+    yield slowest("solver, Python: largest files, s", times, 5)
 
 
 def limits(folder: Path) -> Iterator[Row]:
@@ -73,6 +83,6 @@ def limits(folder: Path) -> Iterator[Row]:
     for name, text in files.items():
         (folder / "bad.yaml").write_text(text, "utf-8")
         runs[name] = run(CLI, "check", folder / "bad.yaml", status=1)
-    slowest = max(runs, key=lambda name: runs[name].seconds)
-    yield Row("refusing input past a limit: slowest, s", runs[slowest].seconds, 1, slowest)
+    worst = max(runs, key=lambda name: runs[name].seconds)
+    yield Row("refusing input past a limit: slowest, s", runs[worst].seconds, 1, worst)
     yield Row("refusing input past a limit: peak MB", max(each.megabytes for each in runs.values()), 200)

@@ -12,11 +12,15 @@ from tempfile import TemporaryFile
 
 ROOT = Path(__file__).parents[2]
 CLI = Path(sys.executable).with_name("swizzle-docs")
-SOLVER_CASE = {
-    "dtype": "float",
-    "shape": [128, 128],
-    # No swizzle frees all three, so the search cannot stop early.
-    "accesses": [{"pattern": "row", "op": "store", "vector": 4}, {"pattern": "column"}, {"lanes": [8, 4]}],
+_COLUMN, _DIAGONAL = {"pattern": "column"}, {"row": "lane", "col": "(lane * 3 + step) % 128", "steps": 128}
+# No triple frees any of these, so no search stops early.
+SOLVER_CASES = {
+    name: {"dtype": dtype, "shape": [128, 128], "accesses": accesses}
+    for name, dtype, accesses in (
+        ("mixed widths", "float", [{"pattern": "row", "op": "store", "vector": 4}, _COLUMN, {"lanes": [8, 4]}]),
+        ("general XOR", "half", [{"pattern": "row", "op": "store"}, _COLUMN, {"lanes": [8, 4]}]),
+        ("a diagonal", "float", [_DIAGONAL, _COLUMN, {"lanes": [2, 16]}]),
+    )
 }
 
 
@@ -64,3 +68,7 @@ def median(times: int, *command: object, cwd: Path = ROOT) -> Run:
 def example_file(folder: Path, data: Mapping[str, object], name: str = "example") -> Path:
     (path := folder / f"{name}.yaml").write_text(json.dumps(data))
     return path
+
+
+def slowest(name: str, times: Mapping[str, float], target: float) -> Row:
+    return Row(name, max(times.values()), target, ", ".join(f"{case} {time:.3g}" for case, time in times.items()))

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from playwright.sync_api import Page
 
 from .browser import browsing, gzipped_kb, loaded, slide, timed
-from .measure import SOLVER_CASE, Row
+from .measure import SOLVER_CASES, Row, slowest
 
 _SOLVE = """async (data) => {
   const load = (name) => import(new URL(`../assets/swizzle/engine/${name}.js`, location.href));
@@ -54,8 +54,8 @@ def playground(folder: Path) -> Iterator[Row]:
             times = [time for _ in range(3) for time in timed(page, action)]
             slow, detail = statistics.quantiles(times, n=10)[-1], f"median {statistics.median(times):.1f}"
             yield Row(f"playground: {name} on 128x128, p90 ms", slow, 16, detail)
-        solver = page.evaluate(_SOLVE, SOLVER_CASE)
-        yield Row("solver, JavaScript: 128x128, three accesses, ms", solver, 100, "first call")
+        solved = {name: page.evaluate(_SOLVE, case) for name, case in SOLVER_CASES.items()}
+        yield slowest("solver, JavaScript: 128x128, three accesses, ms", solved, 100)
         page.close()
 
         yield Row("playground: longest pause on 1024x1024, ms", _longest_pause(opened(_LARGEST)), 100)

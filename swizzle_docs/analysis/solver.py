@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data import LIMITS
 from ..engine import Cost, Hardware, Instructions, Ints, Layout, Problem, Tile, Triple, Xor, place
+from ..engine.basics import is_power_of_two
 from ..engine.cost import cost, cost_if_legal
 from ..engine.layout import offsets_under
 from ..engine.solve import padding
@@ -105,6 +106,10 @@ class Solver:
         return [each for each in padding.paddings(self.bare, self._demands) if not (each and self.needs_tma)]
 
     @cached_property
+    def _least_padding(self) -> int | None:
+        return padding.least_padding(self.bare, self._demands, self._paddings)
+
+    @cached_property
     def _under_triple(self) -> tuple[Layout, list[Cost | None]]:
         layout = place(self.bare, self.triple and self.triple.xor())
         return layout, [cost_if_legal(layout, each) for each in self.accesses]
@@ -112,10 +117,8 @@ class Solver:
     @cached_property
     def suggestion(self) -> Suggestion:
         """What the best triple achieves on the unpadded tile, and what padding alone would."""
-        (layout, costs), least = (
-            self._under_triple,
-            padding.least_padding(self.bare, self._demands, self._paddings),
-        )
+        (layout, costs), least = self._under_triple, self._least_padding
+        least = None if least and self.bare.strides else least  # that is another way to store the tile
         waste = [each.conflicts if each else np.inf for each in costs]
         return Suggestion(
             triple=self.triple,
@@ -140,6 +143,8 @@ class Solver:
                 triple = best_triple(search, into_banks(search.tile, self.gpu.line))
                 triples += self._better("triple", search.tile, triple and triple._asdict(), triples)
         found, xors = triples[-1:], list[Fix]()
+        if is_power_of_two(self.bare.count) and self.bare.storage == self.bare.count:
+            searches = [self.search]  # other panels are then just one more XOR
         for search in searches:
             enough = search.ideal + self._excess if search is self.search and search.exact else 0
             if not self._is_settled(found + xors) and (xor := best_xor(search, enough)):
@@ -196,7 +201,7 @@ class Solver:
         among = [each for each in self._paddings if each and self.bare.padded(each).storage <= LIMITS["elements"]]
         if self.tile.count == self.tile.panel or not among:
             return []
-        least, own = self.suggestion.padding, self.tile.padding
+        least, own = self._least_padding, self.tile.padding
         order = [least] if least in among and least else padding.ranked(self.bare, self._demands, among)
         unswizzled = [fix for fix in found if fix.kind == "triple" and not fix.swizzle]
         alone = self._better("padding", self.bare.padded(order[0]), None, unswizzled)

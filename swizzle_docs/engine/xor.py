@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .basics import Number, log2
+from .basics import Number
 
 
 class Xor:
@@ -42,13 +42,16 @@ def reduced(value: int, basis: Mapping[int, int]) -> int:
 
 def inverse(bases: Sequence[int]) -> tuple[int, ...]:
     """The bases of the map that undoes these. Empty where they are not one-to-one on their own bits."""
-    size, basis = len(bases), dict[int, int]()
-    for bit, base in enumerate(bases):
-        row = reduced(base << size | 1 << bit, basis)  # the low half records what has been XORed in
-        if not size <= log2(row) < 2 * size:
+    size = len(bases)
+    rows = [base << size | 1 << bit for bit, base in enumerate(bases)]  # the low half records what is XORed in
+    for bit in range(size):
+        mark = 1 << size + bit
+        if (at := next((n for n in range(bit, size) if rows[n] & mark), None)) is None:
             return ()
-        basis[log2(row)] = row
-    return tuple(reduced(1 << size + bit, basis) for bit in range(size))
+        pivot, rows[at] = rows[at], rows[bit]
+        rows = [row ^ pivot if row & mark else row for row in rows]
+        rows[bit] = pivot
+    return tuple(row % (1 << size) for row in rows) if max(bases, default=0) < 1 << size else ()
 
 
 class Triple(NamedTuple):

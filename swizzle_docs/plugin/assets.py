@@ -29,7 +29,7 @@ SCRIPT = f"{ASSETS}/site.js"
 # Comments, types among them, and indentation are a third of what a reader would download.
 _COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
-_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires"}
+_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires", "note"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
 _BUILD_ONLY |= {"solver", "form", "kernel", "doubt", "remark"}
 
@@ -50,7 +50,7 @@ def browser_data(say: Words) -> dict[str, Any]:
         "language": say.language,
         "words": {key: text for key, text in say.entries.items() if is_said(key)},
         "keys": {name: {key: _unexplained(keys[key]) for key in keys} for name, keys in FORMAT["keys"].items()},
-        "gpus": {name: table(f"gpus/{name}") for name in gpus.NAMES},
+        "gpus": {name: _in_one_language(table(f"gpus/{name}"), say) for name in gpus.NAMES},
         "operations": table("operations"),
         "types": table("types") | {"bits": BITS},
         "pasting": table("pasting"),
@@ -60,6 +60,10 @@ def browser_data(say: Words) -> dict[str, Any]:
         "firstLightTone": palette.FIRST_LIGHT_TONE,
         "maxLabelled": tiles.MAX_LABELLED,
     }
+
+
+def _in_one_language(gpu: dict[str, Any], say: Words) -> dict[str, Any]:
+    return gpu | {"doubts": [doubt | {"says": say.translated(doubt["says"])} for doubt in gpu.get("doubts", [])]}
 
 
 def _unexplained(key: dict[str, object]) -> dict[str, object]:

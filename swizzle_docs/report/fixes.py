@@ -41,6 +41,16 @@ def written(analysis: Analysis, fix: Fix) -> list[str]:
     return [f"{key}: {_flow(value)}" for key, value in keys.items() if not (idle and key == "swizzle")]
 
 
+def is_restored(analysis: Analysis, fix: Fix) -> bool:
+    """Whether it is a triple, or none, on other panels or strides than the tile's own."""
+    return fix.kind == "triple" and fix.layout.tile != analysis.solver.bare
+
+
+def lead(analysis: Analysis, say: Words) -> str:
+    which = say("fix.usable") if analysis.unusable else say("fix.better", total=analysis.total)
+    return say.join([which, say("fix.how")])
+
+
 def outlook(analysis: Analysis, say: Words) -> str:
     """Whether the conflicts can go. It says that no layout exists only where that is proved."""
     if analysis.conflict_free and not analysis.unusable:
@@ -48,7 +58,11 @@ def outlook(analysis: Analysis, say: Words) -> str:
     solver, best = analysis.solver, next(iter(analysis.fixes), None)
     if best and best.conflict_free:
         said = solver.needs_tma or solver.suggestion.conflict_free or best.kind == "padding"
-        return "" if said else say("fix.beyond", name=name(best, say))
+        return (
+            ""
+            if said
+            else say("fix.restored" if is_restored(analysis, best) else "fix.beyond", name=name(best, say))
+        )
     if solver.needs_tma and not solver.found:
         return say("fix.no-box")
     if not (floor := solver.floor):

@@ -46,7 +46,9 @@ def advice(analysis: Analysis, say: Words) -> list[str]:
     in_doubt = any(note.code in ("counted-twice", "looks-like-bytes") for note in analysis.notes)
     caveats = {"advice.index": rewrites, "advice.misread": in_doubt}
     lines = [say("advice.tma")] if analysis.solver.needs_tma else _advice(analysis, say)
+    restored = not analysis.solver.needs_tma and any(fixes.is_restored(analysis, fix) for fix in analysis.fixes)
     return [
+        *[say("advice.as-stored")] * restored,
         *lines,
         *filter(None, [fixes.outlook(analysis, say)]),
         *(say(key) for key, holds in caveats.items() if holds),

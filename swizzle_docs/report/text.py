@@ -110,7 +110,8 @@ def suggestion_lines(analysis: Analysis, say: Words) -> list[str]:
     if not analysis.solver.search.exact and swizzle in ("free", "best", "useless"):
         swizzle = "sampled" if found.triple else "sampled-none"
     lines = [say.join([say(f"solver.{swizzle}", **facts), _caveat(analysis, say, triple=found.triple)])]
-    if found.padding != 0 and analysis.tile.count > analysis.tile.panel:  # one row has nothing to pad
+    tile = analysis.solver.bare
+    if found.padding != 0 and tile.count > tile.panel and not tile.strides:  # one row has nothing to pad
         key = "solver.no-padding" if found.padding is None else "solver.padding"
         line = say(key, padding=found.padding, bytes=found.padding_bytes)
         lines.append(say.join([line, _caveat(analysis, say, padding=found.padding or 0)]))

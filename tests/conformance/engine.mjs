@@ -59,7 +59,10 @@ function outcome(data) {
     ),
     notes: analysis.notes,
     spellings: Object.fromEntries(spellingRows(analysis).map(([notation, text]) => [notation, text])),
-    suggestion: { triple: solver.triple(), padding: solver.padding() },
+    suggestion: {
+      triple: solver.triple(),
+      padding: solver.padding() && example.tile.strides ? null : solver.padding(),
+    },
     fixes: solver
       .fixesOf(layout, stated)
       .map((fix) => [fix.kind, keysFor(example, fix.layout.tile, fix.swizzle), fix.total]),

@@ -166,6 +166,9 @@ def test_pasted_text_when_it_is_damaged():
 
 def test_seeded_searches():
     examples, say = [*map(generate.hard_to_cure, range(90))], words("en")
+    for steps in (200, 2100):  # past the budget, and far past it
+        scattered = {"threads": 1024, "steps": steps, "offset": "(tid * (tid + step * 2) * 5 + step * 977) % 4093"}
+        examples.append({"dtype": "half", "shape": [64, 64], "padding": 2, "accesses": [scattered]})
     answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
     kinds = {kind for answer in answers for kind, _, _ in answer.get("fixes", ())}
     assert kinds == {"triple", "tma", "xor", "padding", "mixed"}

@@ -185,6 +185,8 @@ def advice_claims(own, plain, analysis):
         r"The conflict comes from this layout: the plain one is conflict-free\. Remove the swizzle and any padding\.": lambda: plain.free and not own.free,
         r"This layout's (\d+) wavefronts beat the best swizzle on the unpadded tile\.": lambda n: n == own.total < best.total,
         r"A layout of another kind removes every conflict: [\w ]+\.": lambda: fixes[0].free and not best.free,
+        r"Start with the panels and strides as they are\.": lambda: any(each.model.panel != own.model.panel for each in fixes),
+        r"But with other panels or strides, every conflict can go\.": lambda: fixes[0].free and fixes[0].model.panel != own.model.panel,
         r"No conflict-free layout was found\. The search has a budget, so one may exist\.": lambda: not any(each.free for each in (own, *fixes)),
         r"No layout at all can free access (\d+)\. Access (\d+) keeps vectors of (\d+) bytes whole, and (\d+) lanes of a phase want the same place in different vectors, a place that the banks have only (\d+) times?\.": pinned,
         r"So (\d+) wavefronts is the least possible\.": lambda n: n == min(each.total for each in (own, *fixes)),
@@ -270,6 +272,7 @@ def check(data, seen):
 
 RARE = [
     tile("float", 48, 32, swizzle="auto"),
+    tile("float", 32, 32, panel=4),
     tile("float", 32, 32, padding=2, swizzle="auto"),
     tile("float", 64, 200, padding=1),
     tile("float", 32, 33, padding=31),

@@ -36,13 +36,16 @@ def best_xor(search: Search, enough: int = 0, changing: int = 31) -> Xor | None:
     winner, least = None, (np.inf, 0)
     for lift in dict.fromkeys([(), _lift(search, differences, size, unit) if changing >= unit else ()]):
         lifted = {group: (Xor(lift)(values), weights) for group, (values, weights) in differences.items()}
+        gained = 0
         for attempt, hidden in enumerate(_choices(lifted, size, unit, changing)):
             bases = inverse(hidden)
             xor = Xor(tuple(map(Xor(bases), lift)) if lift else bases)
             if (rank := (search.total(xor), len(xor.terms))) < least and search.allows(xor):
-                winner, least = xor, rank
+                winner, least, gained = xor, rank, attempt
             if least[0] <= max(enough, search.ideal) and (least[1] <= 2 or attempt >= BUDGET["polish"]):
                 return winner
+            if attempt - gained >= BUDGET["patience"]:
+                break
     return winner
 
 
@@ -127,7 +130,7 @@ def _choices(differences: Differences, size: int, unit: int, changing: int) -> I
 
 def _hidden(offered: Ints, values: Ints, weights: Ints) -> Ints:
     """For each offered offset, the weight of the differences that it would hide."""
-    order = np.argsort(values)
+    order = values.argsort()
     ordered, running = values[order], np.concatenate([[0], np.cumsum(weights[order])])
     found: Ints = running[np.searchsorted(ordered, offered, "right")] - running[np.searchsorted(ordered, offered)]
     return found

@@ -1,7 +1,6 @@
 """Padding, alone or after an XOR inside each line."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from ..basics import IDLE, Ints, log2
 from ..cost import count
 from ..tile import Tile
-from .pricing import BUDGET, Demand, glance, total_under
+from .pricing import BUDGET, Demand, glance
 
 
 def paddings(tile: Tile, demands: Sequence[Demand]) -> list[int]:
@@ -23,8 +22,22 @@ def paddings(tile: Tile, demands: Sequence[Demand]) -> list[int]:
 
 def ranked(tile: Tile, demands: Sequence[Demand], among: Iterable[int]) -> list[int]:
     """Cheapest first, by a sample; among equals, in the order given."""
-    sample = glance(demands)
-    return sorted(among, key=lambda padding: total_under(tile, sample, tile.padded(padding).stored_at))
+    tiles = [tile.padded(padding) for padding in among]
+    if not tiles:
+        return []
+    totals = _totals(tile, glance(demands), lambda lanes: np.stack([each.stored_at(lanes) for each in tiles]))
+    return [tiles[at].padding for at in np.argsort(totals, kind="stable")]
+
+
+def _totals(tile: Tile, demands: Sequence[Demand], offsets_of: Callable[[Ints], Ints]) -> Ints:
+    """For many layouts at once, which `offsets_of` stacks along a first axis."""
+    totals = []
+    for each in demands:
+        addresses = np.where(each.lanes == IDLE, IDLE, tile.address(offsets_of(each.lanes)))
+        costs = count(addresses.reshape(-1, addresses.shape[2]), each.rule).each
+        totals.append(costs.reshape(addresses.shape[:2]) @ each.weights)
+    summed: Ints = np.sum(totals, axis=0)
+    return summed
 
 
 def least_padding(tile: Tile, demands: Sequence[Demand], among: Iterable[int]) -> int | None:
@@ -56,18 +69,20 @@ class Twist(NamedTuple):
     mask: int  # after the shift
 
     def stored(self, tile: Tile, index: Ints) -> Ints:
-        line, along = np.divmod(index, tile.inner)
-        source = (line if self.of_line else along) << 32 >> 32 + self.shift
-        return tile.stored_at(index - along + (along ^ source & self.mask))
+        return _twisted(tile, index, *np.array(self))
 
 
-def best_twist(tile: Tile, sample: Sequence[Demand]) -> Twist | None:
-    """For a padded tile. None where the padding alone does as well."""
-    winner, least = None, total_under(tile, sample, tile.stored_at)
-    for twist in _twists(tile, sample):
-        if (total := total_under(tile, sample, partial(twist.stored, tile), least)) < least:
-            winner, least = twist, total
-    return winner
+def _twisted(tile: Tile, index: Ints, *twist: Ints) -> Ints:
+    (of_line, shift, mask), (line, along) = twist, np.divmod(index, tile.inner)
+    return tile.stored_at(index - along + (along ^ np.where(of_line, line, along) << 32 >> 32 + shift & mask))
+
+
+def best_twist(tile: Tile, demands: Sequence[Demand]) -> Twist | None:
+    """For a padded tile, by a small sample. None where the padding alone does as well."""
+    twists = [Twist(False, 0, 0), *_twists(tile, demands)]
+    sample, stacked = [each.thinned(BUDGET["peek"]) for each in demands], np.array(twists).T[:, :, None, None]
+    totals = _totals(tile, sample, lambda lanes: _twisted(tile, lanes, *stacked))
+    return twists[best] if (best := int(totals.argmin())) else None
 
 
 def _twists(tile: Tile, demands: Sequence[Demand]) -> Iterator[Twist]:

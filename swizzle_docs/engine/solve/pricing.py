@@ -52,16 +52,12 @@ def glance(demands: Sequence[Demand]) -> list[Demand]:
     return [each.thinned(BUDGET["glance"]) for each in demands]
 
 
-def total_under(
-    tile: Tile, demands: Sequence[Demand], offset_of: Callable[[Ints], Ints], cap: float = np.inf
-) -> int:
-    """For any layout that keeps the vectors whole. It stops counting once it reaches the cap."""
-    total = 0
-    for each in demands:
-        addresses = np.where(each.lanes == IDLE, IDLE, tile.address(offset_of(each.lanes)))
-        if (total := total + int(count(addresses, each.rule).each @ each.weights)) >= cap:
-            break
-    return total
+def total_under(tile: Tile, demands: Sequence[Demand], offset_of: Callable[[Ints], Ints]) -> int:
+    """For any layout that keeps the vectors whole."""
+    addresses = (np.where(each.lanes == IDLE, IDLE, tile.address(offset_of(each.lanes))) for each in demands)
+    return sum(
+        int(count(rows, each.rule).each @ each.weights) for rows, each in zip(addresses, demands, strict=True)
+    )
 
 
 def _is_skewed(tile: Tile, rule: Rule) -> bool:
@@ -72,6 +68,10 @@ def _is_skewed(tile: Tile, rule: Rule) -> bool:
 def _distinct(tile: Tile, stored: Ints, each: Demand) -> Demand:
     """With stored offsets for lanes. Instructions that differ by a constant XOR cost the same under every XOR."""
     lanes, rule = each.lanes, each.rule
+    if lanes.size > BUDGET["huge"] // 2:  # a sample shows soon enough that most differ
+        probe = _distinct(tile, stored, each.thinned(4 * BUDGET["exact"] // lanes.shape[1]))
+        if probe.lanes.size > BUDGET["exact"]:
+            return probe
     offsets = stored[lanes]
     if not _is_skewed(tile, rule):
         offsets ^= offsets[np.arange(len(lanes)), (lanes != IDLE).argmax(axis=1), None]

@@ -79,7 +79,7 @@ def _fixes(request: Request) -> str:
         ]
         for fix in analysis.fixes
     ]
-    caption = say.join([say("fix.caption", total=analysis.total), text.predicted_for(analysis, say)])
+    caption = say.join([fixes.lead(analysis, say), say("fix.links"), text.predicted_for(analysis, say)])
     return html.part("table", head(request, "fix total extra keys"), rows, caption)
 
 

@@ -13,6 +13,7 @@ import { areWhole, demandOf, glance, Search, sum, totalUnder } from "./solve/pri
 import { bestTriple, intoBanks } from "./solve/triples.js";
 import { asTma, isBox, once } from "./spelling.js";
 import { address, bytesOf, checkTile, makeTile, padded, storedAt } from "./tile.js";
+import { isPower } from "./triton.js";
 import { fields, rebased, swizzler, xorOf } from "./xor.js";
 
 const KINDS = ["triple", "tma", "xor", "padding", "mixed"];
@@ -124,7 +125,7 @@ export class Solver {
       );
     }
     const [found, xors] = [triples.slice(-1), /** @type {Fix[]} */ ([])];
-    for (const search of searches) {
+    for (const search of searches.slice(0, isPower(bare.count) && bare.storage === bare.count ? 1 : undefined)) {
       if (settled([...found, ...xors])) break;
       const xor = bestXor(
         search,

@@ -12,6 +12,7 @@ import { keysFor } from "../engine/restate.js";
 import { Solver } from "../engine/solver.js";
 import { asTma } from "../engine/spelling.js";
 import { examine } from "./examine.js";
+import { fetchJson } from "./load.js";
 
 let reportedAt = performance.now();
 
@@ -65,6 +66,8 @@ addEventListener("message", async ({ data: { job, data, model: given } }) => {
   // A rejected promise would not reach the page.
   try {
     if (model.pasting) await import("../engine/paste/index.js");
+    // The notes' words, which the page may not have yet.
+    if (!given.tones) Object.assign(model.words, (await fetchJson(`figures.${model.language}.json`)).words);
     reportedAt = performance.now();
     if (job === "cures") postMessage(unlessRefused(() => cures(data)) ?? { cures: [] });
     else handOver(examine(data, (example) => analyse(example, solverOf)));

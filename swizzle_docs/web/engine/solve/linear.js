@@ -25,13 +25,15 @@ export function bestXor(search, enough) {
   for (const first of lift ? [null, lift] : [null]) {
     const move = swizzler(fromBases(first ?? []));
     const moved = groups.map((group) => ({ ...group, values: group.values.map((value) => move(value)) }));
+    let gained = 0;
     for (const [attempt, hidden] of choices(moved, size, unit, changing)) {
       const own = fromBases(inverse(hidden));
       const xor = first ? fromBases(first.map((base) => swizzler(own)(base))) : own;
       const rank = search.total(xor) + xor.terms.length / 64;
-      if (rank < least && search.allows(xor)) [winner, least] = [xor, rank];
+      if (rank < least && search.allows(xor)) [winner, least, gained] = [xor, rank, attempt];
       const isShort = (least % 1) * 64 <= 2 || attempt >= model.search.polish;
       if (Math.floor(least) <= Math.max(enough, search.ideal) && isShort) return winner;
+      if (attempt - gained >= model.search.patience) break;
     }
   }
   return winner;
@@ -129,6 +131,7 @@ function* choices(groups, size, unit, changing) {
     new Set([...[0, ...highs].flatMap((high) => flips.map((flip) => high ^ flip)), ...pairs]),
   ).sort();
   const order = [...range(size - widest, widest), ...range(widest - narrowest, narrowest).reverse()];
+  const [hides, table] = [new Float64Array(offered.length), new Float64Array(1 << size)];
   for (let attempt = 0, seed = 1; attempt < model.search.attempts; attempt++) {
     const [fresh, chosen] = [offered.slice(), range(size).fill(0)];
     const seen = groups.map(({ low, values }) =>
@@ -136,17 +139,14 @@ function* choices(groups, size, unit, changing) {
     );
     let shifts = 0;
     for (const bit of order) {
-      const hides = new Float64Array(offered.length);
-      for (const [number, { line, weights }] of groups.entries()) {
-        const [[own, values], summed] = [seen[number], new Map()];
-        for (let n = 0; line <= bit && n < values.length; n++)
-          summed.set(values[n], (summed.get(values[n]) ?? 0) + weights[n]);
-        for (let n = 0; n < own.length; n++) hides[n] += summed.get(own[n]) ?? 0;
-      }
+      hides.fill(0);
+      for (const [number, { line, weights }] of groups.entries())
+        if (line <= bit) addHidden(hides, seen[number], weights, table);
       seed = (seed * 48271) % 2147483647;
       let [at, best] = [-1, 0];
       for (let n = 0; n < offered.length; n++) {
-        if (!fresh[n] || offered[n] >> changing !== (1 << bit) >> changing || hides[n] > hides[at]) continue;
+        if (!fresh[n] || offered[n] >> changing !== (1 << bit) >> changing || (at >= 0 && hides[n] > hides[at]))
+          continue;
         const rank = plainness(offered[n], bit, shifts, attempt && seed);
         if (at < 0 || hides[n] < hides[at] || rank < best) [at, best] = [n, rank];
       }
@@ -157,6 +157,14 @@ function* choices(groups, size, unit, changing) {
     }
     yield [attempt, completed(chosen)];
   }
+}
+
+/** For each offered offset, the weight of the differences that it would hide. `table` is left as zeros.
+ * @type {(hides: Float64Array, seen: Int32Array[], weights: number[], table: Float64Array) => void} */
+function addHidden(hides, [own, values], weights, table) {
+  for (let n = 0; n < values.length; n++) table[values[n]] += weights[n];
+  for (let n = 0; n < own.length; n++) hides[n] += table[own[n]];
+  for (let n = 0; n < values.length; n++) table[values[n]] = 0;
 }
 
 /** @type {(offset: number, bit: number, shifts: number, seed: number) => number} Lower is plainer. */

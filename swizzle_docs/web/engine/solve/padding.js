@@ -55,8 +55,9 @@ export const twisted =
     return storedAt(tile, index - along + (along ^ ((shift < 0 ? source << -shift : source >> shift) & mask)));
   };
 
-/** @type {(tile: Tile, sample: Demand[]) => Twist | null} Null where the padding alone does as well. */
-export function bestTwist(tile, sample) {
+/** @type {(tile: Tile, demands: Demand[]) => Twist | null} Null where the padding alone does as well. */
+export function bestTwist(tile, demands) {
+  const sample = demands.map((each) => thinned(each, model.search.peek));
   const low = log2(most(sample, ({ rule }) => rule.unit) / tile.size);
   const high = log2(Math.min(most(sample, ({ rule }) => rule.line) / tile.size, tile.panel & -tile.panel));
   let winner = null;

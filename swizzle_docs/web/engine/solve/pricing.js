@@ -71,6 +71,10 @@ const isSkewed = ({ start }, { width, word }) => width < word && start % word > 
 
 /** @type {(tile: Tile, stored: Int32Array, demand: Demand) => Demand} With stored offsets for lanes. */
 function distinct(tile, stored, demand) {
+  const [{ huge, exact }, { lanes: size }] = [model.search, demand.rule];
+  const probe =
+    demand.rows.length * size > huge / 2 && distinct(tile, stored, thinned(demand, (4 * exact) / size));
+  if (probe && probe.rows.length * size > exact) return probe;
   /** @type {Map<string, {row: Int32Array, weight: number}>} */
   const found = new Map();
   const [{ rule, rows, weights }, row] = [demand, new Int32Array(demand.rule.lanes)];
