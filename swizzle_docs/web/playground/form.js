@@ -55,6 +55,10 @@ export function showForm(form, status) {
     ...(draft.form === "none" ? TRIPLE : []),
   ]);
 
+  // A pasted layout may bring its own swizzle, and "none" would deny it.
+  const none = one(form, '[name="form"] [value="none"]');
+  setProperties(none, { label: draft.layout ? say("play.as-pasted") : none.textContent });
+
   // A phone's number pad cannot type a constant's name.
   for (const name of ["rows", "cols", "padding"])
     setProperties(control(form, name), { inputMode: draft.let ? "text" : "numeric" });

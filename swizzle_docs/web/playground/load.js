@@ -32,5 +32,4 @@ export const loadPaste = (element) =>
   (pasting ??= extend(element, "pasting").then(() => import("../engine/paste/index.js")));
 
 /** @type {(text: string) => boolean} Whether an example, as a link encodes it, looks as if it needs that reader. */
-export const seemsPasted = (text) =>
-  /(layout|copy)%(22%3A%22|3A)|mf?ma\.|swizzle%22%3A%22(?!auto|best|tma)/.test(text);
+export const seemsPasted = (text) => /(layout|copy)(%22)?%3A|mf?ma\.|swizzle%22%3A%22(?!auto|best|tma)/.test(text);
