@@ -6,7 +6,8 @@ group: Other kernels
 order: 65
 dtype: float
 shape: [32, 32]
+swizzle: best
 accesses:
   - {pattern: row, op: store, expect: 1}
-  - {pattern: column, expect: 32}
-  - {pattern: block, lanes: [2, 16], expect: 2}
+  - {pattern: column, expect: 1}
+  - {pattern: block, lanes: [2, 16], expect: 1}

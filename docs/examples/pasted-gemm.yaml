@@ -7,7 +7,7 @@ order: 45
 dtype: half
 layout: |
   using Atom = decltype(composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}));
-  using SmemLayout = decltype(tile_to_shape(Atom{}, Shape<_64, _128>{}));
+  using SmemLayout = decltype(tile_to_shape(Atom{}, Shape<_128, _64>{}));
 accesses:
   - op: SM80_CP_ASYNC_CACHEGLOBAL
     copy: {tiler: [16, 64], tv: "((8,16),8):((128,1),16)"}

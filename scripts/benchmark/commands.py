@@ -67,6 +67,12 @@ def solver(folder: Path) -> Iterator[Row]:
     }
     times = {name: median(3, CLI, "analyze", example_file(folder, data)).seconds for name, data in files.items()}
     yield slowest("solver, Python: largest files, s", times, 5)
+    terms = "+".join(f"tid*step%{101 + n}" for n in range(20))
+    offset = "({} + tid * 1103 + step * 977) % 1048576".format("+".join(f"a*{n + 3}%{9973 + n}" for n in range(7)))
+    access = {"offset": offset, "threads": 1024, "steps": 4096}
+    longest = {**whole, "gpu": "gfx942", "dtype": "char", "let": {"a": terms}, "accesses": [access, access]}
+    seconds = median(3, CLI, "analyze", example_file(folder, longest)).seconds
+    yield Row("solver, Python: the same with the longest formulas, s", seconds, 5)
 
 
 def limits(folder: Path) -> Iterator[Row]:

@@ -272,7 +272,6 @@ def check(data, seen):
 
 RARE = [
     tile("float", 48, 32, swizzle="auto"),
-    tile("float", 32, 32, panel=4),
     tile("float", 32, 32, padding=2, swizzle="auto"),
     tile("float", 64, 200, padding=1),
     tile("float", 32, 33, padding=31),
@@ -282,6 +281,7 @@ RARE = [
     tile("float4", 32, 32, accesses=[{"row": "lane * step", "col": "lane * (1 - step)", "steps": 2, "when": "lane < 32 - step * 30", "op": "store"}]),
     tile("float", 32, 32, accesses=[{"row": "lane", "col": "step", "steps": 4}]),
     tile("float", 32, 32, padding=1, accesses=[{"offset": "lane * 33"}]),
+    tile("float", 32, 32, panel=4),
 ]  # fmt: skip
 
 

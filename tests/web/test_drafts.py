@@ -78,7 +78,7 @@ def test_every_key_of_the_format_has_a_field(visit):
     counts(page, 1, 32)
     names = set(page.locator("fieldset [name]").evaluate_all("all => all.map(each => each.name)"))
     keys = {key for section, keys in FORMAT["keys"].items() if section != "text" for key in keys}
-    by_menus, carried = {"shape", "swizzle", "accesses", "pattern"}, {"description", "group", "order"}
+    by_menus, carried = {"shape", "swizzle", "accesses"}, {"description", "group", "order"}
     assert keys - names == by_menus | carried | {"expect"}
 
 

@@ -81,7 +81,8 @@ def test_a_cure_rewrites_an_index_for_the_same_elements(visit, keys, access):
     expect(cures(page).first).to_contain_text("rewrites index")
     cures(page).first.locator("[name=apply]").click()
     counts(page, 1)
-    assert analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict() == analyze(data).to_dict()
+    rewritten = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()
+    assert rewritten | {"fixes": None} == analyze(data).to_dict() | {"fixes": None}  # whose keys rewrite an index
 
 
 def test_cures_say_what_they_cannot_do(visit):

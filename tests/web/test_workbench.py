@@ -110,7 +110,7 @@ def test_verdicts_and_cures_hold_for_seeded_examples(visit):
             assert f"{total} → {new} wavefront" in words
             assert re.search(f"{abs(more)} bytes? {'more' if more > 0 else 'less'}" if more else "no extra", words)
             assert words.startswith("conflict-free") == all(count == ideal for count, ideal in costs(after))
-            page.locator(".sw-cure").get_by_text("Undo").click()
+            page.locator(".sw-cure:visible").get_by_text("Undo").click()
             counts(page, *(max(costs)[0] for costs in each))
             applied += 1
     assert (applied > 15, len(stories)) == (True, 3)
@@ -153,6 +153,10 @@ def test_no_cure_is_offered_that_would_make_things_worse(visit):
     diagonal = {"offset": "lane * 33 % 1024", "when": "lane < 16"}
     page = visit(link(tile("float", 32, 32, padding=1, accesses=[{"pattern": "column"}, diagonal])))
     counts(page, 1, 1)
+    # Every triple leaves a conflict here. Only a general XOR is as fast, in less memory.
+    expect(cures(page).locator("b")).to_have_text(["General XOR"])
+    expect(cures(page)).to_contain_text("33 → 33 wavefronts · 128 bytes less")
+    page = visit(link(tile("float", 32, 32, (5, 0, 5))))
     expect(cures(page)).to_have_count(0)
     expect(part(page, "cures").locator("p")).to_have_text("Nothing to cure.")
 
@@ -176,7 +180,7 @@ def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
     accesses = [{"pattern": "row", "vector": 4}, {"pattern": "column"}]
     page = visit(link(tile("float", 32, 32, swizzle="tma-128b", accesses=accesses)))
     expect(cures(page)).to_have_count(0)
-    expect(part(page, "cures")).to_contain_text("without padding, and each TMA mode.")
+    expect(part(page, "cures")).to_contain_text("No layout at all can free access 2.")
 
 
 def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):

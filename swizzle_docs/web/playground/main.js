@@ -34,12 +34,15 @@ export async function start(root) {
   await loadModel(root);
   if (seemsPasted(location.hash)) await loadPaste(root).catch(() => {}); // the bench says so, if it needs it
   const bench = new Bench(root);
+  const menu = control(root, "form");
+  menu.disabled = true; // it restates a swizzle by the spellings, which come with the views
   // The form works without them, and must keep its draft.
   const rest = await import("./views.js")
     .then((views) => loadWithFigures(root).then(() => views))
     .catch(() => null);
   if (rest) bench.attach(new rest.Views(root, bench));
   else fill(part(root, "link"), [{ kind: "error", code: "failed", message: say("play.failed") }]);
+  menu.disabled = false;
 }
 
 export class Bench {
