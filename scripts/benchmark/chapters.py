@@ -36,7 +36,7 @@ def chapters(folder: Path) -> Iterator[Row]:
                 page = opened(f"{name}/")
                 scripts[name] = scripts_kb(loaded(page, folder))
                 weights[name] = sum(each.stat().st_size for each in (path, *loaded(page, folder))) / 1000
-                page.mouse.move(5, 5)
+                page.evaluate("dispatchEvent(new Event('pointermove'))")  # Chromium may drop a lone move
                 page.wait_for_function("performance.getEntriesByType('resource').some(e => /xor.js/.test(e.name))")
                 page.wait_for_timeout(200)
                 wholes[name] = gzipped_kb([path, *loaded(page, folder)])
