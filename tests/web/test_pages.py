@@ -124,8 +124,7 @@ def test_the_language_switch_keeps_the_section_scrolled_to(visit, base, width):
 def test_the_language_switch_keeps_page_and_section(visit, base):
     page = visit("examples/int-32x8/#cost")
     expect(page.locator("#cost")).to_be_in_viewport()  # its fold has opened
-    page.hover(".md-select")
-    page.click("a[hreflang=zh]")
+    page.dispatch_event("a[hreflang=zh]", "click")  # a pointer's retry can scroll to another section
     expect(page).to_have_url(base + "zh/examples/int-32x8/#cost")
     expect(page.locator("link[rel=alternate]")).to_have_count(2)
 
