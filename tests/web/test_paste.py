@@ -1,5 +1,6 @@
 """Pasting into the playground, the solver's cards, and the wiring grid."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import tile
@@ -7,6 +8,7 @@ from tests.web.playground import counts, cures, errors, field, link, part, press
 
 GEMM = tile("half", 64, 64, accesses=[{"op": "ldmatrix.x4"}])
 BLOCKS = tile("float", 32, 32, accesses=[{"pattern": "column"}, {"lanes": [2, 16]}])
+PRESET = "A tile pasted from CuTe"
 
 
 def fetched(page, name):
@@ -50,10 +52,13 @@ def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
     expect(field(page, "layout")).to_have_value(strided["swizzle"])
 
     page = visit("playground/")
-    field(page, "preset").select_option(label="A tile pasted from CuTe")
+    (number,) = field(page, "preset").select_option(label=PRESET)
     counts(page, 4, 4)
+    page.reload()
+    expect(field(page, "preset")).to_have_value(number)
     put(page, 1, op="load")
     counts(page, 4, 1)
+    expect(field(page, "title")).to_have_value("")
 
     page = visit("playground/")
     press(page, "view-yaml")
@@ -61,6 +66,35 @@ def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
     put(page, yaml=f"shape: 8x64xf16\nswizzle: {attribute}\naccesses: [{{op: ldmatrix.x1}}]")
     counts(page, 1)
     expect(field(page, "layout")).to_have_value(attribute)
+
+
+@pytest.mark.parametrize("first", ["preset", "paste"])
+@pytest.mark.parametrize("then", ["The classic conflict", "One element of padding"])
+def test_a_late_reader_does_not_undo_a_later_choice(visit, first, then):
+    page, held = visit("playground/"), []
+    field(page, "preset").select_option(label="The classic conflict")
+    page.route("**/pasting.en.json", lambda route: held.append(route))
+    with page.expect_request("**/pasting.en.json"):
+        if first == "preset":
+            field(page, "preset").select_option(label=PRESET)
+        else:
+            put(page, layout="(8,64):(64,1)")
+    (number,) = field(page, "preset").select_option(label=then)
+    held.pop().continue_()
+    page.evaluate(
+        "import('../assets/swizzle/playground/load.js').then(({ loadPaste }) => loadPaste()).then(() => 0)"
+    )
+    expect(field(page, "title")).to_have_value(then)
+    expect(field(page, "preset")).to_have_value(number)
+
+
+def test_a_preset_whose_reader_cannot_load_says_so(visit):
+    page = visit(link(BLOCKS))
+    page.route("**/pasting.en.json", lambda route: route.abort())
+    field(page, "preset").select_option(label=PRESET)
+    expect(part(page, "link")).to_contain_text("could not load")
+    expect(field(page, "preset")).to_have_value("")
+    counts(page, 32, 2)  # the draft is kept
 
 
 def test_a_general_xor_is_previewed_and_applied(visit):

@@ -5,6 +5,7 @@ from math import ceil
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 from swizzle_docs import analyze
@@ -293,13 +294,12 @@ def test_each_view_counts_the_banks_that_it_draws(visit):
 def test_every_example_is_a_preset(visit):
     page = visit("playground/")
     expect(page.locator("[name=preset] option")).to_have_count(len(TILES) + 1)
-    shown = []
-    for number in range(len(TILES)):
-        put(page, preset=number)
-        expect(page.locator(".sw-play")).to_have_attribute("data-state", "fresh")
-        expect(field(page, "preset")).to_have_value(str(number))
-        shown.append([int(each.get_attribute("data-wavefronts")) for each in page.locator(".sw-count").all()])
-    assert sorted(shown) == sorted(analyze(path).wavefronts for path in TILES)
+    for path in TILES:
+        title = yaml.safe_load(path.read_text("utf-8"))["title"]["en"]
+        (number,) = field(page, "preset").select_option(label=title)
+        expect(field(page, "title")).to_have_value(title)  # or the counts may be the last preset's
+        counts(page, *analyze(path).wavefronts)
+        expect(field(page, "preset")).to_have_value(number)
     put(page, start=1024)
     expect(field(page, "title")).to_have_value("")  # it spoke of the preset
 

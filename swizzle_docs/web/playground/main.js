@@ -126,7 +126,7 @@ export class Bench {
     // The other fields follow a pasted layout, once it can be read.
     if (name === "layout" && !later.paste)
       loadPaste(this.#root).then(
-        () => this.#edit(input),
+        () => input.value === value && this.#edit(input),
         () => {},
       );
   }
