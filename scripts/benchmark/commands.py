@@ -67,10 +67,11 @@ def solver(folder: Path) -> Iterator[Row]:
     }
     times = {name: median(3, CLI, "analyze", example_file(folder, data)).seconds for name, data in files.items()}
     yield slowest("solver, Python: largest files, s", times, 5)
-    terms = "+".join(f"tid*step%{101 + n}" for n in range(20))
-    offset = "({} + tid * 1103 + step * 977) % 1048576".format("+".join(f"a*{n + 3}%{9973 + n}" for n in range(7)))
-    access = {"offset": offset, "threads": 1024, "steps": 4096}
-    longest = {**whole, "gpu": "gfx942", "dtype": "char", "let": {"a": terms}, "accesses": [access, access]}
+    # As many terms as the limit allows, and all of the slowest kind: a remainder by a variable.
+    row, col, when = (f"(tid * {factor} + n * 977)" + "%n" * 118 for factor in (1103, 1201, 1301))
+    formulas = {"row": f"{row} % 1024", "col": f"{col} % 1024", "when": f"{when} >= 0"}
+    access = {**formulas, "threads": 1024, "for": {"n": [1024, 5120]}}
+    longest = {**whole, "gpu": "gfx942", "dtype": "char", "accesses": [access, access]}
     seconds = median(3, CLI, "analyze", example_file(folder, longest)).seconds
     yield Row("solver, Python: the same with the longest formulas, s", seconds, 5)
 

@@ -190,13 +190,16 @@ def _written(example: Example) -> Layout:
 
 def _instructions(example: Example) -> list[Instructions]:
     lower: Callable[[Any], Access] = partial(lower_access, tile=example.tile, gpu=example.gpu, let=example.let)
-    total = 0
+    total = evaluations = 0
     for stated in example.keys["accesses"]:
         with suppress(Problem):  # it is raised again below, along with the faults of the others
             access = lower(stated)
             total += access.steps * access.warps
+            evaluations += access.evaluations
     if total > LIMITS["instructions"]:
         raise Problem("too-many-instructions", "accesses", count=total, limit=LIMITS["instructions"])
+    if evaluations > LIMITS["evaluations"]:
+        raise Problem("too-many-terms", "accesses")
     layout, accesses = None, example.keys["accesses"]
     if any("index" in stated for stated in accesses):
         try:

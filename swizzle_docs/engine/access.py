@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from .basics import IDLE, Ints, ceil_div, first, log2
-from .expression import Expr, evaluate
+from .expression import Expr, evaluate, fold
 from .hardware import Op, Rule
 from .layout import Layout
 from .problems import Problem, under
@@ -45,6 +45,13 @@ class Access:
     def warps(self) -> int:
         return ceil_div(self.threads, len(self.rule.phase))
 
+    @property
+    def evaluations(self) -> int:
+        """The work of `expand`: every term of every formula, for every lane."""
+        formulas = [*self.index.values(), *([] if self.guard is None else [self.guard])]
+        terms = sum(fold(each, lambda _: 1, lambda _, sizes: 1 + sum(sizes)) for each in formulas)
+        return terms * self.steps * self.threads
+
 
 @dataclass(frozen=True, eq=False)
 class Instructions:
@@ -64,7 +71,7 @@ def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instruct
     tids = np.arange(access.threads)
     tids = tids[tids % size < (access.op.lanes or size)]
     lanes = np.full((access.steps, access.warps * size), IDLE, np.int64)
-    batch = (1 << 14) // len(tids)  # steps at a time, so that memory stays flat
+    batch = (1 << 15) // len(tids)  # steps at a time, so that memory stays flat
     for at in range(0, access.steps, batch):
         steps = np.arange(at, min(at + batch, access.steps))
         step, tid = np.repeat(steps, len(tids)), np.tile(tids, len(steps))

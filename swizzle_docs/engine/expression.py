@@ -17,7 +17,7 @@ from .problems import Problem
 
 INT_MAX = 2**31 - 1
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_CHUNK = 1 << 14  # keeps the work in the CPU's cache, and finds a fault early
+_CHUNK = 1 << 15  # keeps the work in the CPU's cache, and finds a fault early
 _Result = TypeVar("_Result")
 
 APPLY: dict[str, Callable[..., Any]] = {
@@ -85,15 +85,22 @@ def evaluate(expr: Expr, values: Mapping[str, Ints]) -> Ints:
 
 
 class _Value(NamedTuple):
-    numbers: Any
+    numbers: Any  # of 32 bits, which numpy works through two or three times as fast
+    least: int  # bounds, perhaps loose, which spare most operators their checks
+    most: int
     faults: Any = None  # where any position has failed, the number of each one's first fault, or 0
 
 
 _NEGATIVE, _ZERO, _SHIFT, _OVERFLOW, _WRAPPED = range(1, 6)
 
 
+def _measured(numbers: Any, faults: Any = None) -> _Value:
+    return _Value(numbers.astype(np.int32, copy=False), int(numbers.min()), int(numbers.max()), faults)
+
+
 def _run(expr: Expr, values: Mapping[str, Ints]) -> Any:
-    numbers, faults = fold(expr, lambda leaf: _Value(values[leaf] if leaf in values else np.int64(leaf)), _apply)
+    known = {name: _measured(each) for name, each in values.items()}
+    numbers, _, _, faults = fold(expr, lambda leaf: known.get(leaf) or _Value(np.int32(leaf), leaf, leaf), _apply)
     if faults is None or (at := first(faults != 0)) is None:
         return numbers
     where = ", ".join(f"{name} = {each[at]}" for name, each in values.items())
@@ -106,7 +113,23 @@ def _run(expr: Expr, values: Mapping[str, Ints]) -> Any:
 
 
 def _apply(sign: str, operands: list[_Value]) -> _Value:
+    a, b = operands[0], operands[-1]
+    if a.faults is None and b.faults is None:
+        if sign in ("/", "%") and a.least >= 0 and b.least > 0:
+            # Floats divide 32 bits exactly, and by an array much faster.
+            whole = (a.numbers / b.numbers).astype(np.int32) if b.numbers.ndim else a.numbers // b.numbers
+            return _Value(whole, 0, a.most) if sign == "/" else _Value(a.numbers - whole * b.numbers, 0, b.most)
+        if sign in ("+", "-", "*"):
+            ends = [APPLY[sign](x, y) for x in (a.least, a.most) for y in (b.least, b.most)]
+            if min(ends) >= ~INT_MAX and max(ends) <= INT_MAX:
+                return _Value(APPLY[sign](a.numbers, b.numbers), min(ends), max(ends))
+    return _checked(sign, operands)
+
+
+def _checked(sign: str, operands: list[_Value]) -> _Value:
     numbers, faults = [each.numbers for each in operands], [each.faults for each in operands]
+    if sign in ("+", "-", "*", "<<", "u-"):
+        numbers[0] = numbers[0].astype(np.int64)
     left, right = numbers[0], numbers[-1]
     if sign == "?" and any(each is not None for each in faults[1:]):
         faults[1:] = [np.where(left, *(0 if each is None else each for each in faults[1:]))]
@@ -120,10 +143,10 @@ def _apply(sign: str, operands: list[_Value]) -> _Value:
         numbers[1] = spared(right == 0, _ZERO, spared((left < 0) | (right < 0), _NEGATIVE, right))
     if sign in ("<<", ">>") and (right >> 5).any():
         numbers[1] = spared(right >> 5 != 0, _SHIFT, right)
-    result = APPLY[sign](*numbers).astype(np.int64, copy=False)
+    result = APPLY[sign](*numbers)
     if sign in ("+", "-", "*", "<<", "u-") and (result.max() > INT_MAX or result.min() < ~INT_MAX):
         result = spared((result > INT_MAX) | (result < ~INT_MAX), _OVERFLOW, result)
     if sign == "u" and result.min() < 0:
         result = spared(result < 0, _WRAPPED, result)
     found = [each for each in faults if each is not None]
-    return _Value(result, reduce(lambda old, new: np.where(old, old, new), found) if found else None)
+    return _measured(result, reduce(lambda old, new: np.where(old, old, new), found) if found else None)

@@ -117,6 +117,13 @@
                *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
   errors: [accesses too-many-accesses]
 - {example: {dtype: char, shape: 1024x1024, accesses: [*a, *a, *a, *a, *a]}, errors: [accesses too-many-instructions], says: "163840"}
+# 4096 x 1024 lanes may have 1500 terms. Here d has 511, so they have 3 x 513.
+- example:
+    let: {a: tid + tid + tid + tid + tid + tid + tid + tid, b: a + a + a + a, c: b + b + b + b, d: c + c}
+    dtype: char
+    shape: 1024x1024
+    accesses: {row: d % 8, col: d % 8, when: d > 0, threads: 1024, steps: 4096}
+  errors: [accesses too-many-terms]
 - {example: {dtype: float, shape: 32x32, swizzle: "Sw<1,0,5>", accesses: &v {pattern: row, vector: 4}}, errors: [accesses 0 vector-reordered], says: "33, 32, 35, 34"}
 - {example: {dtype: float, shape: 32x32, swizzle: "Sw<1,0,-5>", accesses: *v}, errors: [accesses 0 vector-split], says: "0, 33, 2, 35"}
 - {example: {dtype: float, shape: 32x32, padding: 1, accesses: *v}, errors: [accesses 0 vector-misaligned], says: byte 132}

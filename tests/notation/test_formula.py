@@ -7,11 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from swizzle_docs import ExampleError, analyze
+from swizzle_docs.data import LIMITS
 from swizzle_docs.engine.expression import evaluate, source
 from swizzle_docs.engine.problems import Problem
 from swizzle_docs.notation import block
 from swizzle_docs.notation.formula import parse
+from swizzle_docs.notation.lanes import lower_access
 from swizzle_docs.notation.let import definitions, resolve
+from swizzle_docs.spec.example import read_example
 from tests.generate import c_block, c_formula
 from tests.helpers import run, tile, tool
 from tests.slow_model import python
@@ -36,6 +39,22 @@ def test_a_formula_means_what_python_means(text):
         values = evaluate(formula, X).tolist()
         assert values == [python(text, x=x) for x in range(8)]
         assert values == [python(source(formula, {}), x=x) for x in range(8)]
+
+
+def test_arithmetic_at_the_edge_of_32_bits_is_exact_or_refused():
+    rng, edge, outcomes = random.Random(2), [1, 2, 3, 46340, 46341, 2**30, 2**31 - 2, 2**31 - 1], set()
+    for _ in range(3000):
+        (one, two), columns = rng.choices("+-*/%", k=2), [rng.choices(edge, k=2) for _ in "xyz"]
+        text, fails, expected = f"(x {one} y) {two} z", False, []
+        for x, y, z in zip(*columns, strict=True):
+            inner, outer = (python(each, x=x, y=y, z=z) for each in (f"x {one} y", text))
+            fails |= not all(-(2**31) <= each < 2**31 for each in (inner, outer)) or (inner < 0 and two in "/%")
+            expected.append(outer)
+        formula = parse(text, {name: name for name in "xyz"})
+        with pytest.raises(Problem, match=r"overflow|negative") if fails else contextlib.nullcontext():
+            assert evaluate(formula, dict(zip("xyz", np.array(columns), strict=True))).tolist() == expected
+        outcomes.add(fails)
+    assert outcomes == {False, True}
 
 
 def test_fuzz_gives_a_value_or_a_problem():
@@ -98,6 +117,14 @@ def test_fuzz_gives_a_value_or_a_problem():
 def test_refusals(text, code):
     with pytest.raises(Problem, match=code):
         evaluate(parse(text, NAMES), X)
+
+
+def test_the_most_work_that_version_1_allowed_is_within_the_limit():
+    longest = "~" * 498 + "10"
+    stated = {"row": longest, "col": longest, "when": longest, "threads": 1024, "steps": 4096}
+    example = read_example(tile("int", 32, 32, accesses=[stated]))
+    access = lower_access(stated, example.tile, example.gpu)
+    assert access.evaluations == 3 * 499 * 1024 * 4096 <= LIMITS["evaluations"]
 
 
 def test_deep_brackets_need_no_recursion():

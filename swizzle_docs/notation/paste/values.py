@@ -88,7 +88,7 @@ class Call(NamedTuple):
         try:
             found = dtype(value.lower())
         except Problem:
-            if not (self.given.dtype):
+            if not self.given.dtype:
                 raise
             found = self.given.dtype
         return Piece(bits=found.bits, dtype=found.name)

@@ -1,5 +1,5 @@
 // The one result that every view reads. annotated.js adds the notes and spellings, which live figures do without.
-/** @import {Cost, Data, Example, Instructions, Layout, Priced} from "./types.js" */
+/** @import {Cost, Data, Example, Expr, Instructions, Layout, Priced} from "./types.js" */
 import { expand } from "./access.js";
 import { model } from "./basics.js";
 import { cost, costIfLegal } from "./cost.js";
@@ -14,15 +14,22 @@ import { bytesOf, checkTile, makeTile, padded } from "./tile.js";
 const each = (accesses, work) =>
   under("accesses", () => all(accesses.map((access, at) => () => under(at, () => work(access, at)))));
 
-/** @type {(example: Example) => number} A faulty access counts for none. */
-export function instructionCount(example) {
-  let count = 0;
+/** Instructions, and terms of formulas times lanes. A faulty access counts for none. @param {Example} example */
+export function workOf(example) {
+  let [count, evaluations] = [0, 0];
   for (const stated of example.keys.accesses) {
     const access = unlessRefused(() => lowerAccess(stated, example));
-    if (access) count += access.steps * access.warps;
+    if (!access) continue;
+    count += access.steps * access.warps;
+    evaluations +=
+      access.steps * access.threads * terms([...Object.values(access.index), access.guard ?? []].flat());
   }
-  return count;
+  return { count, evaluations };
 }
+
+/** @type {(parts: Expr[]) => number} */
+const terms = (parts) =>
+  parts.map((part) => (typeof part === "object" ? terms(part.operands) : 0)).reduce((a, b) => a + b, parts.length);
 
 /** @typedef {{key: string, list: Instructions[], plain: Layout, costs: (Cost | null)[]}} Baseline */
 /** @type {Baseline | undefined} */
@@ -44,8 +51,9 @@ export function baselineOf(example) {
     hasIndex && [example.tile, example.swizzle],
   ]);
   if (last?.key !== key) {
-    const [count, limit] = [instructionCount(example), model.limits.instructions];
+    const [{ count, evaluations }, limit] = [workOf(example), model.limits.instructions];
     if (count > limit) throw new Problem("too-many-instructions", { count, limit }, "accesses");
+    if (evaluations > model.limits.evaluations) throw new Problem("too-many-terms", {}, "accesses");
     const layout = (hasIndex && unlessRefused(() => written(example))) || undefined;
     // While the swizzle is at fault, no index can be judged.
     const judged = keys.accesses.map((/** @type {Data} */ stated) =>

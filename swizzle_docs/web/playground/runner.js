@@ -1,6 +1,6 @@
 // Small work runs at once, so that a slider answers within its frame. The rest goes to a worker.
 /** @import {Analysis, Example, Progress} from "../engine/types.js" */
-import { instructionCount, price } from "../engine/analysis.js";
+import { price, workOf } from "../engine/analysis.js";
 import { model, say } from "../engine/basics.js";
 
 const SMALL = 1 << 17; // elements and lane addresses
@@ -10,7 +10,7 @@ export const failure = () => ({ problems: [{ code: "failed", path: [], message: 
 /** @type {(example: Example) => Analysis | null} Without its notes and spellings, which load with the views. */
 export function ifSmall(example) {
   const { swizzle, accesses } = example.keys;
-  const work = example.tile.storage + example.gpu.lanes * instructionCount(example);
+  const work = example.tile.storage + example.gpu.lanes * workOf(example).count;
   const names = [...example.defined.values()].reduce((sum, { term }) => sum + term.size, 0);
   const large = work * Math.ceil((JSON.stringify([swizzle, accesses]).length + 4 * names) / 1000) > SMALL;
   return large || ["auto", "best"].includes(swizzle) ? null : price(example);
