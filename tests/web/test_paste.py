@@ -39,6 +39,20 @@ def test_the_form_follows_a_pasted_layout_and_asks_for_its_unit(visit):
     assert errors(page) == ["layout layout-unclosed"]
 
 
+def test_the_sliders_rest_while_the_swizzle_is_a_pasted_one(visit):
+    page = visit(link(GEMM))
+    counts(page, 32)
+    put(page, layout="composition(Swizzle<3,3,3>{}, Layout<Shape<_64,_64>, Stride<_64,_1>>{})")
+    counts(page, 4)
+    expect(field(page, "bits")).to_be_disabled()
+    expect(page.locator("[data-shows=bits]")).to_have_text("–")
+    put(page, layout="(64,64):(64,1)")
+    counts(page, 32)
+    expect(page.locator("[data-shows=bits]")).to_have_text("0")
+    put(page, bits=3)
+    counts(page, 4)
+
+
 def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
     strided = {
         "dtype": "half",

@@ -42,13 +42,16 @@ export function showForm(form, status) {
   const { draft, analysis } = status;
   const fields = draft.form === "none" ? { ...draft, ...idleTriple(draft, analysis) } : draft;
   const reach = log2(Math.max(analysis?.example.tile.count ?? 0, 1024) - 1);
+  // Idle sliders would deny a pasted swizzle, and cannot add to it.
+  const disabled = Boolean(status.example?.pasted?.swizzle);
   for (const name of TRIPLE) {
     const [slider, value] = [control(form, name), Math.min(Math.max(Number(fields[name]) || 0, -31), 31)];
     const [least, most] = name === "shift" ? [-reach, reach] : [0, 7];
     // A range that shrank during a drag would move under the pointer.
     if (slider.value !== `${value}` || slider !== document.activeElement)
       setProperties(slider, { min: `${Math.min(least, value)}`, max: `${Math.max(most, value)}` });
-    setText(one(form, `[data-shows="${name}"]`), `${fields[name]}`);
+    setProperties(slider, { disabled });
+    setText(one(form, `[data-shows="${name}"]`), disabled ? "–" : `${fields[name]}`);
   }
   fill(inputsOf(form, true), { ...fields, let: letText(draft.let) }, [
     ...ownKeys(draft),
