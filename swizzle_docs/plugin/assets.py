@@ -29,7 +29,7 @@ SCRIPT = f"{ASSETS}/site.js"
 # Comments, types among them, and indentation are a third of what a reader would download.
 _COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
 # Sections of words. The playground waits for the rest before its first result.
-_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires", "note"}
+_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires", "note", "stage"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
 _BUILD_ONLY |= {"solver", "form", "kernel", "doubt", "remark"}
 

@@ -69,8 +69,8 @@ export class Figures {
       setProperties(one(part(this.#box, name), "p"), { className: `sw-heading sw-${colour}` });
     };
     const asks = lanesScene(served, vector, { phase, now, index }, tile.room);
-    head("tile", say("play.asks", asks), "ink");
-    tile.show(asks.scene, say("play.asks-alt", layout.tile));
+    head("tile", say("stage.asks", asks), "ink");
+    tile.show(asks.scene, say("stage.asks-alt", layout.tile));
 
     const [own, count] = [
       { ...served, turns, costliest: turns },

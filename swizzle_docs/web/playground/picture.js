@@ -26,12 +26,12 @@ export async function picture(analysis, colour, labels) {
   const spelt = spellingsOf(analysis).elements.value;
   const swizzle = spelt && !layout.tile.strides ? spelt.bits && tripleText(spelt) : cExpression(layout);
   const lines = [
-    say("play.stored", { tile: layout.tile.name, swizzle: swizzle || say("text.none"), ...storage }),
+    say("stage.stored", { tile: layout.tile.name, swizzle: swizzle || say("text.none"), ...storage }),
     say("text.predicted-for", { gpu: example.gpu.label }),
     ...accesses
       .filter(({ cost }) => cost.total)
       .map(({ access, cost }) => `${accessName(access)} · ${say("play.count-help", cost)}`),
-    say("play.colours", { what: say(`play.by-${colour}`) }),
+    say("stage.colours", { what: say(`stage.by-${colour}`) }),
   ].flatMap((line) => wrap(line, WIDTH));
   const parts = [
     text(MARGIN, 24, title(example), { "font-size": 15 }),

@@ -113,7 +113,7 @@ export class Player {
       setProperties(input, { max: `${max}`, ...(input !== typing && { value: `${value}` }) });
     }
     const lanes = runs(turns.map(({ lane }) => lane).sort((a, b) => a - b));
-    const where = say("play.where", {
+    const where = say("stage.where", {
       name: accessName(access),
       warp,
       step,
@@ -122,7 +122,7 @@ export class Player {
       lanes,
       count: turns.length,
     });
-    const what = now === undefined ? say("play.instruction", served) : passText(served, now);
+    const what = now === undefined ? say("stage.instruction", served) : passText(served, now);
     setText(one(this.#box, "p"), [where, what].join(say("text.gap")));
   }
 }

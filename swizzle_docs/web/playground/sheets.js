@@ -24,7 +24,7 @@ export function sheets({ tile, offsets, storage }, gpu) {
   const [logical, physical] = [tile.rows > 1 ? tile.cols : wrapped, tile.outer > 1 ? tile.pitch : wrapped];
   return [
     {
-      heading: say(logical < tile.cols ? "play.folded" : "play.logical", { width: logical }),
+      heading: say(logical < tile.cols ? "stage.folded" : "stage.logical", { width: logical }),
       rows: Math.ceil(tile.count / logical),
       cols: logical,
       cells: tile.count,
@@ -33,7 +33,7 @@ export function sheets({ tile, offsets, storage }, gpu) {
       cellOf: (index) => rowOf(tile, index) * tile.cols + columnOf(tile, index),
     },
     {
-      heading: say("play.physical", { width: physical }),
+      heading: say("stage.physical", { width: physical }),
       rows: Math.ceil(storage / physical),
       cols: physical,
       cells: storage,

@@ -28,7 +28,7 @@ export function pickedText({ layout, swizzle, index, picked }, banks) {
   const [before, after] = places.map((place) => (swizzle?.onBytes ? address(tile, place) : place));
   const kind = say(swizzle?.onBytes ? "figure.address" : "figure.offset");
   const bank = bankAt(tile, places[1], banks);
-  return say("play.element", {
+  return say("stage.element", {
     element: element(tile, index),
     kind,
     before,

@@ -74,7 +74,7 @@ export class Whole {
       for (const [at, grid] of this.#grids.entries()) grid.show({ sheet: this.#sheets[at], colours, ...look });
       const headings = [this.#sheets[0].heading, `${this.#sheets[1].heading} · ${sight.name}`];
       for (const [at, side] of SIDES.entries()) setText(part(box, `${side}-heading`), headings[at]);
-      const key = [say("play.colours", { what: say(`play.by-${colour}`) }), say("play.outlined")];
+      const key = [say("stage.colours", { what: say(`stage.by-${colour}`) }), say("stage.outlined")];
       setText(part(box, "key"), key.join(say("text.gap")));
     }
     for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
@@ -86,7 +86,7 @@ export class Whole {
     const [index, { sight }] = [this.#sheets[side].indexOf(cell), this.#stage];
     if (index === IDLE) {
       for (const [at, grid] of this.#grids.entries()) grid.mark(at === side ? cell : null);
-      return setText(part(this.#box, "pointed"), say("play.gap", { offset: cell }));
+      return setText(part(this.#box, "pointed"), say("stage.gap", { offset: cell }));
     }
     if (index === sight?.index) this.#draw(sight);
     else this.#stage.pick(index, false);
