@@ -1,5 +1,6 @@
 """The swizzle-docs command."""
 
+import io
 import json
 import os
 import re
@@ -30,10 +31,19 @@ _FILE = click.argument("file", type=click.Path(path_type=Path))
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            sys.stdout.flush()
         except ExampleError as error:
             click.echo(str(error), err=True)
             ctx.exit(1)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # files have their own errors, and click sees to a closed pipe
+            click.echo(words("en")("text.no-output", detail=error.strerror), err=True)
+            sys.stdout = io.StringIO()  # or Python tries it again as it ends
+            sys.exit(1)
 
 
 def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -170,10 +180,11 @@ def check(paths: tuple[Path, ...]) -> None:
     """Report every error in these files and folders."""
     faults, found = [], []
     for path in paths:
-        inside = [file for folder, _, _ in os.walk(path) for file in files.find(Path(folder))]
-        if path.is_dir() and not inside:
-            faults.append(files.fault(path, Problem("no-examples")))
-        found += sorted(inside) if path.is_dir() else [path]
+        inside = files.find(path, below=True) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
+        faults += [] if inside else [files.fault(path, Problem("no-examples"))]
+        found += inside
+        for stray in files.strays(path) if files.find(path) else ():
+            click.echo(f"Note: {stray}")
     found = list(dict.fromkeys(found))
     faults += files.name_faults(found)
     with progress("Checking") as report_progress:

@@ -4,20 +4,34 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _PATIENCE = 1.0  # seconds before work counts as long
+_DRAFT = ".swizzle-draft"
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """All or nothing: a failure leaves the old file, or none."""
-    draft = path.with_name(f".{os.getpid()}.swizzle-draft")
+    """All or nothing: a failure leaves the old file, or none. A link stays, and its target is written."""
+    path = Path(os.path.realpath(path))
+    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+        path.write_bytes(data)
+        return
+    draft = path.with_name(f".{os.getpid()}{_DRAFT}")
     try:
         draft.write_bytes(data)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left. Only for a folder in which a lost write costs nothing but time."""
+    with suppress(OSError):
+        for draft in folder.glob(f".*{_DRAFT}"):
+            draft.unlink()
 
 
 @contextmanager

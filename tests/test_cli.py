@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -79,6 +80,48 @@ def test_a_failed_command_leaves_the_old_file(tmp_path):
     assert "cannot read" in cli("map", "missing.yaml", status=1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.yaml", "folder.svg", "old.svg"]
     assert Path("old.svg").read_text() == "old"
+
+
+def test_render_writes_through_a_link_and_keeps_the_mode(tmp_path):
+    write(tmp_path, {"real/a.svg": "old"})
+    Path("real/a.svg").chmod(0o640)
+    Path("link.svg").symlink_to("real/a.svg")
+    cli("render", WIDE, "-o", "link.svg", "--figure", "bits")
+    assert (Path("link.svg").is_symlink(), Path("real/a.svg").stat().st_mode & 0o777) == (True, 0o640)
+    assert "<svg" in Path("real/a.svg").read_text("utf-8")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["analyze", "analyze --json", "map", "export --to cuda", "check"])
+def test_output_to_a_full_disk(command):
+    with Path("/dev/full").open("w") as full:
+        arguments = [sys.executable, "-m", "swizzle_docs", *command.split(), EXAMPLES / "toy-8x8.yaml"]
+        done = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n"), "No space left" in done.stderr) == (1, 1, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["analyze {}.yaml", "analyze {}.cu", "check {}", "new {}", "new a --dir {}", "render WIDE -o {}.svg"],
+)
+def test_a_path_that_is_too_long(command):
+    arguments = [WIDE if part == "WIDE" else part for part in command.format("a" * 300).split()]
+    assert "File name too long" in cli(*arguments, status=1)
+
+
+def test_check_says_which_files_can_have_no_page(tmp_path):
+    good = "dtype: int\nshape: 8\n"
+    write(tmp_path, {"x/a.yaml": good, "x/sub/b.yaml": good})
+    note, checked = cli("check", "x").splitlines()
+    assert ("x/sub/b.yaml" in note, "no page" in note, checked) == (True, True, "2 files checked, no errors.")
+    assert cli("check", "x/sub") == "1 file checked, no errors.\n"
+    assert "cannot become an example's page" in cli("new", "index.html", status=1)
+
+
+@pytest.mark.parametrize("formula", ["i - 1", "i * 65536"])
+def test_a_formula_is_not_told_to_change_its_bits(formula):
+    Path("a.yaml").write_text(f"dtype: int\nshape: 8x8\nswizzle: {{offset: {formula}}}")
+    assert cli("analyze", "a.yaml", status=1).endswith("). Keep the formula's result in that range.\n")
 
 
 def test_check_reports_everything_at_once(tmp_path):

@@ -27,7 +27,8 @@ def timed(work: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-plugin._expand = timed(plugin._expand)  # runs inside Markdown, not inside an event
+landing = importlib.import_module("swizzle_docs.plugin.landing").Landing  # it runs inside Markdown, not an event
+landing.expand, landing.sections = timed(landing.expand), timed(landing.sections)
 config = load_config(strict=True)
 for handlers in config.plugins.events.values():
     handlers[:] = [

@@ -94,7 +94,8 @@ def place(tile: Tile, swizzle: Swizzle = None) -> Layout:
     grows = isinstance(swizzle, Remap) and swizzle.target == "i"
     room = LIMITS["elements"] if grows else tile.storage
     if (at := first((offsets < 0) | (offsets >= room))) is not None:
-        raise Problem("outside", element=tile.element(at), offset=int(offsets[at]), last=room - 1)
+        kind = {"formula": isinstance(swizzle, Remap), "xor": isinstance(swizzle, Xor)}
+        raise Problem("outside", element=tile.element(at), offset=int(offsets[at]), last=room - 1, **kind)
     # An XOR of separate fields is always one-to-one.
     separate = swizzle is None or (isinstance(swizzle, Xor) and not swizzle.read & swizzle.changed)
     if (tile.strides or not separate) and (at := first(np.bincount(offsets)[offsets] > 1)) is not None:

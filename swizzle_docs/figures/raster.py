@@ -2,6 +2,8 @@
 
 import io
 from collections import defaultdict
+from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from matplotlib import font_manager
@@ -9,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.textpath import TextPath
+from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 
 from . import palette
@@ -30,6 +32,23 @@ def draw(scene: Scene, kind: str) -> bytes:
     buffer, dpi = io.BytesIO(), min(2 * POINTS, _MAX_PIXELS / max(figure.get_size_inches()))
     figure.savefig(buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else {})
     return buffer.getvalue()
+
+
+@cache
+def _font() -> font_manager.FontProperties:
+    installed = set(font_manager.get_font_names())
+    return font_manager.FontProperties(
+        family=["DejaVu Sans", *(name for name in _CHINESE_FONTS if name in installed)], size=1
+    )
+
+
+@cache
+def _advance(letter: str) -> float:
+    """At size 1. Only ink is measured, so the letter stands between two bars."""
+    between, bars = (
+        text_to_path.get_text_width_height_descent(f"|{each}|", _font(), False) for each in (letter, "")
+    )
+    return between[0] - bars[0]
 
 
 def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
@@ -55,21 +74,19 @@ def _draw(axes: Axes, scene: Scene, left: float, top: float) -> None:
         )
         axes.add_collection(stroke, autolim=False)
 
-    # One outline for each distinct label, stamped wherever it stands: an artist for each cell takes seconds.
+    # One outline for each distinct letter, stamped wherever it stands: one for each label takes a minute.
     stamps = defaultdict(list)
     for label in (*scene.labels, *(chip.label for chip in scene.chips)):
-        if label.text.strip():
-            stamps[label.text, label.colour, label.anchor, label.size].append((label.x, label.y))
-    installed = set(font_manager.get_font_names())
-    font = font_manager.FontProperties(
-        family=["DejaVu Sans", *(name for name in _CHINESE_FONTS if name in installed)]
-    )
-    for (text, colour, anchor, size), places in stamps.items():
-        path = TextPath((0, 0), text.replace("$", r"\$"), size * 0.92, font)  # DejaVu is a wide face
-        shift = path.get_extents().x1 * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-        outline = path.transformed(Affine2D().translate(-shift, 0))
+        size = label.size * 0.92  # DejaVu is a wide face
+        *starts, width = accumulate((_advance(letter) * size for letter in label.text), initial=0.0)
+        x = label.x - width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
+        for letter, start in zip(label.text, starts, strict=True):
+            if letter.strip():
+                stamps[letter, label.colour, size].append((x + start, label.y))
+    for (letter, colour, size), places in stamps.items():
+        outline = TextPath((0, 0), letter, size, _font())
         stamp = PathCollection([outline], sizes=[1], offsets=places, offset_transform=place, linewidths=0)
-        stamp.set(facecolor=palette.literal(colour), transform=Affine2D(), zorder=3)
+        stamp.set(facecolor=palette.literal(colour), transform=Affine2D(), zorder=3, snap=False)
         axes.add_collection(stamp, autolim=False)
     for inset in scene.insets:
         _draw(axes, inset.scene, left + inset.x, top + inset.y)

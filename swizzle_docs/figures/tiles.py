@@ -9,7 +9,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..engine import Ints, Layout, Xor
+from ..engine import Ints, Layout, Problem, Xor
 from ..engine.basics import ceil_div
 from ..report.text import inner_axis, layout_name
 from .palette import TONES, ink_on, tone_of
@@ -38,8 +38,11 @@ class Grid(NamedTuple):
     def whole(self) -> Area:
         return Area(0, 0, *self.values.shape)
 
+    def within(self, area: Area) -> Ints:
+        return self.values[area.top : area.top + area.rows, area.left : area.left + area.cols]
+
     def label_width(self, area: Area) -> int:
-        part = self.values[area.top : area.top + area.rows, area.left : area.left + area.cols]
+        part = self.within(area)
         longest = max((len(self.label(value)) for value in part[part >= 0].tolist()), default=1)
         return round(6.2 * max(longest, 2) + 7)
 
@@ -92,8 +95,8 @@ class Memory:
 
         return Grid(layout_name(layout, self._say), owners, np.where(owners < 0, -1, tones), label, unit)
 
-    def window(self, element: int | None = None) -> Area:
-        """From where the plain layout keeps the element; without one, a corner in which something moves."""
+    def window(self, element: int | None = None, aligned: bool = False) -> Area:
+        """From the element's place in the plain layout, or round it. With none, a corner where something moves."""
         before, after = self.grids[0].values, self.grids[-1].values
         shared = min(len(before), len(after))
         changes = np.argwhere(before[:shared] != after[:shared])
@@ -101,8 +104,9 @@ class Memory:
         top, rows = max(line - 8, 0), 8 if line <= 1 else 16
         if element is not None:
             (top, place), rows = divmod(int(self._layouts[0].offsets[element]), self.width), 8
+            place //= self.unit
         for cols in (16, 8, 4):
-            left = place // cols * cols if element is None else place // self.unit
+            left = place // cols * cols if element is None or aligned else place
             area = Area(top, left, rows, min(cols, after.shape[1] - left))
             if _gutter(area) + area.cols * max(grid.label_width(area) for grid in self.grids) <= PANEL:
                 break
@@ -112,12 +116,17 @@ class Memory:
         whole = self.grids[-1].whole
         return area.rows < whole.rows or area.cols < whole.cols
 
+    @property
+    def labels(self) -> str:
+        key = "figure.labels-both" if self.crosses else "figure.labels-one"
+        return self._say(key, axis=inner_axis(self._tile, self._say))
+
     def key(self, labelled: bool) -> str:
         say, tile = self._say, self._tile
         axis = inner_axis(tile, say)
         parts = [say("figure.memory", width=self.width, unit=self.unit, axis=axis, period=self.period * self.unit)]
         if labelled:
-            parts.append(say("figure.labels-both" if self.crosses else "figure.labels-one", axis=axis))
+            parts.append(self.labels)
         if any((grid.values < 0).any() for grid in self.grids):
             parts.append(say("figure.empty"))
         return say.join(parts)
@@ -209,11 +218,21 @@ def window_figure(ask: Ask) -> Figure:
         )
         return Figure(_panels(analysis, say, memory, lambda grid: _window_scene(grid, area)), caption)
 
-    def lit(index: int) -> bool:
-        return index % tile.inner // memory.unit == light // memory.unit
+    across = memory.unit if tile.major == "row" else 1  # columns in a cell
 
+    def lit(index: int) -> bool:
+        return tile.coordinates(index)[1] // across == light // across
+
+    def shows(area: Area) -> bool:
+        cells = (index for grid in memory.grids for index in grid.within(area).ravel().tolist())
+        return any(index >= 0 and lit(index) for index in cells)
+
+    if not shows(area):
+        if ask.element is not None:
+            raise Problem("unlit", "light", column=light)
+        area = memory.window(tile.index(0, light), aligned=True)
     panels = _panels(analysis, say, memory, lambda grid: _window_scene(grid, area, lit))
-    return Figure(panels, say("figure.lit", column=light))
+    return Figure(panels, say.join([say("figure.lit", column=light), memory.labels]))
 
 
 def tile_figure(ask: Ask) -> Figure:

@@ -20,8 +20,9 @@ from ..report.text import title
 from ..spec.files import fault
 from ..spec.punctuation import ASCII
 from ..spec.schema import SCHEMA_FILE, json_schema
+from .entry import Entry
 from .html import ASSETS, compact
-from .library import Entry, Library
+from .library import Library
 
 WEB = Path(__file__).parents[1] / "web"
 STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "kernel", "live", "playground", "views")]
@@ -104,10 +105,9 @@ def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
     yield f"{ASSETS}/pasting.{say.language}.json", compact(pasting)
     yield f"{ASSETS}/model.{say.language}.json", compact(data)
     yield f"{ASSETS}/figures.{say.language}.json", compact(later)
-    groups = [(group, [entry for entry in group.entries if entry in library.tiles]) for group in library.groups]
-    presets = [
-        [group.title(say), [json.loads(_preset(each, say)) for each in some]] for group, some in groups if some
-    ]
+    offered = library.tiles
+    groups = [(group, [entry for entry in group.entries if entry in offered]) for group in library.groups]
+    presets = [[group.title(say), [_preset(each, say) for each in some]] for group, some in groups if some]
     yield f"{ASSETS}/presets.{say.language}.json", compact(presets)
     for entry in library.tiles:
         yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
@@ -117,11 +117,11 @@ def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, 
     return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
 
 
-def _preset(entry: Entry, say: Words) -> str:
-    def titled() -> str:
-        return compact([title(entry.analysis, say), entry.analysis.example.to_data()])
-
-    return entry.memo.get(f"{say.language} preset", titled)
+def _preset(entry: Entry, say: Words) -> list[object]:
+    return [
+        entry.title(say),
+        json.loads(entry.memo.get("preset", lambda: compact(entry.analysis.example.to_data()))),
+    ]
 
 
 def _thumbnail(entry: Entry) -> str:

@@ -11,14 +11,18 @@ from pathlib import Path
 from ..output import write_whole
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def text_digest(text: str | None) -> str:
+    return "" if text is None else digest(text.encode(errors="surrogateescape"))
 
 
 def file_digest(path: Path) -> str:
     with suppress(OSError):
         if path.is_file():
-            return _digest(path.read_bytes())
+            return digest(path.read_bytes())
     return ""
 
 
@@ -30,20 +34,20 @@ def _code_digest() -> str:
         path for path in package.rglob("*") if path.suffix in (".py", ".toml", ".html", ".txt", ".json")
     )
     libraries = " ".join(map(version, ("pygments", "pillow", "markdown-it-py", "pcpp", "tree-sitter-cuda")))
-    return _digest(libraries.encode() + b"".join(path.read_bytes() for path in sources))
+    return digest(libraries.encode() + b"".join(path.read_bytes() for path in sources))
 
 
 class Memo:
     """Texts by key, in one file that counts only while its input, the code and its checksum all match."""
 
     def __init__(self, folder: Path, name: str, source: bytes) -> None:
-        self._path = folder / f"{_digest(name.encode())[:24]}.json"
-        self._stamp = (_code_digest() + _digest(source)).encode()
+        self._path = folder / f"{digest(name.encode())[:24]}.json"
+        self._stamp = (_code_digest() + digest(source)).encode()
         self._texts: dict[str, str] = {}
         self.changed = False
         with suppress(OSError):
             checksum, _, body = self._path.read_bytes().partition(b"\n")
-            if checksum == _digest(self._stamp + body).encode():
+            if checksum == digest(self._stamp + body).encode():
                 self._texts = json.loads(body)
 
     def __bool__(self) -> bool:
@@ -63,4 +67,4 @@ class Memo:
             body = json.dumps(self._texts).encode()
             with suppress(OSError):  # a cache that cannot be written only costs time
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self._path, _digest(self._stamp + body).encode() + b"\n" + body)
+                write_whole(self._path, digest(self._stamp + body).encode() + b"\n" + body)

@@ -1,21 +1,18 @@
 """The gallery: a card for each example, by group."""
 
+import json
+
 from markupsafe import Markup
 
 from ..analysis import Analysis
 from ..data.words import Words
 from ..engine import Problem
 from ..notation.names import nearest
-from ..report import kernel, text
+from ..report import kernel
 from ..report.story import verdict
 from . import html
-from .library import Entry, Library
-from .pages import Generated, page_markdown
-
-
-def page(say: Words) -> Generated:
-    body = [say("page.gallery-lead"), "[[sw page:gallery]]"]
-    return Generated(page_markdown(say("page.gallery"), say("page.gallery-lead"), body, ("toc",)))
+from .entry import Entry
+from .library import Library
 
 
 def cards(library: Library, say: Words, only: str | None = None) -> str:
@@ -33,17 +30,16 @@ def cards(library: Library, say: Words, only: str | None = None) -> str:
         )
         for number, group in enumerate(groups, 1)
     ]
-    return html.part("gallery", shown)
+    return html.part("gallery", shown, library.faults if only is None else ())  # faults get this far in `serve`
 
 
 def _card(entry: Entry, say: Words) -> Markup:
     def make() -> str:
-        links, loaded = (html.link(entry.page), html.link(entry.asset("thumbnail.svg"))), entry.loaded
-        if isinstance(loaded, Analysis):
+        if isinstance(loaded := entry.loaded, Analysis):
             subject, result = loaded.tile.name, verdict(loaded, say, brief=True)
         else:
             subject, result = loaded.files.main, kernel.verdict(loaded, say, brief=True)
-        about = f"{subject} · {say.translated(loaded.gpu.label)}"
-        return html.part("card", *links, text.title(loaded, say), about, result, loaded.conflict_free)
+        return json.dumps([f"{subject} · {say.translated(loaded.gpu.label)}", result, loaded.conflict_free])
 
-    return Markup(entry.memo.get(f"{say.language} card", make))
+    links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))
+    return html.part("card", *links, entry.title(say), *json.loads(entry.memo.get(f"{say.language} card", make)))

@@ -1,4 +1,4 @@
-"""The HTML templates, and links that are made relative only when a fragment lands on a page."""
+"""The HTML templates. Links and ids depend on the page, so they stay marks until a fragment lands on one."""
 
 import json
 import re
@@ -18,6 +18,7 @@ from ..figures.scene import PANEL
 ASSETS = "assets/swizzle"
 PLAYGROUND = "playground.md"
 _MARK = "\x01"  # reading an example strips control characters, so no author's text holds one
+_MARKED = re.compile(f"{_MARK}(#?)([^{_MARK}]*){_MARK}")
 
 
 @cache
@@ -26,7 +27,9 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals |= {"link": link, "drawn": lambda *args: Markup(svg.inline(*args)), "narrow": PANEL}
+    environment.auto_reload = False
+    environment.globals |= {"link": link, "unique": _unique, "narrow": PANEL}
+    environment.globals["drawn"] = lambda *args: Markup(svg.inline(*args))
     environment.filters["unbroken"] = unbroken
     return environment
 
@@ -47,8 +50,14 @@ def link(target: str) -> Markup:
     return Markup(_MARK + quote(target) + _MARK)
 
 
-def resolve_links(html: str, url_of: Callable[[str], str]) -> str:
-    return re.sub(f"{_MARK}([^{_MARK}]*){_MARK}", lambda match: escape(url_of(unquote(match[1]))), html)
+def _unique(name: str) -> Markup:
+    """An id or a group's name that no other fragment on the page will have."""
+    return Markup(f"{_MARK}#{name}{_MARK}")
+
+
+def landed(html: str, url_of: Callable[[str], str], id_for: Callable[[str], str] = str) -> str:
+    id_for = cache(id_for)
+    return _MARKED.sub(lambda mark: escape(id_for(mark[2]) if mark[1] else url_of(unquote(mark[2]))), html)
 
 
 def unbroken(text: str) -> Markup:
@@ -83,11 +92,3 @@ def coloured_lines(source: str, language: str) -> list[Markup]:
         source.replace(_MARK, ""), get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True)
     )
     return [Markup(line) for line in body.removesuffix("\n").split("\n")]
-
-
-def safe_markdown(text: str) -> Markup:
-    """Raw HTML shows as text, script links are no links, and no image calls a third party."""
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("js-default").disable("image")
-    return Markup(parser.render(text))

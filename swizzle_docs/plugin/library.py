@@ -1,92 +1,20 @@
-"""The site's examples, each with the cache of everything that was drawn from it."""
+"""The site's examples, and their groups."""
 
 import json
 import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..analysis import Analysis, load
-from ..data.words import Text, Words
-from ..engine import Problem
-from ..output import progress
+from ..data.words import Words
+from ..output import remove_drafts
 from ..spec import files
-from ..spec.files import ExampleError, Fault
-from .cache import Memo, file_digest
-from .html import ASSETS
-
-if TYPE_CHECKING:
-    from ..analysis.kernel import KernelAnalysis
-
-
-class Entry:
-    def __init__(self, path: Path, shown_path: str, page: str, cache_folder: Path) -> None:
-        self.name = path.stem
-        self.path = shown_path
-        self.page = page
-        self._folder = path.parent
-        self.faults: tuple[Fault, ...] = ()
-        self.source = b""
-        try:
-            self.source = files.read_bytes(path)
-        except ExampleError as error:
-            self.faults = error.faults
-        self.memo = Memo(cache_folder, path.name, page.encode() + self.source)
-        if self.memo and any(file_digest(self._folder / name) != digest for name, digest in self._inputs.items()):
-            self.memo.clear()
-
-    @cached_property
-    def loaded(self) -> load.Loaded:
-        return load.from_bytes(self.source, self.path, folder=self._folder)
-
-    @property
-    def analysis(self) -> Analysis:
-        return load.tile_of(self.loaded)
-
-    @property
-    def kernel(self) -> "KernelAnalysis":
-        if isinstance(self.loaded, Analysis):
-            raise Problem("kernel-only")
-        return self.loaded
-
-    @property
-    def _inputs(self) -> dict[str, str]:
-        """The digest of each file that a kernel read or looked for. A tile has none."""
-
-        def read() -> str:
-            if isinstance(self.loaded, Analysis):
-                return "{}"
-            folder = self.loaded.files.path.parent.relative_to(self._folder)
-            return json.dumps(
-                {str(folder / n): file_digest(self._folder / folder / n) for n in self.loaded.files.texts}
-            )
-
-        found: dict[str, str] = json.loads(self.memo.get("inputs", read))
-        return found
-
-    @property
-    def is_kernel(self) -> bool:
-        return bool(self._inputs)
-
-    @cached_property
-    def place(self) -> tuple[Text | None, float]:
-        """Its `group` and `order`. Without an order it comes last."""
-
-        def read() -> str:
-            return json.dumps([self.loaded.keys.get(key) for key in ("group", "order")])
-
-        group, order = (None, None) if self.faults else json.loads(self.memo.get("place", read))
-        return group, float("inf") if order is None else order
-
-    def asset(self, file: str) -> str:
-        return f"{ASSETS}/examples/{self.name}/{file}"
-
-    def check(self) -> None:
-        if not self.memo and not self.faults:  # only a good file leaves a cache behind
-            try:
-                _ = self._inputs
-            except ExampleError as error:
-                self.faults = error.faults
+from ..spec.files import Fault
+from . import cache
+from .entry import Entry
 
 
 class Group(NamedTuple):
@@ -100,30 +28,61 @@ class Group(NamedTuple):
 class Library:
     def __init__(self, docs_dir: Path, folder: str, root: Path) -> None:
         """`root` is the folder of mkdocs.yml: errors name files from there, and the cache lives there."""
-        cache_folder = root / ".cache" / "plugin" / "swizzle"
+        self.folder, self.gallery = folder, f"{folder}/index.md"
+        self._docs_dir, self._root, self._cache = docs_dir, root, root / ".cache" / "plugin" / "swizzle"
+        self.shared = cache.Memo(self._cache, "", b"")
+        self._sources: dict[str, Entry] = {}
         paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural(path.stem))
-        self.gallery = f"{folder}/index.md"
-        self.shared = Memo(cache_folder, "", b"")
-        self._name_faults = files.name_faults(paths)
-        unnamed = {fault.file for fault in self._name_faults}
+        unnamed = {Path(each.file).name: self._shown(each) for each in files.name_faults(paths)}
+        self.unnamed = {f"{folder}/{name}": each for name, each in unnamed.items()}
+        self.strays = [*map(self._shown, files.strays(docs_dir / folder))]
         self.entries = {
-            path.stem: Entry(path, shown_path(path, root), f"{folder}/{path.stem}.md", cache_folder)
+            path.stem: Entry(path, self.shown(path), f"{folder}/{path.stem}.md", self._cache)
             for path in paths
-            if str(path) not in unnamed
+            if path.name not in unnamed
         }
+        self.pages = {entry.page for entry in self.entries.values()}
+        for each in unnamed.values():  # the page that two files would make says so
+            if other := self.entries.get(Path(str(each.problem.facts.get("other", ""))).stem):
+                other.faults += (each,)
 
-    def check(self) -> list[Fault]:
-        with progress("swizzle: reading examples") as report:
-            for done, entry in enumerate(self.entries.values()):
-                report(done, len(self.entries))
-                entry.check()
-        return self._name_faults + [fault for entry in self.entries.values() for fault in entry.faults]
+    def shown(self, file: str | Path) -> str:
+        """A file under docs_dir, as an error names it."""
+        path = self._docs_dir / file
+        return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
+
+    def _shown(self, fault: Fault) -> Fault:
+        return replace(fault, file=self.shown(fault.file))
+
+    def of_source(self, path: Path, keys: Mapping[str, str]) -> Entry:
+        """A kernel that no file names, as an example with no page."""
+        docs_dir = self._docs_dir.resolve()
+        source = json.dumps({"kernel": path.relative_to(docs_dir).as_posix(), **keys}, ensure_ascii=False)
+        if source not in self._sources:
+            name = docs_dir / cache.digest(source.encode())
+            self._sources[source] = Entry(name, self.shown(path), "", self._cache, source.encode())
+            self._sources[source].check()
+        return self._sources[source]
+
+    def check(self, announce: Callable[[Entry], None] = lambda _: None) -> list[Fault]:
+        for entry in self.entries.values():
+            announce(entry)
+            entry.check()
+        untitled = Counter(entry.about.subject for entry in self.good if not entry.about.title)
+        for entry in self.good:
+            entry.has_namesake = untitled[entry.about.subject] > 1
+        return self.faults
+
+    @property
+    def faults(self) -> list[Fault]:
+        own = (fault for entry in self.entries.values() for fault in entry.faults)
+        return [*dict.fromkeys([*self.unnamed.values(), *own])]
 
     @property
     def good(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if not entry.faults]
 
-    @cached_property
+    @property
     def tiles(self) -> list[Entry]:
         """Call `check` first."""
         return [entry for entry in self.good if not entry.is_kernel]
@@ -132,9 +91,9 @@ class Library:
     def groups(self) -> list[Group]:
         """Call `check` first. A file joins a group by any of its names, so one can translate it for all."""
         groups: list[Group] = []
-        ordered = sorted(self.entries.values(), key=lambda entry: entry.place[1])
-        for entry in sorted(ordered, key=lambda entry: isinstance(entry.place[0], str)):
-            given = entry.place[0]
+        ordered = sorted(self.entries.values(), key=lambda entry: (entry.about.order is None, entry.about.order))
+        for entry in sorted(ordered, key=lambda entry: isinstance(entry.about.group, str)):
+            given = entry.about.group
             names = {"": given} if isinstance(given, str) else dict(given or {})
             same = (each for each in groups if each.names == names or {*each.names.values()} & {*names.values()})
             if (group := next(same, None)) is None:
@@ -151,14 +110,11 @@ class Library:
 
     def save(self) -> list[str]:
         """Returns the names of the examples that were drawn afresh."""
-        self.shared.save()
-        for entry in self.good:
-            entry.memo.save()
-        return [entry.name for entry in self.good if entry.memo.changed]
-
-
-def shown_path(path: Path, root: Path) -> str:
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+        drawn = [entry.name for entry in self.good if entry.memo.changed]
+        for memo in (self.shared, *(entry.memo for entry in (*self.good, *self._sources.values()))):
+            memo.save()
+        remove_drafts(self._cache)
+        return drawn
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

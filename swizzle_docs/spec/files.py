@@ -1,8 +1,10 @@
 """Example files: finding them, reading them, and errors that say where."""
 
+import os
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from ..data import LIMITS
@@ -11,7 +13,12 @@ from ..engine import Problem
 from .text import Document
 from .values import shown
 
-_RESERVED = ("index", "readme")  # MkDocs makes the folder's own page of either
+_RESERVED = ("index", "readme", "index.html")  # each would be the folder's own page
+
+
+def readable(text: str) -> str:
+    """With the bytes of a file's name that are not UTF-8 spelled out."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Fault:
     problem: Problem = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.key}: {self.message}"
+        return readable(f"{self.file}:{self.line}: {self.key}: {self.message}")
 
 
 class ExampleError(Exception):
@@ -57,19 +64,32 @@ def refused(file: str, document: Document, problems: Iterable[Problem]) -> Examp
     return ExampleError(*sorted(faults, key=lambda each: each.line))
 
 
-def find(folder: Path) -> list[Path]:
-    paths = folder.iterdir() if folder.is_dir() else ()
-    return sorted(p for p in paths if p.suffix.lower() in (".yaml", ".yml") and not p.name.startswith("."))
+def _examples(folder: str | Path, names: Iterable[str]) -> list[Path]:
+    paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+    return [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
+
+
+def find(folder: Path, below: bool = False) -> list[Path]:
+    """Empty for what is no folder."""
+    levels = islice(os.walk(folder), None if below else 1)
+    return sorted(path for level, _, names in levels for path in _examples(level, names))
+
+
+def strays(folder: Path) -> list[Fault]:
+    """The examples in its subfolders, which `check` reads and a site does not."""
+    return [fault(path, Problem("in-subfolder")) for path in find(folder, below=True) if path.parent != folder]
 
 
 def name_faults(paths: Iterable[Path]) -> list[Fault]:
     """Files that would make the same page, on a file system that ignores case too."""
     faults = []
-    taken: dict[tuple[Path, str], Path] = {}
+    taken: dict[tuple[str, str], Path] = {}
     for path in paths:
         name = unicodedata.normalize("NFC", path.stem).casefold()
-        other = taken.setdefault((path.parent.resolve(), name), path)
-        if name in _RESERVED:
+        other = taken.setdefault((os.path.realpath(path.parent), name), path)
+        if readable(name) != name:
+            faults.append(fault(path, Problem("name-encoding")))
+        elif name in _RESERVED:
             faults.append(fault(path, Problem("reserved-name", name=path.stem)))
         elif other.name != path.name:
             faults.append(fault(path, Problem("same-page", other=other.name)))

@@ -6,25 +6,39 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 from markdown import Markdown
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
 
 from swizzle_docs.data.words import words
 from swizzle_docs.engine.problems import Problem
-from swizzle_docs.plugin import directives, html, pages
-from swizzle_docs.plugin.directives.request import Context
+from swizzle_docs.plugin import directives
+from swizzle_docs.plugin.directives.request import Context, Request
+from swizzle_docs.plugin.directives.sections import sections
+from swizzle_docs.plugin.landing import Landing
 from swizzle_docs.plugin.library import Library
+from swizzle_docs.plugin.markup import Directives
 from tests import generate
 from tests.helpers import EXAMPLES, attempt, tile, write
 
 
+class Strict(Landing):
+    def _refused(self, written, problem):
+        raise problem
+
+
 @pytest.fixture
 def convert(tmp_path):
-    write(tmp_path, {"a.py": "skip\n    # [mine]\n    keep < 1\n    # [/mine]\n"})
+    write(tmp_path, {"a.py": "\ufeff# [mine]\r\n    keep < 1\r\n    # [/mine]\r\nskip\r\n"})
+    config = MkDocsConfig()
+    config.load_dict({"site_name": "Mine", "docs_dir": str(tmp_path), "plugins": []})
+    assert config.validate() == ([], [])
 
     def convert(text):
-        context = Context(Library(EXAMPLES.parent, "examples", tmp_path), words("en"), tmp_path)
-        extension = directives.Directives()
-        extension.page = directives.OpenPage(
-            (), lambda _, inside, alone: html.resolve_links(directives.expand(inside, context, alone), str)
+        page = Page(None, File("index.md", None, "", True), config)
+        extension = Directives()
+        extension.page = Strict(
+            page, config, Files([]), Library(EXAMPLES.parent, "examples", tmp_path), None, None
         )
         return BeautifulSoup(Markdown(extensions=["fenced_code", extension]).convert(text), "html.parser")
 
@@ -49,6 +63,9 @@ def convert(tmp_path):
         ),
         ("[[sw bank gpu=gfx950 dtype=float shape=128 at=0,100]] [[sw toy-8x8 bank at=4,1]]", "36 5"),
         ("[[sw bytes dtype=fp4 shape=3x6]] [[sw address dtype=fp4 shape=8x8 at=1,3]]", "9 5"),
+        ('[[sw int-32x128 wavefronts "swizzle={bits: 3, base: 0, shift: 7}"]]', "4"),
+        ("""[[sw float-32x32 bank at=5,3 'swizzle={formula: "x ^ y"}']]""", "6"),
+        ('[[sw wavefronts dtype=int shape=8x8 "gpu={lanes: 8, banks: 4}"]]', "8"),
         ("[[sw listing:a.py part=mine]]", "keep < 1"),
         ("`[[sw nothing]]`\n\n```\n[[sw nothing]]\n```", "[[sw nothing]]\n[[sw nothing]]"),
     ],
@@ -116,6 +133,44 @@ def test_an_exercise_states_all_that_its_answer_depends_on(convert, text, questi
     assert answer in exercise.details.text
 
 
+def lit(svg):
+    """The labels of the lit cells, top to bottom, with each one's place from the left."""
+    cells = [each for group in svg.select("g") if "paper" in str(group.attrs) for each in group.select("text")]
+    return [(each.text, float(each["x"])) for each in sorted(cells, key=lambda each: float(each["y"]))]
+
+
+@pytest.mark.parametrize("column", [3, 40, 127])
+def test_a_window_lights_the_column_that_it_names(convert, column):
+    figure = convert(f"[[sw int-32x128 figure:window light={column}]]")
+    plain, swizzled = map(lit, figure.select("svg"))
+    assert [label for label, _ in plain] == [label for label, _ in swizzled] == [str(column)] * 8
+    assert [len({x for _, x in cells}) for cells in (plain, swizzled)] == [1, 8]
+    assert f"column {column} lit" in figure.text
+
+
+def test_a_column_of_a_column_major_tile_is_lit_along_a_line_of_memory(convert):
+    figure = convert("[[sw figure:window dtype=int shape=16x64 major=column light=40]]")
+    assert [label for label, _ in lit(figure.svg)] == [str(row) for row in range(16)]
+    assert "label is the logical row" in figure.text
+
+
+@pytest.mark.parametrize("number", ["bits", "base", "shift"])
+def test_one_slider_on_a_plain_tile_has_something_to_move(convert, number):
+    figure = convert(f"[[sw float-32x32 try:{number}]]")
+    assert ("Swizzled: 1 wavefront" in figure.text, "Plain" in figure.text) == (True, False)
+    assert figure.select_one(f"input[name={number}]")["value"] == {"base": "0"}.get(number, "5")
+
+
+def test_what_stands_twice_on_a_page_shares_no_id_and_no_group(convert):
+    things = ["int-32x8 code:exports", "int-32x8 section:all", "kernel-scan code:kernel"]
+    page = convert("\n\n".join(f"[[sw {thing}]]" for thing in things * 2))
+    ids = [each["id"] for each in page.select("[id]")]
+    assert len(ids) == len(set(ids)) > 30
+    for holder, control, count in ((".sw-tabs", "input", 4), ("figure.sw-kernel", "details", 2)):
+        assert len({each.select_one(control)["name"] for each in page.select(holder)}) == count
+    assert all(label.find_previous_sibling()["id"] == label["for"] for label in page.select(".sw-tabs > label"))
+
+
 def test_a_block_is_not_left_inside_a_paragraph(convert):
     assert convert("[[sw int-32x128 figure:access]]").find().name == "figure"
 
@@ -139,6 +194,15 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
         ("[[sw ask:swizzle dtype=float shape=32x33]]", "no-exercise"),
         ("[[sw gemm-64x32 ask:padding]]", "no-exercise"),
         ("[[sw page:gallery group=Worked]]", "unknown-group"),
+        ('[[sw int-32x128 plain "swizzle={bits: 3"]]', "yaml"),
+        ('[[sw int-32x128 plain "swizzle={bits: 3, bits: 3}"]]', "duplicate-key"),
+        ("[[sw . plain]]", "no-own-example"),
+        ("[[sw int-32x128 section:cures]]", "no-section"),
+        ("[[sw int-32x128 section:code padding=1]]", "no-section"),
+        ("[[sw section:all]]", "needs-example"),
+        ("See [[sw int-32x128 section:code]]", "not-alone"),
+        ("[[sw int-32x128 figure:window light=40 at=0,0]]", "unlit"),
+        pytest.param(f"[[sw listing:{'a' * 300}]]", "no-listing", id="long path"),
         ("[[sw listing:../a.py]]", "no-listing"),
         ("[[sw listing:a.py part=yours]]", "no-part"),
     ],
@@ -162,10 +226,8 @@ def test_any_tile_gets_a_whole_page_of_modest_size(tmp_path, data):
     library = Library(write(tmp_path, {"x/a.yaml": json.dumps(data)}), "x", tmp_path)
     for say in (words("en"), words("zh")):
         context = Context(library, say, tmp_path, "a")
-        page = "".join(
-            directives.expand(f". {thing}", context)
-            for thing in pages.example_page(library.entries["a"], say).things
-        )
+        shown = sections(Request.parse(". section:all", context), directives.show)
+        page = "".join(block for section in shown for block in section.blocks)
         drawings = BeautifulSoup(page, "html.parser").select("svg")
         assert len(drawings) >= 4
         assert all(drawing["aria-label"] for drawing in drawings)

@@ -10,7 +10,7 @@ from swizzle_docs import analyze
 from swizzle_docs.data.words import words
 from swizzle_docs.engine import Problem
 from swizzle_docs.plugin import directives, html
-from swizzle_docs.plugin.directives.request import Context
+from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.library import Library
 from tests.helpers import ATLAS, EXAMPLES, write
 
@@ -32,9 +32,9 @@ def show(tmp_path):
     def show(text, docs=tmp_path):
         library = Library(docs, ".", tmp_path)
         assert library.check() == []
-        found = directives.expand(text, Context(library, words("en"), docs))
+        found = directives.show(Request.parse(text, Context(library, words("en"), docs)))
         library.save()
-        return BeautifulSoup(html.resolve_links(found, str), "html.parser")
+        return BeautifulSoup(html.landed(found, str), "html.parser")
 
     return show
 
@@ -66,6 +66,12 @@ def test_an_edit_of_the_source_or_a_header_is_never_missed(show, tmp_path):
     assert show("k wavefronts line=5").text == "8"
     write(tmp_path, {"k.cu": SOURCE.replace("* W", "")})
     assert show("k wavefronts line=5").text == "1"
+
+
+def test_nor_is_it_missed_in_a_file_that_has_no_example(show, tmp_path):
+    for width in (2, 4, 8):
+        write(tmp_path, {"in/stride.h": f"#define W {width}"})
+        assert f"{width} wavefronts" in show("kernel:k.cu block=32").select_one(".sw-badge").text
 
 
 @pytest.mark.parametrize(

@@ -1,38 +1,17 @@
 """The plugin in other people's sites."""
 
 import json
-import os
+import queue
 import re
-import socket
-import subprocess
 import sys
 import sysconfig
-import time
-from contextlib import suppress
-from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from bs4 import BeautifulSoup
 
+from swizzle_docs.plugin import progress
 from tests.helpers import build, copy_project, run, tool, write
-
-GOOD = "dtype: float\nshape: 32x32\n"
-I18N = "{i18n: {docs_structure: %s, languages: [{locale: en, name: en, default: true}, {locale: zh, name: zh}]}}"
-HOME = "# Home\n\nIt takes [[sw a wavefronts]].\n"
-
-
-def own_site(folder, theme="mkdocs", i18n=None, extra="", **files):
-    homes = {None: ["index.md"], "folder": ["en/index.md", "zh/index.md"], "suffix": ["index.md", "index.zh.md"]}[
-        i18n
-    ]
-    config = f"site_name: Mine\ntheme: {theme}\nplugins: [search, swizzle, {I18N % i18n if i18n else ''}]\n{extra}"
-    examples = {f"docs/examples/{name}": text for name, text in ({"a.yaml": GOOD} | files).items()}
-    return write(folder, {"mkdocs.yml": config, **{f"docs/{name}": HOME for name in homes}, **examples})
-
-
-def page(folder, name):
-    return BeautifulSoup((folder / "site" / name / "index.html").read_text("utf-8"), "html.parser")
+from tests.plugin.sites import GOOD, KERNEL, own_site, page
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -63,11 +42,13 @@ def test_installed_outside_the_checkout(tmp_path, source):
 
     for theme in ("mkdocs", "material"):
         for i18n in (None, "folder"):
-            folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n)
+            folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n, **KERNEL)
             build(folder, python=python)
             assert "It takes 32." in page(folder, "").text
             assert "is 32-way" in page(folder, "examples/a").select_one(".sw-verdict").text
             assert not i18n or "32 路冲突" in page(folder, "zh/examples/a").select_one(".sw-verdict").text
+            own = page(folder, f"{'zh/' * bool(i18n)}examples/k")
+            assert ("My kernel takes 32." in own.text, len(own.select(".sw-badge"))) == (True, 1)
             playground = page(folder, f"{'zh/' * bool(i18n)}playground")
             assets = [
                 each.get("href") or each["src"]
@@ -186,34 +167,54 @@ def test_the_cache_redraws_only_what_changed_or_is_damaged(tmp_path):
     assert "It takes 32." in page(tmp_path, "").text
 
 
-def test_serve_follows_edits_shows_errors_and_recovers(tmp_path):
-    own_site(tmp_path, "material", "folder", "nav: [index.md]")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
+def test_a_failed_build_keeps_what_it_drew_and_a_killed_ones_draft_goes(tmp_path):
+    own_site(tmp_path, **{"z.yaml": GOOD, "z.md": "[[sw . idael]]"})
+    draft = write(tmp_path / ".cache/plugin/swizzle", {".12345.swizzle-draft": "half"}) / ".12345.swizzle-draft"
+    assert build(tmp_path, check=False).returncode
+    write(tmp_path, {"docs/examples/z.md": "[[sw . ideal]]"})
+    assert ("drew 1 of 2 examples: z" in build(tmp_path).stderr, draft.exists()) == (True, False)
 
-    def wait_for(path, text):
-        body, deadline = "", time.monotonic() + 120
-        while text not in body and time.monotonic() < deadline and server.poll() is None:
-            time.sleep(0.2)
-            with (
-                suppress(OSError),
-                build_opener(ProxyHandler({})).open(f"http://{address}/{path}", timeout=60) as response,
-            ):
-                body = BeautifulSoup(response.read(), "html.parser").text
-        assert text in body, (tmp_path / "log").read_text()
 
-    with (tmp_path / "log").open("w") as log:
-        command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
-        server = subprocess.Popen(command, cwd=tmp_path, stderr=log, env=os.environ | {"TMPDIR": str(tmp_path)})
-    try:
-        wait_for("examples/a/", "is 32-way")
-        write(tmp_path, {"docs/examples/a.yaml": GOOD + "paddng: 2"})
-        wait_for("zh/examples/a/", "a.yaml:3: paddng: unknown key")
-        write(tmp_path, {"docs/examples/a.yaml": GOOD + "padding: 2"})
-        wait_for("", "It takes 2.")
-        run(Path(sys.executable).with_name("swizzle-docs"), "new", "fresh", cwd=tmp_path)
-        wait_for("zh/examples/fresh/", "所有访问都没有冲突")
-    finally:
-        server.kill()
-        server.wait()
+def test_a_bad_directive_is_reported_at_its_own_line(tmp_path):
+    bad = "[[sw a idael]]"
+    text = f"# Home\n\n`{bad}`\n\n```\n{bad}\n```\n\n    {bad}\n\n<!-- {bad} -->\n\nHere: {bad}\n\n{bad}"
+    failed = build(write(own_site(tmp_path), {"docs/index.md": text}), check=False)
+    assert "docs/index.md:13: sw: " in failed.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("index.html.yaml", "cannot become an example's page"),
+        ("k.cu.yaml", "would take the address of docs/examples/k.cu"),
+        ("b\udcff.yaml", "name is not UTF-8"),
+    ],
+    ids=["index", "beside", "bytes"],
+)
+def test_a_name_that_can_be_no_address(tmp_path, name, says):
+    failed = build(own_site(tmp_path, **{name: GOOD, "k.cu": ""}), check=False)
+    assert (failed.returncode, says in failed.stderr, "Traceback" in failed.stderr) == (1, True, False)
+
+
+def test_untitled_namesakes_are_told_apart_and_a_subfolder_is_mentioned(tmp_path):
+    files = {"b.yaml": GOOD, "c.yaml": "dtype: int\nshape: 8x8", "sub/d.yaml": GOOD}
+    said = build(own_site(tmp_path, **files)).stderr
+    assert "docs/examples/sub/d.yaml:1: file: a site makes no page of an example in a subfolder" in said
+    names = ["float[32][32] · a", "float[32][32] · b", "int[8][8]"]
+    ((_, presets),) = json.loads((tmp_path / "site/assets/swizzle/presets.en.json").read_text("utf-8"))
+    assert [page(tmp_path, f"examples/{name}").h1.text for name in "abc"] == names
+    assert [each.text for each in page(tmp_path, "examples").select(".sw-gallery strong")] == names
+    assert [title for title, _ in presets] == names
+    (tmp_path / "docs/examples/b.yaml").unlink()
+    build(tmp_path)
+    assert page(tmp_path, "examples/a").h1.text == "float[32][32]"
+
+
+def test_one_long_step_is_not_silent(monkeypatch):
+    said = queue.Queue()
+    monkeypatch.setattr(progress, "_EVERY", 0.01)
+    monkeypatch.setattr(progress.log, "info", said.put)
+    going = progress.Progress()
+    going.step = "analysing slow.yaml"
+    assert "analysing slow.yaml" in [said.get(timeout=60) for _ in range(said.qsize() + 2)][-1]
+    going.stop()

@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ...analysis import load
 from ...data import LIMITS
 from ...data.words import Words
 from ...engine import Problem, under
@@ -93,16 +92,21 @@ def _listing(
     caption = say.join(
         [say("kernel.key"), kernel.grounds(analysis, say), say("kernel.partial") * analysis.reading.partial]
     )
-    return html.part("kernels.listing", request.group_name, shown, caption, links)
+    return html.part("kernels.listing", shown, caption, links)
 
 
 def kernel_file(request: Request) -> str:
     """A file under docs_dir, with no example."""
-    flags = {key: request.options[key] for key in ("entry", "block", "gpu") if key in request.options}
-    analysis = load.from_source(named_file(request), flags, request.context.docs_dir.resolve())
-    lines = analysis.reading.lines(analysis.files.main)
-    shown = _listing(request, analysis, part_of(request, lines) if "part" in request.options else None)
-    return shown + _notes(analysis, request.say) if analysis.notes else shown
+    keys = {key: request.options[key] for key in ("entry", "block", "gpu") if key in request.options}
+    entry = request.context.library.of_source(named_file(request), keys)
+
+    def make() -> str:
+        analysis = entry.kernel
+        lines = analysis.reading.lines(analysis.files.main)
+        shown = _listing(request, analysis, part_of(request, lines) if "part" in request.options else None)
+        return shown + _notes(analysis, request.say) if analysis.notes else shown
+
+    return entry.memo.get(request.key, make)
 
 
 def _cured(request: Request) -> str:
@@ -127,10 +131,6 @@ def _verdict(request: Request) -> str:
     analysis, say = _analysis(request), request.say
     sentence = say.join([kernel.verdict(analysis, say), kernel.grounds(analysis, say)])
     return html.part("verdict", sentence, analysis.conflict_free)
-
-
-def _description(request: Request) -> str:
-    return html.part("box", html.safe_markdown(request.say.translated(_analysis(request).keys.get("description"))))
 
 
 def _notes(analysis: "KernelAnalysis", say: Words) -> str:
@@ -169,7 +169,6 @@ KERNELS: dict[str, Callable[[Request], object]] = {
     "code:cures": _cures,
     "table:reference": _reference,
     "text:verdict": _verdict,
-    "text:description": _description,
     "text:notes": lambda r: _notes(_analysis(r), r.say),
     "wavefronts": lambda r: _worst(r).cost.wavefronts,
     "ideal": lambda r: _worst(r).cost.ideal,

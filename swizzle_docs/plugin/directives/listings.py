@@ -1,5 +1,6 @@
 """Code directives: exported source, the example's YAML, and files under docs_dir."""
 
+import os
 import re
 import textwrap
 from collections.abc import Callable, Sequence
@@ -13,7 +14,16 @@ from .. import html
 from .request import Request
 
 _LANGUAGES = {"python": "python", "cuda": "cuda", "cute": "cpp", "triton": "python"}
-_SUFFIXES = {".py": "python", ".cu": "cuda", ".cpp": "cpp", ".hpp": "cpp", ".yaml": "yaml", ".yml": "yaml"}
+_SUFFIXES = {
+    ".py": "python",
+    ".cu": "cuda",
+    ".cuh": "cuda",
+    ".hip": "cuda",
+    ".cpp": "cpp",
+    ".hpp": "cpp",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+}
 _MARKER = re.compile(r"[ \t]*(?://|#) \[(/?)([\w-]+)\]\s*$")
 
 
@@ -36,14 +46,14 @@ def _exports(request: Request) -> str:
         href = html.link(request.entry.asset("bench.cu"))
         command = html.highlighted("nvcc -O2 -std=c++17 -arch=native bench.cu -o bench && ./bench", "bash")
         tabs.append(("bench", html.part("paragraph", say("page.bench"), href, say("page.bench-link")) + command))
-    return html.part("tabs", request.group_name, tabs)
+    return html.part("tabs", tabs)
 
 
 def named_file(request: Request) -> Path:
     kind, _, name = request.thing.partition(":")
     docs_dir = request.context.docs_dir.resolve()
-    path = (docs_dir / name).resolve()
-    if not (path.is_relative_to(docs_dir) and path.is_file()):
+    path = Path(os.path.realpath(docs_dir / name))
+    if not (path.is_relative_to(docs_dir) and os.path.isfile(path)):  # noqa: PTH113 (it never raises)
         raise Problem("no-listing", kind, name=name)
     return path
 
@@ -61,7 +71,7 @@ def part_of(request: Request, lines: Sequence[str]) -> list[int]:
 
 def listing(request: Request) -> str:
     path = named_file(request)
-    lines = path.read_text("utf-8", errors="replace").split("\n")
+    lines = path.read_text("utf-8-sig", errors="replace").split("\n")
     text = textwrap.dedent("\n".join(lines[number - 1] for number in part_of(request, lines))).strip("\n")
     language = _SUFFIXES.get(path.suffix, "text")
     return request.context.library.shared.get(

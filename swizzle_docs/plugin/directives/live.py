@@ -102,7 +102,9 @@ def _lab(request: Request) -> str:
         raise Problem("no-bits", request.thing)
     if swizzle is None and request.analysis.layout.moved:  # no three numbers give it, so there are none to move
         return _access(replace(request, thing="figure:access"))
-    swizzle = swizzle or Cute(request.analysis.stated_triple or IDENTITY)
+    if swizzle is None:  # one slider alone could move nothing, so the others stand at the solver's numbers
+        solved = request.analysis.suggestion.triple if name in NUMBERS else None
+        swizzle = Cute(request.analysis.stated_triple or solved or IDENTITY)
     numbers = swizzle.triple._asdict()
     labels = {"base": request.say("live.base-bytes")} if swizzle.on_bytes else {}
     knobs = [

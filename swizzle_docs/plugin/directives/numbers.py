@@ -55,8 +55,8 @@ def _error(request: Request) -> str:
     raise Problem("no-error", request.thing)
 
 
-def _link(request: Request) -> object:
-    return html.part("anchor", html.link(request.file.page), text.title(request.file.loaded, request.say))
+def link(request: Request) -> str:
+    return html.part("anchor", html.link(request.file.page), request.file.title(request.say))
 
 
 NUMBERS: dict[str, Callable[[Request], object]] = {
@@ -94,5 +94,4 @@ NUMBERS: dict[str, Callable[[Request], object]] = {
     "best-padding": lambda r: _some(r.analysis.suggestion.padding, r),
     "best-padding-bytes": lambda r: _some(r.analysis.suggestion.padding_bytes, r),
     "error": _error,
-    "link": _link,
 }

@@ -50,17 +50,8 @@ def _notes(request: Request) -> str:
     return html.part("prose", "" if notes else request.say("page.no-notes"), notes)
 
 
-def _description(request: Request) -> str:
-    analysis, say = request.analysis, request.say
-    if markdown := say.translated(analysis.example.keys.get("description")):
-        return html.part("box", html.safe_markdown(markdown))
-    facts = {"tile": analysis.tile.name, "bytes": analysis.layout.bytes, "count": len(analysis.accesses)}
-    return html.part("prose", say("page.description", total=analysis.total, **facts), [])
-
-
 PROSE: dict[str, Callable[[Request], str]] = {
     "text:verdict": _verdict,
-    "text:description": _description,
     "text:derivation": _derivation,
     "text:notes": _notes,
     "text:suggestion": _suggestion,

@@ -1,8 +1,7 @@
 """What one directive asks for."""
 
-import hashlib
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +15,13 @@ from ...figures.scene import Ask
 from ...notation import gpus
 from ...notation.names import nearest, operation
 from ...spec import values
-from ..library import Entry, Library
+from ...spec.punctuation import mend_yaml
+from ...spec.text import parse
+from ..cache import Memo
+from ..entry import Entry
+from ..library import Library
 
+PATTERN = r"(?<!\\)\[\[sw\s(.*?)(\]\](?!\])|$)"  # its inside, and its end if it has one
 CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
 OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "entry", "block")
 
@@ -29,6 +33,7 @@ class Context(NamedTuple):
     say: Words
     docs_dir: Path
     own: str | None = None  # the example that `.` means
+    follow: Callable[[Entry, str], str] = lambda _, href: href  # a link in an example's file, as seen from here
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,9 @@ class Request:
                 raise Problem("unknown-key", key, nearest=nearest(key, known), home=None, keys=", ".join(known))
         entry = None
         if len(names) == 2:
-            name, entries = context.own if names[0] == "." and context.own else names[0], context.library.entries
+            name, entries = context.own if names[0] == "." else names[0], context.library.entries
+            if name is None:
+                raise Problem("no-own-example")
             if not entries:
                 raise Problem("no-library", name=name)
             if name not in entries:
@@ -69,14 +76,25 @@ class Request:
         return self.context.say
 
     @property
-    def group_name(self) -> str:
-        """For HTML controls that belong together, the same on every build."""
-        identity = f"{self.entry and self.entry.name} {self.thing} {self.options}"
-        return "sw-" + hashlib.sha256(identity.encode()).hexdigest()[:8]
+    def memo(self) -> Memo:
+        return self.entry.memo if self.entry else self.context.library.shared
 
     @property
-    def changes(self) -> dict[str, str]:
-        return {key: value for key, value in self.options.items() if key in CHANGES}
+    def key(self) -> str:
+        """Its name in the memo."""
+        return f"{self.say.language} {self.thing} {self.options}"
+
+    @property
+    def changes(self) -> dict[str, object]:
+        """A value in braces is YAML, as in a file."""
+        changes: dict[str, object] = {key: value for key, value in self.options.items() if key in CHANGES}
+        for key in [key for key in changes if self.options[key].startswith("{")]:
+            with under(key):
+                document = parse(mend_yaml(self.options[key]))
+                if document.problems:
+                    raise document.problems[0]
+            changes[key] = document.data
+        return changes
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -98,8 +116,7 @@ class Request:
         """For what needs no tile."""
         if "gpu" not in self.options:
             return self.entry.loaded.gpu if self.entry else gpus.hardware()
-        with under("gpu"):
-            return gpus.hardware(gpus.gpu_name(values.name(self.options["gpu"])))
+        return load.from_data({"gpu": self.changes["gpu"], "dtype": "char", "shape": 1}).gpu
 
     @property
     def file(self) -> Entry:
@@ -117,7 +134,7 @@ class Request:
         element = self.index if "at" in self.options else None
         with under("side"):
             side = values.choice(self.options["side"], ["before", "after"]) if "side" in self.options else None
-        light = self.whole("light", 0, analysis.tile.inner - 1)
+        light = self.whole("light", 0, analysis.tile.cols - 1)
         return Ask(analysis, self.say, number and number - 1, element, light, side)
 
     @property

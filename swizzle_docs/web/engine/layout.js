@@ -6,6 +6,10 @@ import { Problem } from "./problems.js";
 import { address, byIndex, columnOf, element, rowOf, storedAt, storedOffsets } from "./tile.js";
 import { swizzler } from "./xor.js";
 
+/** @type {(tile: Tile, at: number, offset: number, room: number, formula: boolean) => Problem} */
+const outside = (tile, at, offset, room, formula) =>
+  new Problem("outside", { element: element(tile, at), offset, last: room - 1, formula, xor: !formula });
+
 /** @type {(tile: Tile, swizzle?: Swizzle) => Layout} */
 export function place(tile, swizzle = null) {
   const stored = storedOffsets(tile);
@@ -15,8 +19,7 @@ export function place(tile, swizzle = null) {
   let [moved, highest] = [0, 0];
   for (let at = 0; at < offsets.length; at++) {
     const offset = offsets[at];
-    if (offset < 0 || offset >= room)
-      throw new Problem("outside", { element: element(tile, at), offset, last: room - 1 });
+    if (offset < 0 || offset >= room) throw outside(tile, at, offset, room, !!swizzle && "target" in swizzle);
     if (offset !== stored[at]) moved++;
     if (offset > highest) highest = offset;
   }
@@ -62,11 +65,7 @@ function fromBytes(tile, places, stored) {
   // Twice a byte's number may not fit the array.
   const far = offsets.findIndex((offset) => offset < 0 || offset >= model.limits.elements);
   if (far < 0) return Int32Array.from(offsets);
-  throw new Problem("outside", {
-    element: element(tile, far),
-    offset: offsets[far],
-    last: model.limits.elements - 1,
-  });
+  throw outside(tile, far, offsets[far], model.limits.elements, true);
 }
 
 /** @type {(tile: Tile, remap: Remap, offsets: Int32Array) => string} The place within a vector, if that is all it lacks. */
