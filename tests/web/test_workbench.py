@@ -186,6 +186,7 @@ def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
 
 def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     page = visit(link(LDMATRIX | {"swizzle": "Swizzle<2,3,3>"}), has_touch=True)
+    cures(page)  # their cards must not arrive under a moving pointer
     picked, where = part(page, "picked"), part(page, "player").locator("p")
     expect(picked).to_have_text("L5 · Element (5, 0): offset 320 → 328, bank 4")
     expect(canvas(page, "queue")).to_have_attribute("aria-label", re.compile("L0 and L4 are 512 bytes apart"))
