@@ -4,8 +4,12 @@ site_url: !ENV [SITE_URL, null]
 use_directory_urls: !ENV [USE_DIRECTORY_URLS, true]
 exclude_docs: /listings/
 extra_css: [assets/site.css]
-hooks: [scripts/page_hook.py, scripts/search_hook.py]
-watch: [docs/.theme]
+hooks:
+  - scripts/hooks/pages.py
+  - scripts/hooks/search.py
+  - scripts/hooks/reuse.py
+  - scripts/hooks/on_request.py
+watch: [docs/.theme, scripts/hooks/search-words.txt]
 
 validation:
   omitted_files: warn
@@ -51,7 +55,7 @@ plugins:
       separator: '&#?\w+;|[^A-Za-z0-9\u4e00-\u9fff‿]'
       fields:
         title: {boost: 30}
-      jieba_dict_user: scripts/search-words.txt
+      jieba_dict_user: scripts/hooks/search-words.txt
   - swizzle
   - i18n:
       docs_structure: folder

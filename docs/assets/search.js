@@ -1,7 +1,7 @@
 // Material's search matches single words. On their way to its worker, pages and queries gain phrases too.
 // This runs just before Material's own script, which starts that worker at once.
 
-/** @typedef {{title: string, text: string, subjects?: string[], foreign?: boolean}} Doc From scripts/search_hook.py. */
+/** @typedef {{title: string, text: string, subjects?: string[], foreign?: boolean}} Doc From scripts/hooks/search.py. */
 /** @typedef {{config: {fields: object}, docs: Doc[]}} Index */
 
 {

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import builds, chapters, commands, kernels, playground
+from . import builds, chapters, commands, kernels, playground, serving
 
 GROUPS = {
     "render": commands.render,
@@ -13,6 +13,7 @@ GROUPS = {
     "limits": commands.limits,
     "kernels": kernels.kernels,
     "build": builds.project,
+    "serve": serving.serve,
     "scale": builds.scale,
     "chapters": chapters.chapters,
     "playground": playground.playground,

@@ -1,4 +1,4 @@
-"""Mends what the theme and the i18n plugin leave wrong in the built pages."""
+"""Mends what the theme and the i18n plugin leave wrong or unsaid."""
 
 import re
 from html import unescape
@@ -6,7 +6,10 @@ from typing import Any
 from unicodedata import east_asian_width
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
 
+log = get_plugin_logger("pages")
 PHONE_COLUMNS = 34  # of inline code, on a line 390 px wide
 # The first alternative steps over blocks, whose <code> is not inline.
 CODE = re.compile(r"<(pre|script)\b.*?</\1>|<code\b(?P<attributes>[^>]*)>(?P<text>.*?)</code>", re.DOTALL)
@@ -27,6 +30,17 @@ def keep_whole(code: re.Match[str]) -> str:
     attributes, had_class = re.subn(r' class="', ' class="whole ', code["attributes"])
     attributes += "" if had_class else ' class="whole"'
     return f"<code{attributes}>{code['text']}</code>"
+
+
+@event_priority(50)  # before the i18n plugin keeps one language's files
+def on_files(files: Files, *, config: MkDocsConfig) -> None:
+    """Without this, a page in one language fails as "not found", with no word of the twin that it lacks."""
+    i18n: Any = config.plugins["i18n"]
+    for file in files.documentation_pages():
+        language, _, name = file.src_uri.partition("/")
+        twin = f"{i18n.current_language}/{name}"
+        if language in i18n.build_languages and twin not in files.src_uris:
+            log.warning(f"docs/{file.src_uri} has no twin. Every page stands in each language: write docs/{twin}.")
 
 
 def on_post_page(output: str, *, config: MkDocsConfig, **_: object) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,23 @@ BOOSTS = {
     r"examples/.*#": 0.1,  # every example has the same headings, and much the same sentences
     r"examples/|manual/": 0.5,
 }
-SUBJECTS = (r"\w+\[\d+\]\[\d+\]", r"Swizzle&lt;\d+, ?\d+, ?-?\d+&gt;")
+SUBJECTS = (r"\b\w++\[\d+\]\[\d+\]", r"Swizzle&lt;\d+, ?\d+, ?-?\d+&gt;")
+EXCLUDED = re.compile(r"<(figure|table|pre)\b[^>]* data-search-exclude\b.*?</\1>", re.DOTALL)
 
 subjects: dict[str, list[str]] = {}
+
+
+def on_pre_build(*, config: MkDocsConfig) -> None:
+    """Parsing the figures and listings, only to leave them out of the index, would take a third of a build."""
+    search: Any = config.plugins["material/search"]
+    add = search.search_index.add_entry_from_context
+
+    def add_prose(page: Page) -> None:
+        prose = copy(page)
+        prose.content = EXCLUDED.sub(r"<\1 data-search-exclude></\1>", page.content or "")
+        add(prose)
+
+    search.search_index.add_entry_from_context = add_prose
 
 
 def on_page_content(html: str, *, page: Page, **_: object) -> None:
@@ -61,5 +76,5 @@ def on_post_build(*, config: MkDocsConfig) -> None:
                 location = "../" * bool(own) + doc["location"]
                 docs.append(doc | {"location": location, "boost": FOREIGN_BOOST, "foreign": True})
         path = Path(config.site_dir, own, INDEX)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(merged | {"docs": docs}, ensure_ascii=False, separators=(",", ":")), "utf-8")
