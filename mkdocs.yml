@@ -105,11 +105,11 @@ nav:
   - Manual:
       - manual/authoring.md
       - manual/format.md
-      - manual/kernels.md
-      - manual/playground.md
       - manual/directives.md
-      - manual/plugin.md
+      - manual/kernels.md
       - manual/cli.md
+      - manual/playground.md
+      - manual/plugin.md
       - manual/api.md
       - manual/publishing.md
       - manual/contributing.md

@@ -37,9 +37,13 @@ def blocks(text, kind):
     return found
 
 
-@pytest.mark.parametrize("name", PAGES, ids=str)
-def test_both_languages_have_the_same_sections_results_and_links(name):
-    english, chinese = page(name), page(name, "zh")
+@pytest.mark.parametrize(
+    "path",
+    [f"LANG/{name}" for name in PAGES]
+    + sorted({f"examples/{path.name[:-6]}.LANG.md" for path in EXAMPLES.glob("*.md")}),
+)
+def test_both_languages_have_the_same_sections_results_and_links(path):
+    english, chinese = ((DOCS / path.replace("LANG", language)).read_text("utf-8") for language in ("en", "zh"))
     for pattern in (r"\{#[\w-]+\}", r"\[\[sw .*?\]\]", r"\]\(.*?\)"):
         assert sorted(re.findall(pattern, english)) == sorted(re.findall(pattern, chinese))
     assert all(line.endswith("}") for line in re.findall(r"^#+ .*", chinese, re.MULTILINE))
@@ -139,8 +143,12 @@ def test_the_manuals_examples_run(tmp_path, language):
         "own/mkdocs.yml": blocks(page("manual/plugin.md", language), "yaml")[0],
         "own/docs/index.md": blocks(page("manual/directives.md", language), "markdown")[0],
         "own/docs/tiles/int-32x128.yaml": (EXAMPLES / "int-32x128.yaml").read_text("utf-8"),
+        "own/docs/tiles/my-tile.yaml": blocks(page("manual/authoring.md", language), "yaml")[0],
+        "own/docs/tiles/my-tile.md": blocks(page("manual/authoring.md", language), "markdown")[0],
     }
     build(write(tmp_path, site) / "own")
+    mine = (tmp_path / "own/site/tiles/my-tile/index.html").read_text("utf-8")
+    assert re.search(r"sw-exercise.*Swizzle&lt;3, ?3, ?3&gt;.* 4\b.*sw-verdict", mine, re.DOTALL)
     assert re.search(
         r" 32 .* 1 .*<figure.* bank 4", (tmp_path / "own/site/index.html").read_text("utf-8"), re.DOTALL
     )
@@ -173,4 +181,4 @@ def test_the_manual_names_the_whole_interface(language):
     keys = [key for section in KEYS.values() for key in section]
     for name, terms in (("format", keys), ("directives", THINGS), ("cli", main.commands)):
         text = page(f"manual/{name}.md", language)
-        assert [term for term in terms if not re.search(rf"[`{{ ]{term}[`: ]", text)] == []
+        assert [term for term in terms if not re.search(rf"[`{{ ]{term.rstrip(':')}[`: ]", text)] == []

@@ -25,13 +25,8 @@ _NONE: Flags = {}
 def from_path(path: Path, progress: Progress | None = None, flags: Flags = _NONE) -> Loaded:
     data = read_bytes(path)
     if path.suffix.lower() in SUFFIXES:
-        return from_source(path, flags)
+        return _kernel(Document({"kernel": path.name}), str(path), path.parent, flags, False)
     return from_bytes(data, str(path), progress, flags=flags)
-
-
-def from_source(path: Path, flags: Flags, fence: Path | None = None) -> "KernelAnalysis":
-    name = path.relative_to(fence).as_posix() if fence else path.name
-    return _kernel(Document({"kernel": name}), str(path), fence or path.parent, flags, bool(fence))
 
 
 def from_bytes(

@@ -15,6 +15,7 @@ from tests import generate
 from tests.files import AMBIGUITIES, CLEAN, EXCESSES, EXPECTED, SPELLINGS
 from tests.helpers import NODE, TILES, run
 from tests.notation.test_paste import ATTRIBUTES
+from tests.spec.test_saved import LAYOUT, LET
 
 SYNTAX = {"yaml", "tag", "alias", "not-mapping", "nesting"}  # which each parser finds in its own way
 
@@ -49,6 +50,13 @@ def test_forgiven_spellings(tmp_path):
     texts = [CLEAN.replace(old, new) for old, new in SPELLINGS]
     texts += ["\ufeff" + CLEAN.replace("\n", ending) for ending in ("\r\n", "\r")]
     assert in_browser(texts, tmp_path) == [EXPECTED] * len(texts)
+
+
+def test_pasted_c_with_tabs_and_chinese_comments(tmp_path):
+    texts = ["\ufeff" + text.replace("\n", "\r\n") for text in (LET, LAYOUT)]
+    found = in_browser(texts, tmp_path)
+    assert found == [*map(in_python, texts)]
+    assert [type(each) for each in found] == [dict, dict]
 
 
 def test_mistakes_are_found_on_their_lines(tmp_path):

@@ -83,8 +83,8 @@ def _types(request: Request) -> str:
 
 
 def _limits(request: Request) -> str:
-    rows = [(request.say(f"limit.{key}"), limit) for key, limit in LIMITS.items()]
-    rows += [(request.say(f"limit.kernel-{key}"), limit) for key, limit in table("kernel")["limits"].items()]
+    limits = LIMITS | {f"kernel-{key}": limit for key, limit in table("kernel")["limits"].items()}
+    rows = [(request.say(f"limit.{key}"), f"{limit:,}") for key, limit in limits.items()]
     return html.part("table", head(request, "limit value"), rows)
 
 
