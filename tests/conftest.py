@@ -14,6 +14,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+# The address bar's popups cost a second of CPU a test. The rest are from Playwright's list, which this replaces.
+FLAGS += " --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"
+FLAGS += ",DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying"
 expect.set_options(timeout=30_000)
 SITE_ENV = {"SITE_URL": "https://example.org/sub/path/", "SOURCE_DATE_EPOCH": "1700000000"}
 

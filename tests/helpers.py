@@ -27,6 +27,11 @@ _HOW = {
 }
 
 
+def few(values, quick=1):
+    """A test's parameters, of which all but the first few are heavy."""
+    return [pytest.param(each, marks=[pytest.mark.heavy] * (n >= quick)) for n, each in enumerate(values)]
+
+
 def unavailable(message):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
 

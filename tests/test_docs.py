@@ -18,7 +18,7 @@ from swizzle_docs.notation.gpus import gpu_name
 from swizzle_docs.notation.names import operation
 from swizzle_docs.plugin.directives import THINGS
 from swizzle_docs.spec.keys import KEYS
-from tests.helpers import EXAMPLES, ROOT, build, cute_headers, run, tile, tool, write
+from tests.helpers import EXAMPLES, ROOT, build, cute_headers, few, run, tile, tool, write
 
 DOCS = ROOT / "docs"
 LISTINGS = DOCS / "listings"
@@ -52,6 +52,7 @@ def test_both_languages_have_the_same_sections_results_and_links(path):
 
 
 @pytest.mark.parametrize("path", sorted(LISTINGS.glob("*.*")), ids=lambda path: path.name)
+@pytest.mark.heavy
 def test_every_listing_runs_or_compiles(tmp_path, path):
     """The tests below check what they compute."""
     if path.suffix == ".py":
@@ -117,7 +118,7 @@ def test_the_gemm_listing_has_the_engines_mask():
     )
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("language", few(["en", "zh"]))
 def test_the_manuals_examples_run(tmp_path, language):
     shutil.copytree(EXAMPLES, tmp_path / "docs/examples")
     for number, text in enumerate(

@@ -19,7 +19,7 @@ from swizzle_docs.plugin.assets import WEB, browser_data
 from swizzle_docs.report import text
 from swizzle_docs.spec.example import read_example
 from tests import generate
-from tests.helpers import NODE, run
+from tests.helpers import NODE, few, run
 
 CORPUS = [case for path in sorted(Path(__file__).parent.glob("*.yaml")) for case in YAML(typ="safe").load(path)]
 
@@ -139,7 +139,7 @@ def test_the_corpus_reaches_every_error_of_the_browsers_engine(answers):
     )
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", few(range(4)))
 def test_seeded_examples(batch):
     seeds = range(10_000 + batch * 400, 10_400 + batch * 400)
     examples, say = [*map(generate.example, seeds), *map(generate.damaged, seeds[::2])], words("en")
@@ -158,12 +158,14 @@ def test_seeded_names_and_formulas():
     assert {"let-cycle", "let-statement", "index-padding", "formula-syntax", "may-merge"} <= codes
 
 
+@pytest.mark.heavy
 def test_pasted_text_when_it_is_damaged():
     examples, say = [generate.pasted(seed, 1 + seed % 2) for seed in range(1200)], words("en")
     answers = [agreed(*pair, say) for pair in zip(examples, in_browser(examples, say), strict=True)]
     assert len({each["code"] for answer in answers for each in answer.get("problems", ())}) > 18
 
 
+@pytest.mark.heavy
 def test_seeded_searches():
     examples, say = [*map(generate.hard_to_cure, range(90))], words("en")
     for steps in (200, 2100):  # past the budget, and far past it

@@ -12,7 +12,7 @@ from swizzle_docs.analysis import load
 from swizzle_docs.data.words import words
 from swizzle_docs.report.story import advice
 from tests import generate, slow_model
-from tests.helpers import attempt, tile
+from tests.helpers import attempt, few, tile
 
 SIZES = {"char": 1, "half": 2, "float": 4}
 
@@ -91,6 +91,7 @@ def test_linear_lanes_get_the_best_of_all_20160_xors(count):
     assert needs_more or count == 1
 
 
+@pytest.mark.heavy
 def test_three_accesses_get_the_best_of_all_maps_from_six_bits_to_eight_banks():
     banks = tables(8, 6)
     banks = banks[(banks[:, :, None] == np.arange(8)).any(axis=1).all(axis=1)]
@@ -132,7 +133,7 @@ def test_three_random_accesses_of_a_float_tile_are_freed():
         assert least(tile("float", 32, 32, accesses=[scattered_bits(rng, 10, 32) for _ in range(3)])) == 3, seed
 
 
-@pytest.mark.parametrize("batch", range(3))
+@pytest.mark.parametrize("batch", few(range(3)))
 def test_writing_a_fixs_keys_gives_its_layout(batch):
     kinds = set()
     for seed in range(batch * 250, batch * 250 + 250):
@@ -222,6 +223,7 @@ def test_none_exists_is_said_only_where_it_is_proved():
     assert "at all" not in odd
 
 
+@pytest.mark.heavy
 def test_the_floor_is_never_above_a_layout_that_exists():
     proved = 0
     for seed in range(600):

@@ -8,7 +8,7 @@ import pytest
 from swizzle_docs import analyze
 from swizzle_docs.data import published_cases
 from tests import generate, slow_model
-from tests.helpers import attempt, cutlass_package, tile
+from tests.helpers import attempt, cutlass_package, few, tile
 
 
 def test_every_small_triple_matches_pycute():
@@ -34,7 +34,7 @@ def test_published_case(case):
     assert slow_model.serve(case["addresses"], case["op"], case["bytes"])[0] == case["wavefronts"]
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", few(range(4)))
 def test_random_tiles_match_the_slow_model(batch):
     valid = 0
     for seed in range(batch * 300, batch * 300 + 300):

@@ -4,6 +4,8 @@ import random
 import re
 from collections import Counter
 
+import pytest
+
 from swizzle_docs import analyze
 from tests import slow_model
 from tests.helpers import ROOT, oracle, tile
@@ -46,6 +48,7 @@ def totals(gpu, bits, size, layouts, theirs):
     )
 
 
+@pytest.mark.heavy
 def test_never_worse_than_triton_and_as_the_manual_says(tmp_path):
     pairs, table = [*map(pair, range(270))], {gpu: Counter() for gpu in GPUS}
     for (gpu, bits, size, *layouts), theirs in zip(

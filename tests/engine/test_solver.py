@@ -5,7 +5,7 @@ import pytest
 from swizzle_docs import analyze
 from swizzle_docs.engine.solve.triples import Search
 from tests import generate, slow_model
-from tests.helpers import EXAMPLES, attempt, tile
+from tests.helpers import EXAMPLES, attempt, few, tile
 
 
 def total(costs):
@@ -32,7 +32,7 @@ def brute_force(data):
     return {"swizzle": best, "conflict_free": is_free(least), "padding": padding}
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", few(range(4)))
 def test_solver_matches_brute_force(batch):
     found = []
     for seed in range(batch * 25, batch * 25 + 25):

@@ -46,6 +46,7 @@ def survives(folder, seed):
 
 
 @pytest.mark.parametrize("first", [0, 100])
+@pytest.mark.heavy
 def test_damaged_kernels(tmp_path, monkeypatch, first):
     monkeypatch.setitem(table("kernel")["limits"], "work", 30_000)  # so that an endless loop costs little
     assert 50 < sum(survives(tmp_path, seed) for seed in range(first, first + 100)) < 100

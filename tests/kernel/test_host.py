@@ -5,7 +5,7 @@ import re
 import pytest
 
 from swizzle_docs.analysis import load
-from tests.helpers import ATLAS, run, tool
+from tests.helpers import ATLAS, few, run, tool
 from tests.kernel import generate
 from tests.kernel.host import direction, on_the_host, predicted, read
 
@@ -49,6 +49,7 @@ def test_the_atlas(tmp_path, path):
     assert (len(sources) > 1) == (not analysis.conflict_free and analysis.name != "structs")
 
 
+@pytest.mark.heavy
 def test_the_atlas_compiles_with_nvcc_before_and_after(tmp_path):
     sources = {}
     for analysis in (each for each in map(load.from_path, ATLAS) if each.gpu.isa == "nvidia"):
@@ -61,7 +62,7 @@ def test_the_atlas_compiles_with_nvcc_before_and_after(tmp_path):
     assert all(name in ptx for name in ("ld.shared.v4", "cp.async.cg", "ldmatrix", "mma.sync", "stmatrix"))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", few(range(12), 3))
 def test_a_patched_kernel_computes_the_same(tmp_path, seed):
     sources = holds_on_the_host(tmp_path, generate.transposing(seed), "k(Buffer{0}, Buffer{1})", {"block": 256})
     assert len(sources) > 1
@@ -79,7 +80,7 @@ def generated(folder, seeds, blind, values):
         yield kernel, analysis.reading, [next(runs)[0] for _ in values]
 
 
-@pytest.mark.parametrize("first", [0, 30])
+@pytest.mark.parametrize("first", few([0, 30]))
 def test_generated_kernels(tmp_path, first):
     touched = 0
     for kernel, reading, (accesses,) in generated(tmp_path, range(first, first + 30), False, [0]):
@@ -89,6 +90,7 @@ def test_generated_kernels(tmp_path, first):
     assert touched > 10_000
 
 
+@pytest.mark.heavy
 def test_what_is_counted_holds_whatever_an_unknown_argument_is(tmp_path):
     """A site that has a count must cover every address that the host takes there."""
     checked = doubted = 0

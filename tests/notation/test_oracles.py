@@ -6,12 +6,15 @@ import itertools
 import random
 
 import numpy as np
+import pytest
 
 from swizzle_docs import ExampleError, analyze
 from swizzle_docs.analysis import load
 from swizzle_docs.engine import IDLE
 from tests import generate
 from tests.helpers import attempt, cute_headers, oracle, run, tile, tool, write
+
+pytestmark = pytest.mark.heavy
 
 TYPES = {8: ("int8", "Int8", "int8_t"), 16: ("half", "Float16", "half_t"), 32: ("float", "Float32", "float")}
 ATOMS = [f"{major}_{mode}" for major in ("K", "MN") for mode in ("INTER", "SW32", "SW64", "SW128")]

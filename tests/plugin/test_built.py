@@ -7,6 +7,7 @@ from functools import cache
 from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
+import pytest
 from bs4 import BeautifulSoup
 
 from tests.helpers import EXAMPLES, build, copy_project
@@ -70,13 +71,13 @@ def test_every_page_has_its_twin_its_addresses_and_a_description(site):
             assert len(ids) == len(set(ids))
             headings.append([each["id"] for each in page.select("article :is(h1, h2)")])
             descriptions.add(page.select_one("meta[name=description]")["content"])
-            assert "[[sw" not in page.article.text or name == "manual/directives/"
+            assert "[[sw" not in page.article.text or name in ("manual/authoring/", "manual/directives/")
         assert headings[0] == headings[1]
         assert len(descriptions) == 2
 
 
 def test_an_example_page_has_its_parts_in_order(site):
-    page = parsed(site / "examples/float4-32x64/index.html")
+    page = parsed(site / "examples/gemm-64x64/index.html")
     assert "from 32 to a predicted 4 wavefronts" in page.select_one(".sw-verdict").text
     assert " ".join(h["id"] for h in page.select("article h2")) == "access picture numbers code reference"
     assert page.select("article table")
@@ -131,6 +132,7 @@ def test_figure_labels_stay_out_of_search(site):
     assert ("L0" in section["text"], "extra memory" in section["text"]) == (False, True)
 
 
+@pytest.mark.heavy
 def test_a_warm_build_elsewhere_is_byte_identical(site, site_env, tmp_path):
     project = copy_project(tmp_path / "elsewhere")
     for _ in ("cold", "warm"):
@@ -143,6 +145,7 @@ def test_a_warm_build_elsewhere_is_byte_identical(site, site_env, tmp_path):
         assert filecmp.cmpfiles(site, project / "site", names[0], shallow=False)[1:] == ([], [])
 
 
+@pytest.mark.heavy
 def test_without_directory_urls_or_an_address(tmp_path):
     project = copy_project(tmp_path)
     build(project, env={"USE_DIRECTORY_URLS": "false", "SITE_URL": ""})
@@ -151,5 +154,5 @@ def test_without_directory_urls_or_an_address(tmp_path):
     assert not ElementTree.parse(project / "site/sitemap.xml").findall("*")
 
     (project / "docs/zh/tutorial/xor.md").unlink()
-    assert "xor.md" in (failed := build(project, check=False)).stderr
+    assert "write docs/zh/tutorial/xor.md" in (failed := build(project, check=False)).stderr
     assert failed.returncode

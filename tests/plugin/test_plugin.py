@@ -10,11 +10,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from swizzle_docs.plugin import progress
-from tests.helpers import build, copy_project, run, tool, write
+from tests.helpers import build, copy_project, few, run, tool, write
 from tests.plugin.sites import GOOD, KERNEL, own_site, page
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", few(["wheel", "git"]))
 def test_installed_outside_the_checkout(tmp_path, source):
     project, target = copy_project(tmp_path / "project"), tmp_path / "env"
     pip = [sys.executable, "-m", "pip", "--quiet"]

@@ -141,6 +141,7 @@ def test_pages_and_their_sections_keep_their_addresses(site):
     ] == []
 
 
+@pytest.mark.heavy
 def test_playground_links(visit):
     page = visit("playground/")
     for record in recorded("links"):

@@ -102,6 +102,7 @@ def test_the_accesses(visit):
     counts(page, 1, 32, 16)
 
 
+@pytest.mark.heavy
 def test_passing_through_a_menu_destroys_nothing(visit):
     store = {"op": "store", "vector": 4, "pattern": "column"}
     load = {"op": "ld.shared.v2.f32", "row": "lane % 8", "col": "step * 4", "steps": 2, "when": "lane < 9"}
@@ -172,6 +173,7 @@ def test_each_error_stays_at_its_field_and_the_verdict_leads_there(visit):
         ({"shape": [16, 70000]}, "cols too-many-elements"),
     ],
 )
+@pytest.mark.heavy
 def test_a_links_mistake_shows_at_the_field_that_causes_it(visit, keys, found):
     page = visit(link(tile("half", 16, 64, accesses=[{"op": "ldmatrix.x4"}]) | keys))
     assert errors(page) == [found]

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from swizzle_docs import analyze
+from tests.helpers import few
 
 
 class Mouse:
@@ -66,7 +67,7 @@ class Keyboard(Mouse):
         field.press_sequentially(str(value))
 
 
-@pytest.fixture(params=[Mouse(), Finger(), Keyboard()], ids=["mouse", "touch", "keyboard"])
+@pytest.fixture(params=few([Mouse(), Finger(), Keyboard()]), ids=["mouse", "touch", "keyboard"])
 def hand(request):
     return request.param
 
@@ -225,7 +226,9 @@ CHAPTERS += [
 ]
 
 
-@pytest.mark.parametrize("path", [*CHAPTERS, "zh/tutorial/worked/", "examples/tma-128b/", "examples/reduction/"])
+@pytest.mark.parametrize(
+    "path", few(["zh/tutorial/worked/", "examples/tma-128b/", "examples/reduction/", *CHAPTERS], 4)
+)
 def test_every_live_figure_redraws_as_it_was_built_and_every_folded_answer_is_right(visit, path):
     page = visit(path)
     for figure in page.locator("figure[data-sw]").all():

@@ -22,6 +22,7 @@ KINDS = [
 
 
 @pytest.mark.parametrize(("scheme", "language", "width"), [("light", "", 1280), ("dark", "zh/", 390)])
+@pytest.mark.heavy
 def test_axe_finds_nothing_serious(visit, base, scheme, language, width):
     page = visit("404.html", width, color_scheme=scheme)
     found = []
@@ -36,6 +37,7 @@ def test_axe_finds_nothing_serious(visit, base, scheme, language, width):
     assert found == []
 
 
+@pytest.mark.heavy
 def test_every_page_fits_a_phone_with_readable_figures(visit, base, site):
     smallest = """Math.min(99, ...[...document.querySelectorAll('svg.sw-svg text')].filter(text =>
         text.checkVisibility()).map(text =>

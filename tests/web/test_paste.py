@@ -84,6 +84,7 @@ def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
 
 @pytest.mark.parametrize("first", ["preset", "paste"])
 @pytest.mark.parametrize("then", ["The classic conflict", "One element of padding"])
+@pytest.mark.heavy
 def test_a_late_reader_does_not_undo_a_later_choice(visit, first, then):
     page, held = visit("playground/"), []
     field(page, "preset").select_option(label="The classic conflict")

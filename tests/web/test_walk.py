@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import generate
-from tests.helpers import attempt
+from tests.helpers import attempt, few
 from tests.web.playground import cures, field, part, press, put, switch_language
 
 # What may be typed in each field, and then its mistakes.
@@ -169,7 +169,7 @@ class Walk:
         self.states.append(bool(result))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", few(range(2)))
 def test_a_walk_loses_nothing_and_counts_as_the_engine_does(visit, seed):
     walk = Walk(visit("playground/"), seed)
     weights = {walk.type: 8, walk.choose: 5, walk.mistype: 2, walk.add_or_remove: 1, walk.cure: 2, walk.paste: 2}

@@ -84,6 +84,7 @@ def size(data):
     )
 
 
+@pytest.mark.heavy
 def test_verdicts_and_cures_hold_for_seeded_examples(visit):
     # In the last, the costliest instruction is free, and a cheaper one has the conflict.
     rare = {"vector": 4, "offset": "(lane + step * lane * 7) * 4", "when": "lane * step < 2", "steps": 2}
@@ -292,6 +293,7 @@ def test_each_view_counts_the_banks_that_it_draws(visit):
     expect(part(page, "pointed")).to_have_text("L5 · Element (0, 37): offset 37 → 37, bank 37")
 
 
+@pytest.mark.heavy
 def test_every_example_is_a_preset(visit):
     page = visit("playground/")
     expect(page.locator("[name=preset] option")).to_have_count(len(TILES) + 1)
@@ -329,6 +331,7 @@ def test_taking_it_away(visit, tmp_path):
     counts(visit(copied["link"].partition("/sub/path/")[2]), 2)
 
 
+@pytest.mark.heavy
 def test_nothing_old_can_be_taken_while_the_largest_tile_is_computed(visit):
     page = visit(link(tile("float", 1024, 1024)))
     counts(page, 1, 32)
