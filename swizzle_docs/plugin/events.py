@@ -118,7 +118,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         self.directives.page = self._landing = Landing(page, config, files, self._library, generated, self._fail)
 
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        self._landing.finish()
+        self._landing.finish(content)
 
     @event_priority(100)  # before the search index takes its time
     def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:

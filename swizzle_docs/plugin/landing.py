@@ -1,5 +1,6 @@
 """One page while it is converted: its directives land here, and take their links, ids and errors from it."""
 
+import logging
 import posixpath
 import re
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from .locales import Locales
 from .pages import Generated, Source
 
 log = get_plugin_logger("swizzle")
+_UNREAD = re.compile(r"\[\[ *sw [^]\n<]*]?]?", re.IGNORECASE)
+_VERBATIM = re.compile(r"<(code|pre|script)\b.*?</\1>|<!--.*?-->", re.DOTALL)
 
 
 class Landing:
@@ -63,13 +66,18 @@ class Landing:
         except Problem as problem:
             return [Section("", "", [self._refused(written, problem)])]
 
-    def finish(self) -> None:
+    def finish(self, content: str) -> None:
         """MkDocs checks the anchors and links in the Markdown, and cannot see those that a directive wrote."""
         page = self._page
         page.present_anchor_ids = {*(page.present_anchor_ids or ()), *self._ids}
         if page.links_to_anchors is not None:
             for file, anchor, written in self._anchors:
                 page.links_to_anchors.setdefault(file, {}).setdefault(anchor, written)
+        for written in _UNREAD.findall(_VERBATIM.sub("", content)) if _UNREAD.search(content) else ():
+            if written in (source := self._source).text and f"\\{written}" not in source.text:
+                line = source.text.count("\n", 0, source.text.index(written)) + 1
+                unread = fault(source.path, Problem("unread-directive", "sw", text=written), line)
+                log.log(logging.WARNING if self._own else logging.INFO, unread)  # version 1 let any page do it
 
     def _landed(self, fragment: str) -> str:
         return html.landed(fragment, self._url_of, self._new_id)
@@ -104,20 +112,26 @@ class Landing:
             self._anchors.append((file, unquote(link.fragment), f"{href} (in {entry.path})"))
         return link._replace(path=get_relative_url(file.url, self._page.url)).geturl()
 
-    def _refused(self, written: str, problem: Problem) -> str:
+    @property
+    def _source(self) -> Source:
         file = self._page.file
-        source = self._own or Source(self._context.library.shown(file.src_uri), file.content_string)
-        problem.path = problem.path or ("sw",)
-        message = str(fault(source.path, problem, _line(written.partition("\n")[0], source.text, self._config)))
+        return self._own or Source(self._context.library.shown(file.src_uri), file.content_string)
+
+    def _refused(self, written: str, problem: Problem) -> str:
+        problem.path, source = problem.path or ("sw",), self._source
+        line = _line(written.partition("\n")[0], source.text, self._config, problem.code == "not-alone")
+        message = str(fault(source.path, problem, line))
         self._fail(message)
         return html.part("failure", [message])
 
 
-def _line(written: str, source: str, config: MkDocsConfig) -> int:
+def _line(written: str, source: str, config: MkDocsConfig, in_prose: bool) -> int:
     """The first on which this text is a directive. Only Markdown knows which of them stand in code."""
     lines = source.split("\n")
     numbers = [number for number, line in enumerate(lines, 1) if written in line]
     marked = "\n".join(line.replace(written, f"**sw{number}sw**") for number, line in enumerate(lines, 1))
     others = [each for each in config.markdown_extensions if isinstance(each, str)]
     converted = Markdown(extensions=others, extension_configs=config.mdx_configs or {}).convert(marked)
+    if in_prose:
+        converted = re.sub(r"<p><strong>sw\d+sw</strong></p>", "", converted)
     return min(map(int, re.findall(r"<strong>sw(\d+)sw</strong>", converted)), default=[*numbers, 1][0])

@@ -54,6 +54,7 @@ def example(entry: Entry, say: Words, own: Source | None = None) -> Generated:
     body = own.text if own else "[[sw . section:all]]"
     # With no dashes, MkDocs would take an opening line such as "Question: why?" for metadata.
     body, stated = meta.get_data(body) if body.startswith("---") else (body, {})
+    stated |= {key: say.translated(stated[key]) for key in ("title", "description") if key in stated}
     title = None if _HEADED.match(body) else str(stated.get("title") or entry.title(say))
     summary = entry.memo.get(f"{say.language} summary", lambda: _summary(entry, say))
     return Generated(_markdown(title, summary, body, stated), entry.name, own)

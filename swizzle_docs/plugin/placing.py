@@ -1,10 +1,12 @@
 """Puts the added pages among MkDocs' files, with their authors' own text where there is any."""
 
+import re
 from collections.abc import Callable
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
+from mkdocs.utils import meta
 
 from ..engine import Problem
 from ..spec.files import fault
@@ -14,6 +16,7 @@ from .library import Library
 from .locales import Locales, language
 
 log = get_plugin_logger("swizzle")
+_NEAR = re.compile(r"(.+?)(\.ya?ml)?(?:\.[a-z]{2}(?:[-_]\w+)?)?\.(?:md|markdown)(?:\.txt)?", re.IGNORECASE)
 
 
 class Placing:
@@ -25,6 +28,7 @@ class Placing:
             if file := files.src_uris.get(uri):
                 files.remove(file)
         self._own = {entry.name: self._take_own(entry, files) for entry in library.entries.values()}
+        self._name_near_misses(files)
         self._beside = [
             file
             for file in files
@@ -50,6 +54,19 @@ class Placing:
             log.info(f"the page of {entry.name} is generated, for want of {entry.page[:-3]}.{current}.md")
         return own
 
+    def _name_near_misses(self, files: Files) -> None:
+        """Such a file may be an ordinary page, so it stops a build only if it has an example file's address."""
+        entries = {entry.page[:-3].casefold(): entry for entry in self._library.entries.values()}
+        for file in [*files]:
+            if (near := _NEAR.fullmatch(file.src_uri)) and (entry := entries.get(near[1].casefold())):
+                names = [f"{entry.name}.md", *(f"{entry.name}.{each}.md" for each in self._locales.built)]
+                problem = Problem("near-page", name=entry.name, names=", ".join(names))
+                if file.dest_uri.rpartition("/")[0] in files.src_uris:
+                    files.remove(file)
+                    self._refuse(entry, file.src_uri, problem)
+                elif file.src_uri not in self._library.pages:
+                    log.info(str(fault(self._library.shown(file.src_uri), problem)))
+
     def _refuse(self, entry: Entry, uri: str | None, problem: Problem, line: int = 1) -> None:
         found = fault(self._library.shown(uri) if uri else entry.path, problem, line)
         if found not in entry.faults:
@@ -60,7 +77,10 @@ class Placing:
         if not (file := self._own[entry.name]):
             return None
         try:
-            return pages.Source(self._library.shown(file.src_uri), file.content_string)
+            text = file.content_string
+            if not meta.YAML_RE.match(text) or meta.get_data(text)[0] != text:
+                return pages.Source(self._library.shown(file.src_uri), text)
+            self._refuse(entry, file.src_uri, Problem("front-matter"))  # MkDocs would show it as a heading
         except UnicodeError as error:
             line = file.content_bytes.count(b"\n", 0, getattr(error, "start", 0)) + 1
             self._refuse(entry, file.src_uri, Problem("page-encoding"), line)

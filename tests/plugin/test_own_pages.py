@@ -1,6 +1,7 @@
 """An author's own words: the page beside an example, and its description."""
 
 import json
+import re
 
 import pytest
 
@@ -79,7 +80,7 @@ def test_a_page_may_have_its_own_heading_and_front_matter_however_it_was_saved(t
     files = {
         "a.md": "\ufeff---\r\ndescription: Mine\r\ndate: 2026-01-02\r\n---\r\n"
         "\r\n# 我的课\r\n\r\n[[sw . section:top]] \r\n",
-        "b.md": "---\ntitle: Stated\n---\nText",
+        "b.md": "---\ntitle: {zh: 指定, en: Stated}\n---\n[Takes [[sw . plain]]](a.md), or \\[[sw . plain]]",
         "b.yaml": GOOD,
         "b.notes.md": "# An ordinary page",
     }
@@ -92,6 +93,13 @@ def test_a_page_may_have_its_own_heading_and_front_matter_however_it_was_saved(t
         "Stated",
         "An ordinary page",
     ]
+    assert article(tmp_path, "examples/b").select_one("p a").text == "Takes 32"
+
+
+def test_a_page_with_nearly_the_right_name_is_told_of(tmp_path):
+    names = "A.en.md", "a.zh-CN.md", "a.md.txt", "a.ZH.MD"
+    log = build(own_site(tmp_path, **dict.fromkeys((*names, "a.notes.md", "a.zh.md"), "Mine"))).stderr
+    assert sorted(re.findall(r"examples/(.*):1: .* name it a.md, a.en.md", log)) == sorted(names)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +113,11 @@ def test_a_page_may_have_its_own_heading_and_front_matter_however_it_was_saved(t
         ({"examples/a.md": "a\n中文".encode("gbk")}, "docs/examples/a.md:2: file: this is not UTF-8"),
         ({"examples/a.md": b"[gone](gone.md)"}, "'gone.md'"),
         ({"examples/a.en.md": b"", "en/examples/a.md": b""}, "would make the same page"),
+        ({"examples/a.md": b"[[sw . code:yaml]]\n\nSee\n[[sw . code:yaml]]"}, "a.md:4: code:yaml: "),
+        ({"examples/a.md": b"a\n\n<div>[[sw . plain]]</div>"}, "a.md:3: sw: [[sw . plain]] is published as"),
+        ({"examples/a.md": b"[[ SW . plain ]]"}, "a.md:1: sw: [[ SW . plain ]] is published as"),
+        ({"examples/a.md": b"---\ntitle: Tile: mine\n---\n"}, "a.md:1: file: this front matter is not"),
+        ({"examples/a.yaml.md": b""}, "a.yaml.md:1: file: this is not taken for the page of a"),
     ],
 )
 def test_a_fault_names_the_authors_file(tmp_path, files, says):

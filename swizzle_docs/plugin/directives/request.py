@@ -21,7 +21,7 @@ from ..cache import Memo
 from ..entry import Entry
 from ..library import Library
 
-PATTERN = r"(?<!\\)\[\[sw\s(.*?)(\]\](?!\])|$)"  # its inside, and its end if it has one
+PATTERN = r"(?<!\\)\[\[sw\s((?:\[[^][\n]*\]|.)*?)(\]\]|$)"  # its inside, and its end if it has one
 CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
 OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "entry", "block")
 
@@ -68,7 +68,7 @@ class Request:
                 raise Problem("unknown-example", name=name, nearest=nearest(name, entries))
             entry = entries[name]
             if entry.faults:
-                raise Problem("broken-example", file=entry.path)
+                raise Problem("broken-example", file=entry.faults[0].file)
         return cls(context, entry, names[-1], options)
 
     @property
