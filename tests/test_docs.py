@@ -182,4 +182,5 @@ def test_the_manual_names_the_whole_interface(language):
     keys = [key for section in KEYS.values() for key in section]
     for name, terms in (("format", keys), ("directives", THINGS), ("cli", main.commands)):
         text = page(f"manual/{name}.md", language)
-        assert [term for term in terms if not re.search(rf"[`{{ ]{term.rstrip(':')}[`: ]", text)] == []
+        ends = {term: r"\w" if term.endswith(":") else "[`: ]" for term in terms}  # as in listing:PATH
+        assert [term for term, end in ends.items() if not re.search(f"[`{{ ]{term}{end}", text)] == []
