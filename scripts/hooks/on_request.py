@@ -39,7 +39,7 @@ def on_serve(server: LiveReloadServer, *, builder: Callable[[], None], **_: obje
     server.observer = PollingObserver(timeout=POLL)
     for path in watched:
         server.watch(path)
-    gc.freeze()
+    gc.freeze()  # so that no rebuild spends time collecting among what the first build loaded
 
     def rebuild() -> None:
         with busy:

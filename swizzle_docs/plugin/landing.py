@@ -73,11 +73,16 @@ class Landing:
         if page.links_to_anchors is not None:
             for file, anchor, written in self._anchors:
                 page.links_to_anchors.setdefault(file, {}).setdefault(anchor, written)
-        for written in _UNREAD.findall(_VERBATIM.sub("", content)) if _UNREAD.search(content) else ():
-            if written in (source := self._source).text and f"\\{written}" not in source.text:
+        if _UNREAD.search(content):
+            self._name_unread(content)
+
+    def _name_unread(self, content: str) -> None:
+        """What looks like a directive and reached the page as text. Version 1 let an ordinary page do that."""
+        source, level = self._source, logging.WARNING if self._own else logging.INFO
+        for written in _UNREAD.findall(_VERBATIM.sub("", content)):
+            if written in source.text and f"\\{written}" not in source.text:
                 line = source.text.count("\n", 0, source.text.index(written)) + 1
-                unread = fault(source.path, Problem("unread-directive", "sw", text=written), line)
-                log.log(logging.WARNING if self._own else logging.INFO, unread)  # version 1 let any page do it
+                log.log(level, fault(source.path, Problem("unread-directive", "sw", text=written), line))
 
     def _landed(self, fragment: str) -> str:
         return html.landed(fragment, self._url_of, self._new_id)

@@ -16,7 +16,7 @@ from .library import Library
 from .locales import Locales, language
 
 log = get_plugin_logger("swizzle")
-_NEAR = re.compile(r"(.+?)(\.ya?ml)?(?:\.[a-z]{2}(?:[-_]\w+)?)?\.(?:md|markdown)(?:\.txt)?", re.IGNORECASE)
+_NEAR = re.compile(r"(.+?)(?:\.ya?ml)?(?:\.[a-z]{2}(?:[-_]\w+)?)?\.(?:md|markdown)(?:\.txt)?", re.IGNORECASE)
 
 
 class Placing:
