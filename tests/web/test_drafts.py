@@ -1,6 +1,7 @@
 """The playground's question: the form, its errors, the YAML, and that nothing typed is lost."""
 
 import re
+import time
 from urllib.parse import quote
 
 import pytest
@@ -321,3 +322,18 @@ def test_without_storage_the_address_keeps_the_draft(visit):
     expect(page).to_have_url(re.compile("3x"))
     page.reload()
     assert errors(page) == ["rows not-number"]
+
+
+def test_a_slow_reload_straight_after_an_edit_keeps_it(visit):
+    """The second edit's address is still to be written as the reload begins."""
+    page = visit(link({"dtype": "float", "shape": [32, 32]}))
+    counts(page, 1, 32)
+    page.route("**/playground/", lambda route: (time.sleep(0.5), route.continue_()))
+    with page.expect_event("load"):
+        field(page, "rows").evaluate(
+            """rows => {
+                for (rows.value of ["16", "8"]) rows.dispatchEvent(new Event("input", { bubbles: true }));
+                location.reload();
+            }"""
+        )
+    counts(page, 1, 8)

@@ -25,6 +25,8 @@ export class Journal {
       const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
       if (kept) [this.#drafts, this.#at, this.#hash] = kept;
     } catch {} // storage is blocked, so the address alone must do
+    // A reload has taken the address already. Against a later one, it would pass for a step back.
+    addEventListener("beforeunload", () => clearTimeout(this.#timer));
     addEventListener("pagehide", () => this.#save());
   }
 
