@@ -33,7 +33,7 @@ class Result:
         """The worst instruction's predicted wavefronts, for each access. None where there is no count."""
         if isinstance(self._analysis, Analysis):
             return [access.cost.wavefronts or None for access in self._analysis.accesses]
-        return [site.work and site.work.cost.wavefronts for site in self._analysis.reading.sites]
+        return [site.warps and site.warps.cost.wavefronts for site in self._analysis.profile.sites]
 
     @property
     def conflict_free(self) -> bool:

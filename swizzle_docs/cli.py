@@ -20,7 +20,8 @@ from .export.expressions import c_expression
 from .figures import FIGURES, KINDS, render
 from .figures.scene import Ask
 from .output import progress, write_whole
-from .report import fixes, listing, story, text
+from .report import fixes, story, text
+from .report.kernel.terminal import terminal_lines
 from .report.record import to_json
 from .spec import files
 from .spec.files import ExampleError
@@ -46,24 +47,37 @@ class _Commands(click.Group):
             sys.exit(1)
 
 
+_KERNEL_FLAGS = (
+    click.option("--entry", metavar="NAME", help="Which __global__ function. Default: the only one."),
+    click.option("--block", metavar="X,Y,Z", help="The block's size. Default: the launch in the file."),
+    click.option(
+        "-D", "let", multiple=True, metavar="NAME=VALUE", help="A template parameter, argument or macro."
+    ),
+    click.option("-I", "include", multiple=True, metavar="DIR", help="A folder in which to look for headers."),
+    click.option("--gpu", metavar="NAME", help="For a kernel: such as sm_80. Default: nvidia, or gfx942 for HIP."),
+)
+_MAX_CONFLICTS = click.option(
+    "--max-conflicts", metavar="N", help="Fail if a kernel's block has more conflicts, or its answer is partial."
+)
+
+
 def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--gpu", metavar="NAME", help="For a kernel: the GPU. Default: nvidia."),
-        click.option(
-            "-D", "let", multiple=True, metavar="NAME=VALUE", help="A template parameter, argument or macro."
-        ),
-        click.option("--block", metavar="X,Y,Z", help="The block's size. Default: the launch in the file."),
-        click.option("--entry", metavar="NAME", help="Which __global__ function. Default: the only one."),
-    ):
+    for option in reversed(_KERNEL_FLAGS):
         command = option(command)
     return command
 
 
+def _as_keys(let: Sequence[str] = (), **flags: object) -> dict[str, object]:
+    """The flags that were given, as the keys of an example. As for a compiler, -D NAME is -D NAME=1."""
+    definitions = (definition.partition("=") for definition in let)
+    flags["let"] = {name: value if equals else "1" for name, equals, value in definitions}
+    return {key: value for key, value in flags.items() if value}
+
+
 @contextmanager
-def _loaded(file: Path, let: Sequence[str] = (), **flags: object) -> Iterator[load.Loaded]:
-    flags["let"] = {name: value if sign else "1" for name, sign, value in (each.partition("=") for each in let)}
+def _loaded(file: Path, **flags: Any) -> Iterator[load.Loaded]:
     with progress("Searching for a swizzle") as report_progress:
-        loaded = load.from_path(file, report_progress, {key: value for key, value in flags.items() if value})
+        loaded = load.from_path(file, report_progress, load.KernelOptions(_as_keys(**flags), defers_budget=True))
         try:
             yield loaded
         except Problem as problem:
@@ -88,16 +102,20 @@ def main() -> None:
 @main.command()
 @_FILE
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("-v", "--verbose", is_flag=True, help="For a kernel: also the notes that cannot change the verdict.")
 @_kernel_flags
-def analyze(file: Path, as_json: bool, **flags: Any) -> None:
-    """Print a kernel with each access's wavefronts and the cures, or a tile's table and suggestion."""
+@_MAX_CONFLICTS
+def analyze(file: Path, as_json: bool, verbose: bool, **flags: Any) -> None:
+    """Print a kernel's verdict, its costliest lines and their cures, or a tile's table and suggestion."""
     with _loaded(file, **flags) as analysis:
         if as_json:
             click.echo(json.dumps(to_json(analysis), indent=2, ensure_ascii=False))
         elif isinstance(analysis, Analysis):
             _print_tile(analysis, to_json(analysis))
         else:
-            click.echo("\n".join(listing.terminal(analysis, words("en"))))
+            click.echo("\n".join(terminal_lines(analysis, words("en"), verbose)))
+        if not isinstance(analysis, Analysis):
+            analysis.check_budget()
 
 
 def _print_tile(analysis: Analysis, result: dict[str, Any]) -> None:
@@ -170,14 +188,19 @@ def export_(file: Path, target: str, **flags: Any) -> None:
     """Print a tile's layout as source code or a program that measures it, or a kernel's cures as a patch."""
     with _loaded(file, **flags) as analysis:
         source = export(analysis, target)
+        if source and not isinstance(analysis, Analysis) and (folder := analysis.patch().folder) != Path.cwd():
+            click.echo(words("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
     # A patch must hold the file's own bytes, whatever its comments were saved in.
     click.echo(source.encode("utf-8", "surrogateescape") if target == PATCH else source, nl=False)
 
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-def check(paths: tuple[Path, ...]) -> None:
-    """Report every error in these files and folders."""
+@_kernel_flags
+@_MAX_CONFLICTS
+def check(paths: tuple[Path, ...], **flags: Any) -> None:
+    """Report every error in these files and folders. The flags apply to each kernel among them."""
+    options = load.KernelOptions(_as_keys(**flags), are_required=False)
     faults, found = [], []
     for path in paths:
         inside = files.find(path, below=True) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
@@ -191,7 +214,7 @@ def check(paths: tuple[Path, ...]) -> None:
         for done, file in enumerate(found):
             report_progress(done, len(found))
             try:
-                load.from_path(file)
+                load.from_path(file, options=options)
             except ExampleError as error:
                 faults += error.faults
     if faults:

@@ -1,107 +1,137 @@
-"""The one result of reading a kernel. This module alone imports the reader, and only when there is a kernel."""
+"""The one result of reading a kernel. This module alone imports a front end, and only when there is a kernel."""
 
-import difflib
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Collection, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ..engine import Note, Problem, Schedule, gather
-from ..engine.cost import schedule
-from ..kernel import cures, edits, tiles
-from ..kernel.launch import Launch
-from ..kernel.pricing import Priced
-from ..kernel.reading import Array, Reading
-from ..kernel.text.files import Files
-from ..notation import gpus
+from ..engine import Problem, gather
+from ..frontends.cuda.execution import Run, run_as_requested
+from ..frontends.cuda.patches.diff import UnifiedDiff, unified_diff
+from ..frontends.cuda.patches.search import ArrayFixes, Fix, Patcher
+from ..frontends.cuda.program import KernelRequest, Program
+from ..frontends.cuda.source.files import SourceFiles, split_lines
+from ..frontends.cuda.tracing import trace_of
 from ..spec.example import read_example
+from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, cost, tiles
 from . import Analysis, analyse
 from .notes import assumption
 
 
 class KernelAnalysis:
-    """Cures are worked out when first read."""
+    """Fixes are worked out when they are first asked for.
 
-    def __init__(self, keys: Mapping[str, Any], reading: Reading) -> None:
-        self.keys, self.reading, self.gpu, self.files = keys, reading, reading.gpu, reading.launch.files
-        self.name, self.conflict_free = reading.run.kernel.name, reading.conflict_free
+    `from_example` says how the user gave the kernel's values, and so how advice must name them: as keys or as flags.
+    """
+
+    def __init__(self, keys: Mapping[str, Any], run: Run, profile: KernelProfile, from_example: bool) -> None:
+        self.keys = keys
+        self.profile = profile
+        self.from_example = from_example
+        self.trace = profile.trace
+        self.gpu = profile.trace.gpu
+        self.name = profile.trace.name
+        self.conflict_free = profile.conflict_free
+        self.files = run.program.unit.files
+        self._patcher = Patcher(run, profile)
 
     @cached_property
-    def cures(self) -> dict[Array, list[cures.Cure]]:
-        return cures.cures(self.reading)
+    def fixes(self) -> dict[BufferCost, ArrayFixes]:
+        return self._patcher.fixes()
 
     @property
-    def best(self) -> list[edits.Edit]:
-        """The edits of each array's cheapest cure."""
-        return [edit for found in self.cures.values() for cure in found[:1] for edit in cure.edits]
+    def best_fixes(self) -> list[Fix]:
+        """Each array's first."""
+        return [array.fixes[0] for array in self.fixes.values() if array.fixes]
 
     @cached_property
-    def cured(self) -> "KernelAnalysis":
-        return KernelAnalysis(self.keys, cures.patched(self.reading, self.best))
+    def fixed(self) -> "KernelAnalysis":
+        """Of the source with the best fixes applied."""
+        return KernelAnalysis(self.keys, *self._patcher.patched(self.best_fixes), self.from_example)
+
+    def patched_lines(self, fixes: list[Fix]) -> tuple[str, ...]:
+        return split_lines(self._patcher.patched_text(fixes))
+
+    def patch(self) -> UnifiedDiff:
+        before = self.files.text(self.files.main)
+        return unified_diff(self.files.path, before, self._patcher.patched_text(self.best_fixes))
 
     @cached_property
-    def notes(self) -> list[Note]:
-        """In the order of the source. A rule that is assumed is noted at its first line."""
-        found, claims = self.reading.notes(), []
-        for each in self.reading.sites:
-            claim = each.work and assumption(self.gpu, each.site.op, each.work.rule.width, each.work.addresses)
-            if claim and claim not in claims:
-                claims.append(claim)
-                found.append(Note("assumed-rule", "doubt", each.where, {"claim": claim}))
-        found += [Note("assumed-rule", "toy", (), {})] if self.gpu.is_toy else []
-        unique = {(note.wording, note.path, str(note.facts)): note for note in found}
-        return sorted(unique.values(), key=lambda note: (note.path[:1] != (self.files.main,), note.path))
+    def diagnostics(self) -> list[Diagnostic]:
+        """In the order of the source, and each only once."""
 
-    def on_line(self, line: int) -> list[Priced]:
-        return [each for each in self.reading.sites if each.where == (self.files.main, line)]
+        def source_order(diagnostic: Diagnostic) -> tuple[bool, str, int]:
+            file, line, _ = diagnostic.location or ("", 0, ())
+            return file != self.files.main, file, line
+
+        everything = [*self.profile.diagnostics, *self._assumed_rules()]
+        return sorted({repr(diagnostic): diagnostic for diagnostic in everything}.values(), key=source_order)
+
+    def _assumed_rules(self) -> list[Diagnostic]:
+        """Each at the first line that depends on it."""
+        found: dict[str, Diagnostic] = {}
+        for site, warps, _ in self.profile.sites:
+            if warps and (claim := assumption(self.gpu, site.op, warps.rule.width, warps.addresses)):
+                diagnostic = Diagnostic(
+                    DiagnosticKind.ASSUMED_RULE, site.location.outermost, None, {"claim": claim}
+                )
+                found.setdefault(str(claim), diagnostic)
+        return [*found.values(), *([Diagnostic(DiagnosticKind.TOY_GPU)] if self.gpu.is_toy else [])]
 
     def worst_on(self, line: int) -> int:
         """Raises Problem where the line has no count."""
-        if not (sites := self.on_line(line)):
-            lines = sorted({each.where[1] for each in self.reading.sites if each.where[0] == self.files.main})
+        if not (sites := self.profile.on_line(line)):
+            locations = (each.site.location.outermost for each in self.profile.sites)
+            lines = sorted({location.line for location in locations if location.file == self.files.main})
             raise Problem("kernel-line", number=line, lines=", ".join(map(str, lines)))
-        if any(not each.work or each.site.varies for each in sites):
+        if not all(each.is_complete for each in sites):
             raise Problem("kernel-uncounted", number=line)
-        return max(each.work.cost.wavefronts for each in sites if each.work)
+        return max(each.warps.cost.wavefronts for each in sites if each.warps)
 
-    def changed_lines(self, written: Sequence[edits.Edit]) -> list[str]:
-        return self.files.with_main(edits.applied(self.files, written)).lines(self.files.main)
+    def check_budget(self) -> None:
+        """Raises Problem if `max_conflicts` is given, and the block is not known to stay within it."""
+        budget = self.keys.get("max_conflicts")
+        if budget is not None and self.profile.conflicts > budget:
+            raise Problem("kernel-over-budget", "max_conflicts", conflicts=self.profile.conflicts, limit=budget)
+        if budget is not None and self.profile.partial:
+            raise Problem("kernel-partial", "max_conflicts", limit=budget)
 
-    def patch(self) -> str:
-        """A unified diff, for `git apply` or `patch -p1` in the present folder, or else in the kernel's."""
-        path, here = self.files.path.resolve(), Path.cwd()
-        name = path.relative_to(here).as_posix() if path.is_relative_to(here) else path.name
-        name += "\t" * (" " in name)
-        lines = difflib.unified_diff(
-            self.files.lines(self.files.main), self.changed_lines(self.best), f"a/{name}", f"b/{name}"
-        )
-        return "".join(line if line[-1] in "\r\n" else f"{line}\n\\ No newline at end of file\n" for line in lines)
-
-    def as_tile(self, sites: Sequence[Priced], namer: tiles.Namer | None = None) -> Analysis:
-        """Sites of one array, as an ordinary example."""
-        array = next(each for each in self.reading.arrays if each.shared is sites[0].site.array)
-        return analyse(read_example(tiles.example(array, self.gpu, sites, namer)))
-
-    def served(self, site: Priced) -> Schedule:
-        """Its most telling instruction."""
-        tile = self.as_tile([site])
-        return schedule(tile.layout, tile.accesses[0], 0)
+    def as_tile(self, buffer: BufferCost, name_of: tiles.AccessNamer) -> Analysis:
+        return analyse(read_example(tiles.as_example(buffer, self.gpu, name_of)))
 
 
-def analyse_kernel(keys: Mapping[str, Any], folder: Path, fenced: bool) -> KernelAnalysis:
-    """An example may read nothing outside its folder. Raises Refusal."""
-    files = Files(folder / keys["kernel"].replace("\\", "/"), folder if fenced else None)
+def analyse_kernel(
+    keys: Mapping[str, Any], files: SourceFiles, from_example: bool, checked_names: Collection[str]
+) -> KernelAnalysis:
+    """A value for one of `checked_names` is an error if its name looks like a slip for another. Raises Refusal."""
     try:
         if files.read(files.main) is None:
             raise Problem("kernel-file", "kernel", name=keys["kernel"])
-        gpu = gpus.hardware(keys.get("gpu", gpus.USUAL))
-        reading = Reading(Launch(files, gpu, keys.get("entry"), keys.get("block"), keys.get("let", {})))
+        request = KernelRequest(files, keys.get("gpu"), keys.get("entry"), keys.get("block"), keys.get("let", {}))
+        run = run_as_requested(Program(request))
     except OSError as error:
         raise Problem("unreadable", "kernel", detail=error.strerror) from None
-    analysis = KernelAnalysis(keys, reading)
+    analysis = KernelAnalysis(keys, run, cost(trace_of(run)), from_example)
+    for diagnostic in analysis.profile.diagnostics:
+        name, nearest = diagnostic.params.get("name"), diagnostic.params.get("nearest")
+        if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and nearest and name in checked_names:
+            raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
     expected = keys.get("expect", {})
     gather((("expect", str(line)), partial(_expect, analysis, line, expected[line])) for line in expected)
     return analysis
+
+
+def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_includes: list[str]) -> SourceFiles:
+    """An example may read nothing outside its `folder`, but for the folders that the command line adds."""
+    flagged = [Path(name) for name in flagged_includes]
+    own = [folder / name.replace("\\", "/") for name in keys.get("include", [])]
+    for name, path in zip([*flagged_includes, *keys.get("include", [])], [*flagged, *own], strict=True):
+        is_outside = fenced and path not in flagged and not path.resolve().is_relative_to(folder.resolve())
+        if is_outside or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            raise Problem("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
+    path = folder / keys["kernel"].replace("\\", "/")
+    return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
 
 
 def _expect(analysis: KernelAnalysis, line: int, expected: int) -> None:

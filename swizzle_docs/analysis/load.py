@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..engine import Problem, Refusal
 from ..engine.solve.triples import Progress
@@ -18,19 +18,32 @@ if TYPE_CHECKING:
     from .kernel import KernelAnalysis
 
 Loaded: TypeAlias = "Analysis | KernelAnalysis"
-Flags = Mapping[str, Any]  # a kernel's keys, which go before those of its example
-_NONE: Flags = {}
 
 
-def from_path(path: Path, progress: Progress | None = None, flags: Flags = _NONE) -> Loaded:
+class KernelOptions(NamedTuple):
+    """What a command adds to a kernel's example."""
+
+    flags: Mapping[str, Any] = {}  # keys that go before the example's own
+    are_required: bool = True  # whether it is an error to give flags for a tile
+    defers_budget: bool = False  # whether the caller checks `max_conflicts` itself, or not at all
+
+
+_NO_OPTIONS = KernelOptions()
+
+
+def from_path(path: Path, progress: Progress | None = None, options: KernelOptions = _NO_OPTIONS) -> Loaded:
     data = read_bytes(path)
     if path.suffix.lower() in SUFFIXES:
-        return _kernel(Document({"kernel": path.name}), str(path), path.parent, flags, False)
-    return from_bytes(data, str(path), progress, flags=flags)
+        return _kernel(Document({"kernel": path.name}), str(path), path.parent, options, False)
+    return from_bytes(data, str(path), progress, options=options)
 
 
 def from_bytes(
-    data: bytes, file: str, progress: Progress | None = None, folder: Path | None = None, flags: Flags = _NONE
+    data: bytes,
+    file: str,
+    progress: Progress | None = None,
+    folder: Path | None = None,
+    options: KernelOptions = _NO_OPTIONS,
 ) -> Loaded:
     """`folder` is where the file is, if its name does not say."""
     try:
@@ -42,8 +55,8 @@ def from_bytes(
     for attempt in dict.fromkeys(map(quote_attributes, [mend_yaml(text), text])):
         try:
             if names_a_kernel((document := parse(attempt)).data):
-                return _kernel(document, file, folder or Path(file).parent, flags, True)
-            if flags:
+                return _kernel(document, file, folder or Path(file).parent, options, True)
+            if options.flags and options.are_required:
                 raise Problem("kernel-flags")
             return _tile(document, file, progress)
         except Problem as problem:
@@ -59,7 +72,11 @@ def from_data(data: Mapping[str, object], file: str = "<example>") -> Analysis:
 
 def from_mapping(data: Mapping[str, object], file: str) -> Loaded:
     """A caller's own mapping may name a kernel anywhere."""
-    return _kernel(Document(data), file, Path(), {}, False) if names_a_kernel(data) else from_data(data, file)
+    return (
+        _kernel(Document(data), file, Path(), _NO_OPTIONS, False)
+        if names_a_kernel(data)
+        else from_data(data, file)
+    )
 
 
 def tile_of(loaded: Loaded) -> Analysis:
@@ -84,18 +101,26 @@ def located(loaded: Loaded, file: object, problem: Problem) -> ExampleError:
     return ExampleError(fault(file, problem, loaded.document.line(problem) if isinstance(loaded, Analysis) else 1))
 
 
-def _kernel(document: Document, file: str, folder: Path, flags: Flags, fenced: bool) -> "KernelAnalysis":
-    from .kernel import analyse_kernel
+def _kernel(
+    document: Document, file: str, folder: Path, options: KernelOptions, is_stored: bool
+) -> "KernelAnalysis":
+    """A stored example reads nothing outside its folder, and still opens if it gives a value that finds no use."""
+    from .kernel import analyse_kernel, source_files
 
     try:
-        keys, stated = section(document.data, "kernel"), section({"kernel": file, **flags}, "kernel")
-        keys |= stated | {"kernel": keys["kernel"], "let": keys.get("let", {}) | stated.get("let", {})}
+        own = section(document.data, "kernel")
+        flags = section({"kernel": file, **options.flags}, "kernel")
+        keys = own | flags | {"kernel": own["kernel"], "let": own.get("let", {}) | flags.get("let", {})}
         if not document.problems:
-            return analyse_kernel(keys, folder, fenced)
+            files = source_files(own, folder, is_stored, flags.get("include", []))
+            analysis = analyse_kernel(keys, files, is_stored, (flags if is_stored else keys).get("let", ()))
+            if not options.defers_budget:
+                analysis.check_budget()
+            return analysis
     except Refusal as refusal:
         first = refusal.problems[0]
         if "file" in first.facts:  # the fault is in the source
-            source = (folder / keys["kernel"]).parent / str(first.facts["file"])
+            source = (folder / own["kernel"]).parent / str(first.facts["file"])
             first.path = ("kernel",)
             raise ExampleError(fault(source, first, document.line(first))) from None
         document.problems += refusal.problems

@@ -5,7 +5,7 @@ A Tile under a Swizzle is a Layout. An Access on a Tile is Instructions. Togethe
 
 from .access import Access, Instructions
 from .basics import IDLE, Ints, log2
-from .cost import Cost, Schedule
+from .cost import Cost, Schedule, TileSchedule
 from .expression import Expr, Node
 from .hardware import Hardware, Op, Rule
 from .layout import Layout, Remap, Swizzle, place
@@ -15,4 +15,4 @@ from .xor import Triple, Xor
 
 __all__ = ["IDLE", "Access", "Cost", "DType", "Expr", "Hardware", "Instructions", "Ints", "Layout", "Node", "Op"]
 __all__ += ["KeyPath", "Note", "Problem", "Refusal", "Remap", "Rule", "Swizzle", "Tile", "Triple", "Xor"]
-__all__ += ["Schedule", "gather", "log2", "place", "under"]
+__all__ += ["Schedule", "TileSchedule", "gather", "log2", "place", "under"]

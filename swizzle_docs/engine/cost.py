@@ -7,6 +7,7 @@ Four lanes in one phase, on four banks of 4 bytes:
     bank      0    0    0   1      bank 0 holds words 0 and 4: two wavefronts, where one is ideal
 """
 
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
@@ -141,10 +142,10 @@ class Turn(NamedTuple):
     collides: bool  # whether its bank takes more than one wavefront in its phase
 
 
-class Schedule(NamedTuple):
-    """One instruction under one layout."""
+@dataclass(frozen=True)
+class Schedule:
+    """How the banks serve one instruction."""
 
-    layout: Layout
     rule: Rule
     turns: list[Turn]  # by phase, then lane
     wavefronts: int
@@ -157,10 +158,15 @@ class Schedule(NamedTuple):
         return max(groups, key=lambda group: len({turn.wavefront for turn in group}))
 
 
-def schedule(layout: Layout, instructions: Instructions, number: int) -> Schedule:
-    """The order inside a phase is our own choice."""
-    rule, lanes = instructions.access.rule, instructions.lanes[number]
-    addresses = layout.addresses(lanes)
+@dataclass(frozen=True)
+class TileSchedule(Schedule):
+    """Of an instruction whose lanes take the elements of a tile."""
+
+    layout: Layout
+
+
+def schedule_addresses(addresses: Ints, rule: Rule) -> Schedule:
+    """Each turn's element is its byte address. The order inside a phase is our own choice."""
     phase = phases(addresses[None], rule)[0]
     turns, begins, used = [], 0, sorted(set(phase.tolist()) - {IDLE})
     for at, which in enumerate(used):
@@ -169,7 +175,15 @@ def schedule(layout: Layout, instructions: Instructions, number: int) -> Schedul
         for word in dict.fromkeys(words.values()):
             queues.setdefault(word % rule.banks, []).append(word)
         for lane, word in words.items():
-            queue, place = queues[word % rule.banks], (int(lanes[lane]), int(addresses[lane]), word % rule.banks)
-            turns.append(Turn(lane, *place, at, begins + queue.index(word), len(queue) > 1))
+            address, bank = int(addresses[lane]), word % rule.banks
+            queue = queues[bank]
+            turns.append(Turn(lane, address, address, bank, at, begins + queue.index(word), len(queue) > 1))
         begins += max(map(len, queues.values()))
-    return Schedule(layout, rule, turns, begins, len(used))
+    return Schedule(rule, turns, begins, len(used))
+
+
+def schedule(layout: Layout, instructions: Instructions, number: int) -> TileSchedule:
+    elements = instructions.lanes[number]
+    served = schedule_addresses(layout.addresses(elements), instructions.access.rule)
+    turns = [turn._replace(element=int(elements[turn.lane])) for turn in served.turns]
+    return TileSchedule(served.rule, turns, served.wavefronts, served.ideal, layout)

@@ -11,7 +11,7 @@ from ..data.words import words
 from ..engine import Problem
 from ..engine.tile import Nested
 from ..notation.cute import axes
-from ..report.kernel import no_cure_text
+from ..report.kernel.fixes import explanation
 from ..report.text import title
 from .bench import bench_fields
 from .expressions import function_body
@@ -53,10 +53,10 @@ def _patch(analysis: Loaded) -> str:
     """Empty where there is nothing to cure."""
     if isinstance(analysis, Analysis):
         raise Problem("kernel-only", "--to")
-    if analysis.reading.conflicts and not analysis.best:
-        reasons = (no_cure_text(array, words("en")) for array in analysis.cures if array.conflicts)
-        raise Problem("kernel-no-cure", "--to", reasons=" ".join(reasons))
-    return analysis.patch()
+    if analysis.profile.conflicts and not analysis.best_fixes:
+        reasons = words("en").join(explanation(analysis, buffer, words("en")) for buffer in analysis.fixes)
+        raise Problem("kernel-no-cure", "--to", reasons=reasons)
+    return analysis.patch().text
 
 
 def export(loaded: Loaded, target: str) -> str:

@@ -1,7 +1,7 @@
 """Part of the logical tile in large cells, a lane's vector to each. web/figures/cells.js has `cells_panel`."""
 
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import TileSchedule
 from ..engine.basics import ceil_div
 from ..report.text import grounds
 from .queue import lane_colour, lead, sides
@@ -11,7 +11,7 @@ _LEFT, _TOP, _WIDE, _HIGH, _SIDE = 34, 18, 30, 24, 8  # _SIDE cells each way
 _MAP_LEFT, _MAP_WIDE = 286, 48  # a map of the whole tile
 
 
-def _grain(served: Schedule) -> tuple[int, int]:
+def _grain(served: TileSchedule) -> tuple[int, int]:
     """The rows and columns of the tile that one cell holds."""
     tile = served.layout.tile
     vector = tile.dtype.fitting(served.rule.width)
@@ -26,7 +26,7 @@ def _frame(ys: range, xs: range, pitch: int) -> Scene:
     return scene
 
 
-def cells_panel(served: Schedule, picked: int, say: Words) -> Panel:
+def cells_panel(served: TileSchedule, picked: int, say: Words) -> Panel:
     """Each cell's bank, on the page of the tile that holds the picked element."""
     tile, rule, (high, wide) = served.layout.tile, served.rule, _grain(served)
     row, col = tile.coordinates(picked)

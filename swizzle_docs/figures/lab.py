@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine import Schedule
+from ..engine import TileSchedule
 from ..engine.cost import schedule
 from ..notation.cute import Cute
 from ..report.text import grounds
@@ -12,7 +12,7 @@ from .queue import lead, queue_key, queue_panel
 from .scene import Ask, Figure
 
 
-def _asking(ask: Ask, index: int) -> tuple[Schedule, int | None]:
+def _asking(ask: Ask, index: int) -> tuple[TileSchedule, int | None]:
     """An instruction that touches the element, the telling one if that does, and the lane that touches it."""
     each = ask.analysis.accesses[ask.number]
     touching = np.argwhere((each.lanes >= 0) & (each.lanes <= index) & (index < each.lanes + each.access.vector))

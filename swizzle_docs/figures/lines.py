@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import TileSchedule
 from ..report.cause import banks_text
 from ..report.text import grounds, inner_axis, layout_name
 from .queue import lane_colour, lead, sides
@@ -24,7 +24,7 @@ def lines_figure(ask: Ask) -> Figure:
     return Figure([lines_panel(each, say) for each in both], say.join(caption))
 
 
-def lines_panel(served: Schedule, say: Words) -> Panel:
+def lines_panel(served: TileSchedule, say: Words) -> Panel:
     lines, note, name = shown_lines(served), _note(served, say), layout_name(served.layout, say)
     rule = served.rule
     columns = range(rule.line // rule.unit)
@@ -42,7 +42,7 @@ def lines_panel(served: Schedule, say: Words) -> Panel:
     return Panel(title, scene, say("figure.queue-alt", heading=title, cause=note), "ink", *wide)
 
 
-def shown_lines(served: Schedule) -> dict[int, Cells]:
+def shown_lines(served: TileSchedule) -> dict[int, Cells]:
     """The first lines that the costliest phase touches, and those between where a row is a few lines."""
     layout, rule, tile = served.layout, served.rule, served.layout.tile
     narrow = rule.line // rule.unit > 8
@@ -60,7 +60,7 @@ def shown_lines(served: Schedule) -> dict[int, Cells]:
     return {n: [owner(n * rule.line + at) for at in range(0, rule.line, rule.unit)] for n in numbers}
 
 
-def _note(served: Schedule, say: Words) -> str:
+def _note(served: TileSchedule, say: Words) -> str:
     """What is particular to this tile, or to its swizzle."""
     rule, tile = served.rule, served.layout.tile
     if served.layout.moved:
@@ -84,7 +84,7 @@ def _note(served: Schedule, say: Words) -> str:
     return say.join(parts)
 
 
-def _scene(served: Schedule, lines: dict[int, Cells], columns: range, width: int, say: Words) -> Scene:
+def _scene(served: TileSchedule, lines: dict[int, Cells], columns: range, width: int, say: Words) -> Scene:
     rule, tile = served.rule, served.layout.tile
     scene, pitch = Scene(width, _ROW + 2, zoom=1.1), min((width - GUTTER) / len(columns), 72)
     lefts, roomy = {column: GUTTER + n * pitch for n, column in enumerate(columns)}, pitch >= 20

@@ -1,7 +1,9 @@
 """Which lanes a GPU serves together, and how one such group queues on the banks."""
 
+from dataclasses import replace
+
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import TileSchedule
 from ..report.text import grounds, layout_name, runs
 from .queue import colour_of, lead, queue_panel, sides
 from .scene import GUTTER, PANEL, Ask, Box, Figure, Label, Panel, Scene
@@ -15,7 +17,7 @@ def phases_figure(ask: Ask) -> Figure:
     lit = served.costliest
     facts = {"phase": lit[0].phase + 1, "lanes": runs([turn.lane for turn in lit])}
     facts |= {"count": len({turn.wavefront for turn in lit}), "name": layout_name(served.layout, say)}
-    groups, queue = say("figure.phases-heading", **facts), queue_panel(served._replace(turns=lit), say)
+    groups, queue = say("figure.phases-heading", **facts), queue_panel(replace(served, turns=lit), say)
     panels = [
         Panel(groups, _groups(served, say), groups),
         queue._replace(heading=say("figure.phase-heading", **facts)),
@@ -24,7 +26,7 @@ def phases_figure(ask: Ask) -> Figure:
     return Figure(panels, say.join([lead(ask), counts, grounds(analysis, say, ask.number)]))
 
 
-def _groups(served: Schedule, say: Words) -> Scene:
+def _groups(served: TileSchedule, say: Words) -> Scene:
     """Every lane by its number, above the number of its phase."""
     count, colour, lit = len(served.rule.phase), colour_of(served), served.costliest[0].phase
     columns, phases = min(count, _COLUMNS), {turn.lane: turn.phase for turn in served.turns}

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..analysis import AccessResult, Analysis
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import Schedule, TileSchedule
 from ..engine.cost import Turn, schedule
 from ..report.cause import banks_text, cause, fullest_bank
 from ..report.text import access_name, grounds, layout_name
@@ -23,7 +23,7 @@ def lane_colour(turn: Turn) -> str:
     return "bad" if turn.collides else "good"
 
 
-def sides(analysis: Analysis, each: AccessResult, side: str | None = None) -> list[Schedule]:
+def sides(analysis: Analysis, each: AccessResult, side: str | None = None) -> list[TileSchedule]:
     """The telling instruction in the plain layout and in the example's; once, where there is no other."""
     after = schedule(analysis.layout, each, each.shown)
     if not (analysis.changed and each.plain) or side == "after":
@@ -33,7 +33,8 @@ def sides(analysis: Analysis, each: AccessResult, side: str | None = None) -> li
 
 
 def heading(served: Schedule, say: Words, name: str | None = None) -> str:
-    name = name or layout_name(served.layout, say)
+    if not name and isinstance(served, TileSchedule):
+        name = layout_name(served.layout, say)
     return say(f"figure.heading-{colour_of(served)}", name=name, count=served.wavefronts, ideal=served.ideal)
 
 

@@ -4,9 +4,9 @@ from colorsys import hls_to_rgb
 from typing import TYPE_CHECKING
 
 from ..analysis import Analysis
-from ..engine import Schedule, Tile, log2
-from ..report import listing
-from ..report.kernel import printable
+from ..engine import Tile, TileSchedule, log2
+from ..report.kernel.listing import kernel_rows
+from ..report.kernel.sites import printable, tone
 from ..report.text import swizzle_text
 from .lines import shown_lines
 from .palette import ROLES
@@ -47,23 +47,23 @@ def thumbnail(analysis: Analysis) -> Scene:
 
 def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
     """The outline of its listing, with a label where each access is."""
-    scene, shown = Scene(256, 160), listing.rows(analysis)[:40]
+    scene, shown = Scene(256, 160), kernel_rows(analysis.profile)[:40]
     scene.boxes.append(Box(0, 0, 256, 160, "#18222d"))
     name = analysis.name if len(analysis.name) < 19 else f"{analysis.name[:17]}…"
     scene.labels.append(Label(_LEFT, 27, f"{name}()", "#ffffff", "start", 20))
     step = min(112 / len(shown), 9)
     for at, row in enumerate(shown):
-        text, y = printable(analysis.reading.lines(row.file)[row.number - 1])[:80], 40 + at * step
+        text, y = printable(analysis.files.lines(row.location.file)[row.location.line - 1])[:80], 40 + at * step
         indent, colour = (
             len(text) - len(text.lstrip()),
-            _TONES[listing.tone(row.sites)] if row.sites else "#46576a",
+            _TONES[tone(row.sites)] if row.sites else "#46576a",
         )
         scene.boxes.append(Box(_LEFT + 2.4 * indent, y, 2.4 * (len(text) - indent), step * 0.6, colour))
         scene.boxes += [Box(218, y, 26, step * 0.7, colour)] if row.sites else []
     return scene
 
 
-def _memory(scene: Scene, served: Schedule) -> None:
+def _memory(scene: Scene, served: TileSchedule) -> None:
     lines, rule, tile = shown_lines(served), served.rule, served.layout.tile
     count = rule.line // rule.unit
     lit = {turn.address // rule.unit: _LIT[lane_colour(turn)] for turn in served.costliest}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import TileSchedule
 from ..report.cause import cause
 from ..report.text import access_name, grounds
 from .queue import colour_of, heading, sides
@@ -23,7 +23,7 @@ def lanes_figure(ask: Ask) -> Figure:
     return Figure(panels, say.join([say("figure.lanes"), grounds(analysis, say, ask.access)]))
 
 
-def _scene(served: Schedule, say: Words) -> Scene:
+def _scene(served: TileSchedule, say: Words) -> Scene:
     lanes, banks, colour = len(served.rule.phase), served.rule.banks, colour_of(served)
     scene, step = Scene(PANEL, zoom=1.1), 9 if served.wavefronts <= 16 else 5
     scene.labels += [*_ticks(lanes, 11, say("axis.lane")), *_ticks(banks, 91, say("axis.bank"))]

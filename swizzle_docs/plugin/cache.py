@@ -33,7 +33,7 @@ def _code_digest() -> str:
     sources = sorted(
         path for path in package.rglob("*") if path.suffix in (".py", ".toml", ".html", ".txt", ".json")
     )
-    libraries = " ".join(map(version, ("pygments", "pillow", "markdown-it-py", "pcpp", "tree-sitter-cuda")))
+    libraries = " ".join(map(version, ("pygments", "pillow", "markdown-it-py", "tree-sitter-cuda")))
     return digest(libraries.encode() + b"".join(path.read_bytes() for path in sources))
 
 

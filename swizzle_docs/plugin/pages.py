@@ -10,7 +10,8 @@ from mkdocs.utils import meta
 
 from ..analysis import Analysis
 from ..data.words import Words
-from ..report import kernel, text
+from ..report import text
+from ..report.kernel import verdict as kernel_verdict
 from ..report.story import verdict
 from .entry import Entry
 
@@ -45,7 +46,7 @@ def _markdown(title: str | None, description: str, body: str, stated: Mapping[st
 def _summary(entry: Entry, say: Words) -> str:
     if isinstance(loaded := entry.loaded, Analysis):
         return say.join([verdict(loaded, say), text.predicted_for(loaded, say)])
-    return say.join([kernel.verdict(loaded, say), kernel.grounds(loaded, say)])
+    return say.join([kernel_verdict.verdict(loaded, say), kernel_verdict.grounds(loaded, say)])
 
 
 def example(entry: Entry, say: Words, own: Source | None = None) -> Generated:

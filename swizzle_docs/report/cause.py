@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ..data.words import Words
-from ..engine import Schedule
+from ..engine import Schedule, TileSchedule
 
 
 def banks_text(first: int, span: int) -> str:
@@ -15,18 +15,26 @@ def fullest_bank(served: Schedule) -> int:
     return max(served.costliest, key=lambda turn: turn.wavefront).bank
 
 
+def _lead(served: Schedule, is_evenly_spaced: bool, elements: int, apart: int) -> str:
+    """What the sentence blames, where neighbouring lanes are this many elements and bytes apart."""
+    if isinstance(served, TileSchedule):
+        tile = served.layout.tile
+        if served.layout.moved:  # a swizzle can space lanes evenly too, but that says nothing of the rows
+            return "moved"
+        if is_evenly_spaced and elements == tile.inner and apart * 8 == tile.pitch * tile.dtype.bits:
+            return tile.major
+    return "lanes" if is_evenly_spaced else "other"
+
+
 def cause(served: Schedule, say: Words) -> str:
     """Speaks of the costliest phase."""
-    layout, rule, turns = served.layout, served.rule, served.costliest
-    tile, span, bank = layout.tile, rule.unit // rule.word, fullest_bank(served)
+    rule, turns = served.rule, served.costliest
+    span, bank = rule.unit // rule.word, fullest_bank(served)
     firsts = [*{turn.address // rule.unit: turn for turn in reversed(turns)}.values()]
     queue = sorted((turn for turn in firsts if turn.bank == bank), key=lambda turn: turn.wavefront)
     steps = {(b.lane - a.lane, b.element - a.element, b.address - a.address) for a, b in pairwise(turns)}
     lanes, elements, apart = steps.pop() if len(steps) == 1 and len(firsts) == len(turns) else (0, 0, 0)
-    if layout.moved or lanes != 1 or apart <= 0:
-        lead = "moved" if layout.moved else "other"
-    else:  # a swizzle can space lanes evenly too, but that says nothing of the rows
-        lead = tile.major if elements == tile.inner and apart * 8 == tile.pitch * tile.dtype.bits else "lanes"
+    lead = _lead(served, is_evenly_spaced=lanes == 1 and apart > 0, elements=elements, apart=apart)
     facts: dict[str, object] = {
         "lanes": len(turns),
         "depth": len(queue),

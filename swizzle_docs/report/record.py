@@ -5,7 +5,7 @@ from typing import Any
 from ..analysis import AccessResult, Analysis
 from ..analysis.load import Loaded
 from ..data.words import words
-from . import kernel
+from .kernel import record as kernel_record
 from .text import note_text
 
 
@@ -23,7 +23,7 @@ def counts(each: AccessResult) -> dict[str, int | None]:
 
 def to_json(analysis: Loaded) -> dict[str, Any]:
     if not isinstance(analysis, Analysis):
-        return kernel.to_json(analysis)
+        return kernel_record.to_json(analysis)
     triple, found = analysis.stated_triple, analysis.suggestion
     spellings = {notation: spelling.value for notation, spelling in analysis.spellings.items()}
     return {

@@ -7,6 +7,7 @@ from math import prod
 
 from ..data import LIMITS, table
 from ..engine import Problem, gather
+from ..notation.gpus import gpu_name
 from ..notation.let import definitions
 from . import values
 from .punctuation import to_ascii
@@ -16,6 +17,17 @@ SUFFIXES: list[str] = table("kernel")["suffixes"]
 
 def names_a_kernel(data: object) -> bool:
     return isinstance(data, Mapping) and "kernel" in map(values.squash, map(str, data))
+
+
+def gpu(value: object) -> str:
+    """The name as it was given, since sm_75 and sm_90 have the same banks but not the same macros."""
+    name = values.name(value)
+    gpu_name(name)
+    return name
+
+
+def folders(value: object) -> list[str]:
+    return [values.scalar(each) for each in (value if isinstance(value, list | tuple) else [value])]
 
 
 def block(value: object) -> list[int]:

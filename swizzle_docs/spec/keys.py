@@ -20,7 +20,7 @@ from .formulas import Scope
 from .values import squash
 
 Data = dict[str, Any]
-_FOR_ANY = {key: FORMAT["keys"]["example"][key] for key in ("title", "description", "group", "order", "gpu")}
+_FOR_ANY = {key: FORMAT["keys"]["example"][key] for key in ("title", "description", "group", "order")}
 KEYS: dict[str, dict[str, Data]] = FORMAT["keys"] | {"kernel": _FOR_ANY | table("kernel")["keys"]}
 FORMS: list[str] = FORMAT["swizzle_forms"]
 _OUTERMOST = Scope()
@@ -208,6 +208,8 @@ _READERS: dict[str, Callable[[Any, Data, Scope], object]] = {
     "formula": lambda value, _, scope: formulas.of_lanes(value, scope),
     "remap": lambda value, key, scope: formulas.of_elements(value, key["names"], scope),
     "swizzle": lambda value, _, scope: _swizzle(value, scope),
+    "target": lambda value, *_: section(value, "gpu") if isinstance(value, Mapping) else kernel.gpu(value),
+    "folders": lambda value, *_: kernel.folders(value),
     "block": lambda value, *_: kernel.block(value),
     "given": lambda value, *_: kernel.given(value),
     "lines": lambda value, *_: kernel.lines(value),

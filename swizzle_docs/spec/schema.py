@@ -41,6 +41,8 @@ def json_schema() -> Data:
         },
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
         "gpu": either(named(*gpus.NAMES), "gpu"),
+        "target": either(named(*gpus.NAMES), "gpu"),
+        "folders": {"type": ["array", "string"], "items": {"type": "string"}},
         "dtype": named(*BITS),
         "op": named(*(name for names in MENU.values() for name in names)),
         "swizzle": either(named("none", "auto", "best", "Swizzle<3,3,3>", *tma.MODES), *FORMS),
@@ -78,5 +80,5 @@ def json_schema() -> Data:
         "then": {"$ref": "#/$defs/kernel"},
         "else": {"$ref": "#/$defs/example"},
     }
-    every_key = {name: entry(key) for name, key in (KEYS["example"] | KEYS["kernel"]).items()}
+    every_key = {name: entry(key) for name, key in (KEYS["kernel"] | KEYS["example"]).items()}
     return head | {"type": "object", "properties": every_key} | kinds | {"$defs": sections}

@@ -66,9 +66,9 @@ def _of_kernel(analysis: "KernelAnalysis") -> Plan:
     return {
         "top": ["text:verdict", "text:description"],
         "listing": ["code:kernel"],
-        "cures": ["code:cures"] if analysis.reading.conflicts else [],
-        "cured": ["code:cured"] if analysis.best else [],
-        "notes": ["text:notes"] if analysis.notes else [],
+        "cures": ["code:cures"] if analysis.profile.conflicts else [],
+        "cured": ["code:cured"] if analysis.best_fixes else [],
+        "notes": ["text:notes"] if analysis.diagnostics else [],
         "reference": ["table:reference"],
     }
 

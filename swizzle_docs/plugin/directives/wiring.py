@@ -6,7 +6,7 @@ import numpy as np
 
 from ...analysis import Analysis
 from ...data.words import Words
-from ...engine import IDLE, Problem, Schedule, Xor, log2
+from ...engine import IDLE, Problem, TileSchedule, Xor, log2
 from ...engine.basics import is_power_of_two
 from ...engine.cost import schedule
 from ...figures.queue import queue_panel
@@ -36,7 +36,7 @@ def _named(names: list[str], mask: int) -> list[str]:
     return [name for at, name in enumerate(names, 1) if mask >> len(names) - at & 1]
 
 
-def _blind(served: Schedule, name: str, names: list[str], say: Words) -> str:
+def _blind(served: TileSchedule, name: str, names: list[str], say: Words) -> str:
     """The first two lanes that meet, if any do."""
     for second in served.turns:
         for first in served.turns:

@@ -1,0 +1,1 @@
+"""Each front end reads one kind of program, and yields a KernelTrace."""

@@ -1,0 +1,221 @@
+"""Names and operators. Each gives a Value, or an LValue that the caller may read, write or take the address of."""
+
+from operator import is_
+
+from ..machine.access import escape, load, store, value_of
+from ..machine.arithmetic import ONE, arithmetic, common_type, negate, promoted
+from ..machine.memory import Variable, shared_targets
+from ..machine.state import InterpreterState
+from ..machine.types import DATA, INT, LONG, SIZE, VOID, Field, Type, opaque_type
+from ..machine.values import LValue, Value, convert, unknown_value
+from ..source.syntax import Node, Unsupported
+from . import flow
+from .functions import as_object, call_operator, coerce, mark_volatile, note_cast
+from .names import lookup, type_of, undeclared, unevaluated
+from .overloads import Operand
+from .pointers import dereference, field_of, offset_pointer
+from .variables import initial_value
+
+_ALTERNATIVE_OPERATORS = {"bitand": "&", "bitor": "|", "xor": "^", "not_eq": "!="}
+
+
+def name(state: InterpreterState, node: Node) -> Value:
+    meaning = state.scope.find(node.text)
+    if not isinstance(meaning, Value):
+        meaning = lookup(state, node)
+    if isinstance(meaning, Value):
+        return meaning
+    if isinstance(meaning, Field) and (this := state.scope.find("this")):
+        return field_of(state, dereference(this), meaning, node)
+    if meaning is not None and not isinstance(meaning, list):
+        raise Unsupported
+    is_function = bool(meaning)
+    return unknown_value(opaque_type(undeclared(node.text)), DATA if is_function else undeclared(node.text))
+
+
+def note_address_used_as_value(*values: Value) -> None:
+    for value in values:
+        for array in shared_targets(value):
+            array.observed.address_used_as_value = True
+
+
+def _is_address(value: Value, other: Value) -> bool:
+    """Whether, of two operands, this is the pointer or the address and the other its offset."""
+    if other.type.is_pointer:
+        return False
+    return value.type.is_pointer or (bool(value.points_to) and not other.points_to)
+
+
+def apply_operator(state: InterpreterState, operator: str, left: Value, right: Value, node: Node) -> Value:
+    if left.type.is_aggregate or right.type.is_aggregate:
+        return _on_structs(state, operator, left, right, node)
+    if operator == "+" and _is_address(right, left):
+        return offset_pointer(state, right, left, node, node.fields.get("left"))
+    if operator == "+" and _is_address(left, right):
+        return offset_pointer(state, left, right, node, node.fields.get("right"))
+    if operator == "-" and _is_address(left, right):
+        return offset_pointer(state, left, negate(convert(right, LONG) if left.type.is_pointer else right), node)
+    if operator in ("+", "-") and right.type.is_pointer and not left.type.is_pointer:
+        raise Unsupported
+    if left.points_to or right.points_to:
+        note_address_used_as_value(left, right)
+    result = arithmetic(operator, left, right, state.mask)
+    if operator == "-" and left.type.is_pointer:
+        step = left.type.target
+        return arithmetic("/", result, Value(LONG, None if step.unknown else step.size), state.mask)
+    return result
+
+
+def _on_structs(state: InterpreterState, operator: str, left: Value, right: Value, node: Node) -> Value:
+    if node.kind == "binary_expression":
+        result = call_operator(state, operator, [Operand(left, node), Operand(right, node)], node)
+        if result:
+            return load(state, result, node)
+    escape(state, left, node, DATA)
+    escape(state, right, node, DATA)
+    return unknown_value((left if left.type.is_aggregate else right).type, DATA)
+
+
+def binary(state: InterpreterState, node: Node) -> Value:
+    """Plain arithmetic is not worked out again while a loop leaves its inputs alone."""
+    if node.operator in flow.LOGICAL_OPERATORS:
+        return flow.as_value(state, flow.test(state, node))
+    inputs = _arithmetic_inputs(state, node)
+    if inputs and node in state.arithmetic_memos:
+        last_inputs, last_mask, last_result = state.arithmetic_memos[node]
+        if last_mask == state.mask and all(map(is_, inputs, last_inputs)):
+            return last_result
+    left = value_of(state, node["left"])
+    right = value_of(state, node["right"])
+    result = apply_operator(state, _ALTERNATIVE_OPERATORS.get(node.operator, node.operator), left, right, node)
+    if inputs:
+        state.arithmetic_memos[node] = inputs, state.mask, result
+    return result
+
+
+def _arithmetic_inputs(state: InterpreterState, node: Node) -> list[object]:
+    """Each operand with its present contents. Empty if the expression reads anything but local scalars."""
+    inputs: list[object] = []
+    for operand in node.arithmetic_operands or ():
+        meaning = state.scope.find(operand)
+        if type(meaning) is LValue and meaning.is_uniform and type(variable := meaning.points_to[0]) is Variable:
+            inputs += (meaning, variable.slots)
+        elif type(meaning) is Value:
+            inputs += (meaning, None)
+        else:
+            return []
+    return inputs
+
+
+def unary(state: InterpreterState, node: Node) -> Value:
+    if node.operator in flow.NOT:
+        return flow.as_value(state, flow.test(state, node))
+    value = value_of(state, node["argument"])
+    value = convert(value, promoted(value.type))
+    if node.operator == "+":
+        return value
+    if value.type.is_aggregate:
+        return unknown_value(value.type, DATA)
+    note_address_used_as_value(value)
+    return negate(value) if node.operator == "-" else arithmetic("^", value, Value(INT, -1))
+
+
+def assignment(state: InterpreterState, node: Node) -> Value:
+    left, right = node["left"], node["right"]
+    if right.kind == "initializer_list":
+        target = state.evaluate(left)
+        _, source = initial_value(state, target.type, right, node)
+    else:
+        evaluated = state.evaluate(right)
+        # A struct stays unread, since its own operator may take it by reference.
+        source = Operand(evaluated if evaluated.type.is_struct else load(state, evaluated, right), right)
+        target = state.evaluate(left)
+    if target.type.is_struct and (
+        result := call_operator(state, node.operator, [Operand(target, left), source], node)
+    ):
+        return result
+    if node.operator == "=":
+        value = coerce(state, source, target.type)
+    else:
+        operator = node.operator.removesuffix("=")
+        value = apply_operator(state, operator, load(state, target, left), load(state, *source), node)
+    store(state, target, value, left)
+    return convert(value, target.type)
+
+
+def increment(state: InterpreterState, node: Node) -> Value:
+    """Or decrement."""
+    argument = node["argument"]
+    target = state.evaluate(argument)
+    old = load(state, target, argument)
+    new = convert(apply_operator(state, node.operator[0], old, ONE, node), target.type)
+    store(state, target, new, argument)
+    is_prefix = node["operator"].first == node.first
+    return new if is_prefix else old
+
+
+def conditional(state: InterpreterState, node: Node) -> Value:
+    condition = flow.test(state, node["condition"])
+    results: list[Value] = []
+    flow.branch(
+        state,
+        node,
+        condition,
+        lambda: results.append(value_of(state, node["consequence"])),
+        lambda: results.append(value_of(state, node["alternative"])),
+    )
+    first, second = results
+    type = first.type if first.type is second.type else common_type(first.type, second.type)
+    type = next((result.type for result in results if result.type.is_pointer and not result.is_zero), type)
+    if_true, if_false = convert(first, type), convert(second, type)
+    if not state.mask:
+        return unknown_value(type, DATA, if_true, if_false)
+    if not condition.if_false:
+        return if_true
+    if not condition.if_true:
+        return if_false
+    return flow.select(state, if_false, if_true, condition.if_true, condition.unknown)
+
+
+def cast(state: InterpreterState, node: Node) -> Value:
+    return cast_to(state, type_of(state, node["type"]), node["value"], node["type"])
+
+
+def cast_to(state: InterpreterState, type: Type, argument: Node, spelling: Node) -> Value:
+    operand = Operand(state.evaluate(argument), argument)
+    if "volatile" in spelling.words:
+        mark_volatile(operand.value)
+    if type is VOID:
+        return unknown_value(VOID, DATA)
+    if not type.is_reference:
+        return coerce(state, operand, type)
+    referent = state.materialize(operand.value if "const" in spelling.words else as_object(operand))
+    note_cast(referent, type.target)
+    return referent.as_type(type.target)
+
+
+def size_of(state: InterpreterState, node: Node) -> Value:
+    """Or alignof."""
+    operand = (node.fields.get("type") or node["value"]).unparenthesized
+    named = lookup(state, operand) if operand.kind in ("identifier", "qualified_identifier") else None
+    if isinstance(named, Type):
+        type = named
+    elif "type" in node.fields:
+        type = type_of(state, operand)
+    else:
+        type = unevaluated(state, operand).type
+    if type.unknown:
+        return unknown_value(SIZE, type.unknown)
+    type = type.without_reference
+    return Value(SIZE, type.size if node.kind == "sizeof_expression" else type.alignment)
+
+
+def compound_literal(state: InterpreterState, node: Node) -> Value:
+    type, operand = initial_value(state, type_of(state, node["type"]), node["value"], node)
+    return coerce(state, operand, type)
+
+
+def comma(state: InterpreterState, node: Node) -> Value:
+    state.evaluate(node["left"])
+    result: Value = state.evaluate(node["right"])
+    return result

@@ -1,0 +1,159 @@
+"""Conditions, branches and jumps.
+
+A condition gives the threads that may find it true and those that may find it false. Where it is unknown, a
+thread is in both: each path is then gone through from the same state, and what they disagree on becomes unknown.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ....trace import DiagnosticKind, UnknownReason
+from ....trace.diagnostics import combine_reasons
+from ..machine import memory
+from ..machine.access import value_of
+from ..machine.state import InterpreterState, Journal, Jump, JumpTarget
+from ..machine.types import BOOL
+from ..machine.values import LValue, Value, blend, convert, mask_of, threads_of, unknown_value
+from ..source.syntax import Node, Unsupported
+
+NOT = ("!", "not")
+OR = ("||", "or")
+LOGICAL_OPERATORS = ("&&", "and", *OR)
+Path = Callable[[], object]
+
+
+class Condition(NamedTuple):
+    if_true: int
+    if_false: int
+    unknown: UnknownReason | None = None
+
+    def negated(self) -> "Condition":
+        return Condition(self.if_false, self.if_true, self.unknown)
+
+
+def truth(state: InterpreterState, value: Value) -> Condition:
+    value = convert(value, BOOL)
+    if value.content is None:
+        return Condition(state.mask, state.mask, value.unknown)
+    if_true = state.mask & mask_of(value.content)
+    return Condition(if_true, state.mask & ~if_true)
+
+
+def test(state: InterpreterState, node: Node) -> Condition:
+    node = node.unparenthesized
+    if node.kind == "unary_expression" and node.operator in NOT:
+        return test(state, node["argument"]).negated()
+    if node.kind != "binary_expression" or node.operator not in LOGICAL_OPERATORS:
+        return truth(state, value_of(state, node))
+    if node.operator in OR:  # a || b is !(!a && !b)
+        return _both(state, node, lambda side: test(state, node[side]).negated()).negated()
+    return _both(state, node, lambda side: test(state, node[side]))
+
+
+def _both(state: InterpreterState, node: Node, test_side: Callable[[str], Condition]) -> Condition:
+    """The right side runs only for the threads that may find the left true."""
+    left = test_side("left")
+    results: list[Condition] = []
+    branch(state, node, left, lambda: results.append(test_side("right")))
+    (right,) = results
+    if_false = left.if_false | right.if_false
+    unknown = combine_reasons(left.unknown, right.unknown) if right.if_true & if_false else None
+    return Condition(right.if_true, if_false, unknown)
+
+
+def as_value(state: InterpreterState, condition: Condition) -> Value:
+    if condition.unknown:
+        return unknown_value(BOOL, condition.unknown)
+    if condition.if_true and condition.if_false:
+        return Value(BOOL, threads_of(condition.if_true, state.thread_count).view("u1"))
+    return Value(BOOL, int(condition.if_true > 0))
+
+
+def branch(
+    state: InterpreterState, node: Node, condition: Condition, then: Path, otherwise: Path = lambda: None
+) -> None:
+    """Both paths are always gone through, if need be with no thread, so that every use of an array is seen."""
+    if condition.unknown and condition.if_true & condition.if_false:
+        _undecided_branch(state, node, condition, condition.unknown, (then, otherwise))
+        return
+    state.mask = condition.if_true
+    then()
+    after_then = state.mask
+    state.mask = condition.if_false
+    otherwise()
+    state.mask |= after_then
+
+
+def _undecided_branch(
+    state: InterpreterState, node: Node, condition: Condition, reason: UnknownReason, paths: tuple[Path, Path]
+) -> None:
+    recorder = state.recorder
+    remark = state.path_to(node)[-1], DiagnosticKind.UNDECIDED_BRANCH
+    accesses_before = recorder.access_count
+    stays_exact = state.mask_is_exact
+    state.mask_is_exact = False
+    outcomes = []
+    mask_after = 0
+    for mask, path in zip((condition.if_true, condition.if_false), paths, strict=True):
+        state.mask = mask
+        with state.journaling() as before:
+            path()
+        outcomes.append({variable: variable.slots for variable in before})
+        for variable, slots in before.items():
+            variable.slots = slots
+        if state.mask != mask:  # some threads jumped, so the code after the branch depends on it too
+            state.last_undecided_jump = recorder.pending_remarks[remark] = reason
+            stays_exact = False
+        mask_after |= state.mask
+    first, second = outcomes
+    for variable in first | second:
+        slots = variable.slots
+        variable.slots = memory.join(first.get(variable, slots), second.get(variable, slots), reason)
+    state.mask = mask_after
+    state.mask_is_exact = stays_exact
+    if recorder.access_count > accesses_before:
+        recorder.remarks.setdefault(remark, reason)
+
+
+def select(state: InterpreterState, old: Value, new: Value, mask: int, unknown: UnknownReason | None) -> Value:
+    """`new` for the threads of the mask, or with `unknown`, either for any of them. Objects give an object."""
+    if isinstance(new, LValue) and isinstance(old, LValue):
+        address = select(state, old.address(), new.address(), mask, unknown)
+        return LValue(new.type, address.content, address.points_to, address.unknown)
+    old_slots, new_slots = memory.slots_of(old), memory.slots_of(new)
+    if unknown:
+        return memory.read(memory.join(old_slots, new_slots, unknown), 0, new.type)
+    threads = threads_of(mask, state.thread_count)
+    slots = memory.combine(old_slots, new_slots, lambda kept, chosen: blend(kept, chosen, threads))
+    return memory.read(slots, 0, new.type)
+
+
+def jump(state: InterpreterState, kind: Jump) -> None:
+    if kind not in state.jump_targets:
+        raise Unsupported
+    state.jump_targets[kind].arrive(state.mask)
+    state.mask = 0
+
+
+@contextmanager
+def jump_target(state: InterpreterState, kind: Jump) -> Iterator[JumpTarget]:
+    """The code that a break, continue or return leaves. If it is not known where, what it changed is unknown."""
+    outer = state.jump_targets
+    target = JumpTarget()
+    state.jump_targets = outer | {kind: target}
+    try:
+        with state.journaling() as before:
+            yield target
+    finally:
+        state.jump_targets = outer
+    target.arrive(state.mask)
+    state.mask = target.mask
+    if target.is_ambiguous:
+        _forget_changes(before, state.last_undecided_jump)
+
+
+def _forget_changes(before: Journal, reason: UnknownReason) -> None:
+    for variable, slots in before.items():
+        written = {offset: value for offset, value in variable.slots.items() if slots.get(offset) is not value}
+        variable.slots = memory.join(slots, variable.slots | memory.forget(written, reason), reason)

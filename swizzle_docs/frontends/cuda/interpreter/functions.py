@@ -1,0 +1,154 @@
+"""Calls of functions whose source is at hand, and the conversions that passing a value needs."""
+
+from collections.abc import Sequence
+
+from ....engine import Problem
+from ....trace import Cause, UnknownReason
+from ..machine.access import escape, load, note_address_taken
+from ..machine.memory import UNINITIALIZED, shared_targets
+from ..machine.scope import Function, Scope, overloads
+from ..machine.state import Context, InterpreterState, Jump, JumpTarget
+from ..machine.types import AUTO, Type
+from ..machine.values import LValue, Value, convert, unknown_value
+from ..source.files import LIMITS
+from ..source.syntax import Node, Unsupported
+from . import flow
+from .declarators import declared_name
+from .names import apply_declarator, type_of
+from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types
+from .registry import CONVERSION_OPERATOR
+
+
+def unfollowed(name: str) -> UnknownReason:
+    return UnknownReason(Cause.UNFOLLOWED_CALL, (name,))
+
+
+def members_named(type: Type, name: str) -> list[Function] | None:
+    """None where a struct has no such member."""
+    member = type.scope.member(name) if type.is_struct and type.scope else None
+    return None if member is None else overloads(member)
+
+
+def call_operator(state: InterpreterState, operator: str, operands: Sequence[Operand], node: Node) -> Value | None:
+    """The result of the source's own operator, if it has one for these structs."""
+    name = f"operator{operator}"
+    first, *others = operands
+    if (members := members_named(first.value.type, name)) is not None:
+        if (callee := choose(state, members, [], others)) is None:
+            raise Unsupported
+        return invoke(state, callee, others, node, state.materialize(first.value))
+    if (callee := choose(state, overloads(state.scope.find(name)), [], operands)) is None:
+        return None
+    pairs = zip(parameter_types(state, callee), operands, strict=True)
+    if any(match(wanted, operand.value.type) is Match.USER_CONVERSION for wanted, operand in pairs):
+        return None
+    return invoke(state, callee, operands, node)
+
+
+def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
+    """An operand's value, as that type."""
+    value, node = operand
+    if type not in (value.type, AUTO):
+        for function in members_named(value.type, CONVERSION_OPERATOR) or ():
+            with state.inside(function.scope):
+                if return_type(state, function) is type:
+                    return invoke(state, Callee(function, function.scope), [], node, state.materialize(value))
+    value = load(state, value, node)
+    if type is AUTO or (type.is_pointer and type.target is AUTO):
+        return value
+    if type.is_aggregate and value.type is not type:
+        escape(state, value, node, unfollowed(type.name))
+    elif type.is_pointer and value.points_to:
+        note_cast(value, type.target)
+    return convert(value, type)
+
+
+def note_cast(value: Value, type: Type) -> None:
+    for array in shared_targets(value):
+        array.observed.cast_types.add(type)
+
+
+def mark_volatile(value: Value) -> None:
+    for array in shared_targets(value):
+        array.is_volatile = True
+
+
+def as_object(operand: Operand) -> Value:
+    """For a use that needs the object itself, of which `c ? a : b` has kept only the value."""
+    if operand.node.unparenthesized.kind == "conditional_expression":
+        raise Unsupported
+    return operand.value
+
+
+def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operand) -> LValue:
+    """What a new variable or parameter stands for."""
+    specifiers = declaration.specifiers
+    if "volatile" in specifiers:
+        mark_volatile(operand.value)
+    if type.is_reference:
+        type = type.target
+        referent = operand.value if "const" in specifiers else as_object(operand)
+        needs_temporary = type.is_arithmetic and referent.type.is_arithmetic and type is not referent.type
+        if isinstance(referent, LValue) and not needs_temporary:
+            return referent
+    is_constant = not type.is_pointer and ("const" in specifiers or "constexpr" in specifiers)
+    return state.new_variable(coerce(state, operand, type), is_constant, operand.node)
+
+
+def return_type(state: InterpreterState, function: Function) -> Type:
+    if trailing := function.declarator.child("trailing_return_type"):
+        return type_of(state, trailing.children[0])
+    node = function.node["declarator"] if function.name == CONVERSION_OPERATOR else function.node
+    if "type" not in node.fields:
+        return AUTO
+    return apply_declarator(state, type_of(state, node["type"]), node["declarator"]).type
+
+
+def invoke(
+    state: InterpreterState, callee: Callee, operands: Sequence[Operand], call: Node, this: LValue | None = None
+) -> Value:
+    if len(state.call_path) >= LIMITS["calls"] - 1:
+        raise Problem("kernel-depth", **state.place_of(call), limit=LIMITS["calls"])
+    state.callees.setdefault(call, {})[callee.function] = None
+    scope = Scope(callee.scope)
+    if this:
+        note_address_taken(this, call)
+        scope.names["this"] = this.address()
+    with state.inside(scope):
+        bind_parameters(state, callee.function, operands, call)
+        with state.in_context(Context.DEVICE_FUNCTION, (*state.call_path, call)):
+            returned = run_body(state, callee.function)
+    assert returned.type
+    if returned.value is None and returned.type.is_reference:
+        raise Unsupported
+    return returned.value or unknown_value(returned.type, UNINITIALIZED)
+
+
+def bind_parameters(state: InterpreterState, function: Function, operands: Sequence[Operand], call: Node) -> None:
+    for index, parameter in enumerate(function.parameters):
+        if index < len(operands):
+            operand = operands[index]
+        else:
+            operand = Operand(state.evaluate(parameter["default_value"]), call)
+        type = parameter_type(state, parameter)
+        state.scope.names[declared_name(parameter)] = bind(state, parameter, type, operand)
+
+
+def run_body(state: InterpreterState, function: Function) -> JumpTarget:
+    recorder = state.recorder
+    outer_targets, state.jump_targets = state.jump_targets, {}
+    pending_before = {*recorder.pending_remarks}
+    was_exact = state.mask_is_exact
+    try:
+        with flow.jump_target(state, Jump.RETURN) as returned:
+            returned.type = return_type(state, function)
+            if initializers := function.node.child("field_initializer_list"):
+                state.evaluate(initializers)
+            state.evaluate(function.node["body"])
+    finally:
+        # Every thread that came in goes on after the call, wherever it returned.
+        state.jump_targets = outer_targets
+        state.mask_is_exact = was_exact
+        pending = recorder.pending_remarks.items()
+        recorder.pending_remarks = {key: reason for key, reason in pending if key in pending_before}
+    return returned

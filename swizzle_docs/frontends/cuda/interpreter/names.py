@@ -1,0 +1,256 @@
+"""What a name or a type's spelling stands for, templates' instances among them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ....engine import Problem
+from ....trace import Cause, UnknownReason
+from ..machine.access import load, value_of
+from ..machine.arithmetic import UNDEFINED
+from ..machine.builtin_types import builtin_type
+from ..machine.scope import Deferred, Scope, Template
+from ..machine.state import Context, InterpreterState
+from ..machine.types import AUTO, INT, UNSUPPORTED, Type, opaque_type
+from ..machine.values import Value, convert, unknown_value
+from ..source.files import LIMITS
+from ..source.syntax import Node, Unsupported
+from .declarators import (
+    SIMPLE_NAMES,
+    STRUCTS,
+    TEMPLATE_NAMES,
+    declarator_layers,
+    declared_name,
+    inner_declarator,
+    last_name,
+    plain_name,
+)
+
+TemplateArgument = Type | Value
+_BEING_EVALUATED = object()
+_LONGEST_ARRAY = 1 << 48
+
+
+class Declared(NamedTuple):
+    name: str
+    type: Type
+    initializer: Node | None
+    function: Node | None  # the declarator with its parameters, if it declares a function
+
+
+class MissingTemplateArgument(Exception):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+
+def undeclared(name: str) -> UnknownReason:
+    return UnknownReason(Cause.UNDECLARED_NAME, (name,))
+
+
+def template_key(name: str) -> str:
+    """Under which a scope keeps a template. Inside the template, its bare name is the present instance."""
+    return f"{name}<>"
+
+
+def resolve(state: InterpreterState, meaning: Any, name: str) -> Any:
+    """Evaluates a name's declaration, if that has waited until now."""
+    if not isinstance(meaning, Deferred):
+        return None if meaning is _BEING_EVALUATED else meaning
+    meaning.scope.names[name] = _BEING_EVALUATED
+    context = Context.HOST_FUNCTION if meaning.is_host_local else Context.NAMESPACE
+    try:
+        with state.in_context(context, ()), state.at_compile_time(meaning.scope):
+            state.evaluate(meaning.node)
+    except Unsupported:
+        meaning.scope.names[name] = unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED)
+    return resolve(state, meaning.scope.names[name], name)
+
+
+def user_value(state: InterpreterState, name: str) -> TemplateArgument | None:
+    """What -D or `let` gives for a name."""
+    state.wanted_values.add(name)
+    if name not in state.user_values:
+        return None
+    with state.inside(state.globals):
+        return type_or_value(state, state.user_values[name])
+
+
+def lookup(state: InterpreterState, node: Node, within: Scope | None = None) -> Any:
+    """None for a name that nothing declares. A function template's arguments are left to its caller."""
+    if node.kind in ("dependent_name", "dependent_type"):
+        return lookup(state, node.children[0], within)
+    if node.kind in ("qualified_identifier", "nested_namespace_specifier"):
+        outer = lookup(state, node.children[0], within) if len(node.children) > 1 else state.globals
+        scope = outer.scope if isinstance(outer, Type) else outer
+        return lookup(state, node.children[-1], scope) if isinstance(scope, Scope) else None
+    if node.kind in ("primitive_type", "sized_type_specifier"):
+        return builtin_type(" ".join(word for word in node.words if word not in ("const", "volatile")))
+
+    name = plain_name(node)
+    find = within.member if within and within is not state.globals else (within or state.scope).find
+    meaning = find(template_key(name)) if node.kind in TEMPLATE_NAMES else None
+    meaning = meaning or resolve(state, find(name), name)
+    if isinstance(meaning, Template):
+        may_differ_by_const = meaning.specializations and "const" in node.words  # types here have no const
+        return None if may_differ_by_const else _instance(state, meaning, template_arguments(state, node))
+    return meaning or builtin_type(name) or (None if within else user_value(state, name))
+
+
+def type_of(state: InterpreterState, node: Node) -> Type:
+    """The type that a node spells."""
+    if node.kind == "type_descriptor":
+        return apply_declarator(state, type_of(state, node["type"]), node.fields.get("declarator")).type
+    if node.kind == "placeholder_type_specifier":
+        if "decltype" in node.words:
+            raise Unsupported  # decltype(auto) may be a reference
+        return AUTO
+    if node.kind == "decltype":
+        return unevaluated(state, node.children[0]).type
+    meaning = state.evaluate(node) if node.kind in (*STRUCTS, "enum_specifier") else lookup(state, node)
+    if isinstance(meaning, Type):
+        return meaning
+    if not isinstance(meaning, Value):
+        return opaque_type(undeclared(node.text.removeprefix("typename")))
+    if not meaning.type.is_opaque:
+        raise Unsupported
+    return meaning.type
+
+
+def unevaluated(state: InterpreterState, node: Node) -> Value:
+    """For its type, as in sizeof. No thread runs it."""
+    with state.with_mask(0):
+        result: Value = state.evaluate(node)
+    return result
+
+
+def constant_value(state: InterpreterState, node: Node) -> Value:
+    result = type_or_value(state, node)
+    return unknown_value(INT, result.unknown or UNSUPPORTED) if isinstance(result, Type) else result
+
+
+def type_or_value(state: InterpreterState, node: Node) -> TemplateArgument:
+    """For a template's argument or a user's value, where the parser cannot tell a type's name from a constant's."""
+    is_bare_type = node.kind == "type_descriptor" and "declarator" not in node.fields
+    named = node["type"] if is_bare_type else node.unparenthesized
+    with state.at_compile_time():
+        if named.kind in (*SIMPLE_NAMES, "qualified_identifier", "template_type"):
+            meaning = lookup(state, named)
+            if isinstance(meaning, Type):
+                return meaning
+            if isinstance(meaning, Value):
+                return load(state, meaning, named)
+        return type_of(state, node) if node.kind == "type_descriptor" else value_of(state, node)
+
+
+def template_arguments(state: InterpreterState, name: Node) -> list[TemplateArgument]:
+    name = last_name(name)
+    if name.kind not in TEMPLATE_NAMES:
+        return []
+    return [type_or_value(state, argument) for argument in name["arguments"].children]
+
+
+def apply_declarator(state: InterpreterState, type: Type, declarator: Node | None) -> Declared:
+    """Follows a declarator in to its name, from the type that stands before it."""
+    initializer = function = None
+    name = declarator
+    for layer in declarator_layers(declarator):
+        match layer.kind.removeprefix("abstract_").removesuffix("_declarator"):
+            case "init":
+                initializer = layer["value"]
+            case "pointer":
+                type = type.without_reference.pointer()
+            case "reference":
+                type = type.without_reference.reference()
+            case "array":
+                type = type.array(_array_length(state, layer))
+            case "function":
+                function = layer
+            case "parenthesized":
+                pass
+            case _:
+                raise Unsupported
+        name = inner_declarator(layer)
+    if name and name.text == "this":
+        raise Unsupported
+    return Declared(name.text if name else "", type, initializer, function)
+
+
+def _array_length(state: InterpreterState, declarator: Node) -> int | UnknownReason:
+    if "size" not in declarator.fields:
+        return 0
+    length = constant_value(state, declarator["size"])
+    if length.is_uniform and 0 <= length.content < _LONGEST_ARRAY:
+        return int(length.content)
+    return length.unknown or UNDEFINED
+
+
+def bind_template(
+    state: InterpreterState,
+    parameters: Node,
+    outer: Scope,
+    positional: Sequence[TemplateArgument],
+    named: Mapping[str, TemplateArgument],
+) -> Scope:
+    """The scope in which a template's parameters have their arguments. Raises MissingTemplateArgument."""
+    scope = Scope(outer)
+    with state.at_compile_time(scope):
+        for index, parameter in enumerate(parameters.children):
+            name = declared_name(parameter)
+            argument = positional[index] if index < len(positional) else named.get(name)
+            has_default = "default_type" in parameter.fields or "default_value" in parameter.fields
+            if "variadic" in parameter.kind or not (argument or has_default):
+                raise MissingTemplateArgument(name)
+            bind = _type_argument if "type_parameter" in parameter.kind else _value_argument
+            scope.names[name] = bind(state, parameter, argument)
+    return scope
+
+
+def _type_argument(state: InterpreterState, parameter: Node, argument: TemplateArgument | None) -> Type:
+    argument = argument or type_of(state, parameter["default_type"])
+    if isinstance(argument, Type):
+        return argument
+    return opaque_type(argument.unknown or undeclared(declared_name(parameter)))
+
+
+def _value_argument(state: InterpreterState, parameter: Node, argument: TemplateArgument | None) -> Value:
+    argument = argument or constant_value(state, parameter["default_value"])
+    if isinstance(argument, Type):
+        argument = unknown_value(INT, argument.unknown or undeclared(declared_name(parameter)))
+    wanted = type_of(state, parameter["type"])
+    return argument if wanted is AUTO else convert(argument, wanted)
+
+
+def signature(arguments: Sequence[TemplateArgument]) -> tuple[object, ...]:
+    """Hashable, and equal for equal arguments."""
+    return tuple(
+        each.key if isinstance(each, Value) and not each.type.is_aggregate else each for each in arguments
+    )
+
+
+def _instance(state: InterpreterState, template: Template, arguments: Sequence[TemplateArgument]) -> Any:
+    """Partial specializations are not matched, so a template that has one is not used."""
+    if any(parameters.children for _, parameters in template.specializations):
+        return None
+    try:
+        scope = bind_template(state, template.parameters, template.scope, arguments, {})
+    except MissingTemplateArgument:
+        return None
+    key = signature([*scope.names.values()])
+    if key not in template.instances:
+        if len(template.instances) > LIMITS["calls"] ** 2:
+            raise Problem("kernel-depth", **state.place_of(template.node), limit=LIMITS["calls"])
+        template.instances[key] = None  # a struct may point to its own kind
+        with state.at_compile_time(scope):
+            template.instances[key] = _instantiate(state, template, key)
+    return template.instances[key]
+
+
+def _instantiate(state: InterpreterState, template: Template, key: tuple[object, ...]) -> Any:
+    node = template.node
+    if node.kind == "declaration":  # a variable
+        name = declared_name(node)
+        return None if template.specializations else resolve(state, Deferred(node, state.scope), name)
+    for specialization, _ in template.specializations:
+        if signature(template_arguments(state, specialization["name"])) == key:
+            node = specialization
+    return type_of(state, node["type"] if node.kind == "alias_declaration" else node)

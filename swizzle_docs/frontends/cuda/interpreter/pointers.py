@@ -1,0 +1,141 @@
+"""Subscripts, members, and pointer arithmetic."""
+
+from ....trace.diagnostics import combine_reasons
+from ..machine.access import load, note_address_taken, value_of
+from ..machine.memory import shared_targets
+from ..machine.state import InterpreterState
+from ..machine.types import CHAR, DATA, LONG, OPAQUE_DATA, Field, Type, TypeKind, opaque_type
+from ..machine.values import LValue, Value, convert, unknown_value
+from ..source.syntax import Node, Unsupported
+from .functions import as_object, call_operator
+from .names import lookup
+from .observing import column_after_move, column_in_row, constant_strides
+from .overloads import Operand
+
+
+def dereference(pointer: Value) -> LValue:
+    type = pointer.type.target if pointer.type.is_pointer else OPAQUE_DATA
+    is_followed = pointer.points_to and pointer.type.is_pointer
+    unknown = pointer.unknown or (None if is_followed else DATA)
+    return LValue(type, None if unknown else pointer.content, pointer.points_to, unknown)
+
+
+def indirection(state: InterpreterState, node: Node) -> Value:
+    """`*p` and `&x`."""
+    argument = node["argument"]
+    if node.operator == "*":
+        return dereference(value_of(state, argument))
+    target = as_object(Operand(state.evaluate(argument), argument))
+    if not isinstance(target, LValue):
+        return unknown_value(target.type.pointer(), target.unknown)
+    note_address_taken(target, node)
+    return target.address()
+
+
+def field_of(state: InterpreterState, struct: LValue, field: Field, node: Node) -> LValue:
+    # A stand-in size serves for a variable, since only the interpreter looks at its bytes.
+    unknown_layout = struct.type.unknown if shared_targets(struct) else None
+    address = None if struct.content is None or unknown_layout else struct.content + field.offset
+    unknown = struct.unknown or unknown_layout
+    if field.type.is_reference:
+        return dereference(
+            load(state, LValue(field.type.target.pointer(), address, struct.points_to, unknown), node)
+        )
+    limit = min(struct.alignment_limit, struct.type.alignment) if struct.type.is_packed else struct.alignment_limit
+    return LValue(field.type, address, struct.points_to, unknown, limit)
+
+
+def object_of(state: InterpreterState, node: Node) -> LValue:
+    """The object before a . or a ->."""
+    argument = node["argument"]
+    if node.operator == "->":
+        return dereference(value_of(state, argument))
+    value = state.evaluate(argument)
+    return value if isinstance(value, LValue) else state.new_variable(as_object(Operand(value, argument)))
+
+
+def member_access(state: InterpreterState, node: Node) -> Value:
+    struct = object_of(state, node)
+    if field := struct.type.fields.get(node["field"].text):
+        return field_of(state, struct, field, node)
+    if struct.type.scope and isinstance(static := lookup(state, node["field"], struct.type.scope), Value):
+        return static
+    reason = struct.type.unknown or DATA
+    return LValue(opaque_type(reason), None, struct.points_to, struct.unknown or reason)
+
+
+def subscript(state: InterpreterState, node: Node) -> Value:
+    if len(node["indices"].children) != 1:
+        raise Unsupported
+    base = Operand(state.evaluate(node["argument"]), node["argument"])
+    index_node = node["indices"].children[0]
+    if base.value.type.kind is TypeKind.STRUCT:
+        operands = [base, Operand(state.evaluate(index_node), index_node)]
+        if (result := call_operator(state, "[]", operands, node)) is None:
+            raise Unsupported
+        return result
+    if base.value.type.is_integer:  # i[a] is a[i]
+        index = load(state, *base)
+        return _element(state, Operand(state.evaluate(index_node), index_node), node, index, base.node)
+    return _element(state, base, node, None, index_node)
+
+
+def _element(state: InterpreterState, base: Operand, node: Node, index: Value | None, index_node: Node) -> LValue:
+    """Evaluates the index, unless that has been done."""
+    sequence = base.value
+    if sequence.type.kind is TypeKind.VECTOR:
+        components = sequence.type.target.array(len(sequence.type.fields))
+        sequence = state.materialize(sequence).as_type(components)
+    if isinstance(sequence, LValue) and sequence.type.is_array:
+        pointer = sequence.address(sequence.type.target)
+    elif isinstance(sequence, LValue) and sequence.type.is_opaque and shared_targets(sequence):
+        pointer = sequence.address()
+    else:
+        pointer = load(state, sequence, base.node)
+    index = index or value_of(state, index_node)
+
+    if not pointer.type.is_pointer:
+        is_member_of_data = base.node.kind == "field_expression" and not pointer.points_to
+        return LValue(OPAQUE_DATA, None, pointer.points_to, DATA if is_member_of_data else pointer.unknown)
+    array_type = sequence.type if sequence.type.is_array else None
+    element = dereference(offset_pointer(state, pointer, index, node, index_node, array_type))
+    if array_type and isinstance(sequence, LValue):
+        element.alignment_limit = sequence.alignment_limit
+    return element
+
+
+def offset_pointer(
+    state: InterpreterState,
+    base: Value,
+    index: Value,
+    node: Node,
+    index_node: Node | None = None,
+    array_type: Type | None = None,
+) -> Value:
+    """A pointer, or an address held in an integer, plus an index. `array_type` is what the pointer decayed from."""
+    if not base.points_to:
+        return Value(base.type, None, (), base.unknown)
+    step = base.type.target if base.type.is_pointer else CHAR
+    arrays = shared_targets(base)
+    unknown = combine_reasons(combine_reasons(base.unknown, index.unknown), step.unknown if arrays else None)
+    if not unknown and not index.type.is_integer:
+        raise Unsupported
+    address = None if unknown else convert(base, LONG).content + convert(index, LONG).content * step.size
+    moved = Value(LONG, address, base.points_to, unknown)
+    for array in arrays:
+        observed = array.observed
+        if node not in observed.steps and index_node:
+            observed.strides[node] = [*constant_strides(state, index_node)]
+        observed.steps.setdefault(node, set()).add(step)
+        row = array.type.row
+        may_change_column = state.mask and not index.is_zero and not step.is_array
+        if row and may_change_column and not observed.leaves_row_at:
+            if array_type is row:
+                column = column_in_row(state, row, index)
+            else:
+                column = column_after_move(state, row, base, moved)
+            if column is None:
+                observed.leaves_row_at = node
+            else:
+                observed.highest_column = max(observed.highest_column, column)
+    return convert(moved, base.type)

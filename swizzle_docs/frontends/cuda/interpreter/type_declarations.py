@@ -1,0 +1,155 @@
+"""Declarations that make no variable: structs, enums, aliases and `using`."""
+
+import re
+from collections.abc import Iterator
+
+from ....engine.basics import is_power_of_two
+from ..machine.arithmetic import ONE, arithmetic
+from ..machine.scope import Scope, overloads
+from ..machine.state import InterpreterState
+from ..machine.types import INT, UNSUPPORTED, Member, Type, TypeKind, lay_out, opaque_type, vector_type
+from ..machine.values import Value, convert
+from ..source.syntax import Node, Unsupported
+from .declarators import default_initializer
+from .names import apply_declarator, constant_value, lookup, type_of, undeclared, user_value
+from .registry import adopt_outside_members, outside_members_key, register
+
+_LARGEST_ALIGNMENT = 4096
+_LARGEST_VECTOR = 1024
+
+
+def struct(state: InterpreterState, node: Node) -> Type:
+    name = node["name"].text if "name" in node.fields else ""
+    if "body" not in node.fields:
+        declared = lookup(state, node["name"])
+        return declared if isinstance(declared, Type) else opaque_type(undeclared(name))
+    type = state.scope.names[name] = Type(TypeKind.STRUCT, name, 0, _alignment(state, node, 1))
+    scope = type.scope = Scope(state.scope)
+
+    bases = _base_classes(state, node)
+    scope.imported += [base.scope for base in bases if base.scope]
+    members = [Member("", base, _packed_alignment(node, base)) for base in bases]
+    with state.inside(scope):
+        for member in node["body"].children:
+            if member.words[0] == "static_assert":
+                continue
+            if member.has_error or member.child("bitfield_clause") or "virtual" in member.specifiers:
+                type.unknown = UNSUPPORTED
+            elif member.kind == "field_declaration" and "static" not in member.specifiers:
+                members += _data_members(state, node, member)
+            else:
+                register(state, scope, member)
+    adopt_outside_members(scope, overloads(state.scope.find(outside_members_key(type.unqualified_name))))
+
+    # The functions of a second base would look for its fields at the start of the object.
+    has_several_bases = sum(bool(base.scope and base.size) for base in bases) > 1
+    if has_several_bases or _has_implicit_calls(type, scope):
+        raise Unsupported
+    lay_out(type, members, is_union=node.kind == "union_specifier")
+    scope.names |= type.fields
+    return type
+
+
+def _base_classes(state: InterpreterState, node: Node) -> list[Type]:
+    clause = node.child("base_class_clause")
+    return [type_of(state, base) for base in clause.children if base.kind != "access_specifier"] if clause else []
+
+
+def _has_implicit_calls(type: Type, members: Scope) -> bool:
+    """Whether it has a destructor or a copy constructor that does something."""
+    name = type.unqualified_name
+    takes_own_reference = re.compile(rf"\((const)?{name}(const)?&")
+    constructors = overloads(members.names.get(name))
+    implicit = [function for function in constructors if takes_own_reference.search(function.declarator.text)]
+    implicit += overloads(members.names.get(f"~{name}"))
+    return any(each.node["body"].children or each.node.child("field_initializer_list") for each in implicit)
+
+
+def _alignment(state: InterpreterState, node: Node, natural: int) -> int:
+    if (argument := node.attribute("alignas", "aligned")) is None:
+        return natural
+    asked = constant_value(state, argument)
+    if not asked.is_uniform or asked.content > _LARGEST_ALIGNMENT or not is_power_of_two(asked.content):
+        raise Unsupported
+    return max(natural, int(asked.content))
+
+
+def _packed_alignment(struct: Node, member: Type) -> int:
+    """A member's alignment under the attribute `packed`, or under #pragma pack."""
+    if struct.attribute("packed"):
+        return 1
+    return min(member.alignment, struct.token.region.pack or member.alignment)
+
+
+def _data_members(state: InterpreterState, struct: Node, node: Node) -> Iterator[Member]:
+    base = type_of(state, node["type"])
+    declarators = node.all("declarator")
+    if not declarators and base.is_struct and not base.name:
+        yield Member("", base, _packed_alignment(struct, base))
+    for declarator in declarators:
+        name, type, _, function = apply_declarator(state, base, declarator)
+        if function and "(*" not in declarator.text:
+            continue
+        if function:
+            type = type.pointer()
+        natural = 1 if node.attribute("packed") else _packed_alignment(struct, type)
+        yield Member(name, type, _alignment(state, node, natural), default_initializer(node, declarator))
+
+
+def enum(state: InterpreterState, node: Node) -> Type:
+    underlying = type_of(state, node["base"]) if "base" in node.fields else INT
+    if "body" not in node.fields:
+        declared = lookup(state, node["name"])
+        return declared if isinstance(declared, Type) else underlying
+    type = Type(underlying.kind, underlying.name, underlying.size, underlying.alignment)
+    enumerators = type.scope = Scope(state.scope)
+    value = Value(underlying, -1)
+    with state.inside(enumerators):
+        for enumerator in node["body"].children:
+            if "value" in enumerator.fields:
+                value = convert(constant_value(state, enumerator["value"]), underlying)
+            else:
+                value = convert(arithmetic("+", value, ONE), underlying)
+            enumerators.names[enumerator["name"].text] = value
+    if "class" not in node.words[:2]:
+        state.scope.names |= enumerators.names
+    if "name" in node.fields:
+        state.scope.names[node["name"].text] = type
+    return type
+
+
+def alias(state: InterpreterState, node: Node) -> None:
+    base = type_of(state, node["type"])
+    if node.attribute("vector_size", "ext_vector_type"):
+        base = _native_vector(state, node, base)
+    for declarator in node.all("declarator") or [node["name"]]:
+        name, type, _, _ = apply_declarator(state, base, declarator)
+        if isinstance(replacement := user_value(state, name), Type):
+            state.overriding_values.add(name)
+            type = replacement
+        state.scope.names[name] = type
+
+
+def _native_vector(state: InterpreterState, node: Node, component: Type) -> Type:
+    """HIP's vectors state their bytes with vector_size, or their components with ext_vector_type."""
+    in_components = node.attribute("ext_vector_type")
+    argument = in_components or node.attribute("vector_size")
+    stated = constant_value(state, argument) if argument else None
+    if stated is None or not stated.is_uniform:
+        raise Unsupported
+    size = stated.content * component.size if in_components else stated.content
+    if not 0 < component.size <= size <= _LARGEST_VECTOR or not is_power_of_two(size):
+        raise Unsupported
+    return vector_type(component.name, component, size // component.size, size)
+
+
+def using(state: InterpreterState, node: Node) -> None:
+    if not node.children:
+        raise Unsupported
+    meaning = lookup(state, node.children[-1])
+    if node.kind == "namespace_alias_definition":
+        state.scope.names[node["name"].text] = meaning
+    elif "namespace" not in node.words:
+        state.scope.names[node.words[-2]] = meaning
+    elif isinstance(meaning, Scope) and meaning is not state.library:
+        state.scope.imported.append(meaning)

@@ -1,0 +1,84 @@
+"""Code that is not followed. It spoils only what it can touch."""
+
+from collections.abc import Sequence
+
+from ....trace import DiagnosticKind
+from ..machine.access import havoc, reachable
+from ..machine.memory import SharedArray, shared_targets
+from ..machine.scope import Deferred, Scope, Template, overloads
+from ..machine.state import PRELUDE, InterpreterState
+from ..machine.types import UNSUPPORTED, Type, opaque_type
+from ..machine.values import Value, unknown_value
+from ..source.effects import is_only_read
+from ..source.syntax import Node
+from .declarators import declared_name
+from .names import resolve
+
+_JUMPS = {"goto", "return", "break", "continue"}
+_LOOPS = {"for_range_loop", "for_statement", "while_statement", "do_statement"}
+_SIGNS_OF_SHARED_MEMORY = {"__shared__", "asm", "__asm__", "__asm"}
+
+
+def skip_statement(state: InterpreterState, node: Node) -> None:
+    accesses_before = state.recorder.access_count
+    for name in ("this", *node.names):
+        value = resolve(state, state.scope.find(name), name)
+        if isinstance(value, Value) and not _is_merely_read(node, name, value):
+            havoc(state, value, node, UNSUPPORTED)
+    touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, node.names)
+    if touches_shared or _may_jump(node):
+        state.remark(node, DiagnosticKind.UNSUPPORTED_STATEMENT, UNSUPPORTED)
+    else:
+        state.remark(node, DiagnosticKind.HARMLESS_UNSUPPORTED_STATEMENT, UNSUPPORTED)
+    for name in {*map(declared_name, node.all("declarator"))} - {"this"}:
+        state.scope.names[name] = state.new_variable(unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED))
+
+
+def _is_merely_read(statement: Node, name: str, value: Value) -> bool:
+    reaches_shared = any(isinstance(storage, SharedArray) for storage in reachable([value]))
+    return value.type.is_arithmetic and not reaches_shared and is_only_read(statement.words, name)
+
+
+def _may_jump(node: Node) -> bool:
+    """Out of the statement, so that other statements may run a different number of times."""
+    jumps = _JUMPS - {"break", "continue"} if node.kind in _LOOPS else _JUMPS
+    return not jumps.isdisjoint(node.names)
+
+
+def may_use_own_shared(scope: Scope, names: Sequence[str]) -> bool:
+    """Whether code with these names in it could reach shared memory that it is not handed."""
+    waiting = [(scope, names)]
+    seen: set[Node] = set()
+    for outer, words in waiting:
+        if not _SIGNS_OF_SHARED_MEMORY.isdisjoint(words):
+            return True
+        for meaning in _meanings(outer, words):
+            arrays = shared_targets(meaning) if isinstance(meaning, Value) else []
+            if any(not array.declaration.enclosing("function_definition") for array in arrays):
+                return True
+            for home, node in _definitions(meaning):
+                if node not in seen and node.location.file != PRELUDE:
+                    seen.add(node)
+                    waiting.append((home, node.names))
+    return False
+
+
+def _meanings(scope: Scope, names: Sequence[str]) -> list[object]:
+    """What each name stands for in the scope, and in each namespace that is among the names."""
+    meanings = [scope.find(name) for name in names]
+    searched: set[Scope] = set()
+    for meaning in meanings:
+        if isinstance(meaning, Scope) and meaning not in searched:
+            searched.add(meaning)
+            meanings += [meaning.member(name) for name in names]
+    return meanings
+
+
+def _definitions(meaning: object) -> list[tuple[Scope, Node]]:
+    if isinstance(meaning, Deferred | Template):
+        return [(meaning.scope, meaning.node)]
+    type = meaning.type if isinstance(meaning, Value) else meaning
+    if isinstance(type, Type) and type.scope:
+        members = type.scope.names.values()
+        return [(function.scope, function.node) for member in members for function in overloads(member)]
+    return [(function.scope, function.node) for function in overloads(meaning)]

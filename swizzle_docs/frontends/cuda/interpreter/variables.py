@@ -1,0 +1,221 @@
+"""Declarations of variables, and what they start as."""
+
+from collections.abc import Iterator, Sequence
+
+from ....engine import Problem
+from ....trace import Cause, UnknownReason
+from ..machine import memory
+from ..machine.access import havoc, load
+from ..machine.memory import SharedArray, Slots, Variable
+from ..machine.scope import overloads
+from ..machine.state import Context, InterpreterState
+from ..machine.types import AUTO, DATA, UNSUPPORTED, Type
+from ..machine.values import LValue, Value, convert, unknown_value
+from ..source.files import LIMITS
+from ..source.syntax import Node, Unsupported
+from .declarators import default_initializer
+from .functions import bind, coerce, invoke, unfollowed
+from .names import apply_declarator, type_of, user_value
+from .overloads import Operand, choose
+
+_ARGUMENT_LISTS = ("initializer_list", "argument_list")
+
+
+def declare(state: InterpreterState, node: Node) -> None:
+    base = type_of(state, node["type"])
+    specifiers = node.specifiers
+    is_constant = "const" in specifiers or "constexpr" in specifiers
+    is_static = state.context is Context.NAMESPACE or "static" in specifiers
+    names = state.scope.names
+    for declarator in node.all("declarator"):
+        name, type, initializer, function = apply_declarator(state, base, declarator)
+        initializer = initializer or default_initializer(node, declarator)
+        if function and initializer is None and "(*" not in declarator.text:
+            if state.context is not Context.NAMESPACE and (variable := _misparsed_variable(state, type, function)):
+                names[name] = variable
+        elif "__shared__" in specifiers or {"__attribute__", "shared"} <= specifiers:
+            names[name] = _shared_variable(state, name, type, node, declarator)
+        elif is_static and not (is_constant and initializer):
+            names[name] = _global_variable(state, name, type, node)
+        elif is_constant and (replacement := _replacement_for_constant(state, name)):
+            names[name] = bind(state, node, type, Operand(replacement, declarator))
+        else:
+            names[name] = bind(state, node, *initial_value(state, type, initializer, declarator))
+
+
+def _misparsed_variable(state: InterpreterState, type: Type, function: Node) -> LValue | None:
+    """`T x(A, B);` reads as a function's declaration where A and B are not declared."""
+    parameters = function["parameters"]
+    if any("declarator" in parameter.fields for parameter in parameters.children):
+        return None
+    reason = UnknownReason(Cause.UNDECLARED_NAME, tuple(parameters.names)) if parameters.names else DATA
+    return state.new_variable(unknown_value(type, reason))
+
+
+def _shared_variable(state: InterpreterState, name: str, type: Type, node: Node, declarator: Node) -> LValue:
+    if type.size > LIMITS["shared"] and not type.unknown:
+        place = state.place_of(declarator)
+        raise Problem("kernel-array", **place, array=name, bytes=type.size, limit=LIMITS["shared"])
+    key = declarator, type.size, type.element.name  # a function template has one for each instance
+    if key not in state.shared_arrays:
+        is_dynamic, is_volatile = "extern" in node.specifiers, "volatile" in node.specifiers
+        state.shared_arrays[key] = SharedArray(name, type, node, declarator, state.scope, is_dynamic, is_volatile)
+    return LValue(type, 0, (state.shared_arrays[key],))
+
+
+def _global_variable(state: InterpreterState, name: str, type: Type, node: Node) -> LValue:
+    """The host, or another block, may change it. But only the host writes __constant__ memory, as it does arguments."""
+    if "__constant__" in node.specifiers and not type.is_array:
+        return state.new_variable(launch_parameter(state, name, type), is_constant=True)
+    return LValue(type, None, (), DATA)
+
+
+def _replacement_for_constant(state: InterpreterState, name: str) -> Value | None:
+    """A user's value replaces a constant of the kernel or of a namespace, and not one inside another function."""
+    if state.call_path or state.context is Context.HOST_FUNCTION:
+        return None
+    if not isinstance(value := user_value(state, name), Value):
+        return None
+    state.overriding_values.add(name)
+    return value
+
+
+def launch_parameter(state: InterpreterState, name: str, type: Type) -> Value:
+    """A value that the host passes: a number that the user can give, a struct of such, or a pointer to data."""
+    if type.is_struct:
+        slots: Slots = {}
+        for member, field in type.fields.items():
+            value = launch_parameter(state, f"{name}.{member}", field.type)
+            slots |= {field.offset + offset: part for offset, part in memory.slots_of(value).items()}
+        return Value(type, slots)
+    if not (type.is_arithmetic or type.is_opaque):
+        return unknown_value(type, DATA)
+    if state.arguments_are_unknown or (given := user_value(state, name)) is None:
+        return unknown_value(type, UnknownReason(Cause.MISSING_VALUE, (name,)))
+    if isinstance(given, Type) or given.unknown:
+        raise Problem("kernel-value", "let", name, value=state.user_values[name].text)
+    return given if type.is_opaque else convert(given, type)
+
+
+def initial_value(
+    state: InterpreterState, type: Type, initializer: Node | None, node: Node
+) -> tuple[Type, Operand]:
+    """The type, which a list may complete, and what a new object of it starts as."""
+    if initializer is None:
+        return type, Operand(construct(state, type, None, node), node)
+    if initializer.kind not in _ARGUMENT_LISTS:
+        return type, Operand(state.evaluate(initializer), initializer)
+    arguments = initializer.children
+    if type.is_array and type.length == 0:
+        type = type.target.array(len(arguments))
+    if len(arguments) == 1 and not type.is_aggregate and not type.is_opaque:
+        return initial_value(state, type, arguments[0], node)
+    return type, Operand(construct(state, type, arguments, node), initializer)
+
+
+def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | None, node: Node) -> Value:
+    """With no list of arguments at all, whatever has no default is left uninitialized."""
+    if type.is_reference or type is AUTO or (type.is_opaque and type.unknown == UNSUPPORTED):
+        raise Unsupported
+    expressions = [argument for argument in arguments or () if not argument.kind.startswith("initializer_")]
+    operands = [Operand(state.evaluate(expression), expression) for expression in expressions]
+    if len(operands) == 1 == len(arguments or ()):
+        is_conversion = operands[0].value.type is type or not (type.is_aggregate or type.unknown)
+        if is_conversion:
+            return coerce(state, operands[0], type)
+
+    constructors = type.scope.names.get(type.unqualified_name) if type.scope else None
+    constructor = choose(state, overloads(constructors), [], operands)
+    if type.is_opaque or (isinstance(constructors, list) and arguments and not constructor):
+        return _construct_unseen(state, type, [*operands, *_nested_operands(state, arguments or ())], node)
+
+    slots = {} if arguments is None or constructor else {0: memory.zero_bytes(type.size)}
+    for field in type.fields.values():
+        if field.default and type.scope:
+            with state.inside(type.scope):
+                slots = _put(state, slots, field.offset, *initial_value(state, field.type, field.default, node))
+    if constructor:
+        this = state.new_variable(Value(type, slots))
+        invoke(state, constructor, operands, node, this)
+        return load(state, this, node)
+    evaluated = {operand.node: operand for operand in operands}
+    return memory.read(_fill(state, slots, type, 0, [*reversed(arguments or ())], evaluated), 0, type)
+
+
+def _nested_operands(state: InterpreterState, arguments: Sequence[Node]) -> Iterator[Operand]:
+    for argument in arguments:
+        if argument.kind.startswith("initializer_"):
+            yield from braced_operands(state, argument)
+
+
+def braced_operands(state: InterpreterState, node: Node) -> Iterator[Operand]:
+    """Every expression inside braces whose type is not known."""
+    if node.kind == "initializer_list":
+        for child in node.children:
+            yield from braced_operands(state, child)
+    elif node.kind == "initializer_pair":
+        yield from braced_operands(state, node["value"])
+    else:
+        yield Operand(state.evaluate(node), node)
+
+
+def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Operand], node: Node) -> Value:
+    for operand in operands:
+        value = operand.value if operand.value.type.is_aggregate else load(state, *operand)
+        havoc(state, value, node, unfollowed(type.name))
+    return unknown_value(type, unfollowed(type.name))
+
+
+def _put(state: InterpreterState, slots: Slots, offset: int, type: Type, operand: Operand) -> Slots:
+    value = operand.value
+    if type.is_reference and isinstance(value, LValue):
+        value = value.address()
+    elif isinstance(value, LValue) or not type.is_array:
+        value = coerce(state, operand, type)
+    state.steps += len(slots) >> 3
+    return memory.write(slots, offset, type.size, memory.slots_of(value))
+
+
+def _parts(type: Type) -> Iterator[tuple[int, Type]]:
+    """The offset and type of each element or field."""
+    if type.is_array:
+        return ((index * type.target.size, type.target) for index in range(type.length or 1))
+    return ((field.offset, field.type) for field in type.fields.values())
+
+
+def _fill(
+    state: InterpreterState,
+    slots: Slots,
+    type: Type,
+    start: int,
+    waiting: list[Node],
+    evaluated: dict[Node, Operand],
+) -> Slots:
+    """Aggregate initialization. Each part takes what it needs from the end of `waiting`, as braces may be left out."""
+    for offset, part in _parts(type):
+        if not waiting:
+            break
+        node = waiting[-1]
+        if node.kind == "initializer_pair":
+            if (field := type.fields.get(node["designator"].words[-1])) is None:
+                raise Unsupported
+            value = waiting.pop()["value"]
+            slots = _put(state, slots, start + field.offset, *initial_value(state, field.type, value, node))
+        elif node not in evaluated:
+            slots = _put(state, slots, start + offset, *initial_value(state, part, waiting.pop(), node))
+        elif part.is_aggregate and evaluated[node].value.type is not part:
+            slots = _fill(state, slots, part, start + offset, waiting, evaluated)
+        else:
+            slots = _put(state, slots, start + offset, part, evaluated[waiting.pop()])
+    return slots
+
+
+def initialize_fields(state: InterpreterState, node: Node) -> None:
+    """A constructor's `: x(a), y(b)`."""
+    this = state.scope.find("this")
+    for initializer in node.children:
+        field = this.type.target.fields.get(initializer.children[0].text) if this else None
+        if field is None or not isinstance(variable := this.points_to[0], Variable):
+            raise Unsupported
+        type, operand = initial_value(state, field.type, initializer.children[-1], initializer)
+        variable.slots = _put(state, variable.slots, field.offset, type, operand)

@@ -1,0 +1,79 @@
+"""What names stand for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..source.syntax import Node
+
+
+@dataclass(eq=False)
+class Scope:
+    """A name stands for an LValue, a Value, a Type, a Field, a Scope, a Template, a Deferred, or Functions."""
+
+    parent: "Scope | None" = None
+    names: dict[str, Any] = field(default_factory=dict)
+    imported: list["Scope"] = field(default_factory=list)  # by `using namespace`, or as a base class
+    # For a name whose declarations have not been parsed yet, what enters each of them into `names`.
+    loaders: dict[str, list[Callable[[], None]]] = field(default_factory=dict)
+
+    def member(self, name: str, searched: tuple["Scope", ...] = ()) -> Any:
+        """Leaves out the enclosing scopes."""
+        for load in self.loaders.pop(name, ()):
+            load()
+        meaning = self.names.get(name)
+        for other in self.imported:
+            if meaning is None and other not in searched:
+                meaning = other.member(name, (*searched, self))
+        return meaning
+
+    def find(self, name: str) -> Any:
+        scope: Scope | None = self
+        while scope:
+            meaning = scope.member(name) if scope.imported or scope.loaders else scope.names.get(name)
+            if meaning is not None:
+                return meaning
+            scope = scope.parent
+        return None
+
+
+class Deferred(NamedTuple):
+    """A declaration that is evaluated only if the kernel uses one of its names."""
+
+    node: Node
+    scope: Scope
+    is_host_local: bool = False
+
+
+class Function(NamedTuple):
+    name: str
+    node: Node
+    declarator: Node  # the part with the parameters
+    scope: Scope
+    template: Node | None  # its template parameters
+    owner: Node | None = None  # the struct's name, for a member that is defined outside it
+
+    @property
+    def parameters(self) -> list[Node]:
+        listed = self.declarator.child("parameter_list")
+        return [node for node in listed.children if node.text != "void"] if listed else []
+
+    @property
+    def is_specialization(self) -> bool:
+        return self.template is not None and not self.template.children
+
+
+def overloads(meaning: object) -> list[Function]:
+    """What a name stands for, if that is functions."""
+    return meaning if isinstance(meaning, list) else []
+
+
+@dataclass(eq=False)
+class Template:
+    """Of a struct, an alias or a variable."""
+
+    node: Node
+    parameters: Node
+    scope: Scope
+    specializations: list[tuple[Node, Node]] = field(default_factory=list)  # each with its own parameters
+    instances: dict[object, Any] = field(default_factory=dict)

@@ -1,0 +1,106 @@
+"""Padding as a patch: a longer last dimension. Each element keeps its subscripts, as long as they stay in its row."""
+
+import re
+
+from ....engine.basics import ceil_div, log2
+from ..interpreter.names import constant_value
+from ..machine.memory import SharedArray
+from ..machine.types import WIDEST_ACCESS, Type
+from .blockers import Blocked, FixKind, PatchBlocker
+from .edits import Dimension, Edit, dimensions
+from .safety import Usage, sites_of
+
+_DECIMAL = re.compile(r"[1-9]\d*")
+_NAMES_PADDING = re.compile(r"pad|skew", re.IGNORECASE)
+
+
+def row_of(usage: Usage) -> Type:
+    """Raises Blocked unless the length of a row can change without harm."""
+    array = usage.array
+    row = array.type.row
+    if row is None:
+        raise Blocked(PatchBlocker.PITCH_IN_ARITHMETIC)
+    if array.is_dynamic:
+        raise Blocked(PatchBlocker.UNKNOWN_ALLOCATION)
+    usage.require(FixKind.PADDING)
+    if usage.mentions.size_observed:
+        raise usage.mentions.size_observed
+    if array.observed.leaves_row_at:
+        raise Blocked(PatchBlocker.MAY_LEAVE_ROW, array.observed.leaves_row_at.location)
+    if array.size is None:
+        raise Blocked(PatchBlocker.OTHER_LAUNCH)
+    if usage.vector_bytes and row.size % usage.vector_bytes:  # a vector may then lie across two rows
+        raise Blocked(PatchBlocker.REINTERPRETED, name=row.name)
+    return row
+
+
+def growth(usage: Usage, elements: int) -> int:
+    """The bytes that this many more elements in each row add to the array."""
+    row = row_of(usage)
+    return usage.array.type.size // row.size * elements * row.target.size
+
+
+def keeps_alignment(usage: Usage, elements: int) -> bool:
+    """Of the array's own vectors, and of those in the arrays that the compiler may place after it."""
+    if usage.vector_bytes and elements * usage.array.type.element.size % usage.vector_bytes:
+        return False
+    others = (other for other in usage.run.state.shared_arrays.values() if other is not usage.array)
+    return growth(usage, elements) % WIDEST_ACCESS == 0 or not any(
+        _is_accessed_wider(usage, each) for each in others
+    )
+
+
+def _is_accessed_wider(usage: Usage, array: SharedArray) -> bool:
+    """Than its elements' own alignment provides for."""
+    sites = sites_of(usage.run, array)
+    return any(site.width is None or site.width > array.type.element.alignment for site in sites)
+
+
+def room(usage: Usage) -> int:
+    """The bytes of shared memory that the launch can still take. Raises Blocked."""
+    run = usage.run
+    arrays = run.state.shared_arrays.values()
+    sizes = [array.size for array in arrays if not array.is_dynamic]
+    dynamic_bytes = run.launch.dynamic_bytes
+    if None in sizes or (dynamic_bytes is None and any(array.is_dynamic for array in arrays)):
+        raise Blocked(PatchBlocker.NO_ROOM)
+    static_bytes = sum(ceil_div(size or 0, WIDEST_ACCESS) * WIDEST_ACCESS for size in sizes)
+    return run.program.target.static_bytes - static_bytes - (dynamic_bytes or 0)
+
+
+def write_padding(usage: Usage, elements: int) -> list[Edit]:
+    """32 becomes 33, `N + 8` becomes `N + 16`, and `N` becomes `N + 1`."""
+    last = dimensions(usage.run, usage.array)[-1]
+    if _DECIMAL.fullmatch(last.text):
+        return [last.replaced_by(str(int(last.text) + elements))]
+    if (terms := _terms(last)) and _DECIMAL.fullmatch(terms[1]):
+        return [last.replaced_by(f"{terms[0]} + {int(terms[1]) + elements}")]
+    return [last.replaced_by(f"{last.as_operand_of('+')} + {elements}")]
+
+
+def _terms(dimension: Dimension) -> tuple[str, str] | None:
+    """The two sides of `N + PAD` as they are written, where the last is one word."""
+    length = dimension.length
+    match = re.fullmatch(r"(.*\S)\s*\+\s*(\w+)", dimension.text)
+    if not match or length.operator != "+" or length["operator"].token.expanded_from:
+        return None
+    return (match[1], match[2]) if length["right"].text_as_written == match[2] else None
+
+
+def without_padding(usage: Usage) -> Dimension | None:
+    """The last dimension without the padding that it has, if the launch never uses the columns that would go."""
+    row = row_of(usage)
+    last = dimensions(usage.run, usage.array)[-1]
+    terms = _terms(last)
+    if terms and (_DECIMAL.fullmatch(terms[1]) or _NAMES_PADDING.search(terms[1])):
+        with usage.run.state.inside(usage.array.scope):
+            length = constant_value(usage.run.state, last.length["left"]).content
+        shorter = last._replace(length=last.length["left"], text=terms[0], value=length)
+    elif _DECIMAL.fullmatch(last.text):
+        length = 1 << log2(int(last.text))
+        shorter = last._replace(text=str(length), value=length)
+    else:
+        return None
+    if not (length and row.length and usage.array.observed.highest_column < length < row.length):
+        return None
+    return shorter if keeps_alignment(usage, row.length - length) else None

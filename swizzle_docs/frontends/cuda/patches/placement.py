@@ -1,0 +1,79 @@
+"""Where a patch's new functions can stand, so that every use sees them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..execution import Run
+from ..source.syntax import Node
+from ..source.tokens import COMMENT, Token
+from .edits import Edit, line_ending, offset_of
+from .safety import Usage
+
+_REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n\\]*)?(?=[\r\n])")
+
+
+class Anchor(NamedTuple):
+    """The new local functions go after `token`, and are seen in the rest of `block`."""
+
+    token: Token
+    block: Node
+    line_to_align_with: int
+
+
+def where_lambdas_go(usage: Usage) -> Anchor | None:
+    """After the array's declaration, or for an array at file scope, at the start of the kernel."""
+    declaration, kernel = usage.array.declaration, usage.run.kernel
+    block = declaration.parent
+    if declaration.enclosing("function_definition") is None:
+        head = {*kernel.declarator.names, *(kernel.template.names if kernel.template else ())}
+        body = kernel.node["body"]
+        shadows_a_length = not head.isdisjoint(usage.array.declarator.names)
+        return None if shadows_a_length else Anchor(body.token, body, body.children[0].token.line)
+    if block is None or block.kind != "compound_statement":
+        return None
+    may_be_jumped_over = block.enclosing("switch_statement") and not {"case", "default"}.isdisjoint(block.names)
+    return None if may_be_jumped_over else Anchor(declaration.last_token, block, declaration.token.line)
+
+
+def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
+    """Shared memory needs no capture, but the new functions do."""
+    for outer in node.ancestors():
+        if anchor and outer is anchor.block:
+            return True
+        is_closed_lambda = outer.kind == "lambda_expression" and not outer["captures"].child(
+            "lambda_default_capture"
+        )
+        if is_closed_lambda or outer.kind == "function_definition":
+            break
+    return False
+
+
+def after_anchor(run: Run, anchor: Anchor, lines: Sequence[str]) -> Edit:
+    """On lines of their own, if the anchor ends its line."""
+    files = run.program.unit.files
+    text = files.text(files.main)
+    end = offset_of(run, anchor.token) + len(anchor.token.text)
+    if (rest_of_line := _REST_OF_LINE.match(text, end)) is None:
+        return Edit(end, end, "".join(f" {line}" for line in lines if not line.startswith("//")))
+    model = files.lines(files.main)[anchor.line_to_align_with - 1]
+    indent = model[: len(model) - len(model.lstrip(" \t"))]
+    position = rest_of_line.end()
+    return Edit(position, position, "".join(f"{line_ending(text)}{indent}{line}" for line in lines))
+
+
+def at_file_scope(run: Run, lines: Sequence[str]) -> Edit:
+    """Before the file's first code and its comment, outside any #if that does not hold the whole kernel."""
+    unit = run.program.unit
+    main, kernel = unit.files.main, run.program.kernel
+    text = unit.files.text(main)
+    region = next(region for region in unit.preprocessor.compiled if region.file == main and region.words)
+    start, end = region.start, offset_of(run, next(region.tokens()))
+    for conditional in unit.preprocessor.conditionals:
+        holds_kernel = kernel.lines[0] in conditional.lines and kernel.lines[-1] in conditional.lines
+        if conditional.location.file == main and conditional.start < end < conditional.end and not holds_kernel:
+            start = end = conditional.start
+    leading = re.sub(COMMENT, lambda comment: "/" * len(comment[0]), text[start:end])
+    breaks = re.finditer(r"\A\ufeff|\A(?:\r\n?|\n)|(?:\r\n|\r(?!\n)|\n)[ \t]*(?:\r\n?|\n)+", leading)
+    position = start + max((match.end() for match in breaks), default=0)
+    return Edit(position, position, "".join(line + line_ending(text) for line in lines))

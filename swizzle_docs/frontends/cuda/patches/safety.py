@@ -1,0 +1,115 @@
+"""Whether an array can be patched, in every way that the file launches or instantiates its kernel."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ....engine import Problem
+from ....engine.basics import is_power_of_two
+from ....trace import DiagnosticKind
+from ..execution import Run, run_every_launch
+from ..machine.access import OTHER
+from ..machine.memory import SharedArray
+from ..machine.recorder import SiteRecord
+from ..machine.types import AUTO, VOID
+from ..program import Program
+from ..source.tokens import Position
+from .blockers import Blocked, FixKind, PatchBlocker
+from .mentions import Mentions, find_mentions
+
+_JUMPS = {"goto", "return", "break", "continue"}
+
+
+class Usage(NamedTuple):
+    """How one launch uses an array, whatever its arguments are and in whichever block."""
+
+    run: Run
+    array: SharedArray
+    mentions: Mentions
+    vector_bytes: int  # the widest aligned object that is accessed as one; 0 if it is only ever an element
+
+    def require(self, kind: FixKind) -> None:
+        if kind in self.mentions.blockers:
+            raise self.mentions.blockers[kind]
+
+
+def general_runs(run: Run) -> list[Run]:
+    """Where the user's values replace the file's own, a patch must hold under both. Raises Blocked."""
+    program = run.program
+    values = program.request.values
+    overriding = run.state.overriding_values | (program.unit.preprocessor.defined_in_source & {*values})
+    try:
+        runs = [*run_every_launch(program)]
+        if overriding:
+            own_values = {name: text for name, text in values.items() if name not in overriding}
+            request = replace(program.request, values=own_values, block=run.launch.block)
+            runs += run_every_launch(Program(request))
+    except Problem:
+        raise Blocked(PatchBlocker.OTHER_LAUNCH) from None
+    return runs
+
+
+def usages(array: SharedArray, runs: list[Run]) -> list[Usage]:
+    """Raises Blocked where no patch of any kind is safe."""
+    return [_usage(run, _counterpart(array, run)) for run in runs]
+
+
+def _identity(array: SharedArray) -> tuple[str, Position | None, int]:
+    return array.name, array.declarator.token.written, array.declarator.token.line
+
+
+def _counterpart(array: SharedArray, run: Run) -> SharedArray:
+    same = [other for other in run.state.shared_arrays.values() if _identity(other) == _identity(array)]
+    if len(same) != 1 or same[0].type.rank != array.type.rank:
+        raise Blocked(PatchBlocker.OTHER_LAUNCH)
+    return same[0]
+
+
+def sites_of(run: Run, array: SharedArray | None) -> list[SiteRecord]:
+    return [site for site in run.state.recorder.sites.values() if site.array is array]
+
+
+def _usage(run: Run, array: SharedArray) -> Usage:
+    mentions = find_mentions(run, array)
+    for blocked in _hazards(run, array, mentions):
+        raise blocked
+    return Usage(run, array, mentions, _vector_bytes(run, array))
+
+
+def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Blocked]:
+    """What the syntax alone does not show."""
+    if array.observed.address_used_as_value:
+        yield Blocked(PatchBlocker.ADDRESS_USED_AS_VALUE)
+    for node in sorted(array.observed.addresses_taken - mentions.pointers, key=lambda node: node.location):
+        yield Blocked(PatchBlocker.UNSAFE_MENTION, node.location)
+    escapes = [site for site in sites_of(run, array) if site.op.kind == OTHER.kind]
+    for site in [*escapes, *sites_of(run, None)]:
+        yield Blocked(PatchBlocker.UNCOUNTED_ACCESS, site.path[0].location)
+
+    # Code that was not followed can reach an array of fixed size only if it is handed it.
+    is_reachable_unnamed = array.is_dynamic or not array.declaration.enclosing("function_definition")
+    for node, kind in run.state.recorder.remarks:
+        if kind is DiagnosticKind.UNSUPPORTED_STATEMENT and not _JUMPS.isdisjoint(node.names):
+            yield Blocked(PatchBlocker.JUMP, node.location)
+        elif kind.makes_partial and is_reachable_unnamed:
+            yield Blocked(PatchBlocker.UNCOUNTED_ACCESS, node.location)
+    if array.is_dynamic:
+        for other in run.state.shared_arrays.values():
+            if other.is_dynamic and other is not array:
+                yield Blocked(PatchBlocker.ALIASED, name=other.name)
+
+
+def _vector_bytes(run: Run, array: SharedArray) -> int:
+    """An object as large as its alignment lies within one aligned run of bytes, and a patch keeps such runs whole."""
+    element = array.type.element
+    sizes = [site.width or 0 for site in sites_of(run, array) if site.is_assembly]
+    for type in array.observed.cast_types - {element, VOID, AUTO}:
+        if type.unknown or type.is_array or type.size != type.alignment:
+            raise Blocked(PatchBlocker.REINTERPRETED, name=type.name)
+        sizes.append(type.size)
+    widest = max(sizes, default=0)
+    if widest and (element.unknown or not is_power_of_two(element.size)):
+        raise Blocked(
+            PatchBlocker.OTHER_LAUNCH if element.unknown else PatchBlocker.REINTERPRETED, name=element.name
+        )
+    return widest

@@ -1,0 +1,296 @@
+"""The fixes for each array: what the solver proposes, as far as it is safe to write, each analysed again."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ....engine import Problem
+from ....engine.basics import ceil_div, is_power_of_two
+from ....trace import INACTIVE, AccessSite, Buffer, BufferCost, KernelProfile, cost
+from ....trace.layouts import ByteLayout, Outcome, Proposal, outcome_of, paddings, swizzles
+from ..execution import Run, run_as_requested
+from ..machine.memory import SharedArray
+from ..program import Program
+from ..tracing import trace_of
+from . import padding, swizzle
+from .advice import Advice, advise
+from .blockers import Blocked, FixKind, PatchBlocker
+from .edits import ChangedLine, Edit, apply_edits, changed_lines
+from .safety import Usage, general_runs, usages
+
+_TRIES = 2  # of each kind, since each costs a run
+_LARGE_GROWTH = 0.25  # a padding that adds more than this share of its array ranks behind a swizzle as good
+_PATCH_STEPS = 4  # how many times the steps of the original a patched kernel may take
+
+
+class Fix(NamedTuple):
+    kind: FixKind
+    edits: list[Edit]
+    changes: list[ChangedLine]
+    layout: ByteLayout
+    outcome: Outcome
+    extra_bytes: int
+
+    @property
+    def lines(self) -> list[int]:
+        """Those that it rewrites, without the ones that it adds."""
+        return [change.number for change in self.changes if change.number]
+
+
+@dataclass
+class ArrayFixes:
+    """`blocked` says why there is no patch, or none as good as the `advice`."""
+
+    fixes: list[Fix] = field(default_factory=list)  # best first
+    advice: Advice | None = None
+    blocked: Blocked | None = None
+
+
+class Patcher:
+    def __init__(self, run: Run, profile: KernelProfile) -> None:
+        self._run = run
+        self._profile = profile
+        self._gpu = profile.trace.gpu
+        self._arrays = dict(zip(profile.trace.buffers, run.state.shared_arrays.values(), strict=True))
+        files = run.program.unit.files
+        self._text = files.text(files.main)
+        self._patched: dict[str, tuple[Run, KernelProfile]] = {}
+        self._reserved: dict[int, int] = {}  # for each launch, the bytes that earlier arrays' padding may take
+        self._new_names: set[str] = set()
+
+    def patched_text(self, fixes: Sequence[Fix]) -> str:
+        return apply_edits(self._text, (edit for fix in fixes for edit in fix.edits))
+
+    def patched(self, fixes: Sequence[Fix]) -> tuple[Run, KernelProfile]:
+        """Raises Problem."""
+        text = self.patched_text(fixes)
+        if text not in self._patched:
+            request = self._run.program.request
+            program = Program(replace(request, files=request.files.with_main(text)))
+            run = run_as_requested(program, allowance=_PATCH_STEPS)
+            self._patched[text] = run, cost(trace_of(run))
+        return self._patched[text]
+
+    def fixes(self) -> dict[BufferCost, ArrayFixes]:
+        results = {buffer: ArrayFixes() for buffer in self._profile.buffers}
+        worst_first = sorted((each for each in results if each.conflicts), key=lambda each: -each.conflicts)
+        blockers: dict[BufferCost, dict[FixKind, Blocked]] = {buffer: {} for buffer in worst_first}
+        for kind in FixKind:
+            candidates = {}
+            for buffer in worst_first:
+                try:
+                    candidates[buffer] = self._candidates(kind, buffer)
+                except Blocked as blocked:
+                    blockers[buffer][kind] = blocked
+            confirmed = self._confirmed({buffer: fixes for buffer, fixes in candidates.items() if fixes})
+            for buffer, fixes in candidates.items():
+                if buffer in confirmed:
+                    results[buffer].fixes.append(confirmed[buffer])
+                elif fixes:
+                    blockers[buffer][kind] = Blocked(PatchBlocker.NOT_CONFIRMED)
+        for buffer in worst_first:
+            results[buffer].fixes.sort(key=lambda fix: _rank(fix, buffer))
+        self._keep_compatible(results, blockers)
+        for buffer in worst_first:
+            self._explain(buffer, results[buffer], blockers[buffer])
+        return results
+
+    # ---- Candidates ----
+
+    @cached_property
+    def _general_runs(self) -> list[Run] | Blocked:
+        try:
+            return general_runs(self._run)
+        except Blocked as blocked:
+            return blocked
+
+    def _candidates(self, kind: FixKind, buffer: BufferCost) -> list[Fix]:
+        """Raises Blocked."""
+        _require_trustworthy_counts(buffer)
+        if isinstance(self._general_runs, Blocked):
+            raise self._general_runs
+        array = self._arrays[buffer.buffer]
+        uses = usages(array, self._general_runs)
+        propose = self._swizzles if kind is FixKind.SWIZZLE else self._paddings
+        return propose(buffer, array, uses)
+
+    def _fix(self, kind: FixKind, buffer: BufferCost, edits: list[Edit], layout: ByteLayout) -> Fix:
+        extra_bytes = buffer.extent // layout.pitch * layout.extra
+        return Fix(kind, edits, changed_lines(self._text, edits), layout, outcome_of(buffer, layout), extra_bytes)
+
+    def _paddings(self, buffer: BufferCost, array: SharedArray, uses: list[Usage]) -> list[Fix]:
+        for usage in uses:
+            padding.row_of(usage)
+        row = array.type.row
+        assert row
+        step = row.target.size
+        room = [padding.room(usage) - self._reserved.get(index, 0) for index, usage in enumerate(uses)]
+
+        def is_aligned(extra: int) -> bool:
+            return all(padding.keeps_alignment(usage, extra // step) for usage in uses)
+
+        def fits(extra: int) -> bool:
+            growths = (padding.growth(usage, extra // step) for usage in uses)
+            return all(growth <= free for growth, free in zip(growths, room, strict=True))
+
+        proposals = [
+            *islice(paddings(buffer, self._gpu, row.size, step, lambda n: is_aligned(n) and fits(n)), _TRIES)
+        ]
+        if not proposals:
+            if any(paddings(buffer, self._gpu, row.size, step, is_aligned)):
+                raise Blocked(PatchBlocker.NO_ROOM)
+            return []
+        proposals = [each for each in proposals if each.layout.extra <= proposals[0].layout.extra]
+        for index, usage in enumerate(uses):
+            taken = padding.growth(usage, proposals[0].layout.extra // step)
+            self._reserved[index] = self._reserved.get(index, 0) + taken
+        return [
+            self._fix(FixKind.PADDING, buffer, padding.write_padding(uses[0], layout.extra // step), layout)
+            for layout, _ in proposals
+        ]
+
+    def _swizzles(self, buffer: BufferCost, array: SharedArray, uses: list[Usage]) -> list[Fix]:
+        analysed = uses[0]
+        unit = swizzle.unit_of(analysed)
+        if unit.unknown or not is_power_of_two(unit.size):
+            return []
+        vector_bytes = unit.size * max(map(swizzle.vector_length, uses))
+        merged_run = max([1, *(merged.warps.rule.width // unit.size for merged in buffer.merged)])
+        names_in_use = frozenset(self._run.program.unit.words | self._new_names)
+        extent = ceil_div(buffer.extent, self._gpu.line) * self._gpu.line if array.is_dynamic else buffer.extent
+
+        def options(before: ByteLayout) -> list[tuple[Proposal, int]]:
+            """Each with the array's size under it."""
+            size = extent + extent // before.pitch * before.extra
+            return [
+                (each, size) for each in islice(swizzles(buffer, self._gpu, vector_bytes, size, before), _TRIES)
+            ]
+
+        proposals = options(ByteLayout())
+        if unpadded := _unpadded_layout(uses):
+            proposals += options(unpadded)
+        fixes: list[Fix] = []
+        for (layout, _), size in sorted(proposals, key=lambda option: (option[0].total, option[1]))[:_TRIES]:
+            assert layout.xor
+            plan = swizzle.SwizzlePlan(layout.xor, unit.size, size, bool(layout.extra), merged_run, names_in_use)
+            try:
+                fixes.append(self._fix(FixKind.SWIZZLE, buffer, swizzle.write_swizzle(uses, plan), layout))
+            except Blocked:
+                if not fixes:
+                    raise
+        self._new_names.update(
+            word for fix in fixes for edit in fix.edits for word in re.findall(r"\w+", edit.text)
+        )
+        return fixes
+
+    # ---- Analysing them again ----
+
+    def _confirmed(self, candidates: Mapping[BufferCost, list[Fix]]) -> dict[BufferCost, Fix]:
+        """For each array, its first candidate that does what it is meant to. One run may vouch for them all."""
+        firsts = {buffer: fixes[0] for buffer, fixes in candidates.items()}
+        if len(firsts) > 1 and self._moves_as_meant(firsts):
+            return firsts
+        confirmed = {}
+        for buffer, fixes in candidates.items():
+            if fix := next((fix for fix in fixes if self._moves_as_meant({buffer: fix})), None):
+                confirmed[buffer] = fix
+        return confirmed
+
+    def _keep_compatible(
+        self, results: Mapping[BufferCost, ArrayFixes], blockers: Mapping[BufferCost, dict[FixKind, Blocked]]
+    ) -> None:
+        """The best fixes are exported together, so drop any array's that cannot stand beside the others'."""
+        best = {buffer: result.fixes[0] for buffer, result in results.items() if result.fixes}
+        if len(best) < 2 or self._moves_as_meant(best):
+            return
+        kept: dict[BufferCost, Fix] = {}
+        for buffer, fix in best.items():
+            if self._moves_as_meant(kept | {buffer: fix}):
+                kept[buffer] = fix
+            else:
+                results[buffer].fixes = []
+                blockers[buffer][fix.kind] = Blocked(PatchBlocker.NOT_CONFIRMED)
+
+    def _moves_as_meant(self, fixes: Mapping[BufferCost, Fix]) -> bool:
+        """Whether every byte of every access goes where the layouts say, and nothing else changes."""
+        try:
+            _, profile = self.patched([*fixes.values()])
+        except Problem:
+            return False
+        before, after = self._profile.trace, profile.trace
+        same_shape = len(before.sites) == len(after.sites) and len(before.buffers) == len(after.buffers)
+        if not same_shape or profile.partial != self._profile.partial:
+            return False
+        layouts: dict[Buffer | None, ByteLayout] = {cost.buffer: fix.layout for cost, fix in fixes.items()}
+        counterparts: dict[Buffer | None, Buffer] = dict(zip(before.buffers, after.buffers, strict=True))
+        return all(
+            new.buffer is counterparts.get(old.buffer)
+            and _is_moved(old, new, layouts.get(old.buffer, ByteLayout()))
+            for old, new in zip(before.sites, after.sites, strict=True)
+        ) and not any(any(each.out_of_bounds()) for each in profile.buffers if each.buffer.name in _names(fixes))
+
+    # ---- Where there is no patch ----
+
+    def _explain(self, buffer: BufferCost, result: ArrayFixes, blockers: Mapping[FixKind, Blocked]) -> None:
+        best = result.fixes[0].outcome if result.fixes else None
+        if best and not best.merged_conflicts:
+            return
+        can_be_advised = buffer.merged_conflicts and not any(buffer.out_of_bounds())
+        advice = advise(self._arrays[buffer.buffer], buffer, self._gpu) if can_be_advised else None
+        if advice and (best is None or advice.outcome.merged_total < best.merged_total):
+            result.advice = advice
+            result.blocked = blockers.get(advice.kind) or Blocked(PatchBlocker.OTHER_LAUNCH)
+        elif best is None:
+            result.blocked = (
+                Blocked(PatchBlocker.NO_BETTER_LAYOUT) if can_be_advised else next(iter(blockers.values()))
+            )
+
+
+def _names(fixes: Mapping[BufferCost, Fix]) -> set[str]:
+    return {buffer.buffer.name for buffer in fixes}
+
+
+def _require_trustworthy_counts(buffer: BufferCost) -> None:
+    for site, _ in buffer.out_of_bounds():
+        raise Blocked(PatchBlocker.OUT_OF_BOUNDS, site.site.location.outermost)
+    if not buffer.merged_conflicts:
+        raise Blocked(PatchBlocker.CONFLICTS_MAY_MERGE_AWAY)
+    for site in buffer.sites:
+        if not site.warps:
+            raise Blocked(PatchBlocker.UNCOUNTED_ACCESS, site.site.location.outermost)
+
+
+def _unpadded_layout(uses: Sequence[Usage]) -> ByteLayout | None:
+    """If the array has a padding that every launch can do without."""
+    try:
+        if any(usage.mentions.flat_indices or not padding.without_padding(usage) for usage in uses):
+            return None
+        row, shorter = padding.row_of(uses[0]), padding.without_padding(uses[0])
+    except Blocked:
+        return None
+    return ByteLayout(row.size, shorter.value * row.target.size - row.size) if shorter and shorter.value else None
+
+
+def _is_moved(old: AccessSite, new: AccessSite, layout: ByteLayout) -> bool:
+    if (old.op, old.width, bool(old.unknown)) != (new.op, new.width, bool(new.unknown)):
+        return False
+    is_inactive = old.addresses == INACTIVE
+    last_byte = (old.width or 1) - 1
+    stays_whole = (layout(old.addresses + last_byte) - layout(old.addresses) == last_byte) | is_inactive
+    expected = np.where(is_inactive, INACTIVE, layout(old.addresses))
+    return (
+        bool(stays_whole.all())
+        and np.array_equal(expected, new.addresses)
+        and np.array_equal(old.counts, new.counts)
+    )
+
+
+def _rank(fix: Fix, buffer: BufferCost) -> tuple[int, bool, int, int]:
+    """As a reviewer would: fewer wavefronts, then the smaller change, unless that costs much memory."""
+    costs_much_memory = fix.extra_bytes > _LARGE_GROWTH * buffer.extent
+    return fix.outcome.merged_total, costs_much_memory, len(fix.edits), fix.extra_bytes

@@ -1,0 +1,226 @@
+"""Macros: their definitions through the whole file, and their expansion in any part of it.
+
+A preprocessor library expands a file from top to bottom. Here a function's body is expanded on demand, under the
+definitions that held where it stands, and each token keeps the place where it was written, for patches.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ....trace import Location
+from .tokens import Position, Token, tokenize
+
+_VARIADIC = "__VA_ARGS__"
+
+
+class Macro(NamedTuple):
+    name: str
+    parameters: tuple[str, ...] | None  # None where it takes no arguments
+    is_variadic: bool
+    body: Sequence[Token]
+
+    @property
+    def words(self) -> set[str]:
+        return {token.text for token in self.body} - {*(self.parameters or ())}
+
+    @property
+    def has_unbalanced_braces(self) -> bool:
+        texts = [token.text for token in self.body]
+        return texts.count("{") != texts.count("}")
+
+
+class ExpansionLimit(Exception):
+    def __init__(self, location: Location) -> None:
+        super().__init__(location)
+        self.location = location
+
+
+class Budget:
+    """How many more tokens macros may produce."""
+
+    def __init__(self, tokens: int) -> None:
+        self._left = tokens
+
+    def spend(self, tokens: int, location: Location) -> None:
+        self._left -= tokens
+        if self._left < 0:
+            raise ExpansionLimit(location)
+
+
+def parse_definition(tokens: Sequence[Token], has_parameters: bool) -> Macro | None:
+    """From what follows #define. None if the list of parameters does not end."""
+    name, *rest = tokens
+    if not has_parameters:
+        return Macro(name.text, None, False, rest)
+    texts = [token.text for token in rest]
+    if ")" not in texts:
+        return None
+    listed = texts[1 : texts.index(")")]
+    parameters = [text for text in listed if text.isidentifier()]
+    is_variadic = "..." in listed
+    if is_variadic and listed[-2:-1] in ([], [","]):  # GNU C also allows `rest...`
+        parameters.append(_VARIADIC)
+    return Macro(name.text, tuple(parameters), is_variadic, rest[len(listed) + 2 :])
+
+
+class Macros:
+    def __init__(self) -> None:
+        self.version = 0
+        self._history: dict[str, list[tuple[int, Macro | None]]] = {}
+        self.definitions: dict[str, list[Macro]] = defaultdict(list)  # those under an #if that is off, too
+        self.misused: list[Location] = []  # where a macro has the wrong number of arguments
+        self.used_as_text: set[Position | None] = set()  # the tokens that # or ## has acted on
+
+    def define(self, name: str, macro: Macro | None) -> None:
+        """None undefines it."""
+        self._history.setdefault(name, []).append((self.version, macro))
+        self.version += 1
+        if macro:
+            self.definitions[name].append(macro)
+
+    def is_mentioned(self, name: str) -> bool:
+        """Whether a #define or an #undef has acted on it."""
+        return name in self._history
+
+    def find(self, name: str, version: int) -> Macro | None:
+        if (history := self._history.get(name)) is None:
+            return None
+        earlier = bisect_left(history, version, key=lambda entry: entry[0])
+        return history[earlier - 1][1] if earlier else None
+
+    def reachable_from(self, words: Iterable[str]) -> set[str]:
+        """These words, and all that they could expand to under any definition."""
+        reached = set(words)
+        waiting = [*reached]
+        while waiting:
+            for macro in self.definitions.get(waiting.pop(), ()):
+                new = macro.words - reached
+                reached |= new
+                waiting += new
+        return reached
+
+    def leading_to(self, word: str) -> set[str]:
+        """This word, and every macro that could expand to it under any definition."""
+        leading = {word}
+        while new := {
+            name
+            for name, macros in self.definitions.items()
+            if name not in leading and any(not leading.isdisjoint(macro.words) for macro in macros)
+        }:
+            leading |= new
+        return leading
+
+    def expand(self, tokens: Sequence[Token], budget: Budget) -> list[Token]:
+        """Raises ExpansionLimit."""
+        result: list[Token] = []
+        pending = [*reversed(tokens)]
+        while pending:
+            token = pending.pop()
+            macro = self.find(token.text, token.region.macro_version)
+            replacement = None
+            if macro and macro.name not in token.expanded_from:
+                replacement = self._replacement(macro, token, pending, budget)
+            if replacement is None:
+                result.append(token)
+            else:
+                budget.spend(len(replacement) + 1, token.location)
+                pending += reversed(replacement)
+        return result
+
+    def _replacement(self, macro: Macro, use: Token, pending: list[Token], budget: Budget) -> list[Token] | None:
+        """Takes the arguments from `pending`. None if this is no use of the macro after all."""
+        arguments: dict[str, list[Token]] | None = {}
+        if macro.parameters is not None:
+            arguments = self._take_arguments(macro, use, pending)
+        if arguments is None:
+            return None
+        expanded_from = use.expanded_from | {macro.name}
+        alias = use.as_written if macro.parameters is None else None
+        return [
+            Token(
+                token.text,
+                use.region,
+                use.line,
+                token.written,
+                expanded_from | token.expanded_from if token.expanded_from else expanded_from,
+                alias or token.alias,
+            )
+            for token in self._substitute(macro, arguments, budget)
+        ]
+
+    def _take_arguments(self, macro: Macro, use: Token, pending: list[Token]) -> dict[str, list[Token]] | None:
+        if not pending or pending[-1].text != "(":
+            return None
+        parameters = macro.parameters or ()
+        arguments: list[list[Token]] = [[]]
+        depth = 0
+        for index in range(len(pending) - 2, -1, -1):
+            token = pending[index]
+            if token.text == ")" and depth == 0:
+                break
+            in_variadic_tail = macro.is_variadic and len(arguments) == len(parameters)
+            if token.text == "," and depth == 0 and not in_variadic_tail:
+                arguments.append([])
+            else:
+                arguments[-1].append(token)
+                depth += (token.text == "(") - (token.text == ")")
+        else:
+            return None
+        if macro.is_variadic and len(arguments) == len(parameters) - 1:
+            arguments.append([])
+        if len(arguments) != len(parameters) and (parameters or arguments != [[]]):
+            self.misused.append(use.location)
+            return None
+        del pending[index:]
+        return dict(zip(parameters, arguments, strict=False))
+
+    def _substitute(self, macro: Macro, arguments: dict[str, list[Token]], budget: Budget) -> list[Token]:
+        """The macro's body with its arguments in place, and with # and ## carried out."""
+        result: list[Token] = []
+        expanded: dict[str, list[Token]] = {}
+        texts = ["", *(token.text for token in macro.body), ""]
+        left_is_empty = True
+        for token, before, after in zip(macro.body, texts, texts[2:], strict=False):
+            if token.text == "##" or (token.text == "#" and after in arguments):
+                continue
+            if token.text not in arguments:
+                piece = [token]
+            elif before == "#":
+                piece = [self._stringify(token, arguments[token.text])]
+            elif "##" in (before, after):
+                piece = arguments[token.text]
+            else:
+                if token.text not in expanded:
+                    expanded[token.text] = self.expand(arguments[token.text], budget)
+                piece = expanded[token.text]
+            if before == "##" and not left_is_empty:
+                result += self._paste(result.pop(), piece)
+            else:
+                result += piece
+                left_is_empty = not piece
+        return result
+
+    def _stringify(self, parameter: Token, argument: Sequence[Token]) -> Token:
+        self.used_as_text.update(token.written for token in argument)
+        text = "".join(token.text for token in argument[:1])
+        for previous, token in pairwise(argument):
+            touches = (
+                previous.written
+                and token.written
+                and (previous.written.offset + len(previous.text) == token.written.offset)
+            )
+            text += token.text if touches else f" {token.text}"
+        escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+        return parameter.invented(f'"{escaped}"')
+
+    def _paste(self, left: Token, right: Sequence[Token]) -> list[Token]:
+        if left.text == ",":  # GNU C's `, ## __VA_ARGS__` drops the comma before nothing
+            return [left, *right] if right else []
+        if not right:
+            return [left]
+        self.used_as_text.update((left.written, right[0].written))
+        pasted = [left.invented(token.text) for token in tokenize(left.text + right[0].text)]
+        return [*pasted, *right[1:]]

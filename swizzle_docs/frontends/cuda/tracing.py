@@ -1,0 +1,111 @@
+"""A run of the interpreter as a KernelTrace, in which nothing is left of the syntax."""
+
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+
+import numpy as np
+
+from ...engine import Problem
+from ...trace import (
+    AccessSite,
+    Buffer,
+    Cause,
+    Diagnostic,
+    DiagnosticKind,
+    KernelTrace,
+    Location,
+    SourceText,
+)
+from .execution import Run
+from .machine.memory import SharedArray
+from .machine.recorder import ExecutionCounts, SiteRecord
+from .source_diagnostics import source_diagnostics
+
+_LONGEST_OVERVIEW = 70  # lines. Of a longer kernel, a listing shows only the lines around the accesses
+
+
+def trace_of(run: Run) -> KernelTrace:
+    """Its buffers are the run's shared arrays, in the same order. Raises Problem."""
+    recorder = run.state.recorder
+    recorder.executed.add_repeats()
+    buffers = {array: _buffer(array) for array in run.state.shared_arrays.values()}
+    records = [record for record in recorder.sites.values() if record.is_reached]
+    if run.program.unit.is_fragment and not recorder.sites:
+        raise Problem("kernel-none")
+    sites = [_site(record, buffers, recorder.executed, run.state.thread_count) for record in records]
+    diagnostics = [*source_diagnostics(run), *_remarks(run), *_unreached(run)]
+    files = run.program.unit.files
+    source = SourceText(
+        files.main, files.lines, [Location(run.program.kernel.file, line) for line in _overview(run)]
+    )
+    assert run.launch.block
+    return KernelTrace(
+        run.kernel.name, run.launch.block, run.state.gpu, sites, [*buffers.values()], diagnostics, source
+    )
+
+
+def _buffer(array: SharedArray) -> Buffer:
+    element, row = array.type.element, array.type.row
+    pitch = row.size if row and not row.unknown else None
+    return Buffer(array.name, 0, array.size, array.declarator.location, element.name, element.alignment, pitch)
+
+
+def _site(
+    record: SiteRecord, buffers: Mapping[SharedArray, Buffer], executed: ExecutionCounts, thread_count: int
+) -> AccessSite:
+    *calls, access = record.path
+    location = access.location._replace(called_from=tuple(call.location for call in reversed(calls)))
+    addresses = np.frombuffer(b"".join(record.patterns), np.int32).astype(np.int64).reshape(-1, thread_count)
+    counts = np.array([executed.counts[record, pattern] for pattern in record.patterns], np.int64)
+    may_merge = record.array and not record.array.is_volatile and not record.is_assembly
+    return AccessSite(
+        location,
+        record.op,
+        record.width,
+        buffers[record.array] if record.array else None,
+        addresses,
+        counts,
+        record.unknown,
+        record.varies,
+        merge_group=id(record.last_barrier) if may_merge else None,
+    )
+
+
+def _remarks(run: Run) -> Iterator[Diagnostic]:
+    reported_functions = set()
+    for (node, kind), reason in run.state.recorder.remarks.items():
+        if kind in (DiagnosticKind.UNSEEN_FUNCTION, DiagnosticKind.UNFOLLOWED_CALL):
+            if reason not in reported_functions:
+                reported_functions.add(reason)
+                yield Diagnostic(kind, node.location, None, {"detail": reason.names[0]})
+            continue
+        # What a fragment never declares is the data of the kernel that it was cut from.
+        is_outside_data = run.program.unit.is_fragment and reason.cause is Cause.UNDECLARED_NAME
+        if not (kind is DiagnosticKind.UNTRACED_POINTER and is_outside_data):
+            yield Diagnostic(kind, node.location, reason)
+
+
+def _unreached(run: Run) -> Iterator[Diagnostic]:
+    records = run.state.recorder.sites.values()
+    reached = {record.path[-1].location for record in records if record.is_reached}
+    unreached = {record.path[-1].location for record in records} - reached
+    for file in sorted({location.file for location in unreached}):
+        lines = sorted(location.line for location in unreached if location.file == file)
+        yield Diagnostic(DiagnosticKind.UNREACHED_ACCESS, Location(file, lines[0]), None, {"lines": lines})
+
+
+def _overview(run: Run) -> list[int]:
+    """The kernel's lines. In a short file, also those above it, but for other kernels and their comments."""
+    kernel = run.program.kernel
+    if kernel.lines[-1] > _LONGEST_OVERVIEW:
+        return [*kernel.lines] if len(kernel.lines) <= _LONGEST_OVERVIEW else [kernel.lines.start]
+    text = run.program.unit.files.lines(kernel.file)
+
+    def is_blank_or_comment(line: int) -> bool:
+        return text[line - 1].strip()[:2] in ("", "//")
+
+    left_out = set()
+    for other in run.program.unit.declarations:
+        if other.is_kernel and other is not kernel and other.file == kernel.file:
+            left_out |= {*other.lines, *takewhile(is_blank_or_comment, range(other.lines.start - 1, 0, -1))}
+    return [line for line in range(1, kernel.lines.stop) if line in kernel.lines or line not in left_out]

@@ -1,1 +1,0 @@
-"""From files to syntax trees whose every token knows where it was written."""

@@ -1,0 +1,99 @@
+"""A kernel's source on a page, with a label on each line that accesses shared memory and its queue beneath."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...data import LIMITS
+from ...data.words import Words
+from ...figures.queue import queue_key, queue_panel
+from ...report.kernel.listing import Row, chosen_rows, kernel_rows
+from ...report.kernel.notes import Wording, reason_text
+from ...report.kernel.sites import callee_text, labelled_groups, op_text, printable, tone, totals_text
+from ...report.kernel.verdict import grounds, worst_site
+from ...trace import BufferCost, SiteCost
+from .. import html
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+_MOST_QUEUES = 40  # in one listing, since each is a picture
+
+
+def listing(
+    analysis: "KernelAnalysis", wording: Wording, only: Sequence[int] | None = None, unpatched: Sequence[str] = ()
+) -> str:
+    """Of the whole kernel, or of `only` some lines. Lines that are not among the `unpatched` are marked as changed."""
+    say, profile, main = wording.say, analysis.profile, analysis.files.main
+    rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
+    files = {row.location.file for row in rows}
+    texts = {file: [*map(printable, analysis.files.lines(file))] for file in files}
+    if only:
+        _dedent(texts[main], only)
+    coloured = {file: html.coloured_lines("\n".join(lines) + "\n", "cuda") for file, lines in texts.items()}
+
+    worst_first = sorted((cost for row in rows for cost in row.sites), key=lambda cost: -cost.conflicts)
+    drawn = {cost.site for cost in worst_first[:_MOST_QUEUES]}
+    opened = None if only or unpatched else worst_site(profile)
+    unchanged = {*map(printable, unpatched)}
+    shown = []
+    for previous, row in zip([None, *rows], rows, strict=False):
+        file, number, _ = row.location
+        text = texts[file][number - 1]
+        groups = labelled_groups(row.sites, say)
+        shown.append(
+            {
+                "gap": _gap(row, previous.location.file if previous else main),
+                "number": number,
+                "code": coloured[file][number - 1],
+                "indent": len(text) - len(text.lstrip()),
+                "changed": bool(unpatched) and text not in unchanged,
+                "tone": tone(row.sites),
+                "open": any(cost is opened and cost.conflicts for cost in row.sites),
+                "counts": [(label, tone(group)) for label, group in groups],
+                "details": [_detail(group, main, wording, group[0].site in drawn) for _, group in groups],
+            }
+        )
+    counted = {cost.site.buffer for cost in worst_first if cost.warps}
+    links = [_playground_link(analysis, each, say) for each in profile.buffers if each.buffer in counted]
+    caption = [say("kernel.partial") if profile.partial else "", say("kernel.key"), grounds(analysis, say)]
+    return html.part("kernels.listing", shown, say.join(caption), links)
+
+
+def _dedent(lines: list[str], numbers: Sequence[int]) -> None:
+    dedented = textwrap.dedent("\n".join(lines[number - 1] for number in numbers)).split("\n")
+    for number, line in zip(numbers, dedented, strict=True):
+        lines[number - 1] = line
+
+
+def _gap(row: Row, previous_file: str) -> str:
+    if row.location.file != previous_file:
+        return printable(row.location.file)
+    return "⋮" if row.follows_gap else ""
+
+
+def _detail(group: Sequence[SiteCost], main: str, wording: Wording, is_drawn: bool) -> dict[str, object]:
+    say, first = wording.say, group[0]
+    callee = callee_text(first, main, say)
+    if first.unknown:
+        return {
+            "text": say.join([callee, say("kernel.because", why=reason_text(first.unknown, wording))]),
+            "panel": None,
+        }
+    if not (is_drawn and first.warps):
+        return {"text": say.join([callee, totals_text(group, say)]), "panel": None}
+    served = first.warps.representative
+    sentences = [callee, say("kernel.drawn", warp=first.warps.representative_warp), queue_key(served, say)]
+    panel = queue_panel(served, say, f"{first.buffer_name} {op_text(first, say)}")
+    return {"text": say.join([*sentences, totals_text(group, say)]), "panel": panel}
+
+
+def _playground_link(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> tuple[str, str]:
+    def access_name(cost: SiteCost, is_worst_only: bool) -> str:
+        return say(
+            "kernel.site", number=cost.site.location.outermost.line, op=op_text(cost, say), worst=is_worst_only
+        )
+
+    most = LIMITS["accesses"]
+    label = say("kernel.open", array=buffer.buffer.name, most=len(buffer.as_written) > most and most)
+    return html.playground_link(analysis.as_tile(buffer, access_name)), label

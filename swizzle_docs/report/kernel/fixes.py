@@ -1,0 +1,82 @@
+"""An array's fixes in words, or why it has none and what would work."""
+
+from typing import TYPE_CHECKING
+
+from ...data.words import Words
+from ...trace import BufferCost
+from ..text import runs
+from .sites import place_facts, printable
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+    from ...frontends.cuda.patches.search import Fix
+    from ...trace.layouts import Outcome
+
+
+def _what_is_left(outcome: "Outcome", say: Words) -> str:
+    if not outcome.conflicts:
+        return say("kernel.leaves-free")
+    return say("kernel.leaves-left" if outcome.merged_conflicts else "kernel.leaves-merged")
+
+
+def _memory_text(extra_bytes: int, say: Words) -> str:
+    if not extra_bytes:
+        return say("play.memory-same")
+    return say("play.memory-more" if extra_bytes > 0 else "play.memory-less", bytes=abs(extra_bytes))
+
+
+def fix_name(buffer: BufferCost, fix: "Fix", say: Words) -> str:
+    return say("kernel.unpad" if fix.extra_bytes < 0 else f"kernel.{fix.kind}", array=buffer.buffer.name)
+
+
+def fix_gain(buffer: BufferCost, fix: "Fix", say: Words) -> str:
+    return say(
+        "kernel.cure",
+        lines=runs(fix.lines),
+        several=len(fix.lines),
+        before=buffer.total,
+        total=fix.outcome.total,
+        left=_what_is_left(fix.outcome, say),
+        memory=_memory_text(fix.extra_bytes, say),
+    )
+
+
+def changed_lines(fix: "Fix") -> list[tuple[str, int | None, str]]:
+    return [(sign, number, printable(text).strip()) for sign, number, text in fix.changes]
+
+
+def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
+    """Why there is no patch, or no better one. Empty where the first fix is as good as any layout."""
+    result = analysis.fixes[buffer]
+    if (blocked := result.blocked) is None:
+        return ""
+    location = blocked.location or buffer.buffer.declared_at
+    facts = place_facts(location, analysis.files.main) | {
+        "array": buffer.buffer.name,
+        "other": printable(blocked.name),
+    }
+    why = say(f"blocker.{blocked.blocker}", **facts)
+    return say("kernel.no-better-patch" if result.fixes else "kernel.no-patch", array=buffer.buffer.name, why=why)
+
+
+def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
+    if (advice := analysis.fixes[buffer].advice) is None:
+        return ""
+    layout = say(
+        f"kernel.advise-{advice.kind}",
+        array=buffer.buffer.name,
+        expression=printable(advice.expression),
+        element=advice.element,
+        multiple=advice.multiple_bytes,
+    )
+    outcome = advice.outcome
+    if outcome.total == buffer.total:
+        gain = say("kernel.advice-gain-merged", before=buffer.merged_total, total=outcome.merged_total)
+    else:
+        key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
+        gain = say(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, say))
+    return say.join([layout, gain])
+
+
+def explanation(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
+    return say.join([no_patch_text(analysis, buffer, say), advice_text(analysis, buffer, say)])

@@ -1,0 +1,106 @@
+"""A kernel's diagnostics as sentences, and which of them can change the verdict."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...data.words import Words
+from ...trace import Cause, Diagnostic, DiagnosticKind, KernelProfile, UnknownReason
+from ..text import runs
+from .sites import printable
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+_SETTABLE_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
+_FROM_UNREAD_CODE = (Cause.UNDECLARED_NAME, Cause.UNFOLLOWED_CALL)
+
+
+class NoteText(NamedTuple):
+    code: str
+    text: str
+
+
+class Wording(NamedTuple):
+    """The language, and whether the reader gives values as an example's keys or as flags."""
+
+    say: Words
+    as_keys: bool
+
+
+def reason_text(reason: UnknownReason, wording: Wording) -> str:
+    """Ends a sentence that has said "it depends on"."""
+    say = wording.say
+    sentence = say(f"unknown.{reason.cause}", names=", ".join(map(printable, reason.names)))
+    settable = [name for name in reason.names if _SETTABLE_NAME.fullmatch(name)]
+    if not reason.user_can_settle or not settable:
+        return sentence
+    if wording.as_keys:
+        how = "let: {" + ", ".join(f"{name}: …" for name in settable) + "}"
+    else:
+        how = " ".join(f"-D {name}=…" for name in settable)
+    return say.join([sentence, say("unknown.settle", how=how)])
+
+
+def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
+    if diagnostic.kind is DiagnosticKind.TOY_GPU:
+        return wording.say("note.toy")
+    params: dict[str, Any] = {**diagnostic.params, "as_keys": int(wording.as_keys)}
+    if diagnostic.reason:
+        params["why"] = reason_text(diagnostic.reason, wording)
+    if "lines" in params:
+        params |= {"lines": runs(params["lines"]), "several": len(params["lines"])}
+    if "detail" in params:
+        params["detail"] = printable(params["detail"])
+    return wording.say(f"remark.{diagnostic.kind}", **params)
+
+
+def note_text(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) -> NoteText:
+    """For diagnostics of one file that have the same sentence."""
+    first = diagnostics[0]
+    lines = sorted({each.location.line for each in diagnostics if each.location})
+    place = ""
+    if first.location:
+        name = first.location.file != main and printable(first.location.file)
+        place = wording.say("kernel.lines", lines=runs(lines), several=len(lines), name=name)
+    return NoteText(first.kind.code, place + _sentence(first, wording))
+
+
+def grouped_notes(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) -> Iterator[NoteText]:
+    """One note for all the lines of which the same is said, and one for all the functions that were not seen."""
+    groups: dict[tuple[str, str], list[Diagnostic]] = {}
+    unseen = [each for each in diagnostics if each.kind is DiagnosticKind.UNSEEN_FUNCTION]
+    names = ", ".join(str(each.params["detail"]) for each in unseen)
+    for diagnostic in diagnostics:
+        if len(unseen) > 1 and diagnostic in unseen:
+            diagnostic = Diagnostic(diagnostic.kind, None, None, {"detail": names})
+        file = diagnostic.location.file if diagnostic.location else ""
+        groups.setdefault((file, _sentence(diagnostic, wording)), []).append(diagnostic)
+    return (note_text(group, main, wording) for group in groups.values())
+
+
+def can_change_verdict(diagnostic: Diagnostic, profile: KernelProfile) -> bool:
+    match diagnostic.kind:
+        case DiagnosticKind.HARMLESS_UNSUPPORTED_STATEMENT:
+            return _depends_on(profile, [Cause.UNSUPPORTED_SYNTAX])
+        case DiagnosticKind.UNREAD_HEADER:
+            return _depends_on(profile, _FROM_UNREAD_CODE)
+        case DiagnosticKind.UNDECIDED_BRANCH | DiagnosticKind.UNKNOWN_TRIP_COUNT:
+            return not profile.conflict_free  # all that might run was counted, or is known to cost the same
+        case DiagnosticKind.MERGEABLE_LOADS | DiagnosticKind.MERGEABLE_STORES:
+            return bool(diagnostic.params["has_conflicts"])
+        case DiagnosticKind.UNUSED_VALUE:
+            return bool(diagnostic.params["nearest"] or diagnostic.params["is_in_source"])
+        case DiagnosticKind.UNREACHED_ACCESS:
+            return not profile.sites
+    return True
+
+
+def _depends_on(profile: KernelProfile, causes: Sequence[Cause]) -> bool:
+    """Whether something that is missing from the answer has one of these causes."""
+    reasons = (each.reason for each in profile.diagnostics if each.kind.makes_partial)
+    return any(reason and reason.cause in causes for reason in reasons)
+
+
+def significant(analysis: "KernelAnalysis") -> list[Diagnostic]:
+    return [each for each in analysis.diagnostics if can_change_verdict(each, analysis.profile)]

@@ -1,0 +1,78 @@
+"""A kernel's JSON. Keys may be added; none may go, or change its meaning."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...data.words import words
+from ...trace import BufferCost, Location, SiteCost
+from .fixes import advice_text, no_patch_text
+from .notes import Wording, note_text, reason_text
+from .sites import collision, printable
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+
+def to_json(analysis: "KernelAnalysis") -> dict[str, Any]:
+    wording = Wording(words("en"), analysis.from_example)
+    return {
+        "gpu": analysis.gpu.key,
+        "entry": analysis.name,
+        "block": [*analysis.trace.block],
+        "conflict_free": analysis.profile.conflict_free,
+        "partial": analysis.profile.partial,
+        "sites": [_site(cost, wording) for cost in analysis.profile.sites],
+        "arrays": [_array(analysis, buffer) for buffer in analysis.profile.buffers],
+        "notes": [
+            {
+                "code": diagnostic.kind.code,
+                "line": diagnostic.location.line if diagnostic.location else None,
+                "message": note_text([diagnostic], analysis.files.main, wording).text,
+            }
+            for diagnostic in analysis.diagnostics
+        ],
+    }
+
+
+def _place(location: Location) -> dict[str, Any]:
+    return {"file": printable(location.file), "line": location.line}
+
+
+def _site(cost: SiteCost, wording: Wording) -> dict[str, Any]:
+    site, warps, unknown = cost
+    queue = collision(cost)
+    return _place(site.location) | {
+        "called_from": [*map(_place, site.location.called_from)],
+        "array": cost.buffer_name,
+        "op": site.op.name,
+        "bytes": site.width,
+        "wavefronts": warps and warps.cost.wavefronts,
+        "ideal": warps and warps.cost.ideal,
+        "instructions": warps and warps.instructions,
+        "total": warps and warps.total,
+        "conflicts": warps and warps.conflicts,
+        "collision": queue and queue._asdict(),
+        "reason": unknown and reason_text(unknown, wording),
+    }
+
+
+def _array(analysis: "KernelAnalysis", cost: BufferCost) -> dict[str, Any]:
+    say = words("en")
+    return {
+        "name": cost.buffer.name,
+        "line": cost.buffer.declared_at.line,
+        "bytes": cost.buffer.size,
+        "total": cost.total if cost.all_counted else None,
+        "conflicts": cost.conflicts if cost.all_counted else None,
+        "cures": [
+            {
+                "kind": fix.kind.value,
+                "lines": fix.lines,
+                "total": fix.outcome.total,
+                "conflict_free": not fix.outcome.conflicts,
+                "extra_bytes": fix.extra_bytes,
+            }
+            for fix in analysis.fixes[cost].fixes
+        ],
+        "no_patch": no_patch_text(analysis, cost, say) or None,
+        "advice": advice_text(analysis, cost, say) or None,
+    }

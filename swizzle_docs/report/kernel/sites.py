@@ -1,0 +1,113 @@
+"""What is said of one access."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from ...data import FORMAT
+from ...data.words import Words
+from ...trace import Location, SiteCost
+from ..cause import banks_text, fullest_bank
+from ..text import runs
+
+
+class Tone(StrEnum):
+    BAD = "bad"
+    GOOD = "good"
+    UNKNOWN = "unknown"
+
+
+class Collision(NamedTuple):
+    """The lanes that wait at the fullest bank of a site's representative instruction."""
+
+    warp: int
+    lanes: list[int]
+    banks: list[int]
+
+
+def printable(text: str) -> str:
+    """A line of source that can do nothing to a terminal or a page."""
+    return re.sub(FORMAT["patterns"]["control"], "\ufffd", text.rstrip().lstrip("\ufeff")).expandtabs(4)
+
+
+def place_facts(location: Location, main: str) -> dict[str, object]:
+    """For a sentence that gives a line, with its file unless that is the main one."""
+    return {"number": location.line, "name": location.file != main and printable(location.file)}
+
+
+def tone(sites: Sequence[SiteCost]) -> Tone:
+    if any(each.conflicts for each in sites):
+        return Tone.BAD
+    return Tone.GOOD if all(each.warps for each in sites) else Tone.UNKNOWN
+
+
+def op_text(cost: SiteCost, say: Words) -> str:
+    op, width = cost.site.op, cost.site.width or 0
+    name = op.name if op.isa else say(f"kernel.op-{op.name}" if op.kind == "other" else f"op.{op.name}")
+    if width <= 4 or op.lanes:
+        return name
+    return say("kernel.wide" if op.isa else "access.wide", name=name, width=width)
+
+
+def label(cost: SiteCost, say: Words, times: int = 1) -> str:
+    op = op_text(cost, say)
+    facts = {"op": op if times == 1 else f"{op} × {times}", "array": cost.buffer_name or "?"}
+    if not cost.warps:
+        return say("kernel.no-count", **facts)
+    worst = cost.warps.cost
+    if worst.conflict_free:
+        key = "count-free"
+    elif worst.wavefronts > worst.ideal:
+        key = "count"
+    else:  # the instruction with the most wavefronts has no conflict, but a cheaper one has
+        key = "count-way"
+    return say(f"kernel.{key}", **facts, count=worst.wavefronts, ideal=worst.ideal, way=worst.way)
+
+
+def labelled_groups(sites: Sequence[SiteCost], say: Words) -> list[tuple[str, list[SiteCost]]]:
+    """A line's labels, each with the accesses that it stands for."""
+    groups: dict[str, list[SiteCost]] = {}
+    for cost in sites:
+        groups.setdefault(label(cost, say), []).append(cost)
+    return [(label(group[0], say, len(group)), group) for group in groups.values()]
+
+
+def totals_text(sites: Sequence[SiteCost], say: Words) -> str:
+    counted = [each.warps for each in sites if each.warps]
+    return say(
+        "kernel.totals",
+        instructions=sum(warps.instructions for warps in counted),
+        total=sum(warps.total for warps in counted),
+        conflicts=sum(warps.conflicts for warps in counted),
+    )
+
+
+def callee_text(cost: SiteCost, main: str, say: Words) -> str:
+    """Where the access is written, if that is in a function which its line calls."""
+    location = cost.site.location
+    return say("kernel.in-callee", **place_facts(location, main)) if location.called_from else ""
+
+
+def collision(cost: SiteCost) -> Collision | None:
+    if not cost.warps or cost.warps.cost.conflict_free:
+        return None
+    served = cost.warps.representative
+    bank = fullest_bank(served)
+    lanes = [turn.lane for turn in served.costliest if turn.bank == bank]
+    span = served.rule.unit // served.rule.word
+    return Collision(cost.warps.representative_warp, lanes, [*range(bank, bank + span)])
+
+
+def collision_text(cost: SiteCost, say: Words) -> str:
+    if (found := collision(cost)) is None:
+        return ""
+    span = len(found.banks)
+    banks = banks_text(found.banks[0], span)
+    return say("kernel.collide", warp=found.warp, lanes=_lanes_text(found.lanes), span=span, banks=banks)
+
+
+def _lanes_text(lanes: list[int]) -> str:
+    step = lanes[1] - lanes[0]
+    is_long_even_stride = len(lanes) > 4 and step > 1 and lanes == [*range(lanes[0], lanes[-1] + 1, step)]
+    return f"{lanes[0]}, {lanes[1]}, … {lanes[-1]}" if is_long_even_stride else runs(lanes)

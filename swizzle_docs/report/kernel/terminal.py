@@ -1,0 +1,122 @@
+"""A kernel's answer for the terminal: the verdict, the lines that waste most, the fixes, and the notes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from ...data.words import Words
+from ...trace import Location, SiteCost, SourceText
+from ..text import title
+from . import fixes
+from .listing import sites_by_line, with_context
+from .notes import Wording, grouped_notes, significant
+from .sites import Tone, collision_text, labelled_groups, op_text, printable, tone, totals_text
+from .verdict import grounds, verdict
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+_COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.UNKNOWN: "yellow"}
+_INDENT = " " * 7  # past the line numbers
+
+
+def terminal_lines(analysis: "KernelAnalysis", say: Words, verbose: bool = False) -> Iterator[str]:
+    yield verdict(analysis, say)
+    yield f"{title(analysis, say)}: {grounds(analysis, say)}"
+    source = analysis.trace.source
+    lines = sites_by_line(analysis.profile)
+    by_tone = {wanted: {at: sites for at, sites in lines.items() if tone(sites) is wanted} for wanted in Tone}
+    for location in sorted(by_tone[Tone.BAD], key=lambda location: -_wasted(lines[location])):
+        yield from _conflicting_line(source, location, lines[location], say)
+    yield from _other_lines(source, by_tone[Tone.UNKNOWN], say("kernel.heading-uncounted"), say)
+    yield from _other_lines(source, by_tone[Tone.GOOD], say("kernel.heading-free"), say)
+    yield from _fixes(analysis, say)
+    yield from _notes(analysis, say, verbose)
+
+
+def _wasted(sites: Sequence[SiteCost]) -> int:
+    return sum(cost.conflicts for cost in sites)
+
+
+def _code(source: SourceText, location: Location) -> str:
+    return printable(source.lines(location.file)[location.line - 1])
+
+
+def _place(location: Location) -> str:
+    return f"{printable(location.file)}:{location.line}"
+
+
+def _labels(sites: Sequence[SiteCost], say: Words) -> str:
+    groups = labelled_groups(sites, say)
+    return "◀ " + "; ".join(click.style(label, fg=_COLOURS[tone(group)]) for label, group in groups)
+
+
+def _conflicting_line(
+    source: SourceText, location: Location, sites: Sequence[SiteCost], say: Words
+) -> Iterator[str]:
+    yield ""
+    yield click.style(say("kernel.wasted", place=_place(location), count=_wasted(sites)), bold=True)
+    for near in with_context(location, source):
+        code = f"{near.line:>5}  {_code(source, near)}"
+        if near != location:
+            yield code.rstrip()
+            continue
+        yield f"{code}  {_labels(sites, say)}"
+        for _, group in labelled_groups(sites, say):
+            if why := collision_text(group[0], say):
+                yield click.style(
+                    f"{_INDENT}└ {op_text(group[0], say)}: {why} {totals_text(group, say)}", fg="red"
+                )
+                yield from _call_paths(source, group, say)
+
+
+def _call_paths(source: SourceText, sites: Sequence[SiteCost], say: Words) -> Iterator[str]:
+    """From the line's own call down to each access."""
+    locations = dict.fromkeys(cost.site.location for cost in sites if cost.site.location.called_from)
+    for location in locations:
+        path = " → ".join(map(_place, [*reversed(location.called_from[:-1]), location]))
+        yield f"{_INDENT}  {say('kernel.through', path=path)} {_code(source, location).strip()}"
+
+
+def _other_lines(
+    source: SourceText, lines: Mapping[Location, list[SiteCost]], heading: str, say: Words
+) -> Iterator[str]:
+    if lines:
+        yield ""
+        yield click.style(heading, bold=True)
+    file = source.main
+    for location, sites in lines.items():
+        if location.file != file:
+            file = location.file
+            yield f"{'⋮':>5}  {printable(file)}"
+        yield f"{location.line:>5}  {_code(source, location).strip()}  {_labels(sites, say)}"
+
+
+def _fixes(analysis: "KernelAnalysis", say: Words) -> Iterator[str]:
+    for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts):
+        for fix in analysis.fixes[buffer].fixes:
+            yield ""
+            yield f"{click.style(fixes.fix_name(buffer, fix, say), bold=True)}: {fixes.fix_gain(buffer, fix, say)}"
+            yield from (f"{number or '':>5} {sign} {text}" for sign, number, text in fixes.changed_lines(fix))
+        if explanation := fixes.explanation(analysis, buffer, say):
+            yield ""
+            yield explanation
+    if analysis.best_fixes:
+        yield ""
+        yield say("kernel.apply")
+
+
+def _notes(analysis: "KernelAnalysis", say: Words, verbose: bool) -> Iterator[str]:
+    if not analysis.diagnostics:
+        return
+    wording = Wording(say, analysis.from_example)
+    shown = analysis.diagnostics if verbose else significant(analysis)
+    yield ""
+    for code, text in grouped_notes(shown, analysis.files.main, wording):
+        yield f"Note ({code}): {text}"
+    folded = [diagnostic for diagnostic in analysis.diagnostics if diagnostic not in shown]
+    if folded:
+        count = len([*grouped_notes(folded, analysis.files.main, wording)])
+        codes = ", ".join(dict.fromkeys(diagnostic.kind.code for diagnostic in folded))
+        yield say("kernel.folded", count=count, codes=codes)

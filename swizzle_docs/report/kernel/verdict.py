@@ -1,0 +1,63 @@
+"""The answer in a few sentences."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ...data.words import Words
+from ...trace import DiagnosticKind, KernelProfile, SiteCost
+from .notes import significant
+from .sites import place_facts
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+_ASSUMPTIONS = (DiagnosticKind.UNDECIDED_BRANCH, DiagnosticKind.UNKNOWN_TRIP_COUNT, DiagnosticKind.UNSEEN_FUNCTION)
+
+
+def grounds(analysis: "KernelAnalysis", say: Words) -> str:
+    block = re.sub(r"( × 1)+$", "", " × ".join(map(str, analysis.trace.block)))
+    return say("kernel.predicted", gpu=analysis.gpu.label, block=block)
+
+
+def worst_site(profile: KernelProfile) -> SiteCost | None:
+    """Among equals, one that no compiler can mend by merging."""
+    mergeable = {part for buffer in profile.buffers for merged in buffer.merged for part in merged.parts}
+
+    def severity(cost: SiteCost) -> tuple[int, bool, int]:
+        return cost.warps.cost.way if cost.warps else 0, cost.site not in mergeable, cost.conflicts
+
+    return max((cost for cost in profile.sites if cost.warps), key=severity, default=None)
+
+
+def verdict(analysis: "KernelAnalysis", say: Words, brief: bool = False) -> str:
+    """A partial answer says so first. `brief` is for a gallery's card."""
+    profile = analysis.profile
+    prefix = "kernel.card-" if brief else "kernel."
+    worst = worst_site(profile)
+    sentences = [say(f"{prefix}partial")] if profile.partial else []
+    if worst and profile.conflicts:
+        sentences += _on_conflicts(analysis, worst, say, prefix)
+    elif worst:
+        sentences.append(say(f"{prefix}free-so-far" if profile.partial else f"{prefix}free"))
+    else:
+        sentences.append(say(f"{prefix}uncounted" if profile.partial else f"{prefix}nothing"))
+    if not brief and not profile.partial and any(each.kind in _ASSUMPTIONS for each in significant(analysis)):
+        sentences.append(say("kernel.assumed"))
+    return say.join(sentences)
+
+
+def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefix: str) -> list[str]:
+    assert worst.warps
+    profile = analysis.profile
+    conflict = say(
+        f"{prefix}conflict",
+        **place_facts(worst.site.location.outermost, analysis.files.main),
+        way=worst.warps.cost.way,
+        array=worst.buffer_name,
+        total=profile.total,
+        least=profile.total - profile.conflicts,
+    )
+    after = analysis.fixed.profile if analysis.best_fixes else profile
+    if after.total == profile.total:
+        return [conflict]
+    return [conflict, say(f"{prefix}cured", before=profile.total, total=after.total, free=after.conflict_free)]

@@ -1,0 +1,138 @@
+"""The solver, on a buffer's real addresses. A front end decides which of the layouts it can write down."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine import IDLE, DType, Hardware, Ints, Tile, Xor, log2
+from ..engine.basics import ceil_div
+from ..engine.cost import count
+from ..engine.solve import padding
+from ..engine.solve.linear import best_xor
+from ..engine.solve.pricing import Demand, Search, demand, total_under
+from ..engine.solve.triples import candidates
+from .profile import BufferCost
+from .warps import WarpAccesses
+
+_BYTE = DType("char", 8)
+_MOST_GROWTH = 0.5  # padding may add at most this share to a buffer
+
+
+@dataclass(frozen=True)
+class ByteLayout:
+    """Where each byte of a buffer goes: first its rows change their pitch, and then an XOR acts."""
+
+    pitch: int = 1
+    extra: int = 0  # bytes added to each row, or taken from it if negative
+    xor: Xor | None = None
+
+    def __call__(self, offsets: Ints) -> Ints:
+        padded = offsets + offsets // self.pitch * self.extra
+        return self.xor(padded) if self.xor else padded
+
+
+class Proposal(NamedTuple):
+    layout: ByteLayout
+    total: int  # wavefronts, with accesses merged where a compiler may merge them
+
+
+class Outcome(NamedTuple):
+    """What a buffer's counted accesses cost under a layout: as written, and if a compiler merges all that it may."""
+
+    total: int
+    conflicts: int
+    merged_total: int
+    merged_conflicts: int
+
+
+def _moved(buffer: BufferCost, warps: WarpAccesses, layout: ByteLayout) -> Ints:
+    return np.where(warps.addresses == IDLE, IDLE, layout(warps.addresses - buffer.buffer.base))
+
+
+def outcome_of(buffer: BufferCost, layout: ByteLayout) -> Outcome:
+    def total_and_conflicts(accesses: list[WarpAccesses]) -> tuple[int, int]:
+        costs = [(count(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in accesses]
+        total = sum(int(cost.each @ counts) for cost, counts in costs)
+        return total, total - sum(int(cost.each_ideal @ counts) for cost, counts in costs)
+
+    return Outcome(*total_and_conflicts(buffer.as_written), *total_and_conflicts(buffer.as_merged))
+
+
+def _demands(buffer: BufferCost, layout: ByteLayout) -> list[Demand]:
+    return [
+        demand(warps.rule, warps.rule.width, _moved(buffer, warps, layout), warps.counts)
+        for warps in buffer.as_merged
+    ]
+
+
+def swizzles(
+    buffer: BufferCost, gpu: Hardware, vector_bytes: int, extent: int, before: ByteLayout
+) -> Iterator[Proposal]:
+    """The XORs that gain something once `before` has acted, best first. A CuTe triple wins a tie.
+
+    Each keeps aligned runs of `vector_bytes` whole, and keeps every byte below `extent`.
+    """
+    tile = Tile(_BYTE, 1, extent, extent)
+    demands = _demands(buffer, before)
+    search = Search(tile, demands)
+    unit = max(vector_bytes, *(warps.rule.unit for warps in buffer.as_merged))
+
+    def is_legal(xor: Xor) -> bool:
+        keeps_vectors = (xor.changed | xor.read) % unit == 0
+        period = 1 << xor.changed.bit_length()
+        return bool(xor.terms) and keeps_vectors and period <= gpu.line and extent % period == 0
+
+    legal = sorted(filter(is_legal, (triple.xor() for triple in candidates(extent))), key=search.total)
+    if not legal or search.total(legal[0]) > search.ideal:
+        general = best_xor(search, changing=log2(gpu.line))
+        if general and is_legal(general):
+            legal = sorted([*legal, general], key=search.total)
+    for xor in legal:
+        total = total_under(tile, demands, xor)
+        if total >= buffer.merged_total:
+            return
+        layout = ByteLayout(before.pitch, before.extra, xor)
+        if _does_no_harm_unmerged(buffer, layout):
+            yield Proposal(layout, total)
+
+
+def paddings(
+    buffer: BufferCost, gpu: Hardware, pitch: int, step: int, is_allowed: Callable[[int], bool]
+) -> Iterator[Proposal]:
+    """The paddings of each row that gain something, best first: multiples of `step` bytes that are allowed."""
+    tile = Tile(_BYTE, ceil_div(buffer.extent, pitch), pitch, pitch)
+    demands = _demands(buffer, ByteLayout())
+    widest = max(warps.rule.width for warps in buffer.as_merged)
+    most = min(gpu.line, int(pitch * _MOST_GROWTH))
+    choices = [
+        extra
+        for extra in range(step, most + 1, step)
+        if extra % widest == 0 and pitch % widest == 0 and is_allowed(extra)
+    ]
+    ranked = padding.ranked(tile, demands, choices)  # by a sample
+    if least_conflict_free := padding.least_padding(tile, demands, choices):
+        ranked.insert(0, least_conflict_free)
+    for extra in dict.fromkeys(ranked):
+        layout = ByteLayout(pitch, extra)
+        total = total_under(tile, demands, layout)
+        if total >= buffer.merged_total:
+            return
+        if _does_no_harm_unmerged(buffer, layout):
+            yield Proposal(layout, total)
+
+
+def _does_no_harm_unmerged(buffer: BufferCost, layout: ByteLayout) -> bool:
+    """The compiler may merge nothing after all."""
+    return not buffer.merged or outcome_of(buffer, layout).total <= buffer.total
+
+
+def xor_expression(xor: Xor, unit: int, index: str) -> str:
+    """An XOR of byte offsets, as C on an index that counts `unit` bytes: `i ^ ((i >> 5) & 31)`."""
+    terms = [index]
+    for shift, mask in sorted(xor.terms):
+        moved = f"{index} >> {shift}" if shift >= 0 else f"{index} << {-shift}"
+        target = mask >> shift if shift >= 0 else mask << -shift
+        terms.append(f"(({moved}) & {target // unit})")
+    return " ^ ".join(terms)

@@ -1,0 +1,157 @@
+"""When a cure is offered and when it is not. test_host.py holds the cures' results against g++."""
+
+import pytest
+
+from swizzle_docs import ExampleError, analyze
+from swizzle_docs.report.record import to_json
+from tests.frontends.host import read
+from tests.helpers import run, tool
+
+TRANSPOSE = """\
+{before}
+__global__ void k(float* g, int n) {{
+  __shared__ float {declared};
+  const int x = threadIdx.x, y = threadIdx.y;
+  {store} = g[x];
+  __syncthreads();
+  g[x] = {load};
+  {after}
+}}"""
+USUAL = {"before": "", "declared": "tile[32][32]", "store": "tile[y][x]", "load": "tile[x][y]", "after": ""}
+AT = {"before": "__device__ float at(float* p, int i) { return p[i]; }"}
+FLAT = {"declared": "tile[1024]", "store": "tile[y * 32 + x]", "load": "tile[x * 32 + y]"}
+
+
+def transpose(**changes):
+    return TRANSPOSE.format(**USUAL | changes)
+
+
+def kinds(tmp_path, source, **keys):
+    arrays = to_json(read(tmp_path, source, **{"block": [32, 32]} | keys))["arrays"]
+    return [cure["kind"] for cure in arrays[0]["cures"]]
+
+
+def test_the_cures_of_a_transpose(tmp_path):
+    analysis = read(tmp_path, transpose(), block=[32, 32])
+    assert to_json(analysis)["arrays"][0]["cures"] == [
+        {"kind": "swizzle", "lines": [5, 7], "total": 64, "conflict_free": True, "extra_bytes": 0},
+        {"kind": "padding", "lines": [3], "total": 64, "conflict_free": True, "extra_bytes": 128},
+    ]
+    swizzled, padded = (
+        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
+    )
+    assert swizzled == transpose(store="tile[y][x ^ y]", load="tile[x][y ^ x]")
+    assert padded == transpose(declared="tile[32][33]")
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        (FLAT, ["swizzle"]),
+        ({"declared": "tile[32][48]"}, ["padding"]),
+        ({"declared": "tile[384][32]"}, ["swizzle"]),  # padding would pass 48 KiB
+        ({"after": "if (x < n) g[x] = tile[y][x];"}, ["swizzle", "padding"]),
+        ({"after": "float* p = tile[y]; g[x] = p[x];"}, ["padding"]),
+        ({"after": "g[x] = (&tile[0][0])[y * 32 + x];"}, ["swizzle"]),
+        ({"after": "\n#if 0\n tile[y][x] = 0;\n#endif"}, []),
+        ({"after": "float* p = tile[0];\n#if 0\n p[x] = 0;\n#endif"}, []),
+        ({"after": "\n#if 0\n g[x] = 0;\n#endif"}, ["swizzle", "padding"]),
+        ({"before": "#if 1\n#define M\n#else\n#define M tile[y][x] = 0\n#endif", "after": "M;"}, []),
+        ({"after": "int r = 0; g[x] = tile[r++][x];"}, ["padding"]),
+        ({"after": "g[x] = tile[y][int(g[0])];"}, []),
+        ({"after": "unseen(&tile[0][0]);"}, []),
+        ({"after": "if (blockIdx.x) unseen(tile);"}, []),
+        ({"after": "g[sizeof(tile)] = 0;"}, []),
+        ({"after": "g[&tile[y][x] - &tile[0][0]] = 0;"}, []),
+        ({"after": "goto end; end: ;"}, []),
+        ({"after": "g[x] = tile[32][x];"}, []),
+        # A function's subscript may serve global memory too, or another kernel.
+        (FLAT | AT | {"after": "at(tile, x);"}, ["swizzle"]),
+        (FLAT | AT | {"after": "at(tile, x); at(g, x);"}, []),
+        (FLAT | {"before": AT["before"] + "__global__ void other() {}", "after": "at(tile, x);"}, ["swizzle"]),
+        (FLAT | {"before": AT["before"] + "void host(float* p) { at(p, 0); }", "after": "at(tile, x);"}, []),
+        (FLAT | {"before": "#define M(a) a[x]\nvoid f(int* p, int x) { M(p); }", "after": "M(tile) = 0;"}, []),
+        (FLAT | {"before": f"#if 1\n{AT['before']}\n#else\n{AT['before']}\n#endif", "after": "at(tile, x);"}, []),
+        # Another block, or another argument, moves these pointers off the start of the array.
+        (FLAT | {"after": "float* p = tile + blockIdx.x; g[x] = p[x];"}, []),
+        (FLAT | {"after": "float* p = tile + n; g[x] = p[x];"}, []),
+        (FLAT | {"after": "g[x] = tile[blockIdx.x + n + x];"}, ["swizzle"]),
+        ({"after": "g[x] = (&tile[0][0])[blockIdx.x * 32 + x];"}, ["swizzle"]),
+    ],
+)  # fmt: skip
+def test_a_cure_needs_every_use_understood(tmp_path, changes, expected):
+    assert kinds(tmp_path, transpose(**changes), entry="k", let={"n": 0}) == expected
+
+
+def test_a_swizzle_reaches_uses_that_this_block_does_not(tmp_path):
+    analysis = read(tmp_path, transpose(after="if (blockIdx.x == 3) tile[y][x] = 0;"), block=[32, 32])
+    assert "== 3) tile[y][x ^ y] = 0;" in "".join(analysis.changed_lines(analysis.best))
+
+
+@pytest.mark.parametrize("use", ["*(float4*)&tile[y][x / 4 * 4] = {};", "((float4*)&tile[y][x / 4 * 4])->y = 0;"])
+def test_a_vector_that_only_another_block_uses_stays_whole(tmp_path, use):
+    analysis = read(tmp_path, transpose(after=f"if (blockIdx.x) {use}"), block=[32, 32])
+    swizzled, padded = (
+        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
+    )
+    assert ("tile[y][x ^ ((y & 7) << 2)]" in swizzled, "tile[32][36]" in padded) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "before", ["/* Launch as\n\n k<<<1, 32>>>(g);\n*/", "// a;\n// b", "#if 1\n__launch_bounds__(1024)\n#endif"]
+)
+def test_a_new_function_goes_above_what_belongs_to_the_kernel(tmp_path, before):
+    source = transpose(**FLAT, before=before).replace(
+        "__shared__ float tile[1024]", "extern __shared__ float tile[]"
+    )
+    analysis = read(tmp_path, source, block=[32, 32])
+    first, _, rest = "".join(analysis.changed_lines(analysis.best)).partition("\n\n")
+    assert (first.endswith("allocate a multiple of 128 bytes"), rest.startswith(before)) == (True, True)
+
+
+def test_runs_that_the_compiler_may_merge_stay_whole(tmp_path):
+    runs = "tile[x][0] + tile[x][1] + tile[x][2] + tile[x][3]"
+    analysis = read(tmp_path, transpose(load=runs), block=[32, 32])
+    (note,) = to_json(analysis)["notes"]
+    assert (note["code"], note["line"]) == ("may-merge", 7)
+    assert "16 bytes. The worst would then take 32 wavefronts, ideal 4" in note["message"]
+    swizzled, padded = (
+        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
+    )
+    assert "tile[y][x ^ ((y & 7) << 2)]" in swizzled
+    assert "tile[32][36]" in padded
+    for unmerged in (
+        transpose(load=runs).replace("__shared__", "volatile __shared__"),
+        transpose(load=runs[13:36]),
+    ):
+        assert to_json(read(tmp_path, unmerged, block=[32, 32]))["notes"] == []
+
+
+def test_a_conflict_that_merging_removes_gets_no_patch(tmp_path):
+    source = transpose(**FLAT | {"load": " + ".join(f"tile[4 * x + {n}]" for n in range(4))})
+    (tmp_path / "k.cu").write_text(source)
+    with pytest.raises(ExampleError, match="if the compiler merges"):
+        analyze({"kernel": str(tmp_path / "k.cu"), "block": [32, 32]}).export("patch")
+
+
+@pytest.mark.parametrize("changes", [{}, FLAT], ids=["rows", "flat"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\r\n").replace("  ", "\t").encode("utf-8-sig"),
+        lambda text: text.replace(";\n", ";  // 转置 ??)\n").encode("gbk"),
+        lambda text: text.replace("  g[x]", "  /* 读 \u2028 */ g[x]").encode(),
+    ],
+    ids=["plain", "windows", "gbk", "chinese"],
+)
+def test_git_applies_the_patch_however_the_file_was_saved(tmp_path, monkeypatch, saved, changes):
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / "my kernel.cu").write_bytes(before := saved(transpose(**changes)))
+    example = {"kernel": path.name, "block": [32, 32]}
+    (tmp_path / "cure").write_bytes(analyze(example).export("patch").encode("utf-8", "surrogateescape"))
+    run(tool("git"), "apply", "cure")
+    assert (analyze(example).wavefronts, analyze(example).export("patch")) == ([1, 1], "")
+    assert len({line.endswith(b"\r") for line in path.read_bytes().split(b"\n")[:-1]}) == 1
+    run(tool("git"), "apply", "--reverse", "cure")
+    assert path.read_bytes() == before
