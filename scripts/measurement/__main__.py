@@ -1,34 +1,90 @@
 import argparse
+import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from . import atlas, program
 from .cases import cases
-from .program import source, table
+from .job import COMPILE, Job, MeasurementError, Report, Results
 
-parser = argparse.ArgumentParser("scripts/measure", description="Predicted beside measured, on an NVIDIA GPU.")
-parser.add_argument("--all", action="store_true", help="list the seeded cases that agree too")
-options = parser.parse_args()
-nvcc = shutil.which("nvcc") or sys.exit(
-    "nvcc is missing. Install the CUDA toolkit, or put its bin folder on PATH."
-)
-arch = "native" if shutil.which("nvidia-smi") else "sm_90"  # the first to have every instruction
-chosen = cases()
-with TemporaryDirectory() as folder:
-    Path(folder, "measure.cu").write_text(source(chosen), "utf-8")
-    if subprocess.run(
-        [nvcc, "-O2", "-std=c++17", f"-arch={arch}", "measure.cu", "-o", "measure"], cwd=folder
-    ).returncode:
-        sys.exit("nvcc could not build the program; its message is above.")
-    print(f"Compiled {len(chosen)} cases for -arch={arch}.", flush=True)
-    done = subprocess.run([Path(folder, "measure")], capture_output=True, text=True)
-if done.returncode and not done.stdout:
-    print(f"The program did not run, so nothing was measured. It found no usable GPU: {done.stderr.strip()}")
-    sys.exit()
-if done.returncode:
-    sys.exit(f"The program failed on {done.stdout.splitlines()[0]}: {done.stderr.strip()}")
-report, agrees = table(chosen, done.stdout, options.all)
-print(report)
-sys.exit(not agrees)
+RECORDS = Path(__file__).parents[2] / "swizzle_docs" / "data" / "measured"
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("scripts/measure", description="Predicted beside measured, on an NVIDIA GPU.")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--all", action="store_true", help="list the seeded cases that agree too")
+    what.add_argument("--atlas", action="store_true", help="time the atlas's kernels, as written and patched")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--write", type=Path, metavar="FOLDER", help="only write the program and its run.sh")
+    where.add_argument("--read", type=Path, metavar="FOLDER", help="report on the results that run.sh left there")
+    parser.add_argument("--record", action="store_true", help="replace the figures that the site publishes")
+    options = parser.parse_args()
+    if options.write and options.record:
+        parser.error("--write measures nothing, so --record goes with --read")
+    return options
+
+
+def run_here(job: Job) -> Results | None:
+    """None where there is no GPU, and the program could only be compiled."""
+    if not shutil.which("nvcc"):
+        raise MeasurementError("nvcc is missing. Install the CUDA toolkit, or put its bin folder on PATH.")
+    has_gpu = shutil.which("nvidia-smi")
+    # sm_90 is the first to have every instruction.
+    command = ["sh", "run.sh"] if has_gpu else [*COMPILE.split(), "-arch=sm_90", "measure.cu", "-o", "measure"]
+    with TemporaryDirectory() as folder:
+        job.write(Path(folder))
+        if subprocess.run(command, cwd=folder).returncode:
+            raise MeasurementError("The program could not be built or run; its message is above.")
+        return job.read(Path(folder)) if has_gpu else None
+
+
+def record(path: Path, results: Results, report: Report) -> None:
+    if not report.passed:
+        raise MeasurementError("Nothing was recorded, since the run did not pass.")
+    if not results.counters:
+        raise MeasurementError("Nothing was recorded, since the site shows Nsight Compute's counters too.")
+    heading = {"gpu": results.gpu, "cuda": results.cuda}
+    # A row to a line keeps the file short, and its changes readable.
+    rows = ",\n".join(f"  {json.dumps(row)}" for row in report.rows)
+    path.write_text(f'{{"run": {json.dumps(heading)},\n"rows": [\n{rows}\n]}}\n', "utf-8", newline="\n")
+    print(f"Recorded in {path}.")
+
+
+def main(options: argparse.Namespace) -> bool:
+    """Whether nothing failed."""
+    judge: Callable[[Results], Report]
+    if options.atlas:
+        kernels = atlas.kernels()
+        job, judge = atlas.job(kernels), partial(atlas.report, kernels)
+        name, contents = "atlas", f"{len(kernels)} kernels"
+    else:
+        chosen = cases()
+        job, judge = program.job(chosen), partial(program.report, chosen, everything=options.all)
+        name, contents = "model", f"{len(chosen)} cases"
+
+    if options.write:
+        job.write(options.write)
+        print(f"Wrote {contents}. On the machine with the GPU, run: sh {options.write / 'run.sh'}")
+        return True
+    results = job.read(options.read) if options.read else run_here(job)
+    if results is None:
+        print(f"Compiled {contents}. There is no GPU here: the program did not run, so nothing was measured.")
+        return not options.record
+    report = judge(results)
+    print(report.text)
+    if options.record:
+        record(RECORDS / f"{name}.json", results, report)
+    return report.passed
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(not main(parse()))
+    except MeasurementError as error:
+        sys.exit(str(error))

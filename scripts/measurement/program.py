@@ -2,13 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from swizzle_docs.export import TEMPLATES
 from swizzle_docs.export.bench import instruction_type
 from swizzle_docs.notation.names import operation
 
 from .cases import SPAN, Case
+from .job import Job, MeasurementError, Report, Results
+
+WAVEFRONTS = "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"
+AGREES, DIFFERS = "agrees", "DIFFERS"
+_HEADING = 3  # lines that the program prints before its cases
 
 _MAIN = """
 // Prints the wavefronts, or -1 where this GPU lacks the instruction.
@@ -22,47 +28,109 @@ const struct { void (*time)(Clock, const int*); int addresses[32]; } kCases[] = 
 %s
 };
 
-int main() {
+int main(int argc, char**) {
+  if (argc > 1) warm_ups = 0;  // under the profiler, which then sees one launch for each case
   const Clock clock = calibrate();
+  // With every lane idle, the counter shows what a launch costs apart from its instruction.
+  std::vector<Trial> idle(1);
+  for (int& address : idle[0].address) address = -1;
+  launch<Load<4>>(idle[0]);
+  std::printf("each case issues %%d instructions\\n", kWarps * kRounds * kUnroll);
   for (const auto& each : kCases) each.time(clock, each.addresses);
 }
 """
 
 
-def source(cases: Sequence[Case]) -> str:
+class Reading(NamedTuple):
+    wavefronts: float | None
+    verdict: str
+
+    def __str__(self) -> str:
+        shown = "-" if self.wavefronts is None else f"{self.wavefronts:.2f}"
+        return f"{shown:>8}  {self.verdict:<18}"
+
+
+class Outcome(NamedTuple):
+    case: Case
+    predicted: int
+    clock: Reading
+    counter: Reading
+
+
+def job(cases: Sequence[Case]) -> Job:
     rows = []
     for case in cases:
         addresses = ", ".join(str(-1 if address is None else address) for address in case.addresses)
         rows.append(f"  {{time_case<{instruction_type(operation(case.op), case.width)}>, {{{addresses}}}}},")
     harness = (TEMPLATES / "harness.txt").read_text("utf-8")
-    return f"constexpr int kShared = {SPAN + 1024};\n{harness}" + _MAIN % "\n".join(rows)
+    source = f"constexpr int kShared = {SPAN + 1024};\n{harness}" + _MAIN % "\n".join(rows)
+    return Job(source, [WAVEFRONTS])
 
 
-def table(cases: Sequence[Case], output: str, everything: bool = False) -> tuple[str, bool]:
-    """The report, and whether no count differs. Seeded cases are listed only where they do not agree."""
-    gpu, calibration, *counts = output.splitlines()
-    floor = float(re.findall(r"[\d.]+", calibration)[-1])
-    lines = [f"Measured on {gpu}", calibration, "", f"{'case':<44}{'instruction':<26}predicted  measured"]
-    tally: dict[str, Counter[str]] = {case.group: Counter() for case in cases}
-    for case, measured in zip(cases, map(float, counts), strict=True):
+def report(cases: Sequence[Case], results: Results, everything: bool = False) -> Report:
+    """It passes if no count differs. Seeded cases are listed only where they do not agree."""
+    outcomes = _outcomes(cases, results)
+    gpu, calibration, *_ = results.output.splitlines()
+    lines = [f"Measured on {gpu}, with CUDA {results.cuda}", calibration, ""]
+    lines.append(f"{'case':<44}{'instruction':<26}predicted{'clock':>8}{'':<21}counter")
+    for each in outcomes:
+        if everything or each.case.group != "seeded" or DIFFERS in (each.clock.verdict, each.counter.verdict):
+            name, instruction = f"{each.case.group}: {each.case.name}", f"{each.case.op}, {each.case.width} B"
+            lines.append(f"{name:<44}{instruction:<26}{each.predicted:>9}{each.clock}{each.counter}".rstrip())
+
+    lines.append("")
+    rows = []
+    for group in dict.fromkeys(case.group for case in cases):
+        members = [each for each in outcomes if each.case.group == group]
+        row: dict[str, Any] = {"group": group}
+        for method in ("clock", "counter"):
+            tally = Counter(getattr(each, method).verdict for each in members)
+            lines.append(f"{group}, by the {method}: " + "; ".join(f"{n} {says}" for says, n in tally.items()))
+            row[method] = {"agree": tally[AGREES], "judged": tally[AGREES] + tally[DIFFERS]}
+        row["wavefronts"] = [each.counter.wavefronts and round(each.counter.wavefronts) for each in members]
+        rows.append(row)
+    # Timing is indirect, so the counter has the last word where there is one.
+    deciding = [each.counter if results.counters else each.clock for each in outcomes]
+    return Report("\n".join(lines), all(each.verdict != DIFFERS for each in deciding), rows)
+
+
+def _outcomes(cases: Sequence[Case], results: Results) -> list[Outcome]:
+    lines = results.output.splitlines()
+    if len(lines) != _HEADING + len(cases):
+        raise MeasurementError("The program stopped before it had run every case.")
+    floor = float(re.findall(r"[\d.]+", lines[1])[-1])
+    instructions = int(re.findall(r"\d+", lines[2])[0])
+    times = [float(line) for line in lines[_HEADING:]]
+
+    counts: Iterator[float] = iter(())
+    if results.counters:
+        # Two launches calibrate, one is idle, and then each case that this GPU can run has one.
+        totals = [launch[WAVEFRONTS] for launch in results.counters[2:]]
+        if len(totals) != 1 + sum(time >= 0 for time in times):
+            raise MeasurementError("The profiler stopped before it had seen every case.")
+        counts = ((total - totals[0]) / instructions for total in totals[1:])
+
+    outcomes = []
+    for case, time in zip(cases, times, strict=True):
         predicted = case.analysed().wavefronts[0]
-        verdict = _verdict(case, predicted, measured, floor)
-        tally[case.group][verdict] += 1
-        if everything or case.group != "seeded" or verdict == "DIFFERS":
-            name, shown = f"{case.group}: {case.name}", "-" if measured < 0 else f"{measured:.2f}"
-            lines.append(f"{name:<44}{f'{case.op}, {case.width} B':<26}{predicted:>9}{shown:>10}  {verdict}")
-    summary = [
-        f"{group}: " + "; ".join(f"{n} {verdict}" for verdict, n in each.items()) for group, each in tally.items()
-    ]
-    return "\n".join([*lines, "", *summary]), not any(each["DIFFERS"] for each in tally.values())
+        if time < 0:
+            clock = counter = Reading(None, "not on this GPU")
+        else:
+            clock, counter = _by_clock(case, predicted, time, floor), _by_counter(predicted, next(counts, None))
+        outcomes.append(Outcome(case, predicted, clock, counter))
+    return outcomes
 
 
-def _verdict(case: Case, predicted: int, measured: float, floor: float) -> str:
-    if measured < 0:
-        return "not on this GPU"
+def _by_clock(case: Case, predicted: int, measured: float, floor: float) -> Reading:
     if predicted + 0.5 <= floor and measured < floor + 0.5:
-        return "too quick to tell"
+        return Reading(measured, "too quick to tell")
     if abs(measured - predicted) < max(0.5, predicted / 40):
-        return "agrees"
+        return Reading(measured, AGREES)
     # The time of cp.async includes reading its source.
-    return "upper bound only" if case.op == "cp.async" and measured > predicted else "DIFFERS"
+    return Reading(measured, "upper bound only" if case.op == "cp.async" and measured > predicted else DIFFERS)
+
+
+def _by_counter(predicted: int, measured: float | None) -> Reading:
+    if measured is None:
+        return Reading(None, "not read")
+    return Reading(measured, AGREES if abs(measured - predicted) < 0.1 else DIFFERS)

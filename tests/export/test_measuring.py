@@ -1,5 +1,6 @@
 """The benchmark's and scripts/measure's host code, on a simulated GPU. Their kernels are only compiled."""
 
+import json
 import re
 import shutil
 import sys
@@ -8,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from scripts.measurement import cases, program
+from scripts.measurement import atlas, cases, program
+from scripts.measurement.__main__ import record
+from scripts.measurement.job import MeasurementError, Results
 from swizzle_docs import analyze
 from swizzle_docs.data import table
-from tests.helpers import EXAMPLES, ROOT, run, tool
+from tests.helpers import EXAMPLES, ROOT, run, tool, write
 
 
 def simulated(folder, source, check=True):
@@ -57,22 +60,94 @@ def test_measure_covers_every_assumed_rule():
 def test_measure_finds_where_a_gpu_departs_from_the_model(tmp_path):
     """The simulated GPU never merges a load's phases, and has no stmatrix."""
     chosen = cases.cases()[:250]
-    report, agrees = program.table(chosen, simulated(tmp_path, program.source(chosen)))
-    assert (report.splitlines()[0], agrees) == ("Measured on Simulated, compute capability 8.0", False)
+    report, passed, _ = program.report(chosen, Results("1.2", simulated(tmp_path, program.job(chosen).source), []))
+    assert report.startswith("Measured on Simulated, compute capability 8.0, with CUDA 1.2")
+    assert not passed
     assert re.search(r"zhihu-64-linear +load, 8 B +2 +2.00  agrees", report)
     assert re.search(r"zhihu-64-pairs +load, 8 B +1 +2.00  DIFFERS", report)
     assert re.search(r"stride 8 +stmatrix.x2, 16 B +16 +-  not on this GPU", report)
     assert set(re.findall(r"(\S+, \d+) B .*  DIFFERS", report)) == {"load, 8", "load, 16"}
 
 
+# Predicted to take 1 and 2 wavefronts, on a GPU where nothing takes less than the time of 2.
+QUICK = [case for name in ("kobzol-offset1", "zhihu-64-linear") for case in cases.cases() if case.name == name]
+PRINTED = """G, compute capability 9.0
+calibration: 1.00 cycles, reads as 2.00
+each case issues 1000 instructions
+2.0
+2.0"""
+
+
+def results_in(folder, job, output, launches):
+    """What run.sh leaves, with the profiler's CSV as it writes it."""
+    rows = [["ID", *job.metrics], ["", *("" for _ in job.metrics)]]
+    rows += [[number, *(f"{value:,}" for value in values)] for number, values in enumerate(launches)]
+    counters = "==PROF== Connected\n" + "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    build = f"program {job.digest}\nCuda compilation tools, release 12.8, V12.8.61"
+    return write(folder, {"build.txt": build, "output.txt": output, "counters.csv": counters})
+
+
 def test_a_count_below_the_floor_is_no_evidence():
-    chosen = [case for case in cases.cases() if case.name in ("kobzol-offset1", "zhihu-64-linear")]
-    report, agrees = program.table(chosen, "G\ncalibration: 1.00 cycles, reads as 2.00\n2.0\n2.0")
-    assert (report.splitlines()[-1], agrees) == ("published: 1 agrees; 1 too quick to tell", True)
+    report = program.report(QUICK, Results("1.2", PRINTED, []))
+    assert "published, by the clock: 1 too quick to tell; 1 agrees" in report.text
+    assert report.passed
 
 
-def test_measure_compiles_and_says_whether_it_ran():
+@pytest.mark.parametrize(("total", "passed", "wavefronts"), [(1500, True, [1, 2]), (2500, False, [2, 2])])
+def test_the_counter_settles_it_less_what_an_idle_launch_costs(tmp_path, total, passed, wavefronts):
+    job = program.job(QUICK)
+    results = job.read(results_in(tmp_path, job, PRINTED, [[1500], [32500], [500], [total], [2500]]))
+    report = program.report(QUICK, results)
+    assert (results.gpu, results.cuda) == ("G", "12.8")
+    assert (report.passed, report.rows[0]["wavefronts"]) == (passed, wavefronts)
+
+
+def test_results_that_are_missing_cut_short_or_of_another_program_are_refused(tmp_path):
+    job = program.job(QUICK)
+    with pytest.raises(MeasurementError, match="is missing"):
+        job.read(tmp_path)
+    results = job.read(results_in(tmp_path, job, PRINTED, [[1500], [32500], [500], [1500]]))
+    with pytest.raises(MeasurementError, match="profiler stopped"):
+        program.report(QUICK, results)
+    with pytest.raises(MeasurementError, match="program stopped"):
+        program.report(QUICK, results._replace(output=PRINTED.removesuffix("\n2.0")))
+    with pytest.raises(MeasurementError, match="another program"):
+        program.job(QUICK[:1]).read(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def kernels():
+    return {kernel.example: kernel for kernel in atlas.kernels()}
+
+
+def test_the_atlas_has_every_cuda_kernel_and_its_patch(kernels):
+    assert set(kernels) == {path.stem for path in EXAMPLES.glob("kernel-*.yaml")} - {"kernel-mfma"}
+    before, after = kernels["kernel-transpose"].versions
+    assert (before.conflicts, after.conflicts) == (32 * 31, 0)
+    assert before.source == (EXAMPLES / "transpose.cu").read_text("utf-8") != after.source
+    assert len(kernels["kernel-reduce-folded"].versions) == 1
+
+
+@pytest.mark.parametrize("verdict", ["same", "different", "incomplete"])
+def test_only_a_patch_that_keeps_the_output_is_recorded(tmp_path, kernels, verdict):
+    chosen, path = [kernels["kernel-transpose"]], tmp_path / "atlas.json"
+    job, blocks = atlas.job(chosen), chosen[0].launch.blocks
+    output = f"G, compute capability 9.0\nkernel-transpose same 8 9 10\nkernel-transpose {verdict} 2 3 4\n"
+    results = job.read(results_in(tmp_path, job, output, [[70 * blocks, 64 * blocks], [64 * blocks, 64 * blocks]]))
+    report = atlas.report(chosen, results)
+    if verdict == "same":
+        record(path, results, report)
+        (row,) = json.loads(path.read_text())["rows"]
+        assert row["before"] == {"predicted": 992, "excessive": 6, "microseconds": 9, "quartiles": [8, 10]}
+        assert row["after"] == {"predicted": 0, "excessive": 0, "microseconds": 3, "quartiles": [2, 4]}
+    else:
+        with pytest.raises(MeasurementError, match="did not pass"):
+            record(path, results, report)
+        assert not path.exists()
+
+
+@pytest.mark.parametrize("arguments", [[], ["--atlas"]])
+def test_measure_compiles_and_says_whether_it_ran(arguments):
     tool("nvcc")
-    printed = run(sys.executable, "-m", "measurement", cwd=ROOT / "scripts", check=False).stdout
-    assert printed.startswith("Compiled 1133 cases")
+    printed = run(sys.executable, "-m", "measurement", *arguments, cwd=ROOT / "scripts", check=False).stdout
     assert ("Measured on " if shutil.which("nvidia-smi") else "did not run, so nothing was measured") in printed
