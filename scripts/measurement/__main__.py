@@ -52,6 +52,7 @@ def record(path: Path, results: Results, report: Report) -> None:
     heading = {"gpu": results.gpu, "cuda": results.cuda}
     # A row to a line keeps the file short, and its changes readable.
     rows = ",\n".join(f"  {json.dumps(row)}" for row in report.rows)
+    path.parent.mkdir(exist_ok=True)
     path.write_text(f'{{"run": {json.dumps(heading)},\n"rows": [\n{rows}\n]}}\n', "utf-8", newline="\n")
     print(f"Recorded in {path}.")
 

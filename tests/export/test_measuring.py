@@ -1,6 +1,7 @@
 """The benchmark's and scripts/measure's host code, on a simulated GPU. Their kernels are only compiled."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -11,7 +12,7 @@ import pytest
 
 from scripts.measurement import atlas, cases, program
 from scripts.measurement.__main__ import record
-from scripts.measurement.job import MeasurementError, Results
+from scripts.measurement.job import Job, MeasurementError, Results
 from swizzle_docs import analyze
 from swizzle_docs.data import table
 from tests.helpers import EXAMPLES, ROOT, run, tool, write
@@ -144,6 +145,25 @@ def test_only_a_patch_that_keeps_the_output_is_recorded(tmp_path, kernels, verdi
         with pytest.raises(MeasurementError, match="did not pass"):
             record(path, results, report)
         assert not path.exists()
+
+
+@pytest.mark.parametrize("has_counters", [True, False])
+def test_the_script_builds_runs_and_profiles_with_whatever_tools_it_finds(tmp_path, has_counters):
+    """Stand-ins for nvcc and ncu, each of which writes the file that follows its flag."""
+    job = Job("#!/bin/sh\necho G, compute capability 9.0", ["m"])
+    profile = """printf '"ID","m"\\n"0","7"\\n' > "$2"\n""" if has_counters else "exit 1"
+    tools = {
+        "nvcc": '[ "$1" = --version ] && echo release 12.8 && exit\nshift 3\ninstall "$1" "$3"',
+        "ncu": f'until [ "$1" = --log-file ]; do shift; done\n{profile}',
+    }
+    for path in write(tmp_path / "bin", {name: f"#!/bin/sh\n{text}" for name, text in tools.items()}).iterdir():
+        path.chmod(0o755)
+    job.write(tmp_path / "a job")
+    env = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    done = run("sh", "a job/run.sh", "the results", cwd=tmp_path, env=env)
+    results = job.read(tmp_path / "the results")
+    assert (results.gpu, results.cuda, results.counters) == ("G", "12.8", [{"m": 7}] if has_counters else [])
+    assert ("only times" in done.stderr) != has_counters
 
 
 @pytest.mark.parametrize("arguments", [[], ["--atlas"]])
