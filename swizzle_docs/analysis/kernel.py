@@ -22,7 +22,7 @@ from .notes import assumption
 class KernelAnalysis:
     """Fixes are worked out when they are first asked for.
 
-    `from_example` says how the user gave the kernel's values, and so how advice must name them: as keys or as flags.
+    `from_example` says whether advice must name the kernel's values as an example's keys or as flags.
     """
 
     def __init__(self, keys: Mapping[str, Any], run: Run, profile: KernelProfile, from_example: bool) -> None:

@@ -39,7 +39,7 @@ class Proposal(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What a buffer's counted accesses cost under a layout: as written, and if a compiler merges all that it may."""
+    """What a buffer's counted accesses cost under a layout: as written, and merged wherever a compiler may."""
 
     total: int
     conflicts: int

@@ -3,6 +3,8 @@
 A sentence that no claim here matches fails the test, so a new wording needs a new check.
 """
 
+# ruff: noqa: E501 (a claim stands on one line with its check)
+
 import itertools
 import re
 from collections import Counter, defaultdict

@@ -64,7 +64,7 @@ def run_as_requested(program: Program, allowance: int = 1) -> Run:
 
 
 def run_every_launch(program: Program) -> Iterator[Run]:
-    """A run for the launch that was asked for, and then for each other way that the file launches or instantiates it.
+    """A run for the launch that was asked for, then for each other launch or instantiation in the file.
 
     In each, the kernel's arguments and the block's place in the grid are unknown. Raises Problem.
     """

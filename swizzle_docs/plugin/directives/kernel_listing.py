@@ -23,7 +23,7 @@ _MOST_QUEUES = 40  # in one listing, since each is a picture
 def listing(
     analysis: "KernelAnalysis", wording: Wording, only: Sequence[int] | None = None, unpatched: Sequence[str] = ()
 ) -> str:
-    """Of the whole kernel, or of `only` some lines. Lines that are not among the `unpatched` are marked as changed."""
+    """Of the whole kernel, or of `only` some lines. A line that is not in `unpatched` is marked as changed."""
     say, profile, main = wording.say, analysis.profile, analysis.files.main
     rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
     files = {row.location.file for row in rows}

@@ -129,7 +129,7 @@ def constant_value(state: InterpreterState, node: Node) -> Value:
 
 
 def type_or_value(state: InterpreterState, node: Node) -> TemplateArgument:
-    """For a template's argument or a user's value, where the parser cannot tell a type's name from a constant's."""
+    """For a template's argument or a user's value, where the parser cannot tell a type from a constant."""
     is_bare_type = node.kind == "type_descriptor" and "declarator" not in node.fields
     named = node["type"] if is_bare_type else node.unparenthesized
     with state.at_compile_time():

@@ -112,7 +112,7 @@ def offset_pointer(
     index_node: Node | None = None,
     array_type: Type | None = None,
 ) -> Value:
-    """A pointer, or an address held in an integer, plus an index. `array_type` is what the pointer decayed from."""
+    """A pointer, or an address in an integer, plus an index. `array_type` is what the pointer decayed from."""
     if not base.points_to:
         return Value(base.type, None, (), base.unknown)
     step = base.type.target if base.type.is_pointer else CHAR

@@ -112,7 +112,7 @@ def _bfe(form: Form, source: Value, start: Value, length: Value) -> Value | None
 
 
 def _lop3(form: Form, a: Value, b: Value, c: Value, table: Value) -> Value | None:
-    """Any function of three inputs, bit by bit. Bit n of the table is its value for the inputs whose bits spell n."""
+    """Any bitwise function of three inputs. Bit n of the table is its value where the inputs' bits spell n."""
     if not table.is_uniform:
         return None
     result = ZERO

@@ -105,7 +105,7 @@ def _add_overload(scope: Scope, key: str, function: Function) -> None:
 
 
 def adopt_outside_members(members: Scope, functions: Sequence[Function]) -> None:
-    """A member that is written for particular template arguments is not followed, and neither are its overloads."""
+    """A member that is written for particular template arguments is not followed, nor are its overloads."""
     parameters = [*members.parent.names] if members.parent else []
     specialized = set()
     for function in functions:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ....trace import DiagnosticKind
-from ..machine.access import havoc, reachable
+from ..machine.access import CAPTURES, havoc, reachable
 from ..machine.memory import SharedArray, shared_targets
 from ..machine.scope import Deferred, Scope, Template, overloads
 from ..machine.state import PRELUDE, InterpreterState
@@ -79,6 +79,6 @@ def _definitions(meaning: object) -> list[tuple[Scope, Node]]:
         return [(meaning.scope, meaning.node)]
     type = meaning.type if isinstance(meaning, Value) else meaning
     if isinstance(type, Type) and type.scope:
-        members = type.scope.names.values()
+        members = [member for name, member in type.scope.names.items() if name != CAPTURES]
         return [(function.scope, function.node) for member in members for function in overloads(member)]
     return [(function.scope, function.node) for function in overloads(meaning)]

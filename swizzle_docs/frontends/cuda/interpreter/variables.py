@@ -64,7 +64,7 @@ def _shared_variable(state: InterpreterState, name: str, type: Type, node: Node,
 
 
 def _global_variable(state: InterpreterState, name: str, type: Type, node: Node) -> LValue:
-    """The host, or another block, may change it. But only the host writes __constant__ memory, as it does arguments."""
+    """The host or another block may change it. Like an argument, __constant__ memory is the host's alone."""
     if "__constant__" in node.specifiers and not type.is_array:
         return state.new_variable(launch_parameter(state, name, type), is_constant=True)
     return LValue(type, None, (), DATA)
@@ -191,7 +191,7 @@ def _fill(
     waiting: list[Node],
     evaluated: dict[Node, Operand],
 ) -> Slots:
-    """Aggregate initialization. Each part takes what it needs from the end of `waiting`, as braces may be left out."""
+    """Aggregate initialization. Braces may be left out, so each part takes its share from the end of `waiting`."""
     for offset, part in _parts(type):
         if not waiting:
             break

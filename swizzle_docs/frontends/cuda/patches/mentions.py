@@ -239,7 +239,7 @@ class _Walker:
     # ---- Elements ----
 
     def _follow_element(self, node: Node, pointer: Pointer) -> None:
-        """Only a pointer can lead from one element to another. safety.py checks that this finds all that are made."""
+        """Only a pointer can lead to another element. safety.py checks that this finds every one that is made."""
         while True:
             node = node.with_parentheses
             parent = _parent(node)

@@ -1,4 +1,4 @@
-"""Padding as a patch: a longer last dimension. Each element keeps its subscripts, as long as they stay in its row."""
+"""Padding as a patch: a longer last dimension. No subscript changes, so each must stay within its row."""
 
 import re
 

@@ -100,7 +100,7 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
 
 
 def _vector_bytes(run: Run, array: SharedArray) -> int:
-    """An object as large as its alignment lies within one aligned run of bytes, and a patch keeps such runs whole."""
+    """An object as large as its alignment lies in one aligned run of bytes, and a patch keeps such runs whole."""
     element = array.type.element
     sizes = [site.width or 0 for site in sites_of(run, array) if site.is_assembly]
     for type in array.observed.cast_types - {element, VOID, AUTO}:

@@ -4,9 +4,9 @@
     auto tile_swizzle = [](int i) { return i ^ ((i >> 5) & 31); };
     auto tile_at = [&](int row, int col) -> auto& { return (&tile[0][0])[tile_swizzle(row * 32 + col)]; };
 
-`tile[y][x]` becomes `tile_at(y, x)`, and a flat `p[i]` becomes `p[tile_swizzle(i)]`. The XOR changes only an offset's
-low bits, so it permutes each aligned run of elements: a *period*. If the array is a whole number of periods, that
-is a bijection of the array, whatever the subscripts are.
+`tile[y][x]` becomes `tile_at(y, x)`, and a flat `p[i]` becomes `p[tile_swizzle(i)]`. The XOR changes only an
+offset's low bits, so it permutes each aligned run of elements: a *period*. If the array is a whole number of
+periods, that is a bijection of the array, whatever the subscripts are.
 
 The functions are local, so that they can clash with no other patch. Only where another function's subscripts are
 swizzled too does the first stand at file scope, with the kernel's name in its own.
@@ -189,9 +189,8 @@ class _Writer:
             count = " * ".join(dimension.as_operand_of("*") for dimension in self._dimensions)
             statements.append(f"if ({count} % {plan.period}) return {index};")
         swizzled = xor_expression(plan.xor, plan.unit_bytes, index)
-        if (
-            plan.merged_run > 1
-        ):  # nvcc merges neighbouring accesses only if their offsets are added outside the XOR
+        # nvcc merges neighbouring accesses only if their offsets are added outside the XOR.
+        if plan.merged_run > 1:
             statements += [f"int {low} = {index} & {plan.merged_run - 1};", f"{index} -= {low};"]
             swizzled = f"({swizzled}) + {low}"
         return f"(int {index}) {{ {' '.join([*statements, f'return {swizzled};'])} }}"

@@ -94,6 +94,8 @@ class TokenSequence:
                     if index > parameters_end:
                         self.exported_names[context.text] = kind
                 self._respell_declaration(index, context)
+            elif context.before == "operator" and context.text + context.after in ("[]", "()"):
+                self.spelled[index : index + 2] = "", context.text + context.after  # one token, to the grammar
             elif context.text == "<" and context.before == "template":
                 parameters_end = max(parameters_end, self._end_of_template_parameters(index))
             elif context.text == "<" and self._is_a_value(context.second_before, context.before):
