@@ -1,38 +1,42 @@
 """Refusing a loop that will pass a limit, without running it that far.
 
-A loop that has no way out but its condition, and whose counters move by a steady step, can be tested ahead: put
-the counters where they would be at the limit, and see whether the condition still holds.
+Put the loop's counters where they would be at the limit. If the two sides of each comparison that could end it are
+linear, and stand in the same order then as now, that comparison gives the same answer on every trip between.
 """
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from ....engine import Problem
-from ..machine.access import reachable
+from ..machine.access import reachable, value_of
+from ..machine.arithmetic import arithmetic
 from ..machine.memory import Slots, Variable
 from ..machine.state import InterpreterState
+from ..machine.types import INT
 from ..machine.values import Value, wrap
-from ..source.effects import is_assignment_operator
 from ..source.files import LIMITS
 from ..source.syntax import Node
 from . import flow
+from .loop_shapes import COMPARISONS, LoopShape, comparisons_in, is_linear, shape_of
 
 _LONG_RUN = 1024  # trips
 _HEAVY_SHARE = 1 / 10  # of the limit on steps
-_MARGIN = 4  # later trips may be cheaper than these, so the limit on steps must be passed this many times over
-_EXITS = {"break", "return", "goto"}
-_NOT_MONOTONIC = {"!=", "==", "%", "&", "^", "|", "["}
-_BRANCHES = ("if_statement", "switch_statement", "conditional_expression")
+_MARGIN = 4  # later trips may be cheaper than this one, so the limit on steps must be passed this many times over
 
 Snapshot = dict[Variable, Slots]
 
 
 class RunawayWatch:
+    """Once a loop has run for long, compares two consecutive trips."""
+
     def __init__(self, state: InterpreterState, loop: Node) -> None:
         self._state = state
         self._loop = loop
         self._steps_at_start = state.steps
         self._next_look = 0
-        self._snapshots: list[tuple[int, Snapshot]] = []  # the steps and the variables, after consecutive trips
+        self._previous: tuple[int, Snapshot] | None = None  # the steps and the variables, one trip ago
 
     def after_trip(self, trip: int) -> None:
         """Raises Problem."""
@@ -40,81 +44,94 @@ class RunawayWatch:
         is_heavy = state.steps - self._steps_at_start > state.step_limit * _HEAVY_SHARE
         if trip < self._next_look or not (is_heavy or trip >= _LONG_RUN):
             return
-        condition = self._loop.fields.get("condition")
-        meanings = [state.scope.find(name) for name in condition.names] if condition else []
-        storage = reachable(meaning for meaning in meanings if isinstance(meaning, Value))
-        self._snapshots.append((state.steps, {each: each.slots for each in storage if isinstance(each, Variable)}))
-        if len(self._snapshots) == 3:
-            if _ends_only_by_condition(self._loop):
-                self._refuse_if_too_long(trip)
-            self._snapshots = []
-            self._next_look = 2 * trip
+        shape = shape_of(self._loop)
+        present = self._tested_variables(shape) if shape else None
+        if shape is None or present is None:
+            self._next_look = LIMITS["trips"] + 1
+        elif self._previous is None:
+            self._previous = state.steps, present
+        else:
+            steps_before, before = self._previous
+            self._previous, self._next_look = None, 2 * trip
+            trips_to_step_limit = _MARGIN * state.step_limit // max(state.steps - steps_before, 1)
+            if self._surely_lasts(shape, before, present, LIMITS["trips"] - trip):
+                raise Problem("kernel-trips", **state.place_of(self._loop), limit=LIMITS["trips"])
+            if self._surely_lasts(shape, before, present, trips_to_step_limit):
+                raise Problem("kernel-work", **state.place_of(self._loop), limit=LIMITS["work"])
 
-    def _refuse_if_too_long(self, trip: int) -> None:
+    def _reached_by(self, names: Iterable[str]) -> list[object]:
+        meanings = map(self._state.scope.find, names)
+        return [*reachable(meaning for meaning in meanings if isinstance(meaning, Value))]
+
+    def _tested_variables(self, shape: LoopShape) -> Snapshot | None:
+        """None if a test reads shared memory, or the loop can reach a tested variable under another name."""
+        tested = self._reached_by(shape.tested_names)
+        variables = {each: each.slots for each in tested if isinstance(each, Variable)}
+        others = self._reached_by({"this", *self._loop.names} - shape.tested_names)
+        return variables if len(variables) == len(tested) and variables.keys().isdisjoint(others) else None
+
+    def _surely_lasts(self, shape: LoopShape, before: Snapshot, present: Snapshot, trips: int) -> bool:
+        """Whether some thread is still in the loop after this many more trips."""
         state = self._state
-        first, second, third = (steps for steps, _ in self._snapshots)
-        steps_per_trip = max(min(second - first, third - second), 1)
-        if self._holds_after(LIMITS["trips"] - trip):
-            raise Problem("kernel-trips", **state.place_of(self._loop), limit=LIMITS["trips"])
-        if self._holds_after(_MARGIN * state.step_limit // steps_per_trip):
-            raise Problem("kernel-work", **state.place_of(self._loop), limit=LIMITS["work"])
-
-    def _holds_after(self, trips: int) -> bool:
-        """Whether the condition surely holds for some thread after this many more trips."""
-        condition = self._loop.fields.get("condition")
-        if condition is None:
-            return True
-        first, second, present = (variables for _, variables in self._snapshots)
-        if not first.keys() == second.keys() == present.keys():
-            return False
-        moving = [variable for variable in present if not _is_unchanged(second[variable], present[variable])]
-        if moving and not _NOT_MONOTONIC.isdisjoint(condition.words):
-            return False
-        projected = {each: _project(first[each], second[each], present[each], trips) for each in moving}
-        if None in projected.values():
-            return False
-        for variable, slots in projected.items():
-            variable.slots = slots or {}
-        with self._state.with_mask(self._state.mask):
-            result = flow.test(self._state, condition)
-        for variable in projected:
-            variable.slots = present[variable]
-        return bool(result.if_true) and not result.unknown
-
-
-def _ends_only_by_condition(loop: Node) -> bool:
-    """And whether each trip changes the condition's variables in the same way."""
-    if not _EXITS.isdisjoint(loop.names):
-        return False
-    condition = loop.fields.get("condition")
-    if condition is None:
-        return True
-    if any(map(is_assignment_operator, condition.words)):
-        return False
-    for node in loop["body"].walk():
-        target = node.fields.get("argument" if node.kind == "update_expression" else "left")
-        is_assignment = node.kind in ("update_expression", "assignment_expression")
-        if is_assignment and target and target.words[0] in condition.names:
-            branch = node.enclosing(*_BRANCHES)
-            if branch and branch.first > loop.first:
+        counters = self._reached_by(shape.counters)
+        future: Snapshot = {}
+        for variable, slots in present.items():
+            if variable in before and _is_unchanged(before[variable], slots):
+                continue
+            if variable not in counters or (projected := _project(before[variable], slots, trips)) is None:
                 return False
-    return True
+            future[variable] = projected
+
+        staying = state.mask
+        for test, leaves_if in shape.exits:
+            if future and not all(self._keeps_its_answer(each, shape, future) for each in comparisons_in(test)):
+                return False
+            with state.with_mask(state.mask):
+                result = flow.test(state, test)
+            staying &= ~(result.if_true if leaves_if else result.if_false)
+        return bool(staying)
+
+    def _keeps_its_answer(self, comparison: Node, shape: LoopShape, future: Snapshot) -> bool:
+        sides = comparison.children if comparison.operator in COMPARISONS else [comparison]
+        if not all(is_linear(side, shape.counters) for side in sides):
+            return False
+        now = self._order_of(sides)
+        with _holding(future):
+            then = self._order_of(sides)
+        return now is not None and then is not None and np.array_equal(now, then)
+
+    def _order_of(self, sides: list[Node]) -> np.ndarray | None:
+        """For each thread, -1, 0 or 1. A single side is compared with 0."""
+        left, right = [*(value_of(self._state, side) for side in sides), Value(INT, 0)][:2]
+        if not all(side.type.is_integer and side.content is not None for side in (left, right)):
+            return None
+        is_above, is_below = (np.asarray(arithmetic(operator, left, right).content, int) for operator in "><")
+        return np.asarray(is_above - is_below)
+
+
+@contextmanager
+def _holding(values: Snapshot) -> Iterator[None]:
+    present = {variable: variable.slots for variable in values}
+    try:
+        for variable, slots in values.items():
+            variable.slots = slots
+        yield
+    finally:
+        for variable, slots in present.items():
+            variable.slots = slots
 
 
 def _is_unchanged(before: Slots, after: Slots) -> bool:
     return before.keys() == after.keys() and all(before[offset].key == after[offset].key for offset in after)
 
 
-def _project(first: Slots, second: Slots, present: Slots, trips: int) -> Slots | None:
-    """An integer after more trips. None unless it moves by a steady step, and does not wrap on the way."""
-    if not first.keys() == second.keys() == present.keys() == {0}:
+def _project(before: Slots, present: Slots, trips: int) -> Slots | None:
+    """A counter after more trips. None unless it is a known integer, and does not wrap on the way."""
+    if not before.keys() == present.keys() == {0}:
         return None
-    values = first[0], second[0], present[0]
-    if not all(value.type.is_integer and value.content is not None for value in values):
+    if not all(value.type.is_integer and value.content is not None for value in (before[0], present[0])):
         return None
-    oldest, older, now = (np.asarray(value.content, dtype=object) for value in values)
-    if np.any(now - older != older - oldest):
-        return None
+    older, now = (np.asarray(value.content, dtype=object) for value in (before[0], present[0]))
     type = present[0].type
     projected = [int(number) for number in np.ravel(now + (now - older) * trips)]
     if any(wrap(number, type) != number for number in projected):
