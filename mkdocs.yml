@@ -107,6 +107,7 @@ nav:
       - manual/format.md
       - manual/directives.md
       - manual/kernels.md
+      - manual/patches.md
       - manual/cli.md
       - manual/playground.md
       - manual/plugin.md
@@ -114,3 +115,4 @@ nav:
       - manual/publishing.md
       - manual/contributing.md
       - manual/benchmarks.md
+      - manual/changelog.md

@@ -1,4 +1,4 @@
-// Times pairs of kernels, one as written and one patched, and compares their outputs.
+// Times the versions of a kernel, as written and patched, and compares their outputs.
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 

@@ -1,15 +1,15 @@
-"""The atlas's CUDA kernels, timed as written and with the patch that swizzle-docs offers."""
+"""The atlas's CUDA kernels, timed as written and with each kind of patch that swizzle-docs offers."""
 
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
-from swizzle_docs import ExampleError, analyze
+from swizzle_docs.analysis import load
+from swizzle_docs.analysis.kernel import KernelAnalysis
+from swizzle_docs.frontends.cuda.patches.blockers import FixKind
 
 from .job import Job, MeasurementError, Report, Results
 from .launches import LAUNCHES, Launch
@@ -20,7 +20,7 @@ _INCLUDE = re.compile(r"^#include <.*\n", re.MULTILINE)
 
 
 class Version(NamedTuple):
-    name: str  # before or after
+    name: str  # original, or a kind of fix
     source: str
     conflicts: int  # predicted, for one block
 
@@ -29,7 +29,7 @@ class Kernel(NamedTuple):
     example: str
     entry: str
     block: list[int]
-    constants: dict[str, int]
+    constants: dict[str, str]
     versions: list[Version]  # only one where there is no patch
 
     @property
@@ -41,35 +41,22 @@ def kernels(folder: Path = EXAMPLES) -> list[Kernel]:
     """In the order of the atlas."""
     examples = {path: YAML(typ="safe").load(path) for path in folder.glob("kernel-*.yaml")}
     ordered = sorted(examples, key=lambda path: (examples[path].get("order", 0), path))
-    return [_kernel(path, examples[path]) for path in ordered if examples[path]["kernel"].endswith(".cu")]
+    return [_kernel(path) for path in ordered if examples[path]["kernel"].endswith(".cu")]
 
 
-def _kernel(path: Path, keys: dict[str, Any]) -> Kernel:
-    result, source = analyze(path), path.parent / keys["kernel"]
-    found = result.to_dict()
-    if found["entry"] not in LAUNCHES:
-        raise MeasurementError(f"Add a launch for {found['entry']} to scripts/measurement/launches.py.")
-    versions = [Version("before", source.read_text("utf-8"), _conflicts(found))]
-    try:
-        patch = result.export("patch")
-    except ExampleError:  # it has conflicts, but no cure
-        patch = ""
-    if patch:
-        versions.append(_patched(source, patch, keys))
-    return Kernel(path.stem, found["entry"], found["block"], keys.get("let", {}), versions)
-
-
-def _patched(source: Path, patch: str, keys: dict[str, Any]) -> Version:
-    with TemporaryDirectory() as folder:
-        copy = Path(folder, source.name)
-        subprocess.run(["patch", "--silent", "--output", copy, source], input=patch.encode(), check=True)
-        # `expect` describes the kernel as written.
-        example = {key: value for key, value in keys.items() if key != "expect"} | {"kernel": str(copy)}
-        return Version("after", copy.read_text("utf-8"), _conflicts(analyze(example).to_dict()))
-
-
-def _conflicts(found: dict[str, Any]) -> int:
-    return sum(array["conflicts"] for array in found["arrays"])
+def _kernel(path: Path) -> Kernel:
+    analysis = load.from_path(path)
+    assert isinstance(analysis, KernelAnalysis)
+    if analysis.name not in LAUNCHES:
+        raise MeasurementError(f"Add a launch for {analysis.name} to scripts/measurement/launches.py.")
+    conflicts = analysis.profile.conflicts
+    versions = [Version("original", analysis.files.text(analysis.files.main), conflicts)]
+    for kind in (FixKind.PADDING, FixKind.SWIZZLE):
+        fixes = {buffer: fix for buffer, each in analysis.fixes.items() for fix in each.fixes if fix.kind is kind}
+        if fixes:
+            removed = sum(buffer.conflicts - fix.outcome.conflicts for buffer, fix in fixes.items())
+            versions.append(Version(kind, "".join(analysis.patched_lines([*fixes.values()])), conflicts - removed))
+    return Kernel(path.stem, analysis.name, [*analysis.trace.block], analysis.keys.get("let", {}), versions)
 
 
 def job(chosen: Sequence[Kernel]) -> Job:
@@ -123,7 +110,7 @@ def report(chosen: Sequence[Kernel], results: Results) -> Report:
         f"Measured on {gpu}, with CUDA {results.cuda}",
         "Conflicts are for one block. Times are in microseconds: the median, then the middle half.",
         "",
-        f"{'example':<24}{'version':<8}{'predicted':>10}{'measured':>10}{'time':>9}{'':<20}output",
+        f"{'example':<24}{'version':<10}{'predicted':>10}{'measured':>10}{'time':>9}{'':<20}output",
     ]
     rows: dict[str, dict[str, Any]] = {
         kernel.example: {"example": kernel.example, "entry": kernel.entry, "blocks": kernel.launch.blocks}
@@ -143,7 +130,7 @@ def report(chosen: Sequence[Kernel], results: Results) -> Report:
         }
         counts = f"{version.conflicts:>10}{'-' if excessive is None else f'{excessive:g}':>10}"
         times = f"{median:>9.1f}{f'  {low:.1f} to {high:.1f}':<20}"
-        lines.append(f"{kernel.example:<24}{version.name:<8}{counts}{times}{verdict}")
+        lines.append(f"{kernel.example:<24}{version.name:<10}{counts}{times}{verdict}")
     return Report("\n".join(lines), passed, list(rows.values()))
 
 

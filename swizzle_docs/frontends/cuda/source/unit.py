@@ -153,13 +153,12 @@ def _top_level_nodes(sequence: TokenSequence) -> list[Node]:
 def _declares(region: Region, name: str) -> bool:
     if name not in region.words:
         return False
-    texts = [token.text for token in region.tokens()]
-    neighbourhoods = zip(["", *texts], texts, [*texts[1:], ""], strict=False)
-    return any(
-        before in ("typename", "class", "using") or declares_a_value(before, text, after)
-        for before, text, after in neighbourhoods
-        if text == name
-    )
+    before = text = ""
+    for after in (token.text for token in region.tokens()):
+        if text == name and (before in ("typename", "class", "using") or declares_a_value(before, text, after)):
+            return True
+        before, text = text, after
+    return False
 
 
 def _as_kernel_body(tokens: Iterable[Token]) -> list[Token]:
