@@ -8,30 +8,33 @@ from pathlib import Path
 import pytest
 
 from swizzle_docs import ExampleError, analyze
+from tests.frontends.answers import printed
 from tests.helpers import EXAMPLES, cli, run, tool, write
 
 STRIDED = "__global__ void a() {}\n__global__ void b() { __shared__ int s[999]; s[threadIdx.x % 8 * W] = 0; }"
 
 
 @pytest.fixture(autouse=True)
-def _in_tmp_path(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(EXAMPLES / "transpose.cu", tmp_path)
+def _beside_the_transpose(here):
+    shutil.copy(EXAMPLES / "transpose.cu", here)
 
 
 def test_the_listing_has_the_count_the_collision_and_the_cures():
-    lines = [" ".join(line.split()) for line in cli("analyze", "transpose.cu", "--block", "32,8").splitlines()]
+    lines = printed("transpose.cu", "--block", "32,8")
     at = lines.index("12 out[(left + y) * n + top + x] = tile[x][y]; ◀ tile load · 32 wavefronts, ideal 1")
     assert "lanes 0–31 of warp 0 meet at bank 0. 32 instructions take 1024 wavefronts" in lines[at + 1]
-    assert "1 constexpr int TILE = 32, ROWS = 8;" in lines
+    assert lines[at - 3 : at - 1] == ["transpose.cu:12 wastes 992 wavefronts", "10 __syncthreads();"]
     assert "+ __shared__ float tile[TILE][TILE + 1];" in lines
 
 
 def test_a_listing_leaves_out_other_kernels_and_the_bulk_of_a_long_one():
     assert "neighbours" not in cli("analyze", EXAMPLES / "reduce.cu", "--entry", "folded", "--block", 256)
-    Path("a.cu").write_text("__global__ void k() {\n__shared__ int s;\n" + ";\n" * 97 + "s = 0;\n}")
-    shown = [line.split()[0] for line in cli("analyze", "a.cu", "--block", 1).split("\n\n")[1].splitlines()]
-    assert shown == ["1", "2", "3", "4", "⋮", "98", "99", "100", "101"]
+    filler = ";\n" * 97
+    Path("a.cu").write_text(
+        f"__global__ void k() {{\n__shared__ int s[64];\n{filler}s[threadIdx.x * 2] = 0;\n{filler}}}"
+    )
+    listing = cli("analyze", "a.cu", "--block", 32).split("\n\n")[1].splitlines()
+    assert [line.split()[0] for line in listing] == ["a.cu:100", "98", "99", "100", "└", "101", "102"]
 
 
 def test_flags_go_before_the_examples_keys():
@@ -91,17 +94,12 @@ def test_source_text_cannot_drive_the_terminal():
     Path("a.cu").write_text(
         '#include "\x1b[2J.h"\n__global__ void k() { __shared__ int s; s = 0; } // \x1b]0;x\x07'
     )
-    printed = run(sys.executable, "-m", "swizzle_docs", "analyze", "a.cu", "--block", 1).stdout
-    assert ("[2J.h" in printed, "]0;x" in printed, "\x1b" in printed, "\x07" in printed) == (
-        True,
-        True,
-        False,
-        False,
-    )
+    shown = run(sys.executable, "-m", "swizzle_docs", "analyze", "a.cu", "--block", 1, "--verbose").stdout
+    assert [text in shown for text in ("[2J.h", "]0;x", "\x1b", "\x07")] == [True, True, False, False]
 
 
 def test_a_tile_never_loads_the_reader():
     code = "import sys, swizzle_docs.cli; swizzle_docs.analyze(sys.argv[1]).to_dict(); print(*sys.modules)"
     for path, expected in ((EXAMPLES / "int-32x8.yaml", False), ("transpose.cu", True)):
         loaded = run(sys.executable, "-c", code, path).stdout.split()
-        assert [name in loaded for name in ("swizzle_docs.kernel", "tree_sitter", "pcpp")] == [expected] * 3
+        assert [name in loaded for name in ("swizzle_docs.frontends", "tree_sitter")] == [expected] * 2

@@ -1,9 +1,10 @@
-"""When a cure is offered and when it is not. test_host.py holds the cures' results against g++."""
+"""When a cure is offered and when it is not. test_patch_equivalence.py holds the cures' results against g++."""
 
 import pytest
 
 from swizzle_docs import ExampleError, analyze
 from swizzle_docs.report.record import to_json
+from tests.frontends.answers import cures, patched
 from tests.frontends.host import read
 from tests.helpers import run, tool
 
@@ -20,48 +21,49 @@ __global__ void k(float* g, int n) {{
 USUAL = {"before": "", "declared": "tile[32][32]", "store": "tile[y][x]", "load": "tile[x][y]", "after": ""}
 AT = {"before": "__device__ float at(float* p, int i) { return p[i]; }"}
 FLAT = {"declared": "tile[1024]", "store": "tile[y * 32 + x]", "load": "tile[x * 32 + y]"}
+BY_FOURS = "i ^ ((i >> 3) & 28)"  # the row's low three bits, on the column's bits 2 to 4
 
 
 def transpose(**changes):
     return TRANSPOSE.format(**USUAL | changes)
 
 
-def kinds(tmp_path, source, **keys):
-    arrays = to_json(read(tmp_path, source, **{"block": [32, 32]} | keys))["arrays"]
-    return [cure["kind"] for cure in arrays[0]["cures"]]
-
-
 def test_the_cures_of_a_transpose(tmp_path):
     analysis = read(tmp_path, transpose(), block=[32, 32])
-    assert to_json(analysis)["arrays"][0]["cures"] == [
-        {"kind": "swizzle", "lines": [5, 7], "total": 64, "conflict_free": True, "extra_bytes": 0},
+    (array,) = to_json(analysis)["arrays"]
+    assert array["cures"] == [
         {"kind": "padding", "lines": [3], "total": 64, "conflict_free": True, "extra_bytes": 128},
+        {"kind": "swizzle", "lines": [5, 7], "total": 64, "conflict_free": True, "extra_bytes": 0},
     ]
-    swizzled, padded = (
-        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
-    )
-    assert swizzled == transpose(store="tile[y][x ^ y]", load="tile[x][y ^ x]")
-    assert padded == transpose(declared="tile[32][33]")
+    assert (array["no_patch"], array["advice"]) == (None, None)
+    declared = """tile[32][32];
+  // An XOR swizzle of tile, against bank conflicts. Every access must go through it.
+  auto tile_swizzle = [](int i) { return i ^ ((i >> 5) & 31); };
+  auto tile_at = [&](int row, int col) -> auto& { return (&tile[0][0])[tile_swizzle(row * 32 + col)]; }"""
+    assert patched(analysis) == {
+        "padding": transpose(declared="tile[32][33]"),
+        "swizzle": transpose(declared=declared, store="tile_at(y, x)", load="tile_at(x, y)"),
+    }
 
 
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
         (FLAT, ["swizzle"]),
-        ({"declared": "tile[32][48]"}, ["padding"]),
+        ({"declared": "tile[32][48]"}, ["padding", "swizzle"]),  # an XOR of the flat offset suits any row
         ({"declared": "tile[384][32]"}, ["swizzle"]),  # padding would pass 48 KiB
-        ({"after": "if (x < n) g[x] = tile[y][x];"}, ["swizzle", "padding"]),
+        ({"after": "if (x < n) g[x] = tile[y][x];"}, ["padding", "swizzle"]),
         ({"after": "float* p = tile[y]; g[x] = p[x];"}, ["padding"]),
         ({"after": "g[x] = (&tile[0][0])[y * 32 + x];"}, ["swizzle"]),
         ({"after": "\n#if 0\n tile[y][x] = 0;\n#endif"}, []),
         ({"after": "float* p = tile[0];\n#if 0\n p[x] = 0;\n#endif"}, []),
-        ({"after": "\n#if 0\n g[x] = 0;\n#endif"}, ["swizzle", "padding"]),
+        ({"after": "\n#if 0\n g[x] = 0;\n#endif"}, ["padding", "swizzle"]),
         ({"before": "#if 1\n#define M\n#else\n#define M tile[y][x] = 0\n#endif", "after": "M;"}, []),
         ({"after": "int r = 0; g[x] = tile[r++][x];"}, ["padding"]),
         ({"after": "g[x] = tile[y][int(g[0])];"}, []),
         ({"after": "unseen(&tile[0][0]);"}, []),
         ({"after": "if (blockIdx.x) unseen(tile);"}, []),
-        ({"after": "g[sizeof(tile)] = 0;"}, []),
+        ({"after": "g[sizeof(tile)] = 0;"}, ["swizzle"]),  # which keeps the size
         ({"after": "g[&tile[y][x] - &tile[0][0]] = 0;"}, []),
         ({"after": "goto end; end: ;"}, []),
         ({"after": "g[x] = tile[32][x];"}, []),
@@ -80,33 +82,36 @@ def test_the_cures_of_a_transpose(tmp_path):
     ],
 )  # fmt: skip
 def test_a_cure_needs_every_use_understood(tmp_path, changes, expected):
-    assert kinds(tmp_path, transpose(**changes), entry="k", let={"n": 0}) == expected
+    assert cures(read(tmp_path, transpose(**changes), block=[32, 32], entry="k", let={"n": 0})) == expected
 
 
 def test_a_swizzle_reaches_uses_that_this_block_does_not(tmp_path):
     analysis = read(tmp_path, transpose(after="if (blockIdx.x == 3) tile[y][x] = 0;"), block=[32, 32])
-    assert "== 3) tile[y][x ^ y] = 0;" in "".join(analysis.changed_lines(analysis.best))
+    assert "== 3) tile_at(y, x) = 0;" in patched(analysis)["swizzle"]
 
 
 @pytest.mark.parametrize("use", ["*(float4*)&tile[y][x / 4 * 4] = {};", "((float4*)&tile[y][x / 4 * 4])->y = 0;"])
 def test_a_vector_that_only_another_block_uses_stays_whole(tmp_path, use):
     analysis = read(tmp_path, transpose(after=f"if (blockIdx.x) {use}"), block=[32, 32])
-    swizzled, padded = (
-        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
-    )
-    assert ("tile[y][x ^ ((y & 7) << 2)]" in swizzled, "tile[32][36]" in padded) == (True, True)
+    assert BY_FOURS in patched(analysis)["swizzle"]
+    assert "tile[32][36]" in patched(analysis)["padding"]
 
 
 @pytest.mark.parametrize(
-    "before", ["/* Launch as\n\n k<<<1, 32>>>(g);\n*/", "// a;\n// b", "#if 1\n__launch_bounds__(1024)\n#endif"]
+    "before", ["/* Launch as\n\n k<<<1, 32>>>(g);\n*/", "// a;\n// b", "#if 1\n__forceinline__\n#endif"]
 )
-def test_a_new_function_goes_above_what_belongs_to_the_kernel(tmp_path, before):
-    source = transpose(**FLAT, before=before).replace(
-        "__shared__ float tile[1024]", "extern __shared__ float tile[]"
-    )
-    analysis = read(tmp_path, source, block=[32, 32])
-    first, _, rest = "".join(analysis.changed_lines(analysis.best)).partition("\n\n")
-    assert (first.endswith("allocate a multiple of 128 bytes"), rest.startswith(before)) == (True, True)
+def test_a_function_at_file_scope_goes_above_what_belongs_to_the_first_code(tmp_path, before):
+    """Only a helper's subscripts need one. It has the kernel's name, so that it clashes with no other patch."""
+    before += "\n" + AT["before"]
+    source = transpose(**FLAT | {"before": before, "load": "at(tile, x * 32 + y)"})
+    added, _, rest = patched(read(tmp_path, source, block=[32, 32]))["swizzle"].partition("\n\n")
+    assert added.endswith("constexpr int k_tile_swizzle(int i) { return i ^ ((i >> 5) & 31); }")
+    assert rest.startswith(before.replace("p[i]", "p[k_tile_swizzle(i)]"))
+
+
+def test_a_swizzle_of_dynamic_memory_says_what_to_allocate(tmp_path):
+    source = transpose(**FLAT).replace("__shared__ float tile[1024]", "extern __shared__ float tile[]")
+    assert "Allocate a multiple of 128 bytes." in patched(read(tmp_path, source, block=[32, 32]))["swizzle"]
 
 
 def test_runs_that_the_compiler_may_merge_stay_whole(tmp_path):
@@ -115,11 +120,8 @@ def test_runs_that_the_compiler_may_merge_stay_whole(tmp_path):
     (note,) = to_json(analysis)["notes"]
     assert (note["code"], note["line"]) == ("may-merge", 7)
     assert "16 bytes. The worst would then take 32 wavefronts, ideal 4" in note["message"]
-    swizzled, padded = (
-        "".join(analysis.changed_lines(cure.edits)) for cure in next(iter(analysis.cures.values()))
-    )
-    assert "tile[y][x ^ ((y & 7) << 2)]" in swizzled
-    assert "tile[32][36]" in padded
+    assert BY_FOURS in patched(analysis)["swizzle"]
+    assert "tile[32][36]" in patched(analysis)["padding"]
     for unmerged in (
         transpose(load=runs).replace("__shared__", "volatile __shared__"),
         transpose(load=runs[13:36]),

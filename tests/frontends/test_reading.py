@@ -1,29 +1,12 @@
 """What the reader makes of C++, with counts worked out by hand: a stride of s words takes gcd(s, 32) wavefronts."""
+# ruff: noqa: E501 (a case stands on one line, so that the tables can be read down)
 
 import pytest
 
 from swizzle_docs import ExampleError
 from swizzle_docs.report.record import to_json
+from tests.frontends.answers import counts, notes
 from tests.frontends.host import read
-
-
-@pytest.fixture
-def answer(tmp_path):
-    def answer(body, before="", head="__global__ void k(float* g, int n)", **keys):
-        """The body is line 3, and `before` line 1."""
-        source = f"{before}\n{head} {{ __shared__ float s[4096]; const int t = threadIdx.x;\n{body}\n}}\n"
-        return to_json(read(tmp_path, source, **{"block": 32} | keys))
-
-    return answer
-
-
-def counts(result, *keys):
-    found = [tuple(site[key] for key in keys or ["wavefronts"]) for site in result["sites"]]
-    return found if len(keys) > 1 else [each for (each,) in found]
-
-
-def notes(result):
-    return {note["code"]: note["message"] for note in result["notes"]}
 
 
 @pytest.mark.parametrize(
@@ -62,6 +45,9 @@ def notes(result):
         ("", "s[({ int a = 2 * t; a; })] = 0;", [2]),
         ("", "switch (t / 8) { case 0: case 1: s[t * 32] = 0; default: s[t * 32] = 1; break; case 3: s[t] = 2; }", [16, 24, 1]),
         ("", 'float v; asm("/* load */ ld.shared.f32 %0, [%1]; // done" : "=f"(v) : "l"(s + t * 2));', [2]),
+        ("", "g[t] = (t * 8)[s]; (t * 4)[s + 1] = 0; *(t * 2 + s) = 0;", [8, 4, 2]),
+        ("", "__shared__ float m[32][16]; t[m][0] = 0; 1[m[t]] = 0;", [16, 16]),
+        ("", 's[t * sizeof("seven!!")] = 0;', [8]),
         # C's integers: unsigned wraps, division goes towards zero, and narrow types cut.
         ("", "if (threadIdx.x - 16 < 4) s[t * 32] = 0;", [4]),
         ("", "if (t - 16 < 4) s[t * 32] = 0;", [20]),
@@ -82,6 +68,28 @@ def notes(result):
 def test_a_construct(answer, before, body, expected):
     result = answer(body, before)
     assert (counts(result), result["partial"]) == (expected, False)
+
+
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        ("", "((__half2*)g)[t] = __float22half2_rn({s[t * 4], 0.f});"),
+        ("__device__ int second(int2 p) { return p.y; }", "s[second({0, t * 4})] = 0;"),
+        ("template <class T> constexpr bool fits = sizeof(T) < 9;", 'static_assert(fits<float>, "wide"); s[t * 4] = 0;'),
+        ("template <class T> __device__ T same(T x) { static_assert(std::is_integral_v<T>); return x; }", "s[same(t) * 4] = 0;"),
+        ("", "float parts[2] = {}; for (float each : parts) g[0] += each; s[t * 4] = 0;"),
+        ("", "auto [low, high] = ((float2*)g)[t]; s[t * 4] = low + high;"),
+        ("", 'asm volatile("tanh.approx.f32 %0, %0;" : "+f"(g[0])); s[t * 4] = 0;'),
+    ],
+)  # fmt: skip
+def test_what_cannot_touch_shared_memory_does_not_spoil_the_answer(answer, before, body):
+    result = answer(body, before)
+    assert (counts(result), result["partial"]) == ([4], False)
+
+
+def test_what_is_not_understood_spoils_the_variables_that_it_may_change_and_no_others(answer):
+    body = "int i = t, j = t, steps[2] = {1, 2}; for (int step : steps) i *= step;\ns[i] = 0;\ns[j * 4] = 0;"
+    assert counts(answer(body), "line", "wavefronts") == [(4, None), (5, 4)]
 
 
 def test_casts_and_ptx_set_the_instruction(answer):
@@ -117,14 +125,15 @@ def test_instructions_are_counted_by_warp_and_by_trip(answer):
 
 def test_a_function_has_its_own_line_and_a_macro_its_users(answer):
     before = "__device__ void f(float* p) { p[threadIdx.x] = 0; }\n#define M s[t] = 0"
-    assert counts(answer("f(s); f(s + 1);\nM;", before), "line", "instructions") == [(1, 2), (5, 1)]
+    sites = counts(answer("f(s); f(s + 1);\nM;", before), "line", "called_from", "instructions")
+    caller = [{"file": "kernel.cu", "line": 4}]
+    assert sites == [(1, caller, 1), (1, caller, 1), (5, [], 1)]
 
 
 def test_amd_has_waves_of_64(answer):
     body = "s[t % warpSize * 32] = 0;"
     assert counts(answer(body, block=64, gpu="MI300X"), "wavefronts", "ideal", "instructions") == [(64, 2, 1)]
     assert counts(answer("#ifdef __gfx942__\ns[0] = 0;\n#endif", block=1, gpu="MI300X")) == [1]
-    assert "--gpu" in notes(answer(body, "#include <hip/hip_runtime.h>"))["hip"]
 
 
 @pytest.mark.parametrize(
@@ -233,9 +242,7 @@ def test_code_that_no_thread_reaches_and_addresses_outside_are_noted(answer):
 def test_a_given_value_finds_its_name(answer, before, head):
     result = answer("s[t * W] = 0;", before, head, let={"W": "2 * 4", "Typo": 1})
     assert counts(result) == [8]
-    assert [note["message"] for note in result["notes"]] == [
-        "The value given for Typo was not used. Check its spelling."
-    ]
+    assert [note["message"] for note in result["notes"]] == ["The value given for Typo was not used."]
 
 
 def test_types_fields_and_pasted_c_can_be_given(answer):
@@ -264,7 +271,7 @@ def test_a_constant_launch_gives_the_block_and_the_template(tmp_path, launch, bl
     source = "template <int W> __global__ void k() { __shared__ int s[999]; s[threadIdx.x % 8 * 8 * W] = 0; }\n"
     source += f"void run(int n) {{ {launch} }}"
     if block:
-        result = to_json(read(tmp_path, source))
+        result = to_json(read(tmp_path, source, gpu="nvidia"))
         assert (result["block"], counts(result)) == (block, [8])
     else:
         with pytest.raises(ExampleError, match="--block"):
@@ -277,8 +284,9 @@ def test_only_local_headers_are_read(tmp_path, answer):
     (tmp_path / "b.h").write_text("\n__device__ void f(float* p) { p[threadIdx.x * 2] = 0; }\n")
     (tmp_path / "c.h").write_text("#define W 2\n")
     result = answer("f(s); s[t * W] = 0;", f'#include "in/a.h"\n#include <c.h>\n#include "{tmp_path}/c.h"')
-    assert counts(result, "file", "line", "wavefronts") == [("kernel.cu", 5, None), ("b.h", 2, 2)]
-    assert "c.h was not read" in notes(result)["header"]
+    assert counts(result, "file", "line", "wavefronts") == [("b.h", 2, 2), ("kernel.cu", 5, None)]
+    unread = [note["line"] for note in result["notes"] if note["code"] == "header" and "c.h" in note["message"]]
+    assert unread == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -291,7 +299,7 @@ def test_only_local_headers_are_read(tmp_path, answer):
         ("#define A0 1+\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40)), "s[A40 1] = 0;", "kernel-macro", 44),
         ('#include "kernel.cu"', "", "kernel-includes", 1),
         ("#define", "", "kernel-directive", 1),
-        ("// " + "x" * 2**20, "", "kernel-size", 1),
+        ("// " + "x" * 8 * 2**20, "", "kernel-size", 1),
         ("__global__ void other() {}", "", "kernel-entry", 1),
     ],
     ids=lambda value: str(value)[:20],
@@ -310,5 +318,5 @@ def test_the_limits_on_work_and_on_instructions(answer, monkeypatch):
     with pytest.raises(ExampleError, match="more than 100 different"):
         answer(body)
     monkeypatch.setitem(table("kernel")["limits"], "work", 999)
-    with pytest.raises(ExampleError, match=r"kernel\.cu:3: .* after 999 steps"):
+    with pytest.raises(ExampleError, match=r"kernel\.cu:3: .* within 999 steps"):
         answer(body)
