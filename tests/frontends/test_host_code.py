@@ -1,0 +1,93 @@
+"""Host code says how a kernel is instantiated and launched, and otherwise has no bearing on the answer."""
+
+import pytest
+
+from swizzle_docs import ExampleError
+from swizzle_docs.data import table
+from swizzle_docs.report.record import to_json
+from tests.frontends.answers import counts
+from tests.frontends.host import read
+
+TEMPLATE = """\
+template <class T, int STEP = 1> __global__ void k(T* g) {
+  __shared__ T s[1024];
+  s[threadIdx.x * STEP] = g[0];
+}
+"""
+PLAIN = "__global__ void k(float* g) { __shared__ float s[64]; s[threadIdx.x * 2] = g[0]; }\n"
+DOUBLING = "#define M0 step();\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [
+        ("template __global__ void k<float, 8>(float*);", (4, 8)),
+        ("template __global__ void k<double>(double*);", (8, 2)),
+        ("template __global__ void k(double*);", (8, 2)),
+        ("#define MAKE(T, N) template __global__ void k<T, N>(T*);\nMAKE(int, 4)", (4, 4)),
+        ("void go(float* g) { auto f = k<float, 8>; f<<<1, 32>>>(g); }", (4, 8)),
+        ("void go(float* g) { constexpr int N = 4; auto f = &k<float, N * 4>; f<<<1, 32>>>(g); }", (4, 16)),
+        ("void go(float* g) { void (*f)(float*) = k<float, 2>; f<<<1, 32>>>(g); }", (4, 2)),
+        ("void go(void** a) { cudaLaunchKernel((void*)k<float, 8>, 1, 32, a, 0, 0); }", (4, 8)),
+        ("void go(double* g) { k<<<1, 32>>>(g); }", (8, 2)),
+    ],
+)
+def test_the_file_gives_a_templates_values(tmp_path, host, expected):
+    result = to_json(read(tmp_path, TEMPLATE + host, block=32))
+    assert (counts(result, "bytes", "wavefronts"), result["notes"]) == ([expected], [])
+
+
+def test_a_launch_through_a_variable_gives_the_block(tmp_path):
+    host = "void go(float* g) { auto f = k<float>; cudaFuncSetAttribute(f, 8, 0); f<<<1, dim3(16, 4)>>>(g); }"
+    assert to_json(read(tmp_path, TEMPLATE + host))["block"] == [16, 4, 1]
+
+
+@pytest.mark.parametrize("second", ["int, 8", "int"])
+def test_instantiations_that_disagree_are_chosen_between(tmp_path, second):
+    source = (
+        f"{TEMPLATE}template __global__ void k<float, 4>(float*);\ntemplate __global__ void k<{second}>(int*);"
+    )
+    with pytest.raises(ExampleError, match="needs T"):
+        read(tmp_path, source, block=32)
+    assert counts(to_json(read(tmp_path, source, block=32, let={"T": "float"}))) == [4]
+
+
+def test_a_default_that_no_instantiation_takes_is_not_assumed(tmp_path):
+    source = TEMPLATE + "".join(f"template __global__ void k<float, {step}>(float*);\n" for step in (16, 32))
+    with pytest.raises(ExampleError, match="STEP"):
+        read(tmp_path, source, block=32)
+
+
+def test_a_given_value_goes_before_the_files(tmp_path):
+    source = f"{TEMPLATE}template __global__ void k<float, 4>(float*);"
+    assert counts(to_json(read(tmp_path, source, block=32, let={"STEP": 16}))) == [16]
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "void go() { M40 }",
+        "void go(float* g) { M40 k<<<1, 32>>>(g); }",
+        "struct Runner { void go() { M40 } };",
+        "TEST(Suite, Name) { M40 }",
+        "int main() { for (;;) {} }",
+    ],
+)
+def test_host_code_that_would_run_away_is_left_alone(tmp_path, host):
+    result = to_json(read(tmp_path, DOUBLING + PLAIN + host, block=32))
+    assert (counts(result), result["partial"]) == ([2], False)
+
+
+def test_host_macros_do_not_count_against_the_limit(tmp_path, monkeypatch):
+    """The launchers together expand to more tokens than device code may."""
+    monkeypatch.setitem(table("kernel")["limits"], "expansion", 1000)
+    switch = "#define BOTH(c, ...) if (c) { __VA_ARGS__ } else { __VA_ARGS__ }\n"
+    host = "".join(f"void go{n}(float* g, int a) {{ BOTH(a, k<<<1, 32>>>(g);) }}\n" for n in range(50))
+    result = to_json(read(tmp_path, switch + PLAIN + host))
+    assert (result["block"], counts(result), result["partial"]) == ([32, 1, 1], [2], False)
+
+
+def test_a_launch_that_was_left_unread_is_not_said_to_be_absent(tmp_path):
+    with pytest.raises(ExampleError, match="--block") as caught:
+        read(tmp_path, DOUBLING + PLAIN + "void go(float* g) { M40 k<<<1, 32>>>(g); }")
+    assert "has no launch" not in str(caught.value)
