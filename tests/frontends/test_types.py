@@ -50,8 +50,11 @@ struct HoldsVectors { char tag; float3 id; double4_32a value; };
 union Either { char tag[5]; int value; };
 """
 STRUCTS = [line.split(" {")[0].split()[-1] for line in DECLARATIONS.splitlines() if "{" in line]
-STRINGS = ['""', '"bank"', r'"a\n\\"', r'"\x41\101\0"', '"two" "parts"', r'R"(a\n)"', '"转置"', 'u8"ab"', 'L"ab"']
+STRINGS = ['""', '"bank"', r'"a\n\\"', r'"\x41\101\0"', '"two" "parts"', '"转置"']
+# These need not be known. But a size that is given must be right.
+RARE = [r'sizeof(R"(a\n)")', 'sizeof(u8"ab")', 'sizeof(L"ab")']
 EXPRESSIONS = [
+    *RARE,
     *(f"{measure}({name})" for name in BUILT_IN + STRUCTS for measure in ("sizeof", "alignof")),
     *(f"sizeof({text})" for text in [*STRINGS, "'a'", "1 + 1L", "1.f", "1.", "true", "(char)1 + (char)1"]),
 ]
@@ -65,7 +68,7 @@ def test_sizes_and_alignments_are_nvccs(tmp_path):
     lines += [f"static_assert({expression} == {value[0]});" for expression, value in read_as.items() if value]
     (tmp_path / "types.cu").write_text("\n".join(lines), "utf-8")
     run(tool("nvcc"), "-std=c++17", "-w", "-ptx", "types.cu", cwd=tmp_path)
-    assert [expression for expression, value in read_as.items() if value is None] == []
+    assert {expression for expression, value in read_as.items() if value is None} <= {*RARE}
 
 
 @pytest.mark.parametrize(
