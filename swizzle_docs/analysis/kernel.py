@@ -14,6 +14,7 @@ from ..frontends.cuda.program import KernelRequest, Program
 from ..frontends.cuda.source.files import SourceFiles, split_lines
 from ..frontends.cuda.tracing import trace_of
 from ..spec.example import read_example
+from ..spec.text import Document
 from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, cost, tiles
 from . import Analysis, analyse
 from .notes import assumption
@@ -34,6 +35,7 @@ class KernelAnalysis:
         self.name = profile.trace.name
         self.conflict_free = profile.conflict_free
         self.files = run.program.unit.files
+        self.document = Document()  # the example's text, for the lines in errors
         self._patcher = Patcher(run, profile)
 
     @cached_property

@@ -98,7 +98,7 @@ def _tile(document: Document, file: str, progress: Progress | None) -> Analysis:
 
 def located(loaded: Loaded, file: object, problem: Problem) -> ExampleError:
     """For a fault that shows only later, as in an export."""
-    return ExampleError(fault(file, problem, loaded.document.line(problem) if isinstance(loaded, Analysis) else 1))
+    return ExampleError(fault(file, problem, loaded.document.line(problem)))
 
 
 def _kernel(
@@ -114,6 +114,7 @@ def _kernel(
         if not document.problems:
             files = source_files(own, folder, is_stored, flags.get("include", []))
             analysis = analyse_kernel(keys, files, is_stored, (flags if is_stored else keys).get("let", ()))
+            analysis.document = document
             if not options.defers_budget:
                 analysis.check_budget()
             return analysis

@@ -74,6 +74,7 @@ class DiagnosticKind(StrEnum):
     UNFOLLOWED_CALL = "unfollowed"  # of a function that may use shared memory of its own
     UNDECIDED_DIRECTIVE = "undecided"
     UNREAD_CODE = "unread-code"  # a header that is included inside the kernel
+    UNLAUNCHED_DEFAULT = "default"  # of a template parameter that the file only ever gives other values
     UNSEEN_FUNCTION = "unseen"
     UNDECIDED_BRANCH = "branch"
     UNKNOWN_TRIP_COUNT = "loop"
@@ -114,6 +115,7 @@ _PARTIAL = {
     DiagnosticKind.UNFOLLOWED_CALL,
     DiagnosticKind.UNDECIDED_DIRECTIVE,
     DiagnosticKind.UNREAD_CODE,
+    DiagnosticKind.UNLAUNCHED_DEFAULT,
 }
 
 

@@ -121,3 +121,16 @@ def test_patched_headers_compile_together(tmp_path):
     assert {f"{name}_first_padding.cuh" for name in ("rows", "sizes", "vectors", "runs")} <= {*headers}
     write(tmp_path, headers | {"all.cu": "".join(f'#include "{name}"\n' for name in headers)})
     run(tool("nvcc"), "-std=c++17", "-ptx", "all.cu", cwd=tmp_path)
+
+
+def test_headers_whose_kernels_and_arrays_have_the_same_names_compile_together(tmp_path):
+    source = """namespace SPACE {
+        __device__ float get(float* p, int i) { return p[i]; }
+        __global__ void k(float* g) { __shared__ float sq[1024]; g[0] = get(sq, threadIdx.x * 32); }
+        }\n"""
+    headers = {
+        f"{space}.cuh": patched(read(tmp_path, source.replace("SPACE", space), "in.cuh", block=32))["swizzle"]
+        for space in ("old", "fresh")
+    }
+    write(tmp_path, headers | {"all.cu": "".join(f'#include "{name}"\n' for name in headers)})
+    run(tool("nvcc"), "-std=c++17", "-ptx", "all.cu", cwd=tmp_path)

@@ -100,7 +100,7 @@ REASONS = {
             "use": "*(float4*)&board[0][0] = float4{};",
             "after": "void a(float* g) { k<float><<<1, 32>>>(g, 0); k<Unseen><<<1, 32>>>(g, 0); }",
         },
-        "every launch and instantiation",
+        "every launch, instantiation and build",
     ),
     PatchBlocker.UNKNOWN_ALLOCATION: (
         DYNAMIC | {"load": "board[t << 5]", "after": "void a(float* g) { k<<<1, 32, 993 * 4>>>(g, 0); }"},
@@ -267,3 +267,44 @@ def test_the_terminal_and_a_refused_export_give_the_reason_and_the_advice(here):
     assert "COLS + 1" in sentence
     with pytest.raises(ExampleError, match=r"no patch to print.*line 6 uses it.*COLS \+ 1"):
         analyze({"kernel": "k.cu", "block": 32}).export("patch")
+
+
+def test_a_helper_whose_name_is_pasted_together_elsewhere_is_left_alone(tmp_path):
+    before = "__host__ __device__ float get_f(float* p, int i) { return p[i]; }\n#define GET(type) get_##type"
+    parts = FLAT | {"before": before, "load": "get_f(board, t * 32)"}
+    for call, expected in (("GET(f)(p, 40)", []), ("GET(d)(p, 40)", ["swizzle"])):
+        source = kernel(**parts, after=f"float host(float* p) {{ return {call}; }}")
+        assert cures(read(tmp_path, source, block=32)) == expected
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        # 1,024 + 4,096 + 44,032 bytes, once each array starts at a multiple of 1,024.
+        {"use": "__shared__ char flag[1]; __shared__ alignas(1024) float rest[11008];"},
+        {"before": "struct D { ~D() { __shared__ float rest[11264]; rest[0] = 0; } };", "use": "D d;"},
+    ],
+    ids=["gaps between arrays", "an array in code that is not followed"],
+)
+def test_a_padding_needs_room_that_is_certain(tmp_path, parts):
+    assert cures(read(tmp_path, kernel(**parts), block=32)) == ["swizzle"]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "for (int board = 0; board < 3; ++board) g[board] = 0;",
+        "{ float board[2][2] = {}; g[0] = board[1][1]; }",
+        "auto twice = [](int board) { return 2 * board; }; g[0] = twice(t);",
+        "g[0] = other::board;",
+    ],
+)
+def test_another_variable_of_the_same_name_is_no_mention(tmp_path, use):
+    analysis = read(tmp_path, kernel(before="namespace other { const int board = 1; }", use=use), block=32)
+    assert [use in text for text in patched(analysis).values()] == [True, True]
+
+
+def test_a_macro_in_a_header_is_blamed_on_its_own_line(tmp_path):
+    write(tmp_path, {"at.h": "\n#define AT(i) board[i]"})
+    analysis = read(tmp_path, kernel(**FLAT | {"before": '#include "at.h"', "load": "AT(t << 5)"}), block=32)
+    assert "in a header, on line 2 of at.h" in first_array(analysis)["no_patch"]

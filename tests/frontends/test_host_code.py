@@ -52,10 +52,12 @@ def test_instantiations_that_disagree_are_chosen_between(tmp_path, second):
     assert counts(to_json(read(tmp_path, source, block=32, let={"T": "float"}))) == [4]
 
 
-def test_a_default_that_no_instantiation_takes_is_not_assumed(tmp_path):
+def test_a_default_that_no_instantiation_takes_makes_the_answer_partial(tmp_path):
     source = TEMPLATE + "".join(f"template __global__ void k<float, {step}>(float*);\n" for step in (16, 32))
-    with pytest.raises(ExampleError, match="STEP"):
-        read(tmp_path, source, block=32)
+    result = to_json(read(tmp_path, source, block=32))
+    assert (result["partial"], "-D STEP=" in result["notes"][0]["message"]) == (True, True)
+    with_default = source + "template __global__ void k<float>(float*);"
+    assert to_json(read(tmp_path, with_default, block=32))["conflict_free"]
 
 
 def test_a_given_value_goes_before_the_files(tmp_path):

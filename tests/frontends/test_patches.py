@@ -1,5 +1,7 @@
 """When a cure is offered and when it is not. test_patch_equivalence.py holds the cures' results against g++."""
 
+import re
+
 import pytest
 
 from swizzle_docs import ExampleError, analyze
@@ -101,12 +103,13 @@ def test_a_vector_that_only_another_block_uses_stays_whole(tmp_path, use):
     "before", ["/* Launch as\n\n k<<<1, 32>>>(g);\n*/", "// a;\n// b", "#if 1\n__forceinline__\n#endif"]
 )
 def test_a_function_at_file_scope_goes_above_what_belongs_to_the_first_code(tmp_path, before):
-    """Only a helper's subscripts need one. It has the kernel's name, so that it clashes with no other patch."""
+    """Only a helper's subscripts need one. Its name ends in a checksum, so that it clashes with no other."""
     before += "\n" + AT["before"]
     source = transpose(**FLAT | {"before": before, "load": "at(tile, x * 32 + y)"})
     added, _, rest = patched(read(tmp_path, source, block=[32, 32]))["swizzle"].partition("\n\n")
-    assert added.endswith("constexpr int k_tile_swizzle(int i) { return i ^ ((i >> 5) & 31); }")
-    assert rest.startswith(before.replace("p[i]", "p[k_tile_swizzle(i)]"))
+    name = re.search(r"tile_swizzle_\w+", added)[0]
+    assert added.endswith(f"constexpr int {name}(int i) {{ return i ^ ((i >> 5) & 31); }}")
+    assert rest.startswith(before.replace("p[i]", f"p[{name}(i)]"))
 
 
 def test_a_swizzle_of_dynamic_memory_says_what_to_allocate(tmp_path):

@@ -294,8 +294,8 @@ def test_only_local_headers_are_read(tmp_path, answer):
     [
         ("", "for (unsigned i = 9; i >= 0; --i) {}", "kernel-trips", 3),
         ("__device__ int f(int n) { return f(n + 1); }", "f(0);", "kernel-depth", 1),
-        ("template <int N> struct S { enum { v = S<N + 1>::v }; };", "s[S<0>::v] = 0;", "kernel-depth", 1),
-        ("", f"s[{'(' * 3000}t{')' * 3000}] = 0;", "kernel-depth", 1),
+        ("template <int N> struct S { enum { v = S<N + 1>::v }; };", "s[S<0>::v] = 0;", "kernel-depth", 3),
+        ("", f"s[{'(' * 3000}t{')' * 3000}] = 0;", "kernel-depth", 3),
         ("#define A0 1+\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40)), "s[A40 1] = 0;", "kernel-macro", 44),
         ('#include "kernel.cu"', "", "kernel-includes", 1),
         ("#define", "", "kernel-directive", 1),
@@ -320,3 +320,27 @@ def test_the_limits_on_work_and_on_instructions(answer, monkeypatch):
     monkeypatch.setitem(table("kernel")["limits"], "work", 999)
     with pytest.raises(ExampleError, match=r"kernel\.cu:3: .* within 999 steps"):
         answer(body)
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "expected"),
+    [
+        ("struct V { int e[2]; __device__ int& operator[](int i) { return e[i]; } };", "V v; v[1] = t * 2; s[v[1]] = 0;", [2]),
+        ("struct F { int m; __device__ int operator()(int i) const { return i * m; } };", "F f{4}; s[f(t)] = 0;", [4]),
+        ("struct P { float* p; __device__ P(float* q) : p(q + 1) {} };", "P p = s; p.p[t * 8] = 0;", [8]),
+        ("typedef struct __align__(16) { float x; } S;", "__shared__ S a[32]; a[t].x = 0;", [4]),
+    ],
+)  # fmt: skip
+def test_operators_conversions_and_attributes_of_structs(answer, before, body, expected):
+    result = answer(body, before)
+    assert (counts(result), result["partial"]) == (expected, False)
+
+
+@pytest.mark.parametrize("declared", ["D d;", "D d[2];", "Outer o;"])
+def test_a_destructor_that_uses_shared_memory_makes_the_answer_partial(answer, declared):
+    before = "__shared__ int own[1024]; struct D { ~D() { own[threadIdx.x * 32] = 0; } }; struct Outer { D d; };"
+    assert answer(f"{{ {declared} }} s[t] = 0;", before)["partial"]
+
+
+def test_a_statement_that_is_skipped_may_name_a_lambda(answer):
+    assert answer("auto f = [&] { return t; }; for (int each : unseen(f)) g[each] = 0; s[t] = 0;")["sites"]

@@ -114,13 +114,22 @@ def _requested_launch(environment: Environment, kernel: Function) -> Instantiati
     launches = [each for each in in_file if each.is_launch]
     sources = _matching(launches or [each for each in in_file if _settles_something(each)], given)
     arguments = _agreed_arguments(kernel, sources) | given
-    if kernel.template:
-        _template_scope(state, kernel, arguments)  # a missing argument is reported before a missing block
+    scope = _template_scope(state, kernel, arguments)  # a missing argument is reported before a missing block
+    defaulted = (name for name in template_parameters(kernel) if name not in arguments)
+    unlaunched = tuple(name for name in defaulted if _is_never_launched(name, scope.names[name], sources))
     if not block:
         blocks = {each.block for each in _matching(launches, given)}
         if len(blocks) != 1 or (block := blocks.pop()) is None:
-            raise Problem("kernel-block", "block", count=len(launches), absent=not launches)
-    return Instantiation(arguments, block=(*block, 1, 1)[:3])
+            count = sum(each.may_launch for each in in_file)
+            raise Problem("kernel-block", "block", count=count, absent=not count)
+    return Instantiation(arguments, block=(*block, 1, 1)[:3], unlaunched_defaults=unlaunched)
+
+
+def _is_never_launched(name: str, default: TemplateArgument, sources: Sequence[Instantiation]) -> bool:
+    """Whether the file gives a template parameter several values, and none is its default."""
+    stated = [each.arguments.get(name, default) for each in sources]
+    known = {signature([argument]) for argument in stated if not argument.unknown}
+    return bool(known) and signature([default]) not in known
 
 
 def _settles_something(instantiation: Instantiation) -> bool:

@@ -31,6 +31,10 @@ class KernelRequest:
     values: Mapping[str, str] = field(default_factory=dict)
 
 
+class NoKernel(Problem):
+    """The file does not define the kernel, at least under these macros."""
+
+
 class Program:
     """Raises Problem."""
 
@@ -129,7 +133,7 @@ def _no_such_kernel(unit: TranslationUnit, wanted: str | None, kernels: Sequence
         if is_definition and (wanted in declaration.outline_words if wanted else not kernels):
             return Problem("kernel-head", file=declaration.file, line=declaration.lines.start)
     if wanted and kernels and not unit.is_fragment:
-        return Problem(
+        return NoKernel(
             "choice", "entry", value=wanted, nearest=nearest(wanted, kernels), choices=", ".join(kernels)
         )
-    return Problem("kernel-none")
+    return NoKernel("kernel-none")

@@ -4,20 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from ...notation.names import nearest
 from ...trace import Cause, Diagnostic, DiagnosticKind, UnknownReason
+from .conditionals import conditionals_bearing_on, used_declarations
 from .execution import Run
-from .machine.state import PRELUDE
 from .source.files import FACTS
-from .source.preprocess import Conditional
-from .source.tokens import Region
 from .source.unit import Declaration
 
 _ARCHITECTURE_MACROS = {"__CUDA_ARCH__", "__CUDA_ARCH_LIST__"}
-_ONLY_REPORTS = ("printf", "assert", "static_assert")
 
 
 def source_diagnostics(run: Run) -> Iterator[Diagnostic]:
     preprocessor = run.program.unit.preprocessor
-    used = [declaration for declaration in run.environment.loaded if declaration.file != PRELUDE]
+    used = used_declarations(run)
     for diagnostic in preprocessor.diagnostics:
         if diagnostic.kind is DiagnosticKind.UNREAD_HEADER and _is_inside_a_function(run, diagnostic, used):
             yield Diagnostic(DiagnosticKind.UNREAD_CODE, diagnostic.location, None, diagnostic.params)
@@ -27,6 +24,9 @@ def source_diagnostics(run: Run) -> Iterator[Diagnostic]:
         yield Diagnostic(DiagnosticKind.MALFORMED_DIRECTIVE, location)
     yield from _on_conditionals(run, used)
     yield from _on_unused_values(run)
+    for name in run.launch.unlaunched_defaults:
+        reason = UnknownReason(Cause.MISSING_VALUE, (name,))
+        yield Diagnostic(DiagnosticKind.UNLAUNCHED_DEFAULT, run.kernel.node.location, reason, {"name": name})
 
 
 def _is_inside_a_function(run: Run, diagnostic: Diagnostic, used: Sequence[Declaration]) -> bool:
@@ -38,47 +38,14 @@ def _is_inside_a_function(run: Run, diagnostic: Diagnostic, used: Sequence[Decla
 def _on_conditionals(run: Run, used: Sequence[Declaration]) -> Iterator[Diagnostic]:
     unit, target = run.program.unit, run.program.target
     assumes_architecture = target.architecture_is_assumed and "__CUDA_ARCH__" not in unit.values_as_macros
-    used_words = unit.macros.reachable_from(word for declaration in used for word in declaration.written_words)
-    for conditional in unit.preprocessor.conditionals:
+    for conditional in conditionals_bearing_on(run, used):
         tests_architecture = assumes_architecture and not _ARCHITECTURE_MACROS.isdisjoint(conditional.tested_names)
-        if not (conditional.unknown_names or tests_architecture) or not _matters(
-            run, conditional, used, used_words
-        ):
-            continue
         if conditional.unknown_names:
             reason = UnknownReason(Cause.UNDECLARED_NAME, tuple(dict.fromkeys(conditional.unknown_names)))
             yield Diagnostic(DiagnosticKind.UNDECIDED_DIRECTIVE, conditional.location, reason)
         if tests_architecture:
             params = {"detail": str(FACTS["usual_architecture"])}
             yield Diagnostic(DiagnosticKind.ASSUMED_ARCHITECTURE, conditional.location, None, params)
-
-
-def _matters(run: Run, conditional: Conditional, used: Sequence[Declaration], used_words: set[str]) -> bool:
-    """Whether another branch of it could give the kernel other code."""
-    if not conditional.defined_names.isdisjoint(used_words):
-        return True
-    file, lines = conditional.location.file, conditional.lines
-    preprocessor = run.program.unit.preprocessor
-
-    def own(regions: Sequence[Region]) -> list[Region]:
-        return [each for each in regions if each.file == file and conditional.start < each.start < conditional.end]
-
-    skipped = own(preprocessor.skipped)
-    for declaration in (each for each in used if each.file == file):
-        holds_declaration = lines.start < declaration.lines.start and declaration.lines[-1] < lines[-1]
-        if holds_declaration:
-            if declaration is not run.program.kernel or any(run.kernel.name in region.words for region in skipped):
-                return True
-        elif lines.start <= declaration.lines[-1] and declaration.lines.start <= lines[-1]:
-            return not all(map(_only_reports, [*skipped, *own(preprocessor.compiled)]))
-    return False
-
-
-def _only_reports(region: Region) -> bool:
-    """Whether it is nothing but calls of printf and the like, with no subscript in them."""
-    texts = [token.text for token in region.tokens()]
-    first_words = [text for before, text in zip([";", *texts], texts, strict=False) if before == ";"]
-    return all(word in _ONLY_REPORTS for word in first_words) and {"[", "++", "--", "="}.isdisjoint(texts)
 
 
 def _on_unused_values(run: Run) -> Iterator[Diagnostic]:

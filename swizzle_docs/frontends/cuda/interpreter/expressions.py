@@ -10,7 +10,7 @@ from ..machine.types import DATA, INT, LONG, SIZE, VOID, Field, Type, opaque_typ
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
-from .functions import as_object, call_operator, coerce, mark_volatile, note_cast
+from .functions import as_object, call_operator, coerce, mark_volatile, note_cast, temporary
 from .names import lookup, type_of, undeclared, unevaluated
 from .overloads import Operand
 from .pointers import dereference, field_of, offset_pointer
@@ -189,7 +189,9 @@ def cast_to(state: InterpreterState, type: Type, argument: Node, spelling: Node)
         return unknown_value(VOID, DATA)
     if not type.is_reference:
         return coerce(state, operand, type)
-    referent = state.materialize(operand.value if "const" in spelling.words else as_object(operand))
+    referent = operand.value if "const" in spelling.words else as_object(operand)
+    if not isinstance(referent, LValue):
+        referent = temporary(state, referent, argument)
     note_cast(referent, type.target)
     return referent.as_type(type.target)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ....engine import Problem
 from ....trace import Cause, UnknownReason
 from ..machine.access import escape, load, note_address_taken
-from ..machine.memory import UNINITIALIZED, shared_targets
+from ..machine.memory import UNINITIALIZED, Variable, shared_targets, slots_of
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import Context, InterpreterState, Jump, JumpTarget
 from ..machine.types import AUTO, Type
@@ -17,6 +17,9 @@ from .declarators import declared_name
 from .names import apply_declarator, type_of
 from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types
 from .registry import CONVERSION_OPERATOR
+
+# In C++ these can name an object. Here they give its value.
+YIELD_A_COPY = ("conditional_expression", "assignment_expression", "update_expression")
 
 
 def unfollowed(name: str) -> UnknownReason:
@@ -53,6 +56,10 @@ def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
             with state.inside(function.scope):
                 if return_type(state, function) is type:
                     return invoke(state, Callee(function, function.scope), [], node, state.materialize(value))
+        if constructor := _converting_constructor(state, operand, type):
+            this = state.new_variable(Value(type, {}))
+            invoke(state, constructor, [operand], node, this)
+            return load(state, this, node)
     value = load(state, value, node)
     if type is AUTO or (type.is_pointer and type.target is AUTO):
         return value
@@ -61,6 +68,19 @@ def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
     elif type.is_pointer and value.points_to:
         note_cast(value, type.target)
     return convert(value, type)
+
+
+def _converting_constructor(state: InterpreterState, operand: Operand, type: Type) -> Callee | None:
+    """The one that `T t = x;` calls. Raises Unsupported if there may be one, and it is not plain which."""
+    constructors = overloads(type.scope.names.get(type.unqualified_name)) if type.is_struct and type.scope else []
+    if not constructors or operand.value.type.is_opaque:
+        return None
+    if (callee := choose(state, constructors, [], [operand])) is None:
+        if shared_targets(operand.value) and not operand.value.type.is_struct:
+            raise Unsupported
+        return None
+    quality = match(parameter_types(state, callee)[0], operand.value.type)
+    return None if quality in (None, Match.USER_CONVERSION) else callee
 
 
 def note_cast(value: Value, type: Type) -> None:
@@ -74,10 +94,16 @@ def mark_volatile(value: Value) -> None:
 
 
 def as_object(operand: Operand) -> Value:
-    """For a use that needs the object itself, of which `c ? a : b` has kept only the value."""
-    if operand.node.unparenthesized.kind == "conditional_expression":
+    """For a use that needs the object itself, of which `c ? a : b` or `a = b` has kept only the value."""
+    if operand.node.unparenthesized.kind in YIELD_A_COPY and not isinstance(operand.value, LValue):
         raise Unsupported
     return operand.value
+
+
+def temporary(state: InterpreterState, value: Value, origin: Node) -> LValue:
+    """What a reference to a mere value is bound to."""
+    variable = Variable(slots_of(value), state.mask, initializer=origin, is_temporary=True)
+    return LValue(value.type, 0, (variable,))
 
 
 def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operand) -> LValue:
@@ -91,6 +117,8 @@ def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operan
         needs_temporary = type.is_arithmetic and referent.type.is_arithmetic and type is not referent.type
         if isinstance(referent, LValue) and not needs_temporary:
             return referent
+        if not needs_temporary:
+            return temporary(state, coerce(state, operand, type), operand.node)
     is_constant = not type.is_pointer and ("const" in specifiers or "constexpr" in specifiers)
     return state.new_variable(coerce(state, operand, type), is_constant, operand.node)
 
@@ -112,7 +140,7 @@ def invoke(
     state.callees.setdefault(call, {})[callee.function] = None
     scope = Scope(callee.scope)
     if this:
-        note_address_taken(this, call)
+        note_address_taken(state, this, call)
         scope.names["this"] = this.address()
     with state.inside(scope):
         bind_parameters(state, callee.function, operands, call)

@@ -52,11 +52,16 @@ def template_key(name: str) -> str:
     return f"{name}<>"
 
 
+def declaration_key(name: str) -> str:
+    """Under which a scope keeps a name's declaration, once that has been evaluated."""
+    return f"{name};"
+
+
 def resolve(state: InterpreterState, meaning: Any, name: str) -> Any:
     """Evaluates a name's declaration, if that has waited until now."""
     if not isinstance(meaning, Deferred):
         return None if meaning is _BEING_EVALUATED else meaning
-    meaning.scope.names[name] = _BEING_EVALUATED
+    meaning.scope.names |= {name: _BEING_EVALUATED, declaration_key(name): meaning}
     context = Context.HOST_FUNCTION if meaning.is_host_local else Context.NAMESPACE
     try:
         with state.in_context(context, ()), state.at_compile_time(meaning.scope):

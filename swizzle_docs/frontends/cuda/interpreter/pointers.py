@@ -28,7 +28,7 @@ def indirection(state: InterpreterState, node: Node) -> Value:
     target = as_object(Operand(state.evaluate(argument), argument))
     if not isinstance(target, LValue):
         return unknown_value(target.type.pointer(), target.unknown)
-    note_address_taken(target, node)
+    note_address_taken(state, target, node)
     return target.address()
 
 

@@ -37,6 +37,8 @@ def execute(state: InterpreterState, node: Node) -> None:
     except Unsupported:
         state.mask = mask
         skip_statement(state, node)
+    except RecursionError:
+        raise Problem("kernel-depth", **state.place_of(node), limit=LIMITS["calls"]) from None
 
 
 def compound(state: InterpreterState, node: Node) -> None:

@@ -23,7 +23,7 @@ def struct(state: InterpreterState, node: Node) -> Type:
     if "body" not in node.fields:
         declared = lookup(state, node["name"])
         return declared if isinstance(declared, Type) else opaque_type(undeclared(name))
-    type = state.scope.names[name] = Type(TypeKind.STRUCT, name, 0, _alignment(state, node, 1))
+    type = state.scope.names[name] = Type(TypeKind.STRUCT, name, 0, declared_alignment(state, node, 1))
     scope = type.scope = Scope(state.scope)
 
     bases = _base_classes(state, node)
@@ -65,7 +65,7 @@ def _has_implicit_calls(type: Type, members: Scope) -> bool:
     return any(each.node["body"].children or each.node.child("field_initializer_list") for each in implicit)
 
 
-def _alignment(state: InterpreterState, node: Node, natural: int) -> int:
+def declared_alignment(state: InterpreterState, node: Node, natural: int) -> int:
     if (argument := node.attribute("alignas", "aligned")) is None:
         return natural
     asked = constant_value(state, argument)
@@ -93,7 +93,7 @@ def _data_members(state: InterpreterState, struct: Node, node: Node) -> Iterator
         if function:
             type = type.pointer()
         natural = 1 if node.attribute("packed") else _packed_alignment(struct, type)
-        yield Member(name, type, _alignment(state, node, natural), default_initializer(node, declarator))
+        yield Member(name, type, declared_alignment(state, node, natural), default_initializer(node, declarator))
 
 
 def enum(state: InterpreterState, node: Node) -> Type:

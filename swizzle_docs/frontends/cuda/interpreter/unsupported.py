@@ -12,7 +12,7 @@ from ..machine.values import Value, unknown_value
 from ..source.effects import is_only_read
 from ..source.syntax import Node
 from .declarators import declared_name
-from .names import resolve
+from .names import declaration_key, resolve
 
 _JUMPS = {"goto", "return", "break", "continue"}
 _LOOPS = {"for_range_loop", "for_statement", "while_statement", "do_statement"}
@@ -65,6 +65,7 @@ def may_use_own_shared(scope: Scope, names: Sequence[str]) -> bool:
 
 def _meanings(scope: Scope, names: Sequence[str]) -> list[object]:
     """What each name stands for in the scope, and in each namespace that is among the names."""
+    names = [*names, *map(declaration_key, names)]
     meanings = [scope.find(name) for name in names]
     searched: set[Scope] = set()
     for meaning in meanings:

@@ -14,15 +14,18 @@ from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
-from .functions import bind, coerce, invoke, unfollowed
+from .functions import bind, coerce, invoke, temporary, unfollowed
 from .names import apply_declarator, type_of, user_value
 from .overloads import Operand, choose
+from .unsupported import may_use_own_shared
 
 _ARGUMENT_LISTS = ("initializer_list", "argument_list")
 
 
 def declare(state: InterpreterState, node: Node) -> None:
     base = type_of(state, node["type"])
+    if base.unknown == UNSUPPORTED and may_use_own_shared(state.scope, node["type"].names):
+        raise Unsupported  # its constructor or destructor may be what uses it
     specifiers = node.specifiers
     is_constant = "const" in specifiers or "constexpr" in specifiers
     is_static = state.context is Context.NAMESPACE or "static" in specifiers
@@ -168,8 +171,8 @@ def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Op
 
 def _put(state: InterpreterState, slots: Slots, offset: int, type: Type, operand: Operand) -> Slots:
     value = operand.value
-    if type.is_reference and isinstance(value, LValue):
-        value = value.address()
+    if type.is_reference:
+        value = (value if isinstance(value, LValue) else temporary(state, value, operand.node)).address()
     elif isinstance(value, LValue) or not type.is_array:
         value = coerce(state, operand, type)
     state.steps += len(slots) >> 3

@@ -39,7 +39,7 @@ def load(state: InterpreterState, source: Value, node: Node) -> Value:
     if not isinstance(source, LValue):
         return source
     if source.type.is_array:
-        note_address_taken(source, node)
+        note_address_taken(state, source, node)
         return source.address(source.type.target)
     if len(source.points_to) == 1 and isinstance(variable := source.points_to[0], Variable):
         if source.is_uniform:
@@ -49,7 +49,10 @@ def load(state: InterpreterState, source: Value, node: Node) -> Value:
     return unknown_value(source.type, DATA)
 
 
-def note_address_taken(source: Value, node: Node) -> None:
+def note_address_taken(state: InterpreterState, source: Value, node: Node) -> None:
+    for storage in source.points_to:
+        if isinstance(storage, Variable) and storage.is_temporary and storage.initializer:
+            state.addressed_copies.add(storage.initializer.unparenthesized)
     for array in shared_targets(source):
         array.observed.addresses_taken.add(node.unparenthesized)
 

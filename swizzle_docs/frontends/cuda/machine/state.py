@@ -58,6 +58,8 @@ class InterpreterState:
         self.recorder = Recorder(gpu.lanes)
         self.shared_arrays: dict[object, SharedArray] = {}
         self.callees: dict[Node, dict[Function, None]] = {}  # what each call has called
+        # Expressions that were copied for a reference whose address is then taken. C++ may not have copied them.
+        self.addressed_copies: set[Node] = set()
 
         self.user_values = user_values
         self.wanted_values: set[str] = set()  # the names for which one was looked for

@@ -32,9 +32,9 @@ class _Pitch(NamedTuple):
         return self.elements * self.element.size
 
 
-def advise(array: SharedArray, cost: BufferCost, gpu: Hardware) -> Advice | None:
-    """The best layout. Among equals a padding comes first, since it is the easier to write by hand."""
-    options = [*_pitch_advice(array, cost, gpu), *_swizzle_advice(array, cost, gpu)]
+def advise(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int) -> Advice | None:
+    """The best layout that keeps such vectors whole. Among equals a padding, which is easier to write by hand."""
+    options = [*_pitch_advice(array, cost, gpu, vector_bytes), *_swizzle_advice(array, cost, gpu, vector_bytes)]
     return min(options, key=lambda advice: advice.outcome.merged_total, default=None)
 
 
@@ -72,12 +72,13 @@ def _common_strides(array: SharedArray) -> list[_Pitch]:
     ]
 
 
-def _pitch_advice(array: SharedArray, cost: BufferCost, gpu: Hardware) -> Iterator[Advice]:
+def _pitch_advice(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int) -> Iterator[Advice]:
     for text, elements, element in _pitches(array):
         pitch = elements * element.size
         if element.unknown or pitch >= cost.extent:
             continue
-        if proposal := next(paddings(cost, gpu, pitch, element.size, lambda _: True), None):
+        proposals = paddings(cost, gpu, pitch, element.size, lambda extra: extra % vector_bytes == 0)
+        if proposal := next(proposals, None):
             extra = proposal.layout.extra // element.size
             if text.isdecimal():
                 expression = str(elements + extra)
@@ -87,7 +88,7 @@ def _pitch_advice(array: SharedArray, cost: BufferCost, gpu: Hardware) -> Iterat
             yield Advice(FixKind.PADDING, expression, element.name, outcome_of(cost, proposal.layout))
 
 
-def _swizzle_advice(array: SharedArray, cost: BufferCost, gpu: Hardware) -> Iterator[Advice]:
+def _swizzle_advice(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int) -> Iterator[Advice]:
     steps = [step for steps in array.observed.steps.values() for step in steps if not step.is_array]
     element = array.type.element
     # An array that is only a pool of bytes, or a struct of arrays, is indexed as some other type.
@@ -95,7 +96,7 @@ def _swizzle_advice(array: SharedArray, cost: BufferCost, gpu: Hardware) -> Iter
     if unit.unknown or not is_power_of_two(unit.size):
         return
     extent = ceil_div(cost.extent, gpu.line) * gpu.line
-    proposal: Proposal | None = next(swizzles(cost, gpu, unit.size, extent, ByteLayout()), None)
+    proposal: Proposal | None = next(swizzles(cost, gpu, max(unit.size, vector_bytes), extent, ByteLayout()), None)
     if proposal and (xor := proposal.layout.xor):
         period = 1 << xor.changed.bit_length()
         multiple = 0 if array.size and array.size % period == 0 else period

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ....trace import Location
 from ..execution import Run
 from ..interpreter.declarators import declarator_layers
 from ..machine.memory import SharedArray
@@ -136,7 +137,8 @@ class TokenEdits:
     def replace(self, token: Token, text: str) -> None:
         written = token.written
         if written and written.file != self._unit.files.main:
-            raise Blocked(PatchBlocker.IN_HEADER, token.location)
+            line = line_number(self._unit.files.text(written.file), written.offset)
+            raise Blocked(PatchBlocker.IN_HEADER, Location(written.file, line))
         if written is None or written in self._unit.macros.used_as_text:
             raise Blocked(PatchBlocker.UNWRITABLE, token.location)
         edit = Edit(written.offset, written.offset + len(token.text), text)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from ..execution import Run
 from ..interpreter.calls import LAMBDA, NAMED_CASTS
-from ..interpreter.declarators import declarator_layers, declared_name, plain_name
+from ..interpreter.declarators import declarator_layers, declared_name, inner_declarator, plain_name
 from ..interpreter.inline_asm import instructions_of, operands_of
 from ..interpreter.ptx_integers import COPIES
 from ..machine.builtin_types import builtin_type
@@ -124,6 +124,34 @@ def _cast_around(node: Node) -> Node | None:
     return None
 
 
+def _yields_its_operand(parent: Node, operand: Node) -> bool:
+    """As `c ? a : b`, `a = b`, `++a` and `b, a` yield the object a."""
+    is_branch = parent.kind == "conditional_expression" and not _is_field(parent, "condition", operand)
+    is_assigned = parent.kind == "assignment_expression" and _is_field(parent, "left", operand)
+    is_last = parent.kind == "comma_expression" and _is_field(parent, "right", operand)
+    return is_branch or is_assigned or is_last or parent.kind == "update_expression"
+
+
+def _scope_of_namesake(name: Node) -> Node | None:
+    """If this declares another variable of the same name, the code in which that one hides the first."""
+    declarator = name
+    while declarator.parent and declarator.parent.kind.endswith("declarator"):
+        if inner_declarator(declarator.parent) is not declarator:
+            return None
+        declarator = declarator.parent
+    declaration = declarator.parent
+    if declaration is None or declaration.has_error or declarator not in declaration.all("declarator"):
+        return None
+    if declaration.kind == "for_range_loop":
+        return declaration if name.text not in declaration["right"].names else None
+    if "parameter" in declaration.kind:
+        function = declaration.enclosing(*_FUNCTIONS, "compound_statement")
+        return function if function and function.kind in _FUNCTIONS else None
+    is_local = declaration.kind == "declaration" and "extern" not in declaration.specifiers
+    block = declaration.parent
+    return block if is_local and block and block.kind in ("compound_statement", "for_statement") else None
+
+
 def _cast_type(cast: Node) -> Node:
     return cast["type"] if cast.kind == "cast_expression" else cast["function"]
 
@@ -169,15 +197,26 @@ class _Walker:
             yield from self._names(array.name, root)
 
     def _names(self, name: str, scope: Node, after: Node | None = None) -> Iterator[Node]:
-        """Each mention of a variable in its scope. A declaration that shadows it is no safe form of mention."""
+        """Each mention of a variable in its scope."""
         self._ownership.require_no_hidden_mention(name, scope)
+        is_local = after is not None and after.enclosing(*_FUNCTIONS) is not None
+        hidden_until = -1
         for index in range(after.last + 1 if after else scope.first, scope.last + 1):
-            if scope.sequence.texts[index] == name:
-                node = scope.leaf_at(index)
-                if node.kind == "identifier" and node.first == index:
-                    yield node
-                elif node.kind != "field_identifier":
+            if scope.sequence.texts[index] != name:
+                continue
+            node = scope.leaf_at(index)
+            if node.parent and node.parent.kind == "qualified_identifier":
+                if not is_local:  # a::name is never a local variable
                     raise _unsafe(node)
+            elif index <= hidden_until:
+                continue
+            elif node.kind == "identifier" and node.first == index:
+                if hiding := _scope_of_namesake(node):
+                    hidden_until = hiding.last
+                else:
+                    yield node
+            elif node.kind != "field_identifier":
+                raise _unsafe(node)
 
     # ---- The array, and its rows ----
 
@@ -241,6 +280,7 @@ class _Walker:
     def _follow_element(self, node: Node, pointer: Pointer) -> None:
         """Only a pointer can lead to another element. safety.py checks that this finds every one that is made."""
         while True:
+            self._require_no_addressed_copy(node)
             node = node.with_parentheses
             parent = _parent(node)
             cast = _cast_around(node)
@@ -249,10 +289,19 @@ class _Walker:
                 node = parent
             elif cast and "&" in _cast_type(cast).words:
                 node = cast
+            elif _yields_its_operand(parent, node):
+                node = parent
             else:
                 break
+        if parent.kind == "binary_expression":  # an overloaded operator may take a reference
+            self._require_no_addressed_copy(parent)
         if parent.kind == "pointer_expression" and parent.operator == "&":
             self._follow_pointer(parent, pointer.somewhere_inside())
+
+    def _require_no_addressed_copy(self, node: Node) -> None:
+        """Where the run bound a reference to a copy, C++ binds it to the element, and its address is a pointer."""
+        if node.unparenthesized in self._run.state.addressed_copies:
+            raise _unsafe(node)
 
     # ---- Pointers ----
 

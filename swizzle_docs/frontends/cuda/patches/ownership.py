@@ -54,8 +54,7 @@ class Ownership:
         if (declaration := self.declaration_of(scope)) is None:
             return
         macros = self._unit.macros
-        skipped_words = (word for region in self._skipped_in(declaration) for word in region.words)
-        if name in macros.reachable_from(skipped_words):
+        if any(self._unit.may_name(region, name) for region in self._skipped_in(declaration)):
             raise Blocked(PatchBlocker.HIDDEN_USE, name=name)
         compiled = {token.written for token in scope.sequence.tokens if token.text == name}
         for token in self._written_occurrences(name, declaration):

@@ -3,13 +3,17 @@
 import re
 
 from ....engine.basics import ceil_div, log2
+from ....trace import DiagnosticKind
 from ..interpreter.names import constant_value
+from ..interpreter.type_declarations import declared_alignment
 from ..machine.memory import SharedArray
 from ..machine.types import WIDEST_ACCESS, Type
+from ..source.syntax import Unsupported
 from .blockers import Blocked, FixKind, PatchBlocker
 from .edits import Dimension, Edit, dimensions
 from .safety import Usage, sites_of
 
+_MAY_HIDE_AN_ARRAY = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
 _DECIMAL = re.compile(r"[1-9]\d*")
 _NAMES_PADDING = re.compile(r"pad|skew", re.IGNORECASE)
 
@@ -19,7 +23,10 @@ def row_of(usage: Usage) -> Type:
     array = usage.array
     row = array.type.row
     if row is None:
-        raise Blocked(PatchBlocker.PITCH_IN_ARITHMETIC)
+        has_rows_in_members = array.type.element.is_struct and any(
+            step.is_array for steps in array.observed.steps.values() for step in steps
+        )
+        raise Blocked(PatchBlocker.UNWRITABLE if has_rows_in_members else PatchBlocker.PITCH_IN_ARITHMETIC)
     if array.is_dynamic:
         raise Blocked(PatchBlocker.UNKNOWN_ALLOCATION)
     usage.require(FixKind.PADDING)
@@ -57,15 +64,36 @@ def _is_accessed_wider(usage: Usage, array: SharedArray) -> bool:
 
 
 def room(usage: Usage) -> int:
-    """The bytes of shared memory that the launch can still take. Raises Blocked."""
+    """The bytes of shared memory that the launch can surely still take. Raises Blocked."""
     run = usage.run
     arrays = run.state.shared_arrays.values()
     sizes = [array.size for array in arrays if not array.is_dynamic]
     dynamic_bytes = run.launch.dynamic_bytes
-    if None in sizes or (dynamic_bytes is None and any(array.is_dynamic for array in arrays)):
+    may_have_unseen_arrays = any(kind in _MAY_HIDE_AN_ARRAY for _, kind in run.state.recorder.remarks)
+    is_sized_elsewhere = dynamic_bytes is None and any(array.is_dynamic for array in arrays)
+    if None in sizes or is_sized_elsewhere or may_have_unseen_arrays:
         raise Blocked(PatchBlocker.NO_ROOM)
-    static_bytes = sum(ceil_div(size or 0, WIDEST_ACCESS) * WIDEST_ACCESS for size in sizes)
+    static_bytes = sum(_with_gap(usage, size or 0) for size in sizes)
     return run.program.target.static_bytes - static_bytes - (dynamic_bytes or 0)
+
+
+def room_taken(usage: Usage, elements: int) -> int:
+    size = usage.array.type.size
+    return _with_gap(usage, size + growth(usage, elements)) - _with_gap(usage, size)
+
+
+def _with_gap(usage: Usage, size: int) -> int:
+    """The compiler may put the most strictly aligned array after any other."""
+    alignment = max(WIDEST_ACCESS, *(_alignment(usage, each) for each in usage.run.state.shared_arrays.values()))
+    return ceil_div(size, alignment) * alignment
+
+
+def _alignment(usage: Usage, array: SharedArray) -> int:
+    try:
+        with usage.run.state.inside(array.scope):
+            return declared_alignment(usage.run.state, array.declaration, array.type.alignment)
+    except Unsupported:
+        raise Blocked(PatchBlocker.NO_ROOM) from None
 
 
 def write_padding(usage: Usage, elements: int) -> list[Edit]:

@@ -1,18 +1,15 @@
 """Whether an array can be patched, in every way that the file launches or instantiates its kernel."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from ....engine import Problem
-from ....engine.basics import is_power_of_two
+from ....engine.basics import ceil_div, is_power_of_two
 from ....trace import DiagnosticKind
-from ..execution import Run, run_every_launch
+from ..execution import Run
 from ..machine.access import OTHER
 from ..machine.memory import SharedArray
 from ..machine.recorder import SiteRecord
 from ..machine.types import AUTO, VOID
-from ..program import Program
 from ..source.tokens import Position
 from .blockers import Blocked, FixKind, PatchBlocker
 from .mentions import Mentions, find_mentions
@@ -33,33 +30,37 @@ class Usage(NamedTuple):
             raise self.mentions.blockers[kind]
 
 
-def general_runs(run: Run) -> list[Run]:
-    """Where the user's values replace the file's own, a patch must hold under both. Raises Blocked."""
-    program = run.program
-    values = program.request.values
-    overriding = run.state.overriding_values | (program.unit.preprocessor.defined_in_source & {*values})
-    try:
-        runs = [*run_every_launch(program)]
-        if overriding:
-            own_values = {name: text for name, text in values.items() if name not in overriding}
-            request = replace(program.request, values=own_values, block=run.launch.block)
-            runs += run_every_launch(Program(request))
-    except Problem:
-        raise Blocked(PatchBlocker.OTHER_LAUNCH) from None
-    return runs
-
-
 def usages(array: SharedArray, runs: list[Run]) -> list[Usage]:
     """Raises Blocked where no patch of any kind is safe."""
-    return [_usage(run, _counterpart(array, run)) for run in runs]
+    return [_usage(run, _counterpart(array, run)) for run in runs if _is_compiled(array, run)]
+
+
+def elements_accessed_together(array: SharedArray, runs: list[Run]) -> int:
+    """By one instruction, in any of these runs. A new layout must keep that many whole."""
+    counts = [1]
+    for run in runs:
+        for same in _namesakes(array, run):
+            counts += [ceil_div(site.width or 0, same.type.element.size or 1) for site in sites_of(run, same)]
+    return max(counts)
+
+
+def _is_compiled(array: SharedArray, run: Run) -> bool:
+    """Another build may have its declaration under an #if that is off."""
+    file, line, _ = array.declarator.location
+    return any(region.file == file and line in region.lines for region in run.program.unit.preprocessor.compiled)
 
 
 def _identity(array: SharedArray) -> tuple[str, Position | None, int]:
     return array.name, array.declarator.token.written, array.declarator.token.line
 
 
+def _namesakes(array: SharedArray, run: Run) -> list[SharedArray]:
+    """The run's arrays that come from the same declaration."""
+    return [other for other in run.state.shared_arrays.values() if _identity(other) == _identity(array)]
+
+
 def _counterpart(array: SharedArray, run: Run) -> SharedArray:
-    same = [other for other in run.state.shared_arrays.values() if _identity(other) == _identity(array)]
+    same = _namesakes(array, run)
     if len(same) != 1 or same[0].type.rank != array.type.rank:
         raise Blocked(PatchBlocker.OTHER_LAUNCH)
     return same[0]

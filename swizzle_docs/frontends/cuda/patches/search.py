@@ -20,8 +20,9 @@ from ..tracing import trace_of
 from . import padding, swizzle
 from .advice import Advice, advise
 from .blockers import Blocked, FixKind, PatchBlocker
+from .builds import general_runs
 from .edits import ChangedLine, Edit, apply_edits, changed_lines
-from .safety import Usage, general_runs, usages
+from .safety import Usage, elements_accessed_together, usages
 
 _TRIES = 2  # of each kind, since each costs a run
 _LARGE_GROWTH = 0.25  # a padding that adds more than this share of its array ranks behind a swizzle as good
@@ -135,7 +136,7 @@ class Patcher:
             return all(padding.keeps_alignment(usage, extra // step) for usage in uses)
 
         def fits(extra: int) -> bool:
-            growths = (padding.growth(usage, extra // step) for usage in uses)
+            growths = (padding.room_taken(usage, extra // step) for usage in uses)
             return all(growth <= free for growth, free in zip(growths, room, strict=True))
 
         proposals = [
@@ -147,7 +148,7 @@ class Patcher:
             return []
         proposals = [each for each in proposals if each.layout.extra <= proposals[0].layout.extra]
         for index, usage in enumerate(uses):
-            taken = padding.growth(usage, proposals[0].layout.extra // step)
+            taken = padding.room_taken(usage, proposals[0].layout.extra // step)
             self._reserved[index] = self._reserved.get(index, 0) + taken
         return [
             self._fix(FixKind.PADDING, buffer, padding.write_padding(uses[0], layout.extra // step), layout)
@@ -236,12 +237,18 @@ class Patcher:
 
     # ---- Where there is no patch ----
 
+    def _advice(self, buffer: BufferCost) -> Advice | None:
+        array = self._arrays[buffer.buffer]
+        others = [] if isinstance(self._general_runs, Blocked) else self._general_runs
+        together = elements_accessed_together(array, [self._run, *others])
+        return advise(array, buffer, self._gpu, together * array.type.element.size if together > 1 else 1)
+
     def _explain(self, buffer: BufferCost, result: ArrayFixes, blockers: Mapping[FixKind, Blocked]) -> None:
         best = result.fixes[0].outcome if result.fixes else None
         if best and not best.merged_conflicts:
             return
         can_be_advised = buffer.merged_conflicts and not any(buffer.out_of_bounds())
-        advice = advise(self._arrays[buffer.buffer], buffer, self._gpu) if can_be_advised else None
+        advice = self._advice(buffer) if can_be_advised else None
         if advice and (best is None or advice.outcome.merged_total < best.merged_total):
             result.advice = advice
             result.blocked = blockers.get(advice.kind) or Blocked(PatchBlocker.OTHER_LAUNCH)

@@ -9,9 +9,10 @@ offset's low bits, so it permutes each aligned run of elements: a *period*. If t
 periods, that is a bijection of the array, whatever the subscripts are.
 
 The functions are local, so that they can clash with no other patch. Only where another function's subscripts are
-swizzled too does the first stand at file scope, with the kernel's name in its own.
+swizzled too does the first stand at file scope, with a checksum of the file in its name.
 """
 
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -76,9 +77,9 @@ def vector_length(usage: Usage) -> int:
 
 
 def write_swizzle(usages: Sequence[Usage], plan: SwizzlePlan) -> list[Edit]:
-    """The edits, which must come out the same for every launch. Raises Blocked."""
+    """The edits, which must hold all that any other launch or build needs. Raises Blocked."""
     first, *others = (_Writer(usage, plan).edits() for usage in usages)
-    if any(sorted(edits) != sorted(first) for edits in others):
+    if not all({*edits} <= {*first} for edits in others):
         raise Blocked(PatchBlocker.OTHER_LAUNCH)
     return first
 
@@ -99,8 +100,8 @@ class _Writer:
         self._anchor = where_lambdas_go(usage)
         indices = [index.first for index in usage.mentions.flat_indices]
         self._is_local = all(sees_lambdas_at(self._anchor, node) for node in indices)
-        prefix = "" if self._is_local else f"{usage.run.kernel.name}_"
-        self._swizzle = _fresh(f"{prefix}{self._array.name}_swizzle", plan.names_in_use)
+        suffix = "" if self._is_local else f"_{_checksum(usage.run)}"
+        self._swizzle = _fresh(f"{self._array.name}_swizzle{suffix}", plan.names_in_use)
         self._accessor = _fresh(f"{self._array.name}_at", plan.names_in_use)
 
     def edits(self) -> list[Edit]:
@@ -254,6 +255,12 @@ class _Writer:
                     raise Blocked(PatchBlocker.UNKNOWN_ALLOCATION)
         if self._unit.unknown or allocated % (self._plan.period * self._unit.size):
             raise Blocked(PatchBlocker.UNKNOWN_ALLOCATION)
+
+
+def _checksum(run: Run) -> str:
+    """Two headers may have kernels and arrays of the same names, but they never have the same text."""
+    files = run.program.unit.files
+    return f"{zlib.crc32(files.text(files.main).encode(errors='replace')):08x}"[:6]
 
 
 def _fresh(name: str, in_use: frozenset[str]) -> str:

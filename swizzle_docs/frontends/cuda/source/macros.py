@@ -4,14 +4,15 @@ A preprocessor library expands a file from top to bottom. Here a function's body
 definitions that held where it stands, and each token keeps the place where it was written, for patches.
 """
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from functools import cached_property
 from typing import NamedTuple
 
 from ....trace import Location
-from .tokens import Position, Token, tokenize
+from .tokens import Position, Token, closing_brackets, tokenize
 
 _VARIADIC = "__VA_ARGS__"
 
@@ -30,6 +31,29 @@ class Macro(NamedTuple):
     def has_unbalanced_braces(self) -> bool:
         texts = [token.text for token in self.body]
         return texts.count("{") != texts.count("}")
+
+    def may_paste(self, word: str) -> bool:
+        patterns: list[str] = []
+        pasted = set()
+        for previous, token in zip([None, *self.body], self.body, strict=False):
+            piece = ".*" if token.text in (self.parameters or ()) else re.escape(token.text)
+            if patterns and previous and previous.text == "##":
+                patterns[-1] = (patterns[-1] + piece).replace(".*.*", ".*")
+                pasted.add(len(patterns) - 1)
+            elif token.text != "##":
+                patterns.append(piece)
+        return any(re.fullmatch(patterns[index], word) for index in pasted)
+
+    def body_for(self, arguments: dict[str, list[Token]]) -> Sequence[Token]:
+        """With each `__VA_OPT__(...)` kept or dropped."""
+        if not self.is_variadic or not self.parameters:
+            return self.body
+        body = [*self.body]
+        texts = [token.text for token in body]
+        for start, end in sorted(closing_brackets(texts).items(), reverse=True):
+            if start and texts[start - 1] == "__VA_OPT__":
+                body[start - 1 : end + 1] = body[start + 1 : end] if arguments[self.parameters[-1]] else []
+        return body
 
 
 class ExpansionLimit(Exception):
@@ -64,6 +88,12 @@ def parse_definition(tokens: Sequence[Token], has_parameters: bool) -> Macro | N
     if is_variadic and listed[-2:-1] in ([], [","]):  # GNU C also allows `rest...`
         parameters.append(_VARIADIC)
     return Macro(name.text, tuple(parameters), is_variadic, rest[len(listed) + 2 :])
+
+
+def _awaits_operand_of_defined(tokens: Sequence[Token]) -> bool:
+    """Compilers allow a macro to expand to `defined(NAME)`, and then leave NAME alone."""
+    last = [token.text for token in tokens[-2:]]
+    return last[-1:] == ["defined"] or last == ["defined", "("]
 
 
 class Macros:
@@ -102,16 +132,31 @@ class Macros:
                 waiting += new
         return reached
 
-    def leading_to(self, word: str) -> set[str]:
-        """This word, and every macro that could expand to it under any definition."""
-        leading = {word}
-        while new := {
-            name
-            for name, macros in self.definitions.items()
-            if name not in leading and any(not leading.isdisjoint(macro.words) for macro in macros)
-        }:
+    @cached_property
+    def _users(self) -> dict[str, set[str]]:
+        """For each word, the macros that have it in their bodies. Asked for only once the files are read."""
+        users = defaultdict(set)
+        for name, macros in self.definitions.items():
+            for word in (word for macro in macros for word in macro.words):
+                users[word].add(name)
+        return users
+
+    def leading_to(self, *words: str) -> set[str]:
+        """These words, and every macro that could expand to one under any definition."""
+        leading = {*words}
+        waiting = [*words]
+        while waiting:
+            new = self._users[waiting.pop()] - leading
             leading |= new
+            waiting += new
         return leading
+
+    def that_may_paste(self, word: str) -> set[str]:
+        """The macros that could put this word together with ##, themselves or through others."""
+        pasting = self._users["##"]
+        return self.leading_to(
+            *(name for name in pasting if any(m.may_paste(word) for m in self.definitions[name]))
+        )
 
     def expand(self, tokens: Sequence[Token], budget: Budget) -> list[Token]:
         """Raises ExpansionLimit."""
@@ -121,7 +166,7 @@ class Macros:
             token = pending.pop()
             macro = self.find(token.text, token.region.macro_version)
             replacement = None
-            if macro and macro.name not in token.expanded_from:
+            if macro and macro.name not in token.expanded_from and not _awaits_operand_of_defined(result):
                 replacement = self._replacement(macro, token, pending, budget)
             if replacement is None:
                 result.append(token)
@@ -147,8 +192,9 @@ class Macros:
                 token.written,
                 expanded_from | token.expanded_from if token.expanded_from else expanded_from,
                 alias or token.alias,
+                token.follows_space if index else use.follows_space,
             )
-            for token in self._substitute(macro, arguments, budget)
+            for index, token in enumerate(self._substitute(macro, arguments, budget))
         ]
 
     def _take_arguments(self, macro: Macro, use: Token, pending: list[Token]) -> dict[str, list[Token]] | None:
@@ -181,9 +227,10 @@ class Macros:
         """The macro's body with its arguments in place, and with # and ## carried out."""
         result: list[Token] = []
         expanded: dict[str, list[Token]] = {}
-        texts = ["", *(token.text for token in macro.body), ""]
+        body = macro.body_for(arguments)
+        texts = ["", *(token.text for token in body), ""]
         left_is_empty = True
-        for token, before, after in zip(macro.body, texts, texts[2:], strict=False):
+        for token, before, after in zip(body, texts, texts[2:], strict=False):
             if token.text == "##" or (token.text == "#" and after in arguments):
                 continue
             if token.text not in arguments:
@@ -199,20 +246,13 @@ class Macros:
             if before == "##" and not left_is_empty:
                 result += self._paste(result.pop(), piece)
             else:
-                result += piece
+                result += [first._replace(follows_space=token.follows_space) for first in piece[:1]] + piece[1:]
                 left_is_empty = not piece
         return result
 
     def _stringify(self, parameter: Token, argument: Sequence[Token]) -> Token:
         self.used_as_text.update(token.written for token in argument)
-        text = "".join(token.text for token in argument[:1])
-        for previous, token in pairwise(argument):
-            touches = (
-                previous.written
-                and token.written
-                and (previous.written.offset + len(previous.text) == token.written.offset)
-            )
-            text += token.text if touches else f" {token.text}"
+        text = "".join(" " * token.follows_space + token.text for token in argument).lstrip(" ")
         escaped = text.replace("\\", "\\\\").replace('"', '\\"')
         return parameter.invented(f'"{escaped}"')
 
@@ -222,5 +262,8 @@ class Macros:
         if not right:
             return [left]
         self.used_as_text.update((left.written, right[0].written))
-        pasted = [left.invented(token.text) for token in tokenize(left.text + right[0].text)]
+        pasted = [
+            left.invented(token.text)._replace(follows_space=left.follows_space)
+            for token in tokenize(left.text + right[0].text)
+        ]
         return [*pasted, *right[1:]]

@@ -14,10 +14,11 @@ from .syntax import Unsupported
 from .tokens import BLANK, CHARACTER, COMMENT, STRING, Region, Token, closing_brackets, tokenize
 
 _DIRECTIVE = re.compile(
-    rf"{COMMENT}|{STRING}|{CHARACTER}"
-    rf"|(?<![^\r\n]){BLANK}*(?:/\*.*?\*/{BLANK}*)?#"
+    rf"(?<![^\r\n])(?>{BLANK}+|/\*(?s:.*?)\*/)*#"
     rf'(?P<rest>(?:\\{BLANK}*(?:\r\n?|\n)|{COMMENT}|"(?:\\.|[^"\\\r\n])*"|[^\r\n])*)'
+    rf"|{COMMENT}|{STRING}|{CHARACTER}"
 )
+_PACK_OPERATOR = re.compile(r'_Pragma\s*\(\s*"(?P<pragma>pack[^"]*)"')
 _NEEDS_OPERAND = {"define", "undef", "include", "if", "ifdef", "ifndef", "elif"}
 
 
@@ -39,6 +40,11 @@ class Conditional:
     @property
     def lines(self) -> range:
         return range(self.location.line, self.last_line + 1)
+
+    @property
+    def only_gives_defaults(self) -> bool:
+        """As `#ifndef TILE` does with `#define TILE 32`."""
+        return not self.tested_names.isdisjoint(self.defined_names)
 
 
 class Preprocessor:
@@ -62,7 +68,10 @@ class Preprocessor:
         self.unread_headers: list[str] = []  # of the project's own, or of a library that is not known
         self.defined_in_source: set[str] = set()
         self.names_in_conditions: set[str] = set()
+        self.error_count = 0  # of #error lines that are compiled
         self._values = values
+        self._pushed_macros: dict[str, list[Macro | None]] = {}
+        self._packing_macros: dict[str, str] = {}  # those that stand for _Pragma("pack..."), with its text
         self._fixed = set(as_macros)
         self._open: list[Conditional] = []
         self._packs = [0]
@@ -71,6 +80,11 @@ class Preprocessor:
         self._library_macro_patterns: set[str] = set()
         self._predefine([*predefined, *(f"{name} {values[name]}" for name in self._fixed)])
         self._read_file(files.main, depth=0)
+
+    def count_as_read(self, regions: Iterable[Region]) -> None:
+        """For text that this build skips, but that was read in another."""
+        read = {(region.file, region.start) for region in regions}
+        self.skipped = [region for region in self.skipped if (region.file, region.start) not in read]
 
     def _predefine(self, definitions: Iterable[str]) -> None:
         for text in definitions:
@@ -100,7 +114,19 @@ class Preprocessor:
             self._close(len(text), len(self.files.lines(name)))
 
     def _add_code(self, region: Region) -> None:
-        (self.compiled if self._is_active else self.skipped).append(region)
+        if not self._is_active:
+            self.skipped.append(region)
+            return
+        may_pack = self._packing_macros or _PACK_OPERATOR.search(region.file_text, region.start, region.end)
+        for token in region.tokens() if may_pack else ():
+            assert token.written
+            offset = token.written.offset
+            operator = _PACK_OPERATOR.match(region.file_text, offset)
+            if pragma := operator["pragma"] if operator else self._packing_macros.get(token.text):
+                self.compiled.append(region.part(region.start, offset))
+                self._pragma(tokenize(pragma))
+                region = self._region(region.file, offset, region.end)
+        self.compiled.append(region)
 
     def _report_malformed(self, location: Location) -> None:
         self.diagnostics.append(Diagnostic(DiagnosticKind.MALFORMED_DIRECTIVE, location))
@@ -124,15 +150,16 @@ class Preprocessor:
                 self._close(match.end(), location.line)
             case "define" if operands:
                 self._define(operands)
+            case "undef" if operands:
+                self._set_macro(operands[0].text, None)
             case _ if not self._is_active:
                 pass
-            case "undef" if operands[0].text not in self._fixed:
-                self.macros.define(operands[0].text, None)
             case "include":
                 self._include(operands, depth)
             case "pragma" if operands:
                 self._pragma(operands)
             case "error":
+                self.error_count += 1
                 detail = "#" + " ".join(match["rest"].split())
                 self.diagnostics.append(
                     Diagnostic(DiagnosticKind.IGNORED_DIRECTIVE, location, None, {"detail": detail})
@@ -147,16 +174,28 @@ class Preprocessor:
             self._report_malformed(name.location)
             return
         self.defined_in_source.add(macro.name)
-        for conditional in self._open:
-            conditional.defined_names.add(macro.name)
-        if self._is_active and macro.name not in self._fixed:
-            self.macros.define(macro.name, macro)
-        else:
+        if not self._set_macro(macro.name, macro):
             self.macros.definitions[macro.name].append(macro)
+        elif operator := _PACK_OPERATOR.match("".join(token.text for token in macro.body)):
+            self._packing_macros[macro.name] = operator["pragma"]
+
+    def _set_macro(self, name: str, macro: Macro | None) -> bool:
+        """Whether that takes effect: it does not under an #if that is off, nor against the user's value."""
+        for conditional in self._open:
+            conditional.defined_names.add(name)
+        takes_effect = self._is_active and name not in self._fixed
+        if takes_effect:
+            self.macros.define(name, macro)
+        return takes_effect
 
     def _pragma(self, operands: list[Token]) -> None:
+        named = "".join(token.text.strip('"') for token in operands[2:3])
         if operands[0].text == "once":
             self._included_once.add(operands[0].region.file)
+        elif operands[0].text == "push_macro":
+            self._pushed_macros.setdefault(named, []).append(self.macros.find(named, self.macros.version))
+        elif operands[0].text == "pop_macro" and self._pushed_macros.get(named):
+            self._set_macro(named, self._pushed_macros[named].pop())
         elif operands[0].text == "pack":
             texts = [token.text for token in self.macros.expand(operands, self.budget)]
             alignment = next((int(text) for text in texts if text in ("1", "2", "4", "8", "16")), 0)
@@ -234,10 +273,10 @@ class Preprocessor:
         """A condition of unknown value is recorded, and then read as if its unknown macros were undefined."""
         unknown: list[str] = []
         self.names_in_conditions |= {token.text for token in tokens if token.text.isidentifier()}
+        conditional.tested_names |= self.macros.reachable_from(token.text for token in tokens)
         tokens = [*self._answer_queries(tokens, unknown)]
         expanded = self.macros.expand(tokens, self.budget)
         operands = [*self._replace_names([*self._answer_queries(expanded, unknown)], unknown)]
-        conditional.tested_names |= self.macros.reachable_from(token.text for token in tokens)
         try:
             value = conditions.evaluate(operands)
             if value is None:

@@ -56,12 +56,14 @@ class Region:
     def tokens(self) -> Iterator["Token"]:
         starts = line_starts(self.file_text)
         line = line_number(self.file_text, self.start)
+        previous_end = self.start
         for match in _TOKEN.finditer(self.file_text, self.start, self.end):
             if text := match["token"]:
                 offset = match.start()
                 while line < len(starts) and starts[line] <= offset:
                     line += 1
-                yield Token(text, self, line, Position(self.file, offset))
+                yield Token(text, self, line, Position(self.file, offset), follows_space=offset > previous_end)
+                previous_end = match.end()
 
 
 class Token(NamedTuple):
@@ -73,6 +75,7 @@ class Token(NamedTuple):
     written: Position | None  # where it stands in a file, which may be a macro's definition
     expanded_from: frozenset[str] = frozenset()  # the macros that may not expand it again
     alias: "Token | None" = None  # the name, as written, of the macro without parameters that it comes from
+    follows_space: bool = False
     body: tuple[Region, ...] = ()  # for an opening brace, the text up to the closing one, if it was passed over
 
     @property

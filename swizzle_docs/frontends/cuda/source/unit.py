@@ -1,7 +1,7 @@
 """A translation unit: a file's top-level declarations. Each is parsed alone, so that one which is not understood
 harms no other."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from ....engine import Problem
@@ -75,6 +75,12 @@ class Declaration:
             tokens = _without_ellipses(tokens)
         return _top_level_nodes(TokenSequence(tokens, self._unit.name_kinds))
 
+    def may_expand_to(self, name: str) -> bool:
+        try:
+            return any(name in node.words for node in self.nodes) or self.is_unread
+        except Problem:
+            return True
+
 
 class TranslationUnit:
     """Raises Problem.
@@ -128,16 +134,27 @@ class TranslationUnit:
         return set[str]().union(*(Region(name, text, 0, len(text)).words for name, text in files.items()))
 
     def declarations_naming(self, name: str) -> list[Declaration]:
-        """Those that hold the name, or a macro that could expand to it."""
-        words = self.macros.leading_to(name)
+        """Those that hold the name, or a macro that could expand to it, or that paste it together with ##."""
+        words, pasting = self.macros.leading_to(name), self.macros.that_may_paste(name)
         return [
-            declaration for declaration in self.declarations if not words.isdisjoint(declaration.written_words)
+            declaration
+            for declaration in self.declarations
+            if not words.isdisjoint(declaration.written_words)
+            or (self._may_paste(name, pasting, declaration.written_words) and declaration.may_expand_to(name))
         ]
+
+    def _may_paste(self, name: str, pasting: set[str], words: Set[str]) -> bool:
+        """Whether code with these words uses one of the `pasting` macros, and has a first piece for the name."""
+        return not pasting.isdisjoint(words) and any(map(name.startswith, self.macros.reachable_from(words)))
+
+    def may_name(self, region: Region, name: str) -> bool:
+        """Under any definition of its macros."""
+        is_written = not self.macros.leading_to(name).isdisjoint(region.words)
+        return is_written or self._may_paste(name, self.macros.that_may_paste(name), region.words)
 
     def is_named_in_unread_code(self, name: str) -> bool:
         """Under an #if that is off, or by a host macro that was left unexpanded."""
-        words = self.macros.leading_to(name)
-        is_skipped = any(not words.isdisjoint(region.words) for region in self.preprocessor.skipped)
+        is_skipped = any(self.may_name(region, name) for region in self.preprocessor.skipped if region.words)
         return is_skipped or name in self._unexpanded_words
 
 
@@ -199,7 +216,7 @@ def _split(tokens: Sequence[Token]) -> Iterator[tuple[tuple[str, ...], Sequence[
                 namespaces.append((*namespaces[-1], *names))
                 start = index + 1
             elif index in closing:
-                is_last_token = head[-1:] in ([")"], ["const"], ["noexcept"]) or "->" in head
+                is_last_token = _is_function_head(head)
                 index = closing[index]
         elif texts[index] == "}":
             namespaces = namespaces[:-1] or [()]
@@ -208,6 +225,13 @@ def _split(tokens: Sequence[Token]) -> Iterator[tuple[tuple[str, ...], Sequence[
             yield namespaces[-1], tokens[start : index + 1]
             start = index + 1
         index += 1
+
+
+def _is_function_head(head: list[str]) -> bool:
+    """`typedef struct alignas(16) {` ends in a parenthesis too."""
+    opening = next((start for start, end in closing_brackets(head).items() if end == len(head) - 1), 0)
+    is_struct_attribute = opening >= 2 and head[opening - 2] in ("struct", "class", "union")
+    return (head[-1:] in ([")"], ["const"], ["noexcept"]) and not is_struct_attribute) or "->" in head
 
 
 def _namespace_opened_by(head: list[str]) -> list[str] | None:

@@ -1,0 +1,114 @@
+"""The other ways in which a file can be built. A patch is written for one build, and must not spoil another."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from ....engine import Problem
+from ....trace import Location
+from ..conditionals import conditionals_bearing_on, used_declarations
+from ..execution import Run, run_every_launch
+from ..program import NoKernel, Program
+from ..source.preprocess import Conditional, Preprocessor
+from .blockers import Blocked, PatchBlocker
+
+_MOST_BUILDS = 12
+_ARCHITECTURE = "__CUDA_ARCH__"
+_OLDEST_ARCHITECTURE = 700
+
+Values = Mapping[str, str]
+
+
+def general_runs(run: Run) -> list[Run]:
+    """Every launch in every build, with any arguments. The first is like the analysed one. Raises Blocked."""
+    try:
+        return _Builds(run).runs()
+    except Problem:
+        raise Blocked(PatchBlocker.OTHER_LAUNCH) from None
+
+
+class _Builds:
+    def __init__(self, analysed: Run) -> None:
+        self._analysed = analysed
+        self._runs: list[Run] = []
+        self._branches_seen = {_branches(analysed.program)}
+        self._varied: set[Location] = set()
+
+    def runs(self) -> list[Run]:
+        program = self._analysed.program
+        waiting = [[*run_every_launch(program)]]
+        values = program.request.values
+        overriding = self._analysed.state.overriding_values | (
+            program.unit.preprocessor.defined_in_source & {*values}
+        )
+        if overriding and (own := self._program({name: values[name] for name in values.keys() - overriding})):
+            waiting.append(self._launches(own))
+        for launches in waiting:
+            if len(waiting) > _MOST_BUILDS:
+                raise Blocked(PatchBlocker.OTHER_LAUNCH)
+            self._runs += launches
+            waiting += map(self._launches, self._variants(launches[0]))
+        return self._runs
+
+    def _program(self, values: Values) -> Program | None:
+        """None for a build that lacks the kernel, or that an #error refuses."""
+        analysed = self._analysed.program
+        try:
+            program = Program(replace(analysed.request, values=values, entry=analysed.kernel_name, block=None))
+        except NoKernel:
+            return None
+        preprocessor = program.unit.preprocessor
+        preprocessor.count_as_read(analysed.unit.preprocessor.compiled)
+        is_refused = preprocessor.error_count > analysed.unit.preprocessor.error_count
+        return None if is_refused or program.unit.is_fragment != analysed.unit.is_fragment else program
+
+    def _launches(self, program: Program) -> list[Run]:
+        """With the build's own block size, if the file gives one."""
+        try:
+            return [*run_every_launch(program)]
+        except Problem:
+            program.request = replace(program.request, block=self._analysed.launch.block)
+            return [*run_every_launch(program)]
+
+    def _variants(self, run: Run) -> Iterator[Program]:
+        """Builds that take other branches. Each #if is varied once, so not every combination is tried."""
+        launchers = run.program.unit.declarations_naming(run.kernel.name)
+        for conditional in conditionals_bearing_on(run, [*used_declarations(run), *launchers]):
+            if conditional.location in self._varied or conditional.only_gives_defaults:
+                continue
+            self._varied.add(conditional.location)
+            for values in _values_to_try(conditional, run.program):
+                program = self._program(values)
+                if program and (branches := _branches(program)) not in self._branches_seen:
+                    self._branches_seen.add(branches)
+                    yield program
+
+
+def _branches(program: Program) -> frozenset[tuple[str, int]]:
+    """What tells one build from another: the stretches of text that it compiles."""
+    return frozenset((region.file, region.start) for region in program.unit.preprocessor.compiled)
+
+
+def _can_be_set(name: str, preprocessor: Preprocessor) -> bool:
+    """By a build's flags. The compiler's own macros cannot, nor those that the source always defines."""
+    choices = (each for each in preprocessor.conditionals if not each.is_include_guard)
+    is_open = name not in preprocessor.defined_in_source or any(name in each.defined_names for each in choices)
+    return is_open and not name.startswith("_")
+
+
+def _values_to_try(conditional: Conditional, program: Program) -> Iterator[Values]:
+    """Each macro that a build can set: undefined, 1, and on either side of each number that it is tested with."""
+    names = sorted(name for name in conditional.tested_names if name.isidentifier() and name != "defined")
+    flags = [name for name in names if _can_be_set(name, program.unit.preprocessor)]
+    present = program.request.values
+    tested_numbers = (int(word) for word in conditional.tested_names if word.isdecimal())
+    numbers = sorted({1, *(number + step for number in tested_numbers for step in (-1, 0, 1))})
+    for name in flags:
+        if name in present:
+            yield {other: text for other, text in present.items() if other != name}
+        yield from ({**present, name: str(number)} for number in {0, *numbers} if number >= 0)
+    if len(flags) > 1:
+        yield {**present, **dict.fromkeys(flags, "1")}
+    if _ARCHITECTURE in names:
+        yield from (
+            {**present, _ARCHITECTURE: str(number)} for number in numbers if number >= _OLDEST_ARCHITECTURE
+        )

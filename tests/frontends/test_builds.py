@@ -1,0 +1,99 @@
+"""A patch is written for one build of a file, and must hold in the others that its #if lines allow."""
+
+import pytest
+
+from swizzle_docs.report.record import to_json
+from tests.frontends.answers import cures, patched
+from tests.frontends.host import read
+
+KERNEL = """\
+{before}
+__global__ void k(float* g) {{
+  {declared};
+  const int x = threadIdx.x;
+  g[x] = {load};
+{use}
+}}
+{after}
+"""
+USUAL = {"before": "", "declared": "__shared__ float tile[32][32]", "load": "tile[x][0]", "use": "", "after": ""}
+
+
+def kernel(**parts):
+    return KERNEL.format(**USUAL | parts)
+
+
+def either(test, first, second):
+    return f"#if {test}\n{first}\n#else\n{second}\n#endif"
+
+
+@pytest.mark.parametrize(
+    "test", ["defined(FAR)", "MODE == 2", "MODE > 7", "defined(A) && defined(B)", "__CUDA_ARCH__ < 800"]
+)
+def test_a_subscript_that_leaves_its_row_in_another_build_rules_out_padding(tmp_path, test):
+    use = f"int c = x;\n#if {test}\nc += 32;\n#endif\ntile[0][c] = 0;"
+    assert cures(read(tmp_path, kernel(use=use), block=32)) == ["swizzle"]
+    assert cures(read(tmp_path, kernel(use=use.replace("+= 32", "/= 2")), block=32)) == ["padding", "swizzle"]
+
+
+def test_the_build_without_the_users_flag_counts_too(tmp_path):
+    use = "int c = x;\n#ifndef NEAR\nc += 32;\n#endif\ntile[0][c] = 0;"
+    assert cures(read(tmp_path, kernel(use=use), block=32, let={"NEAR": 1})) == ["swizzle"]
+
+
+def test_a_padding_must_fit_with_every_type(tmp_path):
+    """As doubles, the array takes all 49,152 bytes."""
+    source = kernel(
+        before=either("defined(DOUBLE)", "typedef double real;", "typedef float real;"),
+        declared="__shared__ real tile[96][64]",
+    )
+    assert "padding" not in cures(read(tmp_path, source, block=32))
+    assert "padding" in cures(read(tmp_path, source.replace("[96]", "[64]"), block=32))
+
+
+def test_a_padding_keeps_the_widest_vector_of_any_build_aligned(tmp_path):
+    source = kernel(
+        before=either("defined(WIDE)", "typedef float4 V;", "typedef float2 V;"),
+        declared="__shared__ alignas(16) float tile[32][32]",
+        use="*(V*)g = *(V*)&tile[0][0];",
+    )
+    assert "tile[32][36]" in patched(read(tmp_path, source, block=32))["padding"]
+
+
+@pytest.mark.parametrize(("small", "expected"), [(15, []), (16, ["swizzle"])])
+def test_a_swizzle_must_stay_within_every_builds_allocation(tmp_path, small, expected):
+    source = kernel(
+        before=either("defined(SMALL)", f"#define N {small}", "#define N 32"),
+        declared="extern __shared__ float tile[]",
+        load="tile[x * N]",
+        after="void go(float* g) { k<<<1, N, N * N * sizeof(float)>>>(g); }",
+    )
+    assert cures(read(tmp_path, source)) == expected
+
+
+def test_a_launch_in_another_build_counts(tmp_path):
+    launches = either("defined(BIG)", "const int threads = 64;", "const int threads = 32;")
+    after = f"void go(float* g) {{\n{launches}\nk<<<1, threads>>>(g); }}"
+    source = kernel(load="tile[x % 32][0] + tile[0][x]", after=after)
+    assert cures(read(tmp_path, source)) == ["swizzle"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"before": "#ifndef SIDE\n#define SIDE 32\n#endif", "declared": "__shared__ float tile[SIDE][SIDE]"},
+        {"use": "#ifndef QUIET\ntile[0][x] = 0;\n#endif"},
+        {"before": "#ifndef NO_KERNELS", "after": "#endif"},
+        {"before": "#define FAR 0", "use": "int c = x;\n#if FAR\nc += 32;\n#endif\ntile[0][c] = 0;"},
+        {"use": "int c = x;\n#ifdef OLD\n#error no longer supported\nc += 32;\n#endif\ntile[0][c] = 0;"},
+    ],
+    ids=["a default", "an optional use", "an optional kernel", "a fixed macro", "a refused build"],
+)
+def test_builds_that_do_no_harm_cost_no_patch(tmp_path, parts):
+    assert cures(read(tmp_path, kernel(**parts), block=32)) == ["padding", "swizzle"]
+
+
+def test_advice_keeps_a_vector_that_only_another_block_uses_aligned(tmp_path):
+    use = "auto& all = tile; if (blockIdx.x == 1) *(float4*)g = *(float4*)&tile[x][0];"
+    array = to_json(read(tmp_path, kernel(use=use), block=32))["arrays"][0]
+    assert (array["cures"], "make the row pitch 36 " in array["advice"]) == ([], True)
