@@ -121,11 +121,12 @@ def kernels():
     return {kernel.example: kernel for kernel in atlas.kernels()}
 
 
-def test_the_atlas_has_every_cuda_kernel_and_its_patch(kernels):
+def test_the_atlas_has_every_cuda_kernel_and_its_patches(kernels):
     assert set(kernels) == {path.stem for path in EXAMPLES.glob("kernel-*.yaml")} - {"kernel-mfma"}
-    before, after = kernels["kernel-transpose"].versions
-    assert (before.conflicts, after.conflicts) == (32 * 31, 0)
-    assert before.source == (EXAMPLES / "transpose.cu").read_text("utf-8") != after.source
+    original, padded, swizzled = kernels["kernel-transpose"].versions
+    assert (original.conflicts, padded.conflicts, swizzled.conflicts) == (32 * 31, 0, 0)
+    assert original.source == (EXAMPLES / "transpose.cu").read_text("utf-8")
+    assert ("[TILE + 1]" in padded.source, "tile_at(x, y)" in swizzled.source) == (True, True)
     assert len(kernels["kernel-reduce-folded"].versions) == 1
 
 
@@ -133,14 +134,16 @@ def test_the_atlas_has_every_cuda_kernel_and_its_patch(kernels):
 def test_only_a_patch_that_keeps_the_output_is_recorded(tmp_path, kernels, verdict):
     chosen, path = [kernels["kernel-transpose"]], tmp_path / "atlas.json"
     job, blocks = atlas.job(chosen), chosen[0].launch.blocks
-    output = f"G, compute capability 9.0\nkernel-transpose same 8 9 10\nkernel-transpose {verdict} 2 3 4\n"
-    results = job.read(results_in(tmp_path, job, output, [[70 * blocks, 64 * blocks], [64 * blocks, 64 * blocks]]))
+    runs = ["same 8 9 10", "same 5 6 7", f"{verdict} 2 3 4"]
+    output = "G, compute capability 9.0\n" + "".join(f"kernel-transpose {each}\n" for each in runs)
+    counters = [[wavefronts * blocks, 64 * blocks] for wavefronts in (70, 64, 64)]
+    results = job.read(results_in(tmp_path, job, output, counters))
     report = atlas.report(chosen, results)
     if verdict == "same":
         record(path, results, report)
         (row,) = json.loads(path.read_text())["rows"]
-        assert row["before"] == {"predicted": 992, "excessive": 6, "microseconds": 9, "quartiles": [8, 10]}
-        assert row["after"] == {"predicted": 0, "excessive": 0, "microseconds": 3, "quartiles": [2, 4]}
+        assert row["original"] == {"predicted": 992, "excessive": 6, "microseconds": 9, "quartiles": [8, 10]}
+        assert row["swizzle"] == {"predicted": 0, "excessive": 0, "microseconds": 3, "quartiles": [2, 4]}
     else:
         with pytest.raises(MeasurementError, match="did not pass"):
             record(path, results, report)
