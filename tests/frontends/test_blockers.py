@@ -308,3 +308,11 @@ def test_a_macro_in_a_header_is_blamed_on_its_own_line(tmp_path):
     write(tmp_path, {"at.h": "\n#define AT(i) board[i]"})
     analysis = read(tmp_path, kernel(**FLAT | {"before": '#include "at.h"', "load": "AT(t << 5)"}), block=32)
     assert "in a header, on line 2 of at.h" in first_array(analysis)["no_patch"]
+
+
+@pytest.mark.parametrize("label", ["switch (n) { case 0: DECLARED; default:", "{ first: DECLARED;"])
+def test_an_array_that_is_declared_after_a_label_is_followed_to_the_end_of_its_block(tmp_path, label):
+    declared = label.replace("DECLARED", ROWS["declared"]) + " {}"
+    assert "padding" in cures(read(tmp_path, kernel(declared=declared, use="}"), block=32))
+    sized = kernel(declared=declared, use="g[0] = sizeof(board); }")
+    assert "padding" not in cures(read(tmp_path, sized, block=32))

@@ -59,8 +59,8 @@ def _cures(request: Request) -> str:
             fixes.changed_lines(fix),
             not rank,
         )
-        for buffer, result in analysis.fixes.items()
-        for rank, fix in enumerate(result.fixes)
+        for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts)
+        for rank, fix in enumerate(analysis.fixes[buffer].fixes)
     ]
     closing = [fixes.explanation(analysis, buffer, say) for buffer in analysis.fixes]
     if cards:

@@ -94,6 +94,14 @@ def _parent(node: Node) -> Node:
     return node.parent
 
 
+def _scope_of(declaration: Node) -> Node:
+    """A name that is declared after a label is still known after the next one."""
+    scope = _parent(declaration)
+    while scope.kind in ("case_statement", "labeled_statement", "attributed_statement"):
+        scope = _parent(scope)
+    return scope
+
+
 def _is_field(parent: Node, name: str, node: Node) -> bool:
     return parent.fields.get(name) is node
 
@@ -185,7 +193,7 @@ class _Walker:
         if function := array.declaration.enclosing("function_definition"):
             ownership.require_only_this_kernel_uses(filter(None, [ownership.declaration_of(function)]))
             ownership.require_no_unknown_macro(function)
-            yield from self._names(array.name, _parent(array.declaration), after=array.declarator)
+            yield from self._names(array.name, _scope_of(array.declaration), after=array.declarator)
             return
         ownership.require_no_unread_use(array.name)
         home = ownership.declaration_of(array.declaration)
@@ -374,7 +382,7 @@ class _Walker:
         """A local variable that holds the pointer, as a pointer or as an integer."""
         if not _holds_an_address(declaration, declarator) or not declaration.enclosing(*_FUNCTIONS):
             raise _unsafe(declarator)
-        for name in self._names(declared_name(declarator), _parent(declaration), after=declarator):
+        for name in self._names(declared_name(declarator), _scope_of(declaration), after=declarator):
             self._follow_pointer(name, pointer)
 
     def _follow_assignment(self, node: Node, assignment: Node, pointer: Pointer) -> None:
