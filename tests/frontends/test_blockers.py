@@ -111,7 +111,7 @@ REASONS = {
         "more shared memory than it can have",
     ),
     PatchBlocker.PITCH_IN_ARITHMETIC: (
-        FLAT | {"use": "float* row = board + t * 32; row[1] = 0;"},
+        FLAT | {"declared": "__shared__ float board[1025]"},  # an odd size, which no XOR permutes
         "only in the subscripts' arithmetic",
     ),
     PatchBlocker.IN_HEADER: ({"before": '#include "board.h"', "declared": ""}, "on line 2 of board.h"),

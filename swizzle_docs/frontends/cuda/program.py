@@ -14,6 +14,8 @@ from .interpreter import HANDLERS
 from .interpreter.registry import function_entry, register, register_when_named
 from .machine.scope import Function, Scope
 from .machine.state import PRELUDE, InterpreterState
+from .machine.types import UNSUPPORTED, opaque_type
+from .machine.values import unknown_value
 from .source.files import FACTS, SourceFiles
 from .source.syntax import Unsupported
 from .source.unit import Declaration, TranslationUnit
@@ -58,11 +60,29 @@ class Environment:
         self.loaded: dict[Declaration, None] = {}
         library = self.state.library
         library.names |= {"std": library, "cuda": library}
+        declared: list[tuple[Scope, str, Declaration]] = []  # in a namespace
         for outermost, unit in ((library, _prelude()), (self.state.globals, program.unit)):
             for declaration in unit.declarations:
                 scope = _namespace(outermost, declaration.namespace)
                 for node in () if declaration.is_kernel else declaration.outline:
-                    register_when_named(scope, node, partial(self._load, scope, declaration))
+                    names = register_when_named(scope, node, partial(self._load, scope, declaration))
+                    declared += [(scope, name, declaration) for name in names if declaration.namespace]
+        for scope, name, declaration in declared:
+            if self._hides_a_name_in_use(scope, name, declaration):
+                del scope.loaders[name]
+                scope.names[name] = unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED)
+
+    def _hides_a_name_in_use(self, scope: Scope, name: str, declaration: Declaration) -> bool:
+        """Then the name means one thing above this declaration and another below, and a Scope cannot say so."""
+        if name not in scope.loaders or declaration.file == PRELUDE:
+            return False
+        outer = scope.parent
+        while outer and name not in outer.loaders and name not in outer.names:
+            outer = outer.parent
+        declarations, namespace = self.program.unit.declarations, declaration.namespace
+        earlier = declarations[: declarations.index(declaration)] if outer else []
+        inside = (each for each in earlier if each.namespace[: len(namespace)] == namespace)
+        return any(name in each.words for each in inside)
 
     def _load(self, scope: Scope, declaration: Declaration) -> None:
         if declaration not in self.loaded:

@@ -16,8 +16,8 @@ from .declarators import SIMPLE_NAMES, TEMPLATE_NAMES, last_name, plain_name
 from .expressions import cast_to
 from .functions import invoke, unfollowed
 from .intrinsics import call_intrinsic
-from .names import lookup, template_arguments, type_of
-from .overloads import Callee, Operand, choose, parameter_types
+from .names import lookup, resolve, template_arguments, type_of
+from .overloads import Callee, Operand, choose, parameter_types, require_declared_in_time, visible_functions
 from .pointers import dereference, object_of
 from .unsupported import may_use_own_shared
 from .variables import braced_operands, construct, initial_value
@@ -53,7 +53,10 @@ def call(state: InterpreterState, node: Node) -> Value:
         Operand(_BRACES if each.kind == "initializer_list" else state.evaluate(each), each) for each in arguments
     ]
     candidates = [] if node.child("kernel_call_syntax") else overloads(meaning)
+    if this is None and named.kind != "qualified_identifier" and not any(each.is_member for each in candidates):
+        candidates = visible_functions(name, candidates, operands)
     if candidates and (callee := choose(state, candidates, template_arguments(state, named), operands)):
+        require_declared_in_time(callee, candidates, node)
         operands = [*_with_braces_constructed(state, callee, operands)]
         return invoke(state, callee, operands, node, _this_for(state, callee.function, this))
 
@@ -129,6 +132,8 @@ def closure(state: InterpreterState, node: Node) -> Value:
     captured = []
     for name in ("this", *node["body"].names):
         value = state.scope.find(name)
+        if value is not None and name not in state.scope.names:  # the block may go on to declare its own
+            value = scope.names[name] = resolve(state, value, name)
         is_copied = name in listed or ("=" in listed and f"&{name}" not in listed)
         is_object = isinstance(value, LValue) and value.is_uniform
         if is_copied and is_object and isinstance(variable := value.points_to[0], Variable):

@@ -3,14 +3,14 @@
 from operator import is_
 
 from ..machine.access import escape, load, store, value_of
-from ..machine.arithmetic import ONE, arithmetic, common_type, negate, promoted
+from ..machine.arithmetic import ONE, ZERO, arithmetic, common_type, negate, promoted
 from ..machine.memory import Variable, shared_targets
 from ..machine.state import InterpreterState
-from ..machine.types import DATA, INT, LONG, SIZE, VOID, Field, Type, opaque_type
+from ..machine.types import DATA, INT, LONG, SIZE, VOID, Field, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
-from .functions import as_object, call_operator, coerce, mark_volatile, note_cast, temporary
+from .functions import as_object, call_operator, coerce, mark_volatile, note_cast, temporary, unfollowed
 from .names import lookup, type_of, undeclared, unevaluated
 from .overloads import Operand
 from .pointers import dereference, field_of, offset_pointer
@@ -46,9 +46,19 @@ def _is_address(value: Value, other: Value) -> bool:
     return value.type.is_pointer or (bool(value.points_to) and not other.points_to)
 
 
+def _may_overload(type: Type) -> bool:
+    """A struct or an enum."""
+    return type.is_aggregate or type.scope is not None
+
+
 def apply_operator(state: InterpreterState, operator: str, left: Value, right: Value, node: Node) -> Value:
+    may_be_call = node.kind == "binary_expression" and (_may_overload(left.type) or _may_overload(right.type))
+    if may_be_call and (
+        result := call_operator(state, operator, [Operand(left, node), Operand(right, node)], node)
+    ):
+        return load(state, result, node)
     if left.type.is_aggregate or right.type.is_aggregate:
-        return _on_structs(state, operator, left, right, node)
+        return _on_structs(state, left, right, node)
     if operator == "+" and _is_address(right, left):
         return offset_pointer(state, right, left, node, node.fields.get("left"))
     if operator == "+" and _is_address(left, right):
@@ -66,14 +76,13 @@ def apply_operator(state: InterpreterState, operator: str, left: Value, right: V
     return result
 
 
-def _on_structs(state: InterpreterState, operator: str, left: Value, right: Value, node: Node) -> Value:
-    if node.kind == "binary_expression":
-        result = call_operator(state, operator, [Operand(left, node), Operand(right, node)], node)
-        if result:
-            return load(state, result, node)
-    escape(state, left, node, DATA)
-    escape(state, right, node, DATA)
-    return unknown_value((left if left.type.is_aggregate else right).type, DATA)
+def _on_structs(state: InterpreterState, left: Value, right: Value, node: Node) -> Value:
+    """For an operator that was not followed. One on vectors such as float4 only computes data."""
+    struct = (left if left.type.is_aggregate else right).type
+    reason = unfollowed(f"operator{node.operator}") if struct.kind is TypeKind.STRUCT else DATA
+    escape(state, left, node, reason)
+    escape(state, right, node, reason)
+    return unknown_value(struct, reason)
 
 
 def binary(state: InterpreterState, node: Node) -> Value:
@@ -111,6 +120,8 @@ def unary(state: InterpreterState, node: Node) -> Value:
     if node.operator in flow.NOT:
         return flow.as_value(state, flow.test(state, node))
     value = value_of(state, node["argument"])
+    if _may_overload(value.type) and (result := call_operator(state, node.operator, [Operand(value, node)], node)):
+        return result
     value = convert(value, promoted(value.type))
     if node.operator == "+":
         return value
@@ -130,9 +141,8 @@ def assignment(state: InterpreterState, node: Node) -> Value:
         # A struct stays unread, since its own operator may take it by reference.
         source = Operand(evaluated if evaluated.type.is_struct else load(state, evaluated, right), right)
         target = state.evaluate(left)
-    if target.type.is_struct and (
-        result := call_operator(state, node.operator, [Operand(target, left), source], node)
-    ):
+    may_be_call = _may_overload(target.type) or _may_overload(source.value.type)
+    if may_be_call and (result := call_operator(state, node.operator, [Operand(target, left), source], node)):
         return result
     if node.operator == "=":
         value = coerce(state, source, target.type)
@@ -147,10 +157,14 @@ def increment(state: InterpreterState, node: Node) -> Value:
     """Or decrement."""
     argument = node["argument"]
     target = state.evaluate(argument)
+    is_prefix = node["operator"].first == node.first
+    if _may_overload(target.type):
+        operands = [Operand(target, argument), *([] if is_prefix else [Operand(ZERO, node)])]
+        if result := call_operator(state, node.operator, operands, node):
+            return result
     old = load(state, target, argument)
     new = convert(apply_operator(state, node.operator[0], old, ONE, node), target.type)
     store(state, target, new, argument)
-    is_prefix = node["operator"].first == node.first
     return new if is_prefix else old
 
 

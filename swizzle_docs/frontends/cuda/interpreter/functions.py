@@ -15,7 +15,7 @@ from ..source.syntax import Node, Unsupported
 from . import flow
 from .declarators import declared_name
 from .names import apply_declarator, type_of
-from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types
+from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types, visible_functions
 from .registry import CONVERSION_OPERATOR
 
 # In C++ these can name an object. Here they give its value.
@@ -33,19 +33,30 @@ def members_named(type: Type, name: str) -> list[Function] | None:
 
 
 def call_operator(state: InterpreterState, operator: str, operands: Sequence[Operand], node: Node) -> Value | None:
-    """The result of the source's own operator, if it has one for these structs."""
+    """The result of the source's own operator, if it has one for these structs or enums."""
     name = f"operator{operator}"
     first, *others = operands
-    if (members := members_named(first.value.type, name)) is not None:
-        if (callee := choose(state, members, [], others)) is None:
-            raise Unsupported
-        return invoke(state, callee, others, node, state.materialize(first.value))
-    if (callee := choose(state, overloads(state.scope.find(name)), [], operands)) is None:
-        return None
+    members = members_named(first.value.type, name)
+    member = choose(state, members or [], [], others)
+    free_functions = visible_functions(name, overloads(state.scope.find(name)), operands)
+    free = choose(state, [each for each in free_functions if _may_take(state, each, operands)], [], operands)
+    if member and not free:
+        return invoke(state, member, others, node, state.materialize(first.value))
+    if free and not member:
+        return invoke(state, free, operands, node)
+    if members is not None:
+        raise Unsupported
+    return None
+
+
+def _may_take(state: InterpreterState, operator: Function, operands: Sequence[Operand]) -> bool:
+    """With no conversion by a constructor or an operator, which would not be followed."""
+    if operator.is_specialization:
+        return True
+    if (callee := choose(state, [operator], [], operands)) is None:
+        return False
     pairs = zip(parameter_types(state, callee), operands, strict=True)
-    if any(match(wanted, operand.value.type) is Match.USER_CONVERSION for wanted, operand in pairs):
-        return None
-    return invoke(state, callee, operands, node)
+    return all(match(wanted, operand.value.type) not in (None, Match.USER_CONVERSION) for wanted, operand in pairs)
 
 
 def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
@@ -56,6 +67,8 @@ def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
             with state.inside(function.scope):
                 if return_type(state, function) is type:
                     return invoke(state, Callee(function, function.scope), [], node, state.materialize(value))
+        if value.type.derives_from(type):
+            return load(state, state.materialize(value).as_type(type), node)
         if constructor := _converting_constructor(state, operand, type):
             this = state.new_variable(Value(type, {}))
             invoke(state, constructor, [operand], node, this)
@@ -72,10 +85,10 @@ def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
 
 def _converting_constructor(state: InterpreterState, operand: Operand, type: Type) -> Callee | None:
     """The one that `T t = x;` calls. Raises Unsupported if there may be one, and it is not plain which."""
-    constructors = overloads(type.scope.names.get(type.unqualified_name)) if type.is_struct and type.scope else []
-    if not constructors or operand.value.type.is_opaque:
+    given = operand.value.type
+    if not type.constructors or given.is_opaque or given is type or given.derives_from(type):
         return None
-    if (callee := choose(state, constructors, [], [operand])) is None:
+    if (callee := choose(state, type.constructors, [], [operand])) is None:
         if shared_targets(operand.value) and not operand.value.type.is_struct:
             raise Unsupported
         return None
@@ -115,8 +128,9 @@ def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operan
         type = type.target
         referent = operand.value if "const" in specifiers else as_object(operand)
         needs_temporary = type.is_arithmetic and referent.type.is_arithmetic and type is not referent.type
+        needs_temporary |= bool(type.constructors) and _converting_constructor(state, operand, type) is not None
         if isinstance(referent, LValue) and not needs_temporary:
-            return referent
+            return referent.as_type(type) if referent.type.derives_from(type) else referent
         if not needs_temporary:
             return temporary(state, coerce(state, operand, type), operand.node)
     is_constant = not type.is_pointer and ("const" in specifiers or "constexpr" in specifiers)

@@ -52,6 +52,11 @@ def template_key(name: str) -> str:
     return f"{name}<>"
 
 
+def friend_key(name: str) -> str:
+    """Under which a struct keeps the friend functions that it defines."""
+    return f"friend {name}"
+
+
 def declaration_key(name: str) -> str:
     """Under which a scope keeps a name's declaration, once that has been evaluated."""
     return f"{name};"

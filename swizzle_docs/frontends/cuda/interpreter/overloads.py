@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..machine.scope import Function, Scope
+from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
 from ..machine.types import AUTO, INT, VOID, Type
 from ..machine.values import Value
-from ..source.syntax import Node
+from ..source.syntax import Node, Unsupported
 from .declarators import TEMPLATE_NAMES, declarator_layers, last_name, plain_name
 from .names import (
     MissingTemplateArgument,
     TemplateArgument,
     apply_declarator,
     bind_template,
+    friend_key,
     signature,
     template_arguments,
     type_of,
@@ -58,9 +59,14 @@ def match(wanted: Type, given: Type) -> Match | None:
         given = given.decayed
     if wanted is given or wanted is AUTO:
         return Match.EXACT
+    if given.derives_from(wanted):
+        return Match.CONVERSION
     if wanted.is_pointer and given.is_pointer:
-        may_convert = wanted.target is VOID or wanted.target.unknown or given.target.unknown
+        is_to_base = given.target.derives_from(wanted.target)
+        may_convert = is_to_base or wanted.target is VOID or wanted.target.unknown or given.target.unknown
         return Match.CONVERSION if may_convert else None
+    if wanted.is_integer and wanted.scope and given.is_arithmetic:
+        return None  # nothing converts to an enum by itself
     if wanted.is_integer and given.is_integer:
         return Match.INTEGER_CONVERSION
     return Match.CONVERSION if wanted.is_arithmetic and given.is_arithmetic else Match.USER_CONVERSION
@@ -93,6 +99,29 @@ def _deduce_from(parameter: Node, type: Type) -> dict[str, TemplateArgument]:
         pairs = zip(named["arguments"].children, instance_scope.names.values(), strict=False)
         return deduced | {node.text: argument for node, argument in pairs if isinstance(argument, Type | Value)}
     return deduced | {parameter["type"].text: type}
+
+
+def visible_functions(name: str, ordinary: Sequence[Function], operands: Sequence[Operand]) -> list[Function]:
+    """Those that ordinary lookup found, and those that the types of the arguments bring with them."""
+    functions = dict.fromkeys(ordinary)
+    types = [operand.value.type.decayed.target for operand in operands]
+    for type in types:
+        if type.scope and type.scope.parent:
+            functions |= dict.fromkeys(overloads(type.scope.member(friend_key(name))))
+            functions |= dict.fromkeys(overloads(type.scope.parent.find(name)))
+            types += type.bases
+    return [*functions]
+
+
+def require_declared_in_time(callee: Callee, candidates: Sequence[Function], call: Node) -> None:
+    """A call cannot mean an overload that follows it, unless a prototype, which is not read, came first."""
+
+    def follows_the_call(function: Function) -> bool:
+        file, line, _ = function.node.location
+        return not function.is_member and file == call.location.file and line > call.location.line
+
+    if follows_the_call(callee.function) and not all(map(follows_the_call, candidates)):
+        raise Unsupported
 
 
 def _viable(

@@ -23,9 +23,14 @@ def dereference(pointer: Value) -> LValue:
 def indirection(state: InterpreterState, node: Node) -> Value:
     """`*p` and `&x`."""
     argument = node["argument"]
+    operand = Operand(state.evaluate(argument), argument)
+    if operand.value.type.kind is TypeKind.STRUCT and (
+        result := call_operator(state, node.operator, [operand], node)
+    ):
+        return result
     if node.operator == "*":
-        return dereference(value_of(state, argument))
-    target = as_object(Operand(state.evaluate(argument), argument))
+        return dereference(load(state, *operand))
+    target = as_object(operand)
     if not isinstance(target, LValue):
         return unknown_value(target.type.pointer(), target.unknown)
     note_address_taken(state, target, node)
@@ -48,14 +53,18 @@ def field_of(state: InterpreterState, struct: LValue, field: Field, node: Node) 
 def object_of(state: InterpreterState, node: Node) -> LValue:
     """The object before a . or a ->."""
     argument = node["argument"]
-    if node.operator == "->":
-        return dereference(value_of(state, argument))
     value = state.evaluate(argument)
+    if node.operator == "->":
+        if value.type.kind is TypeKind.STRUCT:
+            value = call_operator(state, "->", [Operand(value, argument)], node) or value
+        return dereference(load(state, value, argument))
     return value if isinstance(value, LValue) else state.new_variable(as_object(Operand(value, argument)))
 
 
 def member_access(state: InterpreterState, node: Node) -> Value:
     struct = object_of(state, node)
+    if node["field"].kind == "qualified_identifier":  # a base's field, which its own may hide
+        raise Unsupported
     if field := struct.type.fields.get(node["field"].text):
         return field_of(state, struct, field, node)
     if struct.type.scope and isinstance(static := lookup(state, node["field"], struct.type.scope), Value):

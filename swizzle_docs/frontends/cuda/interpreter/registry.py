@@ -14,7 +14,7 @@ from .declarators import (
     plain_name,
     without_template_head,
 )
-from .names import template_key
+from .names import friend_key, template_key
 
 CONVERSION_OPERATOR = "operator T"
 _USING = ("using_declaration", "namespace_alias_definition")
@@ -40,8 +40,19 @@ def register(state: InterpreterState, scope: Scope, declaration: Node) -> None:
             scope.names |= dict.fromkeys(declared_names(node), Deferred(node, scope))
 
 
-def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -> None:
-    """Has `load` called when one of the names that a declaration's outline shows is first looked up."""
+def register_friend(members: Scope, declaration: Node) -> None:
+    """A friend that is defined inside a struct can be found only through an argument of that type."""
+    definition = next((node for node in declaration.walk() if node.kind == "function_definition"), None)
+    if definition and (entry := function_entry(members, definition)):
+        template = declaration.fields.get("parameters") if declaration.kind == "template_declaration" else None
+        _add_overload(members, friend_key(entry[1]), entry[2]._replace(template=template))
+
+
+def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -> list[str]:
+    """Has `load` called when one of the names that a declaration's outline shows is first looked up.
+
+    Returns those of the names that are types or variables.
+    """
     node = without_template_head(outline)
     with suppress(Unsupported):
         if entry := function_entry(scope, outline):
@@ -49,13 +60,15 @@ def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -
             names = [key]
         elif node.kind in _USING:
             load()
-            return
+            return []
         elif outline.kind == "template_declaration":
             names = [plain_name(name)] if (name := _name_of_template(node)) else []
         else:
             names = [*declared_names(node)]
         for each in names:
             scope.loaders.setdefault(each, []).append(load)
+        return [] if entry else names
+    return []
 
 
 def _name_of_template(node: Node) -> Node | None:

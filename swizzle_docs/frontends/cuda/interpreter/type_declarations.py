@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from ....engine.basics import is_power_of_two
 from ..machine.arithmetic import ONE, arithmetic
-from ..machine.scope import Scope, overloads
+from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
 from ..machine.types import INT, UNSUPPORTED, Member, Type, TypeKind, lay_out, opaque_type, vector_type
 from ..machine.values import Value, convert
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .names import apply_declarator, constant_value, lookup, type_of, undeclared, user_value
-from .registry import adopt_outside_members, outside_members_key, register
+from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
 _LARGEST_ALIGNMENT = 4096
 _LARGEST_VECTOR = 1024
@@ -26,7 +26,7 @@ def struct(state: InterpreterState, node: Node) -> Type:
     type = state.scope.names[name] = Type(TypeKind.STRUCT, name, 0, declared_alignment(state, node, 1))
     scope = type.scope = Scope(state.scope)
 
-    bases = _base_classes(state, node)
+    bases = type.bases = _base_classes(state, node)
     scope.imported += [base.scope for base in bases if base.scope]
     members = [Member("", base, _packed_alignment(node, base)) for base in bases]
     with state.inside(scope):
@@ -37,13 +37,15 @@ def struct(state: InterpreterState, node: Node) -> Type:
                 type.unknown = UNSUPPORTED
             elif member.kind == "field_declaration" and "static" not in member.specifiers:
                 members += _data_members(state, node, member)
+            elif "friend" in member.specifiers:
+                register_friend(scope, member)
             else:
                 register(state, scope, member)
     adopt_outside_members(scope, overloads(state.scope.find(outside_members_key(type.unqualified_name))))
 
     # The functions of a second base would look for its fields at the start of the object.
-    has_several_bases = sum(bool(base.scope and base.size) for base in bases) > 1
-    if has_several_bases or _has_implicit_calls(type, scope):
+    has_several_bases = sum(bool(base.fields) for base in bases) > 1
+    if has_several_bases or any(map(_is_constructed, bases)) or _has_implicit_calls(type, scope):
         raise Unsupported
     lay_out(type, members, is_union=node.kind == "union_specifier")
     scope.names |= type.fields
@@ -62,7 +64,16 @@ def _has_implicit_calls(type: Type, members: Scope) -> bool:
     constructors = overloads(members.names.get(name))
     implicit = [function for function in constructors if takes_own_reference.search(function.declarator.text)]
     implicit += overloads(members.names.get(f"~{name}"))
-    return any(each.node["body"].children or each.node.child("field_initializer_list") for each in implicit)
+    return any(map(_does_something, implicit))
+
+
+def _is_constructed(base: Type) -> bool:
+    """By a constructor of its own, which a derived struct would have to call."""
+    return any(map(_does_something, base.constructors))
+
+
+def _does_something(function: Function) -> bool:
+    return bool(function.node["body"].children or function.node.child("field_initializer_list"))
 
 
 def declared_alignment(state: InterpreterState, node: Node, natural: int) -> int:
@@ -110,7 +121,7 @@ def enum(state: InterpreterState, node: Node) -> Type:
                 value = convert(constant_value(state, enumerator["value"]), underlying)
             else:
                 value = convert(arithmetic("+", value, ONE), underlying)
-            enumerators.names[enumerator["name"].text] = value
+            enumerators.names[enumerator["name"].text] = convert(value, type)
     if "class" not in node.words[:2]:
         state.scope.names |= enumerators.names
     if "name" in node.fields:
@@ -122,6 +133,8 @@ def alias(state: InterpreterState, node: Node) -> None:
     base = type_of(state, node["type"])
     if node.attribute("vector_size", "ext_vector_type"):
         base = _native_vector(state, node, base)
+    if declared_alignment(state, node, base.alignment) > base.alignment:
+        raise Unsupported  # one type would have two alignments
     for declarator in node.all("declarator") or [node["name"]]:
         name, type, _, _ = apply_declarator(state, base, declarator)
         if isinstance(replacement := user_value(state, name), Type):

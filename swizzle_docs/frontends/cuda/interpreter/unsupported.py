@@ -25,7 +25,8 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         value = resolve(state, state.scope.find(name), name)
         if isinstance(value, Value) and not _is_merely_read(node, name, value):
             havoc(state, value, node, UNSUPPORTED)
-    touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, node.names)
+    called = [*node.names, *(f"operator{word}" for word in {*node.words} if not word.isidentifier())]
+    touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, called)
     if touches_shared or _may_jump(node):
         state.remark(node, DiagnosticKind.UNSUPPORTED_STATEMENT, UNSUPPORTED)
     else:

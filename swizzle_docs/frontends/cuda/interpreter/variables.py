@@ -1,6 +1,6 @@
 """Declarations of variables, and what they start as."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ....engine import Problem
 from ....trace import Cause, UnknownReason
@@ -133,16 +133,41 @@ def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | N
         return _construct_unseen(state, type, [*operands, *_nested_operands(state, arguments or ())], node)
 
     slots = {} if arguments is None or constructor else {0: memory.zero_bytes(type.size)}
-    for field in type.fields.values():
+    listed = constructor.function.node.child("field_initializer_list") if constructor else None
+    set_by_constructor = {each.words[0] for each in listed.children} if listed else set()
+    for name, field in type.fields.items():
+        if name in set_by_constructor:
+            continue
         if field.default and type.scope:
             with state.inside(type.scope):
                 slots = _put(state, slots, field.offset, *initial_value(state, field.type, field.default, node))
+        elif (constructor or not arguments) and _starts_by_itself(field.type):
+            slots = _put(state, slots, field.offset, *initial_value(state, field.type, None, node))
+    if type.is_array and not arguments and _starts_by_itself(type):
+        slots = _start_the_rest(state, slots, _parts(type), 0, node)
     if constructor:
         this = state.new_variable(Value(type, slots))
         invoke(state, constructor, operands, node, this)
         return load(state, this, node)
     evaluated = {operand.node: operand for operand in operands}
     return memory.read(_fill(state, slots, type, 0, [*reversed(arguments or ())], evaluated), 0, type)
+
+
+def _starts_by_itself(type: Type) -> bool:
+    """Whether an object with no initializer still runs a constructor, or has a field with a default."""
+    element = type.element
+    fields = element.fields.values() if element.scope else ()
+    return bool(element.constructors) or any(each.default or _starts_by_itself(each.type) for each in fields)
+
+
+def _start_the_rest(
+    state: InterpreterState, slots: Slots, parts: Iterable[tuple[int, Type]], start: int, node: Node
+) -> Slots:
+    """For the elements or fields that no initializer is given for."""
+    for offset, part in parts:
+        if _starts_by_itself(part):
+            slots = _put(state, slots, start + offset, *initial_value(state, part, None, node))
+    return slots
 
 
 def _nested_operands(state: InterpreterState, arguments: Sequence[Node]) -> Iterator[Operand]:
@@ -195,7 +220,8 @@ def _fill(
     evaluated: dict[Node, Operand],
 ) -> Slots:
     """Aggregate initialization. Braces may be left out, so each part takes its share from the end of `waiting`."""
-    for offset, part in _parts(type):
+    parts = _parts(type)
+    for offset, part in parts:
         if not waiting:
             break
         node = waiting[-1]
@@ -206,10 +232,13 @@ def _fill(
             slots = _put(state, slots, start + field.offset, *initial_value(state, field.type, value, node))
         elif node not in evaluated:
             slots = _put(state, slots, start + offset, *initial_value(state, part, waiting.pop(), node))
-        elif part.is_aggregate and evaluated[node].value.type is not part:
+        elif part.is_aggregate and not part.constructors and evaluated[node].value.type is not part:
             slots = _fill(state, slots, part, start + offset, waiting, evaluated)
         else:
             slots = _put(state, slots, start + offset, part, evaluated[waiting.pop()])
+        if not waiting and _starts_by_itself(type):
+            defaulted = {field.offset for field in type.fields.values() if field.default}
+            return _start_the_rest(state, slots, (each for each in parts if each[0] not in defaulted), start, node)
     return slots
 
 

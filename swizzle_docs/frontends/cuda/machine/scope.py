@@ -59,6 +59,11 @@ class Function(NamedTuple):
         return [node for node in listed.children if node.text != "void"] if listed else []
 
     @property
+    def is_member(self) -> bool:
+        """Or a friend that is defined inside a struct."""
+        return bool(self.owner or self.node.enclosing("field_declaration_list"))
+
+    @property
     def is_specialization(self) -> bool:
         return self.template is not None and not self.template.children
 

@@ -10,7 +10,7 @@ from ....trace.diagnostics import combine_reasons
 
 if TYPE_CHECKING:
     from ..source.syntax import Node
-    from .scope import Scope
+    from .scope import Function, Scope
 
 DATA = UnknownReason(Cause.DATA)
 UNSUPPORTED = UnknownReason(Cause.UNSUPPORTED_SYNTAX)
@@ -59,6 +59,7 @@ class Type:
         self.length: int | None = None  # of an array, where that is known
         self.fields: dict[str, Field] = {}
         self.scope: Scope | None = None  # the members of a struct, an enum or a lambda
+        self.bases: list[Type] = []
         self.is_packed = False  # whether its fields may be less aligned than their types ask
         self._derived: dict[object, Type] = {}
         # The interpreter asks these at every step.
@@ -119,6 +120,15 @@ class Type:
         return self.target.row or self.target
 
     @property
+    def constructors(self) -> "list[Function]":
+        """Those that the source writes."""
+        meaning = self.scope.names.get(self.unqualified_name) if self.is_struct and self.scope else None
+        return meaning if isinstance(meaning, list) else []
+
+    def derives_from(self, other: "Type") -> bool:
+        return any(base is other or base.derives_from(other) for base in self.bases)
+
+    @property
     def unqualified_name(self) -> str:
         """Without a template's arguments."""
         return self.name.partition("<")[0]
@@ -169,11 +179,12 @@ def lay_out(struct: Type, members: Iterable[Member], is_union: bool = False) -> 
         else:
             for name, inner in member.type.fields.items():
                 struct.fields[name] = inner._replace(offset=offset + inner.offset)
-        struct.size = max(struct.size, offset + member.type.size)
+        is_empty_base = not member.name and not member.type.fields and not member.type.unknown
+        struct.size = max(struct.size, 0 if is_empty_base else offset + member.type.size)
         struct.alignment = max(struct.alignment, member.alignment)
         struct.is_packed |= member.alignment < member.type.alignment or (not member.name and member.type.is_packed)
         struct.unknown = combine_reasons(struct.unknown, member.type.unknown)
-    struct.size = _round_up(struct.size, struct.alignment)
+    struct.size = _round_up(max(struct.size, 1), struct.alignment)
 
 
 def _round_up(size: int, alignment: int) -> int:

@@ -10,6 +10,7 @@ from ..source.tokens import COMMENT, Token
 from .edits import Edit, line_ending, offset_of
 from .safety import Usage
 
+_SEE_NO_LOCALS = ("function_definition", "field_declaration_list", "optional_parameter_declaration")
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n\\]*)?(?=[\r\n])")
 
 
@@ -44,7 +45,7 @@ def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
         is_closed_lambda = outer.kind == "lambda_expression" and not outer["captures"].child(
             "lambda_default_capture"
         )
-        if is_closed_lambda or outer.kind == "function_definition":
+        if is_closed_lambda or outer.kind in _SEE_NO_LOCALS:
             break
     return False
 

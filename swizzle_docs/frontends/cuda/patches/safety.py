@@ -106,7 +106,7 @@ def _vector_bytes(run: Run, array: SharedArray) -> int:
     sizes = [site.width or 0 for site in sites_of(run, array) if site.is_assembly]
     for type in array.observed.cast_types - {element, VOID, AUTO}:
         if type.unknown or type.is_array or type.size != type.alignment:
-            raise Blocked(PatchBlocker.REINTERPRETED, name=type.name)
+            raise Blocked(PatchBlocker.REINTERPRETED, name=type.name + "[]" * type.rank)
         sizes.append(type.size)
     widest = max(sizes, default=0)
     if widest and (element.unknown or not is_power_of_two(element.size)):

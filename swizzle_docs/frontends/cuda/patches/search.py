@@ -252,6 +252,8 @@ class Patcher:
         if advice and (best is None or advice.outcome.merged_total < best.merged_total):
             result.advice = advice
             result.blocked = blockers.get(advice.kind) or Blocked(PatchBlocker.OTHER_LAUNCH)
+            if result.blocked.blocker is PatchBlocker.PITCH_IN_ARITHMETIC:  # true of every flat array
+                result.blocked = blockers.get(FixKind.SWIZZLE, result.blocked)
         elif best is None:
             result.blocked = (
                 Blocked(PatchBlocker.NO_BETTER_LAYOUT) if can_be_advised else next(iter(blockers.values()))

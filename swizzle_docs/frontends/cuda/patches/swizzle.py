@@ -26,7 +26,8 @@ from ..machine.types import Type
 from ..source.syntax import Node
 from .blockers import Blocked, FixKind, PatchBlocker
 from .edits import Edit, TokenEdits, dimensions
-from .mentions import Element, FlatIndex, index_of
+from .forms import index_of
+from .mentions import Element, FlatIndex
 from .padding import without_padding
 from .placement import after_anchor, at_file_scope, sees_lambdas_at, where_lambdas_go
 from .safety import Usage, sites_of

@@ -1,0 +1,107 @@
+"""Calls that C++ makes with no call in sight, and names whose meaning depends on where they stand.
+
+In each case the stride is 8 by the language's rules, and a misreading would make it 1. g++ confirms the 8.
+"""
+
+import pytest
+
+from tests.frontends.answers import counts, cures, patched
+from tests.frontends.host import read
+from tests.helpers import run, tool
+
+EIGHT = "struct Eight { int v = 1; Eight() { v = 8; } Eight(int n) : v(8 * n) {} };"
+FOLLOWED = {
+    "friend": ("struct U { int v; friend int operator*(U a, int) { return 8 * a.v; } };", "U u{1};", "u * 1"),
+    "enum operator": ("enum E { ONE = 1 }; int operator*(int a, E) { return 8 * a; }", "", "1 * ONE"),
+    "plain enum": ("enum E { A = 2, B = 4 }; struct U {}; int operator*(U, U) { return 1; }", "", "A * B"),
+    "postfix": (
+        "struct U { int v; void operator++() {} void operator++(int) { v *= 8; } };",
+        "U u{1}; u++;",
+        "u.v",
+    ),
+    "unary": ("struct U { int v; int operator-() const { return 8; } };", "U u{1};", "-u"),
+    "arrow": (EIGHT + "struct U { int v = 1; Eight e; Eight* operator->() { return &e; } };", "U u;", "u->v"),
+    "member": (EIGHT + "struct U { Eight e; };", "U u;", "u.e.v"),
+    "elements": (EIGHT, "Eight e[2];", "e[1].v"),
+    "converted element": (EIGHT, "Eight e[2] = {1};", "e[0].v * e[1].v / 8"),
+    "converted member": (EIGHT + "struct U { Eight e; };", "U u{1};", "u.e.v"),
+    "converted argument": (EIGHT + "int f(const Eight& e) { return e.v; }", "", "f(1)"),
+    "hidden member": (
+        "struct A { int f() { return 8; } }; struct B : A { int f() { return 1; } };",
+        "B b; A& a = b;",
+        "a.f()",
+    ),
+    "namespace of the argument": (
+        "template <class T> int f(T) { return 1; } namespace a { struct U {}; int f(U) { return 8; } }",
+        "a::U u;",
+        "f(u)",
+    ),
+    "local after a lambda": ("constexpr int n8 = 8;", "auto f = [&] { return n8; }; int n8 = 1;", "f()"),
+    "empty member": ("struct None {}; struct S { None none; float x; };", "", "sizeof(S)"),
+    "empty base": ("struct None {}; struct S : None { double x; };", "", "sizeof(S)"),
+}
+NOT_FOLLOWED = {
+    "base's constructor": (EIGHT + "struct U : Eight {};", "U u;", "u.v"),
+    "later constant": (
+        "constexpr int N = 8; namespace a { int f() { return N; } constexpr int N = 1; }",
+        "",
+        "a::f()",
+    ),
+    "later overload": ("int f(long) { return 8; } int h() { return f(1); }\nint f(int) { return 1; }", "", "h()"),
+    "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
+}
+
+
+def test_gcc_agrees_that_every_stride_is_8(tmp_path):
+    cases = [*FOLLOWED.values(), *NOT_FOLLOWED.values()]
+    source = "".join(
+        f"namespace case{number} {{ {before} int stride() {{ {setup} return {stride}; }} }}\n"
+        for number, (before, setup, stride) in enumerate(cases)
+    )
+    calls = "".join(f'std::printf("%d ", case{number}::stride());' for number in range(len(cases)))
+    (tmp_path / "a.cpp").write_text(f"#include <cstdio>\n{source}int main() {{ {calls} }}")
+    run(tool("g++"), "-std=c++17", "a.cpp", cwd=tmp_path)
+    assert run(tmp_path / "a.out").stdout.split() == ["8"] * len(cases)
+
+
+@pytest.mark.parametrize("name", FOLLOWED)
+def test_it_is_read_as_the_language_reads_it(answer, name):
+    before, setup, stride = FOLLOWED[name]
+    result = answer(f"{setup} s[t * ({stride})] = 0;", before)
+    assert (counts(result), result["partial"]) == ([8], False)
+
+
+@pytest.mark.parametrize("name", NOT_FOLLOWED)
+def test_or_else_the_answer_is_partial(answer, name):
+    before, setup, stride = NOT_FOLLOWED[name]
+    result = answer(f"{setup} s[t * ({stride})] = 0;", before)
+    assert (counts(result), result["partial"]) == ([None], True)
+
+
+@pytest.mark.parametrize(
+    ("before", "use"),
+    [
+        ("struct A { friend void operator+=(A&, const float& r) { use((&r)[1]); } };", "A a; a += s[40];"),
+        ("enum E { ONE }; float operator%(const float& r, E) { return (&r)[1]; }", "g[0] = s[40] % ONE;"),
+        ("struct V { const float* p; V(const float& r) : p(&r) {} };", "V v[1] = {s[40]}; g[0] = v[0].p[1];"),
+        ("", "const float& r = std::max(s[40], s[41]); g[0] = (&r)[1];"),
+        ("", "*(float4*)g = *(const float4*)&std::max(s[40], s[44]);"),
+        ("", "g[0] = __builtin_addressof(s[40])[1];"),
+    ],
+)
+def test_a_use_that_a_swizzle_would_miss_rules_it_out(tmp_path, before, use):
+    source = f"{before}\n__global__ void k(float* g) {{ __shared__ float s[1024]; s[threadIdx.x * 32] = 0; USE }}"
+    assert cures(read(tmp_path, source.replace("USE", ""), block=32)) == ["swizzle"]
+    assert cures(read(tmp_path, source.replace("USE", use), block=32)) == []
+
+
+def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):
+    source = """__global__ void k(float* g) {
+        __shared__ float s[1024];
+        struct Local { float v = s[41]; };
+        s[threadIdx.x * 32] = g[1];
+        g[0] = Local().v;
+    }"""
+    (tmp_path / "k.cu").write_text(patched(read(tmp_path, source, block=32))["swizzle"])
+    run(tool("nvcc"), "-ptx", "k.cu", cwd=tmp_path)
+    assert "st.shared" in (tmp_path / "k.ptx").read_text()
