@@ -5,7 +5,7 @@ import pytest
 from swizzle_docs import ExampleError
 from swizzle_docs.data import table
 from swizzle_docs.report.record import to_json
-from tests.frontends.answers import counts
+from tests.frontends.answers import counts, cures
 from tests.frontends.host import read
 
 TEMPLATE = """\
@@ -93,3 +93,49 @@ def test_a_launch_that_was_left_unread_is_not_said_to_be_absent(tmp_path):
     with pytest.raises(ExampleError, match="--block") as caught:
         read(tmp_path, DOUBLING + PLAIN + "void go(float* g) { M40 k<<<1, 32>>>(g); }")
     assert "has no launch" not in str(caught.value)
+
+
+def launched(host):
+    """For a host that launches `k` where it says GO."""
+    return PLAIN + host.replace("GO", "k<<<1, w>>>(nullptr);")
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "void tune(int& n); void go() { int w = 32; tune(w); GO }",
+        "void go() { int w = 32; auto tune = [](int& n) { n = 64; }; tune(w); GO }",
+        "void go() { int w = 32, u = 64; std::swap(w, u); GO }",
+        "void go() { dim3 w(32); dim3& same = w; same.x = 64; GO }",
+        "void go() { int w = 32; std::cin >> w; GO }",
+        "const int w = 32; struct G { int w = 64; void go() { GO } };",
+        "const int w = 32; struct G { static constexpr int w = 64; void go(); }; void G::go() { GO }",
+        "const int w = 32; void go() { auto [w, h] = sizes(); GO }",
+        "const int w = 32; void go() { if (int w = 64) GO }",
+        "const int w = 32; void go() { enum { w = 64 }; GO }",
+        "const int w = 32; namespace b { const int w = 64; } void go() { using b::w; GO }",
+        "const int w = 32; void go() { [w = 64] { GO }(); }",
+    ],
+)
+def test_a_size_that_may_have_changed_or_is_hidden_is_asked_for(tmp_path, host):
+    with pytest.raises(ExampleError, match="size is not known"):
+        read(tmp_path, launched(host))
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "int blocks(int n, const int& size); void go(int n) { int w = 32; dim3 grid(blocks(n, w), w); GO }",
+        'void go() { int w = 32; printf("%d", w); cudaMemset(0, 0, w); const int& same = w; GO }',
+        "struct G { int w; void go() { int w = 32; GO } };",
+    ],
+)
+def test_a_size_that_is_only_read_is_known(tmp_path, host):
+    assert to_json(read(tmp_path, launched(host)))["block"] == [32, 1, 1]
+
+
+def test_a_padding_never_rests_on_what_an_unread_function_leaves_alone(tmp_path):
+    source = """__global__ void k() { __shared__ float s[32][32]; s[threadIdx.x % 32][0] = s[0][threadIdx.x]; }
+        void go() { int w = 32; TUNE k<<<1, w>>>(); }"""
+    assert cures(read(tmp_path, source.replace("TUNE", ""))) == ["padding", "swizzle"]
+    assert cures(read(tmp_path, source.replace("TUNE", "tune(w);"))) == ["swizzle"]

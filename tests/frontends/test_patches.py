@@ -160,3 +160,13 @@ def test_git_applies_the_patch_however_the_file_was_saved(tmp_path, monkeypatch,
     assert len({line.endswith(b"\r") for line in path.read_bytes().split(b"\n")[:-1]}) == 1
     run(tool("git"), "apply", "--reverse", "cure")
     assert path.read_bytes() == before
+
+
+def test_the_new_functions_shadow_no_template_parameter(tmp_path):
+    source = transpose(before="template <int i = 0, int row = 0>")
+    swizzled = patched(read(tmp_path, source, block=[32, 32]))["swizzle"]
+    assert re.findall(r"\]\((int .*?)\)", swizzled) == ["int i2", "int row2, int col"]
+
+
+def test_a_constant_expression_cannot_go_through_a_lambda(tmp_path):
+    assert kinds(tmp_path, transpose(after="constexpr const float& first = tile[1][1];")) == ["padding"]

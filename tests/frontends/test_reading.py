@@ -328,6 +328,7 @@ def test_the_limits_on_work_and_on_instructions(answer, monkeypatch):
         ("struct V { int e[2]; __device__ int& operator[](int i) { return e[i]; } };", "V v; v[1] = t * 2; s[v[1]] = 0;", [2]),
         ("struct F { int m; __device__ int operator()(int i) const { return i * m; } };", "F f{4}; s[f(t)] = 0;", [4]),
         ("struct P { float* p; __device__ P(float* q) : p(q + 1) {} };", "P p = s; p.p[t * 8] = 0;", [8]),
+        ("", "int a = 1; a xor_eq 3; a or_eq 4; a and_eq 4; s[t * a] = 0;", [4]),
         ("typedef struct __align__(16) { float x; } S;", "__shared__ S a[32]; a[t].x = 0;", [4]),
     ],
 )  # fmt: skip

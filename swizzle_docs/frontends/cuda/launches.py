@@ -7,26 +7,23 @@ from math import prod
 from typing import NamedTuple
 
 from ...data import LIMITS
-from ...trace import Cause, UnknownReason
-from .interpreter.declarators import declared_name, function_declarator
+from .host_code import HostCode, unknown_argument
+from .interpreter.declarators import declared_name
 from .interpreter.names import (
     TemplateArgument,
     constant_value,
     resolve,
     template_arguments,
-    type_of,
     unevaluated,
-    user_value,
 )
 from .interpreter.overloads import deduce, parameter_type
 from .interpreter.variables import construct
 from .machine import memory
-from .machine.scope import Deferred, Function, Scope
+from .machine.scope import Function
 from .machine.state import InterpreterState
-from .machine.types import DATA, INT, UINT, Type, opaque_type
-from .machine.values import Value, unknown_value
+from .machine.types import INT, UINT, Type
+from .machine.values import Value
 from .program import Environment
-from .source.effects import is_reassigned
 from .source.syntax import Node, Unsupported
 
 Block = tuple[int, ...]
@@ -51,12 +48,7 @@ def template_parameters(kernel: Function) -> list[str]:
 
 def unsettled(kernel: Function) -> Instantiation:
     """Stands for a launch of which nothing is known."""
-    return Instantiation({name: _unknown_argument(name) for name in template_parameters(kernel)}, may_launch=True)
-
-
-def _unknown_argument(name: str) -> Value:
-    reason = UnknownReason(Cause.MISSING_VALUE, (name,))
-    return unknown_value(opaque_type(reason), reason)
+    return Instantiation({name: unknown_argument(name) for name in template_parameters(kernel)}, may_launch=True)
 
 
 def instantiations(environment: Environment, kernel: Function) -> Iterator[Instantiation]:
@@ -70,7 +62,8 @@ def instantiations(environment: Environment, kernel: Function) -> Iterator[Insta
         if declaration.is_unread:
             yield unsettled(kernel)
         for root in nodes:
-            search = _Search(environment.state, kernel, environment.scope_of(declaration))
+            host = HostCode(environment.state, unit, root, environment.scope_of(declaration))
+            search = _Search(environment.state, kernel, host)
             for name in _mentions(root, kernel.name):
                 try:
                     yield from search.classify(name)
@@ -88,26 +81,18 @@ def _mentions(root: Node, name: str) -> Iterator[Node]:
 
 
 class _Search:
-    def __init__(self, state: InterpreterState, kernel: Function, namespace: Scope) -> None:
+    def __init__(self, state: InterpreterState, kernel: Function, host: HostCode) -> None:
         self._state = state
         self._kernel = kernel
-        self._namespace = namespace
+        self._host = host
 
     def classify(self, name: Node) -> Iterator[Instantiation]:
         parent = name.parent
         if parent and parent.fields.get("declarator") is name:
             if name.enclosing("template_instantiation"):
                 yield Instantiation(self._arguments(name, self._declared_types(parent)))
-        elif not self._is_shadowed(name):
+        elif not self._host.hides(name):
             yield from self._uses(name, name)
-
-    def _is_shadowed(self, name: Node) -> bool:
-        scope = self._host_scope(name)
-        while scope is not self._namespace and scope.parent:
-            if name.text in scope.names:
-                return True
-            scope = scope.parent
-        return False
 
     def _uses(self, name: Node, use: Node) -> Iterator[Instantiation]:
         """`use` is the kernel's name, or a variable that holds the kernel."""
@@ -130,7 +115,7 @@ class _Search:
         sizes = configuration.children
         block = dynamic_bytes = None
         types = []
-        with self._state.inside(self._host_scope(call)):
+        with self._state.inside(self._host.scope_at(call)):
             with suppress(Unsupported):
                 block = self._block(sizes[1]) if len(sizes) > 1 else None
             with suppress(Unsupported):
@@ -153,7 +138,7 @@ class _Search:
 
     def _declared_types(self, declarator: Node) -> list[Type]:
         """Of the parameters of an explicit instantiation."""
-        with self._state.inside(self._namespace):
+        with self._state.inside(self._host.scope_at(declarator)):
             return [parameter_type(self._state, node) for node in declarator["parameters"].children]
 
     def _deducible(self) -> list[str]:
@@ -165,51 +150,8 @@ class _Search:
         return any(parameter not in explicit for parameter in self._deducible())
 
     def _arguments(self, name: Node, types: list[Type]) -> dict[str, TemplateArgument]:
-        with self._state.inside(self._host_scope(name)):
+        with self._state.inside(self._host.scope_at(name)):
             explicit = template_arguments(self._state, name)
         deduced = deduce(self._kernel, types)
-        arguments = {each: deduced.get(each) or _unknown_argument(each) for each in self._deducible()}
+        arguments = {each: deduced.get(each) or unknown_argument(each) for each in self._deducible()}
         return arguments | dict(zip(template_parameters(self._kernel), explicit, strict=False))
-
-    def _host_scope(self, node: Node) -> Scope:
-        """The host's names at a node. A variable that is set only once has its value, and any other is unknown."""
-        scope = self._namespace
-        path = [node, *node.ancestors()]
-        function = path[-1]
-        for outer, inner in zip(path[:0:-1], path[-2::-1], strict=True):
-            if outer.kind == "for_range_loop":
-                scope = Scope(scope, {declared_name(outer["declarator"]): unknown_value(INT, DATA)})
-            for earlier in outer.children[: outer.children.index(inner)]:
-                if parameters := _parameter_list(earlier):
-                    scope = Scope(scope)
-                    for parameter in parameters.children:
-                        scope.names[declared_name(parameter)] = self._host_parameter(scope, parameter)
-                elif earlier.kind in ("declaration", "alias_declaration", "type_definition"):
-                    scope = Scope(scope)
-                    for name in map(declared_name, earlier.all("declarator") or earlier.all("name")):
-                        is_set_once = not is_reassigned(function.words, name)
-                        scope.names[name] = (
-                            Deferred(earlier, scope, True) if is_set_once else self._any(scope, earlier, name)
-                        )
-        return scope
-
-    def _host_parameter(self, scope: Scope, parameter: Node) -> TemplateArgument:
-        """It is what the user gives for the kernel's parameter of the same name."""
-        name = declared_name(parameter)
-        given = None if self._state.arguments_are_unknown else user_value(self._state, name)
-        return given or self._any(scope, parameter, name)
-
-    def _any(self, scope: Scope, declaration: Node, name: str) -> Value:
-        """An unknown value. A pointer keeps its type, from which a template's argument may be deduced."""
-        declarators = [each for each in declaration.all("declarator") if declared_name(each) == name]
-        if declarators and declarators[0].words[:2] == ["*", name] and "auto" not in declaration.specifiers:
-            with suppress(Unsupported), self._state.inside(scope):
-                return unknown_value(type_of(self._state, declaration["type"]).pointer(), DATA)
-        return _unknown_argument(name)
-
-
-def _parameter_list(node: Node) -> Node | None:
-    if node.kind == "template_parameter_list":
-        return node
-    declarator = node if node.kind == "lambda_declarator" else function_declarator(node)
-    return declarator.fields.get("parameters") if declarator else None

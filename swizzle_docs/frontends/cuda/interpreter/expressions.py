@@ -16,7 +16,15 @@ from .overloads import Operand
 from .pointers import dereference, field_of, offset_pointer
 from .variables import initial_value
 
-_ALTERNATIVE_OPERATORS = {"bitand": "&", "bitor": "|", "xor": "^", "not_eq": "!="}
+_ALTERNATIVE_OPERATORS = {
+    "bitand": "&",
+    "bitor": "|",
+    "xor": "^",
+    "not_eq": "!=",
+    "and_eq": "&=",
+    "or_eq": "|=",
+    "xor_eq": "^=",
+}
 
 
 def name(state: InterpreterState, node: Node) -> Value:
@@ -147,7 +155,7 @@ def assignment(state: InterpreterState, node: Node) -> Value:
     if node.operator == "=":
         value = coerce(state, source, target.type)
     else:
-        operator = node.operator.removesuffix("=")
+        operator = _ALTERNATIVE_OPERATORS.get(node.operator, node.operator).removesuffix("=")
         value = apply_operator(state, operator, load(state, target, left), load(state, *source), node)
     store(state, target, value, left)
     return convert(value, target.type)

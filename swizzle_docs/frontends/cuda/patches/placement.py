@@ -45,7 +45,8 @@ def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
         is_closed_lambda = outer.kind == "lambda_expression" and not outer["captures"].child(
             "lambda_default_capture"
         )
-        if is_closed_lambda or outer.kind in _SEE_NO_LOCALS:
+        is_constant_expression = outer.kind == "declaration" and "constexpr" in outer.specifiers
+        if is_closed_lambda or is_constant_expression or outer.kind in _SEE_NO_LOCALS:
             break
     return False
 

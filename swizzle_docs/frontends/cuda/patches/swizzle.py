@@ -211,7 +211,10 @@ class _Writer:
     def _parameter_names(self, wanted: Sequence[str]) -> list[str]:
         """They may shadow the kernel's variables, but nothing that the new functions use."""
         unit = self._run.program.unit
-        in_use = frozenset({*unit.macros.definitions, *self._array.declarator.names})
+        heads = (each for each in self._array.declaration.ancestors() if each.kind == "template_declaration")
+        templates = [*(head["parameters"] for head in heads), *filter(None, [self._run.kernel.template])]
+        template_parameters = (name for template in templates for name in template.names)  # which none may shadow
+        in_use = frozenset({*unit.macros.definitions, *self._array.declarator.names, *template_parameters})
         return [_fresh(name, in_use) for name in wanted]
 
     # ---- Whether the array is a whole number of periods ----

@@ -15,7 +15,7 @@ def _occurrences(words: Sequence[str], name: str) -> Iterator[tuple[str, list[st
 
 
 def is_assignment_operator(word: str) -> bool:
-    return word in ("++", "--") or (word.endswith("=") and word not in _COMPARISONS)
+    return word in ("++", "--", "and_eq", "or_eq", "xor_eq") or (word.endswith("=") and word not in _COMPARISONS)
 
 
 def is_reassigned(words: Sequence[str], name: str) -> bool:
