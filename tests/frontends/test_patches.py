@@ -169,4 +169,5 @@ def test_the_new_functions_shadow_no_template_parameter(tmp_path):
 
 
 def test_a_constant_expression_cannot_go_through_a_lambda(tmp_path):
-    assert kinds(tmp_path, transpose(after="constexpr const float& first = tile[1][1];")) == ["padding"]
+    source = transpose(after="constexpr const float& first = tile[1][1];")
+    assert cures(read(tmp_path, source, block=[32, 32])) == ["padding"]

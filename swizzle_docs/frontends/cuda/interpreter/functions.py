@@ -55,7 +55,7 @@ def _may_take(state: InterpreterState, operator: Function, operands: Sequence[Op
         return True
     if (callee := choose(state, [operator], [], operands)) is None:
         return False
-    pairs = zip(parameter_types(state, callee), operands, strict=True)
+    pairs = zip(parameter_types(state, callee), operands, strict=False)
     return all(match(wanted, operand.value.type) not in (None, Match.USER_CONVERSION) for wanted, operand in pairs)
 
 
