@@ -160,12 +160,15 @@ def _run_unknown_trips(
 
 def _run_optional_trip(state: InterpreterState, node: Node, reason: UnknownReason, retests: bool) -> bool:
     """Leaves what holds with or without this trip. Returns whether anything became unknown."""
+    start = state.steps
     with state.journaling() as before:
         _run_trip(state, node)
         if retests and "condition" in node.fields:
             state.mask = flow.test(state, node["condition"]).if_true
     lost_something = False
     for variable, slots in before.items():
+        if variable.created_at > start:  # it ends with the trip
+            continue
         variable.slots = memory.join(slots, variable.slots, reason)
         lost_something |= any(
             offset not in slots or (value.unknown and not slots[offset].unknown)

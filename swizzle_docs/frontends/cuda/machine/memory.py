@@ -30,6 +30,7 @@ class Variable:
     mask: int  # the threads that declared it
     is_constant: bool = False
     initializer: Node | None = None
+    created_at: int = 0  # in the run's steps
     is_temporary: bool = False  # whether it is a copy that a reference is bound to
     cached_key: tuple[Slots, object] | None = None  # some slots of it, and what stands for them in a loop's memo
 

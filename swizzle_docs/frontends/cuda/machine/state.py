@@ -161,7 +161,8 @@ class InterpreterState:
         variable.slots = slots
 
     def new_variable(self, value: Value, is_constant: bool = False, initializer: Node | None = None) -> LValue:
-        return LValue(value.type, 0, (Variable(memory.slots_of(value), self.mask, is_constant, initializer),))
+        variable = Variable(memory.slots_of(value), self.mask, is_constant, initializer, created_at=self.steps)
+        return LValue(value.type, 0, (variable,))
 
     def materialize(self, value: Value) -> LValue:
         """The object itself, or a temporary that holds the value."""
