@@ -345,3 +345,37 @@ def test_a_destructor_that_uses_shared_memory_makes_the_answer_partial(answer, d
 
 def test_a_statement_that_is_skipped_may_name_a_lambda(answer):
     assert answer("auto f = [&] { return t; }; for (int each : unseen(f)) g[each] = 0; s[t] = 0;")["sites"]
+
+
+@pytest.mark.parametrize(
+    ("before", "body"),
+    [
+        ("", "int a = 1; for (int i = 0; i < 4; ++i) { if (g[i] < 0) { a = 32; break; } a = 1; }"),
+        ("", "int a = 1; for (int i = 0; i < 4; ++i) { a = 32; if (n == 5) continue; for (int j = 0; j < 2; ++j) a = 1; }"),
+        ("void f(int& a, int n) { a = 32; if (n == 5) return; a = 1; }", "int a = 1; f(a, n);"),
+        ("struct R { int* at; int old; ~R() { *at = old; } };", "int a = 32; { R r{&a, a}; a = 1; }"),
+        ("", "int a = 1; switch (5) { case 0: { break; case 5: a = 32; } }"),
+        ("", "int a = 1; int& r = a; decltype(r) b = a; b = 32;"),
+    ],
+)  # fmt: skip
+def test_a_variable_that_may_be_1_or_32_is_unknown(answer, before, body):
+    assert counts(answer(f"{body} s[t * a] = 0;", before)) == [None]
+
+
+@pytest.mark.parametrize(("type", "expected"), [("decltype(*p)", 32), ("decltype((a))", 32), ("decltype(a)", 1)])
+def test_decltype_of_an_object_that_is_not_simply_named_is_a_reference(answer, type, expected):
+    assert counts(answer(f"int v[1] = {{}}, a = 1, *p = v; {type} b = a; b = 32; s[t * a] = 0;")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("before", "call"),
+    [
+        ("template <class F> float apply(F f) { return f(); }", "apply(own)"),
+        ("template <float (*F)()> float apply() { return F(); }", "apply<own>()"),
+        ("__device__ float (*pointer)() = own;", "pointer()"),
+        ("template <class T> struct A {}; template <class T> struct A<T*> { static float f() { return own(); } };", "A<int*>::f()"),
+    ],
+)  # fmt: skip
+def test_shared_memory_behind_a_call_that_is_not_followed_makes_the_answer_partial(answer, before, call):
+    own = "float own() { extern __shared__ float u[]; return u[threadIdx.x * 32]; }"
+    assert answer(f"s[t] = {call};", own + before)["partial"]

@@ -115,7 +115,10 @@ def _call_unseen(state: InterpreterState, name: str, operands: Sequence[Operand]
         havoc(state, value, node if is_atomic else argument, reason, ATOMIC if is_atomic else OTHER)
     if takes_values or node.child("kernel_call_syntax"):
         return unknown_value(opaque_type(DATA), DATA)
-    if state.mask and may_use_own_shared(state.scope, node["function"].names):
+    # It may be a function that a caller gave as a template's argument.
+    callers = (last_name(each["function"]) for each in state.call_path if each.kind == "call_expression")
+    given = [word for each in callers if each.kind in TEMPLATE_NAMES for word in each["arguments"].names]
+    if state.mask and may_use_own_shared(state.scope, [*node["function"].names, *given]):
         state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, reason)
     elif state.recorder.access_count == accesses_before:
         state.remark(node, DiagnosticKind.UNSEEN_FUNCTION, reason)

@@ -7,6 +7,8 @@ from ..source.syntax import Node
 SIMPLE_NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier", "operator_name")
 TEMPLATE_NAMES = ("template_type", "template_function", "template_method")
 STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
+# In C++ these can name an object. Here they give its value.
+YIELD_A_COPY = ("conditional_expression", "assignment_expression", "update_expression")
 
 
 def last_name(node: Node) -> Node:
@@ -59,7 +61,8 @@ def declared_names(node: Node) -> Iterator[str]:
             yield from (enumerator["name"].text for enumerator in node["body"].children)
     elif node.kind in ("declaration", "field_declaration", "type_definition"):
         yield from declared_names(node["type"])
-        yield from (declared_name(each) for each in node.all("declarator") if not function_declarator(each))
+        variables = (each for each in node.all("declarator") if "(*" in each.text or not function_declarator(each))
+        yield from map(declared_name, variables)
 
 
 def default_initializer(declaration: Node, declarator: Node) -> Node | None:

@@ -2,6 +2,7 @@
 
 from operator import is_
 
+from ....trace import DiagnosticKind
 from ..machine.access import escape, load, store, value_of
 from ..machine.arithmetic import ONE, ZERO, arithmetic, common_type, negate, promoted
 from ..machine.memory import Variable, shared_targets
@@ -14,6 +15,7 @@ from .functions import as_object, call_operator, coerce, mark_volatile, note_cas
 from .names import lookup, type_of, undeclared, unevaluated
 from .overloads import Operand
 from .pointers import dereference, field_of, offset_pointer
+from .unsupported import may_use_own_shared
 from .variables import initial_value
 
 _ALTERNATIVE_OPERATORS = {
@@ -38,6 +40,8 @@ def name(state: InterpreterState, node: Node) -> Value:
     if meaning is not None and not isinstance(meaning, list):
         raise Unsupported
     is_function = bool(meaning)
+    if is_function and may_use_own_shared(state.scope, node.names):  # a call through the pointer is not followed
+        state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, unfollowed(node.text))
     return unknown_value(opaque_type(undeclared(node.text)), DATA if is_function else undeclared(node.text))
 
 

@@ -132,7 +132,11 @@ def select(state: InterpreterState, old: Value, new: Value, mask: int, unknown: 
 def jump(state: InterpreterState, kind: Jump) -> None:
     if kind not in state.jump_targets:
         raise Unsupported
-    state.jump_targets[kind].arrive(state.mask)
+    target = state.jump_targets[kind]
+    if state.mask and not state.mask_is_exact:  # the code after it may put back what was changed
+        for journal in state.journals[target.first_journal :]:
+            _note_writes(target, journal)
+    target.arrive(state.mask)
     state.mask = 0
 
 
@@ -140,7 +144,7 @@ def jump(state: InterpreterState, kind: Jump) -> None:
 def jump_target(state: InterpreterState, kind: Jump) -> Iterator[JumpTarget]:
     """The code that a break, continue or return leaves. If it is not known where, what it changed is unknown."""
     outer = state.jump_targets
-    target = JumpTarget()
+    target = JumpTarget(first_journal=len(state.journals))
     state.jump_targets = outer | {kind: target}
     try:
         with state.journaling() as before:
@@ -150,10 +154,17 @@ def jump_target(state: InterpreterState, kind: Jump) -> Iterator[JumpTarget]:
     target.arrive(state.mask)
     state.mask = target.mask
     if target.is_ambiguous:
-        _forget_changes(before, state.last_undecided_jump)
+        _forget_changes(target, before, state.last_undecided_jump)
 
 
-def _forget_changes(before: Journal, reason: UnknownReason) -> None:
+def _note_writes(target: JumpTarget, before: Journal) -> None:
     for variable, slots in before.items():
-        written = {offset: value for offset, value in variable.slots.items() if slots.get(offset) is not value}
+        changed = (offset for offset, value in variable.slots.items() if slots.get(offset) is not value)
+        target.written.setdefault(variable, set()).update(changed)
+
+
+def _forget_changes(target: JumpTarget, before: Journal, reason: UnknownReason) -> None:
+    _note_writes(target, before)
+    for variable, slots in before.items():
+        written = {offset: value for offset, value in variable.slots.items() if offset in target.written[variable]}
         variable.slots = memory.join(slots, variable.slots | memory.forget(written, reason), reason)

@@ -13,13 +13,10 @@ from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from . import flow
-from .declarators import declared_name
+from .declarators import YIELD_A_COPY, declared_name
 from .names import apply_declarator, type_of
 from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types, visible_functions
 from .registry import CONVERSION_OPERATOR
-
-# In C++ these can name an object. Here they give its value.
-YIELD_A_COPY = ("conditional_expression", "assignment_expression", "update_expression")
 
 
 def unfollowed(name: str) -> UnknownReason:

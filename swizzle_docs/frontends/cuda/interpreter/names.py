@@ -1,6 +1,7 @@
 """What a name or a type's spelling stands for, templates' instances among them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ....engine import Problem
@@ -11,13 +12,14 @@ from ..machine.builtin_types import builtin_type
 from ..machine.scope import Deferred, Scope, Template
 from ..machine.state import Context, InterpreterState
 from ..machine.types import AUTO, INT, UNSUPPORTED, Type, opaque_type
-from ..machine.values import Value, convert, unknown_value
+from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from .declarators import (
     SIMPLE_NAMES,
     STRUCTS,
     TEMPLATE_NAMES,
+    YIELD_A_COPY,
     declarator_layers,
     declared_name,
     inner_declarator,
@@ -115,7 +117,7 @@ def type_of(state: InterpreterState, node: Node) -> Type:
             raise Unsupported  # decltype(auto) may be a reference
         return AUTO
     if node.kind == "decltype":
-        return unevaluated(state, node.children[0]).type
+        return _decltype(state, node.children[0])
     meaning = state.evaluate(node) if node.kind in (*STRUCTS, "enum_specifier") else lookup(state, node)
     if isinstance(meaning, Type):
         return meaning
@@ -124,6 +126,24 @@ def type_of(state: InterpreterState, node: Node) -> Type:
     if not meaning.type.is_opaque:
         raise Unsupported
     return meaning.type
+
+
+def _decltype(state: InterpreterState, operand: Node) -> Type:
+    """Of an object that is not simply named, it is a reference."""
+    value = unevaluated(state, operand)
+    if operand.kind in ("identifier", "qualified_identifier", "field_expression"):
+        if isinstance(value, LValue) and _may_be_reference(operand):
+            raise Unsupported
+        return value.type
+    if operand.unparenthesized.kind in YIELD_A_COPY:
+        raise Unsupported
+    return value.type.reference() if isinstance(value, LValue) else value.type
+
+
+def _may_be_reference(name: Node) -> bool:
+    """A reference is bound to its object, and keeps no trace of its own type. So judge by how it is written."""
+    words = name.sequence.texts
+    return any(before in ("&", "&&") and word == name.words[-1] for before, word in pairwise(words))
 
 
 def unevaluated(state: InterpreterState, node: Node) -> Value:

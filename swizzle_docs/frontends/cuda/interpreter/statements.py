@@ -14,7 +14,7 @@ from . import flow
 from .functions import as_object, coerce
 from .names import constant_value
 from .registry import register
-from .unsupported import skip_statement
+from .unsupported import destroy_unfollowed, skip_statement
 from .variables import initial_value
 
 
@@ -42,9 +42,13 @@ def execute(state: InterpreterState, node: Node) -> None:
 
 
 def compound(state: InterpreterState, node: Node) -> None:
-    with state.inside(Scope(state.scope)):
+    block, entered = Scope(state.scope), state.mask
+    with state.inside(block):
         for statement in node.children:
             execute(state, statement)
+    if block.held_by_unfollowed:
+        with state.with_mask(entered):
+            destroy_unfollowed(state, block)
 
 
 def parenthesized(state: InterpreterState, node: Node) -> Value:
@@ -96,7 +100,10 @@ def switch_statement(state: InterpreterState, node: Node) -> None:
     """Threads join at their labels, and run on together. For an unknown value, each label is a branch."""
     value = value_of(state, node["condition"]["value"])
     cases = node["body"].children
-    if any(case.kind != "case_statement" for case in cases):
+    label_count = node.words.count("case") + node.words.count("default")
+    if any(case.kind != "case_statement" for case in cases) or (
+        label_count > len(cases) and _has_inner_label(node)
+    ):
         raise Unsupported
     default_last = sorted(cases, key=lambda case: "value" not in case.fields)
     conditions = [(case, _case_condition(state, case, value)) for case in default_last]
@@ -110,6 +117,14 @@ def switch_statement(state: InterpreterState, node: Node) -> None:
         unmatched &= ~condition.if_true
     _run_cases(state, node, entering)
     state.mask |= unmatched
+
+
+def _has_inner_label(switch: Node) -> bool:
+    """One that stands inside another statement, as in Duff's device."""
+    labels = (node for node in switch.walk() if node.kind == "case_statement")
+    return any(
+        each.parent is not switch["body"] and each.enclosing("switch_statement") is switch for each in labels
+    )
 
 
 def _case_condition(state: InterpreterState, case: Node, value: Value) -> flow.Condition:

@@ -25,6 +25,8 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         value = resolve(state, state.scope.find(name), name)
         if isinstance(value, Value) and not _is_merely_read(node, name, value):
             havoc(state, value, node, UNSUPPORTED)
+            if node.kind == "declaration":
+                state.scope.held_by_unfollowed.append((value, node))
     called = [*node.names, *(f"operator{word}" for word in {*node.words} if not word.isidentifier())]
     touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, called)
     if touches_shared or _may_jump(node):
@@ -33,6 +35,12 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         state.remark(node, DiagnosticKind.HARMLESS_UNSUPPORTED_STATEMENT, UNSUPPORTED)
     for name in {*map(declared_name, node.all("declarator"))} - {"this"}:
         state.scope.names[name] = state.new_variable(unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED))
+
+
+def destroy_unfollowed(state: InterpreterState, block: Scope) -> None:
+    """At the end of its block, the destructor of an object that was not followed may use all that it was given."""
+    for value, declaration in block.held_by_unfollowed:
+        havoc(state, value, declaration, UNSUPPORTED)
 
 
 def _is_merely_read(statement: Node, name: str, value: Value) -> bool:
@@ -77,7 +85,9 @@ def _meanings(scope: Scope, names: Sequence[str]) -> list[object]:
 
 
 def _definitions(meaning: object) -> list[tuple[Scope, Node]]:
-    if isinstance(meaning, Deferred | Template):
+    if isinstance(meaning, Template):
+        return [(meaning.scope, node) for node in (meaning.node, *(each for each, _ in meaning.specializations))]
+    if isinstance(meaning, Deferred):
         return [(meaning.scope, meaning.node)]
     type = meaning.type if isinstance(meaning, Value) else meaning
     if isinstance(type, Type) and type.scope:

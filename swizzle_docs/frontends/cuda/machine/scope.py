@@ -16,6 +16,8 @@ class Scope:
     imported: list["Scope"] = field(default_factory=list)  # by `using namespace`, or as a base class
     # For a name whose declarations have not been parsed yet, what enters each of them into `names`.
     loaders: dict[str, list[Callable[[], None]]] = field(default_factory=dict)
+    # The values that a block's declarations which were not followed were given, each with its declaration.
+    held_by_unfollowed: list[tuple[Any, Node]] = field(default_factory=list)
 
     def member(self, name: str, searched: tuple["Scope", ...] = ()) -> Any:
         """Leaves out the enclosing scopes."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
@@ -41,6 +41,8 @@ class Jump(Enum):
 class JumpTarget:
     """The threads that have left a loop, one trip of it, or a function."""
 
+    first_journal: int  # the index of the one that began with this code
+    written: dict[Variable, set[int]] = field(default_factory=dict)  # offsets, by the time of any uncertain jump
     mask: int = 0
     is_ambiguous: bool = False  # whether some left in two places, after a branch that could not be decided
     value: Value | None = None  # what a function returns
@@ -78,7 +80,7 @@ class InterpreterState:
         self.mask = 1  # the active threads
         self.mask_is_exact = True  # false once it holds threads that only might be active
         self.last_undecided_jump: UnknownReason = DATA
-        self.journal = Journal()
+        self.journals = [Journal()]  # innermost last
 
         self.steps = 0
         self.step_limit = LIMITS["work"]
@@ -147,17 +149,16 @@ class InterpreterState:
     @contextmanager
     def journaling(self) -> Iterator[Journal]:
         """Yields the variables that the code inside changes, with what they held before."""
-        outer, self.journal = self.journal, Journal()
+        self.journals.append(Journal())
         try:
-            yield self.journal
+            yield self.journals[-1]
         finally:
-            for variable, slots in self.journal.items():
-                outer.setdefault(variable, slots)
-            self.journal = outer
+            for variable, slots in self.journals.pop().items():
+                self.journals[-1].setdefault(variable, slots)
 
     def update(self, variable: Variable, slots: Slots) -> None:
         self.steps += len(slots) >> 4
-        self.journal.setdefault(variable, variable.slots)
+        self.journals[-1].setdefault(variable, variable.slots)
         variable.slots = slots
 
     def new_variable(self, value: Value, is_constant: bool = False, initializer: Node | None = None) -> LValue:

@@ -300,6 +300,7 @@ class _Walker:
         if pointer.is_at_start:
             self.mentions.flat_indices[FlatIndex(first, last)] = None
             self._edited_helpers.update(pointer.passed_by)
+            self._block(FixKind.PADDING, PatchBlocker.MAY_LEAVE_ROW, first)  # such an offset knows no rows
         else:
             self._block(FixKind.SWIZZLE, PatchBlocker.POINTER_OFFSET, first)
 

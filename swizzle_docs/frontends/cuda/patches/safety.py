@@ -98,6 +98,17 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
         for other in run.state.shared_arrays.values():
             if other.is_dynamic and other is not array:
                 yield Blocked(PatchBlocker.ALIASED, name=other.name)
+        if _has_another_name_somewhere(run, array):
+            for (_, kind), reason in run.state.recorder.remarks.items():
+                if kind is DiagnosticKind.UNSEEN_FUNCTION:
+                    yield Blocked(PatchBlocker.HIDDEN_USE, name=reason.names[0])
+
+
+def _has_another_name_somewhere(run: Run, array: SharedArray) -> bool:
+    """Whether any other function declares dynamic shared memory. A call that was not followed may lead there."""
+    file, line, _ = array.declarator.location
+    others = (each for each in run.program.unit.declarations if not (each.file == file and line in each.lines))
+    return any(not each.is_kernel and {"extern", "__shared__"} <= each.words for each in others)
 
 
 def _vector_bytes(run: Run, array: SharedArray) -> int:
