@@ -235,6 +235,8 @@ def size_of(state: InterpreterState, node: Node) -> Value:
     if type.unknown:
         return unknown_value(SIZE, type.unknown)
     type = type.without_reference
+    if type.is_array and not type.length:
+        raise Unsupported
     return Value(SIZE, type.size if node.kind == "sizeof_expression" else type.alignment)
 
 

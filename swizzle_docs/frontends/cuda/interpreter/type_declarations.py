@@ -1,14 +1,26 @@
 """Declarations that make no variable: structs, enums, aliases and `using`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ....engine.basics import is_power_of_two
 from ..machine.arithmetic import ONE, arithmetic
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
-from ..machine.types import INT, UNSUPPORTED, Member, Type, TypeKind, lay_out, opaque_type, vector_type
-from ..machine.values import Value, convert
+from ..machine.types import (
+    INT,
+    LONG,
+    SIZE,
+    UINT,
+    UNSUPPORTED,
+    Member,
+    Type,
+    TypeKind,
+    lay_out,
+    opaque_type,
+    vector_type,
+)
+from ..machine.values import Value, convert, wrap
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .names import apply_declarator, constant_value, lookup, type_of, undeclared, user_value
@@ -47,6 +59,8 @@ def struct(state: InterpreterState, node: Node) -> Type:
     has_several_bases = sum(bool(base.fields) for base in bases) > 1
     if has_several_bases or any(map(_is_constructed, bases)) or _has_implicit_calls(type, scope):
         raise Unsupported
+    if len(members) > len(bases) and any(map(_has_tail_padding, bases)):
+        type.unknown = UNSUPPORTED  # whether the new members go into it depends on how the base is written
     lay_out(type, members, is_union=node.kind == "union_specifier")
     scope.names |= type.fields
     return type
@@ -65,6 +79,10 @@ def _has_implicit_calls(type: Type, members: Scope) -> bool:
     implicit = [function for function in constructors if takes_own_reference.search(function.declarator.text)]
     implicit += overloads(members.names.get(f"~{name}"))
     return any(map(_does_something, implicit))
+
+
+def _has_tail_padding(base: Type) -> bool:
+    return 0 < max((field.offset + field.type.size for field in base.fields.values()), default=0) < base.size
 
 
 def _is_constructed(base: Type) -> bool:
@@ -112,21 +130,35 @@ def enum(state: InterpreterState, node: Node) -> Type:
     if "body" not in node.fields:
         declared = lookup(state, node["name"])
         return declared if isinstance(declared, Type) else underlying
-    type = Type(underlying.kind, underlying.name, underlying.size, underlying.alignment)
-    enumerators = type.scope = Scope(state.scope)
+    enumerators = Scope(state.scope)
     value = Value(underlying, -1)
     with state.inside(enumerators):
         for enumerator in node["body"].children:
             if "value" in enumerator.fields:
-                value = convert(constant_value(state, enumerator["value"]), underlying)
+                value = constant_value(state, enumerator["value"])
             else:
-                value = convert(arithmetic("+", value, ONE), underlying)
-            enumerators.names[enumerator["name"].text] = convert(value, type)
+                value = arithmetic("+", value, ONE)
+            enumerators.names[enumerator["name"].text] = (
+                convert(value, underlying) if "base" in node.fields else value
+            )
+    if "base" not in node.fields:
+        underlying = _type_that_holds([each.content for each in enumerators.names.values() if each.is_uniform])
+    type = Type(underlying.kind, underlying.name, underlying.size, underlying.alignment)
+    type.scope = enumerators
+    enumerators.names = {name: convert(each, type) for name, each in enumerators.names.items()}
     if "class" not in node.words[:2]:
         state.scope.names |= enumerators.names
     if "name" in node.fields:
         state.scope.names[node["name"].text] = type
     return type
+
+
+def _type_that_holds(numbers: Sequence[int]) -> Type:
+    """The first of those to which an enum may be promoted."""
+    for type in (INT, UINT, LONG):
+        if all(wrap(number, type) == number for number in numbers):
+            return type
+    return SIZE
 
 
 def alias(state: InterpreterState, node: Node) -> None:

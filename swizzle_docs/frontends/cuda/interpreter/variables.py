@@ -15,7 +15,7 @@ from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .functions import bind, coerce, invoke, temporary, unfollowed
-from .names import apply_declarator, type_of, user_value
+from .names import apply_declarator, type_of, unevaluated, user_value
 from .overloads import Operand, choose
 from .unsupported import may_use_own_shared
 
@@ -110,10 +110,22 @@ def initial_value(
         return type, Operand(state.evaluate(initializer), initializer)
     arguments = initializer.children
     if type.is_array and type.length == 0:
+        if not all(_is_one_element(state, type.target, argument) for argument in arguments):
+            raise Unsupported
         type = type.target.array(len(arguments))
     if len(arguments) == 1 and not type.is_aggregate and not type.is_opaque:
         return initial_value(state, type, arguments[0], node)
     return type, Operand(construct(state, type, arguments, node), initializer)
+
+
+def _is_one_element(state: InterpreterState, element: Type, initializer: Node) -> bool:
+    """A string or a designator may stand for more, and where braces are left out, a value stands for less."""
+    if initializer.kind == "initializer_list":
+        return True
+    if initializer.kind == "initializer_pair" or ("string" in initializer.kind and element.is_integer):
+        return False
+    needs_braces = element.is_aggregate and not element.constructors
+    return not needs_braces or unevaluated(state, initializer).type is element
 
 
 def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | None, node: Node) -> Value:

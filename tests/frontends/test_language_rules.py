@@ -1,4 +1,4 @@
-"""Calls that C++ makes with no call in sight, and names whose meaning depends on where they stand.
+"""Calls that C++ makes with no call in sight, and other rules that are easy to get wrong.
 
 In each case the stride is 8 by the language's rules, and a misreading would make it 1. g++ confirms the 8.
 """
@@ -38,6 +38,9 @@ FOLLOWED = {
     ),
     "local after a lambda": ("constexpr int n8 = 8;", "auto f = [&] { return n8; }; int n8 = 1;", "f()"),
     "empty member": ("struct None {}; struct S { None none; float x; };", "", "sizeof(S)"),
+    "unsigned enum": ("enum Flags { LOW = 1, HIGH = 0x80000000 };", "", "HIGH > 0 ? 8 : 1"),
+    "long enum": ("enum E { FAR = 1ll << 40 };", "", "sizeof(E)"),
+    "deduced length": ("struct P { short x; };", "P p{}; P a[] = {p, {2}, p, p};", "sizeof(a)"),
     "empty base": ("struct None {}; struct S : None { double x; };", "", "sizeof(S)"),
 }
 NOT_FOLLOWED = {
@@ -48,6 +51,9 @@ NOT_FOLLOWED = {
         "a::f()",
     ),
     "later overload": ("int f(long) { return 8; } int h() { return f(1); }\nint f(int) { return 1; }", "", "h()"),
+    "braces left out": ("", "short a[][2] = {1, 2, 3, 4};", "sizeof(a)"),
+    "length of a string": ("", 'char a[] = "1234567";', "sizeof(a)"),
+    "tail padding": ("struct A { int a; private: char z; }; struct B : A { char d; };", "", "sizeof(B)"),
     "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
 }
 
