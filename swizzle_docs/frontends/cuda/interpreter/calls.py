@@ -131,6 +131,8 @@ def closure(state: InterpreterState, node: Node) -> Value:
     if any(child.kind not in ("identifier", "lambda_default_capture", "this") for child in captures.children):
         raise Unsupported
     listed = captures.text[1:-1].split(",")
+    if "*this" in listed:
+        raise Unsupported
     scope = Scope(state.scope)
     captured = []
     for name in ("this", *node["body"].names):

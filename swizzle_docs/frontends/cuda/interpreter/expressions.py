@@ -100,7 +100,7 @@ def _on_structs(state: InterpreterState, left: Value, right: Value, node: Node) 
 def binary(state: InterpreterState, node: Node) -> Value:
     """Plain arithmetic is not worked out again while a loop leaves its inputs alone."""
     if node.operator in flow.LOGICAL_OPERATORS:
-        return flow.as_value(state, flow.test(state, node))
+        return flow.as_value(state, flow.evaluate_condition(state, node))
     inputs = _arithmetic_inputs(state, node)
     if inputs and node in state.arithmetic_memos:
         last_inputs, last_mask, last_result = state.arithmetic_memos[node]
@@ -130,7 +130,7 @@ def _arithmetic_inputs(state: InterpreterState, node: Node) -> list[object]:
 
 def unary(state: InterpreterState, node: Node) -> Value:
     if node.operator in flow.NOT:
-        return flow.as_value(state, flow.test(state, node))
+        return flow.as_value(state, flow.evaluate_condition(state, node))
     value = value_of(state, node["argument"])
     if _may_overload(value.type) and (result := call_operator(state, node.operator, [Operand(value, node)], node)):
         return result
@@ -181,7 +181,7 @@ def increment(state: InterpreterState, node: Node) -> Value:
 
 
 def conditional(state: InterpreterState, node: Node) -> Value:
-    condition = flow.test(state, node["condition"])
+    condition = flow.evaluate_condition(state, node["condition"])
     results: list[Value] = []
     flow.branch(
         state,
@@ -246,6 +246,8 @@ def compound_literal(state: InterpreterState, node: Node) -> Value:
 
 
 def comma(state: InterpreterState, node: Node) -> Value:
-    state.evaluate(node["left"])
-    result: Value = state.evaluate(node["right"])
-    return result
+    left, right = (Operand(state.evaluate(side), side) for side in (node["left"], node["right"]))
+    may_be_call = _may_overload(left.value.type) or _may_overload(right.value.type)
+    if may_be_call and (result := call_operator(state, ",", [left, right], node)):
+        return result
+    return right.value

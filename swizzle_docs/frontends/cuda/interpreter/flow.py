@@ -12,10 +12,12 @@ from ....trace import DiagnosticKind, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from ..machine import memory
 from ..machine.access import value_of
+from ..machine.scope import overloads
 from ..machine.state import InterpreterState, Journal, Jump, JumpTarget
 from ..machine.types import BOOL
 from ..machine.values import LValue, Value, blend, convert, mask_of, threads_of, unknown_value
 from ..source.syntax import Node, Unsupported
+from .overloads import Operand, visible_functions
 
 NOT = ("!", "not")
 OR = ("||", "or")
@@ -40,15 +42,26 @@ def truth(state: InterpreterState, value: Value) -> Condition:
     return Condition(if_true, state.mask & ~if_true)
 
 
-def test(state: InterpreterState, node: Node) -> Condition:
+def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = "") -> Condition:
+    """`operand_of` is the logical operator that will be applied to the node, if any."""
     node = node.unparenthesized
     if node.kind == "unary_expression" and node.operator in NOT:
-        return test(state, node["argument"]).negated()
+        return evaluate_condition(state, node["argument"], "!").negated()
     if node.kind != "binary_expression" or node.operator not in LOGICAL_OPERATORS:
-        return truth(state, value_of(state, node))
+        value = value_of(state, node)
+        if operand_of and value.type.scope and _is_overloaded(state, operand_of, Operand(value, node)):
+            raise Unsupported
+        return truth(state, value)
     if node.operator in OR:  # a || b is !(!a && !b)
-        return _both(state, node, lambda side: test(state, node[side]).negated()).negated()
-    return _both(state, node, lambda side: test(state, node[side]))
+        return _both(state, node, lambda side: evaluate_condition(state, node[side], "||").negated()).negated()
+    return _both(state, node, lambda side: evaluate_condition(state, node[side], "&&"))
+
+
+def _is_overloaded(state: InterpreterState, operator: str, operand: Operand) -> bool:
+    """Whether the source may have its own operator for this struct or enum."""
+    name, members = f"operator{operator}", operand.value.type.scope
+    free_functions = visible_functions(name, overloads(state.scope.find(name)), [operand])
+    return bool(free_functions or (members and members.member(name)))
 
 
 def _both(state: InterpreterState, node: Node, test_side: Callable[[str], Condition]) -> Condition:

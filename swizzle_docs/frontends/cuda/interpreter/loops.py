@@ -118,7 +118,7 @@ def _continues(state: InterpreterState, node: Node, trip: int, done: JumpTarget)
     """Which threads make this trip."""
     test = node.fields.get("condition")
     is_tested = trip > 0 or node.kind != "do_statement"
-    condition = flow.test(state, test) if test and is_tested else flow.Condition(state.mask, 0)
+    condition = flow.evaluate_condition(state, test) if test and is_tested else flow.Condition(state.mask, 0)
     if trip and (test is None or test.unparenthesized.kind in ("true", "number_literal")):
         # An endless loop is left by a jump, whose condition is then the loop's.
         returned = state.jump_targets.get(Jump.RETURN)
@@ -164,7 +164,7 @@ def _run_optional_trip(state: InterpreterState, node: Node, reason: UnknownReaso
     with state.journaling() as before:
         _run_trip(state, node)
         if retests and "condition" in node.fields:
-            state.mask = flow.test(state, node["condition"]).if_true
+            state.mask = flow.evaluate_condition(state, node["condition"]).if_true
     lost_something = False
     for variable, slots in before.items():
         if variable.created_at > start:  # it ends with the trip

@@ -24,9 +24,8 @@ def indirection(state: InterpreterState, node: Node) -> Value:
     """`*p` and `&x`."""
     argument = node["argument"]
     operand = Operand(state.evaluate(argument), argument)
-    if operand.value.type.kind is TypeKind.STRUCT and (
-        result := call_operator(state, node.operator, [operand], node)
-    ):
+    is_struct_or_enum = operand.value.type.scope is not None
+    if is_struct_or_enum and (result := call_operator(state, node.operator, [operand], node)):
         return result
     if node.operator == "*":
         return dereference(load(state, *operand))

@@ -87,7 +87,7 @@ class RunawayWatch:
             if future and not all(self._keeps_its_answer(each, shape, future) for each in comparisons_in(test)):
                 return False
             with state.with_mask(state.mask):
-                result = flow.test(state, test)
+                result = flow.evaluate_condition(state, test)
             staying &= ~(result.if_true if leaves_if else result.if_false)
         return bool(staying)
 

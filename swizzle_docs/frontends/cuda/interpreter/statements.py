@@ -93,7 +93,7 @@ def if_statement(state: InterpreterState, node: Node) -> None:
         paths = [
             partial(execute, state, each) for each in (node["consequence"], node.fields.get("alternative")) if each
         ]
-        flow.branch(state, node, flow.test(state, clause["value"]), *paths)
+        flow.branch(state, node, flow.evaluate_condition(state, clause["value"]), *paths)
 
 
 def switch_statement(state: InterpreterState, node: Node) -> None:

@@ -59,6 +59,8 @@ def struct(state: InterpreterState, node: Node) -> Type:
     has_several_bases = sum(bool(base.fields) for base in bases) > 1
     if has_several_bases or any(map(_is_constructed, bases)) or _has_implicit_calls(type, scope):
         raise Unsupported
+    if node.enclosing("template_declaration") and _inherits_an_outer_name(type, scope):
+        raise Unsupported  # a bare name passes over a base that depends on the template's parameters
     if len(members) > len(bases) and any(map(_has_tail_padding, bases)):
         type.unknown = UNSUPPORTED  # whether the new members go into it depends on how the base is written
     lay_out(type, members, is_union=node.kind == "union_specifier")
@@ -69,6 +71,20 @@ def struct(state: InterpreterState, node: Node) -> Type:
 def _base_classes(state: InterpreterState, node: Node) -> list[Type]:
     clause = node.child("base_class_clause")
     return [type_of(state, base) for base in clause.children if base.kind != "access_specifier"] if clause else []
+
+
+def _inherits_an_outer_name(type: Type, members: Scope) -> bool:
+    """Whether a name that the struct has only from a base also means something around the struct."""
+    inherited = {name for name in _names_in_bases(type) if name.isidentifier() and name not in members.names}
+    return any(members.parent and members.parent.find(name) is not None for name in inherited)
+
+
+def _names_in_bases(type: Type) -> Iterator[str]:
+    """Constructors aside."""
+    for base in type.bases:
+        if base.scope:
+            yield from base.scope.names.keys() - {base.unqualified_name}
+        yield from _names_in_bases(base)
 
 
 def _has_implicit_calls(type: Type, members: Scope) -> bool:
