@@ -1,5 +1,4 @@
 import argparse
-import json
 import shutil
 import subprocess
 import sys
@@ -12,8 +11,6 @@ from . import atlas, program
 from .cases import cases
 from .job import COMPILE, Job, MeasurementError, Report, Results
 
-RECORDS = Path(__file__).parents[2] / "swizzle_docs" / "data" / "measured"
-
 
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/measure", description="Predicted beside measured, on an NVIDIA GPU.")
@@ -23,11 +20,7 @@ def parse() -> argparse.Namespace:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--write", type=Path, metavar="FOLDER", help="only write the program and its run.sh")
     where.add_argument("--read", type=Path, metavar="FOLDER", help="report on the results that run.sh left there")
-    parser.add_argument("--record", action="store_true", help="replace the figures that the site publishes")
-    options = parser.parse_args()
-    if options.write and options.record:
-        parser.error("--write measures nothing, so --record goes with --read")
-    return options
+    return parser.parse_args()
 
 
 def run_here(job: Job) -> Results | None:
@@ -44,30 +37,17 @@ def run_here(job: Job) -> Results | None:
         return job.read(Path(folder)) if has_gpu else None
 
 
-def record(path: Path, results: Results, report: Report) -> None:
-    if not report.passed:
-        raise MeasurementError("Nothing was recorded, since the run did not pass.")
-    if not results.counters:
-        raise MeasurementError("Nothing was recorded, since the site shows Nsight Compute's counters too.")
-    heading = {"gpu": results.gpu, "cuda": results.cuda}
-    # A row to a line keeps the file short, and its changes readable.
-    rows = ",\n".join(f"  {json.dumps(row)}" for row in report.rows)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(f'{{"run": {json.dumps(heading)},\n"rows": [\n{rows}\n]}}\n', "utf-8", newline="\n")
-    print(f"Recorded in {path}.")
-
-
 def main(options: argparse.Namespace) -> bool:
     """Whether nothing failed."""
     judge: Callable[[Results], Report]
     if options.atlas:
         kernels = atlas.kernels()
         job, judge = atlas.job(kernels), partial(atlas.report, kernels)
-        name, contents = "atlas", f"{len(kernels)} kernels"
+        contents = f"{len(kernels)} kernels"
     else:
         chosen = cases()
         job, judge = program.job(chosen), partial(program.report, chosen, everything=options.all)
-        name, contents = "model", f"{len(chosen)} cases"
+        contents = f"{len(chosen)} cases"
 
     if options.write:
         job.write(options.write)
@@ -76,11 +56,9 @@ def main(options: argparse.Namespace) -> bool:
     results = job.read(options.read) if options.read else run_here(job)
     if results is None:
         print(f"Compiled {contents}. There is no GPU here: the program did not run, so nothing was measured.")
-        return not options.record
+        return True
     report = judge(results)
     print(report.text)
-    if options.record:
-        record(RECORDS / f"{name}.json", results, report)
     return report.passed
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ruamel.yaml import YAML
 
@@ -112,26 +112,16 @@ def report(chosen: Sequence[Kernel], results: Results) -> Report:
         "",
         f"{'example':<24}{'version':<10}{'predicted':>10}{'measured':>10}{'time':>9}{'':<20}output",
     ]
-    rows: dict[str, dict[str, Any]] = {
-        kernel.example: {"example": kernel.example, "entry": kernel.entry, "blocks": kernel.launch.blocks}
-        for kernel in chosen
-    }
     passed = True
     for number, (kernel, version) in enumerate(runs):
         _, verdict, *quartiles = printed[number].split()
         low, median, high = map(float, quartiles)
         excessive = _excessive(results.counters[number], kernel.launch) if results.counters else None
         passed &= verdict == "same"
-        rows[kernel.example][version.name] = {
-            "predicted": version.conflicts,
-            "excessive": excessive,
-            "microseconds": median,
-            "quartiles": [low, high],
-        }
         counts = f"{version.conflicts:>10}{'-' if excessive is None else f'{excessive:g}':>10}"
         times = f"{median:>9.1f}{f'  {low:.1f} to {high:.1f}':<20}"
         lines.append(f"{kernel.example:<24}{version.name:<10}{counts}{times}{verdict}")
-    return Report("\n".join(lines), passed, list(rows.values()))
+    return Report("\n".join(lines), passed)
 
 
 def _excessive(counters: dict[str, float], launch: Launch) -> float:

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 COMPILE = "nvcc -O2 -std=c++17"
 
@@ -46,7 +46,6 @@ class Results(NamedTuple):
 class Report(NamedTuple):
     text: str
     passed: bool
-    rows: list[dict[str, Any]]  # what the site keeps of it
 
 
 class Job(NamedTuple):

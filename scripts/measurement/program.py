@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from swizzle_docs.export import TEMPLATES
 from swizzle_docs.export.bench import instruction_type
@@ -79,19 +79,14 @@ def report(cases: Sequence[Case], results: Results, everything: bool = False) ->
             lines.append(f"{name:<44}{instruction:<26}{each.predicted:>9}{each.clock}{each.counter}".rstrip())
 
     lines.append("")
-    rows = []
     for group in dict.fromkeys(case.group for case in cases):
         members = [each for each in outcomes if each.case.group == group]
-        row: dict[str, Any] = {"group": group}
         for method in ("clock", "counter"):
             tally = Counter(getattr(each, method).verdict for each in members)
             lines.append(f"{group}, by the {method}: " + "; ".join(f"{n} {says}" for says, n in tally.items()))
-            row[method] = {"agree": tally[AGREES], "judged": tally[AGREES] + tally[DIFFERS]}
-        row["wavefronts"] = [each.counter.wavefronts and round(each.counter.wavefronts) for each in members]
-        rows.append(row)
     # Timing is indirect, so the counter has the last word where there is one.
     deciding = [each.counter if results.counters else each.clock for each in outcomes]
-    return Report("\n".join(lines), all(each.verdict != DIFFERS for each in deciding), rows)
+    return Report("\n".join(lines), all(each.verdict != DIFFERS for each in deciding))
 
 
 def _outcomes(cases: Sequence[Case], results: Results) -> list[Outcome]:

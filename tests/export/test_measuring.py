@@ -1,6 +1,5 @@
 """The benchmark's and scripts/measure's host code, on a simulated GPU. Their kernels are only compiled."""
 
-import json
 import os
 import re
 import shutil
@@ -11,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from scripts.measurement import atlas, cases, program
-from scripts.measurement.__main__ import record
 from scripts.measurement.job import Job, MeasurementError, Results
 from swizzle_docs import analyze
 from swizzle_docs.data import table
@@ -61,7 +59,7 @@ def test_measure_covers_every_assumed_rule():
 def test_measure_finds_where_a_gpu_departs_from_the_model(tmp_path):
     """The simulated GPU never merges a load's phases, and has no stmatrix."""
     chosen = cases.cases()[:250]
-    report, passed, _ = program.report(chosen, Results("1.2", simulated(tmp_path, program.job(chosen).source), []))
+    report, passed = program.report(chosen, Results("1.2", simulated(tmp_path, program.job(chosen).source), []))
     assert report.startswith("Measured on Simulated, compute capability 8.0, with CUDA 1.2")
     assert not passed
     assert re.search(r"zhihu-64-linear +load, 8 B +2 +2.00  agrees", report)
@@ -94,13 +92,14 @@ def test_a_count_below_the_floor_is_no_evidence():
     assert report.passed
 
 
-@pytest.mark.parametrize(("total", "passed", "wavefronts"), [(1500, True, [1, 2]), (2500, False, [2, 2])])
+@pytest.mark.parametrize(("total", "passed", "wavefronts"), [(1500, True, "1.00"), (2500, False, "2.00")])
 def test_the_counter_settles_it_less_what_an_idle_launch_costs(tmp_path, total, passed, wavefronts):
     job = program.job(QUICK)
     results = job.read(results_in(tmp_path, job, PRINTED, [[1500], [32500], [500], [total], [2500]]))
     report = program.report(QUICK, results)
     assert (results.gpu, results.cuda) == ("G", "12.8")
-    assert (report.passed, report.rows[0]["wavefronts"]) == (passed, wavefronts)
+    assert report.passed == passed
+    assert re.findall(r"too quick to tell +([\d.]+)", report.text) == [wavefronts]
 
 
 def test_results_that_are_missing_cut_short_or_of_another_program_are_refused(tmp_path):
@@ -131,23 +130,18 @@ def test_the_atlas_has_every_cuda_kernel_and_its_patches(kernels):
 
 
 @pytest.mark.parametrize("verdict", ["same", "different", "incomplete"])
-def test_only_a_patch_that_keeps_the_output_is_recorded(tmp_path, kernels, verdict):
-    chosen, path = [kernels["kernel-transpose"]], tmp_path / "atlas.json"
+def test_the_atlas_passes_only_if_every_patch_keeps_the_output(tmp_path, kernels, verdict):
+    chosen = [kernels["kernel-transpose"]]
     job, blocks = atlas.job(chosen), chosen[0].launch.blocks
     runs = ["same 8 9 10", "same 5 6 7", f"{verdict} 2 3 4"]
     output = "G, compute capability 9.0\n" + "".join(f"kernel-transpose {each}\n" for each in runs)
     counters = [[wavefronts * blocks, 64 * blocks] for wavefronts in (70, 64, 64)]
     results = job.read(results_in(tmp_path, job, output, counters))
     report = atlas.report(chosen, results)
-    if verdict == "same":
-        record(path, results, report)
-        (row,) = json.loads(path.read_text())["rows"]
-        assert row["original"] == {"predicted": 992, "excessive": 6, "microseconds": 9, "quartiles": [8, 10]}
-        assert row["swizzle"] == {"predicted": 0, "excessive": 0, "microseconds": 3, "quartiles": [2, 4]}
-    else:
-        with pytest.raises(MeasurementError, match="did not pass"):
-            record(path, results, report)
-        assert not path.exists()
+    original, _, swizzled = (line.split()[1:] for line in report.text.splitlines()[-3:])
+    assert original == ["original", "992", "6", "9.0", "8.0", "to", "10.0", "same"]
+    assert swizzled == ["swizzle", "0", "0", "3.0", "2.0", "to", "4.0", verdict]
+    assert report.passed == (verdict == "same")
 
 
 @pytest.mark.parametrize("has_counters", [True, False])
