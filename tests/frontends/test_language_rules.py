@@ -71,6 +71,7 @@ NOT_FOLLOWED = {
     "and": ("struct U { int operator&&(int) const { return 8; } };", "U u;", "u && 1"),
     "enum's or": ("enum E { ONE = 1 }; int operator||(int, E) { return 8; }", "", "0 || ONE"),
     "enum's not": ("enum E { NONE }; int operator!(E) { return 8; }", "", "!NONE"),
+    "size of a lambda": ("", "double e = 0; auto h = [e] { return e; };", "sizeof(h)"),
     "later overload": ("int f(long) { return 8; } int h() { return f(1); }\nint f(int) { return 1; }", "", "h()"),
     "braces left out": ("", "short a[][2] = {1, 2, 3, 4};", "sizeof(a)"),
     "length of a string": ("", 'char a[] = "1234567";', "sizeof(a)"),
@@ -132,3 +133,49 @@ def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_pat
     (tmp_path / "k.cu").write_text(patched(read(tmp_path, source, block=32))["swizzle"])
     run(tool("nvcc"), "-ptx", "k.cu", cwd=tmp_path)
     assert "st.shared" in (tmp_path / "k.ptx").read_text()
+
+
+@pytest.mark.parametrize("capture", ["&", "="])
+def test_a_lambda_that_comes_before_the_array_still_sees_the_swizzle(tmp_path, capture):
+    source = f"""__global__ void k(float* g) {{
+        int x = threadIdx.x;
+        auto column = [{capture}](const float* p) {{ return p[x * 32]; }};
+        __shared__ float s[1024];
+        s[x * 32] = x;
+        __syncthreads();
+        g[x] = column(s);
+    }}"""
+    (tmp_path / "k.cu").write_text(patched(read(tmp_path, source, block=32))["swizzle"])
+    run(tool("nvcc"), "-ptx", "k.cu", cwd=tmp_path)
+    assert "ld.shared" in (tmp_path / "k.ptx").read_text()
+
+
+ROW_START = "[&](int row) -> float& { return s[row][0]; }"
+
+
+@pytest.mark.parametrize(
+    ("before", "setup", "kinds"),
+    [
+        ("", f"__shared__ float s[32][32]; auto at = {ROW_START};", ["padding", "swizzle"]),
+        (
+            f"__device__ auto f() {{ __shared__ float s[32][32]; return {ROW_START}; }}",
+            "auto at = f();",
+            ["padding"],
+        ),
+        ("", f"auto at = [] {{ __shared__ float s[32][32]; return {ROW_START}; }}();", ["padding"]),
+        ("", f"__shared__ float s[32][32]; auto at = [=] {{ return {ROW_START}; }}();", ["padding"]),
+    ],
+)
+def test_no_lambda_is_made_to_capture_what_it_may_outlive(tmp_path, before, setup, kinds):
+    source = f"{before}\n__global__ void k(float* g) {{ {setup} at(threadIdx.x) = g[0]; }}"
+    assert cures(read(tmp_path, source, block=32)) == kinds
+
+
+def test_a_length_that_a_build_may_define_as_an_expression_is_parenthesized(tmp_path):
+    source = """#ifndef W
+    #define W 32
+    #endif
+    __global__ void k(float* g) { __shared__ float s[32][W]; s[threadIdx.x][0] = g[0]; }"""
+    patches = patched(read(tmp_path, source, block=32))
+    assert "s[32][(W) + 1]" in patches["padding"]
+    assert "row * (W) + col" in patches["swizzle"]

@@ -8,7 +8,7 @@ from ..machine.access import ATOMIC, CAPTURES, OTHER, havoc, load
 from ..machine.memory import Variable
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
-from ..machine.types import DATA, OPAQUE_DATA, Type, TypeKind, opaque_type
+from ..machine.types import DATA, LAMBDA, OPAQUE_DATA, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, unknown_value
 from ..source.files import FACTS
 from ..source.syntax import Node, Unsupported
@@ -23,7 +23,6 @@ from .unsupported import may_use_own_shared
 from .variables import braced_operands, construct, initial_value
 
 NAMED_CASTS = ("static_cast", "reinterpret_cast", "const_cast")
-LAMBDA = "lambda"
 _NAMES = (*SIMPLE_NAMES, *TEMPLATE_NAMES, "qualified_identifier", "primitive_type", "dependent_name")
 _BRACES = unknown_value(OPAQUE_DATA, DATA)  # stands for a braced argument until its parameter's type is known
 

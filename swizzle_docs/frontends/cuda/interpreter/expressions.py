@@ -7,7 +7,7 @@ from ..machine.access import escape, load, store, value_of
 from ..machine.arithmetic import ONE, ZERO, arithmetic, common_type, negate, promoted
 from ..machine.memory import Variable, shared_targets
 from ..machine.state import InterpreterState
-from ..machine.types import DATA, INT, LONG, SIZE, VOID, Field, Type, TypeKind, opaque_type
+from ..machine.types import DATA, INT, LAMBDA, LONG, SIZE, VOID, Field, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
@@ -235,7 +235,7 @@ def size_of(state: InterpreterState, node: Node) -> Value:
     if type.unknown:
         return unknown_value(SIZE, type.unknown)
     type = type.without_reference
-    if type.is_array and not type.length:
+    if type.name == LAMBDA or (type.is_array and not type.length):
         raise Unsupported
     return Value(SIZE, type.size if node.kind == "sizeof_expression" else type.alignment)
 

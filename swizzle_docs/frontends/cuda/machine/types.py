@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 DATA = UnknownReason(Cause.DATA)
 UNSUPPORTED = UnknownReason(Cause.UNSUPPORTED_SYNTAX)
+LAMBDA = "lambda"  # the name of every lambda, and of its type
 WIDEST_ACCESS = 16  # the bytes that one instruction can move for a thread
 _MOST_VECTOR_FIELDS = 256
 

@@ -8,7 +8,7 @@ from ....trace import Location
 from ..conditionals import conditionals_bearing_on, used_declarations
 from ..execution import Run, run_every_launch
 from ..program import NoKernel, Program
-from ..source.preprocess import Conditional, Preprocessor
+from ..source.preprocess import Conditional
 from .blockers import Blocked, PatchBlocker
 
 _MOST_BUILDS = 12
@@ -88,17 +88,10 @@ def _branches(program: Program) -> frozenset[tuple[str, int]]:
     return frozenset((region.file, region.start) for region in program.unit.preprocessor.compiled)
 
 
-def _can_be_set(name: str, preprocessor: Preprocessor) -> bool:
-    """By a build's flags. The compiler's own macros cannot, nor those that the source always defines."""
-    choices = (each for each in preprocessor.conditionals if not each.is_include_guard)
-    is_open = name not in preprocessor.defined_in_source or any(name in each.defined_names for each in choices)
-    return is_open and not name.startswith("_")
-
-
 def _values_to_try(conditional: Conditional, program: Program) -> Iterator[Values]:
     """Each macro that a build can set: undefined, 1, and on either side of each number that it is tested with."""
     names = sorted(name for name in conditional.tested_names if name.isidentifier() and name != "defined")
-    flags = [name for name in names if _can_be_set(name, program.unit.preprocessor)]
+    flags = [name for name in names if program.unit.preprocessor.can_be_set(name)]
     present = program.request.values
     tested_numbers = (int(word) for word in conditional.tested_names if word.isdecimal())
     numbers = sorted({1, *(number + step for number in tested_numbers for step in (-1, 0, 1))})

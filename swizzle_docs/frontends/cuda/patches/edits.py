@@ -81,6 +81,7 @@ class Dimension(NamedTuple):
     end: int
     text: str
     value: int | None  # in this launch
+    is_set_by_build: bool  # through a macro, which a -D may then define as any expression
 
     @property
     def is_literal(self) -> bool:
@@ -96,7 +97,7 @@ class Dimension(NamedTuple):
         is_loose = self.length.kind in _LOOSE_EXPRESSIONS or (
             self.length.kind == "binary_expression" and self.length.operator not in _BINDS_AS_TIGHTLY_AS[operator]
         )
-        return f"({self.text})" if is_loose else self.text
+        return f"({self.text})" if is_loose or self.is_set_by_build else self.text
 
     def replaced_by(self, text: str) -> Edit:
         return Edit(self.start, self.end, text)
@@ -117,7 +118,10 @@ def dimensions(run: Run, array: SharedArray) -> list[Dimension]:
             if re.search(r"//|/\*|[#\r\n]", between):
                 raise Blocked(PatchBlocker.UNWRITABLE, layer.location)
             start = opening + len(between) - len(between.lstrip())
-            found.append(Dimension(length, start, start + len(between.strip()), between.strip(), type.length))
+            text = between.strip()
+            macros = {name for token in length.tokens for name in token.expanded_from}
+            is_set_by_build = any(map(run.program.unit.preprocessor.can_be_set, macros))
+            found.append(Dimension(length, start, start + len(text), text, type.length, is_set_by_build))
         type = type.target
     return found
 

@@ -1,9 +1,10 @@
 """Questions about the syntax around one mention of an array."""
 
-from ..interpreter.calls import LAMBDA, NAMED_CASTS
+from ..interpreter.calls import NAMED_CASTS
 from ..interpreter.declarators import declarator_layers, inner_declarator, plain_name
 from ..machine.builtin_types import builtin_type
 from ..machine.scope import Function
+from ..machine.types import LAMBDA
 from ..source.syntax import Node
 from .blockers import Blocked, PatchBlocker
 

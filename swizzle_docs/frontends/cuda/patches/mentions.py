@@ -16,13 +16,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..execution import Run
-from ..interpreter.calls import LAMBDA
 from ..interpreter.declarators import declared_name, plain_name
 from ..interpreter.inline_asm import instructions_of, operands_of
 from ..interpreter.ptx_integers import COPIES
 from ..machine.memory import SharedArray
 from ..machine.scope import Function
 from ..machine.state import PRELUDE
+from ..machine.types import LAMBDA
 from ..source.syntax import Node, Unsupported
 from .blockers import Blocked, FixKind, PatchBlocker
 from .forms import (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..execution import Run
@@ -19,6 +20,7 @@ class Anchor(NamedTuple):
 
     token: Token
     block: Node
+    position: int  # of the token, among those that the block was parsed from
     line_to_align_with: int
 
 
@@ -30,25 +32,37 @@ def where_lambdas_go(usage: Usage) -> Anchor | None:
         head = {*kernel.declarator.names, *(kernel.template.names if kernel.template else ())}
         body = kernel.node["body"]
         shadows_a_length = not head.isdisjoint(usage.array.declarator.names)
-        return None if shadows_a_length else Anchor(body.token, body, body.children[0].token.line)
+        return None if shadows_a_length else Anchor(body.token, body, body.first, body.children[0].token.line)
     if block is None or block.kind != "compound_statement":
         return None
     may_be_jumped_over = block.enclosing("switch_statement") and not {"case", "default"}.isdisjoint(block.names)
-    return None if may_be_jumped_over else Anchor(declaration.last_token, block, declaration.token.line)
+    if may_be_jumped_over:
+        return None
+    return Anchor(declaration.last_token, block, declaration.last, declaration.token.line)
 
 
 def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
     """Shared memory needs no capture, but the new functions do."""
-    for outer in node.ancestors():
-        if anchor and outer is anchor.block:
-            return True
-        is_closed_lambda = outer.kind == "lambda_expression" and not outer["captures"].child(
-            "lambda_default_capture"
-        )
-        is_constant_expression = outer.kind == "declaration" and "constexpr" in outer.specifiers
-        if is_closed_lambda or is_constant_expression or outer.kind in _SEE_NO_LOCALS:
-            break
-    return False
+    if anchor is None or anchor.block not in node.ancestors() or node.first < anchor.position:
+        return False
+    between = [*takewhile(lambda outer: outer is not anchor.block, node.ancestors())]
+    lambdas = [outer for outer in between if outer.kind == "lambda_expression"]
+    may_outlive_its_captures = len(lambdas) > 1 or (bool(lambdas) and _may_return_a_lambda(anchor.block))
+    return not may_outlive_its_captures and not any(map(_hides_locals, between))
+
+
+def _hides_locals(node: Node) -> bool:
+    is_closed_lambda = node.kind == "lambda_expression" and not node["captures"].child("lambda_default_capture")
+    is_constant_expression = node.kind == "declaration" and "constexpr" in node.specifiers
+    return is_closed_lambda or is_constant_expression or node.kind in _SEE_NO_LOCALS
+
+
+def _may_return_a_lambda(block: Node) -> bool:
+    """Only a function whose return type is deduced can."""
+    function = block.enclosing("function_definition")
+    return_type = function.fields.get("type") if function else None
+    is_deduced = return_type is not None and "auto" in return_type.words
+    return is_deduced or block.enclosing("lambda_expression") is not None
 
 
 def after_anchor(run: Run, anchor: Anchor, lines: Sequence[str]) -> Edit:
