@@ -24,6 +24,14 @@ FOLLOWED = {
     "plain comma": ("struct U {};", "U u;", "u, 8"),
     "enum's star": ("enum E { ONE = 1 }; int operator*(E) { return 8; }", "", "*ONE"),
     "plain not": ("enum E { NONE };", "", "8 * !NONE"),
+    "sum of enums": ("enum E { A, B }; int f(E) { return 1; } int f(int) { return 8; }", "", "f(A + B)"),
+    "forwarded": ("template <class T> void set(T&& a) { a = 8; }", "int v = 1; set(v);", "v"),
+    "declared template": (
+        "template <int N> struct P; template <> struct P<2> { static constexpr int v = 8; };"
+        "template <int N> struct P { static constexpr int v = 1; }; template <int N> struct P;",
+        "",
+        "P<2>::v * P<3>::v",
+    ),
     "address": ("struct U { int v = 1; int w = 8; int* operator&() { return &w; } };", "U u;", "*(int*)&u"),
     "dependent base": (
         "template <class T> struct A { int f() { return 8; } };"
@@ -72,6 +80,38 @@ NOT_FOLLOWED = {
     "enum's or": ("enum E { ONE = 1 }; int operator||(int, E) { return 8; }", "", "0 || ONE"),
     "enum's not": ("enum E { NONE }; int operator!(E) { return 8; }", "", "!NONE"),
     "size of a lambda": ("", "double e = 0; auto h = [e] { return e; };", "sizeof(h)"),
+    "enable_if": (
+        "template <int V, std::enable_if_t<V == 4, int> = 0> int f(int) { return 1; }"
+        "template <int V, std::enable_if_t<V != 4, int> = 0> int f(long) { return 8; }",
+        "",
+        "f<1>(0)",
+    ),
+    "signed char": ("int f(char) { return 1; } int f(int) { return 8; }", "", "f((signed char)1)"),
+    "long long": ("int f(long) { return 1; } template <class T> int f(T) { return 8; }", "", "f(1ll)"),
+    "const pointer": (
+        "int f(const int*) { return 1; } template <class T> int f(T*) { return 8; }",
+        "int v;",
+        "f(&v)",
+    ),
+    "rvalue": ("int f(int&) { return 1; } int f(long) { return 8; }", "", "f(1)"),
+    "variadic": ("int f(long) { return 1; } template <class... T> int f(T... all) { return 8; }", "", "f(1)"),
+    "deduced reference": ("template <class T> void set(T&& a) { T b = a; b = 8; }", "int v = 1; set(v);", "v"),
+    "member's assignment": (
+        "struct S { int v; void operator=(const S& o) { v = 8 * o.v; } }; struct U { S s; };",
+        "U a{{1}}, b{{1}}; a = b;",
+        "a.s.v",
+    ),
+    "copied lambda": ("", "int v = 8; auto f = [v]() mutable { return v--; }; auto h = f; h();", "f()"),
+    "later on the line": (
+        "int f(long) { return 8; } int h() { return f(1); } int f(int) { return 1; }",
+        "",
+        "h()",
+    ),
+    "variadic constructor": (
+        "struct U { int v = 1; template <class... T> U(T... all) { v = 8; } };",
+        "U u;",
+        "u.v",
+    ),
     "later overload": ("int f(long) { return 8; } int h() { return f(1); }\nint f(int) { return 1; }", "", "h()"),
     "braces left out": ("", "short a[][2] = {1, 2, 3, 4};", "sizeof(a)"),
     "length of a string": ("", 'char a[] = "1234567";', "sizeof(a)"),
@@ -87,7 +127,7 @@ def test_gcc_agrees_that_every_stride_is_8(tmp_path):
         for number, (before, setup, stride) in enumerate(cases)
     )
     calls = "".join(f'std::printf("%d ", case{number}::stride());' for number in range(len(cases)))
-    (tmp_path / "a.cpp").write_text(f"#include <cstdio>\n{source}int main() {{ {calls} }}")
+    (tmp_path / "a.cpp").write_text(f"#include <cstdio>\n#include <type_traits>\n{source}int main() {{ {calls} }}")
     run(tool("g++"), "-std=c++17", "a.cpp", cwd=tmp_path)
     assert run(tmp_path / "a.out").stdout.split() == ["8"] * len(cases)
 
@@ -179,3 +219,32 @@ def test_a_length_that_a_build_may_define_as_an_expression_is_parenthesized(tmp_
     patches = patched(read(tmp_path, source, block=32))
     assert "s[32][(W) + 1]" in patches["padding"]
     assert "row * (W) + col" in patches["swizzle"]
+
+
+def test_a_pointer_that_reaches_shared_memory_on_a_later_trip_is_seen(answer):
+    result = answer("float *now = g, *next = g; for (int i = 0; i < n; ++i) { now[t] = 0; now = next; next = s; }")
+    assert (counts(result), result["partial"]) == ([None], True)
+
+
+@pytest.mark.parametrize("use", ["g[t] = P<float, 1>::at(t);", "P<float, 1> p(t);"])
+def test_shared_memory_in_a_partial_specialization_makes_the_answer_partial(answer, use):
+    before = """template <class T, int N> struct P;
+    template <class T> struct P<T, 1> {
+        static __device__ T at(int i) { extern __shared__ float u[]; return u[i]; }
+        __device__ P(int i) { at(i); }
+    };"""
+    assert not answer("s[t] = 0;", before)["partial"]
+    assert answer(f"s[t] = 0; {use}", before)["partial"]
+
+
+@pytest.mark.parametrize("use", ["U u((signed char)t);", "U{} + (signed char)t;"])
+def test_so_does_shared_memory_in_an_overload_that_could_not_be_chosen(answer, use):
+    before = """struct U {
+        U() = default;
+        U(char) {}
+        U(int i) { extern __shared__ float u[]; u[i] = 0; }
+    };
+    void operator+(U, char) {}
+    void operator+(U, int i) { extern __shared__ float u[]; u[i] = 0; }"""
+    assert not answer("s[t] = 0;", before)["partial"]
+    assert answer(f"s[t] = 0; {use}", before)["partial"]

@@ -130,8 +130,10 @@ def closure(state: InterpreterState, node: Node) -> Value:
     if any(child.kind not in ("identifier", "lambda_default_capture", "this") for child in captures.children):
         raise Unsupported
     listed = captures.text[1:-1].split(",")
-    if "*this" in listed:
-        raise Unsupported
+    declarator = node.fields.get("declarator", captures)
+    changes_its_copies = "mutable" in declarator.words and not all(each.startswith("&") for each in listed if each)
+    if "*this" in listed or changes_its_copies:
+        raise Unsupported  # each copy of the lambda would need its own
     scope = Scope(state.scope)
     captured = []
     for name in ("this", *node["body"].names):
@@ -144,7 +146,7 @@ def closure(state: InterpreterState, node: Node) -> Value:
             value = scope.names[name] = LValue(value.type, value.content, (Variable(variable.slots, state.mask),))
         if isinstance(value, Value):
             captured.append(value)
-    function = Function(LAMBDA, node, node.fields.get("declarator", captures), scope, None)
+    function = Function(LAMBDA, node, declarator, scope, None)
     type = Type(TypeKind.STRUCT, LAMBDA, 1, 1)
     type.scope = Scope(None, {"operator()": [function], CAPTURES: captured})
     return Value(type, {})

@@ -92,6 +92,10 @@ def _on_structs(state: InterpreterState, left: Value, right: Value, node: Node) 
     """For an operator that was not followed. One on vectors such as float4 only computes data."""
     struct = (left if left.type.is_aggregate else right).type
     reason = unfollowed(f"operator{node.operator}") if struct.kind is TypeKind.STRUCT else DATA
+    if reason is not DATA and may_use_own_shared(
+        state.scope, [f"operator{node.operator}", struct.unqualified_name]
+    ):
+        raise Unsupported
     escape(state, left, node, reason)
     escape(state, right, node, reason)
     return unknown_value(struct, reason)

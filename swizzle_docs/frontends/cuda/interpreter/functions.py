@@ -15,7 +15,17 @@ from ..source.syntax import Node, Unsupported
 from . import flow
 from .declarators import YIELD_A_COPY, declared_name
 from .names import apply_declarator, type_of
-from .overloads import Callee, Match, Operand, choose, match, parameter_type, parameter_types, visible_functions
+from .overloads import (
+    Callee,
+    Match,
+    Operand,
+    choose,
+    is_understood,
+    match,
+    parameter_type,
+    parameter_types,
+    visible_functions,
+)
 from .registry import CONVERSION_OPERATOR
 
 
@@ -36,19 +46,21 @@ def call_operator(state: InterpreterState, operator: str, operands: Sequence[Ope
     members = members_named(first.value.type, name)
     member = choose(state, members or [], [], others)
     free_functions = visible_functions(name, overloads(state.scope.find(name)), operands)
-    free = choose(state, [each for each in free_functions if _may_take(state, each, operands)], [], operands)
+    free_functions = [each for each in free_functions if _may_take(state, each, operands)]
+    free = choose(state, free_functions, [], operands)
     if member and not free:
         return invoke(state, member, others, node, state.materialize(first.value))
     if free and not member:
         return invoke(state, free, operands, node)
-    if members is not None:
+    would_pass_for_built_in = not any(operand.value.type.is_aggregate for operand in operands)
+    if members is not None or (free_functions and would_pass_for_built_in):
         raise Unsupported
     return None
 
 
 def _may_take(state: InterpreterState, operator: Function, operands: Sequence[Operand]) -> bool:
     """With no conversion by a constructor or an operator, which would not be followed."""
-    if operator.is_specialization:
+    if operator.is_specialization or not is_understood(operator):
         return True
     if (callee := choose(state, [operator], [], operands)) is None:
         return False

@@ -170,8 +170,12 @@ def _run_optional_trip(state: InterpreterState, node: Node, reason: UnknownReaso
         if variable.created_at > start:  # it ends with the trip
             continue
         variable.slots = memory.join(slots, variable.slots, reason)
-        lost_something |= any(
-            offset not in slots or (value.unknown and not slots[offset].unknown)
-            for offset, value in variable.slots.items()
-        )
+        lost_something |= any(_is_vaguer(value, slots.get(offset)) for offset, value in variable.slots.items())
     return lost_something
+
+
+def _is_vaguer(new: Value, old: Value | None) -> bool:
+    """Whether it has become unknown, or may now point to another shared array."""
+    if old is None or (new.unknown and not old.unknown):
+        return True
+    return not {*memory.shared_targets(new)} <= {*memory.shared_targets(old)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
-from ..machine.types import AUTO, INT, VOID, Type
+from ..machine.types import AUTO, CHAR, INT, LONG, SIZE, VOID, Type
 from ..machine.values import Value
 from ..source.syntax import Node, Unsupported
 from .declarators import TEMPLATE_NAMES, declarator_layers, last_name, plain_name
@@ -20,6 +20,9 @@ from .names import (
     template_arguments,
     type_of,
 )
+
+# Each stands for two of C++'s types, such as char and signed char, or long and long long.
+_CONFLATED_TYPES = (CHAR, LONG, SIZE)
 
 
 class Operand(NamedTuple):
@@ -117,22 +120,37 @@ def require_declared_in_time(callee: Callee, candidates: Sequence[Function], cal
     """A call cannot mean an overload that follows it, unless a prototype, which is not read, came first."""
 
     def follows_the_call(function: Function) -> bool:
-        file, line, _ = function.node.location
-        return not function.is_member and file == call.location.file and line > call.location.line
+        is_in_same_file = function.node.location.file == call.location.file
+        return not function.is_member and is_in_same_file and _position(function.node) > _position(call)
 
     if follows_the_call(callee.function) and not all(map(follows_the_call, candidates)):
         raise Unsupported
+
+
+def _position(node: Node) -> tuple[int, int]:
+    return node.token.line, node.token.written.offset if node.token.written else 0
+
+
+def is_understood(function: Function) -> bool:
+    is_variadic = any("variadic" in parameter.kind for parameter in function.parameters)
+    return not (function.node.has_error or is_variadic or _uses_forwarded_type(function))
+
+
+def _uses_forwarded_type(function: Function) -> bool:
+    """The T of a parameter `T&&` may be a reference, which is not deduced. std::forward<T> does no harm."""
+    if function.template is None or not any("&&" in parameter.words for parameter in function.parameters):
+        return False
+    words = function.node.words
+    triples = [*zip(["", "", *words], words, [*words[1:], ""], strict=False)]
+    forwarded = {word for _, word, after in triples if after == "&&"} & {*function.template.names}
+    return any(word in forwarded and after != "&&" and callee != "forward" for callee, word, after in triples)
 
 
 def _viable(
     state: InterpreterState, function: Function, explicit: Sequence[TemplateArgument], types: Sequence[Type]
 ) -> Callee | None:
     """The function with its template's arguments, if it can take this many arguments."""
-    parameters = function.parameters
-    required = sum("default_value" not in parameter.fields for parameter in parameters)
-    if not required <= len(types) <= len(parameters):
-        return None
-    if function.node.has_error or any("variadic" in parameter.kind for parameter in parameters):
+    if not function.required_count <= len(types) <= len(function.parameters):
         return None
     if not function.template:
         return Callee(function, function.scope)
@@ -160,6 +178,16 @@ def _specialized(state: InterpreterState, primary: Callee, specializations: Sequ
     return primary
 
 
+class _Candidate(NamedTuple):
+    callee: Callee
+    types: list[Type]  # of its parameters
+    matches: list[Match]
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return sum(self.matches), self.callee.function.template is None
+
+
 def choose(
     state: InterpreterState,
     functions: Sequence[Function],
@@ -167,21 +195,49 @@ def choose(
     operands: Sequence[Operand],
 ) -> Callee | None:
     """None where no overload is plainly the best."""
+    if not all(map(is_understood, functions)):
+        return None
     types = [operand.value.type for operand in operands]
-    ranked = []
+    candidates = []
     for function in functions:
         if function.is_specialization or (callee := _viable(state, function, explicit, types)) is None:
             continue
         if len(functions) == 1:
             return callee
-        matches = [
-            match(wanted, given) for wanted, given in zip(parameter_types(state, callee), types, strict=False)
-        ]
-        if None not in matches:
-            ranked.append(((sum(filter(None, matches)), function.template is None), callee))
-    best_rank = max((rank for rank, _ in ranked), default=None)
-    best = [callee for rank, callee in ranked if rank == best_rank]
-    bodies = {callee.function.node["body"].text for callee in best}  # a const twin is the same function
-    if len(bodies) != 1:
+        wanted = parameter_types(state, callee)
+        matches = [each for each in map(match, wanted, types) if each is not None]
+        if len(matches) == len(types):
+            candidates.append(_Candidate(callee, wanted, matches))
+    best = max(candidates, key=lambda candidate: candidate.rank, default=None)
+    if best is None or not all(_surely_beats(best, rival) for rival in candidates if rival is not best):
         return None
-    return _specialized(state, best[0], [function for function in functions if function.is_specialization])
+    return _specialized(state, best.callee, [function for function in functions if function.is_specialization])
+
+
+def _surely_beats(best: _Candidate, rival: _Candidate) -> bool:
+    """Types here know nothing of const or of rvalues, and a template's constraints are not evaluated."""
+    function, other = best.callee.function, rival.callee.function
+    if best.rank == rival.rank:
+        is_const_twin = function.is_member and function.node["body"].text == other.node["body"].text
+        return is_const_twin
+    if _is_constrained(function):
+        return False
+    pairs = [*zip(best.matches, rival.matches, strict=True)]
+    if any(theirs is Match.USER_CONVERSION and ours > theirs for ours, theirs in pairs):
+        return True
+    for index, type in enumerate(best.types[: len(pairs)]):
+        is_spelled_alike = function.parameters[index]["type"].text == other.parameters[index]["type"].text
+        may_be_misjudged = type.is_pointer or type.is_reference or type in _CONFLATED_TYPES
+        if may_be_misjudged and not (is_spelled_alike and type is rival.types[index]):
+            return False
+    return True
+
+
+def _is_constrained(function: Function) -> bool:
+    """Whether it is a template that may drop out for some arguments, as with enable_if."""
+    if function.template is None:
+        return False
+    declaration = function.template.parent or function.node
+    head = declaration.words[: -len(function.node["body"].words)]
+    # Any condition needs a default argument, a nested name, a template's instance or one of these keywords.
+    return head.count("<") > 1 or not {"=", "::", "requires", "decltype"}.isdisjoint(head)

@@ -73,7 +73,7 @@ def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -
 
 def _name_of_template(node: Node) -> Node | None:
     """Of a struct, an alias or a variable."""
-    if node.kind == "alias_declaration" or (node.kind in STRUCTS and "body" in node.fields):
+    if node.kind in ("alias_declaration", *STRUCTS) and "name" in node.fields:
         return node["name"]
     if node.kind == "declaration" and node["declarator"].kind == "init_declarator":
         return node["declarator"]["declarator"]
@@ -83,10 +83,17 @@ def _name_of_template(node: Node) -> Node | None:
 def _register_template(scope: Scope, node: Node, parameters: Node) -> None:
     if (name := _name_of_template(node)) is None:
         return
-    if name.kind not in TEMPLATE_NAMES:
-        scope.names[name.text] = scope.names[template_key(name.text)] = Template(node, parameters, scope)
-    elif isinstance(primary := scope.names.get(plain_name(name)), Template):
+    primary = scope.names.get(plain_name(name))
+    is_only_declared = node.kind in STRUCTS and "body" not in node.fields
+    if not isinstance(primary, Template):
+        if name.kind not in TEMPLATE_NAMES:
+            scope.names[name.text] = scope.names[template_key(name.text)] = Template(node, parameters, scope)
+    elif is_only_declared:
+        return
+    elif name.kind in TEMPLATE_NAMES:
         primary.specializations.append((node, parameters))
+    else:
+        primary.node, primary.parameters = node, parameters
 
 
 def function_entry(scope: Scope, declaration: Node) -> tuple[Scope, str, Function] | None:

@@ -26,6 +26,7 @@ from .declarators import default_initializer
 from .names import apply_declarator, constant_value, lookup, type_of, undeclared, user_value
 from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
+_ASSIGNMENT = "operator="
 _LARGEST_ALIGNMENT = 4096
 _LARGEST_VECTOR = 1024
 
@@ -63,6 +64,8 @@ def struct(state: InterpreterState, node: Node) -> Type:
         raise Unsupported  # a bare name passes over a base that depends on the template's parameters
     if len(members) > len(bases) and any(map(_has_tail_padding, bases)):
         type.unknown = UNSUPPORTED  # whether the new members go into it depends on how the base is written
+    if _ASSIGNMENT not in scope.names and any(_has_own_assignment(member.type.element) for member in members):
+        scope.names[_ASSIGNMENT] = []  # the implicit one, which would call theirs, is not followed
     lay_out(type, members, is_union=node.kind == "union_specifier")
     scope.names |= type.fields
     return type
@@ -95,6 +98,10 @@ def _has_implicit_calls(type: Type, members: Scope) -> bool:
     implicit = [function for function in constructors if takes_own_reference.search(function.declarator.text)]
     implicit += overloads(members.names.get(f"~{name}"))
     return any(map(_does_something, implicit))
+
+
+def _has_own_assignment(type: Type) -> bool:
+    return type.is_struct and type.scope is not None and _ASSIGNMENT in type.scope.names
 
 
 def _has_tail_padding(base: Type) -> bool:

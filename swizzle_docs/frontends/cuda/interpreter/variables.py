@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ....engine import Problem
-from ....trace import Cause, UnknownReason
+from ....trace import Cause, DiagnosticKind, UnknownReason
 from ..machine import memory
 from ..machine.access import havoc, load
 from ..machine.memory import SharedArray, Slots, Variable
@@ -24,7 +24,8 @@ _ARGUMENT_LISTS = ("initializer_list", "argument_list")
 
 def declare(state: InterpreterState, node: Node) -> None:
     base = type_of(state, node["type"])
-    if base.unknown == UNSUPPORTED and may_use_own_shared(state.scope, node["type"].names):
+    is_unfollowed = base.is_opaque or base.unknown == UNSUPPORTED
+    if is_unfollowed and may_use_own_shared(state.scope, node["type"].names):
         raise Unsupported  # its constructor or destructor may be what uses it
     specifiers = node.specifiers
     is_constant = "const" in specifiers or "constexpr" in specifiers
@@ -141,7 +142,8 @@ def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | N
 
     constructors = type.scope.names.get(type.unqualified_name) if type.scope else None
     constructor = choose(state, overloads(constructors), [], operands)
-    if type.is_opaque or (isinstance(constructors, list) and arguments and not constructor):
+    needs_one = bool(arguments) or any(not each.required_count for each in overloads(constructors))
+    if type.is_opaque or (isinstance(constructors, list) and needs_one and not constructor):
         return _construct_unseen(state, type, [*operands, *_nested_operands(state, arguments or ())], node)
 
     slots = {} if arguments is None or constructor else {0: memory.zero_bytes(type.size)}
@@ -200,6 +202,8 @@ def braced_operands(state: InterpreterState, node: Node) -> Iterator[Operand]:
 
 
 def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Operand], node: Node) -> Value:
+    if state.mask and may_use_own_shared(state.scope, [type.unqualified_name]):
+        state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, unfollowed(type.name))
     for operand in operands:
         value = operand.value if operand.value.type.is_aggregate else load(state, *operand)
         havoc(state, value, node, unfollowed(type.name))

@@ -8,7 +8,7 @@ import numpy as np
 from ....engine.expression import APPLY, COMPARISONS
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
-from .types import BOOL, INT, LONG, Type, TypeKind
+from .types import BOOL, INT, LONG, Type, TypeKind, integer_type
 from .values import SEVERAL_ARRAYS, Value, all_targets, convert, mask_of, wrap
 
 UNDEFINED = UnknownReason(Cause.UNDEFINED_BEHAVIOUR)
@@ -20,7 +20,10 @@ _INTEGER_ONLY = ("%", "&", "|", "^", *_SHIFTS)
 
 
 def promoted(type: Type) -> Type:
-    return INT if type.is_integer and type.size < INT.size else type
+    if type.is_integer and type.size < INT.size:
+        return INT
+    is_enum = type.is_integer and type.scope is not None
+    return integer_type(type.size, is_signed=type.kind is TypeKind.SIGNED) if is_enum else type
 
 
 @lru_cache(256)

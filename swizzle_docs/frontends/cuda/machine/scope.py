@@ -61,6 +61,11 @@ class Function(NamedTuple):
         return [node for node in listed.children if node.text != "void"] if listed else []
 
     @property
+    def required_count(self) -> int:
+        """How many arguments a call must give."""
+        return sum("default_value" not in each.fields and "variadic" not in each.kind for each in self.parameters)
+
+    @property
     def is_member(self) -> bool:
         """Or a friend that is defined inside a struct."""
         return bool(self.owner or self.node.enclosing("field_declaration_list"))
