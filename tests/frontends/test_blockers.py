@@ -217,6 +217,17 @@ def test_a_swizzle_steps_aside_for_an_instantiation_that_it_does_not_suit(tmp_pa
     assert "if (N * N % 32) return i;" in texts["swizzle"]
 
 
+@pytest.mark.parametrize(("rows", "kinds"), [(186, ["padding", "swizzle"]), (187, ["swizzle"])])
+def test_a_padding_must_fit_in_every_instance_of_a_helper(tmp_path, rows, kinds):
+    """Two arrays of 186 rows of 33 floats take 49,104 of the 49,152 bytes."""
+    source = f"""template <int I> __device__ float stage() {{
+        __shared__ float board[{rows}][32];
+        return board[threadIdx.x][0] + I;
+    }}
+    __global__ void k(float* g) {{ g[0] = stage<0>() + stage<1>(); }}"""
+    assert cures(read(tmp_path, source, block=32)) == kinds
+
+
 def test_a_padding_must_fit_the_largest_instantiation(tmp_path):
     source = kernel(
         head="template <int R> ",

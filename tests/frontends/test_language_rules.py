@@ -10,7 +10,10 @@ from tests.frontends.host import read
 from tests.helpers import run, tool
 
 EIGHT = "struct Eight { int v = 1; Eight() { v = 8; } Eight(int n) : v(8 * n) {} };"
+TRAIT = "template <class T> struct V { static const int v = 8; };"
+FOR_FLOAT = "template <> struct V<float> { static const int v = 1; };"
 FOLLOWED = {
+    "specialization": (TRAIT + FOR_FLOAT, "", "V<int>::v * V<float>::v"),
     "friend": ("struct U { int v; friend int operator*(U a, int) { return 8 * a.v; } };", "U u{1};", "u * 1"),
     "enum operator": ("enum E { ONE = 1 }; int operator*(int a, E) { return 8 * a; }", "", "1 * ONE"),
     "plain enum": ("enum E { A = 2, B = 4 }; struct U {}; int operator*(U, U) { return 1; }", "", "A * B"),
@@ -111,6 +114,31 @@ NOT_FOLLOWED = {
         "struct U { int v = 1; template <class... T> U(T... all) { v = 8; } };",
         "U u;",
         "u.v",
+    ),
+    "for long long": (TRAIT + "template <> struct V<long long> { static const int v = 1; };", "", "V<long>::v"),
+    "const argument": (TRAIT + FOR_FLOAT, "", "V<const float>::v"),
+    "const alias": (TRAIT + FOR_FLOAT + "using C = const float;", "", "V<C>::v"),
+    "const deduced": (
+        TRAIT + FOR_FLOAT + "template <class T> int f(T*) { return V<T>::v; }",
+        "const float x = 0;",
+        "f(&x)",
+    ),
+    "const deduced for a function": (
+        "template <class T> int f(T*) { return 8; } template <> int f<float>(float*) { return 1; }",
+        "const float x = 0;",
+        "f(&x)",
+    ),
+    "specialized outside its namespace": (
+        "namespace a { template <class T> struct V { static const int v = 1; }; }"
+        "template <> struct a::V<float> { static const int v = 8; };",
+        "",
+        "a::V<float>::v",
+    ),
+    "auto parameter": (
+        "template <auto N> struct V { static const int v = 8; };"
+        "template <> struct V<1> { static const int v = 1; };",
+        "",
+        "V<1u>::v",
     ),
     "later overload": ("int f(long) { return 8; } int h() { return f(1); }\nint f(int) { return 1; }", "", "h()"),
     "braces left out": ("", "short a[][2] = {1, 2, 3, 4};", "sizeof(a)"),

@@ -152,6 +152,6 @@ class _Search:
     def _arguments(self, name: Node, types: list[Type]) -> dict[str, TemplateArgument]:
         with self._state.inside(self._host.scope_at(name)):
             explicit = template_arguments(self._state, name)
-        deduced = deduce(self._kernel, types)
+        deduced = deduce(self._state, self._kernel, explicit, types)
         arguments = {each: deduced.get(each) or unknown_argument(each) for each in self._deducible()}
         return arguments | dict(zip(template_parameters(self._kernel), explicit, strict=False))

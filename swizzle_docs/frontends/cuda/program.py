@@ -65,7 +65,7 @@ class Environment:
             for declaration in unit.declarations:
                 scope = _namespace(outermost, declaration.namespace)
                 for node in () if declaration.is_kernel else declaration.outline:
-                    names = register_when_named(scope, node, partial(self._load, scope, declaration))
+                    names = register_when_named(self.state, scope, node, partial(self._load, scope, declaration))
                     declared += [(scope, name, declaration) for name in names if declaration.namespace]
         for scope, name, declaration in declared:
             if self._hides_a_name_in_use(scope, name, declaration):

@@ -11,7 +11,7 @@ from ..machine.arithmetic import UNDEFINED
 from ..machine.builtin_types import builtin_type
 from ..machine.scope import Deferred, Scope, Template
 from ..machine.state import Context, InterpreterState
-from ..machine.types import AUTO, INT, UNSUPPORTED, Type, opaque_type
+from ..machine.types import AUTO, CONFLATED_TYPES, INT, UNSUPPORTED, Type, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
@@ -103,8 +103,8 @@ def lookup(state: InterpreterState, node: Node, within: Scope | None = None) -> 
     meaning = find(template_key(name)) if node.kind in TEMPLATE_NAMES else None
     meaning = meaning or resolve(state, find(name), name)
     if isinstance(meaning, Template):
-        may_differ_by_const = meaning.specializations and "const" in node.words  # types here have no const
-        return None if may_differ_by_const else _instance(state, meaning, template_arguments(state, node))
+        is_followed = name not in state.specialized_elsewhere
+        return _instance(state, meaning, template_arguments(state, node)) if is_followed else None
     return meaning or builtin_type(name) or (None if within else user_value(state, name))
 
 
@@ -117,7 +117,9 @@ def type_of(state: InterpreterState, node: Node) -> Type:
             raise Unsupported  # decltype(auto) may be a reference
         return AUTO
     if node.kind == "decltype":
-        return _decltype(state, node.children[0])
+        declared = _decltype(state, node.children[0])
+        state.maybe_qualified_types.add(declared)
+        return declared
     meaning = state.evaluate(node) if node.kind in (*STRUCTS, "enum_specifier") else lookup(state, node)
     if isinstance(meaning, Type):
         return meaning
@@ -176,7 +178,29 @@ def template_arguments(state: InterpreterState, name: Node) -> list[TemplateArgu
     name = last_name(name)
     if name.kind not in TEMPLATE_NAMES:
         return []
-    return [type_or_value(state, argument) for argument in name["arguments"].children]
+    nodes = name["arguments"].children
+    arguments = [type_or_value(state, node) for node in nodes]
+    for node, argument in zip(nodes, arguments, strict=True):
+        note_qualifiers(state, node, argument)
+    return arguments
+
+
+def note_qualifiers(state: InterpreterState, spelling: Node, meaning: TemplateArgument) -> None:
+    if isinstance(meaning, Type) and not {"const", "volatile"}.isdisjoint(spelling.words):
+        state.maybe_qualified_types.add(meaning)
+
+
+def is_known_exactly(state: InterpreterState, parameters: Node, arguments: Sequence[TemplateArgument]) -> bool:
+    """Whether a full specialization that seems to be for these arguments is sure to be."""
+    if "auto" in parameters.words:  # equal values may then differ in type
+        return False
+    types = [each for each in arguments if isinstance(each, Type)]
+    for type in types:
+        if type in CONFLATED_TYPES or type in state.maybe_qualified_types:
+            return False
+        if type.target is not type and not type.is_struct:
+            types.append(type.target)
+    return True
 
 
 def apply_declarator(state: InterpreterState, type: Type, declarator: Node | None) -> Declared:
@@ -265,22 +289,29 @@ def _instance(state: InterpreterState, template: Template, arguments: Sequence[T
         scope = bind_template(state, template.parameters, template.scope, arguments, {})
     except MissingTemplateArgument:
         return None
-    key = signature([*scope.names.values()])
+    bound = [scope.names[declared_name(parameter)] for parameter in template.parameters.children]
+    key = signature(bound)
     if key not in template.instances:
         if len(template.instances) > LIMITS["calls"] ** 2:
             raise Problem("kernel-depth", **state.place_of(template.node), limit=LIMITS["calls"])
         template.instances[key] = None  # a struct may point to its own kind
         with state.at_compile_time(scope):
-            template.instances[key] = _instantiate(state, template, key)
+            specialization = _specialization_for(state, template, key)
+            if specialization:
+                template.specialized_keys.add(key)
+            template.instances[key] = _instantiate(state, template, specialization or template.node)
+    if key in template.specialized_keys and not is_known_exactly(state, template.parameters, bound):
+        return None
     return template.instances[key]
 
 
-def _instantiate(state: InterpreterState, template: Template, key: tuple[object, ...]) -> Any:
-    node = template.node
+def _specialization_for(state: InterpreterState, template: Template, key: tuple[object, ...]) -> Node | None:
+    structs = (node for node, _ in template.specializations if node.kind in STRUCTS)
+    return next((node for node in structs if signature(template_arguments(state, node["name"])) == key), None)
+
+
+def _instantiate(state: InterpreterState, template: Template, node: Node) -> Any:
     if node.kind == "declaration":  # a variable
         name = declared_name(node)
         return None if template.specializations else resolve(state, Deferred(node, state.scope), name)
-    for specialization, _ in template.specializations:
-        if signature(template_arguments(state, specialization["name"])) == key:
-            node = specialization
     return type_of(state, node["type"] if node.kind == "alias_declaration" else node)

@@ -6,23 +6,21 @@ from typing import NamedTuple
 
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
-from ..machine.types import AUTO, CHAR, INT, LONG, SIZE, VOID, Type
+from ..machine.types import AUTO, CONFLATED_TYPES, INT, VOID, Type
 from ..machine.values import Value
 from ..source.syntax import Node, Unsupported
-from .declarators import TEMPLATE_NAMES, declarator_layers, last_name, plain_name
+from .declarators import TEMPLATE_NAMES, declarator_layers, declared_name, last_name, plain_name
 from .names import (
     MissingTemplateArgument,
     TemplateArgument,
     apply_declarator,
     bind_template,
     friend_key,
+    is_known_exactly,
     signature,
     template_arguments,
     type_of,
 )
-
-# Each stands for two of C++'s types, such as char and signed char, or long and long long.
-_CONFLATED_TYPES = (CHAR, LONG, SIZE)
 
 
 class Operand(NamedTuple):
@@ -75,11 +73,20 @@ def match(wanted: Type, given: Type) -> Match | None:
     return Match.CONVERSION if wanted.is_arithmetic and given.is_arithmetic else Match.USER_CONVERSION
 
 
-def deduce(function: Function, types: Sequence[Type]) -> dict[str, TemplateArgument]:
+def deduce(
+    state: InterpreterState, function: Function, explicit: Sequence[TemplateArgument], types: Sequence[Type]
+) -> dict[str, TemplateArgument]:
     """What the types of a call's arguments say of the template's parameters. The first argument prevails."""
+    heads = function.template.children if function.template else []
+    left_to_deduce = {*map(declared_name, heads[len(explicit) :])}
     deduced: dict[str, TemplateArgument] = {}
     for parameter, type in zip(function.parameters, types, strict=False):
-        deduced = _deduce_from(parameter, type) | deduced
+        found = _deduce_from(parameter, type)
+        deduced = found | deduced
+        keeps_const = "const" not in parameter.words and not {"*", "&", "&&"}.isdisjoint(parameter.words)
+        if keeps_const:
+            meant = (found[name] for name in left_to_deduce & found.keys())
+            state.maybe_qualified_types |= {each for each in meant if isinstance(each, Type)}
     return deduced
 
 
@@ -155,14 +162,16 @@ def _viable(
     if not function.template:
         return Callee(function, function.scope)
     try:
-        scope = bind_template(state, function.template, function.scope, explicit, deduce(function, types))
+        scope = bind_template(
+            state, function.template, function.scope, explicit, deduce(state, function, explicit, types)
+        )
     except MissingTemplateArgument:
         return None
     return Callee(function, scope)
 
 
-def _specialized(state: InterpreterState, primary: Callee, specializations: Sequence[Function]) -> Callee:
-    """The full specialization for the primary template's arguments, if there is one."""
+def _specialized(state: InterpreterState, primary: Callee, specializations: Sequence[Function]) -> Callee | None:
+    """The full specialization for the primary template's arguments, if there is one. None if that is not sure."""
     if not primary.function.template:
         return primary
     for function in specializations:
@@ -174,7 +183,8 @@ def _specialized(state: InterpreterState, primary: Callee, specializations: Sequ
             explicit = template_arguments(state, function.declarator["declarator"])
         meant = _viable(state, primary.function, explicit, [type.without_reference for type in types])
         if meant and signature([*meant.scope.names.values()]) == signature([*primary.scope.names.values()]):
-            return candidate
+            is_sure = is_known_exactly(state, primary.function.template, [*primary.scope.names.values()])
+            return candidate if is_sure else None
     return primary
 
 
@@ -227,7 +237,7 @@ def _surely_beats(best: _Candidate, rival: _Candidate) -> bool:
         return True
     for index, type in enumerate(best.types[: len(pairs)]):
         is_spelled_alike = function.parameters[index]["type"].text == other.parameters[index]["type"].text
-        may_be_misjudged = type.is_pointer or type.is_reference or type in _CONFLATED_TYPES
+        may_be_misjudged = type.is_pointer or type.is_reference or type in CONFLATED_TYPES
         if may_be_misjudged and not (is_spelled_alike and type is rival.types[index]):
             return False
     return True

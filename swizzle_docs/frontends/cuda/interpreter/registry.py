@@ -48,7 +48,9 @@ def register_friend(members: Scope, declaration: Node) -> None:
         _add_overload(members, friend_key(entry[1]), entry[2]._replace(template=template))
 
 
-def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -> list[str]:
+def register_when_named(
+    state: InterpreterState, scope: Scope, outline: Node, load: Callable[[], None]
+) -> list[str]:
     """Has `load` called when one of the names that a declaration's outline shows is first looked up.
 
     Returns those of the names that are types or variables.
@@ -63,6 +65,8 @@ def register_when_named(scope: Scope, outline: Node, load: Callable[[], None]) -
             return []
         elif outline.kind == "template_declaration":
             names = [plain_name(name)] if (name := _name_of_template(node)) else []
+            if name and name.kind == "qualified_identifier":
+                state.specialized_elsewhere.update(names)
         else:
             names = [*declared_names(node)]
         for each in names:

@@ -23,7 +23,7 @@ from ..machine.types import (
 from ..machine.values import Value, convert, wrap
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
-from .names import apply_declarator, constant_value, lookup, type_of, undeclared, user_value
+from .names import apply_declarator, constant_value, lookup, note_qualifiers, type_of, undeclared, user_value
 from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
 _ASSIGNMENT = "operator="
@@ -195,6 +195,7 @@ def alias(state: InterpreterState, node: Node) -> None:
         if isinstance(replacement := user_value(state, name), Type):
             state.overriding_values.add(name)
             type = replacement
+        note_qualifiers(state, node, type)
         state.scope.names[name] = type
 
 

@@ -64,6 +64,7 @@ def _shared_variable(state: InterpreterState, name: str, type: Type, node: Node,
     if key not in state.shared_arrays:
         is_dynamic, is_volatile = "extern" in node.specifiers, "volatile" in node.specifiers
         state.shared_arrays[key] = SharedArray(name, type, node, declarator, state.scope, is_dynamic, is_volatile)
+    state.shared_arrays[key].call_paths.add(state.call_path)
     return LValue(type, 0, (state.shared_arrays[key],))
 
 

@@ -47,6 +47,12 @@ class SharedArray:
     is_dynamic: bool
     is_volatile: bool
     observed: Observations = field(default_factory=Observations)
+    call_paths: set[tuple[Node, ...]] = field(default_factory=set)  # by which its declaration is reached
+
+    @property
+    def most_copies(self) -> int:
+        """Each instance of a template has its own, and each call may be of another instance."""
+        return len(self.call_paths) if self.declaration.enclosing("template_declaration") else 1
 
     @property
     def size(self) -> int | None:

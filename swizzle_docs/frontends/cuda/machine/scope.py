@@ -89,3 +89,4 @@ class Template:
     scope: Scope
     specializations: list[tuple[Node, Node]] = field(default_factory=list)  # each with its own parameters
     instances: dict[object, Any] = field(default_factory=dict)
+    specialized_keys: set[object] = field(default_factory=set)  # of the instances that are specializations

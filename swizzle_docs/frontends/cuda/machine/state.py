@@ -62,6 +62,9 @@ class InterpreterState:
         self.callees: dict[Node, dict[Function, None]] = {}  # what each call has called
         # Expressions that were copied for a reference whose address is then taken. C++ may not have copied them.
         self.addressed_copies: set[Node] = set()
+        # Types here have no const or volatile. These may have lost one on their way to a template's parameter.
+        self.maybe_qualified_types: set[Type] = set()
+        self.specialized_elsewhere: set[str] = set()  # templates, outside their own namespace or struct
 
         self.user_values = user_values
         self.wanted_values: set[str] = set()  # the names for which one was looked for

@@ -155,6 +155,8 @@ INT = integer_type(4, True)
 UINT = integer_type(4, False)
 LONG = integer_type(8, True)
 SIZE = integer_type(8, False)
+# Each stands for two of C++'s types, such as char and signed char, or long and long long.
+CONFLATED_TYPES = (CHAR, LONG, SIZE)
 BOOL = Type(TypeKind.BOOL, "bool", 1, 1)
 FLOAT = Type(TypeKind.FLOAT, "float", 4, 4)
 DOUBLE = Type(TypeKind.FLOAT, "double", 8, 8)

@@ -67,7 +67,7 @@ def room(usage: Usage) -> int:
     """The bytes of shared memory that the launch can surely still take. Raises Blocked."""
     run = usage.run
     arrays = run.state.shared_arrays.values()
-    sizes = [array.size for array in arrays if not array.is_dynamic]
+    sizes = [array.size for array in arrays if not array.is_dynamic for _ in range(array.most_copies)]
     dynamic_bytes = run.launch.dynamic_bytes
     may_have_unseen_arrays = any(kind in _MAY_HIDE_AN_ARRAY for _, kind in run.state.recorder.remarks)
     is_sized_elsewhere = dynamic_bytes is None and any(array.is_dynamic for array in arrays)
@@ -79,7 +79,8 @@ def room(usage: Usage) -> int:
 
 def room_taken(usage: Usage, elements: int) -> int:
     size = usage.array.type.size
-    return _with_gap(usage, size + growth(usage, elements)) - _with_gap(usage, size)
+    for_one_copy = _with_gap(usage, size + growth(usage, elements)) - _with_gap(usage, size)
+    return usage.array.most_copies * for_one_copy
 
 
 def _with_gap(usage: Usage, size: int) -> int:
