@@ -139,3 +139,29 @@ def test_a_padding_never_rests_on_what_an_unread_function_leaves_alone(tmp_path)
         void go() { int w = 32; TUNE k<<<1, w>>>(); }"""
     assert cures(read(tmp_path, source.replace("TUNE", ""))) == ["padding", "swizzle"]
     assert cures(read(tmp_path, source.replace("TUNE", "tune(w);"))) == ["swizzle"]
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "struct S { using real = double; void go(real* g); }; void S::go(real* g) { LAUNCH }",
+        "struct S { typedef double real; void go(real* g); }; void S::go(real* g) { LAUNCH }",
+        "namespace n { using real = double; void go(real* g); } void n::go(real* g) { LAUNCH }",
+        "struct B { using real = double; }; struct S : B { void go(real* g) { LAUNCH } };",
+        "struct S { void go(double* g) { LAUNCH } using real = double; };",
+        "struct S { struct real { double x; }; void go(real* g) { LAUNCH } };",
+        "void go() { enum real : long { ZERO }; real* g = 0; LAUNCH }",
+        "namespace a { using real = float; } namespace b { using real = double; }\n"
+        "void go(double* g) { namespace a = b; k<a::real><<<1, 32>>>(g); }",
+    ],
+)
+def test_a_launch_never_takes_the_outer_meaning_of_a_hidden_name(tmp_path, host):
+    """In each, `real` takes 8 bytes. The reader does not work that out, so it must ask."""
+    source = f"{TEMPLATE}using real = float;\n{host.replace('LAUNCH', 'k<real><<<1, 32>>>(g);')}"
+    with pytest.raises(ExampleError, match="needs T"):
+        read(tmp_path, source, block=32)
+
+
+def test_a_member_function_sees_an_outer_name_that_nothing_hides(tmp_path):
+    host = "using real = double; struct S { void go(real* g); }; void S::go(real* g) { k<real><<<1, 32>>>(g); }"
+    assert counts(to_json(read(tmp_path, TEMPLATE + host)), "bytes", "wavefronts") == [(8, 2)]

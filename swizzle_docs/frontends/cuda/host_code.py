@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from ...trace import Cause, UnknownReason
 from .interpreter.declarators import (
+    STRUCTS,
     declarator_layers,
     declared_name,
     function_declarator,
@@ -24,10 +25,12 @@ from .source.syntax import Node, Unsupported
 from .source.unit import TranslationUnit
 
 _DECLARATIONS = ("declaration", "alias_declaration", "type_definition")
+_TYPE_DEFINITIONS = (*STRUCTS, "enum_specifier")
 _PLAIN_SCOPES = ("compound_statement", "for_statement", "translation_unit")
 _OTHER_WAYS_TO_DECLARE = (
     "enumerator",
     "using_declaration",
+    "namespace_alias_definition",
     "structured_binding_declarator",
     "lambda_capture_initializer",
 )
@@ -102,14 +105,20 @@ class HostCode:
 
     @cached_property
     def _members(self) -> set[str]:
-        """For a member function, the fields of every struct, since any may be one of its bases."""
+        """Of every struct, since any may be a base, and of each namespace that qualifies the function's name."""
         definition = without_template_head(self._root)
         declarator = function_declarator(definition.fields.get("declarator"))
-        if declarator and "::" not in declarator["declarator"].words:
+        qualifiers = {*declarator["declarator"].words} if declarator else set()
+        if declarator and "::" not in qualifiers:
             return set()
-        structs = (each for each in self._unit.declarations if {"struct", "class"} & each.outline_words)
-        nodes = (node for declaration in structs for root in declaration.outline for node in root.walk())
-        return {node.text for node in nodes if node.kind == "field_identifier" or _is_enumerator(node)}
+        names: set[str] = set()
+        for declaration in self._unit.declarations:
+            is_in_qualifier = not qualifiers.isdisjoint(declaration.namespace)
+            if is_in_qualifier or {"struct", "class", "union"} & declaration.outline_words:
+                nodes = (node for root in declaration.outline for node in root.walk())
+                members = (node for node in nodes if is_in_qualifier or node.enclosing("field_declaration_list"))
+                names.update(name for node in members for name in _names_introduced_by(node))
+        return names
 
     @cached_property
     def _unusually_declared(self) -> set[str]:
@@ -120,6 +129,8 @@ class HostCode:
                 names.update(takewhile(lambda word: word != "=", node.words))
             elif node.kind == "declaration" and node.parent and node.parent.kind not in _PLAIN_SCOPES:
                 names.update(map(declared_name, node.all("declarator")))
+            elif node.kind in _TYPE_DEFINITIONS and node.enclosing("compound_statement"):
+                names.update(_names_introduced_by(node))
         return names
 
     # ---- Variables that keep their first value ----
@@ -186,8 +197,17 @@ class HostCode:
                 yield from (each for each in node.walk() if each.kind == "parameter_list")
 
 
-def _is_enumerator(node: Node) -> bool:
-    return node.parent is not None and node.parent.kind == "enumerator" and node.parent["name"] is node
+def _names_introduced_by(node: Node) -> list[str]:
+    if node.kind == "field_identifier":
+        return [node.text]
+    if node.kind in ("declaration", "type_definition"):
+        return [*map(declared_name, node.all("declarator"))]
+    if node.kind == "using_declaration":
+        return [node.words[-2]]
+    defines_a_type = node.kind in _TYPE_DEFINITIONS and "body" in node.fields
+    if defines_a_type or node.kind in ("alias_declaration", "namespace_alias_definition", "enumerator"):
+        return [*map(plain_name, node.all("name"))]
+    return []
 
 
 def _is_writable_reference(declaration: Node, declarator: Node | None) -> bool:
