@@ -294,8 +294,9 @@ def test_a_helper_whose_name_is_pasted_together_elsewhere_is_left_alone(tmp_path
         # 1,024 + 4,096 + 44,032 bytes, once each array starts at a multiple of 1,024.
         {"use": "__shared__ char flag[1]; __shared__ alignas(1024) float rest[11008];"},
         {"before": "struct D { ~D() { __shared__ float rest[11264]; rest[0] = 0; } };", "use": "D d;"},
+        {"before": "#include <cub/cub.cuh>", "use": "g[0] = cub::BlockReduce<float, 32>().Sum(g[1]);"},
     ],
-    ids=["gaps between arrays", "an array in code that is not followed"],
+    ids=["gaps between arrays", "an array in code that is not followed", "CUB's private storage"],
 )
 def test_a_padding_needs_room_that_is_certain(tmp_path, parts):
     assert cures(read(tmp_path, kernel(**parts), block=32)) == ["swizzle"]

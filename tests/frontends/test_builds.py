@@ -51,6 +51,18 @@ def test_a_padding_must_fit_with_every_type(tmp_path):
     assert "padding" in cures(read(tmp_path, source.replace("[96]", "[64]"), block=32))
 
 
+@pytest.mark.parametrize("written", ["template <> struct Sum<float> { using type = double; };", "WIDEN(float)"])
+def test_a_specialization_that_is_off_is_another_build(tmp_path, written):
+    before = f"""template <class T> struct Sum {{ using type = T; }};
+    #define WIDEN(T) template <> struct Sum<T> {{ using type = double; }};
+    #ifdef PRECISE
+    {written}
+    #endif"""
+    source = kernel(before=before, declared="__shared__ Sum<float>::type tile[96][64]")
+    assert "padding" not in cures(read(tmp_path, source, block=32))
+    assert "padding" in cures(read(tmp_path, source.replace("[96]", "[64]"), block=32))
+
+
 def test_a_padding_keeps_the_widest_vector_of_any_build_aligned(tmp_path):
     source = kernel(
         before=either("defined(WIDE)", "typedef float4 V;", "typedef float2 V;"),

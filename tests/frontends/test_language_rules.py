@@ -35,6 +35,38 @@ FOLLOWED = {
         "",
         "P<2>::v * P<3>::v",
     ),
+    "nominated overload": (
+        "int f(float) { return 1; } namespace a { int f(int) { return 8; } } using namespace a;",
+        "",
+        "f(0)",
+    ),
+    "nominated in a block": (
+        "int f(int) { return 8; } namespace a { int f(float) { return 1; } }",
+        "using namespace a;",
+        "f(0)",
+    ),
+    "two namespaces": (
+        "namespace a { int f(float) { return 1; } } namespace b { int f(int) { return 8; } }"
+        "namespace c { using namespace a; using namespace b; }",
+        "",
+        "c::f(0)",
+    ),
+    "two used names": (
+        "namespace a { int f(float) { return 1; } } namespace b { int f(int) { return 8; } }",
+        "using b::f; using a::f;",
+        "f(0)",
+    ),
+    "nearer than the nominated": (
+        "namespace a { const int N = 1; }"
+        "namespace b { const int N = 8; int f() { using namespace a; return N; } }",
+        "",
+        "b::f()",
+    ),
+    "variable named as a namespace": (
+        "const int N = 1; namespace a { const int N = 8; }",
+        "int a = 0; using a::N;",
+        "N",
+    ),
     "address": ("struct U { int v = 1; int w = 8; int* operator&() { return &w; } };", "U u;", "*(int*)&u"),
     "dependent base": (
         "template <class T> struct A { int f() { return 8; } };"

@@ -10,7 +10,8 @@ from .source.tokens import Region, closing_brackets
 from .source.unit import Declaration
 
 _ONLY_REPORTS = ("printf", "assert", "static_assert")
-_AFTER_A_DECLARED_NAME = ("=", "(", ";", "[", "{", ",")
+_START_AN_OVERLOAD_OR_SPECIALIZATION = ("template", "__device__")
+_AFTER_A_DECLARED_NAME = ("=", "(", ";", "[", "{", ",", "<", ":")
 
 
 def used_declarations(run: Run) -> list[Declaration]:
@@ -45,7 +46,12 @@ def _holds_code(run: Run, conditional: Conditional, used: Sequence[Declaration],
         if declaration is not run.program.kernel:
             return True
     is_inside_other_code = any(overlaps(each) and lines.start in each.lines for each in unit.declarations)
-    return not is_inside_other_code and any(_may_declare(region, used_words) for region in skipped)
+    if is_inside_other_code:
+        return False
+    written = {word for region in skipped for word in region.words}
+    from_macros = unit.macros.reachable_from(written) - written
+    may_declare_by_macro = not from_macros.isdisjoint(_START_AN_OVERLOAD_OR_SPECIALIZATION)
+    return may_declare_by_macro or any(_may_declare(region, used_words) for region in skipped)
 
 
 def _may_declare(region: Region, names: set[str]) -> bool:

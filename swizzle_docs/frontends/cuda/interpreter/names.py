@@ -92,7 +92,7 @@ def lookup(state: InterpreterState, node: Node, within: Scope | None = None) -> 
     if node.kind in ("dependent_name", "dependent_type"):
         return lookup(state, node.children[0], within)
     if node.kind in ("qualified_identifier", "nested_namespace_specifier"):
-        outer = lookup(state, node.children[0], within) if len(node.children) > 1 else state.globals
+        outer = _qualifier(state, node.children[0], within) if len(node.children) > 1 else state.globals
         scope = outer.scope if isinstance(outer, Type) else outer
         return lookup(state, node.children[-1], scope) if isinstance(scope, Scope) else None
     if node.kind in ("primitive_type", "sized_type_specifier"):
@@ -106,6 +106,15 @@ def lookup(state: InterpreterState, node: Node, within: Scope | None = None) -> 
         is_followed = name not in state.specialized_elsewhere
         return _instance(state, meaning, template_arguments(state, node)) if is_followed else None
     return meaning or builtin_type(name) or (None if within else user_value(state, name))
+
+
+def _qualifier(state: InterpreterState, node: Node, within: Scope | None) -> Any:
+    """A name before `::` passes over variables."""
+    meaning = lookup(state, node, within)
+    scope = None if within else state.scope
+    while scope and isinstance(meaning, Value) and not meaning.type.is_opaque:
+        meaning, scope = resolve(state, scope.find(node.text), node.text), scope.parent
+    return meaning
 
 
 def type_of(state: InterpreterState, node: Node) -> Type:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ....engine.basics import is_power_of_two
 from ..machine.arithmetic import ONE, arithmetic
-from ..machine.scope import Function, Scope, overloads
+from ..machine.scope import Function, Scope, merged, overloads
 from ..machine.state import InterpreterState
 from ..machine.types import (
     INT,
@@ -20,7 +20,7 @@ from ..machine.types import (
     opaque_type,
     vector_type,
 )
-from ..machine.values import Value, convert, wrap
+from ..machine.values import Value, convert, unknown_value, wrap
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .names import apply_declarator, constant_value, lookup, note_qualifiers, type_of, undeclared, user_value
@@ -40,7 +40,7 @@ def struct(state: InterpreterState, node: Node) -> Type:
     scope = type.scope = Scope(state.scope)
 
     bases = type.bases = _base_classes(state, node)
-    scope.imported += [base.scope for base in bases if base.scope]
+    scope.bases = [base.scope for base in bases if base.scope]
     members = [Member("", base, _packed_alignment(node, base)) for base in bases]
     with state.inside(scope):
         for member in node["body"].children:
@@ -219,6 +219,13 @@ def using(state: InterpreterState, node: Node) -> None:
     if node.kind == "namespace_alias_definition":
         state.scope.names[node["name"].text] = meaning
     elif "namespace" not in node.words:
-        state.scope.names[node.words[-2]] = meaning
+        _use_name(state.scope, node.words[-2], meaning)
     elif isinstance(meaning, Scope) and meaning is not state.library:
-        state.scope.imported.append(meaning)
+        state.scope.nominated.append(meaning)
+
+
+def _use_name(scope: Scope, name: str, meaning: object) -> None:
+    """As `using a::name` does. One that was not found still hides a type or a variable further out."""
+    if meaning is None and not isinstance(scope.find(name), list | None):
+        meaning = unknown_value(opaque_type(undeclared(name)), undeclared(name))
+    scope.names[name] = merged(meaning, scope.names.get(name))

@@ -13,30 +13,65 @@ class Scope:
 
     parent: "Scope | None" = None
     names: dict[str, Any] = field(default_factory=dict)
-    imported: list["Scope"] = field(default_factory=list)  # by `using namespace`, or as a base class
+    bases: list["Scope"] = field(default_factory=list)  # of a struct
+    nominated: list["Scope"] = field(default_factory=list)  # by `using namespace`
     # For a name whose declarations have not been parsed yet, what enters each of them into `names`.
     loaders: dict[str, list[Callable[[], None]]] = field(default_factory=dict)
     # The values that a block's declarations which were not followed were given, each with its declaration.
     held_by_unfollowed: list[tuple[Any, Node]] = field(default_factory=list)
 
-    def member(self, name: str, searched: tuple["Scope", ...] = ()) -> Any:
-        """Leaves out the enclosing scopes."""
-        for load in self.loaders.pop(name, ()):
-            load()
-        meaning = self.names.get(name)
-        for other in self.imported:
-            if meaning is None and other not in searched:
-                meaning = other.member(name, (*searched, self))
+    def member(self, name: str) -> Any:
+        """What `scope::name` means."""
+        meaning = self._own(name)
+        if meaning is None:
+            for namespace in self._all_nominated():
+                meaning = merged(meaning, namespace._own(name))
         return meaning
 
     def find(self, name: str) -> Any:
+        """What a bare name means. A nominated namespace's names count as those of the first scope around both."""
         scope: Scope | None = self
+        nominated: list[Scope] = []
         while scope:
-            meaning = scope.member(name) if scope.imported or scope.loaders else scope.names.get(name)
+            meaning = scope._own(name) if scope.bases or scope.loaders else scope.names.get(name)
+            if scope.nominated:
+                nominated += scope._all_nominated()
+            for namespace in nominated:
+                if scope._encloses(namespace):
+                    meaning = merged(meaning, namespace._own(name))
             if meaning is not None:
                 return meaning
             scope = scope.parent
         return None
+
+    def _own(self, name: str) -> Any:
+        """Or inherited."""
+        for load in self.loaders.pop(name, ()):
+            load()
+        meaning = self.names.get(name)
+        for base in self.bases:
+            if meaning is None:
+                meaning = base._own(name)
+        return meaning
+
+    def _all_nominated(self) -> list["Scope"]:
+        """With those that they nominate in turn."""
+        found = [*self.nominated]
+        for namespace in found:
+            found += [each for each in namespace.nominated if each not in found]
+        return found
+
+    def _encloses(self, inner: "Scope | None") -> bool:
+        while inner and inner is not self:
+            inner = inner.parent
+        return inner is self
+
+
+def merged(meaning: Any, other: Any) -> Any:
+    """Two meanings of a name in one scope. Only functions can live beside each other."""
+    if isinstance(meaning, list) and isinstance(other, list):
+        return [*dict.fromkeys([*meaning, *other])]
+    return other if meaning is None else meaning
 
 
 class Deferred(NamedTuple):

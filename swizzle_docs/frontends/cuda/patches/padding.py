@@ -4,6 +4,8 @@ import re
 
 from ....engine.basics import ceil_div, log2
 from ....trace import DiagnosticKind
+from ..conditionals import used_declarations
+from ..execution import Run
 from ..interpreter.names import constant_value
 from ..interpreter.type_declarations import declared_alignment
 from ..machine.memory import SharedArray
@@ -14,6 +16,10 @@ from .edits import Dimension, Edit, dimensions
 from .safety import Usage, sites_of
 
 _MAY_HIDE_AN_ARRAY = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
+_CUB_COLLECTIVE = re.compile(
+    r"Block(Reduce|Scan|Load|Store|Exchange|Shuffle|Histogram|Discontinuity|AdjacentDifference|RunLengthDecode"
+    r"|RadixSort|RadixRank|MergeSort)"
+)
 _DECIMAL = re.compile(r"[1-9]\d*")
 _NAMES_PADDING = re.compile(r"pad|skew", re.IGNORECASE)
 
@@ -71,10 +77,16 @@ def room(usage: Usage) -> int:
     dynamic_bytes = run.launch.dynamic_bytes
     may_have_unseen_arrays = any(kind in _MAY_HIDE_AN_ARRAY for _, kind in run.state.recorder.remarks)
     is_sized_elsewhere = dynamic_bytes is None and any(array.is_dynamic for array in arrays)
-    if None in sizes or is_sized_elsewhere or may_have_unseen_arrays:
+    if None in sizes or is_sized_elsewhere or may_have_unseen_arrays or _uses_cub(run):
         raise Blocked(PatchBlocker.NO_ROOM)
     static_bytes = sum(_with_gap(usage, size or 0) for size in sizes)
     return run.program.target.static_bytes - static_bytes - (dynamic_bytes or 0)
+
+
+def _uses_cub(run: Run) -> bool:
+    """Its collectives declare shared memory of their own, unless they are given some."""
+    written = (word for declaration in used_declarations(run) for word in declaration.written_words)
+    return any(map(_CUB_COLLECTIVE.fullmatch, run.program.unit.macros.reachable_from(written)))
 
 
 def room_taken(usage: Usage, elements: int) -> int:
