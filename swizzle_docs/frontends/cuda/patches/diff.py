@@ -17,11 +17,17 @@ def unified_diff(path: Path, before: str, after: str) -> UnifiedDiff:
     path = path.resolve()
     folder = _folder_to_apply_in(path)
     name = path.relative_to(folder).as_posix()
-    if " " in name:
-        name += "\t"
-    lines = difflib.unified_diff(_lines(before), _lines(after), f"a/{name}", f"b/{name}")
+    lines = difflib.unified_diff(_lines(before), _lines(after), _heading(f"a/{name}"), _heading(f"b/{name}"))
     text = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
     return UnifiedDiff(text, folder)
+
+
+def _heading(name: str) -> str:
+    """A file's name as both tools read it whole: quoted as a C string, or ended by a tab if it holds a space."""
+    escaped = re.sub(r'[\x00-\x1f"\\]', lambda match: f"\\{ord(match[0]):03o}", name)
+    if escaped != name:
+        return f'"{escaped}"'
+    return f"{name}\t" if " " in name else name
 
 
 def _folder_to_apply_in(path: Path) -> Path:
