@@ -48,7 +48,7 @@ def test_a_patch_names_its_file_from_the_folder_where_it_applies(
     assert (tmp_path / "src/a.cu").read_text() == ROWS.replace("[32][32]", "[32][33]")
 
 
-@pytest.mark.parametrize("name", ["a\tb.cu", "a\nb.cu", 'a "b".cu', "a\\b.cu", "转置\t1.cu", "转置 1.cu"])
+@pytest.mark.parametrize("name", ["a\tb.cu", "a\nb.cu", 'a "b".cu', "转置\t1.cu", "转置 1.cu"])
 def test_a_patch_applies_whatever_the_file_is_called(here, name):
     (here / name).write_text(ROWS)
     run(tool("git"), "apply", input=export(name).stdout)

@@ -5,6 +5,7 @@ import pytest
 from swizzle_docs.report.record import to_json
 from tests.frontends.answers import cures, patched
 from tests.frontends.host import read
+from tests.helpers import write
 
 KERNEL = """\
 {before}
@@ -70,6 +71,57 @@ def test_a_padding_keeps_the_widest_vector_of_any_build_aligned(tmp_path):
         use="*(V*)g = *(V*)&tile[0][0];",
     )
     assert "tile[32][36]" in patched(read(tmp_path, source, block=32))["padding"]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        either("defined(WIDE)", '#include "wide.h"', '#include "narrow.h"'),
+        either("defined(WIDE)", '#define TYPES "wide.h"', '#define TYPES "narrow.h"') + "\n#include TYPES",
+        either("!defined(WIDE)", '#include "narrow.h"', "typedef float4 V;"),
+        either("MODE == 0", "typedef float V;\n#elif MODE == 1\ntypedef int V;", "typedef float4 V;"),
+        either("MODE < 5", "typedef float V;\n#elif MODE < 9\ntypedef int V;", "typedef float4 V;"),
+    ],
+    ids=["two headers", "a header's name", "one header", "after an elif", "after a range"],
+)
+def test_the_build_with_the_widest_vector_is_found_however_it_is_chosen(tmp_path, choice):
+    write(tmp_path, {"wide.h": "typedef float4 V;", "narrow.h": "typedef float V;"})
+    declared = "__shared__ alignas(16) float tile[32][32]"
+    source = kernel(before=choice, declared=declared, use="*(V*)g = *(V*)&tile[0][0];")
+    assert "tile[32][36]" in patched(read(tmp_path, source, block=32))["padding"]
+
+
+@pytest.mark.parametrize("flag", ["EXTRA", "_WIN32"])
+def test_a_header_that_is_off_inside_the_kernel_may_use_the_array(tmp_path, flag):
+    write(tmp_path, {"extra.inc": "g[x] += tile[0][x + 32];"})
+    source = kernel(use=f'#ifdef {flag}\n#include "extra.inc"\n#endif')
+    assert cures(read(tmp_path, source, block=32)) == []
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [("#define row threadIdx.y", ["padding"]), ("void log_it(float);", ["padding", "swizzle"])],
+)
+def test_a_swizzles_names_must_not_be_macros_of_a_header_that_is_off(tmp_path, header, expected):
+    write(tmp_path, {"extra.h": header})
+    source = kernel(before='#ifdef EXTRA\n#include "extra.h"\n#endif')
+    assert cures(read(tmp_path, source, block=32)) == expected
+
+
+@pytest.mark.parametrize(
+    ("parts", "added"),
+    [
+        ({"declared": "extern __shared__ float tile[]"}, "peek(x)"),
+        ({"before": "__shared__ float tile[1024];", "declared": ""}, "peek(x)"),
+        ({"declared": "__shared__ float tile[1024]"}, "MINE"),
+    ],
+    ids=["dynamic memory", "file scope", "a macro with no arguments"],
+)
+def test_a_missing_header_may_reach_the_array_without_being_handed_it(tmp_path, parts, added):
+    source = kernel(**parts, load="tile[x * 32]", after="void go(float* g) { k<<<1, 32, 4096>>>(g); }")
+    source = source.replace("__global__", '#include "absent.h"\n__global__')
+    assert cures(read(tmp_path, source, block=32)) == ["swizzle"]
+    assert cures(read(tmp_path, source.replace("g[x] =", f"g[x] = {added} +"), block=32)) == []
 
 
 @pytest.mark.parametrize(("small", "expected"), [(15, []), (16, ["swizzle"])])

@@ -22,8 +22,20 @@ def conditionals_bearing_on(run: Run, used: Sequence[Declaration]) -> Iterator[C
     """Those of which another branch could give these declarations other code."""
     unit = run.program.unit
     used_words = unit.macros.reachable_from(word for declaration in used for word in declaration.written_words)
+    used_files = {declaration.file for declaration in used if declaration is not run.program.kernel}
     for conditional in unit.preprocessor.conditionals:
-        if not conditional.defined_names.isdisjoint(used_words) or _holds_code(run, conditional, used, used_words):
+        defines_a_used_macro = not conditional.defined_names.isdisjoint(used_words)
+        includes_used_code = not conditional.headers_read.isdisjoint(used_files)
+        if defines_a_used_macro or includes_used_code or _holds_code(run, conditional, used, used_words):
+            yield conditional
+
+
+def conditionals_choosing_headers(run: Run) -> Iterator[Conditional]:
+    """Those of which another branch could include another header. Only reading it shows what it holds."""
+    preprocessor = run.program.unit.preprocessor
+    header_names = preprocessor.macros.reachable_from(preprocessor.names_in_includes)
+    for conditional in preprocessor.conditionals:
+        if conditional.skips_a_header or not conditional.defined_names.isdisjoint(header_names):
             yield conditional
 
 
@@ -42,7 +54,8 @@ def _holds_code(run: Run, conditional: Conditional, used: Sequence[Declaration],
     skipped = own(unit.preprocessor.skipped)
     for declaration in filter(overlaps, used):
         if not (lines.start < declaration.lines.start and declaration.lines[-1] < lines[-1]):
-            return not all(map(_only_reports, [*skipped, *own(unit.preprocessor.compiled)]))
+            has_header = conditional.skips_a_header or bool(conditional.headers_read)
+            return has_header or not all(map(_only_reports, [*skipped, *own(unit.preprocessor.compiled)]))
         if declaration is not run.program.kernel:
             return True
     is_inside_other_code = any(overlaps(each) and lines.start in each.lines for each in unit.declarations)

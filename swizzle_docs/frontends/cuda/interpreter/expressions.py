@@ -40,6 +40,8 @@ def name(state: InterpreterState, node: Node) -> Value:
     if meaning is not None and not isinstance(meaning, list):
         raise Unsupported
     is_function = bool(meaning)
+    if not is_function:
+        state.undeclared_names[node] = None
     if is_function and may_use_own_shared(state.scope, node.names):  # a call through the pointer is not followed
         state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, unfollowed(node.text))
     return unknown_value(opaque_type(undeclared(node.text)), DATA if is_function else undeclared(node.text))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....engine import Problem
 from ....trace import Location
-from ..conditionals import conditionals_bearing_on, used_declarations
+from ..conditionals import conditionals_bearing_on, conditionals_choosing_headers, used_declarations
 from ..execution import Run, run_every_launch
 from ..program import NoKernel, Program
 from ..source.preprocess import Conditional
@@ -31,7 +31,7 @@ class _Builds:
         self._analysed = analysed
         self._runs: list[Run] = []
         self._branches_seen = {_branches(analysed.program)}
-        self._varied: set[Location] = set()
+        self._varied: set[tuple[Location, frozenset[str]]] = set()
 
     def runs(self) -> list[Run]:
         program = self._analysed.program
@@ -72,10 +72,13 @@ class _Builds:
     def _variants(self, run: Run) -> Iterator[Program]:
         """Builds that take other branches. Each #if is varied once, so not every combination is tried."""
         launchers = run.program.unit.declarations_naming(run.kernel.name)
-        for conditional in conditionals_bearing_on(run, [*used_declarations(run), *launchers]):
-            if conditional.location in self._varied or conditional.only_gives_defaults:
+        bearing = conditionals_bearing_on(run, [*used_declarations(run), *launchers])
+        for conditional in [*bearing, *conditionals_choosing_headers(run)]:
+            # A build that gets as far as a later #elif shows new tests, which lead on to further branches.
+            tests = conditional.location, frozenset(conditional.tested_names)
+            if tests in self._varied or conditional.only_gives_defaults:
                 continue
-            self._varied.add(conditional.location)
+            self._varied.add(tests)
             for values in _values_to_try(conditional, run.program):
                 program = self._program(values)
                 if program and (branches := _branches(program)) not in self._branches_seen:

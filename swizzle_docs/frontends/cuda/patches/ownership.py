@@ -56,6 +56,8 @@ class Ownership:
         macros = self._unit.macros
         if any(self._unit.may_name(region, name) for region in self._skipped_in(declaration)):
             raise Blocked(PatchBlocker.HIDDEN_USE, name=name)
+        if self._skips_a_header_in(declaration):
+            raise Blocked(PatchBlocker.HIDDEN_USE, name=name)
         compiled = {token.written for token in scope.sequence.tokens if token.text == name}
         for token in self._written_occurrences(name, declaration):
             is_macro_of_same_name = macros.find(name, token.region.macro_version) is not None
@@ -72,6 +74,10 @@ class Ownership:
             if region.file == declaration.file
             and (self._unit.is_fragment or region.lines.start in declaration.lines)
         ]
+
+    def _skips_a_header_in(self, declaration: Declaration) -> bool:
+        places = (each.location for each in self._unit.preprocessor.conditionals if each.skips_a_header)
+        return any(place.file == declaration.file and place.line in declaration.lines for place in places)
 
     def _written_occurrences(self, name: str, declaration: Declaration) -> Iterator[Token]:
         regions = (region for token in declaration.tokens for region in token.body if name in region.words)
@@ -90,6 +96,9 @@ class Ownership:
             node, name = remarked[0], "".join(reason.names[:1])
             if node.sequence is function.sequence and (name.isupper() or node.words[0].isupper()):
                 raise Blocked(PatchBlocker.HIDDEN_USE, name=name or node.words[0])
+        for node in self._run.state.undeclared_names:
+            if node.sequence is function.sequence and node.text.isupper():
+                raise Blocked(PatchBlocker.HIDDEN_USE, name=node.text)
 
 
 def _name_of(declaration: Declaration) -> str:

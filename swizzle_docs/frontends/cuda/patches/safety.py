@@ -98,10 +98,11 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
         for other in run.state.shared_arrays.values():
             if other.is_dynamic and other is not array:
                 yield Blocked(PatchBlocker.ALIASED, name=other.name)
-        if _has_another_name_somewhere(run, array):
-            for (_, kind), reason in run.state.recorder.remarks.items():
-                if kind is DiagnosticKind.UNSEEN_FUNCTION:
-                    yield Blocked(PatchBlocker.HIDDEN_USE, name=reason.names[0])
+    missing_header_may_reach_it = is_reachable_unnamed and bool(run.program.unit.preprocessor.unread_headers)
+    if missing_header_may_reach_it or (array.is_dynamic and _has_another_name_somewhere(run, array)):
+        for (_, kind), reason in run.state.recorder.remarks.items():
+            if kind is DiagnosticKind.UNSEEN_FUNCTION:
+                yield Blocked(PatchBlocker.HIDDEN_USE, name=reason.names[0])
 
 
 def _has_another_name_somewhere(run: Run, array: SharedArray) -> bool:

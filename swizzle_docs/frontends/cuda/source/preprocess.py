@@ -33,6 +33,8 @@ class Conditional:
     unknown_names: list[str] = field(default_factory=list)  # macros that a header which was not read may define
     tested_names: set[str] = field(default_factory=set)
     defined_names: set[str] = field(default_factory=set)  # by any of its branches
+    headers_read: set[str] = field(default_factory=set)  # by the branch that is compiled, however indirectly
+    skips_a_header: bool = False  # whether a branch that is off includes one, other than a library's
     is_include_guard: bool = False
     is_active: bool = False  # whether the branch that is being read is compiled
     is_settled: bool = False  # whether no later branch can be
@@ -68,6 +70,7 @@ class Preprocessor:
         self.unread_headers: list[str] = []  # of the project's own, or of a library that is not known
         self.defined_in_source: set[str] = set()
         self.names_in_conditions: set[str] = set()
+        self.names_in_includes: set[str] = set()  # the macros in lines such as `#include CONFIG`
         self.error_count = 0  # of #error lines that are compiled
         self._values = values
         self._pushed_macros: dict[str, list[Macro | None]] = {}
@@ -158,6 +161,8 @@ class Preprocessor:
                 self._define(operands)
             case "undef" if operands:
                 self._set_macro(operands[0].text, None)
+            case "include" if not self._is_active:
+                self._skip_header(operands)
             case _ if not self._is_active:
                 pass
             case "include":
@@ -217,6 +222,7 @@ class Preprocessor:
     def _locate(self, operands: Sequence[Token]) -> tuple[str, str | None]:
         """A header as it is written, with its quotes or brackets, and its file if there is one to read."""
         if operands and operands[0].text.isidentifier():
+            self.names_in_includes.update(token.text for token in operands)
             operands = self.macros.expand(operands, self.budget)
         written = "".join(token.text for token in operands)
         header = written[1:-1]
@@ -236,10 +242,18 @@ class Preprocessor:
             if name in self._included:
                 self.budget.spend(len(self.files.text(name)) // 4 + 20, location)
             self._included.add(name)
+            for conditional in self._open:
+                conditional.headers_read.add(name)
             earlier = len(self.conditionals)
             self._read_file(name, depth + 1)
             if len(self.conditionals) > earlier and self._guards_whole_file(self.conditionals[-1], name):
                 self._included_once.add(name)
+
+    def _skip_header(self, operands: Sequence[Token]) -> None:
+        header = "".join(token.text for token in operands)[1:-1]
+        if _library_of(header) is None:
+            for conditional in self._open:
+                conditional.skips_a_header |= not conditional.is_active
 
     def _guards_whole_file(self, conditional: Conditional, name: str) -> bool:
         text = self.files.text(name)
