@@ -81,8 +81,12 @@ def test_a_padding_keeps_the_widest_vector_of_any_build_aligned(tmp_path):
         either("!defined(WIDE)", '#include "narrow.h"', "typedef float4 V;"),
         either("MODE == 0", "typedef float V;\n#elif MODE == 1\ntypedef int V;", "typedef float4 V;"),
         either("MODE < 5", "typedef float V;\n#elif MODE < 9\ntypedef int V;", "typedef float4 V;"),
+        either("!defined(WIDE)", "#define WIDE 0\ntypedef float V;", "typedef float4 V;"),
+        either("defined(WIDE)", "#define ALIGN __align__(16)", "#define ALIGN") + "\nstruct ALIGN V { float a; };",
+        either("defined(WIDE)", "#define N 4", "#define N 2")
+        + "\n#define PASTE(n) float##n\n#define VECTOR(n) PASTE(n)\ntypedef VECTOR(N) V;",
     ],
-    ids=["two headers", "a header's name", "one header", "after an elif", "after a range"],
+    ids=["headers", "header's name", "one header", "elif", "range", "default with else", "empty macro", "pasted"],
 )
 def test_the_build_with_the_widest_vector_is_found_however_it_is_chosen(tmp_path, choice):
     write(tmp_path, {"wide.h": "typedef float4 V;", "narrow.h": "typedef float V;"})

@@ -30,6 +30,8 @@ class Outline:
             if any(macro.has_unbalanced_braces for macro in definitions)
         }
         self.unexpanded_words: set[str] = set()  # of the host's macros that were left unread
+        # The words in each use of a macro, by the token that stands in its place. It may expand to nothing.
+        self.words_replaced: dict[Token, set[str]] = {}
         self.tokens = [*self._expanded([*self._written_tokens()])]
 
     def _written_tokens(self) -> Iterator[Token]:
@@ -64,16 +66,21 @@ class Outline:
     def _expanded(self, tokens: list[Token]) -> Iterator[Token]:
         """Each use of a macro is expanded alone, so that one which defines host code can be left out."""
         closing = closing_brackets([token.text for token in tokens])
+        replaced: set[str] = set()
         index = 0
         while index < len(tokens):
             token = tokens[index]
             end = index + 1
+            expansion = [token]
             if self._macros.find(token.text, token.region.macro_version):
                 while end in closing and tokens[end].text == "(":
                     end = closing[end] + 1
-                yield from self._expand_use(tokens[index:end])
-            else:
-                yield token
+                expansion = self._expand_use(tokens[index:end])
+                replaced.update(each.text for each in tokens[index:end])
+            if replaced and expansion:
+                self.words_replaced.setdefault(expansion[0], set()).update(replaced)
+                replaced = set()
+            yield from expansion
             index = end
 
     def _expand_use(self, use: list[Token]) -> list[Token]:

@@ -35,6 +35,7 @@ class Conditional:
     defined_names: set[str] = field(default_factory=set)  # by any of its branches
     headers_read: set[str] = field(default_factory=set)  # by the branch that is compiled, however indirectly
     skips_a_header: bool = False  # whether a branch that is off includes one, other than a library's
+    has_several_branches: bool = False
     is_include_guard: bool = False
     is_active: bool = False  # whether the branch that is being read is compiled
     is_settled: bool = False  # whether no later branch can be
@@ -46,7 +47,7 @@ class Conditional:
     @property
     def only_gives_defaults(self) -> bool:
         """As `#ifndef TILE` does with `#define TILE 32`."""
-        return not self.tested_names.isdisjoint(self.defined_names)
+        return not self.has_several_branches and not self.tested_names.isdisjoint(self.defined_names)
 
 
 class Preprocessor:
@@ -154,6 +155,7 @@ class Preprocessor:
             case "elif" | "elifdef" | "elifndef" | "else" | "endif" if not self._open:
                 self._report_malformed(location)
             case "elif" | "elifdef" | "elifndef" | "else":
+                self._open[-1].has_several_branches = True
                 self._enter_branch(keyword, operands)
             case "endif":
                 self._close(match.end(), location.line)

@@ -51,8 +51,10 @@ class Declaration:
 
     @cached_property
     def written_words(self) -> set[str]:
-        """With the names of the macros that its outline came from."""
-        return self.words.union(*(token.expanded_from for token in self.tokens))
+        """With the macros that its outline came from, and their arguments."""
+        macros = (token.expanded_from for token in self.tokens)
+        uses = (self._unit.words_replaced.get(token, ()) for token in self.tokens)
+        return self.words.union(*macros, *uses)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -109,6 +111,7 @@ class TranslationUnit:
         except ExpansionLimit as limit:
             raise _macro_problem(limit) from None
         self._unexpanded_words = outline.unexpanded_words
+        self.words_replaced = outline.words_replaced
         has_kernel = any(token.text == "__global__" for token in outline.tokens)
         self.is_fragment = may_be_fragment and not has_kernel and not self.is_named_in_unread_code("__global__")
         tokens = _as_kernel_body(outline.tokens) if self.is_fragment else outline.tokens
