@@ -12,8 +12,20 @@ from tests.helpers import run, tool
 EIGHT = "struct Eight { int v = 1; Eight() { v = 8; } Eight(int n) : v(8 * n) {} };"
 TRAIT = "template <class T> struct V { static const int v = 8; };"
 FOR_FLOAT = "template <> struct V<float> { static const int v = 1; };"
+WIDTH = "template <int> struct W { static const int v = 1; }; template <> struct W<4> { static const int v = 8; };"
 FOLLOWED = {
     "specialization": (TRAIT + FOR_FLOAT, "", "V<int>::v * V<float>::v"),
+    "call as an argument": (WIDTH + "constexpr int four() { return 4; }", "", "W<four()>::v"),
+    "call with an argument": (
+        WIDTH + "const int N = 2; constexpr int f(int n) { return 2 * n; }",
+        "",
+        "W<f(N)>::v",
+    ),
+    "cast as an argument": (WIDTH + "const long N = 4;", "", "W<int(N)>::v"),
+    "qualified call": (WIDTH + "struct S { static constexpr int f() { return 4; } };", "", "W<S::f()>::v"),
+    "list read in order": ("", "int j = 8; int a[2] = {j, j++};", "a[0]"),
+    "nested list read in order": ("struct S { int a[1]; int b; };", "int j = 8; S v = {{j}, j++};", "v.a[0]"),
+    "list with a call": ("int next(int& j) { return ++j; }", "int j = 8; int a[] = {j, next(j)};", "a[0]"),
     "friend": ("struct U { int v; friend int operator*(U a, int) { return 8 * a.v; } };", "U u{1};", "u * 1"),
     "enum operator": ("enum E { ONE = 1 }; int operator*(int a, E) { return 8 * a; }", "", "1 * ONE"),
     "plain enum": ("enum E { A = 2, B = 4 }; struct U {}; int operator*(U, U) { return 1; }", "", "A * B"),
@@ -176,6 +188,15 @@ NOT_FOLLOWED = {
     "braces left out": ("", "short a[][2] = {1, 2, 3, 4};", "sizeof(a)"),
     "length of a string": ("", 'char a[] = "1234567";', "sizeof(a)"),
     "tail padding": ("struct A { int a; private: char z; }; struct B : A { char d; };", "", "sizeof(B)"),
+    "unknown value for a specialization": (WIDTH, "", "W<sizeof(std::true_type) * 4>::v"),
+    "unknown type for a specialization": (
+        "template <class T> int f() { return 1; } template <> int f<float>() { return 8; }",
+        "",
+        "f<std::decay_t<float>>()",
+    ),
+    "list for a constructor": ("struct S { int v; S(int a, int) : v(a) {} };", "int j = 8; S x{j, j++};", "x.v"),
+    "one member aligned": ("struct S { char a[3] __attribute__((aligned(8))), b; };", "", "sizeof(S)"),
+    "virtual base": ("struct A { int a; }; struct B : virtual A { int b; };", "", "sizeof(B) / 2"),
     "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
 }
 

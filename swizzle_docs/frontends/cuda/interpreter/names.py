@@ -14,7 +14,7 @@ from ..machine.state import Context, InterpreterState
 from ..machine.types import AUTO, CONFLATED_TYPES, INT, UNSUPPORTED, Type, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.files import LIMITS
-from ..source.syntax import Node, Unsupported
+from ..source.syntax import Node, Unsupported, parse_fragment
 from .declarators import (
     SIMPLE_NAMES,
     STRUCTS,
@@ -180,7 +180,19 @@ def type_or_value(state: InterpreterState, node: Node) -> TemplateArgument:
                 return meaning
             if isinstance(meaning, Value):
                 return load(state, meaning, named)
-        return type_of(state, node) if node.kind == "type_descriptor" else value_of(state, node)
+        if node.kind != "type_descriptor":
+            return value_of(state, node)
+        if node.child("abstract_function_declarator"):
+            return value_of(state, _as_call(node))
+        return type_of(state, node)
+
+
+def _as_call(descriptor: Node) -> Node:
+    """The parser takes `width()` for the type of a function. In parentheses, it can only be an expression."""
+    token = descriptor.token
+    if (call := parse_fragment([token.invented("("), *descriptor.tokens, token.invented(")")])) is None:
+        raise Unsupported
+    return call
 
 
 def template_arguments(state: InterpreterState, name: Node) -> list[TemplateArgument]:
@@ -197,6 +209,11 @@ def template_arguments(state: InterpreterState, name: Node) -> list[TemplateArgu
 def note_qualifiers(state: InterpreterState, spelling: Node, meaning: TemplateArgument) -> None:
     if isinstance(meaning, Type) and not {"const", "volatile"}.isdisjoint(spelling.words):
         state.maybe_qualified_types.add(meaning)
+
+
+def why_unknown(arguments: Sequence[TemplateArgument]) -> UnknownReason | None:
+    """An argument that is not known could be the one that any specialization is for."""
+    return next((each.unknown for each in arguments if each.unknown), None)
 
 
 def is_known_exactly(state: InterpreterState, parameters: Node, arguments: Sequence[TemplateArgument]) -> bool:
@@ -299,6 +316,8 @@ def _instance(state: InterpreterState, template: Template, arguments: Sequence[T
     except MissingTemplateArgument:
         return None
     bound = [scope.names[declared_name(parameter)] for parameter in template.parameters.children]
+    if template.specializations and (reason := why_unknown(bound)):
+        return opaque_type(reason)
     key = signature(bound)
     if key not in template.instances:
         if len(template.instances) > LIMITS["calls"] ** 2:

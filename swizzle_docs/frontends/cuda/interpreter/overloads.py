@@ -20,6 +20,7 @@ from .names import (
     signature,
     template_arguments,
     type_of,
+    why_unknown,
 )
 
 
@@ -174,6 +175,8 @@ def _specialized(state: InterpreterState, primary: Callee, specializations: Sequ
     """The full specialization for the primary template's arguments, if there is one. None if that is not sure."""
     if not primary.function.template:
         return primary
+    if specializations and why_unknown([*primary.scope.names.values()]):
+        return None
     for function in specializations:
         candidate = Callee(function, function.scope)
         types = parameter_types(state, candidate)

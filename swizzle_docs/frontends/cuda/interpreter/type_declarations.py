@@ -42,11 +42,13 @@ def struct(state: InterpreterState, node: Node) -> Type:
     bases = type.bases = _base_classes(state, node)
     scope.bases = [base.scope for base in bases if base.scope]
     members = [Member("", base, _packed_alignment(node, base)) for base in bases]
+    if (clause := node.child("base_class_clause")) and "virtual" in clause.words:
+        type.unknown = UNSUPPORTED
     with state.inside(scope):
         for member in node["body"].children:
             if member.words[0] == "static_assert":
                 continue
-            if member.has_error or member.child("bitfield_clause") or "virtual" in member.specifiers:
+            if member.has_error or _has_unknown_layout(member):
                 type.unknown = UNSUPPORTED
             elif member.kind == "field_declaration" and "static" not in member.specifiers:
                 members += _data_members(state, node, member)
@@ -69,6 +71,18 @@ def struct(state: InterpreterState, node: Node) -> Type:
     lay_out(type, members, is_union=node.kind == "union_specifier")
     scope.names |= type.fields
     return type
+
+
+def _has_unknown_layout(member: Node) -> bool:
+    declarators = member.all("declarator")
+    attributes_of_declarators = (
+        attribute
+        for index, attribute in member.sequence.attributes.items()
+        if declarators[0].first < index <= member.last
+    )
+    # Node.attribute cannot tell which of several declarators an attribute belongs to.
+    has_attribute_on_some = len(declarators) > 1 and any(attributes_of_declarators)
+    return has_attribute_on_some or bool(member.child("bitfield_clause")) or "virtual" in member.specifiers
 
 
 def _base_classes(state: InterpreterState, node: Node) -> list[Type]:

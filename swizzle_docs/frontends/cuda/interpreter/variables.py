@@ -134,14 +134,15 @@ def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | N
     """With no list of arguments at all, whatever has no default is left uninitialized."""
     if type.is_reference or type is AUTO or (type.is_opaque and type.unknown == UNSUPPORTED):
         raise Unsupported
-    expressions = [argument for argument in arguments or () if not argument.kind.startswith("initializer_")]
-    operands = [Operand(state.evaluate(expression), expression) for expression in expressions]
+    constructors = type.scope.names.get(type.unqualified_name) if type.scope else None
+    is_plain_aggregate = type.is_aggregate and not type.element.unknown and not isinstance(constructors, list)
+    is_filled_in_order = is_plain_aggregate and len(arguments or ()) > 1
+    operands = [] if is_filled_in_order else _independent_operands(state, arguments or ())
     if len(operands) == 1 == len(arguments or ()):
         is_conversion = operands[0].value.type is type or not (type.is_aggregate or type.unknown)
         if is_conversion:
             return coerce(state, operands[0], type)
 
-    constructors = type.scope.names.get(type.unqualified_name) if type.scope else None
     constructor = choose(state, overloads(constructors), [], operands)
     needs_one = bool(arguments) or any(not each.required_count for each in overloads(constructors))
     if type.is_opaque or (isinstance(constructors, list) and needs_one and not constructor):
@@ -166,6 +167,20 @@ def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | N
         return load(state, this, node)
     evaluated = {operand.node: operand for operand in operands}
     return memory.read(_fill(state, slots, type, 0, [*reversed(arguments or ())], evaluated), 0, type)
+
+
+def _independent_operands(state: InterpreterState, arguments: Sequence[Node]) -> list[Operand]:
+    """They are read only once all are evaluated, so none may change a variable that an earlier one names."""
+    operands = []
+    named: list[tuple[Variable, Slots]] = []
+    for argument in arguments:
+        if not argument.kind.startswith("initializer_"):
+            operands.append(Operand(value := state.evaluate(argument), argument))
+            if isinstance(value, LValue) and not value.type.is_array:
+                named += [(each, each.slots) for each in value.points_to if isinstance(each, Variable)]
+    if any(variable.slots is not slots for variable, slots in named):
+        raise Unsupported
+    return operands
 
 
 def _starts_by_itself(type: Type) -> bool:
@@ -242,6 +257,8 @@ def _fill(
         if not waiting:
             break
         node = waiting[-1]
+        if node not in evaluated and not node.kind.startswith("initializer_"):
+            evaluated[node] = Operand(state.evaluate(node), node)
         if node.kind == "initializer_pair":
             if (field := type.fields.get(node["designator"].words[-1])) is None:
                 raise Unsupported
