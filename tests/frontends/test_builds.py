@@ -128,6 +128,25 @@ def test_a_missing_header_may_reach_the_array_without_being_handed_it(tmp_path, 
     assert cures(read(tmp_path, source.replace("g[x] =", f"g[x] = {added} +"), block=32)) == []
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"use": "const float* p =\n" + either("defined(DIRECT)", "g;", "tile;") + "\ng[x] = p[x];"},
+        {"use": "{\n#ifndef DIRECT\nfloat* g = tile;\n#endif\ng[x] = 0; }"},
+        {"before": "#define AT(i) g[i]", "use": "{\n#ifndef DIRECT\nfloat* g = tile;\n#endif\nAT(x) = 0; }"},
+        {
+            "before": "__device__ float tile[1024];",
+            "declared": "#ifndef DIRECT\n__shared__ float tile[1024];\n#endif\n",
+        },
+    ],
+    ids=["initializer", "shadowed", "in a macro", "no array"],
+)
+def test_a_subscript_that_reaches_other_memory_in_another_build_is_not_swizzled(tmp_path, parts):
+    source = kernel(**{"declared": "__shared__ float tile[1024]", "load": "tile[x * 32]"} | parts)
+    assert cures(read(tmp_path, source, block=32)) == []
+    assert cures(read(tmp_path, f"#define DIRECT\n#undef DIRECT\n{source}", block=32)) == ["swizzle"]
+
+
 @pytest.mark.parametrize(("small", "expected"), [(15, []), (16, ["swizzle"])])
 def test_a_swizzle_must_stay_within_every_builds_allocation(tmp_path, small, expected):
     source = kernel(

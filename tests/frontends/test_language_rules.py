@@ -244,6 +244,13 @@ def test_a_use_that_a_swizzle_would_miss_rules_it_out(tmp_path, before, use):
     assert cures(read(tmp_path, source.replace("USE", use), block=32)) == []
 
 
+def test_a_lambda_at_the_kernels_start_cannot_name_an_array_of_another_namespace(tmp_path):
+    array = "__shared__ float s[32][32];"
+    kernel = "__global__ void k(float* g) { using namespace a; s[threadIdx.x][0] = 0; }"
+    assert cures(read(tmp_path, f"namespace a {{ {array} }}\n{kernel}", block=32)) == ["padding"]
+    assert cures(read(tmp_path, f"namespace a {{ {array}\n{kernel} }}", block=32)) == ["padding", "swizzle"]
+
+
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):
     source = """__global__ void k(float* g) {
         __shared__ float s[1024];

@@ -32,7 +32,10 @@ def where_lambdas_go(usage: Usage) -> Anchor | None:
         head = {*kernel.declarator.names, *(kernel.template.names if kernel.template else ())}
         body = kernel.node["body"]
         shadows_a_length = not head.isdisjoint(usage.array.declarator.names)
-        return None if shadows_a_length else Anchor(body.token, body, body.first, body.children[0].token.line)
+        is_in_another_namespace = usage.array.scope is not kernel.scope
+        if shadows_a_length or is_in_another_namespace:  # the declaration's names may mean something else here
+            return None
+        return Anchor(body.token, body, body.first, body.children[0].token.line)
     if block is None or block.kind != "compound_statement":
         return None
     may_be_jumped_over = block.enclosing("switch_statement") and not {"case", "default"}.isdisjoint(block.names)

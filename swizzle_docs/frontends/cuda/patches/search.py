@@ -117,8 +117,9 @@ class Patcher:
             raise self._general_runs
         array = self._arrays[buffer.buffer]
         uses = usages(array, self._general_runs)
-        propose = self._swizzles if kind is FixKind.SWIZZLE else self._paddings
-        return propose(buffer, array, uses)
+        if kind is FixKind.SWIZZLE:
+            return self._swizzles(buffer, array, uses, self._general_runs)
+        return self._paddings(buffer, array, uses)
 
     def _fix(self, kind: FixKind, buffer: BufferCost, edits: list[Edit], layout: ByteLayout) -> Fix:
         extra_bytes = buffer.extent // layout.pitch * layout.extra
@@ -155,7 +156,7 @@ class Patcher:
             for layout, _ in proposals
         ]
 
-    def _swizzles(self, buffer: BufferCost, array: SharedArray, uses: list[Usage]) -> list[Fix]:
+    def _swizzles(self, buffer: BufferCost, array: SharedArray, uses: list[Usage], runs: list[Run]) -> list[Fix]:
         analysed = uses[0]
         unit = swizzle.unit_of(analysed)
         if unit.unknown or not is_power_of_two(unit.size):
@@ -180,7 +181,7 @@ class Patcher:
             assert layout.xor
             plan = swizzle.SwizzlePlan(layout.xor, unit.size, size, bool(layout.extra), merged_run, names_in_use)
             try:
-                fixes.append(self._fix(FixKind.SWIZZLE, buffer, swizzle.write_swizzle(uses, plan), layout))
+                fixes.append(self._fix(FixKind.SWIZZLE, buffer, swizzle.write_swizzle(uses, runs, plan), layout))
             except Blocked:
                 if not fixes:
                     raise

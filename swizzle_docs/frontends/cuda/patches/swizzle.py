@@ -23,6 +23,7 @@ from ....engine.basics import ceil_div, is_power_of_two
 from ....trace.layouts import xor_expression
 from ..execution import Run
 from ..machine.types import Type
+from ..program import Program
 from ..source.syntax import Node
 from .blockers import Blocked, FixKind, PatchBlocker
 from .edits import Edit, TokenEdits, dimensions
@@ -77,12 +78,27 @@ def vector_length(usage: Usage) -> int:
     return 1 if unit.unknown else ceil_div(max(usage.vector_bytes, element.size), unit.size)
 
 
-def write_swizzle(usages: Sequence[Usage], plan: SwizzlePlan) -> list[Edit]:
-    """The edits, which must hold all that any other launch or build needs. Raises Blocked."""
-    first, *others = (_Writer(usage, plan).edits() for usage in usages)
-    if not all({*edits} <= {*first} for edits in others):
+def write_swizzle(usages: Sequence[Usage], runs: Sequence[Run], plan: SwizzlePlan) -> list[Edit]:
+    """The edits, which must be all that any launch or build needs, and no more. Raises Blocked.
+
+    `runs` includes the builds that have no such array, where the same subscript may reach other memory.
+    """
+    needed = [(usage.run.program, _Writer(usage, plan).edits()) for usage in usages]
+    analysed, edits = needed[0]
+    if not all({*others} <= {*edits} for _, others in needed):
         raise Blocked(PatchBlocker.OTHER_LAUNCH)
-    return first
+    for build in {run.program for run in runs}:
+        wanted = {edit for program, others in needed if program is build for edit in others}
+        for edit in {*edits} - wanted:
+            is_in_a_macro = not _compiles(analysed, edit)
+            if is_in_a_macro or _compiles(build, edit):
+                raise Blocked(PatchBlocker.OTHER_LAUNCH)
+    return edits
+
+
+def _compiles(build: Program, edit: Edit) -> bool:
+    regions = (region for region in build.unit.preprocessor.compiled if region.file == build.unit.files.main)
+    return any(region.start <= edit.start <= region.end for region in regions)
 
 
 class _Writer:
