@@ -5,6 +5,7 @@ In each case the stride is 8 by the language's rules, and a misreading would mak
 
 import pytest
 
+from swizzle_docs.report.record import to_json
 from tests.frontends.answers import counts, cures, patched
 from tests.frontends.host import read
 from tests.helpers import run, tool
@@ -249,6 +250,31 @@ def test_a_lambda_at_the_kernels_start_cannot_name_an_array_of_another_namespace
     kernel = "__global__ void k(float* g) { using namespace a; s[threadIdx.x][0] = 0; }"
     assert cures(read(tmp_path, f"namespace a {{ {array} }}\n{kernel}", block=32)) == ["padding"]
     assert cures(read(tmp_path, f"namespace a {{ {array}\n{kernel} }}", block=32)) == ["padding", "swizzle"]
+
+
+READS_ITS_OWN = """template <class V> __device__ void copy(float* g) {
+    __shared__ __align__(16) float s[32][32];
+    ((V*)g)[threadIdx.x] = *(V*)&s[threadIdx.x][0];
+}
+template <class... F> __device__ void all(F... f) { (f(), ...); }
+__global__ void k(float* g) { BODY }"""
+HIDDEN_CALLS = [
+    "int once[1] = {0}; for (int i : once) copy<float4>(g);",
+    "struct Guard { float* g; __device__ ~Guard() { copy<float4>(g); } }; Guard guard{g};",
+    "all([&] { copy<float4>(g); });",
+    "auto wide = [&] { copy<float4>(g); }; all(wide);",
+    "auto wide = [&] { copy<float4>(g); }; Task task(wide);",
+]
+
+
+@pytest.mark.parametrize("call", HIDDEN_CALLS)
+def test_a_call_that_is_not_followed_may_be_of_the_helper_that_owns_the_array(tmp_path, call):
+    def with_body(body):
+        return read(tmp_path, READS_ITS_OWN.replace("BODY", body), block=32)
+
+    assert cures(with_body("copy<float>(g);")) != []
+    assert cures(with_body(f"copy<float>(g); {call}")) == []
+    assert to_json(with_body(call))["partial"]
 
 
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):

@@ -19,7 +19,7 @@ from .intrinsics import call_intrinsic
 from .names import lookup, resolve, template_arguments, type_of
 from .overloads import Callee, Operand, choose, parameter_types, require_declared_in_time, visible_functions
 from .pointers import dereference, object_of
-from .unsupported import may_use_own_shared
+from .unsupported import has_function_using_shared, may_use_own_shared
 from .variables import braced_operands, construct, initial_value
 
 NAMED_CASTS = ("static_cast", "reinterpret_cast", "const_cast")
@@ -117,7 +117,8 @@ def _call_unseen(state: InterpreterState, name: str, operands: Sequence[Operand]
     # It may be a function that a caller gave as a template's argument.
     callers = (last_name(each["function"]) for each in state.call_path if each.kind == "call_expression")
     given = [word for each in callers if each.kind in TEMPLATE_NAMES for word in each["arguments"].names]
-    if state.mask and may_use_own_shared(state.scope, [*node["function"].names, *given]):
+    may_call_back = any(has_function_using_shared(operand.value) for operand in operands)
+    if state.mask and (may_call_back or may_use_own_shared(state.scope, [*node["function"].names, *given])):
         state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, reason)
     elif state.recorder.access_count == accesses_before:
         state.remark(node, DiagnosticKind.UNSEEN_FUNCTION, reason)

@@ -72,6 +72,11 @@ def may_use_own_shared(scope: Scope, names: Sequence[str]) -> bool:
     return False
 
 
+def has_function_using_shared(argument: Value) -> bool:
+    """Unseen code may call a lambda that it is given, or any member function of an object."""
+    return any(may_use_own_shared(home, node.names) for home, node in _definitions(argument.type.target))
+
+
 def _meanings(scope: Scope, names: Sequence[str]) -> list[object]:
     """What each name stands for in the scope, and in each namespace that is among the names."""
     names = [*names, *map(declaration_key, names)]

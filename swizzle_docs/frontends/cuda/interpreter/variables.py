@@ -17,7 +17,7 @@ from .declarators import default_initializer
 from .functions import bind, coerce, invoke, temporary, unfollowed
 from .names import apply_declarator, type_of, unevaluated, user_value
 from .overloads import Operand, choose
-from .unsupported import may_use_own_shared
+from .unsupported import has_function_using_shared, may_use_own_shared
 
 _ARGUMENT_LISTS = ("initializer_list", "argument_list")
 
@@ -218,7 +218,8 @@ def braced_operands(state: InterpreterState, node: Node) -> Iterator[Operand]:
 
 
 def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Operand], node: Node) -> Value:
-    if state.mask and may_use_own_shared(state.scope, [type.unqualified_name]):
+    may_call_back = any(has_function_using_shared(operand.value) for operand in operands)
+    if state.mask and (may_call_back or may_use_own_shared(state.scope, [type.unqualified_name])):
         state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, unfollowed(type.name))
     for operand in operands:
         value = operand.value if operand.value.type.is_aggregate else load(state, *operand)

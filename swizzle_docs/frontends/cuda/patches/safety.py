@@ -15,6 +15,7 @@ from .blockers import Blocked, FixKind, PatchBlocker
 from .mentions import Mentions, find_mentions
 
 _JUMPS = {"goto", "return", "break", "continue"}
+_MAY_HIDE_A_CALL = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
 
 
 class Usage(NamedTuple):
@@ -89,10 +90,12 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
 
     # Code that was not followed can reach an array of fixed size only if it is handed it.
     is_reachable_unnamed = array.is_dynamic or not array.declaration.enclosing("function_definition")
+    # But it can call the helper that declares the array, with other arguments or as another instantiation.
+    is_in_a_helper = array.declaration.enclosing("function_definition", "lambda_expression") is not run.kernel.node
     for node, kind in run.state.recorder.remarks:
         if kind is DiagnosticKind.UNSUPPORTED_STATEMENT and not _JUMPS.isdisjoint(node.names):
             yield Blocked(PatchBlocker.JUMP, node.location)
-        elif kind.makes_partial and is_reachable_unnamed:
+        elif (kind.makes_partial and is_reachable_unnamed) or (kind in _MAY_HIDE_A_CALL and is_in_a_helper):
             yield Blocked(PatchBlocker.UNCOUNTED_ACCESS, node.location)
     if array.is_dynamic:
         for other in run.state.shared_arrays.values():
@@ -118,11 +121,12 @@ def _vector_bytes(run: Run, array: SharedArray) -> int:
     sizes = [site.width or 0 for site in sites_of(run, array) if site.is_assembly]
     for type in array.observed.cast_types - {element, VOID, AUTO}:
         if type.unknown or type.is_array or type.size != type.alignment:
-            raise Blocked(PatchBlocker.REINTERPRETED, name=type.name + "[]" * type.rank)
+            raise Blocked(PatchBlocker.REINTERPRETED, name=(type.name or "struct") + "[]" * type.rank)
         sizes.append(type.size)
     widest = max(sizes, default=0)
     if widest and (element.unknown or not is_power_of_two(element.size)):
         raise Blocked(
-            PatchBlocker.OTHER_LAUNCH if element.unknown else PatchBlocker.REINTERPRETED, name=element.name
+            PatchBlocker.OTHER_LAUNCH if element.unknown else PatchBlocker.REINTERPRETED,
+            name=element.name or "struct",
         )
     return widest
