@@ -147,6 +147,23 @@ def test_a_subscript_that_reaches_other_memory_in_another_build_is_not_swizzled(
     assert cures(read(tmp_path, f"#define DIRECT\n#undef DIRECT\n{source}", block=32)) == ["swizzle"]
 
 
+@pytest.mark.parametrize(
+    ("optional", "declared", "column"),
+    [
+        ("#pragma pack(1)", "struct S { char c; int a; };", "(8 - sizeof(S)) * 16"),
+        ("int operator-(I) { return 32; }", "template <class T> int operator-(T) { return 0; }", "-I{}"),
+    ],
+    ids=["packing", "an operator"],
+)
+def test_an_if_may_bear_on_the_kernel_without_sharing_a_name_with_it(tmp_path, optional, declared, column):
+    def with_optional(text):
+        before = f"struct I {{}};\n#ifdef OTHER\n{text}\n#endif\n{declared}"
+        return read(tmp_path, kernel(before=before, use=f"tile[0][{column}] = 0;"), block=32)
+
+    assert cures(with_optional("")) == ["padding", "swizzle"]
+    assert cures(with_optional(optional)) == ["swizzle"]
+
+
 @pytest.mark.parametrize(("small", "expected"), [(15, []), (16, ["swizzle"])])
 def test_a_swizzle_must_stay_within_every_builds_allocation(tmp_path, small, expected):
     source = kernel(

@@ -23,6 +23,7 @@ FOLLOWED = {
         "W<f(N)>::v",
     ),
     "cast as an argument": (WIDTH + "const long N = 4;", "", "W<int(N)>::v"),
+    "two alignments": ("struct alignas(2) alignas(8) S { char c; };", "", "sizeof(S)"),
     "qualified call": (WIDTH + "struct S { static constexpr int f() { return 4; } };", "", "W<S::f()>::v"),
     "list read in order": ("", "int j = 8; int a[2] = {j, j++};", "a[0]"),
     "nested list read in order": ("struct S { int a[1]; int b; };", "int j = 8; S v = {{j}, j++};", "v.a[0]"),
@@ -197,6 +198,15 @@ NOT_FOLLOWED = {
     ),
     "list for a constructor": ("struct S { int v; S(int a, int) : v(a) {} };", "int j = 8; S x{j, j++};", "x.v"),
     "one member aligned": ("struct S { char a[3] __attribute__((aligned(8))), b; };", "", "sizeof(S)"),
+    "packed enum": ("enum __attribute__((packed)) E { A };", "", "8 * sizeof(E)"),
+    "largest alignment": ("struct __attribute__((aligned)) S { char c; };", "", "sizeof(S) / 2"),
+    "machine mode": ("typedef int V __attribute__((mode(DI)));", "", "sizeof(V)"),
+    "no unique address": ("struct E {}; struct S { [[no_unique_address]] E e; long v; };", "", "sizeof(S)"),
+    "lowered alignment": (
+        "typedef int I __attribute__((aligned(1))); struct S { char a; I b; char c[3]; };",
+        "",
+        "sizeof(S)",
+    ),
     "virtual base": ("struct A { int a; }; struct B : virtual A { int b; };", "", "sizeof(B) / 2"),
     "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
 }
@@ -275,6 +285,11 @@ def test_a_call_that_is_not_followed_may_be_of_the_helper_that_owns_the_array(tm
     assert cures(with_body("copy<float>(g);")) != []
     assert cures(with_body(f"copy<float>(g); {call}")) == []
     assert to_json(with_body(call))["partial"]
+
+
+def test_an_alignment_on_a_forward_declaration_is_not_lost(answer):
+    """nvcc makes the struct 8 bytes."""
+    assert answer("s[t * sizeof(S)] = 0;", "struct __align__(8) S; struct S { char c; };")["partial"]
 
 
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):

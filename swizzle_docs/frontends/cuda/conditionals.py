@@ -26,7 +26,8 @@ def conditionals_bearing_on(run: Run, used: Sequence[Declaration]) -> Iterator[C
     for conditional in unit.preprocessor.conditionals:
         defines_a_used_macro = not conditional.defined_names.isdisjoint(used_words)
         includes_used_code = not conditional.headers_read.isdisjoint(used_files)
-        if defines_a_used_macro or includes_used_code or _holds_code(run, conditional, used, used_words):
+        acts_from_afar = defines_a_used_macro or includes_used_code or conditional.sets_packing
+        if acts_from_afar or _holds_code(run, conditional, used, used_words):
             yield conditional
 
 
@@ -64,7 +65,10 @@ def _holds_code(run: Run, conditional: Conditional, used: Sequence[Declaration],
     written = {word for region in skipped for word in region.words}
     from_macros = unit.macros.reachable_from(written) - written
     may_declare_by_macro = not from_macros.isdisjoint(_START_AN_OVERLOAD_OR_SPECIALIZATION)
-    return may_declare_by_macro or any(_may_declare(region, used_words) for region in skipped)
+    may_declare_an_operator = "operator" in written | from_macros  # which is used without being named
+    if may_declare_by_macro or may_declare_an_operator:
+        return True
+    return any(_may_declare(region, used_words) for region in skipped)
 
 
 def _may_declare(region: Region, names: set[str]) -> bool:

@@ -56,6 +56,9 @@ def register_when_named(
     Returns those of the names that are types or variables.
     """
     node = without_template_head(outline)
+    is_forward_declaration = node.kind in STRUCTS and "name" in node.fields and "body" not in node.fields
+    if is_forward_declaration and node.attributes("alignas", "aligned"):
+        state.aligned_elsewhere.add(node["name"].text)
     with suppress(Unsupported):
         if entry := function_entry(scope, outline):
             scope, key, _ = entry

@@ -21,12 +21,15 @@ from ..machine.types import (
     vector_type,
 )
 from ..machine.values import Value, convert, unknown_value, wrap
-from ..source.syntax import Node, Unsupported
+from ..source.disambiguate import Attribute
+from ..source.syntax import Node, Unsupported, parse_fragment
 from .declarators import default_initializer
 from .names import apply_declarator, constant_value, lookup, note_qualifiers, type_of, undeclared, user_value
 from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
 _ASSIGNMENT = "operator="
+_ALIGNING = ("alignas", "aligned")
+_UNKNOWN_LAYOUT_ATTRIBUTES = ("mode", "no_unique_address")
 _LARGEST_ALIGNMENT = 4096
 _LARGEST_VECTOR = 1024
 
@@ -43,6 +46,8 @@ def struct(state: InterpreterState, node: Node) -> Type:
     scope.bases = [base.scope for base in bases if base.scope]
     members = [Member("", base, _packed_alignment(node, base)) for base in bases]
     if (clause := node.child("base_class_clause")) and "virtual" in clause.words:
+        type.unknown = UNSUPPORTED
+    if name in state.aligned_elsewhere and not node.attributes(*_ALIGNING):
         type.unknown = UNSUPPORTED
     with state.inside(scope):
         for member in node["body"].children:
@@ -80,9 +85,11 @@ def _has_unknown_layout(member: Node) -> bool:
         for index, attribute in member.sequence.attributes.items()
         if declarators[0].first < index <= member.last
     )
-    # Node.attribute cannot tell which of several declarators an attribute belongs to.
+    # Node.attributes cannot tell which of several declarators an attribute belongs to.
     has_attribute_on_some = len(declarators) > 1 and any(attributes_of_declarators)
-    return has_attribute_on_some or bool(member.child("bitfield_clause")) or "virtual" in member.specifiers
+    if has_attribute_on_some or member.attributes(*_UNKNOWN_LAYOUT_ATTRIBUTES):
+        return True
+    return bool(member.child("bitfield_clause")) or "virtual" in member.specifiers
 
 
 def _base_classes(state: InterpreterState, node: Node) -> list[Type]:
@@ -132,17 +139,22 @@ def _does_something(function: Function) -> bool:
 
 
 def declared_alignment(state: InterpreterState, node: Node, natural: int) -> int:
-    if (argument := node.attribute("alignas", "aligned")) is None:
-        return natural
-    asked = constant_value(state, argument)
-    if not asked.is_uniform or asked.content > _LARGEST_ALIGNMENT or not is_power_of_two(asked.content):
+    asked = [_argument_of(state, attribute) for attribute in node.attributes(*_ALIGNING)]
+    if any(each > _LARGEST_ALIGNMENT or not is_power_of_two(each) for each in asked):
         raise Unsupported
-    return max(natural, int(asked.content))
+    return max([natural, *asked])
+
+
+def _argument_of(state: InterpreterState, attribute: Attribute) -> int:
+    argument = parse_fragment(attribute.arguments)
+    if argument is None or not (value := constant_value(state, argument)).is_uniform:
+        raise Unsupported
+    return int(value.content)
 
 
 def _packed_alignment(struct: Node, member: Type) -> int:
     """A member's alignment under the attribute `packed`, or under #pragma pack."""
-    if struct.attribute("packed"):
+    if struct.attributes("packed"):
         return 1
     return min(member.alignment, struct.token.region.pack or member.alignment)
 
@@ -158,7 +170,7 @@ def _data_members(state: InterpreterState, struct: Node, node: Node) -> Iterator
             continue
         if function:
             type = type.pointer()
-        natural = 1 if node.attribute("packed") else _packed_alignment(struct, type)
+        natural = 1 if node.attributes("packed") else _packed_alignment(struct, type)
         yield Member(name, type, declared_alignment(state, node, natural), default_initializer(node, declarator))
 
 
@@ -167,6 +179,8 @@ def enum(state: InterpreterState, node: Node) -> Type:
     if "body" not in node.fields:
         declared = lookup(state, node["name"])
         return declared if isinstance(declared, Type) else underlying
+    if node.attributes("packed", *_ALIGNING, *_UNKNOWN_LAYOUT_ATTRIBUTES):
+        raise Unsupported
     enumerators = Scope(state.scope)
     value = Value(underlying, -1)
     with state.inside(enumerators):
@@ -200,10 +214,12 @@ def _type_that_holds(numbers: Sequence[int]) -> Type:
 
 def alias(state: InterpreterState, node: Node) -> None:
     base = type_of(state, node["type"])
-    if node.attribute("vector_size", "ext_vector_type"):
+    if node.attributes("vector_size", "ext_vector_type"):
         base = _native_vector(state, node, base)
-    if declared_alignment(state, node, base.alignment) > base.alignment:
+    if node.attributes(*_ALIGNING) and declared_alignment(state, node, 1) != base.alignment:
         raise Unsupported  # one type would have two alignments
+    if node.attributes(*_UNKNOWN_LAYOUT_ATTRIBUTES):
+        raise Unsupported
     for declarator in node.all("declarator") or [node["name"]]:
         name, type, _, _ = apply_declarator(state, base, declarator)
         if isinstance(replacement := user_value(state, name), Type):
@@ -215,12 +231,9 @@ def alias(state: InterpreterState, node: Node) -> None:
 
 def _native_vector(state: InterpreterState, node: Node, component: Type) -> Type:
     """HIP's vectors state their bytes with vector_size, or their components with ext_vector_type."""
-    in_components = node.attribute("ext_vector_type")
-    argument = in_components or node.attribute("vector_size")
-    stated = constant_value(state, argument) if argument else None
-    if stated is None or not stated.is_uniform:
-        raise Unsupported
-    size = stated.content * component.size if in_components else stated.content
+    attribute = node.attributes("vector_size", "ext_vector_type")[0]
+    stated = _argument_of(state, attribute)
+    size = stated if attribute.name == "vector_size" else stated * component.size
     if not 0 < component.size <= size <= _LARGEST_VECTOR or not is_power_of_two(size):
         raise Unsupported
     return vector_type(component.name, component, size // component.size, size)

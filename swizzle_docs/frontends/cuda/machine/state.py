@@ -65,6 +65,7 @@ class InterpreterState:
         # Types here have no const or volatile. These may have lost one on their way to a template's parameter.
         self.maybe_qualified_types: set[Type] = set()
         self.specialized_elsewhere: set[str] = set()  # templates, outside their own namespace or struct
+        self.aligned_elsewhere: set[str] = set()  # structs, by a forward declaration
         self.undeclared_names: dict[Node, None] = {}  # in expressions, in the order in which they were met
 
         self.user_values = user_values

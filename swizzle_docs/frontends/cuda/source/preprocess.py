@@ -35,6 +35,7 @@ class Conditional:
     defined_names: set[str] = field(default_factory=set)  # by any of its branches
     headers_read: set[str] = field(default_factory=set)  # by the branch that is compiled, however indirectly
     skips_a_header: bool = False  # whether a branch that is off includes one, other than a library's
+    sets_packing: bool = False  # whether any branch has #pragma pack
     has_several_branches: bool = False
     is_include_guard: bool = False
     is_active: bool = False  # whether the branch that is being read is compiled
@@ -147,6 +148,8 @@ class Preprocessor:
         location = keyword.location
         if keyword.text in _NEEDS_OPERAND and not operands and self._is_active:
             raise Problem("kernel-directive", file=location.file, line=location.line)
+        if [token.text for token in tokens[:2]] == ["pragma", "pack"] and self._open:
+            self._open[-1].sets_packing = True
         match keyword.text:
             case "if" | "ifdef" | "ifndef":
                 self._open.append(Conditional(location, match.start(), is_settled=not self._is_active))

@@ -9,7 +9,7 @@ import tree_sitter
 import tree_sitter_cuda
 
 from ....trace import Location
-from .disambiguate import TokenSequence
+from .disambiguate import Attribute, TokenSequence
 from .tokens import Token
 
 _PARENTHESES = ("parenthesized_expression", "condition_clause")
@@ -192,8 +192,9 @@ class Node:
             first -= 1
         return first
 
-    def attribute(self, *names: str) -> "Node | None":
-        """The argument of an attribute that stands in or just around it, outside its braces. 1 if it has none."""
+    def attributes(self, *names: str) -> list[Attribute]:
+        """Those of these names that stand in or just around it, outside its braces."""
+        found = []
         spelled = self.sequence.spelled
         last = self.last
         while last + 1 < len(spelled) and not spelled[last + 1] and spelled[self.last] != ";":
@@ -202,11 +203,11 @@ class Node:
         while index <= last:
             attribute = self.sequence.attributes.get(index)
             if attribute and attribute.name in names:
-                return parse_fragment(attribute.arguments or [self.token.invented("1")])
+                found.append(attribute)
             if spelled[index] == "{":
                 index = self.sequence.closing.get(index, index)
             index += 1
-        return None
+        return found
 
 
 def parse(sequence: TokenSequence) -> Node:
