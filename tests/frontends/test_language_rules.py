@@ -24,6 +24,13 @@ FOLLOWED = {
     ),
     "cast as an argument": (WIDTH + "const long N = 4;", "", "W<int(N)>::v"),
     "two alignments": ("struct alignas(2) alignas(8) S { char c; };", "", "sizeof(S)"),
+    "template asked for": ("template <class T> int f(T) { return 8; } int f(int) { return 1; }", "", "f<int>(1)"),
+    "specialized with a default": (
+        "template <class T, int N = 4> struct S { static const int v = 1; };"
+        "template <> struct S<int> { static const int v = 8; };",
+        "",
+        "S<int>::v * S<int, 4>::v / 8 * S<int, 2>::v",
+    ),
     "qualified call": (WIDTH + "struct S { static constexpr int f() { return 4; } };", "", "W<S::f()>::v"),
     "list read in order": ("", "int j = 8; int a[2] = {j, j++};", "a[0]"),
     "nested list read in order": ("struct S { int a[1]; int b; };", "int j = 8; S v = {{j}, j++};", "v.a[0]"),
@@ -207,6 +214,10 @@ NOT_FOLLOWED = {
         "",
         "sizeof(S)",
     ),
+    "reference to a choice": ("", "int a = 1, b = 2; const int& r = a < b ? a : b; a = 8;", "r"),
+    "reference to an increment": ("", "int a = 0; const int& r = ++a; a = 8;", "r"),
+    "explicit rival": ("struct S { int a; S(int) : a(8) {} explicit S(unsigned) : a(1) {} };", "S x = 1u;", "x.a"),
+    "braces deduce nothing": ("template <class T> int f(T) { return 1; } int f(int) { return 8; }", "", "f({1})"),
     "virtual base": ("struct A { int a; }; struct B : virtual A { int b; };", "", "sizeof(B) / 2"),
     "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
 }
@@ -290,6 +301,12 @@ def test_a_call_that_is_not_followed_may_be_of_the_helper_that_owns_the_array(tm
 def test_an_alignment_on_a_forward_declaration_is_not_lost(answer):
     """nvcc makes the struct 8 bytes."""
     assert answer("s[t * sizeof(S)] = 0;", "struct __align__(8) S; struct S { char c; };")["partial"]
+
+
+def test_a_files_own_min_stands_beside_cudas(answer):
+    own = "__device__ int min(short, short) { return 1; }"
+    assert counts(answer("s[t * min(8, 65536)] = 0;", own)) == [8]
+    assert counts(answer("short n = 8; s[t * min(n, n)] = 0;", own)) == [1]
 
 
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):

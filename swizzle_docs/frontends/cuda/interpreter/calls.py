@@ -17,7 +17,16 @@ from .expressions import cast_to
 from .functions import invoke, unfollowed
 from .intrinsics import call_intrinsic
 from .names import lookup, resolve, template_arguments, type_of
-from .overloads import Callee, Operand, choose, parameter_types, require_declared_in_time, visible_functions
+from .overloads import (
+    Callee,
+    Match,
+    Operand,
+    choose,
+    match,
+    parameter_types,
+    require_declared_in_time,
+    visible_functions,
+)
 from .pointers import dereference, object_of
 from .unsupported import has_function_using_shared, may_use_own_shared
 from .variables import braced_operands, construct, initial_value
@@ -54,8 +63,15 @@ def call(state: InterpreterState, node: Node) -> Value:
     candidates = [] if node.child("kernel_call_syntax") else overloads(meaning)
     if this is None and named.kind != "qualified_identifier" and not any(each.is_member for each in candidates):
         candidates = visible_functions(name, candidates, operands)
+    if name and last_name(named).kind in TEMPLATE_NAMES:
+        candidates = [each for each in candidates if each.template]
     if candidates and (callee := choose(state, candidates, template_arguments(state, named), operands)):
         require_declared_in_time(callee, candidates, node)
+        has_braces = any(operand.value is _BRACES for operand in operands)
+        if has_braces and callee.function.template and len(candidates) > 1:
+            raise Unsupported  # nothing is deduced from braces, so another overload may be meant
+        if _may_lose_to_intrinsic(state, callee, operands) and (result := call_intrinsic(state, name, operands)):
+            return result
         operands = [*_with_braces_constructed(state, callee, operands)]
         return invoke(state, callee, operands, node, _this_for(state, callee.function, this))
 
@@ -67,6 +83,14 @@ def call(state: InterpreterState, node: Node) -> Value:
     if this:
         operands.append(Operand(this, function))
     return _call_unseen(state, name or function.text, operands, node)
+
+
+def _may_lose_to_intrinsic(state: InterpreterState, callee: Callee, operands: Sequence[Operand]) -> bool:
+    """A global `min` of the file's own only adds to CUDA's overloads, which take every usual number as it is."""
+    given = [operand.value.type for operand in operands]
+    if callee.function.scope is not state.globals or not all(type.is_arithmetic for type in given):
+        return False
+    return any(each is not Match.EXACT for each in map(match, parameter_types(state, callee), given))
 
 
 def _named_cast(state: InterpreterState, named: Node, arguments: Sequence[Node]) -> Value:

@@ -28,6 +28,8 @@ from .overloads import (
 )
 from .registry import CONVERSION_OPERATOR
 
+_MAY_NAME_AN_OBJECT = ("conditional_expression", "assignment_expression", "update_expression")
+
 
 def unfollowed(name: str) -> UnknownReason:
     return UnknownReason(Cause.UNFOLLOWED_CALL, (name,))
@@ -101,6 +103,8 @@ def _converting_constructor(state: InterpreterState, operand: Operand, type: Typ
         if shared_targets(operand.value) and not operand.value.type.is_struct:
             raise Unsupported
         return None
+    if "explicit" in callee.function.node.specifiers and len(type.constructors) > 1:
+        raise Unsupported  # a cast would call it, but `T t = x;` calls another
     quality = match(parameter_types(state, callee)[0], operand.value.type)
     return None if quality in (None, Match.USER_CONVERSION) else callee
 
@@ -140,6 +144,8 @@ def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operan
         needs_temporary |= bool(type.constructors) and _converting_constructor(state, operand, type) is not None
         if isinstance(referent, LValue) and not needs_temporary:
             return referent.as_type(type) if referent.type.derives_from(type) else referent
+        if declaration.kind == "declaration" and operand.node.unparenthesized.kind in _MAY_NAME_AN_OBJECT:
+            raise Unsupported  # it is read as a value, so the reference would miss later changes
         if not needs_temporary:
             return temporary(state, coerce(state, operand, type), operand.node)
     is_constant = not type.is_pointer and ("const" in specifiers or "constexpr" in specifiers)

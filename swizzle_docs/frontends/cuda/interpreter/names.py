@@ -315,7 +315,7 @@ def _instance(state: InterpreterState, template: Template, arguments: Sequence[T
         scope = bind_template(state, template.parameters, template.scope, arguments, {})
     except MissingTemplateArgument:
         return None
-    bound = [scope.names[declared_name(parameter)] for parameter in template.parameters.children]
+    bound = _arguments_in(scope, template)
     if template.specializations and (reason := why_unknown(bound)):
         return opaque_type(reason)
     key = signature(bound)
@@ -334,8 +334,19 @@ def _instance(state: InterpreterState, template: Template, arguments: Sequence[T
 
 
 def _specialization_for(state: InterpreterState, template: Template, key: tuple[object, ...]) -> Node | None:
-    structs = (node for node, _ in template.specializations if node.kind in STRUCTS)
-    return next((node for node in structs if signature(template_arguments(state, node["name"])) == key), None)
+    for node in (node for node, _ in template.specializations if node.kind in STRUCTS):
+        written = template_arguments(state, node["name"])
+        try:
+            with_defaults = bind_template(state, template.parameters, template.scope, written, {})
+        except MissingTemplateArgument:
+            raise Unsupported from None
+        if signature(_arguments_in(with_defaults, template)) == key:
+            return node
+    return None
+
+
+def _arguments_in(scope: Scope, template: Template) -> list[TemplateArgument]:
+    return [scope.names[declared_name(parameter)] for parameter in template.parameters.children]
 
 
 def _instantiate(state: InterpreterState, template: Template, node: Node) -> Any:
