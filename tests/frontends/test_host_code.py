@@ -165,3 +165,44 @@ def test_a_launch_never_takes_the_outer_meaning_of_a_hidden_name(tmp_path, host)
 def test_a_member_function_sees_an_outer_name_that_nothing_hides(tmp_path):
     host = "using real = double; struct S { void go(real* g); }; void S::go(real* g) { k<real><<<1, 32>>>(g); }"
     assert counts(to_json(read(tmp_path, TEMPLATE + host)), "bytes", "wavefronts") == [(8, 2)]
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "threads"),
+    [
+        ("", "int a[1] = {32}; a[0] = 64;", "a[0]"),
+        ("void pick(int*);", "int a[1] = {32}; pick(a);", "a[0]"),
+        ("", "int& r{b}; r = 64;", "b"),
+        ("", "int& r(b); r = 64;", "b"),
+        ("using Ref = int&;", "Ref r = b; r = 64;", "b"),
+        ("", "decltype(auto) r = (b); r = 64;", "b"),
+        ("struct S { int& v; };", "S s{b}; s.v = 64;", "b"),
+        ("struct S { int& v; };", "S s = {.v = b}; s.v = 64;", "b"),
+        ("", "[&r = b] { r = 64; }();", "b"),
+        ("", "[&]() -> int& { return b; }() = 64;", "b"),
+        ("", "static_cast<int&>(b) = 64;", "b"),
+        ("", "(int&)b = 64;", "b"),
+        ("", "const int& r = b; const_cast<int&>(r) = 64;", "b"),
+        ("struct S { int v = 32; void operator()(int n) { v = n; } };", "S s; s(64);", "s.v"),
+        ("struct S {}; void operator<<(S, int& n) { n = 64; }", "S s; s << b;", "b"),
+        ("struct S { void operator[](int& n) { n = 64; } };", "S s; s[b];", "b"),
+    ],
+)
+def test_a_variable_that_the_host_changes_by_any_route_gives_no_block(tmp_path, before, body, threads):
+    source = f"{before}\n{PLAIN}void go(float* g) {{ int b = 32; {body} k<<<1, {threads}>>>(g); }}"
+    with pytest.raises(ExampleError, match="block"):
+        read(tmp_path, source)
+
+
+@pytest.mark.parametrize(
+    "use", ["size_t n = b;", "dim3 d{b, 1};", "dim3 d(b);", "auto n = b;", "std::cout << b;", "g[b] = (float)b;"]
+)
+def test_a_variable_that_the_host_only_reads_gives_the_block(tmp_path, use):
+    source = f"{PLAIN}void go(float* g) {{ int b = 32; {use} k<<<1, b>>>(g); }}"
+    assert to_json(read(tmp_path, source))["block"] == [32, 1, 1]
+
+
+def test_a_caught_value_hides_an_outer_constant(tmp_path):
+    host = "const int b = 32; void go(float* g) { try { throw 64; } catch (int b) { k<<<1, b>>>(g); } }"
+    with pytest.raises(ExampleError, match="block"):
+        read(tmp_path, PLAIN + host)
