@@ -13,6 +13,7 @@ from tests.helpers import run, tool
 EIGHT = "struct Eight { int v = 1; Eight() { v = 8; } Eight(int n) : v(8 * n) {} };"
 TRAIT = "template <class T> struct V { static const int v = 8; };"
 FOR_FLOAT = "template <> struct V<float> { static const int v = 1; };"
+CONVERTS = "struct C { int v = 1; operator int() { v = 8; return 0; } };"
 WIDTH = "template <int> struct W { static const int v = 1; }; template <> struct W<4> { static const int v = 8; };"
 FOLLOWED = {
     "specialization": (TRAIT + FOR_FLOAT, "", "V<int>::v * V<float>::v"),
@@ -30,6 +31,11 @@ FOLLOWED = {
         "template <> struct S<int> { static const int v = 8; };",
         "",
         "S<int>::v * S<int, 4>::v / 8 * S<int, 2>::v",
+    ),
+    "macro popped by an operator": (
+        '\n#define M 8\n_Pragma("push_macro(\\"M\\")")\n#undef M\n#define M 1\n_Pragma("pop_macro(\\"M\\")")\n',
+        "",
+        "M",
     ),
     "qualified call": (WIDTH + "struct S { static constexpr int f() { return 4; } };", "", "W<S::f()>::v"),
     "list read in order": ("", "int j = 8; int a[2] = {j, j++};", "a[0]"),
@@ -218,6 +224,10 @@ NOT_FOLLOWED = {
     "reference to an increment": ("", "int a = 0; const int& r = ++a; a = 8;", "r"),
     "explicit rival": ("struct S { int a; S(int) : a(8) {} explicit S(unsigned) : a(1) {} };", "S x = 1u;", "x.a"),
     "braces deduce nothing": ("template <class T> int f(T) { return 1; } int f(int) { return 8; }", "", "f({1})"),
+    "conversion in a condition": (CONVERTS, "C c; if (c) {}", "c.v"),
+    "conversion in a subscript": (CONVERTS, "C c; int a[1] = {0}; a[c] = 0;", "c.v"),
+    "conversion in a switch": (CONVERTS, "C c; switch (c) { default:; }", "c.v"),
+    "conversion for a sign": (CONVERTS, "C c; int n = -c;", "c.v"),
     "virtual base": ("struct A { int a; }; struct B : virtual A { int b; };", "", "sizeof(B) / 2"),
     "aligned typedef": ("typedef float F __attribute__((aligned(8))); struct S { F x; };", "", "sizeof(S)"),
 }
@@ -307,6 +317,11 @@ def test_a_files_own_min_stands_beside_cudas(answer):
     own = "__device__ int min(short, short) { return 1; }"
     assert counts(answer("s[t * min(8, 65536)] = 0;", own)) == [8]
     assert counts(answer("short n = 8; s[t * min(n, n)] = 0;", own)) == [1]
+
+
+def test_a_members_own_assignment_may_reach_shared_memory(answer):
+    inner = "struct In { float v; void operator=(const In&) { extern __shared__ float d[]; v = d[33]; } };"
+    assert answer("Out a{}, b{}; a = b; s[t] = 0;", inner + "struct Out { In m; };")["partial"]
 
 
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):

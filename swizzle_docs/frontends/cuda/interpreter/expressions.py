@@ -11,7 +11,16 @@ from ..machine.types import DATA, INT, LAMBDA, LONG, SIZE, VOID, Field, Type, Ty
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
-from .functions import as_object, call_operator, coerce, mark_volatile, note_cast, temporary, unfollowed
+from .functions import (
+    as_object,
+    call_operator,
+    coerce,
+    mark_volatile,
+    note_cast,
+    require_no_conversion,
+    temporary,
+    unfollowed,
+)
 from .names import lookup, type_of, undeclared, unevaluated
 from .overloads import Operand
 from .pointers import dereference, field_of, offset_pointer
@@ -140,7 +149,7 @@ def unary(state: InterpreterState, node: Node) -> Value:
     value = value_of(state, node["argument"])
     if _may_overload(value.type) and (result := call_operator(state, node.operator, [Operand(value, node)], node)):
         return result
-    value = convert(value, promoted(value.type))
+    value = convert(require_no_conversion(value), promoted(value.type))
     if node.operator == "+":
         return value
     if value.type.is_aggregate:

@@ -17,6 +17,7 @@ from ..machine.state import InterpreterState, Journal, Jump, JumpTarget
 from ..machine.types import BOOL
 from ..machine.values import LValue, Value, blend, convert, mask_of, threads_of, unknown_value
 from ..source.syntax import Node, Unsupported
+from .functions import require_no_conversion
 from .overloads import Operand, visible_functions
 
 NOT = ("!", "not")
@@ -51,7 +52,7 @@ def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = ""
         value = value_of(state, node)
         if operand_of and value.type.scope and _is_overloaded(state, operand_of, Operand(value, node)):
             raise Unsupported
-        return truth(state, value)
+        return truth(state, require_no_conversion(value))
     if node.operator in OR:  # a || b is !(!a && !b)
         return _both(state, node, lambda side: evaluate_condition(state, node[side], "||").negated()).negated()
     return _both(state, node, lambda side: evaluate_condition(state, node[side], "&&"))

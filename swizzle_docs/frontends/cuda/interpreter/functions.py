@@ -28,8 +28,6 @@ from .overloads import (
 )
 from .registry import CONVERSION_OPERATOR
 
-_MAY_NAME_AN_OBJECT = ("conditional_expression", "assignment_expression", "update_expression")
-
 
 def unfollowed(name: str) -> UnknownReason:
     return UnknownReason(Cause.UNFOLLOWED_CALL, (name,))
@@ -39,6 +37,13 @@ def members_named(type: Type, name: str) -> list[Function] | None:
     """None where a struct has no such member."""
     member = type.scope.member(name) if type.is_struct and type.scope else None
     return None if member is None else overloads(member)
+
+
+def require_no_conversion(value: Value) -> Value:
+    """Where a number is wanted, C++ would call a struct's conversion operator, and that call is not followed."""
+    if members_named(value.type, CONVERSION_OPERATOR):
+        raise Unsupported
+    return value
 
 
 def call_operator(state: InterpreterState, operator: str, operands: Sequence[Operand], node: Node) -> Value | None:
@@ -144,7 +149,7 @@ def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operan
         needs_temporary |= bool(type.constructors) and _converting_constructor(state, operand, type) is not None
         if isinstance(referent, LValue) and not needs_temporary:
             return referent.as_type(type) if referent.type.derives_from(type) else referent
-        if declaration.kind == "declaration" and operand.node.unparenthesized.kind in _MAY_NAME_AN_OBJECT:
+        if declaration.kind == "declaration" and operand.node.unparenthesized.kind in YIELD_A_COPY:
             raise Unsupported  # it is read as a value, so the reference would miss later changes
         if not needs_temporary:
             return temporary(state, coerce(state, operand, type), operand.node)

@@ -7,7 +7,7 @@ from ..machine.state import InterpreterState
 from ..machine.types import CHAR, DATA, LONG, OPAQUE_DATA, Field, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
-from .functions import as_object, call_operator
+from .functions import as_object, call_operator, require_no_conversion
 from .names import lookup
 from .observing import column_after_move, column_in_row, constant_strides
 from .overloads import Operand
@@ -100,7 +100,7 @@ def _element(state: InterpreterState, base: Operand, node: Node, index: Value | 
         pointer = sequence.address()
     else:
         pointer = load(state, sequence, base.node)
-    index = index or value_of(state, index_node)
+    index = index or require_no_conversion(value_of(state, index_node))
 
     if not pointer.type.is_pointer:
         is_member_of_data = base.node.kind == "field_expression" and not pointer.points_to

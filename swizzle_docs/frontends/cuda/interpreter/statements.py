@@ -11,7 +11,7 @@ from ..machine.values import LValue, Value
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from . import flow
-from .functions import as_object, coerce
+from .functions import as_object, coerce, require_no_conversion
 from .names import constant_value
 from .registry import register
 from .unsupported import destroy_unfollowed, skip_statement
@@ -98,7 +98,7 @@ def if_statement(state: InterpreterState, node: Node) -> None:
 
 def switch_statement(state: InterpreterState, node: Node) -> None:
     """Threads join at their labels, and run on together. For an unknown value, each label is a branch."""
-    value = value_of(state, node["condition"]["value"])
+    value = require_no_conversion(value_of(state, node["condition"]["value"]))
     cases = node["body"].children
     label_count = node.words.count("case") + node.words.count("default")
     if any(case.kind != "case_statement" for case in cases) or (

@@ -97,5 +97,7 @@ def _definitions(meaning: object) -> list[tuple[Scope, Node]]:
     type = meaning.type if isinstance(meaning, Value) else meaning
     if isinstance(type, Type) and type.scope:
         members = [member for name, member in type.scope.names.items() if name != CAPTURES]
-        return [(function.scope, function.node) for member in members for function in overloads(member)]
+        own = [(function.scope, function.node) for member in members for function in overloads(member)]
+        field_types = {field.type.element for field in type.fields.values()}  # whose functions may be implied
+        return own + [definition for each in field_types for definition in _definitions(each)]
     return [(function.scope, function.node) for function in overloads(meaning)]

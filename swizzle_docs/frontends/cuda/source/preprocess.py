@@ -18,7 +18,7 @@ _DIRECTIVE = re.compile(
     rf'(?P<rest>(?:\\{BLANK}*(?:\r\n?|\n)|{COMMENT}|"(?:\\.|[^"\\\r\n])*"|[^\r\n])*)'
     rf"|{COMMENT}|{STRING}|{CHARACTER}"
 )
-_PACK_OPERATOR = re.compile(r'_Pragma\s*\(\s*"(?P<pragma>pack[^"]*)"')
+_PRAGMA_OPERATOR = re.compile(r'_Pragma\s*\(\s*"(?P<pragma>(?:pack|push_macro|pop_macro)(?:\\.|[^"\\])*)"')
 _NEEDS_OPERAND = {"define", "undef", "include", "if", "ifdef", "ifndef", "elif"}
 
 
@@ -76,7 +76,7 @@ class Preprocessor:
         self.error_count = 0  # of #error lines that are compiled
         self._values = values
         self._pushed_macros: dict[str, list[Macro | None]] = {}
-        self._packing_macros: dict[str, str] = {}  # those that stand for _Pragma("pack..."), with its text
+        self._pragma_macros: dict[str, str] = {}  # those that stand for _Pragma("..."), with its text
         self._fixed = set(as_macros)
         self._open: list[Conditional] = []
         self._packs = [0]
@@ -128,14 +128,16 @@ class Preprocessor:
         if not self._is_active:
             self.skipped.append(region)
             return
-        may_pack = self._packing_macros or _PACK_OPERATOR.search(region.file_text, region.start, region.end)
-        for token in region.tokens() if may_pack else ():
+        may_hold_pragma = self._pragma_macros or _PRAGMA_OPERATOR.search(
+            region.file_text, region.start, region.end
+        )
+        for token in region.tokens() if may_hold_pragma else ():
             assert token.written
             offset = token.written.offset
-            operator = _PACK_OPERATOR.match(region.file_text, offset)
-            if pragma := operator["pragma"] if operator else self._packing_macros.get(token.text):
+            operator = _PRAGMA_OPERATOR.match(region.file_text, offset)
+            if pragma := operator["pragma"] if operator else self._pragma_macros.get(token.text):
                 self.compiled.append(region.part(region.start, offset))
-                self._pragma(tokenize(pragma))
+                self._pragma(tokenize(pragma.replace('\\"', '"')))
                 region = self._region(region.file, offset, region.end)
         self.compiled.append(region)
 
@@ -192,8 +194,8 @@ class Preprocessor:
         self.defined_in_source.add(macro.name)
         if not self._set_macro(macro.name, macro):
             self.macros.definitions[macro.name].append(macro)
-        elif operator := _PACK_OPERATOR.match("".join(token.text for token in macro.body)):
-            self._packing_macros[macro.name] = operator["pragma"]
+        elif operator := _PRAGMA_OPERATOR.match("".join(token.text for token in macro.body)):
+            self._pragma_macros[macro.name] = operator["pragma"]
 
     def _set_macro(self, name: str, macro: Macro | None) -> bool:
         """Whether that takes effect: it does not under an #if that is off, nor against the user's value."""
