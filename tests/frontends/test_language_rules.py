@@ -324,6 +324,35 @@ def test_a_members_own_assignment_may_reach_shared_memory(answer):
     assert answer("Out a{}, b{}; a = b; s[t] = 0;", inner + "struct Out { In m; };")["partial"]
 
 
+@pytest.mark.parametrize(
+    ("use", "after"),
+    [
+        ("g[0] = boxed(v).get<1>();", ""),
+        ("Box<decltype(v)>::type w = v;", ""),
+        ("g[0] = open(boxed(v), 0);", "__device__ float open(Box<float>, int) { return 2; }"),
+    ],
+    ids=["member template", "nested type", "later overload"],
+)
+def test_a_swizzle_makes_no_type_dependent_where_a_template_would_notice(tmp_path, use, after):
+    source = f"""template <class T> struct Box {{
+        using type = T;
+        template <int N> __device__ int get() {{ return N; }}
+    }};
+    __device__ Box<float> boxed(float) {{ return {{}}; }}
+    __device__ float open(Box<float>, double) {{ return 1; }}
+    template <int N> __global__ void k(float* g) {{
+        __shared__ float s[1024];
+        auto v = s[threadIdx.x * 32];
+        {use}
+    }}
+    {after}
+    template __global__ void k<1>(float*);"""
+    swizzled = patched(read(tmp_path, source, block=32))["swizzle"]
+    assert "constexpr int s_swizzle" in swizzled
+    (tmp_path / "k.cu").write_text(swizzled)
+    run(tool("nvcc"), "-ptx", "k.cu", cwd=tmp_path)
+
+
 def test_a_local_struct_cannot_see_a_lambda_so_the_swizzle_is_a_function(tmp_path):
     source = """__global__ void k(float* g) {
         __shared__ float s[1024];

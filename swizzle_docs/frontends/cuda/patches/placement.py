@@ -6,12 +6,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ..execution import Run
+from ..machine.scope import overloads
 from ..source.syntax import Node
 from ..source.tokens import COMMENT, Token
 from .edits import Edit, line_ending, offset_of
 from .safety import Usage
 
 _SEE_NO_LOCALS = ("function_definition", "field_declaration_list", "optional_parameter_declaration")
+_CALLS_A_MEMBER_TEMPLATE = re.compile(r"(\.|->) \w+ <[^;]*> \(")
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n\\]*)?(?=[\r\n])")
 
 
@@ -28,6 +30,8 @@ def where_lambdas_go(usage: Usage) -> Anchor | None:
     """After the array's declaration, or for an array at file scope, at the start of the kernel."""
     declaration, kernel = usage.array.declaration, usage.run.kernel
     block = declaration.parent
+    if _minds_dependent_types(usage.run, declaration.enclosing("function_definition") or kernel.node):
+        return None
     if declaration.enclosing("function_definition") is None:
         head = {*kernel.declarator.names, *(kernel.template.names if kernel.template else ())}
         body = kernel.node["body"]
@@ -42,6 +46,20 @@ def where_lambdas_go(usage: Usage) -> Anchor | None:
     if may_be_jumped_over:
         return None
     return Anchor(declaration.last_token, block, declaration.last, declaration.token.line)
+
+
+def _minds_dependent_types(run: Run, function: Node) -> bool:
+    """In a template, the result of a lambda has a dependent type, and so has whatever is made from it.
+
+    Such a type needs the keywords `typename` and `template`, and a call with it also finds later overloads.
+    """
+    if function.enclosing("template_declaration") is None:
+        return False
+    if "decltype" in function.words or _CALLS_A_MEMBER_TEMPLATE.search(" ".join(function.words)):
+        return True
+    overload_sets = (overloads(run.kernel.scope.find(name)) for name in {*function.names})
+    rivals = (each for functions in overload_sets if len(functions) > 1 for each in functions)
+    return any(rival.node.location > function.location for rival in rivals)
 
 
 def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
