@@ -164,6 +164,16 @@ def test_an_if_may_bear_on_the_kernel_without_sharing_a_name_with_it(tmp_path, o
     assert cures(with_optional(optional)) == ["swizzle"]
 
 
+@pytest.mark.parametrize("flag", ["__linux__", "__GNUC__", "_USE_VEC", "_WIN32", "__CUDACC_DEBUG__"])
+def test_a_macro_with_an_underscore_may_choose_the_vector(tmp_path, flag):
+    source = kernel(
+        before=either(f"defined({flag})", "typedef float4 V;", "typedef float V;"),
+        declared="__shared__ alignas(16) float tile[32][32]",
+        use="*(V*)g = *(V*)&tile[0][0];",
+    )
+    assert "tile[32][36]" in patched(read(tmp_path, source, block=32))["padding"]
+
+
 @pytest.mark.parametrize(("small", "expected"), [(15, []), (16, ["swizzle"])])
 def test_a_swizzle_must_stay_within_every_builds_allocation(tmp_path, small, expected):
     source = kernel(

@@ -28,7 +28,7 @@ class Target(NamedTuple):
 
 def target_for(name: GpuName) -> Target:
     gpu = gpus.hardware(gpus.gpu_name(name) if isinstance(name, str) else name)
-    macros = [*FACTS["macros"], *FACTS["isa"][gpu.isa]["macros"]]
+    macros = [*FACTS["macros"], *FACTS["host_macros"], *FACTS["isa"][gpu.isa]["macros"]]
     if gpu.isa == "amd":
         return Target(gpu, [*macros, f"__{gpu.key}__ 1"], architecture_is_assumed=False)
     stated = _compute_capability(name) if isinstance(name, str) else None

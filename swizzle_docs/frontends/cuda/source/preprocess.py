@@ -87,10 +87,10 @@ class Preprocessor:
         self._read_file(files.main, depth=0)
 
     def can_be_set(self, name: str) -> bool:
-        """By a build's flags. The compiler's own macros cannot, nor those that the source always defines."""
+        """By a build's flags. The GPU's own macros cannot, nor those that the source always defines."""
         choices = (each for each in self.conditionals if not each.is_include_guard)
         is_open = name not in self.defined_in_source or any(name in each.defined_names for each in choices)
-        return is_open and not name.startswith("_")
+        return is_open and not re.fullmatch(FACTS["target_macros"], name)
 
     def count_as_read(self, regions: Iterable[Region]) -> None:
         """For text that this build skips, but that was read in another."""
