@@ -7,6 +7,7 @@ from ..source.syntax import Node
 SIMPLE_NAMES = ("identifier", "type_identifier", "field_identifier", "namespace_identifier", "operator_name")
 TEMPLATE_NAMES = ("template_type", "template_function", "template_method")
 STRUCTS = ("struct_specifier", "class_specifier", "union_specifier")
+ALIGNMENT_ATTRIBUTES = ("alignas", "aligned")
 # In C++ these can name an object. Here they give its value.
 YIELD_A_COPY = ("conditional_expression", "assignment_expression", "update_expression")
 

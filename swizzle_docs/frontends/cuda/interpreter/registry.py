@@ -7,6 +7,7 @@ from ..machine.scope import Deferred, Function, Scope, Template, overloads
 from ..machine.state import InterpreterState
 from ..source.syntax import Node, Unsupported
 from .declarators import (
+    ALIGNMENT_ATTRIBUTES,
     STRUCTS,
     TEMPLATE_NAMES,
     declared_names,
@@ -57,7 +58,7 @@ def register_when_named(
     """
     node = without_template_head(outline)
     is_forward_declaration = node.kind in STRUCTS and "name" in node.fields and "body" not in node.fields
-    if is_forward_declaration and node.attributes("alignas", "aligned"):
+    if is_forward_declaration and node.attributes(*ALIGNMENT_ATTRIBUTES):
         state.aligned_elsewhere.add(node["name"].text)
     with suppress(Unsupported):
         if entry := function_entry(scope, outline):

@@ -23,12 +23,11 @@ from ..machine.types import (
 from ..machine.values import Value, convert, unknown_value, wrap
 from ..source.disambiguate import Attribute
 from ..source.syntax import Node, Unsupported, parse_fragment
-from .declarators import default_initializer
+from .declarators import ALIGNMENT_ATTRIBUTES, default_initializer
 from .names import apply_declarator, constant_value, lookup, note_qualifiers, type_of, undeclared, user_value
 from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
 _ASSIGNMENT = "operator="
-_ALIGNING = ("alignas", "aligned")
 _UNKNOWN_LAYOUT_ATTRIBUTES = ("mode", "no_unique_address")
 _LARGEST_ALIGNMENT = 4096
 _LARGEST_VECTOR = 1024
@@ -47,7 +46,7 @@ def struct(state: InterpreterState, node: Node) -> Type:
     members = [Member("", base, _packed_alignment(node, base)) for base in bases]
     if (clause := node.child("base_class_clause")) and "virtual" in clause.words:
         type.unknown = UNSUPPORTED
-    if name in state.aligned_elsewhere and not node.attributes(*_ALIGNING):
+    if name in state.aligned_elsewhere and not node.attributes(*ALIGNMENT_ATTRIBUTES):
         type.unknown = UNSUPPORTED
     with state.inside(scope):
         for member in node["body"].children:
@@ -139,7 +138,7 @@ def _does_something(function: Function) -> bool:
 
 
 def declared_alignment(state: InterpreterState, node: Node, natural: int) -> int:
-    asked = [_argument_of(state, attribute) for attribute in node.attributes(*_ALIGNING)]
+    asked = [_argument_of(state, attribute) for attribute in node.attributes(*ALIGNMENT_ATTRIBUTES)]
     if any(each > _LARGEST_ALIGNMENT or not is_power_of_two(each) for each in asked):
         raise Unsupported
     return max([natural, *asked])
@@ -179,7 +178,7 @@ def enum(state: InterpreterState, node: Node) -> Type:
     if "body" not in node.fields:
         declared = lookup(state, node["name"])
         return declared if isinstance(declared, Type) else underlying
-    if node.attributes("packed", *_ALIGNING, *_UNKNOWN_LAYOUT_ATTRIBUTES):
+    if node.attributes("packed", *ALIGNMENT_ATTRIBUTES, *_UNKNOWN_LAYOUT_ATTRIBUTES):
         raise Unsupported
     enumerators = Scope(state.scope)
     value = Value(underlying, -1)
@@ -216,7 +215,7 @@ def alias(state: InterpreterState, node: Node) -> None:
     base = type_of(state, node["type"])
     if node.attributes("vector_size", "ext_vector_type"):
         base = _native_vector(state, node, base)
-    if node.attributes(*_ALIGNING) and declared_alignment(state, node, 1) != base.alignment:
+    if node.attributes(*ALIGNMENT_ATTRIBUTES) and declared_alignment(state, node, 1) != base.alignment:
         raise Unsupported  # one type would have two alignments
     if node.attributes(*_UNKNOWN_LAYOUT_ATTRIBUTES):
         raise Unsupported

@@ -3,7 +3,6 @@
 import re
 
 from ....engine.basics import ceil_div, log2
-from ....trace import DiagnosticKind
 from ..conditionals import used_declarations
 from ..execution import Run
 from ..interpreter.names import constant_value
@@ -13,9 +12,8 @@ from ..machine.types import WIDEST_ACCESS, Type
 from ..source.syntax import Unsupported
 from .blockers import Blocked, FixKind, PatchBlocker
 from .edits import Dimension, Edit, dimensions
-from .safety import Usage, sites_of
+from .safety import MAY_HIDE_A_CALL, Usage, sites_of
 
-_MAY_HIDE_AN_ARRAY = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
 _CUB_COLLECTIVE = re.compile(
     r"Block(Reduce|Scan|Load|Store|Exchange|Shuffle|Histogram|Discontinuity|AdjacentDifference|RunLengthDecode"
     r"|RadixSort|RadixRank|MergeSort)"
@@ -75,7 +73,7 @@ def room(usage: Usage) -> int:
     arrays = run.state.shared_arrays.values()
     sizes = [array.size for array in arrays if not array.is_dynamic for _ in range(array.most_copies)]
     dynamic_bytes = run.launch.dynamic_bytes
-    may_have_unseen_arrays = any(kind in _MAY_HIDE_AN_ARRAY for _, kind in run.state.recorder.remarks)
+    may_have_unseen_arrays = any(kind in MAY_HIDE_A_CALL for _, kind in run.state.recorder.remarks)
     is_sized_elsewhere = dynamic_bytes is None and any(array.is_dynamic for array in arrays)
     if None in sizes or is_sized_elsewhere or may_have_unseen_arrays or _uses_cub(run):
         raise Blocked(PatchBlocker.NO_ROOM)

@@ -15,7 +15,7 @@ from .blockers import Blocked, FixKind, PatchBlocker
 from .mentions import Mentions, find_mentions
 
 _JUMPS = {"goto", "return", "break", "continue"}
-_MAY_HIDE_A_CALL = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
+MAY_HIDE_A_CALL = (DiagnosticKind.UNSUPPORTED_STATEMENT, DiagnosticKind.UNFOLLOWED_CALL)
 
 
 class Usage(NamedTuple):
@@ -93,9 +93,11 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
     # But it can call the helper that declares the array, with other arguments or as another instantiation.
     is_in_a_helper = array.declaration.enclosing("function_definition", "lambda_expression") is not run.kernel.node
     for node, kind in run.state.recorder.remarks:
+        may_access_it = kind.makes_partial and is_reachable_unnamed
+        may_call_its_helper = kind in MAY_HIDE_A_CALL and is_in_a_helper
         if kind is DiagnosticKind.UNSUPPORTED_STATEMENT and not _JUMPS.isdisjoint(node.names):
             yield Blocked(PatchBlocker.JUMP, node.location)
-        elif (kind.makes_partial and is_reachable_unnamed) or (kind in _MAY_HIDE_A_CALL and is_in_a_helper):
+        elif may_access_it or may_call_its_helper:
             yield Blocked(PatchBlocker.UNCOUNTED_ACCESS, node.location)
     if array.is_dynamic:
         for other in run.state.shared_arrays.values():
