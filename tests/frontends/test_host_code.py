@@ -172,6 +172,9 @@ def test_a_member_function_sees_an_outer_name_that_nothing_hides(tmp_path):
     [
         ("", "int a[1] = {32}; a[0] = 64;", "a[0]"),
         ("void pick(int*);", "int a[1] = {32}; pick(a);", "a[0]"),
+        ("void pick(int*);", "int a[1][1] = {{32}}; pick(a[0]);", "a[0][0]"),
+        ("struct S { int v[1]; }; void pick(int*);", "S s = {{32}}; pick(s.v);", "s.v[0]"),
+        ("struct S { int v[1]; };", "S s = {{32}}; s.v[0] = 64;", "s.v[0]"),
         ("", "int& r{b}; r = 64;", "b"),
         ("", "int& r(b); r = 64;", "b"),
         ("using Ref = int&;", "Ref r = b; r = 64;", "b"),
@@ -199,6 +202,15 @@ def test_a_variable_that_the_host_changes_by_any_route_gives_no_block(tmp_path, 
 )
 def test_a_variable_that_the_host_only_reads_gives_the_block(tmp_path, use):
     source = f"{PLAIN}void go(float* g) {{ int b = 32; {use} k<<<1, b>>>(g); }}"
+    assert to_json(read(tmp_path, source))["block"] == [32, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("body", "threads"),
+    [("int a[2] = {32, 4}; int n = a[1];", "a[0]"), ('S s{32}; printf("%d", s.v);', "s.v")],
+)
+def test_an_array_or_a_struct_that_the_host_only_reads_gives_the_block(tmp_path, body, threads):
+    source = f"struct S {{ int v; }};\n{PLAIN}void go(float* g) {{ {body} k<<<1, {threads}>>>(g); }}"
     assert to_json(read(tmp_path, source))["block"] == [32, 1, 1]
 
 

@@ -1,6 +1,7 @@
 """Which of a host function's variables keep their first value, judged by every mention of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -35,10 +36,10 @@ class HostVariables:
     def is_fixed(self, declaration: Node, name: str) -> bool:
         if declaration.kind != "declaration" or {"const", "constexpr"} & declaration.specifiers:
             return True
-        # An array or a struct can be changed in too many ways: through a pointer, or by its own operators.
         declarators = (each for each in declaration.all("declarator") if declared_name(each) == name)
         is_array = any("array" in layer.kind for each in declarators for layer in declarator_layers(each))
-        if is_array or not self._struct_names.isdisjoint(declaration["type"].words):
+        is_struct = not self._struct_names.isdisjoint(declaration["type"].words)
+        if (is_array or is_struct) and self._is_used_whole(name):
             return False
         if name not in self._is_changed:
             self._is_changed[name] = any(map(self._may_change, self._mentions(name)))
@@ -50,12 +51,34 @@ class HostVariables:
         pairs = (pair for words in [*spellings, self._root.words] for pair in pairwise(words))
         return {name for keyword, name in pairs if keyword in ("struct", "class", "union")}
 
-    def _mentions(self, name: str) -> Iterator[Node]:
+    def _is_used_whole(self, name: str) -> bool:
+        """Not by a field or an element. Then a pointer to it, or one of its own operators, may change it."""
+        subscript_counts = defaultdict(set)
+        for node in self._occurrences(name):
+            if node.parent is None or node.parent.fields.get("declarator") is node:
+                continue
+            if not _is_selected_from(node):
+                return True
+            last_name, subscripts = name, 0
+            while node.parent and _is_selected_from(node):
+                node = node.parent
+                is_field = node.kind == "field_expression"
+                last_name, subscripts = (node["field"].text, 0) if is_field else (last_name, subscripts + 1)
+            subscript_counts[last_name].add(subscripts)
+        # With fewer subscripts than elsewhere, it is a row or a whole array.
+        return any(len(counts) > 1 for counts in subscript_counts.values())
+
+    def _occurrences(self, name: str) -> Iterator[Node]:
         for index, word in enumerate(self._root.words, self._root.first):
             if word == name and (node := self._root.leaf_at(index)).kind != "field_identifier":
-                while node.parent and node.parent.kind in _YIELD_THEIR_OPERAND:
-                    node = node.parent
                 yield node
+
+    def _mentions(self, name: str) -> Iterator[Node]:
+        """Each occurrence, as the largest expression that may stand for the variable or for a part of it."""
+        for node in self._occurrences(name):
+            while node.parent and (node.parent.kind in _YIELD_THEIR_OPERAND or _is_selected_from(node)):
+                node = node.parent
+            yield node
 
     def _may_change(self, mention: Node) -> bool:
         parent = mention.parent
@@ -126,6 +149,13 @@ class HostVariables:
                 yield node["parameters"]
             elif node.kind == "lambda_expression" and node.parent and declared_name(node.parent) == name:
                 yield from (each for each in node.walk() if each.kind == "parameter_list")
+
+
+def _is_selected_from(node: Node) -> bool:
+    """Whether it is the `a` of `a.x` or of `a[i]`."""
+    parent = node.parent
+    is_selection = parent is not None and parent.kind in ("field_expression", "subscript_expression")
+    return parent is not None and is_selection and parent["argument"] is node
 
 
 def _copies_its_initializer(target: Node | None) -> bool:
