@@ -38,6 +38,7 @@ class AccessSite:
     unknown: UnknownReason | None = None  # why its addresses are not known
     varies: bool = False  # whether loop trips that were not counted take other addresses
     merge_group: Hashable | None = None  # a compiler may merge it with adjacent accesses of the same group
+    instruction: str | None = None  # in the GPU's own assembly, such as LDS.128
 
 
 class SourceText(NamedTuple):
