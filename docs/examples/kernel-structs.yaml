@@ -4,4 +4,4 @@ order: 85
 kernel: structs.cu
 entry: structs
 block: 256
-expect: {10: 4, 11: 4}
+expect: {8: 4, 10: 4, 11: 4}

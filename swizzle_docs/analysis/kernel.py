@@ -15,7 +15,7 @@ from ..frontends.cuda.source.files import SourceFiles, split_lines
 from ..frontends.cuda.tracing import trace_of
 from ..spec.example import read_example
 from ..spec.text import Document
-from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, cost, tiles
+from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, Location, cost, tiles
 from . import Analysis, analyse
 from .notes import assumption
 
@@ -37,6 +37,12 @@ class KernelAnalysis:
         self.files = run.program.unit.files
         self.document = Document()  # the example's text, for the lines in errors
         self._patcher = Patcher(run, profile)
+        self._outdated_expectations: list[Diagnostic] = []
+
+    @property
+    def as_written(self) -> KernelProfile:
+        """With an instruction for each access in the source."""
+        return self._patcher.as_written
 
     @cached_property
     def fixes(self) -> dict[BufferCost, ArrayFixes]:
@@ -67,13 +73,13 @@ class KernelAnalysis:
             file, line, _ = diagnostic.location or ("", 0, ())
             return file != self.files.main, file, line
 
-        everything = [*self.profile.diagnostics, *self._assumed_rules()]
+        everything = [*self.profile.diagnostics, *self._assumed_rules(), *self._outdated_expectations]
         return sorted({repr(diagnostic): diagnostic for diagnostic in everything}.values(), key=source_order)
 
     def _assumed_rules(self) -> list[Diagnostic]:
         """Each at the first line that depends on it."""
         found: dict[str, Diagnostic] = {}
-        for site, warps, _ in self.profile.sites:
+        for site, warps, *_ in self.profile.sites:
             if warps and (claim := assumption(self.gpu, site.op, warps.rule.width, warps.addresses)):
                 diagnostic = Diagnostic(
                     DiagnosticKind.ASSUMED_RULE, site.location.outermost, None, {"claim": claim}
@@ -83,13 +89,16 @@ class KernelAnalysis:
 
     def worst_on(self, line: int) -> int:
         """Raises Problem where the line has no count."""
-        if not (sites := self.profile.on_line(line)):
-            locations = (each.site.location.outermost for each in self.profile.sites)
-            lines = sorted({location.line for location in locations if location.file == self.files.main})
-            raise Problem("kernel-line", number=line, lines=", ".join(map(str, lines)))
-        if not all(each.is_complete for each in sites):
-            raise Problem("kernel-uncounted", number=line)
-        return max(each.warps.cost.wavefronts for each in sites if each.warps)
+        return _worst_on(self.profile, line)
+
+    def check_expectation(self, line: int, expected: int) -> None:
+        """Raises Problem. The count of the line's accesses one by one, as they are written, earns only a note."""
+        if (found := self.worst_on(line)) == expected:
+            return
+        if expected != _worst_on(self.as_written, line):
+            raise Problem("kernel-expected", number=line, name=self.files.main, expected=expected, found=found)
+        location, params = Location(self.files.main, line), {"expected": expected, "found": found}
+        self._outdated_expectations.append(Diagnostic(DiagnosticKind.OUTDATED_EXPECTATION, location, None, params))
 
     def check_budget(self) -> None:
         """Raises Problem if `max_conflicts` is given, and the block is not known to stay within it."""
@@ -120,7 +129,7 @@ def analyse_kernel(
         if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and nearest and name in checked_names:
             raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
     expected = keys.get("expect", {})
-    gather((("expect", str(line)), partial(_expect, analysis, line, expected[line])) for line in expected)
+    gather((("expect", str(line)), partial(analysis.check_expectation, line, expected[line])) for line in expected)
     return analysis
 
 
@@ -136,6 +145,12 @@ def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_in
     return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
 
 
-def _expect(analysis: KernelAnalysis, line: int, expected: int) -> None:
-    if (found := analysis.worst_on(line)) != expected:
-        raise Problem("kernel-expected", number=line, name=analysis.files.main, expected=expected, found=found)
+def _worst_on(profile: KernelProfile, line: int) -> int:
+    sites = [cost for site in profile.on_line(line) for cost in site.first_reading]
+    if not sites:
+        locations = (each.site.location.outermost for each in profile.sites)
+        lines = sorted({location.line for location in locations if location.file == profile.trace.source.main})
+        raise Problem("kernel-line", number=line, lines=", ".join(map(str, lines)))
+    if not all(each.is_complete for each in sites):
+        raise Problem("kernel-uncounted", number=line)
+    return max(each.warps.cost.wavefronts for each in sites if each.warps)

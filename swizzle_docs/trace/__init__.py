@@ -5,7 +5,7 @@ A front end yields a KernelTrace. `cost` turns it into a KernelProfile, which ev
 
 from .diagnostics import Cause, Diagnostic, DiagnosticKind, Location, UnknownReason
 from .profile import BufferCost, KernelProfile, cost
-from .records import INACTIVE, AccessSite, Buffer, KernelTrace, SourceText
+from .records import INACTIVE, AccessSite, Buffer, KernelTrace, Reading, SourceText
 from .warps import SiteCost, WarpAccesses
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "KernelProfile",
     "KernelTrace",
     "Location",
+    "Reading",
     "SiteCost",
     "SourceText",
     "UnknownReason",

@@ -39,6 +39,7 @@ class Cause(StrEnum):
     UNDEFINED_BEHAVIOUR = "undefined"
     FAR_ADDRESS = "far"
     MISALIGNED = "misaligned"
+    COMPILER_CHOICE = "compiler"  # the site has `readings`
 
 
 class UnknownReason(NamedTuple):
@@ -80,8 +81,8 @@ class DiagnosticKind(StrEnum):
     UNKNOWN_TRIP_COUNT = "loop"
     UNREACHED_ACCESS = "unreached"
     OUT_OF_BOUNDS = "outside"
-    MERGEABLE_LOADS = "merge-load"
-    MERGEABLE_STORES = "merge-store"
+    SEVERAL_READINGS = "readings"
+    OUTDATED_EXPECTATION = "expect"
     UNREAD_HEADER = "header"
     MALFORMED_DIRECTIVE = "directive"
     IGNORED_DIRECTIVE = "ignored"
@@ -103,13 +104,12 @@ class DiagnosticKind(StrEnum):
 _SHARED_CODES = {
     DiagnosticKind.UNFOLLOWED_CALL: "unseen",
     DiagnosticKind.UNREAD_CODE: "header",
-    DiagnosticKind.MERGEABLE_LOADS: "may-merge",
-    DiagnosticKind.MERGEABLE_STORES: "may-merge",
     DiagnosticKind.TOY_GPU: "assumed-rule",
 }
 _PARTIAL = {
     DiagnosticKind.UNCOUNTED_ACCESS,
     DiagnosticKind.VARYING_ADDRESSES,
+    DiagnosticKind.SEVERAL_READINGS,
     DiagnosticKind.UNSUPPORTED_STATEMENT,
     DiagnosticKind.UNTRACED_POINTER,
     DiagnosticKind.UNFOLLOWED_CALL,

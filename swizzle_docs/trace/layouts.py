@@ -35,16 +35,14 @@ class ByteLayout:
 
 class Proposal(NamedTuple):
     layout: ByteLayout
-    total: int  # wavefronts, with accesses merged where a compiler may merge them
+    total: int  # wavefronts
 
 
 class Outcome(NamedTuple):
-    """What a buffer's counted accesses cost under a layout: as written, and merged wherever a compiler may."""
+    """What a buffer's counted accesses cost under a layout."""
 
     total: int
     conflicts: int
-    merged_total: int
-    merged_conflicts: int
 
 
 def _moved(buffer: BufferCost, warps: WarpAccesses, layout: ByteLayout) -> Ints:
@@ -52,18 +50,16 @@ def _moved(buffer: BufferCost, warps: WarpAccesses, layout: ByteLayout) -> Ints:
 
 
 def outcome_of(buffer: BufferCost, layout: ByteLayout) -> Outcome:
-    def total_and_conflicts(accesses: list[WarpAccesses]) -> tuple[int, int]:
-        costs = [(count(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in accesses]
-        total = sum(int(cost.each @ counts) for cost, counts in costs)
-        return total, total - sum(int(cost.each_ideal @ counts) for cost, counts in costs)
-
-    return Outcome(*total_and_conflicts(buffer.as_written), *total_and_conflicts(buffer.as_merged))
+    """If the instructions stay as they are."""
+    costs = [(count(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in buffer.counted]
+    total = sum(int(cost.each @ counts) for cost, counts in costs)
+    return Outcome(total, total - sum(int(cost.each_ideal @ counts) for cost, counts in costs))
 
 
 def _demands(buffer: BufferCost, layout: ByteLayout) -> list[Demand]:
     return [
         demand(warps.rule, warps.rule.width, _moved(buffer, warps, layout), warps.counts)
-        for warps in buffer.as_merged
+        for warps in buffer.counted
     ]
 
 
@@ -77,7 +73,7 @@ def swizzles(
     tile = Tile(_BYTE, 1, extent, extent)
     demands = _demands(buffer, before)
     search = Search(tile, demands)
-    unit = max(vector_bytes, *(warps.rule.unit for warps in buffer.as_merged))
+    unit = max(vector_bytes, *(warps.rule.unit for warps in buffer.counted))
 
     def is_legal(xor: Xor) -> bool:
         keeps_vectors = (xor.changed | xor.read) % unit == 0
@@ -91,11 +87,9 @@ def swizzles(
             legal = sorted([*legal, general], key=search.total)
     for xor in legal:
         total = total_under(tile, demands, xor)
-        if total >= buffer.merged_total:
+        if total >= buffer.total:
             return
-        layout = ByteLayout(before.pitch, before.extra, xor)
-        if _does_no_harm_unmerged(buffer, layout):
-            yield Proposal(layout, total)
+        yield Proposal(ByteLayout(before.pitch, before.extra, xor), total)
 
 
 def paddings(
@@ -104,7 +98,7 @@ def paddings(
     """The paddings of each row that gain something, best first: multiples of `step` bytes that are allowed."""
     tile = Tile(_BYTE, ceil_div(buffer.extent, pitch), pitch, pitch)
     demands = _demands(buffer, ByteLayout())
-    widest = max(warps.rule.width for warps in buffer.as_merged)
+    widest = max(warps.rule.width for warps in buffer.counted)
     most = min(gpu.line, int(pitch * _MOST_GROWTH))
     choices = [
         extra
@@ -117,15 +111,9 @@ def paddings(
     for extra in dict.fromkeys(ranked):
         layout = ByteLayout(pitch, extra)
         total = total_under(tile, demands, layout)
-        if total >= buffer.merged_total:
+        if total >= buffer.total:
             return
-        if _does_no_harm_unmerged(buffer, layout):
-            yield Proposal(layout, total)
-
-
-def _does_no_harm_unmerged(buffer: BufferCost, layout: ByteLayout) -> bool:
-    """The compiler may merge nothing after all."""
-    return not buffer.merged or outcome_of(buffer, layout).total <= buffer.total
+        yield Proposal(layout, total)
 
 
 def xor_expression(xor: Xor, unit: int, index: str) -> str:

@@ -1,44 +1,26 @@
 """A trace with its costs: for each site, for each buffer and for the whole block."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
-from ..engine import Hardware
 from .diagnostics import Diagnostic, DiagnosticKind, Location
-from .merging import MergedAccess, merged_accesses
 from .records import Buffer, KernelTrace
-from .warps import SiteCost, WarpAccesses, site_cost
+from .warps import SiteCost, site_cost
 
 
 class BufferCost:
-    def __init__(self, buffer: Buffer, sites: Sequence[SiteCost], gpu: Hardware) -> None:
+    def __init__(self, buffer: Buffer, sites: Sequence[SiteCost]) -> None:
         self.buffer = buffer
         self.sites = sites
-        self.merged = [*merged_accesses(sites, gpu)]
-        self.as_written = [cost.warps for cost in sites if cost.warps]
-        self.total = sum(warps.total for warps in self.as_written)
-        self.conflicts = sum(warps.conflicts for warps in self.as_written)
-        self.all_counted = len(self.as_written) == len(sites)
-
-    @cached_property
-    def as_merged(self) -> list[WarpAccesses]:
-        """The instructions if the compiler merges all that it may. A fix must suit these, and not split them."""
-        absorbed = {part for merged in self.merged for part in merged.parts}
-        untouched = [cost.warps for cost in self.sites if cost.warps and cost.site not in absorbed]
-        return untouched + [merged.warps for merged in self.merged]
-
-    @property
-    def merged_total(self) -> int:
-        return sum(warps.total for warps in self.as_merged)
-
-    @property
-    def merged_conflicts(self) -> int:
-        return sum(warps.conflicts for warps in self.as_merged)
+        self.counted = [cost.warps for cost in sites if cost.warps]
+        self.total = sum(warps.total for warps in self.counted)
+        self.conflicts = sum(warps.conflicts for warps in self.counted)
+        self.instructions = sum(warps.instructions for warps in self.counted)
+        self.all_counted = len(self.counted) == len(sites)
 
     @property
     def extent(self) -> int:
         """Its size, or where that is unknown, the bytes up to the last that is accessed."""
-        return self.buffer.size or max((warps.end - self.buffer.base for warps in self.as_written), default=0)
+        return self.buffer.size or max((warps.end - self.buffer.base for warps in self.counted), default=0)
 
     def out_of_bounds(self) -> Iterator[tuple[SiteCost, int]]:
         """Each site that leaves the buffer, with the offset of its farthest byte."""
@@ -64,10 +46,15 @@ class KernelProfile:
         self.conflict_free = not self.conflicts and not self.partial
 
     def on_line(self, line: int) -> list[SiteCost]:
-        """The accesses written on a line of the main file, or if there are none, those that its calls make."""
+        """The instructions on a line of the main file, or else of its calls, or else those that do its work."""
         wanted = Location(self.trace.source.main, line)
         written = [cost for cost in self.sites if cost.site.location.without_callers == wanted]
-        return written or [cost for cost in self.sites if wanted in cost.site.location.called_from]
+        called = [cost for cost in self.sites if wanted in cost.site.location.called_from]
+        return written or called or [cost for cost in self.sites if _serves(cost, wanted)]
+
+
+def _serves(cost: SiteCost, line: Location) -> bool:
+    return any(line in (each.without_callers, *each.called_from) for each in cost.site.also_serves)
 
 
 def cost(trace: KernelTrace) -> KernelProfile:
@@ -77,7 +64,7 @@ def cost(trace: KernelTrace) -> KernelProfile:
 
     sites = sorted((site_cost(site, trace.gpu) for site in trace.sites), key=source_order)
     buffers = [
-        BufferCost(buffer, own_sites, trace.gpu)
+        BufferCost(buffer, own_sites)
         for buffer in trace.buffers
         if (own_sites := [cost for cost in sites if cost.site.buffer is buffer])
     ]
@@ -87,10 +74,22 @@ def cost(trace: KernelTrace) -> KernelProfile:
 def _on_sites(sites: Sequence[SiteCost]) -> Iterator[Diagnostic]:
     for cost in sites:
         location, params = cost.site.location.outermost, {"array": cost.buffer_name}
-        if cost.unknown:
+        if cost.readings:
+            readings = [[_summary(each) for each in reading] for reading in cost.readings]
+            yield Diagnostic(DiagnosticKind.SEVERAL_READINGS, location, None, params | {"readings": readings})
+        elif cost.unknown:
             yield Diagnostic(DiagnosticKind.UNCOUNTED_ACCESS, location, cost.unknown, params)
         elif cost.site.varies:
             yield Diagnostic(DiagnosticKind.VARYING_ADDRESSES, location, None, params)
+
+
+def _summary(cost: SiteCost) -> dict[str, object]:
+    assert cost.warps
+    return {
+        "instruction": cost.site.instruction,
+        "count": cost.warps.cost.wavefronts,
+        "ideal": cost.warps.cost.ideal,
+    }
 
 
 def _on_buffers(buffers: Sequence[BufferCost]) -> Iterator[Diagnostic]:
@@ -98,22 +97,3 @@ def _on_buffers(buffers: Sequence[BufferCost]) -> Iterator[Diagnostic]:
         for cost, offset in each.out_of_bounds():
             params = {"array": each.buffer.name, "byte": offset, "bytes": each.buffer.size}
             yield Diagnostic(DiagnosticKind.OUT_OF_BOUNDS, cost.site.location.outermost, None, params)
-        for merged in each.merged:
-            yield _on_merging(each, merged)
-
-
-def _on_merging(buffer: BufferCost, merged: MergedAccess) -> Diagnostic:
-    first = merged.parts[0]
-    lines = sorted({part.location.outermost.line for part in merged.parts})
-    params = {
-        "array": buffer.buffer.name,
-        "has_conflicts": merged.warps.conflicts
-        or any(cost.conflicts for cost in buffer.sites if cost.site in merged.parts),
-        "more": ", ".join(map(str, lines[1:])),
-        "narrow": first.width,
-        "width": merged.warps.rule.width,
-        "count": merged.warps.cost.wavefronts,
-        "ideal": merged.warps.cost.ideal,
-    }
-    kind = DiagnosticKind.MERGEABLE_LOADS if first.op.kind == "load" else DiagnosticKind.MERGEABLE_STORES
-    return Diagnostic(kind, first.location.outermost, None, params)

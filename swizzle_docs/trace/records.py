@@ -1,6 +1,6 @@
 """What a front end hands over."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Buffer:
 
 @dataclass(frozen=True, eq=False)
 class AccessSite:
-    """One access in the program, reached by one path of calls."""
+    """The instructions of one width that an access in the program becomes, reached by one path of calls."""
 
     location: Location
     op: Op
@@ -37,8 +37,13 @@ class AccessSite:
     counts: Ints  # how often the block ran each pattern
     unknown: UnknownReason | None = None  # why its addresses are not known
     varies: bool = False  # whether loop trips that were not counted take other addresses
-    merge_group: Hashable | None = None  # a compiler may merge it with adjacent accesses of the same group
     instruction: str | None = None  # in the GPU's own assembly, such as LDS.128
+    also_serves: tuple[Location, ...] = ()  # other accesses in the source, whose work these instructions do
+    readings: tuple["Reading", ...] = ()  # what it may become, if that is not known. It then has no count
+
+
+# The instructions that an access becomes, if the compiler makes one choice.
+Reading = tuple[AccessSite, ...]
 
 
 class SourceText(NamedTuple):

@@ -21,16 +21,16 @@ AccessNamer = Callable[[SiteCost, bool], str]
 def as_example(cost: BufferCost, gpu: Hardware, name_of: AccessNamer) -> dict[str, Any]:
     """Each site becomes an access: all its instructions where a formula gives them, or else one of them."""
     buffer = cost.buffer
-    unit = min(buffer.element_alignment, *(warps.rule.width for warps in cost.as_written))
+    unit = min(buffer.element_alignment, *(warps.rule.width for warps in cost.counted))
     counted = [site for site in cost.sites if site.warps]
     accesses = []
-    for site, warps in zip(counted[: LIMITS["accesses"]], cost.as_written, strict=False):
+    for site, warps in zip(counted[: LIMITS["accesses"]], cost.counted, strict=False):
         formula = _as_formula(warps, unit, len(counted))
         name = name_of(site, formula is None and len(warps.addresses) > 1)
         instruction = {"name": name, "op": site.site.op.name, "vector": warps.rule.width // unit}
         accesses.append(instruction | (formula or _representative_offsets(warps, unit)))
 
-    extent = max(cost.extent, *(int(warps.addresses.max()) + warps.rule.width for warps in cost.as_written))
+    extent = max(cost.extent, *(int(warps.addresses.max()) + warps.rule.width for warps in cost.counted))
     pitch = buffer.row_pitch
     if pitch is None or extent + pitch > LIMITS["elements"]:
         pitch = extent

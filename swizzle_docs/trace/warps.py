@@ -70,6 +70,7 @@ class SiteCost(NamedTuple):
     site: AccessSite
     warps: WarpAccesses | None
     unknown: UnknownReason | None
+    readings: tuple[tuple["SiteCost", ...], ...] = ()
 
     @property
     def buffer_name(self) -> str | None:
@@ -83,10 +84,16 @@ class SiteCost(NamedTuple):
     def is_complete(self) -> bool:
         return self.warps is not None and not self.site.varies
 
+    @property
+    def first_reading(self) -> tuple["SiteCost", ...]:
+        """For where one number must be given: the site itself, unless it has several readings."""
+        return self.readings[0] if self.readings else (self,)
+
 
 def site_cost(site: AccessSite, gpu: Hardware) -> SiteCost:
     if site.unknown:
-        return SiteCost(site, None, site.unknown)
+        readings = tuple(tuple(site_cost(each, gpu) for each in reading) for reading in site.readings)
+        return SiteCost(site, None, site.unknown, readings)
     rule = gpu.rules.get((site.op.kind, site.width or 0))
     if rule is None:
         return SiteCost(site, None, UnknownReason(Cause.UNMODELLED_INSTRUCTION, (site.op.name,)))

@@ -44,9 +44,16 @@ def blocker_of(analysis):
 REASONS = {
     PatchBlocker.UNCOUNTED_ACCESS: ({"use": "board[t][int(g[0])] = 0;"}, "an access on line 6 was not counted"),
     PatchBlocker.OUT_OF_BOUNDS: ({"use": "board[32][t] = 0;"}, "line 6 reaches outside it"),
-    PatchBlocker.CONFLICTS_MAY_MERGE_AWAY: (
-        FLAT | {"load": "board[2 * t] + board[2 * t + 1]"},
-        "if the compiler merges",
+    PatchBlocker.UNSETTLED_ACCESS: (
+        {"use": "for (int i = 0; i < blockDim.x / 8; ++i) g[i] += board[t / 8][t % 8 * 4 + i];"},
+        "the count on line 6 depends on the compiler",
+    ),
+    PatchBlocker.NEGLIGIBLE: (
+        {
+            "load": "board[t / 16][t % 16]",
+            "use": "for (int i = 0; i < 64; ++i) { __syncthreads(); board[0][t] = 0; }",
+        },
+        "too few wavefronts",
     ),
     # Rows of 12 bytes: neither a power of two for an XOR, nor long enough to pad.
     PatchBlocker.NO_BETTER_LAYOUT: (
@@ -253,14 +260,14 @@ def test_advice_gives_the_pitch_in_the_users_own_names(tmp_path, parts, pitch):
     assert array["advice"].endswith(f"{array['total']} → {array['total'] - 31} wavefronts, conflict-free.")
 
 
-def test_advice_suits_stores_that_may_merge(tmp_path):
+def test_advice_suits_stores_that_merge(tmp_path):
     """Half a warp stores 4 rows of 8 words. They overlap at a pitch of 36, and fill the banks at 40."""
     source = """constexpr int LD = 36;
         __global__ void k() {
           __shared__ __align__(16) float sums[8 * LD];
           const int row = threadIdx.x >> 2, col = (threadIdx.x & 3) << 1;
           sums[row * LD + col] = 0;
-          sums[row * LD + col + 1] = 0;
+          (sums + 1)[row * LD + col] = 0;
         }"""
     assert "row pitch LD + 4 elements" in first_array(read(tmp_path, source, block=32))["advice"]
 

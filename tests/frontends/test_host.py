@@ -22,10 +22,10 @@ def holds_on_the_host(folder, source, call, keys):
     together = "".join(f"namespace n{n} {{\n#line 1\n{text}}}\n" for n, text in enumerate(sources))
     launches = [(f"n{n}::{call}", analysis.trace.block) for n in range(len(sources))]
     for text, (accesses, result) in zip(sources, on_the_host(folder, together, launches), strict=True):
-        profile = read(folder, text, **keys).profile
+        patched = read(folder, text, **keys)
         assert accesses
-        assert predicted(profile.sites) == accesses, text
-        assert text == source or profile.total < analysis.profile.total
+        assert predicted(patched.as_written.sites) == accesses, text
+        assert text == source or patched.profile.total < analysis.profile.total
         results.add(result)
     assert len(results) == 1
     return sources
@@ -75,7 +75,7 @@ def generated(folder, seeds, blind, values):
     )
     for kernel in kernels:
         analysis = read(folder, generate.SHARED + kernel.source, block=kernel.block)
-        yield kernel, analysis.profile, [next(runs)[0] for _ in values]
+        yield kernel, analysis.as_written, [next(runs)[0] for _ in values]
 
 
 @pytest.mark.parametrize("first", few([0, 30]))

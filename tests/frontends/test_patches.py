@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from swizzle_docs import ExampleError, analyze
+from swizzle_docs import analyze
 from swizzle_docs.report.record import to_json
-from tests.frontends.answers import cures, patched
+from tests.frontends.answers import counts, cures, patched
 from tests.frontends.host import read
 from tests.helpers import run, tool
 
@@ -117,26 +117,21 @@ def test_a_swizzle_of_dynamic_memory_says_what_to_allocate(tmp_path):
     assert "Allocate a multiple of 128 bytes." in patched(read(tmp_path, source, block=[32, 32]))["swizzle"]
 
 
-def test_runs_that_the_compiler_may_merge_stay_whole(tmp_path):
-    runs = "tile[x][0] + tile[x][1] + tile[x][2] + tile[x][3]"
-    analysis = read(tmp_path, transpose(load=runs), block=[32, 32])
-    (note,) = to_json(analysis)["notes"]
-    assert (note["code"], note["line"]) == ("may-merge", 7)
-    assert "16 bytes. The worst would then take 32 wavefronts, ideal 4" in note["message"]
+def test_runs_that_the_compiler_merges_stay_whole(tmp_path):
+    source = transpose(load=" + ".join(f"tile[x][{n}]" for n in range(4)))
+    analysis = read(tmp_path, source, block=[32, 32])
+    assert counts(to_json(analysis), "instruction", "wavefronts") == [("STS", 1), ("LDS.128", 32)]
     assert BY_FOURS in patched(analysis)["swizzle"]
     assert "tile[32][36]" in patched(analysis)["padding"]
-    for unmerged in (
-        transpose(load=runs).replace("__shared__", "volatile __shared__"),
-        transpose(load=runs[13:36]),
-    ):
-        assert to_json(read(tmp_path, unmerged, block=[32, 32]))["notes"] == []
+    for text in patched(analysis).values():
+        after = to_json(read(tmp_path, text, block=[32, 32]))
+        assert counts(after, "instruction", "wavefronts") == [("STS", 1), ("LDS.128", 4)]
 
 
-def test_a_conflict_that_merging_removes_gets_no_patch(tmp_path):
+def test_a_conflict_that_merging_removes_needs_no_patch(tmp_path):
     source = transpose(**FLAT | {"load": " + ".join(f"tile[4 * x + {n}]" for n in range(4))})
-    (tmp_path / "k.cu").write_text(source)
-    with pytest.raises(ExampleError, match="if the compiler merges"):
-        analyze({"kernel": str(tmp_path / "k.cu"), "block": [32, 32]}).export("patch")
+    analysis = read(tmp_path, source, block=[32, 32])
+    assert (analysis.conflict_free, analysis.best_fixes) == (True, [])
 
 
 @pytest.mark.parametrize("changes", [{}, FLAT], ids=["rows", "flat"])

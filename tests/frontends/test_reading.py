@@ -38,7 +38,7 @@ from tests.frontends.host import read
         ("", "__attribute__((shared)) int a[64]; a[t * 2] = 0;", [2]),
         ("struct A { __device__ int f(); }; __device__ int A::f() { return 2; } namespace a { int f(); } __device__ int a::f() { return 4; }", "A x; s[t * x.f()] = s[t * a::f()];", [4, 2]),
         ("template <int N> struct A { int f(); }; template <int N> __device__ int A<N>::f() { return N; } template <int M> __device__ int g2(A<M>& a) { return M * a.f(); }", "A<4> a; s[t * g2(a)] = 0;", [16]),
-        ("template <int N, class T, int M = 1> int f(T) { return 1; } template <> int f<2, float>(float) { return 8; }", "s[t * f<2>(0.f)] = s[t * f<2>(0)] + s[t * f<2, float, 3>(0.f)];", [1, 1, 8]),
+        ("template <int N, class T, int M = 1> int f(T) { return 1; } template <> int f<2, float>(float) { return 8; }", "s[t * f<2>(0.f)] = s[t * f<2>(0)] + s[t * f<2, float, 3>(0.f) + 32];", [1, 1, 8]),
         ("struct P { float* p; void operator=(float v) { *p = v; } };", "P p{s + 8 * t}; p = 1.f;", [8]),
         ("struct C { int v; void operator+=(C o) { v += o.v; } }; C operator+(C a, C b) { return a; }", "C a{1}, b{3}; a += b; s[t * (a + b).v] = 0;", [4]),
         ("", "int m = 2, mm = 0; auto f = [=, &mm] { return m; }; m = 8; s[t * f()] = 0;", [2]),
@@ -46,7 +46,7 @@ from tests.frontends.host import read
         ("", "switch (t / 8) { case 0: case 1: s[t * 32] = 0; default: s[t * 32] = 1; break; case 3: s[t] = 2; }", [16, 24, 1]),
         ("", 'float v; asm("/* load */ ld.shared.f32 %0, [%1]; // done" : "=f"(v) : "l"(s + t * 2));', [2]),
         ("", "g[t] = (t * 8)[s]; (t * 4)[s + 1] = 0; *(t * 2 + s) = 0;", [8, 4, 2]),
-        ("", "__shared__ float m[32][16]; t[m][0] = 0; 1[m[t]] = 0;", [16, 16]),
+        ("", "__shared__ float m[32][16]; t[m][0] = 0; 2[m[t]] = 0;", [16, 16]),
         ("", 's[t * sizeof("seven!!")] = 0;', [8]),
         # C's integers: unsigned wraps, division goes towards zero, and narrow types cut.
         ("", "if (threadIdx.x - 16 < 4) s[t * 32] = 0;", [4]),

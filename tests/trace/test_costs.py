@@ -99,12 +99,19 @@ def test_sites_are_ordered_and_found_by_their_callers():
     assert [[each.site for each in result.on_line(line)] for line in (2, 8, 9)] == [[early, late], [], [late]]
 
 
-@pytest.mark.parametrize(("groups", "merged_total"), [("aaaa", 4), ("aabb", 8), ([None] * 4, 16)])
-def test_neighbours_merge_only_within_their_group(groups, merged_total):
-    """Each lane loads four adjacent words: as one vector of 16 bytes, as two of 8, or one by one."""
-    sites = [site(LANES * 16 + 4 * word, merge_group=group) for word, group in enumerate(groups)]
-    (buffer,) = profile(*sites).buffers
-    assert (buffer.total, buffer.merged_total) == (16, merged_total)
+def test_a_site_with_two_readings_has_neither_count():
+    """Each lane loads four adjacent words: one by one, or as a vector."""
+    apart, merged = site(*(LANES * 16 + 4 * word for word in range(4))), site(LANES * 16, width=16)
+    result = profile(
+        site(LANES * 16, unknown=UnknownReason(Cause.COMPILER_CHOICE), readings=((apart,), (merged,)))
+    )
+    assert (result.total, result.partial, kinds(result)) == (0, True, [DiagnosticKind.SEVERAL_READINGS])
+    assert [cost.warps.total for (cost,) in result.sites[0].readings] == [16, 4]
+
+
+def test_a_line_with_no_instruction_is_found_by_the_one_that_serves_it():
+    result = profile(site(LANES * 8, width=8, also_serves=(Location(FILE, 3),)))
+    assert result.on_line(3) == result.on_line(2) == result.sites
 
 
 def test_the_solver_needs_only_addresses():

@@ -16,6 +16,7 @@ from .interpreter.overloads import Operand, parameter_type
 from .interpreter.ptx import THREAD_RANK
 from .interpreter.variables import launch_parameter
 from .launches import Block, Instantiation, instantiations, template_parameters, unsettled
+from .machine import symbolic
 from .machine.builtin_types import builtin_type
 from .machine.recorder import Recorder
 from .machine.scope import Function, Scope
@@ -197,17 +198,24 @@ def _start_block(state: InterpreterState, block: Block | None) -> None:
         ranks = np.arange(state.thread_count, dtype=np.uint32)
         rank = Value(UINT, ranks)
         indices = [ranks // prod(block[:axis]) % size if size > 1 else 0 for axis, size in enumerate(block)]
-        vectors = {"threadIdx": _vector(uint3, indices), "blockDim": _vector(uint3, block)}
+        vectors = {
+            "threadIdx": _vector("threadIdx", uint3, indices),
+            "blockDim": _vector("blockDim", uint3, block),
+        }
     else:
         rank = unknown_value(UINT, UnknownReason(Cause.MISSING_VALUE, ("threadIdx",)))
         vectors = {name: launch_parameter(state, name, uint3) for name in ("threadIdx", "blockDim")}
     vectors |= {name: launch_parameter(state, name, uint3) for name in ("blockIdx", "gridDim")}
     if not state.arguments_are_unknown:
-        vectors["blockIdx"] = _vector(uint3, [part.content or 0 for part in vectors["blockIdx"].content.values()])
+        place = [part.content or 0 for part in vectors["blockIdx"].content.values()]
+        vectors["blockIdx"] = _vector("blockIdx", uint3, place)
     state.library.names |= {name: state.new_variable(value, is_constant=True) for name, value in vectors.items()}
     state.library.names |= {"warpSize": Value(INT, state.gpu.lanes), THREAD_RANK: rank}
 
 
-def _vector(uint3: Type, numbers: Sequence[object]) -> Value:
-    fields = uint3.fields.values()
-    return Value(uint3, {field.offset: Value(UINT, number) for field, number in zip(fields, numbers, strict=True)})
+def _vector(name: str, uint3: Type, numbers: Sequence[object]) -> Value:
+    slots = {
+        field.offset: Value(UINT, number, run_time=symbolic.run_time(f"{name}.{axis}".encode()))
+        for (axis, field), number in zip(uint3.fields.items(), numbers, strict=True)
+    }
+    return Value(uint3, slots)

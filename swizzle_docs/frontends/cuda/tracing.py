@@ -1,9 +1,7 @@
 """A run of the interpreter as a KernelTrace, in which nothing is left of the syntax."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
-
-import numpy as np
 
 from ...engine import Problem
 from ...trace import (
@@ -17,22 +15,28 @@ from ...trace import (
     SourceText,
 )
 from .execution import Run
+from .lowering.sites import Buffers, emitted_sites, written_sites
 from .machine.memory import SharedArray
-from .machine.recorder import ExecutionCounts, SiteRecord
 from .source_diagnostics import source_diagnostics
 
 _LONGEST_OVERVIEW = 70  # lines. Of a longer kernel, a listing shows only the lines around the accesses
 
 
 def trace_of(run: Run) -> KernelTrace:
-    """Its buffers are the run's shared arrays, in the same order. Raises Problem."""
-    recorder = run.state.recorder
-    recorder.executed.add_repeats()
-    buffers = {array: _buffer(array) for array in run.state.shared_arrays.values()}
-    records = [record for record in recorder.sites.values() if record.is_reached]
-    if run.program.unit.is_fragment and not recorder.sites:
+    """As the compiler would emit it. Its buffers are the run's shared arrays, in order. Raises Problem."""
+    return _trace(run, lambda buffers: emitted_sites(run.state, buffers))
+
+
+def trace_as_written(run: Run) -> KernelTrace:
+    """The same, with an instruction for each access in the source."""
+    return _trace(run, lambda buffers: written_sites(run.state, buffers).values())
+
+
+def _trace(run: Run, sites_in: Callable[[Buffers], Iterable[AccessSite]]) -> KernelTrace:
+    if run.program.unit.is_fragment and not run.state.recorder.sites:
         raise Problem("kernel-none")
-    sites = [_site(record, buffers, recorder.executed, run.state.thread_count) for record in records]
+    buffers = {array: _buffer(array) for array in run.state.shared_arrays.values()}
+    sites = [*sites_in(buffers)]
     diagnostics = [*source_diagnostics(run), *_remarks(run), *_unreached(run)]
     files = run.program.unit.files
     source = SourceText(
@@ -48,27 +52,6 @@ def _buffer(array: SharedArray) -> Buffer:
     element, row = array.type.element, array.type.row
     pitch = row.size if row and not row.unknown else None
     return Buffer(array.name, 0, array.size, array.declarator.location, element.name, element.alignment, pitch)
-
-
-def _site(
-    record: SiteRecord, buffers: Mapping[SharedArray, Buffer], executed: ExecutionCounts, thread_count: int
-) -> AccessSite:
-    *calls, access = record.path
-    location = access.location._replace(called_from=tuple(call.location for call in reversed(calls)))
-    addresses = np.frombuffer(b"".join(record.patterns), np.int32).astype(np.int64).reshape(-1, thread_count)
-    counts = np.array([executed.counts[record, pattern] for pattern in record.patterns], np.int64)
-    may_merge = record.array and not record.array.is_volatile and not record.is_assembly
-    return AccessSite(
-        location,
-        record.op,
-        record.width,
-        buffers[record.array] if record.array else None,
-        addresses,
-        counts,
-        record.unknown,
-        record.varies,
-        merge_group=id(record.last_barrier) if may_merge else None,
-    )
 
 
 def _remarks(run: Run) -> Iterator[Diagnostic]:

@@ -95,5 +95,5 @@ def _playground_link(analysis: "KernelAnalysis", buffer: BufferCost, say: Words)
         )
 
     most = LIMITS["accesses"]
-    label = say("kernel.open", array=buffer.buffer.name, most=len(buffer.as_written) > most and most)
+    label = say("kernel.open", array=buffer.buffer.name, most=len(buffer.counted) > most and most)
     return html.playground_link(analysis.as_tile(buffer, access_name)), label

@@ -8,7 +8,7 @@ from ...engine import Problem, under
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
 from ...report.kernel.verdict import grounds, verdict
-from ...trace import WarpAccesses
+from ...trace import DiagnosticKind, WarpAccesses
 from .. import html
 from .kernel_listing import listing
 from .listings import LISTINGS, named_file, part_of
@@ -87,12 +87,13 @@ def _counted(request: Request) -> list[WarpAccesses]:
     analysis, line = _analysis(request), request.whole("line", 1, LIMITS["elements"])
     sites = analysis.profile.on_line(line) if line else analysis.profile.sites
     with under("line"):
-        if not line and analysis.profile.partial:
-            missing = (each.location for each in analysis.diagnostics if each.kind.makes_partial and each.location)
-            raise Problem("kernel-uncounted", number=next(missing).line)
+        for diagnostic in () if line else analysis.diagnostics:
+            is_missing = diagnostic.kind.makes_partial and diagnostic.kind is not DiagnosticKind.SEVERAL_READINGS
+            if is_missing and diagnostic.location:
+                raise Problem("kernel-uncounted", number=diagnostic.location.line)
         if line or not sites:
             analysis.worst_on(line or 0)  # which refuses a line that has no count
-    return [cost.warps for cost in sites if cost.warps]
+    return [cost.warps for site in sites for cost in site.first_reading if cost.warps]
 
 
 def _worst(request: Request) -> WarpAccesses:

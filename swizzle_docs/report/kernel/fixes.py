@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 
 
 def _what_is_left(outcome: "Outcome", say: Words) -> str:
-    if not outcome.conflicts:
-        return say("kernel.leaves-free")
-    return say("kernel.leaves-left" if outcome.merged_conflicts else "kernel.leaves-merged")
+    return say("kernel.leaves-left" if outcome.conflicts else "kernel.leaves-free")
 
 
 def _memory_text(extra_bytes: int, say: Words) -> str:
@@ -38,6 +36,7 @@ def fix_gain(buffer: BufferCost, fix: "Fix", say: Words) -> str:
         total=fix.outcome.total,
         left=_what_is_left(fix.outcome, say),
         memory=_memory_text(fix.extra_bytes, say),
+        instructions=fix.extra_instructions,
     )
 
 
@@ -70,11 +69,8 @@ def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> s
         multiple=advice.multiple_bytes,
     )
     outcome = advice.outcome
-    if outcome.total == buffer.total:
-        gain = say("kernel.advice-gain-merged", before=buffer.merged_total, total=outcome.merged_total)
-    else:
-        key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
-        gain = say(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, say))
+    key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
+    gain = say(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, say))
     return say.join([layout, gain])
 
 

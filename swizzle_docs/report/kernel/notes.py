@@ -1,7 +1,7 @@
 """A kernel's diagnostics as sentences, and which of them can change the verdict."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...data.words import Words
@@ -42,6 +42,10 @@ def reason_text(reason: UnknownReason, wording: Wording) -> str:
     return say.join([sentence, say("unknown.settle", how=how)])
 
 
+def _reading_text(instructions: Sequence[Mapping[str, object]], say: Words) -> str:
+    return " + ".join(dict.fromkeys(say("kernel.reading", **facts) for facts in instructions))
+
+
 def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
     if diagnostic.kind is DiagnosticKind.TOY_GPU:
         return wording.say("note.toy")
@@ -50,6 +54,8 @@ def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
         params["why"] = reason_text(diagnostic.reason, wording)
     if "lines" in params:
         params |= {"lines": runs(params["lines"]), "several": len(params["lines"])}
+    if "readings" in params:
+        params["first"], params["second"] = (_reading_text(each, wording.say) for each in params["readings"])
     if "detail" in params:
         params["detail"] = printable(params["detail"])
     return wording.say(f"remark.{diagnostic.kind}", **params)
@@ -87,8 +93,6 @@ def can_change_verdict(diagnostic: Diagnostic, profile: KernelProfile) -> bool:
             return _depends_on(profile, _FROM_UNREAD_CODE)
         case DiagnosticKind.UNDECIDED_BRANCH | DiagnosticKind.UNKNOWN_TRIP_COUNT:
             return not profile.conflict_free  # all that might run was counted, or is known to cost the same
-        case DiagnosticKind.MERGEABLE_LOADS | DiagnosticKind.MERGEABLE_STORES:
-            return bool(diagnostic.params["has_conflicts"])
         case DiagnosticKind.UNUSED_VALUE:
             return bool(diagnostic.params["nearest"] or diagnostic.params["is_in_source"])
         case DiagnosticKind.UNREACHED_ACCESS:

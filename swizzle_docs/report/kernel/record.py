@@ -1,5 +1,6 @@
 """A kernel's JSON. Keys may be added; none may go, or change its meaning."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...data.words import words
@@ -38,20 +39,40 @@ def _place(location: Location) -> dict[str, Any]:
 
 
 def _site(cost: SiteCost, wording: Wording) -> dict[str, Any]:
-    site, warps, unknown = cost
-    queue = collision(cost)
-    return _place(site.location) | {
+    site, unknown = cost.site, cost.unknown
+    record = _place(site.location) | {
         "called_from": [*map(_place, site.location.called_from)],
         "array": cost.buffer_name,
         "op": site.op.name,
-        "bytes": site.width,
+        **_counts(cost),
+        "reason": unknown and reason_text(unknown, wording),
+    }
+    if cost.readings:
+        record["readings"] = [_reading(reading) for reading in cost.readings]
+    return record
+
+
+def _counts(cost: SiteCost) -> dict[str, Any]:
+    warps, queue = cost.warps, collision(cost)
+    return {
+        "instruction": cost.site.instruction,
+        "bytes": cost.site.width,
         "wavefronts": warps and warps.cost.wavefronts,
         "ideal": warps and warps.cost.ideal,
         "instructions": warps and warps.instructions,
         "total": warps and warps.total,
         "conflicts": warps and warps.conflicts,
         "collision": queue and queue._asdict(),
-        "reason": unknown and reason_text(unknown, wording),
+    }
+
+
+def _reading(costs: Sequence[SiteCost]) -> dict[str, Any]:
+    """Its worst instruction, with the totals of them all."""
+    counted = [cost.warps for cost in costs if cost.warps]
+    return _counts(max(costs, key=lambda cost: cost.conflicts)) | {
+        "instructions": sum(warps.instructions for warps in counted),
+        "total": sum(warps.total for warps in counted),
+        "conflicts": sum(warps.conflicts for warps in counted),
     }
 
 

@@ -53,6 +53,9 @@ def op_text(cost: SiteCost, say: Words) -> str:
 def label(cost: SiteCost, say: Words, times: int = 1) -> str:
     op = op_text(cost, say)
     facts = {"op": op if times == 1 else f"{op} × {times}", "array": cost.buffer_name or "?"}
+    if cost.readings:
+        first, second = (_reading_label(reading, say) for reading in cost.readings)
+        return say("kernel.either", **facts, first=first, second=second)
     if not cost.warps:
         return say("kernel.no-count", **facts)
     worst = cost.warps.cost
@@ -63,6 +66,13 @@ def label(cost: SiteCost, say: Words, times: int = 1) -> str:
     else:  # the instruction with the most wavefronts has no conflict, but a cheaper one has
         key = "count-way"
     return say(f"kernel.{key}", **facts, count=worst.wavefronts, ideal=worst.ideal, way=worst.way)
+
+
+def _reading_label(reading: Sequence[SiteCost], say: Words) -> str:
+    worst = max(reading, key=lambda cost: cost.conflicts)
+    assert worst.warps
+    cost = worst.warps.cost
+    return say("kernel.reading", instruction=worst.site.instruction, count=cost.wavefronts, ideal=cost.ideal)
 
 
 def labelled_groups(sites: Sequence[SiteCost], say: Words) -> list[tuple[str, list[SiteCost]]]:

@@ -20,11 +20,8 @@ def grounds(analysis: "KernelAnalysis", say: Words) -> str:
 
 
 def worst_site(profile: KernelProfile) -> SiteCost | None:
-    """Among equals, one that no compiler can mend by merging."""
-    mergeable = {part for buffer in profile.buffers for merged in buffer.merged for part in merged.parts}
-
-    def severity(cost: SiteCost) -> tuple[int, bool, int]:
-        return cost.warps.cost.way if cost.warps else 0, cost.site not in mergeable, cost.conflicts
+    def severity(cost: SiteCost) -> tuple[int, int]:
+        return cost.warps.cost.way if cost.warps else 0, cost.conflicts
 
     return max((cost for cost in profile.sites if cost.warps), key=severity, default=None)
 
@@ -58,6 +55,6 @@ def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefi
         least=profile.total - profile.conflicts,
     )
     after = analysis.fixed.profile if analysis.best_fixes else profile
-    if after.total == profile.total:
+    if after.total >= profile.total:
         return [conflict]
     return [conflict, say(f"{prefix}cured", before=profile.total, total=after.total, free=after.conflict_free)]

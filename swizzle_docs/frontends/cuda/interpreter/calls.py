@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ....trace import Cause, DiagnosticKind, UnknownReason
 from ..machine.access import ATOMIC, CAPTURES, OTHER, havoc, load
+from ..machine.events import Marker
 from ..machine.memory import Variable
 from ..machine.scope import Function, Scope, overloads
 from ..machine.state import InterpreterState
@@ -77,8 +78,10 @@ def call(state: InterpreterState, node: Node) -> Value:
 
     operands = [*_with_braces_flattened(state, operands)]
     if re.match(FACTS["barriers"], name):
-        state.recorder.last_barrier = node
-    elif this is None and (result := call_intrinsic(state, name, operands)):
+        state.mark(Marker.FENCE)
+    elif re.fullmatch(FACTS["subroutines"], name):
+        state.mark(Marker.SUBROUTINE)
+    if this is None and (result := call_intrinsic(state, name, operands)):
         return result
     if this:
         operands.append(Operand(this, function))
@@ -138,6 +141,7 @@ def _call_unseen(state: InterpreterState, name: str, operands: Sequence[Operand]
         havoc(state, value, node if is_atomic else argument, reason, ATOMIC if is_atomic else OTHER)
     if takes_values or node.child("kernel_call_syntax"):
         return unknown_value(opaque_type(DATA), DATA)
+    state.mark(Marker.FENCE)
     # It may be a function that a caller gave as a template's argument.
     callers = (last_name(each["function"]) for each in state.call_path if each.kind == "call_expression")
     given = [word for each in callers if each.kind in TEMPLATE_NAMES for word in each["arguments"].names]

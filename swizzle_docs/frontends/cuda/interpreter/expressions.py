@@ -1,14 +1,16 @@
 """Names and operators. Each gives a Value, or an LValue that the caller may read, write or take the address of."""
 
+from math import frexp
 from operator import is_
 
 from ....trace import DiagnosticKind
 from ..machine.access import escape, load, store, value_of
 from ..machine.arithmetic import ONE, ZERO, arithmetic, common_type, negate, promoted
+from ..machine.events import Marker
 from ..machine.memory import Variable, shared_targets
 from ..machine.state import InterpreterState
 from ..machine.types import DATA, INT, LAMBDA, LONG, SIZE, VOID, Field, Type, TypeKind, opaque_type
-from ..machine.values import LValue, Value, convert, unknown_value
+from ..machine.values import LValue, Value, chosen_at_run_time, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
 from .functions import (
@@ -93,10 +95,17 @@ def apply_operator(state: InterpreterState, operator: str, left: Value, right: V
     if left.points_to or right.points_to:
         note_address_used_as_value(left, right)
     result = arithmetic(operator, left, right, state.mask)
+    if operator == "/" and result.type.kind is TypeKind.FLOAT and not _divides_quickly(left, right):
+        state.mark(Marker.SUBROUTINE)
     if operator == "-" and left.type.is_pointer:
         step = left.type.target
         return arithmetic("/", result, Value(LONG, None if step.unknown else step.size), state.mask)
     return result
+
+
+def _divides_quickly(dividend: Value, divisor: Value) -> bool:
+    """At compile time, or by multiplying with an exact reciprocal."""
+    return divisor.is_constant and (dividend.is_constant or abs(frexp(divisor.content)[0]) == 0.5)
 
 
 def _on_structs(state: InterpreterState, left: Value, right: Value, node: Node) -> Value:
@@ -211,10 +220,9 @@ def conditional(state: InterpreterState, node: Node) -> Value:
     if_true, if_false = convert(first, type), convert(second, type)
     if not state.mask:
         return unknown_value(type, DATA, if_true, if_false)
-    if not condition.if_false:
-        return if_true
-    if not condition.if_true:
-        return if_false
+    if not (condition.if_true and condition.if_false):
+        taken, other = (if_true, if_false) if condition.if_true else (if_false, if_true)
+        return taken if condition.is_constant else chosen_at_run_time(taken, other)
     return flow.select(state, if_false, if_true, condition.if_true, condition.unknown)
 
 

@@ -6,16 +6,18 @@ thread is in both: each path is then gone through from the same state, and what 
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from ....trace import DiagnosticKind, UnknownReason
 from ....trace.diagnostics import combine_reasons
-from ..machine import memory
+from ..machine import memory, symbolic
 from ..machine.access import value_of
+from ..machine.events import Marker
 from ..machine.scope import overloads
 from ..machine.state import InterpreterState, Journal, Jump, JumpTarget
 from ..machine.types import BOOL
-from ..machine.values import LValue, Value, blend, convert, mask_of, threads_of, unknown_value
+from ..machine.values import LValue, Value, blend, chosen_at_run_time, convert, mask_of, threads_of, unknown_value
 from ..source.syntax import Node, Unsupported
 from .functions import require_no_conversion
 from .overloads import Operand, visible_functions
@@ -30,17 +32,18 @@ class Condition(NamedTuple):
     if_true: int
     if_false: int
     unknown: UnknownReason | None = None
+    is_constant: bool = True  # at compile time
 
     def negated(self) -> "Condition":
-        return Condition(self.if_false, self.if_true, self.unknown)
+        return Condition(self.if_false, self.if_true, self.unknown, self.is_constant)
 
 
 def truth(state: InterpreterState, value: Value) -> Condition:
     value = convert(value, BOOL)
     if value.content is None:
-        return Condition(state.mask, state.mask, value.unknown)
+        return Condition(state.mask, state.mask, value.unknown, is_constant=False)
     if_true = state.mask & mask_of(value.content)
-    return Condition(if_true, state.mask & ~if_true)
+    return Condition(if_true, state.mask & ~if_true, None, value.is_constant)
 
 
 def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = "") -> Condition:
@@ -73,7 +76,8 @@ def _both(state: InterpreterState, node: Node, test_side: Callable[[str], Condit
     (right,) = results
     if_false = left.if_false | right.if_false
     unknown = combine_reasons(left.unknown, right.unknown) if right.if_true & if_false else None
-    return Condition(right.if_true, if_false, unknown)
+    is_constant = left.is_constant and (right.is_constant or not left.if_true)
+    return Condition(right.if_true, if_false, unknown, is_constant)
 
 
 def as_value(state: InterpreterState, condition: Condition) -> Value:
@@ -81,16 +85,41 @@ def as_value(state: InterpreterState, condition: Condition) -> Value:
         return unknown_value(BOOL, condition.unknown)
     if condition.if_true and condition.if_false:
         return Value(BOOL, threads_of(condition.if_true, state.thread_count).view("u1"))
-    return Value(BOOL, int(condition.if_true > 0))
+    run_time = None if condition.is_constant else symbolic.run_time(b"true" if condition.if_true else b"false")
+    return Value(BOOL, int(condition.if_true > 0), run_time=run_time)
 
 
 def branch(
     state: InterpreterState, node: Node, condition: Condition, then: Path, otherwise: Path = lambda: None
 ) -> None:
     """Both paths are always gone through, if need be with no thread, so that every use of an array is seen."""
+    if condition.is_constant or not state.mask:
+        _decided_branch(state, condition, then, otherwise)
+        return
+    then, otherwise = partial(_guarded, state, then), partial(_guarded, state, otherwise)
     if condition.unknown and condition.if_true & condition.if_false:
         _undecided_branch(state, node, condition, condition.unknown, (then, otherwise))
         return
+    with state.journaling() as before:
+        _decided_branch(state, condition, then, otherwise)
+    for variable, slots in before.items():
+        changed = {offset: value for offset, value in variable.slots.items() if slots.get(offset) is not value}
+        variable.slots = variable.slots | {
+            offset: chosen_at_run_time(value, slots.get(offset)) for offset, value in changed.items()
+        }
+
+
+def _guarded(state: InterpreterState, path: Path) -> None:
+    """Code that only computes leaves no branch behind, since the compiler selects between the results."""
+    recorder = state.recorder
+    start, operations, mask = len(recorder.events), recorder.memory_operations, state.mask
+    path()
+    if len(recorder.events) > start or recorder.memory_operations > operations or state.mask != mask:
+        recorder.events.insert(start, Marker.BRANCH)
+        recorder.events.append(Marker.JOIN)
+
+
+def _decided_branch(state: InterpreterState, condition: Condition, then: Path, otherwise: Path) -> None:
     state.mask = condition.if_true
     then()
     after_then = state.mask
@@ -134,7 +163,7 @@ def select(state: InterpreterState, old: Value, new: Value, mask: int, unknown: 
     """`new` for the threads of the mask, or with `unknown`, either for any of them. Objects give an object."""
     if isinstance(new, LValue) and isinstance(old, LValue):
         address = select(state, old.address(), new.address(), mask, unknown)
-        return LValue(new.type, address.content, address.points_to, address.unknown)
+        return LValue(new.type, address.content, address.points_to, address.unknown, address.run_time)
     old_slots, new_slots = memory.slots_of(old), memory.slots_of(new)
     if unknown:
         return memory.read(memory.join(old_slots, new_slots, unknown), 0, new.type)

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..machine.access import load, store, value_of
+from ..machine.events import Marker
 from ..machine.state import InterpreterState
 from ..machine.types import DATA, VOID
 from ..machine.values import Value, unknown_value
@@ -63,6 +64,8 @@ def inline_asm(state: InterpreterState, node: Node) -> Value:
     for number, operand in enumerate(inputs, len(outputs)):
         machine.registers[f"%{number}"] = value_of(state, operand["value"])
 
+    if not outputs or '"memory"' in node.words:
+        state.mark(Marker.FENCE)
     for instruction in instructions_of(node):
         condition = flow.Condition(state.mask, 0)
         if instruction.guard:

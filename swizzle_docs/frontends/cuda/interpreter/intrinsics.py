@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..machine import symbolic
 from ..machine.access import load
 from ..machine.arithmetic import arithmetic
 from ..machine.builtin_types import builtin_type
@@ -50,7 +51,10 @@ def _extreme(state: InterpreterState, operator: str, type: Type | None, left: Va
 def _math(name: str, value: Value) -> Value:
     type = FLOAT if name.endswith("f") or value.type is FLOAT else DOUBLE
     value = convert(value, type)
-    return value if value.unknown else Value(type, wrap(_MATH[name.removesuffix("f")](value.content), type))
+    if value.unknown:
+        return value
+    result = Value(type, wrap(_MATH[name.removesuffix("f")](value.content), type))
+    return result if value.is_constant else result.seen_as(symbolic.opaque(name, (value.symbolic,)))
 
 
 def from_lane(state: InterpreterState, value: Value, lane: Value) -> Value:

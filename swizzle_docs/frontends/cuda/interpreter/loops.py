@@ -10,6 +10,7 @@ from ....engine import Problem
 from ....trace import DiagnosticKind, UnknownReason
 from ..machine import memory
 from ..machine.access import reachable
+from ..machine.events import Loop
 from ..machine.memory import Slots, Variable
 from ..machine.recorder import ExecutionCounts
 from ..machine.scope import Scope
@@ -20,6 +21,7 @@ from ..source.syntax import Node
 from . import flow
 from .runaways import RunawayWatch
 from .statements import execute
+from .unrolling import LoopRecorder
 
 _MEMOS_PER_LOOP = 64
 _MOST_PROBES = 32
@@ -27,6 +29,7 @@ _MOST_PROBES = 32
 
 class _Memo(NamedTuple):
     executed: ExecutionCounts
+    events: Loop
     results: list[tuple[int, Slots]]  # for each variable that it changed, its index among those that it can reach
 
 
@@ -41,17 +44,20 @@ def loop(state: InterpreterState, node: Node) -> None:
         return
     mask_before = state.mask
     with state.recorder.counting_separately() as executed, state.journaling() as changed:
-        _run(state, node)
+        events = _run(state, node)
     results = [(index, variable.slots) for index, variable in enumerate(variables) if variable in changed]
     leaves_local_pointers = any(_points_to_variables(slots) for _, slots in results)
     if state.mask == mask_before and not leaves_local_pointers and "return" not in node.names:
         if len(memos) == _MEMOS_PER_LOOP:
             memos.clear()
-        memos[key] = _Memo(executed, results)
+        memos[key] = _Memo(executed, events, results)
 
 
 def _replay(state: InterpreterState, memo: _Memo, variables: list[Variable]) -> None:
     state.steps += len(memo.executed.counts) >> 6
+    state.replayed_steps += memo.events.steps
+    if any(memo.events.trips):
+        state.recorder.events.append(memo.events)
     if memo.executed.counts:
         state.recorder.executed.repeats[memo.executed] += 1
         state.recorder.note_access()
@@ -79,7 +85,7 @@ def _starting_state(state: InterpreterState, node: Node) -> tuple[object, list[V
         if isinstance(meaning.content, dict):
             return meaning.type, *((offset, key_of(value)) for offset, value in meaning.content.items())
         targets = (index_of.get(target, target) for target in meaning.points_to)
-        return meaning.type.unknown or meaning.type, meaning.key, *targets
+        return meaning.type.unknown or meaning.type, meaning.key, _known_to_compiler(meaning), *targets
 
     def contents_of(variable: Variable) -> object:
         if variable.cached_key and variable.cached_key[0] is variable.slots:
@@ -94,13 +100,26 @@ def _starting_state(state: InterpreterState, node: Node) -> tuple[object, list[V
     return (situation, *map(key_of, meanings), *contents), variables
 
 
-def _run(state: InterpreterState, node: Node) -> None:
+def _known_to_compiler(value: Value) -> tuple[int, int] | None:
+    """Only in outline, or a loop that uses `k % 2` would start differently on each trip of the loop over k."""
+    return value.run_time.divisors if value.run_time else None
+
+
+def _run(state: InterpreterState, node: Node) -> Loop:
+    with LoopRecorder(state, node) as recorder:
+        _run_trips(state, node, recorder)
+    return recorder.loop
+
+
+def _run_trips(state: InterpreterState, node: Node, recorder: LoopRecorder) -> None:
     with state.inside(Scope(state.scope)), flow.jump_target(state, Jump.BREAK) as done:
         if "initializer" in node.fields:
             state.evaluate(node["initializer"])
         watch = RunawayWatch(state, node)
         for trip in range(LIMITS["trips"] + 1):
             condition = _continues(state, node, trip, done)
+            if condition.if_true:
+                recorder.start_trip(is_certain=condition.is_constant and not _is_endless(node))
             if condition.unknown and condition.if_true:
                 _run_unknown_trips(state, node, condition, condition.unknown, is_first=trip == 0)
                 return
@@ -124,8 +143,14 @@ def _continues(state: InterpreterState, node: Node, trip: int, done: JumpTarget)
         returned = state.jump_targets.get(Jump.RETURN)
         may_have_left = condition.if_true & (done.mask | (returned.mask if returned else 0))
         if may_have_left:
-            return flow.Condition(condition.if_true, condition.if_true, state.last_undecided_jump)
+            return flow.Condition(condition.if_true, condition.if_true, state.last_undecided_jump, False)
     return condition
+
+
+def _is_endless(loop: Node) -> bool:
+    """Whether only a jump ends it."""
+    test = loop.fields.get("condition")
+    return test is None or test.unparenthesized.text in ("true", "1")
 
 
 def _run_trip(state: InterpreterState, node: Node) -> None:

@@ -1,6 +1,7 @@
 """Subscripts, members, and pointer arithmetic."""
 
 from ....trace.diagnostics import combine_reasons
+from ..machine import symbolic
 from ..machine.access import load, note_address_taken, value_of
 from ..machine.memory import shared_targets
 from ..machine.state import InterpreterState
@@ -17,7 +18,7 @@ def dereference(pointer: Value) -> LValue:
     type = pointer.type.target if pointer.type.is_pointer else OPAQUE_DATA
     is_followed = pointer.points_to and pointer.type.is_pointer
     unknown = pointer.unknown or (None if is_followed else DATA)
-    return LValue(type, None if unknown else pointer.content, pointer.points_to, unknown)
+    return LValue(type, None if unknown else pointer.content, pointer.points_to, unknown, pointer.run_time)
 
 
 def indirection(state: InterpreterState, node: Node) -> Value:
@@ -46,7 +47,8 @@ def field_of(state: InterpreterState, struct: LValue, field: Field, node: Node) 
             load(state, LValue(field.type.target.pointer(), address, struct.points_to, unknown), node)
         )
     limit = min(struct.alignment_limit, struct.type.alignment) if struct.type.is_packed else struct.alignment_limit
-    return LValue(field.type, address, struct.points_to, unknown, limit)
+    run_time = struct.run_time and struct.run_time.plus(field.offset)
+    return LValue(field.type, address, struct.points_to, unknown, run_time, limit)
 
 
 def object_of(state: InterpreterState, node: Node) -> LValue:
@@ -130,6 +132,8 @@ def offset_pointer(
         raise Unsupported
     address = None if unknown else convert(base, LONG).content + convert(index, LONG).content * step.size
     moved = Value(LONG, address, base.points_to, unknown)
+    if arrays and not unknown and not (base.is_constant and index.is_constant):
+        moved = moved.seen_as(symbolic.add(base.symbolic, symbolic.scale(index.symbolic, step.size)))
     for array in arrays:
         observed = array.observed
         if node not in observed.steps and index_node:

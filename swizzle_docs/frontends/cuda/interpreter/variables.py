@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ....engine import Problem
 from ....trace import Cause, DiagnosticKind, UnknownReason
-from ..machine import memory
+from ..machine import memory, symbolic
 from ..machine.access import havoc, load
 from ..machine.memory import SharedArray, Slots, Variable
 from ..machine.scope import overloads
@@ -99,7 +99,8 @@ def launch_parameter(state: InterpreterState, name: str, type: Type) -> Value:
         return unknown_value(type, UnknownReason(Cause.MISSING_VALUE, (name,)))
     if isinstance(given, Type) or given.unknown:
         raise Problem("kernel-value", "let", name, value=state.user_values[name].text)
-    return given if type.is_opaque else convert(given, type)
+    value = given if type.is_opaque else convert(given, type)
+    return value.seen_as(symbolic.run_time(name.encode()))  # the compiler does not see what the user gives
 
 
 def initial_value(

@@ -106,6 +106,7 @@ def _forget(state: InterpreterState, variable: Variable, reason: UnknownReason, 
 
 def _access_object(state: InterpreterState, target: Value, op: Op, node: Node) -> None:
     """An object that is too large for one instruction moves in pieces as wide as its alignment."""
+    state.recorder.memory_operations += 1
     if not target.points_to:
         note_untraced_pointer(state, target, node)
         return
@@ -128,6 +129,8 @@ def access_shared(
     """Records an instruction, for each shared array into which the address may point."""
     for array in shared_targets(address):
         site = state.recorder.site(state.path_to(node), array, op, width, node.kind == "gnu_asm_expression")
+        if isinstance(address, LValue):
+            site.type = address.type
         state.steps += pieces
         if not state.mask:
             continue

@@ -8,6 +8,7 @@ import numpy as np
 from ....engine.expression import APPLY, COMPARISONS
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
+from . import symbolic
 from .types import BOOL, INT, LONG, Type, TypeKind, integer_type
 from .values import SEVERAL_ARRAYS, Value, all_targets, convert, mask_of, wrap
 
@@ -66,7 +67,12 @@ def arithmetic(operator: str, left: Value, right: Value, mask: int = 0) -> Value
     result = _apply(operator, x, y, type, mask)
     if result is None:
         return Value(result_type, None, points_to, UNDEFINED)
-    return Value(result_type, wrap(result, result_type), points_to)
+    value = Value(result_type, wrap(result, result_type), points_to)
+    if left.is_constant and right.is_constant:
+        return value
+    if type.is_integer and not is_comparison:
+        return value.seen_as(symbolic.apply(operator, left.symbolic, right.symbolic))
+    return value.seen_as(symbolic.opaque(operator, (left.symbolic, right.symbolic)))
 
 
 def _apply(operator: str, x: Any, y: Any, type: Type, mask: int) -> Any:

@@ -12,8 +12,10 @@ from ....engine import Op, Problem
 from ....engine.basics import Bools, ceil_div
 from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..source.syntax import Node
+from .events import Access, Event, Marker
 from .memory import SharedArray
-from .values import Value
+from .types import Type
+from .values import Value, mask_of
 
 CallPath = tuple[Node, ...]  # outermost first
 Pattern = bytes  # each thread's address, as 32-bit integers
@@ -26,8 +28,8 @@ class SiteRecord:
     array: SharedArray | None
     op: Op
     width: int | None
-    last_barrier: Node | None
     is_assembly: bool
+    type: Type | None = None  # of the object that it moves, unless it is assembly
     patterns: dict[Pattern, Pattern] = field(default_factory=dict)  # each to itself, so that one copy is kept
     is_reached: bool = False
     unknown: UnknownReason | None = None
@@ -55,7 +57,8 @@ class Recorder:
         self.sites: dict[tuple[object, ...], SiteRecord] = {}
         self.executed = ExecutionCounts()
         self.access_count = 0  # only to tell whether a piece of code made any
-        self.last_barrier: Node | None = None
+        self.events: list[Event] = []  # of the trip that is being run, or else of the kernel
+        self.memory_operations = 0  # on any memory but variables, only to tell whether a piece of code made any
         self.remarks: Remarks = {}
         self.pending_remarks: Remarks = {}  # which matter only if an access follows
         self.is_probing = False  # whether this is a look at loop trips that are not counted
@@ -65,7 +68,7 @@ class Recorder:
     ) -> SiteRecord:
         key = (path, array, op.name, width)
         if key not in self.sites:
-            self.sites[key] = SiteRecord(path, array, op, width, self.last_barrier, is_assembly)
+            self.sites[key] = SiteRecord(path, array, op, width, is_assembly)
         return self.sites[key]
 
     @contextmanager
@@ -80,6 +83,10 @@ class Recorder:
             outer.counts.update(self.executed.counts)
             self.executed = outer
 
+    def mark(self, marker: Marker) -> None:
+        if not self.events or self.events[-1] is not marker:
+            self.events.append(marker)
+
     def note_access(self) -> None:
         self.access_count += 1
         if self.pending_remarks:
@@ -89,6 +96,8 @@ class Recorder:
     def record_unknown(self, site: SiteRecord, reason: UnknownReason, is_reached: bool) -> None:
         if is_reached:
             self.note_access()
+            if site.op.kind != "load":
+                self.mark(Marker.FENCE)
         if not site.unknown or (is_reached and not site.is_reached):
             site.unknown = reason
         site.is_reached |= is_reached
@@ -102,12 +111,16 @@ class Recorder:
             self.record_unknown(site, address.unknown, is_reached=True)
         else:
             first = np.asarray(address.content).astype(np.int32)  # shared addresses are 32 bits wide
+            width, mask = site.width or 0, mask_of(threads)
             for piece in range(pieces):
-                pattern = np.where(threads, first + np.int32(piece * (site.width or 0)), INACTIVE).tobytes()
+                start = piece * width
+                pattern = np.where(threads, first + np.int32(start), INACTIVE).tobytes()
                 if is_uncounted_trip:
                     site.varies |= pattern not in site.patterns
                 else:
                     self._count(site, pattern, len(threads))
+                    known = address.symbolic.plus(start)
+                    self.events.append(Access(site, site.patterns[pattern], mask, known, width, start))
 
     def _count(self, site: SiteRecord, pattern: Pattern, thread_count: int) -> None:
         site.is_reached = True

@@ -12,6 +12,7 @@ from ....trace import DiagnosticKind, UnknownReason
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from . import memory
+from .events import Marker
 from .memory import SharedArray, Slots, Variable
 from .recorder import CallPath, Recorder
 from .scope import Function, Scope
@@ -87,7 +88,10 @@ class InterpreterState:
         self.last_undecided_jump: UnknownReason = DATA
         self.journals = [Journal()]  # innermost last
 
+        self.rolled_loops = 0  # how many of the loops that are running have counters that are no constants
+
         self.steps = 0
+        self.replayed_steps = 0  # that loops would have taken, had they been run again
         self.step_limit = LIMITS["work"]
         self.loop_memos: dict[Node, dict[object, Any]] = {}
         self.arithmetic_memos: dict[Node, tuple[list[object], int, Value]] = {}  # its inputs, mask and result
@@ -114,6 +118,10 @@ class InterpreterState:
     def remark(self, node: Node, kind: DiagnosticKind, reason: UnknownReason) -> None:
         if self.mask:
             self.recorder.remarks.setdefault((self.path_to(node)[-1], kind), reason)
+
+    def mark(self, marker: Marker) -> None:
+        if self.mask:
+            self.recorder.mark(marker)
 
     def place_of(self, node: Node) -> dict[str, Any]:
         """The facts that put a Problem at a node."""

@@ -10,6 +10,8 @@ import numpy as np
 from ....engine.basics import Bools
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
+from . import symbolic
+from .symbolic import Symbolic
 from .types import BOOL, DATA, WIDEST_ACCESS, Type, TypeKind
 
 if TYPE_CHECKING:
@@ -36,17 +38,46 @@ class Value:
 
     A pointer's number is a byte offset into what it `points_to`. With nothing there, it points to global memory.
     An integer that was made from a pointer keeps its `points_to`.
+
+    `run_time` is what a compiler knows of a number that is known here. One that the threads agree on is a
+    compile-time constant unless it has that.
     """
 
-    __slots__ = ("content", "points_to", "type", "unknown")
+    __slots__ = ("content", "points_to", "run_time", "type", "unknown")
 
     def __init__(
-        self, type: Type, content: Any, points_to: tuple[Storage, ...] = (), unknown: UnknownReason | None = None
+        self,
+        type: Type,
+        content: Any,
+        points_to: tuple[Storage, ...] = (),
+        unknown: UnknownReason | None = None,
+        run_time: Symbolic | None = None,
     ) -> None:
         self.type = type
         self.content = content
         self.points_to = points_to
         self.unknown = (unknown or DATA) if content is None else None
+        self.run_time = run_time
+
+    @property
+    def is_constant(self) -> bool:
+        """At compile time."""
+        return self.run_time is None and isinstance(self.content, int | float)
+
+    @property
+    def symbolic(self) -> Symbolic:
+        """Of a number that is known."""
+        if self.run_time:
+            return self.run_time
+        if isinstance(self.content, np.ndarray):
+            self.run_time = symbolic.run_time(self.content.tobytes())
+            return self.run_time
+        return symbolic.constant(self.content if isinstance(self.content, int) else hash(self.content))
+
+    def seen_as(self, run_time: Symbolic) -> "Value":
+        """The same number, of which the compiler knows this."""
+        is_folded = not run_time.base and self.is_uniform
+        return Value(self.type, self.content, self.points_to, self.unknown, None if is_folded else run_time)
 
     @property
     def is_uniform(self) -> bool:
@@ -74,16 +105,17 @@ class LValue(Value):
         content: Any,
         points_to: tuple[Storage, ...] = (),
         unknown: UnknownReason | None = None,
+        run_time: Symbolic | None = None,
         alignment_limit: int = WIDEST_ACCESS,
     ) -> None:
-        super().__init__(type, content, points_to, unknown)
+        super().__init__(type, content, points_to, unknown, run_time)
         self.alignment_limit = alignment_limit  # lower than its type's alignment inside a packed struct
 
     def address(self, pointee: Type | None = None) -> Value:
-        return Value((pointee or self.type).pointer(), self.content, self.points_to, self.unknown)
+        return Value((pointee or self.type).pointer(), self.content, self.points_to, self.unknown, self.run_time)
 
     def as_type(self, type: Type) -> "LValue":
-        return LValue(type, self.content, self.points_to, self.unknown)
+        return LValue(type, self.content, self.points_to, self.unknown, self.run_time)
 
 
 def all_targets(values: Iterable[Value]) -> tuple[Storage, ...]:
@@ -139,7 +171,14 @@ def convert(value: Value, type: Type) -> Value:
         return Value(BOOL, 1)  # an address in an array is never null, though its offset may be 0
     if value.content is None or not (type.is_scalar and value.type.is_scalar):
         return Value(type, None, value.points_to, value.unknown or type.unknown)
-    return Value(type, wrap(value.content, type), value.points_to)
+    run_time = value.run_time
+    if run_time and not (_holds_an_address(type) and (value.type.is_integer or value.type.is_pointer)):
+        run_time = symbolic.opaque(type.name, (run_time,))
+    return Value(type, wrap(value.content, type), value.points_to, None, run_time)
+
+
+def _holds_an_address(type: Type) -> bool:
+    return type.is_pointer or (type.is_integer and type.size >= 4)
 
 
 def blend(old: Value, new: Value, threads: Bools) -> Value:
@@ -153,4 +192,14 @@ def blend(old: Value, new: Value, threads: Bools) -> Value:
     if type.kind is TypeKind.DATA or not types_agree:
         return new if old.is_zero and new.is_zero else unknown_value(type, DATA, old, new)
     chosen, others = (np.asarray(value.content, _numpy_type(type)) for value in (new, old))
-    return Value(type, np.where(threads, chosen, others), new.points_to or old.points_to)
+    run_time = symbolic.either(old.symbolic, new.symbolic)
+    return Value(type, np.where(threads, chosen, others), new.points_to or old.points_to, None, run_time)
+
+
+def chosen_at_run_time(taken: Value, other: Value | None) -> Value:
+    """Every thread has taken one value here, but for all the compiler knows it may be the other."""
+    if not taken.type.is_scalar or taken.content is None or other is None:
+        return taken
+    if not other.type.is_scalar or other.content is None:
+        return taken.seen_as(symbolic.opaque("?", (taken.symbolic,)))
+    return taken.seen_as(symbolic.either(taken.symbolic, other.symbolic))

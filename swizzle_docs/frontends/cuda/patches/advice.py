@@ -32,10 +32,16 @@ class _Pitch(NamedTuple):
         return self.elements * self.element.size
 
 
-def advise(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int) -> Advice | None:
-    """The best layout that keeps such vectors whole. Among equals a padding, which is easier to write by hand."""
-    options = [*_pitch_advice(array, cost, gpu, vector_bytes), *_swizzle_advice(array, cost, gpu, vector_bytes)]
-    return min(options, key=lambda advice: advice.outcome.merged_total, default=None)
+def advise(
+    array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int, merged_bytes: int
+) -> Advice | None:
+    """The best layout that keeps whole both the source's vectors and those that the compiler makes.
+
+    Among equals a padding, which is easier to write by hand.
+    """
+    whole = max(vector_bytes, merged_bytes)
+    options = [*_pitch_advice(array, cost, gpu, whole), *_swizzle_advice(array, cost, gpu, whole, merged_bytes)]
+    return min(options, key=lambda advice: advice.outcome.total, default=None)
 
 
 def _pitches(array: SharedArray) -> list[_Pitch]:
@@ -88,7 +94,9 @@ def _pitch_advice(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_by
             yield Advice(FixKind.PADDING, expression, element.name, outcome_of(cost, proposal.layout))
 
 
-def _swizzle_advice(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int) -> Iterator[Advice]:
+def _swizzle_advice(
+    array: SharedArray, cost: BufferCost, gpu: Hardware, vector_bytes: int, merged_bytes: int
+) -> Iterator[Advice]:
     steps = [step for steps in array.observed.steps.values() for step in steps if not step.is_array]
     element = array.type.element
     # An array that is only a pool of bytes, or a struct of arrays, is indexed as some other type.
@@ -101,4 +109,6 @@ def _swizzle_advice(array: SharedArray, cost: BufferCost, gpu: Hardware, vector_
         period = 1 << xor.changed.bit_length()
         multiple = 0 if array.size and array.size % period == 0 else period
         expression = xor_expression(xor, unit.size, "i")
+        if (low_bits := merged_bytes // unit.size - 1) > 0:  # nvcc merges only what is added outside the XOR
+            expression = f"({xor_expression(xor, unit.size, f'(i & ~{low_bits})')}) + (i & {low_bits})"
         yield Advice(FixKind.SWIZZLE, expression, unit.name, outcome_of(cost, proposal.layout), multiple)

@@ -16,7 +16,8 @@ class PatchBlocker(StrEnum):
     # What the run showed
     UNCOUNTED_ACCESS = "uncounted"
     OUT_OF_BOUNDS = "outside"
-    CONFLICTS_MAY_MERGE_AWAY = "merged"
+    UNSETTLED_ACCESS = "unsettled"
+    NEGLIGIBLE = "negligible"
     NO_BETTER_LAYOUT = "no-layout"
     # How the array is mentioned
     UNSAFE_MENTION = "mention"

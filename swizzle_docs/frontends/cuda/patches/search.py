@@ -1,7 +1,11 @@
-"""The fixes for each array: what the solver proposes, as far as it is safe to write, each analysed again."""
+"""The fixes for each array: what the solver proposes, as far as it is safe to write, each analysed again.
+
+Layouts that keep the compiler's vectors whole come first. One that splits them is offered only if the patched
+kernel, lowered anew, takes fewer wavefronts than under any that does not.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -11,12 +15,13 @@ import numpy as np
 
 from ....engine import Problem
 from ....engine.basics import ceil_div, is_power_of_two
-from ....trace import INACTIVE, AccessSite, Buffer, BufferCost, KernelProfile, cost
+from ....trace import INACTIVE, AccessSite, Buffer, BufferCost, DiagnosticKind, KernelProfile, cost
 from ....trace.layouts import ByteLayout, Outcome, Proposal, outcome_of, paddings, swizzles
 from ..execution import Run, run_as_requested
 from ..machine.memory import SharedArray
+from ..machine.types import WIDEST_ACCESS
 from ..program import Program
-from ..tracing import trace_of
+from ..tracing import trace_as_written, trace_of
 from . import padding, swizzle
 from .advice import Advice, advise
 from .blockers import Blocked, FixKind, PatchBlocker
@@ -26,6 +31,8 @@ from .safety import Usage, elements_accessed_together, usages
 
 _TRIES = 2  # of each kind, since each costs a run
 _LARGE_GROWTH = 0.25  # a padding that adds more than this share of its array ranks behind a swizzle as good
+_FEW_WAVEFRONTS = 4
+_SMALL_SHARE = 0.02  # of the block's wavefronts
 _PATCH_STEPS = 4  # how many times the steps of the original a patched kernel may take
 
 
@@ -36,6 +43,7 @@ class Fix(NamedTuple):
     layout: ByteLayout
     outcome: Outcome
     extra_bytes: int
+    extra_instructions: int = 0  # where it splits accesses that the compiler had merged
 
     @property
     def lines(self) -> list[int]:
@@ -52,6 +60,15 @@ class ArrayFixes:
     blocked: Blocked | None = None
 
 
+Blockers = Mapping[BufferCost, dict[FixKind, Blocked]]
+
+
+class _Patched(NamedTuple):
+    run: Run
+    profile: KernelProfile
+    as_written: KernelProfile
+
+
 class Patcher:
     def __init__(self, run: Run, profile: KernelProfile) -> None:
         self._run = run
@@ -60,46 +77,67 @@ class Patcher:
         self._arrays = dict(zip(profile.trace.buffers, run.state.shared_arrays.values(), strict=True))
         files = run.program.unit.files
         self._text = files.text(files.main)
-        self._patched: dict[str, tuple[Run, KernelProfile]] = {}
-        self._reserved: dict[int, int] = {}  # for each launch, the bytes that earlier arrays' padding may take
+        self._patched: dict[str, _Patched] = {}
+        self._reserved: dict[tuple[Buffer, int], int] = {}  # the bytes that a padding may take, in each launch
         self._new_names: set[str] = set()
+
+    @cached_property
+    def as_written(self) -> KernelProfile:
+        """With an instruction for each access in the source."""
+        return cost(trace_as_written(self._run))
 
     def patched_text(self, fixes: Sequence[Fix]) -> str:
         return apply_edits(self._text, (edit for fix in fixes for edit in fix.edits))
 
     def patched(self, fixes: Sequence[Fix]) -> tuple[Run, KernelProfile]:
         """Raises Problem."""
+        run, profile, _ = self._analysed_again(fixes)
+        return run, profile
+
+    def _analysed_again(self, fixes: Sequence[Fix]) -> _Patched:
         text = self.patched_text(fixes)
         if text not in self._patched:
             request = self._run.program.request
             program = Program(replace(request, files=request.files.with_main(text)))
             run = run_as_requested(program, allowance=_PATCH_STEPS)
-            self._patched[text] = run, cost(trace_of(run))
+            self._patched[text] = _Patched(run, cost(trace_of(run)), cost(trace_as_written(run)))
         return self._patched[text]
 
     def fixes(self) -> dict[BufferCost, ArrayFixes]:
         results = {buffer: ArrayFixes() for buffer in self._profile.buffers}
-        worst_first = sorted((each for each in results if each.conflicts), key=lambda each: -each.conflicts)
-        blockers: dict[BufferCost, dict[FixKind, Blocked]] = {buffer: {} for buffer in worst_first}
-        for kind in FixKind:
-            candidates = {}
-            for buffer in worst_first:
-                try:
-                    candidates[buffer] = self._candidates(kind, buffer)
-                except Blocked as blocked:
-                    blockers[buffer][kind] = blocked
-            confirmed = self._confirmed({buffer: fixes for buffer, fixes in candidates.items() if fixes})
-            for buffer, fixes in candidates.items():
-                if buffer in confirmed:
-                    results[buffer].fixes.append(confirmed[buffer])
-                elif fixes:
-                    blockers[buffer][kind] = Blocked(PatchBlocker.NOT_CONFIRMED)
+        conflicting = sorted((each for each in results if each.conflicts), key=lambda each: -each.conflicts)
+        worst_first = []
+        for buffer in conflicting:
+            if self._is_negligible(buffer):
+                results[buffer].blocked = Blocked(PatchBlocker.NEGLIGIBLE)
+            else:
+                worst_first.append(buffer)
+        blockers: Blockers = {buffer: {} for buffer in worst_first}
+        for buffer, fix in self._search(worst_first, blockers, splits_vectors=False):
+            results[buffer].fixes.append(fix)
+        still_conflicting = [
+            buffer
+            for buffer in worst_first
+            if self._merged_bytes(buffer) and all(fix.outcome.conflicts for fix in results[buffer].fixes)
+        ]
+        to_beat = {buffer: _least_total(buffer, results[buffer].fixes) for buffer in still_conflicting}
+        for buffer, fix in self._search(still_conflicting, blockers, splits_vectors=True):
+            if fix.outcome.total < to_beat[buffer]:
+                results[buffer].fixes = [fix, *(each for each in results[buffer].fixes if each.kind != fix.kind)]
         for buffer in worst_first:
             results[buffer].fixes.sort(key=lambda fix: _rank(fix, buffer))
         self._keep_compatible(results, blockers)
         for buffer in worst_first:
             self._explain(buffer, results[buffer], blockers[buffer])
         return results
+
+    def _is_negligible(self, buffer: BufferCost) -> bool:
+        """A swizzle's own arithmetic would cost more than it saves."""
+        is_small = buffer.conflicts < min(_FEW_WAVEFRONTS, _SMALL_SHARE * self._profile.total)
+        has_unknown_trips = any(
+            each.kind is DiagnosticKind.UNKNOWN_TRIP_COUNT for each in self._profile.diagnostics
+        )
+        return is_small and not self._profile.partial and not has_unknown_trips
 
     # ---- Candidates ----
 
@@ -110,15 +148,44 @@ class Patcher:
         except Blocked as blocked:
             return blocked
 
-    def _candidates(self, kind: FixKind, buffer: BufferCost) -> list[Fix]:
+    def _search(
+        self, buffers: Sequence[BufferCost], blockers: Blockers, splits_vectors: bool
+    ) -> Iterator[tuple[BufferCost, Fix]]:
+        """For each array, the best fix of each kind. Adds to `blockers` why there is none."""
+        for kind in FixKind:
+            candidates = {}
+            for buffer in buffers:
+                try:
+                    candidates[buffer] = self._candidates(kind, buffer, splits_vectors)
+                except Blocked as blocked:
+                    blockers[buffer][kind] = blocked
+            confirmed = self._confirmed({buffer: fixes for buffer, fixes in candidates.items() if fixes})
+            for buffer, fixes in candidates.items():
+                if fixes and buffer not in confirmed:
+                    blockers[buffer][kind] = Blocked(PatchBlocker.NOT_CONFIRMED)
+            yield from ((buffer, fix) for buffer, fix in confirmed.items() if fix.outcome.total < buffer.total)
+
+    def _unmerged(self, buffer: BufferCost) -> BufferCost:
+        return _counterpart(buffer, self._profile, self.as_written)
+
+    def _merged_bytes(self, buffer: BufferCost) -> int:
+        """The widest instruction that the compiler makes of narrower accesses, or 0."""
+        written = {(cost.site.location, cost.site.width) for cost in self._unmerged(buffer).sites}
+        emitted = {(cost.site.location, cost.site.width) for cost in buffer.sites}
+        return max((width or 0 for _, width in emitted - written), default=0)
+
+    def _candidates(self, kind: FixKind, buffer: BufferCost, splits_vectors: bool) -> list[Fix]:
         """Raises Blocked."""
         _require_trustworthy_counts(buffer)
         if isinstance(self._general_runs, Blocked):
             raise self._general_runs
         array = self._arrays[buffer.buffer]
         uses = usages(array, self._general_runs)
+        merged_bytes = 0 if splits_vectors else self._merged_bytes(buffer)
+        if splits_vectors:
+            buffer = BufferCost(buffer.buffer, self._unmerged(buffer).sites)
         if kind is FixKind.SWIZZLE:
-            return self._swizzles(buffer, array, uses, self._general_runs)
+            return self._swizzles(buffer, array, uses, self._general_runs, merged_bytes)
         return self._paddings(buffer, array, uses)
 
     def _fix(self, kind: FixKind, buffer: BufferCost, edits: list[Edit], layout: ByteLayout) -> Fix:
@@ -131,9 +198,14 @@ class Patcher:
         row = array.type.row
         assert row
         step = row.target.size
-        room = [padding.room(usage) - self._reserved.get(index, 0) for index, usage in enumerate(uses)]
+        room = [padding.room(usage) - self._reserved_by_others(buffer, index) for index, usage in enumerate(uses)]
+        others_merge = any(
+            self._merged_bytes(each) for each in self._profile.buffers if each.buffer is not buffer.buffer
+        )
 
         def is_aligned(extra: int) -> bool:
+            if others_merge and padding.growth(uses[0], extra // step) % WIDEST_ACCESS:
+                return False  # it would move the arrays after it off their alignment
             return all(padding.keeps_alignment(usage, extra // step) for usage in uses)
 
         def fits(extra: int) -> bool:
@@ -150,19 +222,25 @@ class Patcher:
         proposals = [each for each in proposals if each.layout.extra <= proposals[0].layout.extra]
         for index, usage in enumerate(uses):
             taken = padding.room_taken(usage, proposals[0].layout.extra // step)
-            self._reserved[index] = self._reserved.get(index, 0) + taken
+            self._reserved[buffer.buffer, index] = max(self._reserved.get((buffer.buffer, index), 0), taken)
         return [
             self._fix(FixKind.PADDING, buffer, padding.write_padding(uses[0], layout.extra // step), layout)
             for layout, _ in proposals
         ]
 
-    def _swizzles(self, buffer: BufferCost, array: SharedArray, uses: list[Usage], runs: list[Run]) -> list[Fix]:
+    def _reserved_by_others(self, buffer: BufferCost, launch: int) -> int:
+        others = (each for each in self._arrays if each is not buffer.buffer)
+        return sum(self._reserved.get((other, launch), 0) for other in others)
+
+    def _swizzles(
+        self, buffer: BufferCost, array: SharedArray, uses: list[Usage], runs: list[Run], merged_bytes: int
+    ) -> list[Fix]:
         analysed = uses[0]
         unit = swizzle.unit_of(analysed)
         if unit.unknown or not is_power_of_two(unit.size):
             return []
-        vector_bytes = unit.size * max(map(swizzle.vector_length, uses))
-        merged_run = max([1, *(merged.warps.rule.width // unit.size for merged in buffer.merged)])
+        vector_bytes = max(unit.size * max(map(swizzle.vector_length, uses)), merged_bytes)
+        merged_run = max(merged_bytes // unit.size, 1)
         names_in_use = frozenset(self._run.program.unit.words | self._new_names)
         extent = ceil_div(buffer.extent, self._gpu.line) * self._gpu.line if array.is_dynamic else buffer.extent
 
@@ -196,16 +274,27 @@ class Patcher:
         """For each array, its first candidate that does what it is meant to. One run may vouch for them all."""
         firsts = {buffer: fixes[0] for buffer, fixes in candidates.items()}
         if len(firsts) > 1 and self._moves_as_meant(firsts):
-            return firsts
-        confirmed = {}
+            return self._with_outcomes(firsts)
+        confirmed: dict[BufferCost, Fix] = {}
         for buffer, fixes in candidates.items():
             if fix := next((fix for fix in fixes if self._moves_as_meant({buffer: fix})), None):
-                confirmed[buffer] = fix
+                confirmed |= self._with_outcomes({buffer: fix})
         return confirmed
 
-    def _keep_compatible(
-        self, results: Mapping[BufferCost, ArrayFixes], blockers: Mapping[BufferCost, dict[FixKind, Blocked]]
-    ) -> None:
+    def _with_outcomes(self, fixes: Mapping[BufferCost, Fix]) -> dict[BufferCost, Fix]:
+        """The compiler may merge other accesses under the new layout, so each is judged by the patched kernel."""
+        _, profile = self.patched([*fixes.values()])
+        judged = {}
+        for buffer, fix in fixes.items():
+            after = _counterpart(buffer, self._profile, profile)
+            if after.all_counted:
+                judged[buffer] = fix._replace(
+                    outcome=Outcome(after.total, after.conflicts),
+                    extra_instructions=max(after.instructions - buffer.instructions, 0),
+                )
+        return judged
+
+    def _keep_compatible(self, results: Mapping[BufferCost, ArrayFixes], blockers: Blockers) -> None:
         """The best fixes are exported together, so drop any array's that cannot stand beside the others'."""
         best = {buffer: result.fixes[0] for buffer, result in results.items() if result.fixes}
         if len(best) < 2 or self._moves_as_meant(best):
@@ -221,14 +310,16 @@ class Patcher:
     def _moves_as_meant(self, fixes: Mapping[BufferCost, Fix]) -> bool:
         """Whether every byte of every access goes where the layouts say, and nothing else changes."""
         try:
-            _, profile = self.patched([*fixes.values()])
+            profile = self._analysed_again([*fixes.values()]).as_written
         except Problem:
             return False
-        before, after = self._profile.trace, profile.trace
+        before, after = self.as_written.trace, profile.trace
         same_shape = len(before.sites) == len(after.sites) and len(before.buffers) == len(after.buffers)
-        if not same_shape or profile.partial != self._profile.partial:
+        if not same_shape or profile.partial != self.as_written.partial:
             return False
-        layouts: dict[Buffer | None, ByteLayout] = {cost.buffer: fix.layout for cost, fix in fixes.items()}
+        layouts: dict[Buffer | None, ByteLayout] = {
+            self._unmerged(buffer).buffer: fix.layout for buffer, fix in fixes.items()
+        }
         counterparts: dict[Buffer | None, Buffer] = dict(zip(before.buffers, after.buffers, strict=True))
         return all(
             new.buffer is counterparts.get(old.buffer)
@@ -242,15 +333,21 @@ class Patcher:
         array = self._arrays[buffer.buffer]
         others = [] if isinstance(self._general_runs, Blocked) else self._general_runs
         together = elements_accessed_together(array, [self._run, *others])
-        return advise(array, buffer, self._gpu, together * array.type.element.size if together > 1 else 1)
+        vector_bytes = together * array.type.element.size if together > 1 else 1
+        merged_bytes = self._merged_bytes(buffer)
+        options = [advise(array, buffer, self._gpu, vector_bytes, merged_bytes)]
+        if merged_bytes and (options[0] is None or options[0].outcome.conflicts):
+            options.append(advise(array, self._unmerged(buffer), self._gpu, vector_bytes, merged_bytes=0))
+        gainful = [advice for advice in options if advice and advice.outcome.total < buffer.total]
+        return min(gainful, key=lambda advice: advice.outcome.total, default=None)
 
     def _explain(self, buffer: BufferCost, result: ArrayFixes, blockers: Mapping[FixKind, Blocked]) -> None:
         best = result.fixes[0].outcome if result.fixes else None
-        if best and not best.merged_conflicts:
+        if best and not best.conflicts:
             return
-        can_be_advised = buffer.merged_conflicts and not any(buffer.out_of_bounds())
+        can_be_advised = not any(buffer.out_of_bounds())
         advice = self._advice(buffer) if can_be_advised else None
-        if advice and (best is None or advice.outcome.merged_total < best.merged_total):
+        if advice and (best is None or advice.outcome.total < best.total):
             result.advice = advice
             result.blocked = blockers.get(advice.kind) or Blocked(PatchBlocker.OTHER_LAUNCH)
             if result.blocked.blocker is PatchBlocker.PITCH_IN_ARITHMETIC:  # true of every flat array
@@ -261,6 +358,16 @@ class Patcher:
             )
 
 
+def _counterpart(buffer: BufferCost, own: KernelProfile, other: KernelProfile) -> BufferCost:
+    """The same array, in another profile of the kernel."""
+    wanted = other.trace.buffers[own.trace.buffers.index(buffer.buffer)]
+    return next(each for each in other.buffers if each.buffer is wanted)
+
+
+def _least_total(buffer: BufferCost, fixes: Sequence[Fix]) -> int:
+    return min((fix.outcome.total for fix in fixes), default=buffer.total)
+
+
 def _names(fixes: Mapping[BufferCost, Fix]) -> set[str]:
     return {buffer.buffer.name for buffer in fixes}
 
@@ -268,9 +375,9 @@ def _names(fixes: Mapping[BufferCost, Fix]) -> set[str]:
 def _require_trustworthy_counts(buffer: BufferCost) -> None:
     for site, _ in buffer.out_of_bounds():
         raise Blocked(PatchBlocker.OUT_OF_BOUNDS, site.site.location.outermost)
-    if not buffer.merged_conflicts:
-        raise Blocked(PatchBlocker.CONFLICTS_MAY_MERGE_AWAY)
     for site in buffer.sites:
+        if site.readings:
+            raise Blocked(PatchBlocker.UNSETTLED_ACCESS, site.site.location.outermost)
         if not site.warps:
             raise Blocked(PatchBlocker.UNCOUNTED_ACCESS, site.site.location.outermost)
 
@@ -300,7 +407,7 @@ def _is_moved(old: AccessSite, new: AccessSite, layout: ByteLayout) -> bool:
     )
 
 
-def _rank(fix: Fix, buffer: BufferCost) -> tuple[int, bool, int, int]:
-    """As a reviewer would: fewer wavefronts, then the smaller change, unless that costs much memory."""
+def _rank(fix: Fix, buffer: BufferCost) -> tuple[int, int, bool, int, int]:
+    """Fewer wavefronts and instructions, then the smaller change, unless that costs much memory."""
     costs_much_memory = fix.extra_bytes > _LARGE_GROWTH * buffer.extent
-    return fix.outcome.merged_total, costs_much_memory, len(fix.edits), fix.extra_bytes
+    return fix.outcome.total, fix.extra_instructions, costs_much_memory, len(fix.edits), fix.extra_bytes
