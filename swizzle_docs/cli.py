@@ -22,6 +22,7 @@ from .figures.scene import Ask
 from .output import progress, write_whole
 from .report import fixes, story, text
 from .report.kernel.terminal import terminal_lines
+from .report.kernel.verdict import basis_text
 from .report.record import to_json
 from .spec import files
 from .spec.files import ExampleError
@@ -55,6 +56,18 @@ _KERNEL_FLAGS = (
     ),
     click.option("-I", "include", multiple=True, metavar="DIR", help="A folder in which to look for headers."),
     click.option("--gpu", metavar="NAME", help="For a kernel: such as sm_80. Default: nvidia, or gfx942 for HIP."),
+    click.option(
+        "--from",
+        "from_",
+        metavar="READER",
+        help="source or compiled. Default: compiled, if the file is CUDA and a compiler is found.",
+    ),
+    click.option(
+        "--compile-commands",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Take the file's flags from this compile_commands.json.",
+    ),
 )
 _MAX_CONFLICTS = click.option(
     "--max-conflicts", metavar="N", help="Fail if a kernel's block has more conflicts, or its answer is partial."
@@ -67,17 +80,34 @@ def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _as_keys(let: Sequence[str] = (), **flags: object) -> dict[str, object]:
-    """The flags that were given, as the keys of an example. As for a compiler, -D NAME is -D NAME=1."""
+def _kernel_options(
+    let: Sequence[str] = (), from_: str | None = None, compile_commands: Path | None = None, **flags: object
+) -> load.KernelOptions:
+    """The flags that were given become the keys of an example. As for a compiler, -D NAME is -D NAME=1."""
     definitions = (definition.partition("=") for definition in let)
-    flags["let"] = {name: value if equals else "1" for name, equals, value in definitions}
-    return {key: value for key, value in flags.items() if value}
+    flags |= {"let": {name: value if equals else "1" for name, equals, value in definitions}, "from": from_}
+    return load.KernelOptions(
+        {key: value for key, value in flags.items() if value},
+        compiles_if_possible=not os.environ.get("SWIZZLE_DOCS_NO_COMPILE"),
+        compile_commands=compile_commands,
+        announce_compiling=_announce_compiling,
+    )
+
+
+def _announce_compiling(architecture: str, is_patched: bool) -> None:
+    click.echo(words("en")("text.compiling", architecture=architecture, patched=is_patched), err=True)
+
+
+def _warn_if_not_compiled(analysis: load.Loaded, file: Path) -> None:
+    """For the commands whose own output does not say which reader answered."""
+    if not isinstance(analysis, Analysis) and analysis.provenance.problem:
+        click.echo(f"{file}: {basis_text(analysis, words('en'))}", err=True)
 
 
 @contextmanager
 def _loaded(file: Path, **flags: Any) -> Iterator[load.Loaded]:
     with progress("Searching for a swizzle") as report_progress:
-        loaded = load.from_path(file, report_progress, load.KernelOptions(_as_keys(**flags), defers_budget=True))
+        loaded = load.from_path(file, report_progress, _kernel_options(**flags)._replace(defers_budget=True))
         try:
             yield loaded
         except Problem as problem:
@@ -93,7 +123,7 @@ def _opened(file: Path) -> Iterator[Analysis]:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="swizzle-docs")
 def main() -> None:
-    """Predict shared-memory bank conflicts for a CUDA or HIP kernel, or for a tile described in YAML."""
+    """Predict shared-memory bank conflicts for a kernel's source or machine code, or for a tile described in YAML."""
     for stream in (sys.stdout, sys.stderr):  # source code and Chinese titles must survive any locale
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -187,6 +217,7 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
 def export_(file: Path, target: str, **flags: Any) -> None:
     """Print a tile's layout as source code or a program that measures it, or a kernel's cures as a patch."""
     with _loaded(file, **flags) as analysis:
+        _warn_if_not_compiled(analysis, file)
         source = export(analysis, target)
         if source and not isinstance(analysis, Analysis) and (folder := analysis.patch().folder) != Path.cwd():
             click.echo(words("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
@@ -200,7 +231,7 @@ def export_(file: Path, target: str, **flags: Any) -> None:
 @_MAX_CONFLICTS
 def check(paths: tuple[Path, ...], **flags: Any) -> None:
     """Report every error in these files and folders. The flags apply to each kernel among them."""
-    options = load.KernelOptions(_as_keys(**flags), are_required=False)
+    options = _kernel_options(**flags)._replace(are_required=False)
     faults, found = [], []
     for path in paths:
         inside = files.find(path, below=True) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
@@ -214,7 +245,7 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
         for done, file in enumerate(found):
             report_progress(done, len(found))
             try:
-                load.from_path(file, options=options)
+                _warn_if_not_compiled(load.from_path(file, options=options), file)
             except ExampleError as error:
                 faults += error.faults
     if faults:

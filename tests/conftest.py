@@ -13,6 +13,9 @@ from tests.helpers import build, copy_project, tool
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The tests of the source reader use the command line too. Those in tests/sass take this away.
+os.environ["SWIZZLE_DOCS_NO_COMPILE"] = "1"
+
 FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 # The address bar's popups cost a second of CPU a test. The rest are from Playwright's list, which this replaces.
 FLAGS += " --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"

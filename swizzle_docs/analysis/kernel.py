@@ -1,69 +1,115 @@
-"""The one result of reading a kernel. This module alone imports a front end, and only when there is a kernel."""
+"""The one result of reading a kernel, whichever front end read it."""
 
-import os
-from collections.abc import Collection, Mapping
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..engine import Problem, gather
-from ..frontends.cuda.execution import Run, run_as_requested
+from ..engine import Problem
 from ..frontends.cuda.patches.diff import UnifiedDiff, unified_diff
-from ..frontends.cuda.patches.search import ArrayFixes, Fix, Patcher
-from ..frontends.cuda.program import KernelRequest, Program
+from ..frontends.cuda.patches.edits import apply_edits
+from ..frontends.cuda.patches.search import ArrayFixes, Fix
 from ..frontends.cuda.source.files import SourceFiles, split_lines
-from ..frontends.cuda.tracing import trace_of
 from ..spec.example import read_example
 from ..spec.text import Document
-from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, Location, cost, tiles
+from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, tiles
 from . import Analysis, analyse
 from .notes import assumption
 
+if TYPE_CHECKING:
+    from ..frontends.sass.advice import TileAdvice
 
-class KernelAnalysis:
+
+class Basis(StrEnum):
+    """What was read, and why. Each value is a key of the catalogues' section `basis`."""
+
+    SOURCE_AS_ASKED = "asked"
+    NO_COMPILER = "no-compiler"
+    NOT_FOR_NVIDIA = "not-nvidia"
+    FRAGMENT = "fragment"
+    COMPILE_FAILED = "failed"
+    COMPILED = "compiled"
+    MACHINE_CODE = "built"
+
+    @property
+    def reader(self) -> str:
+        """As the key `from` names it."""
+        return "compiled" if self in (Basis.COMPILED, Basis.MACHINE_CODE) else "source"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    basis: Basis = Basis.SOURCE_AS_ASKED
+    facts: Mapping[str, object] = field(default_factory=dict)  # what its sentence mentions
+    problem: Problem | None = None  # why the machine code could not be read
+
+
+class Emitted(NamedTuple):
+    """What the compiler made of one array's accesses."""
+
+    instructions: Mapping[str, int]  # how many of each the block's warps issue
+    registers: int | None  # for each thread
+
+
+class KernelAnalysis(ABC):
     """Fixes are worked out when they are first asked for.
 
     `from_example` says whether advice must name the kernel's values as an example's keys or as flags.
     """
 
-    def __init__(self, keys: Mapping[str, Any], run: Run, profile: KernelProfile, from_example: bool) -> None:
+    def __init__(
+        self, keys: Mapping[str, Any], files: SourceFiles, profile: KernelProfile, from_example: bool
+    ) -> None:
         self.keys = keys
+        self.files = files
         self.profile = profile
         self.from_example = from_example
         self.trace = profile.trace
         self.gpu = profile.trace.gpu
         self.name = profile.trace.name
         self.conflict_free = profile.conflict_free
-        self.files = run.program.unit.files
+        self.provenance = Provenance()
         self.document = Document()  # the example's text, for the lines in errors
-        self._patcher = Patcher(run, profile)
-        self._outdated_expectations: list[Diagnostic] = []
+        self.remarks: list[Diagnostic] = []  # on what the user asked, rather than on the kernel
+
+    # ---- Fixes ----
 
     @property
-    def as_written(self) -> KernelProfile:
-        """With an instruction for each access in the source."""
-        return self._patcher.as_written
+    @abstractmethod
+    def fixes(self) -> dict[BufferCost, ArrayFixes]: ...
 
-    @cached_property
-    def fixes(self) -> dict[BufferCost, ArrayFixes]:
-        return self._patcher.fixes()
+    @property
+    @abstractmethod
+    def fixed(self) -> "KernelAnalysis":
+        """Of the source with the best fixes applied."""
+
+    def emitted_before_and_after(self, buffer: BufferCost, fix: Fix) -> tuple[Emitted, Emitted] | None:
+        """None unless the fix was compiled."""
+        return None
+
+    def tile_advice(self, buffer: BufferCost) -> Sequence["TileAdvice"]:
+        """Layouts that were worked out from machine code alone."""
+        return ()
 
     @property
     def best_fixes(self) -> list[Fix]:
         """Each array's first."""
         return [array.fixes[0] for array in self.fixes.values() if array.fixes]
 
-    @cached_property
-    def fixed(self) -> "KernelAnalysis":
-        """Of the source with the best fixes applied."""
-        return KernelAnalysis(self.keys, *self._patcher.patched(self.best_fixes), self.from_example)
+    def patched_text(self, fixes: Sequence[Fix]) -> str:
+        return apply_edits(self.files.text(self.files.main), (edit for fix in fixes for edit in fix.edits))
 
-    def patched_lines(self, fixes: list[Fix]) -> tuple[str, ...]:
-        return split_lines(self._patcher.patched_text(fixes))
+    def patched_lines(self, fixes: Sequence[Fix]) -> tuple[str, ...]:
+        return split_lines(self.patched_text(fixes))
 
     def patch(self) -> UnifiedDiff:
-        before = self.files.text(self.files.main)
-        return unified_diff(self.files.path, before, self._patcher.patched_text(self.best_fixes))
+        if not self.best_fixes:
+            return unified_diff(self.files.path, "", "")
+        return unified_diff(self.files.path, self.files.text(self.files.main), self.patched_text(self.best_fixes))
+
+    # ---- Notes ----
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
@@ -71,9 +117,9 @@ class KernelAnalysis:
 
         def source_order(diagnostic: Diagnostic) -> tuple[bool, str, int]:
             file, line, _ = diagnostic.location or ("", 0, ())
-            return file != self.files.main, file, line
+            return file != self.trace.source.main, file, line
 
-        everything = [*self.profile.diagnostics, *self._assumed_rules(), *self._outdated_expectations]
+        everything = [*self.profile.diagnostics, *self._assumed_rules(), *self.remarks]
         return sorted({repr(diagnostic): diagnostic for diagnostic in everything}.values(), key=source_order)
 
     def _assumed_rules(self) -> list[Diagnostic]:
@@ -87,18 +133,17 @@ class KernelAnalysis:
                 found.setdefault(str(claim), diagnostic)
         return [*found.values(), *([Diagnostic(DiagnosticKind.TOY_GPU)] if self.gpu.is_toy else [])]
 
+    # ---- Checks ----
+
     def worst_on(self, line: int) -> int:
         """Raises Problem where the line has no count."""
-        return _worst_on(self.profile, line)
+        return worst_on(self.profile, line)
 
     def check_expectation(self, line: int, expected: int) -> None:
-        """Raises Problem. The count of the line's accesses one by one, as they are written, earns only a note."""
-        if (found := self.worst_on(line)) == expected:
-            return
-        if expected != _worst_on(self.as_written, line):
-            raise Problem("kernel-expected", number=line, name=self.files.main, expected=expected, found=found)
-        location, params = Location(self.files.main, line), {"expected": expected, "found": found}
-        self._outdated_expectations.append(Diagnostic(DiagnosticKind.OUTDATED_EXPECTATION, location, None, params))
+        """Raises Problem."""
+        if (found := self.worst_on(line)) != expected:
+            name = self.trace.source.main
+            raise Problem("kernel-expected", number=line, name=name, expected=expected, found=found)
 
     def check_budget(self) -> None:
         """Raises Problem if `max_conflicts` is given, and the block is not known to stay within it."""
@@ -112,40 +157,8 @@ class KernelAnalysis:
         return analyse(read_example(tiles.as_example(buffer, self.gpu, name_of)))
 
 
-def analyse_kernel(
-    keys: Mapping[str, Any], files: SourceFiles, from_example: bool, checked_names: Collection[str]
-) -> KernelAnalysis:
-    """A value for one of `checked_names` is an error if its name looks like a slip for another. Raises Refusal."""
-    try:
-        if files.read(files.main) is None:
-            raise Problem("kernel-file", "kernel", name=keys["kernel"])
-        request = KernelRequest(files, keys.get("gpu"), keys.get("entry"), keys.get("block"), keys.get("let", {}))
-        run = run_as_requested(Program(request))
-    except OSError as error:
-        raise Problem("unreadable", "kernel", detail=error.strerror) from None
-    analysis = KernelAnalysis(keys, run, cost(trace_of(run)), from_example)
-    for diagnostic in analysis.profile.diagnostics:
-        name, nearest = diagnostic.params.get("name"), diagnostic.params.get("nearest")
-        if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and nearest and name in checked_names:
-            raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
-    expected = keys.get("expect", {})
-    gather((("expect", str(line)), partial(analysis.check_expectation, line, expected[line])) for line in expected)
-    return analysis
-
-
-def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_includes: list[str]) -> SourceFiles:
-    """An example may read nothing outside its `folder`, but for the folders that the command line adds."""
-    flagged = [Path(name) for name in flagged_includes]
-    own = [folder / name.replace("\\", "/") for name in keys.get("include", [])]
-    for name, path in zip([*flagged_includes, *keys.get("include", [])], [*flagged, *own], strict=True):
-        is_outside = fenced and path not in flagged and not path.resolve().is_relative_to(folder.resolve())
-        if is_outside or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
-            raise Problem("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
-    path = folder / keys["kernel"].replace("\\", "/")
-    return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
-
-
-def _worst_on(profile: KernelProfile, line: int) -> int:
+def worst_on(profile: KernelProfile, line: int) -> int:
+    """Raises Problem where the line has no count."""
     sites = [cost for site in profile.on_line(line) for cost in site.first_reading]
     if not sites:
         locations = (each.site.location.outermost for each in profile.sites)

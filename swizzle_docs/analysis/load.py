@@ -1,14 +1,14 @@
 """An analysis from a file, its bytes or a mapping. Each raises ExampleError, with the lines of the faults."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..engine import Problem, Refusal
 from ..engine.solve.triples import Progress
 from ..spec.example import read_example
-from ..spec.files import ExampleError, fault, read_bytes, refused
-from ..spec.kernel import SUFFIXES, names_a_kernel
+from ..spec.files import ExampleError, Fault, fault, read_bytes, refused
+from ..spec.kernel import kind_of, names_a_kernel
 from ..spec.keys import section
 from ..spec.punctuation import mend_yaml, quote_attributes
 from ..spec.text import Document, decode, parse
@@ -26,6 +26,10 @@ class KernelOptions(NamedTuple):
     flags: Mapping[str, Any] = {}  # keys that go before the example's own
     are_required: bool = True  # whether it is an error to give flags for a tile
     defers_budget: bool = False  # whether the caller checks `max_conflicts` itself, or not at all
+    compiles_if_possible: bool = False  # a source file that no example names
+    may_run_programs: bool = True  # the compiler and the disassembler
+    compile_commands: Path | None = None
+    announce_compiling: Callable[[str, bool], None] = lambda architecture, is_patched: None
 
 
 _NO_OPTIONS = KernelOptions()
@@ -33,7 +37,7 @@ _NO_OPTIONS = KernelOptions()
 
 def from_path(path: Path, progress: Progress | None = None, options: KernelOptions = _NO_OPTIONS) -> Loaded:
     data = read_bytes(path)
-    if path.suffix.lower() in SUFFIXES:
+    if kind_of(path):
         return _kernel(Document({"kernel": path.name}), str(path), path.parent, options, False)
     return from_bytes(data, str(path), progress, options=options)
 
@@ -56,7 +60,7 @@ def from_bytes(
         try:
             if names_a_kernel((document := parse(attempt)).data):
                 return _kernel(document, file, folder or Path(file).parent, options, True)
-            if options.flags and options.are_required:
+            if (options.flags or options.compile_commands) and options.are_required:
                 raise Problem("kernel-flags")
             return _tile(document, file, progress)
         except Problem as problem:
@@ -105,7 +109,7 @@ def _kernel(
     document: Document, file: str, folder: Path, options: KernelOptions, is_stored: bool
 ) -> "KernelAnalysis":
     """A stored example reads nothing outside its folder, and still opens if it gives a value that finds no use."""
-    from .kernel import analyse_kernel, source_files
+    from .kernel_reading import Reading, analyse_kernel, source_files
 
     try:
         own = section(document.data, "kernel")
@@ -113,16 +117,29 @@ def _kernel(
         keys = own | flags | {"kernel": own["kernel"], "let": own.get("let", {}) | flags.get("let", {})}
         if not document.problems:
             files = source_files(own, folder, is_stored, flags.get("include", []))
-            analysis = analyse_kernel(keys, files, is_stored, (flags if is_stored else keys).get("let", ()))
+            reading = Reading(
+                from_example=is_stored,
+                checked_names=(flags if is_stored else keys).get("let", ()),
+                compiles_if_possible=options.compiles_if_possible and not is_stored,
+                may_run_programs=options.may_run_programs,
+                compile_commands=options.compile_commands,
+                announce=options.announce_compiling,
+            )
+            analysis = analyse_kernel(keys, files, reading)
             analysis.document = document
             if not options.defers_budget:
                 analysis.check_budget()
             return analysis
     except Refusal as refusal:
-        first = refusal.problems[0]
-        if "file" in first.facts:  # the fault is in the source
-            source = (folder / own["kernel"]).parent / str(first.facts["file"])
-            first.path = ("kernel",)
-            raise ExampleError(fault(source, first, document.line(first))) from None
+        if any("line" in problem.facts for problem in refusal.problems):
+            kernel = folder / own["kernel"]
+            raise ExampleError(*(_in_kernel(kernel, problem) for problem in refusal.problems)) from None
         document.problems += refusal.problems
     raise refused(file, document, document.problems)
+
+
+def _in_kernel(kernel: Path, problem: Problem) -> Fault:
+    """A fault in the kernel's own file, or in one that it leads to."""
+    problem.path = ("kernel",)
+    file = kernel.parent / str(problem.facts.get("file", kernel.name))
+    return fault(file, problem, Document().line(problem))

@@ -53,7 +53,10 @@ def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
     scene.labels.append(Label(_LEFT, 27, f"{name}()", "#ffffff", "start", 20))
     step = min(112 / len(shown), 9)
     for at, row in enumerate(shown):
-        text, y = printable(analysis.files.lines(row.location.file)[row.location.line - 1])[:80], 40 + at * step
+        text, y = (
+            printable(analysis.trace.source.lines(row.location.file)[row.location.line - 1])[:80],
+            40 + at * step,
+        )
         indent, colour = (
             len(text) - len(text.lstrip()),
             _TONES[tone(row.sites)] if row.sites else "#46576a",

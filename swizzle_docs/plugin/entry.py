@@ -19,6 +19,8 @@ from .html import ASSETS
 if TYPE_CHECKING:
     from ..analysis.kernel import KernelAnalysis
 
+_WITHOUT_TOOLKIT = load.KernelOptions(may_run_programs=False)  # so that a site builds the same on every machine
+
 
 class About(NamedTuple):
     """What other pages need to know of it."""
@@ -51,7 +53,7 @@ class Entry:
 
     @cached_property
     def loaded(self) -> load.Loaded:
-        return load.from_bytes(self.source, self.path, folder=self._folder)
+        return load.from_bytes(self.source, self.path, folder=self._folder, options=_WITHOUT_TOOLKIT)
 
     @property
     def analysis(self) -> Analysis:

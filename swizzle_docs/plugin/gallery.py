@@ -38,7 +38,7 @@ def _card(entry: Entry, say: Words) -> Markup:
         if isinstance(loaded := entry.loaded, Analysis):
             subject, result = loaded.tile.name, verdict(loaded, say, brief=True)
         else:
-            subject, result = loaded.files.main, kernel_verdict.verdict(loaded, say, brief=True)
+            subject, result = loaded.trace.source.main, kernel_verdict.verdict(loaded, say, brief=True)
         return json.dumps([f"{subject} · {say.translated(loaded.gpu.label)}", result, loaded.conflict_free])
 
     links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))

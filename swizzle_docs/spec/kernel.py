@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from enum import StrEnum
 from functools import partial
 from math import prod
+from pathlib import Path
 
 from ..data import LIMITS, table
 from ..engine import Problem, gather
@@ -12,7 +15,29 @@ from ..notation.let import definitions
 from . import values
 from .punctuation import to_ascii
 
-SUFFIXES: list[str] = table("kernel")["suffixes"]
+_ELF_MAGIC = b"\x7fELF"
+
+
+class FileKind(StrEnum):
+    """Each value is a key of the table `suffixes`."""
+
+    SOURCE = "source"
+    LISTING = "listing"
+    BINARY = "binary"
+    TRITON_SOURCE = "triton"
+    PTX = "ptx"
+
+
+def kind_of(path: Path) -> FileKind | None:
+    """None for what is not a kernel. A program has no suffix, so it is known by its first bytes."""
+    for kind in FileKind:
+        if path.suffix.lower() in table("kernel")["suffixes"][kind]:
+            return kind
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return FileKind.BINARY if file.read(len(_ELF_MAGIC)) == _ELF_MAGIC else None
+    return None
 
 
 def names_a_kernel(data: object) -> bool:

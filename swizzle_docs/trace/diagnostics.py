@@ -31,6 +31,8 @@ class Cause(StrEnum):
     ATOMIC = "atomic"
     INLINE_ASSEMBLY = "asm"
     UNMODELLED_INSTRUCTION = "unmodelled"
+    UNKNOWN_INSTRUCTION = "opcode"  # in machine code
+    BULK_ACCESS = "bulk"  # by a unit that works out its own addresses, such as TMA
     UNSUPPORTED_SYNTAX = "syntax"
     POINTER_STORED = "stored"
     SEVERAL_ARRAYS = "arrays"
@@ -68,7 +70,9 @@ class DiagnosticKind(StrEnum):
     """Each value is a key of the catalogues' section `remark`."""
 
     UNCOUNTED_ACCESS = "unknown"
+    BULK_ACCESS = "bulk"
     VARYING_ADDRESSES = "varies"
+    UNFOLLOWED_JUMP = "jump"
     UNSUPPORTED_STATEMENT = "syntax"
     HARMLESS_UNSUPPORTED_STATEMENT = "skipped"
     UNTRACED_POINTER = "pointer"
@@ -109,6 +113,7 @@ _SHARED_CODES = {
 _PARTIAL = {
     DiagnosticKind.UNCOUNTED_ACCESS,
     DiagnosticKind.VARYING_ADDRESSES,
+    DiagnosticKind.UNFOLLOWED_JUMP,
     DiagnosticKind.SEVERAL_READINGS,
     DiagnosticKind.UNSUPPORTED_STATEMENT,
     DiagnosticKind.UNTRACED_POINTER,

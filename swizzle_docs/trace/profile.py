@@ -77,6 +77,8 @@ def _on_sites(sites: Sequence[SiteCost]) -> Iterator[Diagnostic]:
         if cost.readings:
             readings = [[_summary(each) for each in reading] for reading in cost.readings]
             yield Diagnostic(DiagnosticKind.SEVERAL_READINGS, location, None, params | {"readings": readings})
+        elif cost.is_bulk:
+            yield Diagnostic(DiagnosticKind.BULK_ACCESS, location, None, {"detail": cost.site.op.name})
         elif cost.unknown:
             yield Diagnostic(DiagnosticKind.UNCOUNTED_ACCESS, location, cost.unknown, params)
         elif cost.site.varies:

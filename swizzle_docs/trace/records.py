@@ -10,6 +10,7 @@ from ..engine import Hardware, Ints, Op
 from .diagnostics import Diagnostic, Location, UnknownReason
 
 INACTIVE = int(np.iinfo(np.int32).min)  # in place of an inactive thread's address, since a stray one may be -1
+LONGEST_OVERVIEW = 70  # lines. Of a longer kernel, a listing shows only the lines around the accesses
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class AccessSite:
     unknown: UnknownReason | None = None  # why its addresses are not known
     varies: bool = False  # whether loop trips that were not counted take other addresses
     instruction: str | None = None  # in the GPU's own assembly, such as LDS.128
+    assembly: tuple[str, ...] = ()  # each instruction with its operands, if it was read from machine code
     also_serves: tuple[Location, ...] = ()  # other accesses in the source, whose work these instructions do
     readings: tuple["Reading", ...] = ()  # what it may become, if that is not known. It then has no count
 

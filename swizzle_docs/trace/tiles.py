@@ -22,15 +22,16 @@ def as_example(cost: BufferCost, gpu: Hardware, name_of: AccessNamer) -> dict[st
     """Each site becomes an access: all its instructions where a formula gives them, or else one of them."""
     buffer = cost.buffer
     unit = min(buffer.element_alignment, *(warps.rule.width for warps in cost.counted))
+    origin = buffer.base - buffer.base % max(warps.rule.width for warps in cost.counted)
     counted = [site for site in cost.sites if site.warps]
     accesses = []
     for site, warps in zip(counted[: LIMITS["accesses"]], cost.counted, strict=False):
-        formula = _as_formula(warps, unit, len(counted))
+        formula = _as_formula(warps, origin, unit, len(counted))
         name = name_of(site, formula is None and len(warps.addresses) > 1)
         instruction = {"name": name, "op": site.site.op.name, "vector": warps.rule.width // unit}
-        accesses.append(instruction | (formula or _representative_offsets(warps, unit)))
+        accesses.append(instruction | (formula or _representative_offsets(warps, origin, unit)))
 
-    extent = max(cost.extent, *(int(warps.addresses.max()) + warps.rule.width for warps in cost.counted))
+    extent = max(cost.extent, *(int(warps.addresses.max()) + warps.rule.width - origin for warps in cost.counted))
     pitch = buffer.row_pitch
     if pitch is None or extent + pitch > LIMITS["elements"]:
         pitch = extent
@@ -44,15 +45,15 @@ def as_example(cost: BufferCost, gpu: Hardware, name_of: AccessNamer) -> dict[st
     }
 
 
-def _representative_offsets(warps: WarpAccesses, unit: int) -> dict[str, Any]:
+def _representative_offsets(warps: WarpAccesses, origin: int, unit: int) -> dict[str, Any]:
     addresses = warps.addresses[warps.cost.telling].tolist()
-    return {"offsets": [None if address == IDLE else address // unit for address in addresses]}
+    return {"offsets": [None if address == IDLE else (address - origin) // unit for address in addresses]}
 
 
-def _as_formula(warps: WarpAccesses, unit: int, site_count: int) -> dict[str, Any] | None:
+def _as_formula(warps: WarpAccesses, origin: int, unit: int, site_count: int) -> dict[str, Any] | None:
     """Where the same first threads take part each time, and an offset is a thread's part plus a step's."""
     is_active = warps.by_thread != IDLE
-    offsets = warps.by_thread[:, is_active[0]] // unit
+    offsets = (warps.by_thread[:, is_active[0]] - origin) // unit
     steps, threads = offsets.shape
     is_small = steps <= LIMITS["steps"] and len(warps.addresses) * site_count <= LIMITS["instructions"]
     same_first_threads = (is_active == (np.arange(is_active.shape[1]) < threads)).all()

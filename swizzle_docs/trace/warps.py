@@ -81,6 +81,11 @@ class SiteCost(NamedTuple):
         return self.warps.conflicts if self.warps else 0
 
     @property
+    def is_bulk(self) -> bool:
+        """Such an access is listed with no count, and the answer is complete without it."""
+        return self.unknown is not None and self.unknown.cause is Cause.BULK_ACCESS
+
+    @property
     def is_complete(self) -> bool:
         return self.warps is not None and not self.site.varies
 

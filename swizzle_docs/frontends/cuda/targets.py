@@ -31,7 +31,7 @@ def target_for(name: GpuName) -> Target:
     macros = [*FACTS["macros"], *FACTS["host_macros"], *FACTS["isa"][gpu.isa]["macros"]]
     if gpu.isa == "amd":
         return Target(gpu, [*macros, f"__{gpu.key}__ 1"], architecture_is_assumed=False)
-    stated = _compute_capability(name) if isinstance(name, str) else None
+    stated = compute_capability(name) if isinstance(name, str) else None
     number, suffix = stated or (FACTS["usual_architecture"], "")
     macros += [f"__CUDA_ARCH__ {number}0", f"__CUDA_ARCH_LIST__ {number}0"]
     if suffix:
@@ -41,7 +41,7 @@ def target_for(name: GpuName) -> Target:
     return Target(gpu, macros, architecture_is_assumed=stated is None)
 
 
-def _compute_capability(name: str) -> tuple[int, str] | None:
+def compute_capability(name: str) -> tuple[int, str] | None:
     """(90, "a") for sm_90a. None for a name that covers many, such as nvidia."""
     model = re.sub(r"^(nvidia)?(geforce|tesla)?", "", squash(name))
     if match := _COMPUTE_CAPABILITY.fullmatch(model):

@@ -24,10 +24,10 @@ def listing(
     analysis: "KernelAnalysis", wording: Wording, only: Sequence[int] | None = None, unpatched: Sequence[str] = ()
 ) -> str:
     """Of the whole kernel, or of `only` some lines. A line that is not in `unpatched` is marked as changed."""
-    say, profile, main = wording.say, analysis.profile, analysis.files.main
+    say, profile, main = wording.say, analysis.profile, analysis.trace.source.main
     rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
     files = {row.location.file for row in rows}
-    texts = {file: [*map(printable, analysis.files.lines(file))] for file in files}
+    texts = {file: [*map(printable, analysis.trace.source.lines(file))] for file in files}
     if only:
         _dedent(texts[main], only)
     coloured = {file: html.coloured_lines("\n".join(lines) + "\n", "cuda") for file, lines in texts.items()}

@@ -36,7 +36,7 @@ def kernel_file(request: Request) -> str:
     def make() -> str:
         analysis = entry.kernel
         wording = Wording(request.say, as_keys=False)
-        lines = [*analysis.files.lines(analysis.files.main)]
+        lines = [*analysis.trace.source.lines(analysis.trace.source.main)]
         shown = listing(analysis, wording, part_of(request, lines) if "part" in request.options else None)
         return shown + _notes(analysis, wording) if analysis.diagnostics else shown
 
@@ -47,7 +47,9 @@ def _cured(request: Request) -> str:
     analysis = _analysis(request)
     if not analysis.best_fixes:
         return _cures(request)
-    return listing(analysis.fixed, _of_example(request), unpatched=analysis.files.lines(analysis.files.main))
+    return listing(
+        analysis.fixed, _of_example(request), unpatched=analysis.trace.source.lines(analysis.trace.source.main)
+    )
 
 
 def _cures(request: Request) -> str:
@@ -74,7 +76,7 @@ def _verdict(request: Request) -> str:
 
 
 def _notes(analysis: "KernelAnalysis", wording: Wording) -> str:
-    notes = [*grouped_notes(analysis.diagnostics, analysis.files.main, wording)]
+    notes = [*grouped_notes(analysis.diagnostics, analysis.trace.source.main, wording)]
     return html.part("prose", "" if notes else wording.say("page.no-notes"), notes)
 
 

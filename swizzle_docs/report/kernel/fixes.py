@@ -10,6 +10,7 @@ from .sites import place_facts, printable
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
     from ...frontends.cuda.patches.search import Fix
+    from ...frontends.sass.advice import TileAdvice
     from ...trace.layouts import Outcome
 
 
@@ -40,6 +41,17 @@ def fix_gain(buffer: BufferCost, fix: "Fix", say: Words) -> str:
     )
 
 
+def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "Fix", say: Words) -> str:
+    """The instructions and the registers, before and after. Empty unless the fix was compiled."""
+    if (emitted := analysis.emitted_before_and_after(buffer, fix)) is None:
+        return ""
+    before, after = (
+        " + ".join(f"{count} {name}" for name, count in sorted(each.instructions.items())) for each in emitted
+    )
+    registers = {"registers_before": emitted[0].registers, "registers_after": emitted[1].registers}
+    return say("kernel.emitted", before=before, after=after, **registers)
+
+
 def changed_lines(fix: "Fix") -> list[tuple[str, int | None, str]]:
     return [(sign, number, printable(text).strip()) for sign, number, text in fix.changes]
 
@@ -50,7 +62,7 @@ def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) ->
     if (blocked := result.blocked) is None:
         return ""
     location = blocked.location or buffer.buffer.declared_at
-    facts = place_facts(location, analysis.files.main) | {
+    facts = place_facts(location, analysis.trace.source.main) | {
         "array": buffer.buffer.name,
         "other": printable(blocked.name),
     }
@@ -60,7 +72,7 @@ def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) ->
 
 def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
     if (advice := analysis.fixes[buffer].advice) is None:
-        return ""
+        return say.join(_tile_advice_text(analysis, buffer, each, say) for each in analysis.tile_advice(buffer))
     layout = say(
         f"kernel.advise-{advice.kind}",
         array=buffer.buffer.name,
@@ -72,6 +84,21 @@ def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> s
     key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
     gain = say(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, say))
     return say.join([layout, gain])
+
+
+def _tile_advice_text(analysis: "KernelAnalysis", buffer: BufferCost, advice: "TileAdvice", say: Words) -> str:
+    place = place_facts(advice.worst_place, analysis.trace.source.main)
+    subject = say("remedy.subject", array=printable(buffer.buffer.name), **place)
+    all_counted = all(cost.warps for cost in analysis.profile.sites if cost.site.buffer in (None, buffer.buffer))
+    gain = say(
+        "kernel.advice-gain" if all_counted else "kernel.advice-gain-counted",
+        before=advice.tile.total,
+        total=advice.outcome.total,
+        left=_what_is_left(advice.outcome, say),
+    )
+    has_bulk_access = any(cost.is_bulk for cost in analysis.profile.sites)
+    warning = say("remedy.bulk") if has_bulk_access else ""
+    return say.join([say(f"remedy.{advice.remedy}", subject=subject, **advice.facts), gain, warning])
 
 
 def explanation(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:

@@ -95,6 +95,8 @@ def can_change_verdict(diagnostic: Diagnostic, profile: KernelProfile) -> bool:
             return not profile.conflict_free  # all that might run was counted, or is known to cost the same
         case DiagnosticKind.UNUSED_VALUE:
             return bool(diagnostic.params["nearest"] or diagnostic.params["is_in_source"])
+        case DiagnosticKind.BULK_ACCESS:
+            return False
         case DiagnosticKind.UNREACHED_ACCESS:
             return not profile.sites
     return True

@@ -8,15 +8,18 @@ from ...trace import BufferCost, Location, SiteCost
 from .fixes import advice_text, no_patch_text
 from .notes import Wording, note_text, reason_text
 from .sites import collision, printable
+from .verdict import basis_text
 
 if TYPE_CHECKING:
-    from ...analysis.kernel import KernelAnalysis
+    from ...analysis.kernel import Emitted, KernelAnalysis
 
 
 def to_json(analysis: "KernelAnalysis") -> dict[str, Any]:
     wording = Wording(words("en"), analysis.from_example)
     return {
         "gpu": analysis.gpu.key,
+        "from": analysis.provenance.basis.reader,
+        "from_reason": basis_text(analysis, wording.say) or None,
         "entry": analysis.name,
         "block": [*analysis.trace.block],
         "conflict_free": analysis.profile.conflict_free,
@@ -27,7 +30,7 @@ def to_json(analysis: "KernelAnalysis") -> dict[str, Any]:
             {
                 "code": diagnostic.kind.code,
                 "line": diagnostic.location.line if diagnostic.location else None,
-                "message": note_text([diagnostic], analysis.files.main, wording).text,
+                "message": note_text([diagnostic], analysis.trace.source.main, wording).text,
             }
             for diagnostic in analysis.diagnostics
         ],
@@ -91,9 +94,17 @@ def _array(analysis: "KernelAnalysis", cost: BufferCost) -> dict[str, Any]:
                 "total": fix.outcome.total,
                 "conflict_free": not fix.outcome.conflicts,
                 "extra_bytes": fix.extra_bytes,
+                "compiled": _compiled(analysis.emitted_before_and_after(cost, fix)),
             }
             for fix in analysis.fixes[cost].fixes
         ],
         "no_patch": no_patch_text(analysis, cost, say) or None,
         "advice": advice_text(analysis, cost, say) or None,
     }
+
+
+def _compiled(emitted: "tuple[Emitted, Emitted] | None") -> dict[str, Any] | None:
+    if emitted is None:
+        return None
+    before, after = ({"instructions": dict(each.instructions), "registers": each.registers} for each in emitted)
+    return {"before": before, "after": after}

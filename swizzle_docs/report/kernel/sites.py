@@ -43,6 +43,8 @@ def tone(sites: Sequence[SiteCost]) -> Tone:
 
 
 def op_text(cost: SiteCost, say: Words) -> str:
+    if cost.site.assembly:
+        return str(cost.site.instruction)
     op, width = cost.site.op, cost.site.width or 0
     name = op.name if op.isa else say(f"kernel.op-{op.name}" if op.kind == "other" else f"op.{op.name}")
     if width <= 4 or op.lanes:
@@ -57,7 +59,9 @@ def label(cost: SiteCost, say: Words, times: int = 1) -> str:
         first, second = (_reading_label(reading, say) for reading in cost.readings)
         return say("kernel.either", **facts, first=first, second=second)
     if not cost.warps:
-        return say("kernel.no-count", **facts)
+        return say(
+            "kernel.no-count" if cost.buffer_name or not cost.site.assembly else "kernel.no-count-bare", **facts
+        )
     worst = cost.warps.cost
     if worst.conflict_free:
         key = "count-free"

@@ -12,7 +12,7 @@ from . import fixes
 from .listing import sites_by_line, with_context
 from .notes import Wording, grouped_notes, significant
 from .sites import Tone, collision_text, labelled_groups, op_text, printable, tone, totals_text
-from .verdict import grounds, verdict
+from .verdict import basis_text, grounds, verdict
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
@@ -22,7 +22,12 @@ _INDENT = " " * 7  # past the line numbers
 
 
 def terminal_lines(analysis: "KernelAnalysis", say: Words, verbose: bool = False) -> Iterator[str]:
-    yield verdict(analysis, say)
+    basis = basis_text(analysis, say)
+    if analysis.provenance.basis == "failed":
+        yield click.style(basis, fg="yellow")
+        yield verdict(analysis, say)
+    else:
+        yield say.join([verdict(analysis, say), basis])
     yield f"{title(analysis, say)}: {grounds(analysis, say)}"
     source = analysis.trace.source
     lines = sites_by_line(analysis.profile)
@@ -98,13 +103,15 @@ def _fixes(analysis: "KernelAnalysis", say: Words) -> Iterator[str]:
         for fix in analysis.fixes[buffer].fixes:
             yield ""
             yield f"{click.style(fixes.fix_name(buffer, fix, say), bold=True)}: {fixes.fix_gain(buffer, fix, say)}"
+            if emitted := fixes.emitted_text(analysis, buffer, fix, say):
+                yield f"{_INDENT}{emitted}"
             yield from (f"{number or '':>5} {sign} {text}" for sign, number, text in fixes.changed_lines(fix))
         if explanation := fixes.explanation(analysis, buffer, say):
             yield ""
             yield explanation
     if analysis.best_fixes:
         yield ""
-        yield say("kernel.apply")
+        yield say("kernel.apply", compiled=int(analysis.provenance.basis.reader == "compiled"))
 
 
 def _notes(analysis: "KernelAnalysis", say: Words, verbose: bool) -> Iterator[str]:
@@ -113,10 +120,10 @@ def _notes(analysis: "KernelAnalysis", say: Words, verbose: bool) -> Iterator[st
     wording = Wording(say, analysis.from_example)
     shown = analysis.diagnostics if verbose else significant(analysis)
     yield ""
-    for code, text in grouped_notes(shown, analysis.files.main, wording):
+    for code, text in grouped_notes(shown, analysis.trace.source.main, wording):
         yield f"Note ({code}): {text}"
     folded = [diagnostic for diagnostic in analysis.diagnostics if diagnostic not in shown]
     if folded:
-        count = len([*grouped_notes(folded, analysis.files.main, wording)])
+        count = len([*grouped_notes(folded, analysis.trace.source.main, wording)])
         codes = ", ".join(dict.fromkeys(diagnostic.kind.code for diagnostic in folded))
         yield say("kernel.folded", count=count, codes=codes)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...data.words import Words
 from ...trace import DiagnosticKind, KernelProfile, SiteCost
 from .notes import significant
-from .sites import place_facts
+from .sites import place_facts, printable
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
@@ -17,6 +17,16 @@ _ASSUMPTIONS = (DiagnosticKind.UNDECIDED_BRANCH, DiagnosticKind.UNKNOWN_TRIP_COU
 def grounds(analysis: "KernelAnalysis", say: Words) -> str:
     block = re.sub(r"( × 1)+$", "", " × ".join(map(str, analysis.trace.block)))
     return say("kernel.predicted", gpu=analysis.gpu.label, block=block)
+
+
+def basis_text(analysis: "KernelAnalysis", say: Words) -> str:
+    """Which reader answered, and why. Empty where the source was asked for."""
+    provenance = analysis.provenance
+    if provenance.basis == "asked":
+        return ""
+    problem = provenance.problem
+    why = printable(say(f"error.{problem.code}", **problem.facts)) if problem else ""
+    return say(f"basis.{provenance.basis}", **provenance.facts, why=why)
 
 
 def worst_site(profile: KernelProfile) -> SiteCost | None:
@@ -35,12 +45,18 @@ def verdict(analysis: "KernelAnalysis", say: Words, brief: bool = False) -> str:
     if worst and profile.conflicts:
         sentences += _on_conflicts(analysis, worst, say, prefix)
     elif worst:
-        sentences.append(say(f"{prefix}free-so-far" if profile.partial else f"{prefix}free"))
+        sentences.append(say(f"{prefix}{_kind_of_freedom(analysis)}"))
     else:
-        sentences.append(say(f"{prefix}uncounted" if profile.partial else f"{prefix}nothing"))
+        sentences.append(say(f"{prefix}uncounted" if profile.partial or profile.sites else f"{prefix}nothing"))
     if not brief and not profile.partial and any(each.kind in _ASSUMPTIONS for each in significant(analysis)):
         sentences.append(say("kernel.assumed"))
     return say.join(sentences)
+
+
+def _kind_of_freedom(analysis: "KernelAnalysis") -> str:
+    if analysis.profile.partial or any(cost.is_bulk for cost in analysis.profile.sites):
+        return "free-so-far"
+    return "free-compiled" if analysis.provenance.basis.reader == "compiled" else "free"
 
 
 def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefix: str) -> list[str]:
@@ -48,7 +64,7 @@ def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefi
     profile = analysis.profile
     conflict = say(
         f"{prefix}conflict",
-        **place_facts(worst.site.location.outermost, analysis.files.main),
+        **place_facts(worst.site.location.outermost, analysis.trace.source.main),
         way=worst.warps.cost.way,
         array=worst.buffer_name,
         total=profile.total,

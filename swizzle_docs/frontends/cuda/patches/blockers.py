@@ -40,6 +40,7 @@ class PatchBlocker(StrEnum):
     IN_HEADER = "header"
     UNWRITABLE = "unwritable"
     NOT_CONFIRMED = "unconfirmed"
+    NO_GAIN_COMPILED = "no-gain"
 
 
 class Blocked(Exception):

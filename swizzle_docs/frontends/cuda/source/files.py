@@ -47,17 +47,21 @@ class SourceFiles:
     def read(self, name: str) -> str | None:
         """Raises Problem for a file that is too large, or is not text."""
         if name not in self.texts:
-            self.texts[name] = text = self._load(Path(os.path.realpath(self.path.parent / name)))
+            self.texts[name] = text = self._load(self.path.parent / name)
             if sum(len(each or "") for each in self.texts.values()) > LIMITS["source"]:
                 raise Problem("kernel-size", file=name, line=1, limit=LIMITS["source"] // 1024)
             if text and "\0" in text:
                 raise Problem("kernel-encoding", file=name, line=1)
         return self.texts[name]
 
-    def _load(self, path: Path) -> str | None:
-        folders = self.allowed_folders
+    def may_read(self, path: Path) -> bool:
+        """Whether it is a file, and lies where that is allowed."""
+        path, folders = Path(os.path.realpath(path)), self.allowed_folders
         is_allowed = folders is None or any(path.is_relative_to(folder.resolve()) for folder in folders)
-        if not is_allowed or not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return is_allowed and os.path.isfile(path)  # noqa: PTH113 (it never raises)
+
+    def _load(self, path: Path) -> str | None:
+        if not self.may_read(path):
             return None
         with path.open("rb") as file:
             # Bytes that are not UTF-8 can only matter in comments, and a patch must give them back.

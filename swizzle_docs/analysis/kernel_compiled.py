@@ -1,0 +1,229 @@
+"""A source file, counted from what the compiler makes of it. Each patch is compiled and counted too."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..engine import Problem
+from ..frontends.cuda.interface import KernelInterface
+from ..frontends.cuda.patches.blockers import Blocked, PatchBlocker
+from ..frontends.cuda.patches.search import ArrayFixes, Fix
+from ..frontends.cuda.program import Program
+from ..frontends.cuda.source.files import FACTS, SourceFiles
+from ..frontends.cuda.targets import compute_capability
+from ..frontends.sass.machine.launch import Field, Launch, constant_fields
+from ..frontends.sass.request import GRID_NAMES, choose_kernel, is_positional, launch_of
+from ..frontends.sass.text.listing import Kernel
+from ..frontends.sass.text.mangling import plain_name
+from ..frontends.sass.toolkit import binaries, programs
+from ..frontends.sass.toolkit.compile_commands import BuildFlags
+from ..frontends.sass.toolkit.compiler import Compilation, compile_to_cubin
+from ..trace import Buffer, BufferCost, DiagnosticKind
+from ..trace.layouts import Outcome
+from .kernel import Basis, Emitted, Provenance
+from .kernel_machine_code import MachineCodeAnalysis, number_in
+from .kernel_source import SourceAnalysis, kernel_request
+
+# Called each time that the compiler has to run, with the architecture and whether the text is a patched one.
+Announce = Callable[[str, bool], None]
+
+
+class KernelBuilder:
+    """Compiles the kernel that the user means, from its own text or from a patched one."""
+
+    def __init__(self, keys: Mapping[str, Any], build: BuildFlags, announce: Announce) -> None:
+        self._keys = keys
+        self._build = build
+        self._announce = announce
+        capability = compute_capability(keys["gpu"]) if "gpu" in keys else None
+        number, suffix = capability or (FACTS["usual_architecture"], "")
+        self.architecture = f"sm_{number}{suffix}"
+        self.compiler_version = ""
+
+    def launch(self, files: SourceFiles, is_patched: bool = False) -> Launch:
+        """Raises Problem."""
+        interface = self._interface(files)
+        kernel = self._kernel(self._compilation(files, interface, is_patched), interface, is_patched)
+        fields = [*_named_fields(interface, kernel)] if interface else []
+        settable = {*GRID_NAMES, *(field.name for field in [*fields, *constant_fields(kernel)])}
+        numbers = {}
+        for name, text in self._keys.get("let", {}).items():
+            if name in settable or is_positional(name):
+                number = interface.number(name) if interface else None
+                numbers[name] = number_in(name, text) if number is None else number
+        block = self._keys.get("block") or (interface.block if interface else None)
+        return launch_of(kernel, block, fields, numbers)
+
+    def _interface(self, files: SourceFiles) -> KernelInterface | None:
+        """None where only the compiler can find the kernel, as when a library's header defines it."""
+        with suppress(Problem):
+            return KernelInterface(Program(kernel_request(self._keys, files)))
+        return None
+
+    def _compilation(self, files: SourceFiles, interface: KernelInterface | None, is_patched: bool) -> Compilation:
+        values = self._keys.get("let", {})
+        macros = interface.macros if interface else {name: values[name] for name in values if name.isidentifier()}
+        changed = interface.texts_with_values() if interface else {}
+        texts = (
+            {name: text for name, text in files.texts.items() if text} | changed if changed or is_patched else {}
+        )
+        folder = files.path.parent.resolve()
+        return Compilation(
+            folder / files.main,
+            self.architecture,
+            [each.resolve() for each in files.include_folders],
+            {name: text for name, text in macros.items() if not is_positional(name) and name != "__CUDA_ARCH__"},
+            self._build.forced_headers,
+            self._build.others,
+            {Path(os.path.normpath(folder / name)): text for name, text in texts.items()},
+        )
+
+    def _kernel(self, compilation: Compilation, interface: KernelInterface | None, is_patched: bool) -> Kernel:
+        """A template that the file instantiates is taken as it stands. Otherwise it is instantiated here."""
+        with TemporaryDirectory() as folder:
+            cubin = Path(folder, "kernel.cubin")
+            entries: Sequence[binaries.Entry] = []
+            if interface is None or interface.is_instantiated_by_the_file:
+                entries = self._entries(compilation, cubin, is_patched)
+            if interface:
+                entries = [each for each in entries if _is_instance_of(each.symbol, interface.name)]
+            if interface and not entries:
+                entries = self._entries(replace(compilation, instance=interface.instance()), cubin, is_patched)
+            if not entries:
+                raise Problem("compile-no-kernel")
+            wanted = None if interface else self._keys.get("entry")
+            return binaries.disassemble(cubin, choose_kernel(entries, wanted, None, programs.demangled))
+
+    def _entries(self, compilation: Compilation, cubin: Path, is_patched: bool) -> list[binaries.Entry]:
+        compiled = compile_to_cubin(compilation, lambda: self._announce(self.architecture, is_patched))
+        self.compiler_version = compiled.version
+        cubin.write_bytes(compiled.cubin)
+        return [each for each in binaries.entries(cubin) if compiled.symbol in (None, each.symbol)]
+
+
+def _is_instance_of(symbol: str, name: str) -> bool:
+    """The symbol also names the inline namespaces, which the source may leave out."""
+    parts = iter(plain_name(symbol).split("::"))
+    return all(part in parts for part in name.split("::")) and next(parts, None) is None
+
+
+def _named_fields(interface: KernelInterface, kernel: Kernel) -> Iterator[Field]:
+    """The binary says where each parameter is, and the source what is in it."""
+    if len(interface.parameters) != len(kernel.parameters or ()):
+        return
+    for described, (offset, size) in zip(interface.parameters, kernel.parameters or (), strict=True):
+        if described.size is None and size <= 8:
+            yield Field(described.name, offset, size)
+        elif described.size == size:
+            yield from (
+                Field(each.name, offset + each.offset, each.size, each.is_float) for each in described.scalars
+            )
+
+
+class CompiledAnalysis(MachineCodeAnalysis):
+    """`source` is the other reader's answer, if it has one. It writes the patches, which are judged here."""
+
+    def __init__(
+        self,
+        keys: Mapping[str, Any],
+        files: SourceFiles,
+        builder: KernelBuilder,
+        source: SourceAnalysis | None,
+        from_example: bool,
+        is_patched: bool = False,
+    ) -> None:
+        super().__init__(keys, files, builder.launch(files, is_patched), from_example)
+        self._builder = builder
+        self._source = source
+        self._patched: dict[str, CompiledAnalysis] = {}
+        facts = {"version": builder.compiler_version, "architecture": builder.architecture}
+        self.provenance = Provenance(Basis.COMPILED, facts)
+        for diagnostic in source.profile.diagnostics if source else ():
+            name = str(diagnostic.params.get("name"))
+            is_used = name in self.launch.given or diagnostic.params.get("is_in_source")
+            if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and not is_used:
+                self.remarks.append(diagnostic)
+
+    def _with(self, fixes: Sequence[Fix]) -> "CompiledAnalysis":
+        """Raises Problem."""
+        text = self.patched_text(fixes)
+        if text not in self._patched:
+            files = self.files.with_main(text)
+            self._patched[text] = CompiledAnalysis(self.keys, files, self._builder, None, self.from_example, True)
+        return self._patched[text]
+
+    @property
+    def fixed(self) -> "CompiledAnalysis":
+        return self._with(self.best_fixes)
+
+    @cached_property
+    def fixes(self) -> dict[BufferCost, ArrayFixes]:
+        results = {buffer: self._fixes_for(buffer) for buffer in self.profile.buffers}
+        best = {buffer: result.fixes[0] for buffer, result in results.items() if result.fixes}
+        kept: list[Fix] = []
+        for buffer, fix in best.items():  # they are exported together, so each must gain beside the others
+            if self._gains([*kept, fix], kept):
+                kept.append(fix)
+            else:
+                results[buffer] = ArrayFixes(blocked=Blocked(PatchBlocker.NO_GAIN_COMPILED))
+        return results
+
+    def _fixes_for(self, buffer: BufferCost) -> ArrayFixes:
+        in_source = _namesake(buffer, self._source.profile.buffers) if self._source and buffer.conflicts else None
+        if not (self._source and in_source and in_source.conflicts):
+            return self.without_patch(buffer)
+        offered = self._source.fixes[in_source]
+        kept = [fix for each in offered.fixes if (fix := self._as_compiled(buffer, each))]
+        if offered.fixes and not kept:
+            return ArrayFixes(blocked=Blocked(PatchBlocker.NO_GAIN_COMPILED))
+        kept.sort(key=lambda fix: fix.outcome.total)
+        # The source's advice uses the user's own names, but its numbers hold only where both readers agree.
+        agrees = (in_source.total, in_source.conflicts) == (
+            buffer.total,
+            buffer.conflicts,
+        ) and in_source.all_counted
+        advice = offered.advice if agrees else None
+        if advice and kept and kept[0].outcome.total <= advice.outcome.total:
+            advice = None
+        if kept or advice or agrees:
+            return ArrayFixes(kept, advice, offered.blocked if advice or not kept else None)
+        return self.without_patch(buffer)
+
+    def _gains(self, fixes: Sequence[Fix], others: Sequence[Fix]) -> bool:
+        with suppress(Problem):
+            before, after = self._with(others).profile if others else self.profile, self._with(fixes).profile
+            return after.total < before.total and after.partial <= before.partial
+        return False
+
+    def _as_compiled(self, buffer: BufferCost, fix: Fix) -> Fix | None:
+        """With the compiler's counts. None if it gains nothing there."""
+        after = _namesake(buffer, self._with([fix]).profile.buffers) if self._gains([fix], []) else None
+        if after is None or after.total >= buffer.total:
+            return None
+        return fix._replace(outcome=Outcome(after.total, after.conflicts), extra_instructions=0)
+
+    def emitted_before_and_after(self, buffer: BufferCost, fix: Fix) -> tuple[Emitted, Emitted]:
+        patched = self._with([fix])
+        return self._emitted(buffer), patched._emitted(_namesake(buffer, patched.profile.buffers) or buffer)
+
+    def _emitted(self, buffer: BufferCost) -> Emitted:
+        instructions: Counter[str] = Counter()
+        for each in buffer.sites:
+            instructions[str(each.site.instruction)] += each.warps.instructions if each.warps else 0
+        return Emitted(+instructions, self.launch.kernel.register_count)
+
+    def as_declared(self, buffer: BufferCost) -> Buffer | None:
+        in_source = _namesake(buffer, self._source.profile.buffers) if self._source else None
+        return in_source.buffer if in_source else None
+
+
+def _namesake(buffer: BufferCost, others: Sequence[BufferCost]) -> BufferCost | None:
+    """None where the name is not that of exactly one."""
+    found = [other for other in others if other.buffer.name == buffer.buffer.name]
+    return found[0] if len(found) == 1 else None

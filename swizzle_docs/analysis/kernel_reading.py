@@ -1,0 +1,162 @@
+"""Chooses the reader for a kernel's file. This module and those that it imports are the only doors to a front end."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..engine import Problem, Refusal, gather
+from ..frontends.cuda.program import Program
+from ..frontends.cuda.source.files import SourceFiles
+from ..frontends.cuda.targets import target_for
+from ..frontends.sass.toolkit import programs
+from ..frontends.sass.toolkit.compile_commands import BuildFlags, flags_for
+from ..spec.kernel import FileKind, kind_of
+from ..trace import DiagnosticKind
+from .kernel import Basis, KernelAnalysis, Provenance
+from .kernel_compiled import Announce, CompiledAnalysis, KernelBuilder
+from .kernel_machine_code import analyse_machine_code
+from .kernel_source import SourceAnalysis, analyse_source, kernel_request
+
+_PROGRAMS = ("nvcc", "nvdisasm", "cuobjdump")
+_ABOUT_THE_VALUES = ("kernel-unused", "kernel-value", "kernel-array")  # errors under either reader
+# The machine code could not be had. Any other error is about what the user asked, and the source would not help.
+_NO_MACHINE_CODE = ("compile-", "program-", "sass-", "binary-damaged")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a kernel is to be read, beyond its keys."""
+
+    from_example: bool
+    checked_names: Collection[str]  # the values for which a misspelt name is an error
+    compiles_if_possible: bool  # where the key `from` does not say
+    may_run_programs: bool
+    compile_commands: Path | None
+    announce: Announce
+
+
+def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_includes: list[str]) -> SourceFiles:
+    """An example may read nothing outside its `folder`, but for the folders that the command line adds."""
+    flagged = [Path(name) for name in flagged_includes]
+    own = [folder / name.replace("\\", "/") for name in keys.get("include", [])]
+    for name, path in zip([*flagged_includes, *keys.get("include", [])], [*flagged, *own], strict=True):
+        is_outside = fenced and path not in flagged and not path.resolve().is_relative_to(folder.resolve())
+        if is_outside or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            raise Problem("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
+    path = folder / keys["kernel"].replace("\\", "/")
+    return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
+
+
+def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+    """Raises Refusal."""
+    try:
+        if not files.may_read(files.path):
+            raise Problem("kernel-file", "kernel", name=keys["kernel"])
+        analysis = _read(keys, files, reading)
+    except OSError as error:
+        raise Problem("unreadable", "kernel", detail=error.strerror) from None
+    expected = keys.get("expect", {})
+    gather((("expect", str(line)), partial(analysis.check_expectation, line, expected[line])) for line in expected)
+    return analysis
+
+
+def _read(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+    kind = kind_of(files.path) or FileKind.SOURCE
+    needs_programs = kind is FileKind.BINARY or (kind is FileKind.SOURCE and keys.get("from") == "compiled")
+    if needs_programs and not reading.may_run_programs:
+        raise Problem("kernel-needs-toolkit", "kernel" if kind is FileKind.BINARY else "from")
+    if kind is FileKind.TRITON_SOURCE:
+        raise Problem("kernel-triton")
+    if kind is FileKind.PTX:
+        raise Problem("kernel-ptx")
+    if kind is FileKind.SOURCE:
+        return _read_source_file(keys, files, reading)
+    if keys.get("from") == "source":
+        raise Problem("kernel-no-source", "from")
+    return analyse_machine_code(keys, files, reading.from_example, is_listing=kind is FileKind.LISTING)
+
+
+def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+    files.read(files.main)
+    build = flags_for(files.path, reading.compile_commands) if reading.compile_commands else BuildFlags()
+    own_values = keys.get("let", {})
+    keys = (
+        ({"gpu": build.architecture} if build.architecture else {})
+        | dict(keys)
+        | {"let": build.macros | own_values}
+    )
+    files = replace(files, include_folders=[*files.include_folders, *build.include_folders])
+    source = _source_or_problem(keys, files, reading)
+    analysis: KernelAnalysis
+    if keys.get("from", "compiled" if reading.compiles_if_possible else "source") == "source":
+        analysis = _fall_back(source, Provenance())
+    else:
+        analysis = _compiled_or_source(keys, files, reading, build, source)
+    # A build defines many macros that one kernel has no use for.
+    for remarks in (analysis.profile.diagnostics, analysis.remarks):
+        remarks[:] = [
+            each
+            for each in remarks
+            if each.kind is not DiagnosticKind.UNUSED_VALUE or each.params["name"] in own_values
+        ]
+    return analysis
+
+
+def _source_or_problem(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> SourceAnalysis | Problem:
+    """The compiler may well manage what the reader of source cannot."""
+    try:
+        return analyse_source(keys, files, reading.from_example, reading.checked_names)
+    except Problem as problem:
+        if problem.code in _ABOUT_THE_VALUES:
+            raise
+        return problem
+
+
+def _compiled_or_source(
+    keys: Mapping[str, Any],
+    files: SourceFiles,
+    reading: Reading,
+    build: BuildFlags,
+    source: SourceAnalysis | Problem,
+) -> KernelAnalysis:
+    must_compile = keys.get("from") == "compiled"
+    if obstacle := _why_not_compile(keys, files):
+        if must_compile:
+            raise obstacle.problem or Problem("compile-not-cuda", "from")
+        return _fall_back(source, obstacle)
+    try:
+        builder = KernelBuilder(keys, build, reading.announce)
+        answer = source if isinstance(source, SourceAnalysis) else None
+        return CompiledAnalysis(keys, files, builder, answer, reading.from_example)
+    except Problem as problem:
+        if must_compile or not problem.code.startswith(_NO_MACHINE_CODE):
+            raise
+        if isinstance(source, Problem):
+            raise Refusal(problem, source) from None
+        return _fall_back(source, Provenance(Basis.COMPILE_FAILED, problem=problem))
+
+
+def _why_not_compile(keys: Mapping[str, Any], files: SourceFiles) -> Provenance | None:
+    gpu, is_fragment = target_for(keys.get("gpu", "nvidia")).gpu, False
+    try:
+        program = Program(kernel_request(keys, files))
+        gpu, is_fragment = program.target.gpu, program.unit.is_fragment and "__shared__" in program.unit.words
+    except Problem:
+        pass
+    if gpu.isa != "nvidia" or gpu.is_toy or files.path.suffix.lower() == ".hip":
+        return Provenance(Basis.NOT_FOR_NVIDIA)
+    if is_fragment:
+        return Provenance(Basis.FRAGMENT)
+    if missing := next((name for name in _PROGRAMS if programs.find(name) is None), None):
+        return Provenance(Basis.NO_COMPILER, {"name": missing}, Problem("no-program", "from", name=missing))
+    return None
+
+
+def _fall_back(source: SourceAnalysis | Problem, provenance: Provenance) -> SourceAnalysis:
+    if isinstance(source, Problem):
+        raise source
+    source.provenance = provenance
+    return source

@@ -1,0 +1,59 @@
+"""A kernel as the reader of source sees it."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import Any
+
+from ..engine import Problem
+from ..frontends.cuda.execution import Run, run_as_requested
+from ..frontends.cuda.patches.search import ArrayFixes, Patcher
+from ..frontends.cuda.program import KernelRequest, Program
+from ..frontends.cuda.source.files import SourceFiles
+from ..frontends.cuda.tracing import trace_of
+from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, Location, cost
+from .kernel import KernelAnalysis, worst_on
+
+
+class SourceAnalysis(KernelAnalysis):
+    def __init__(self, keys: Mapping[str, Any], run: Run, profile: KernelProfile, from_example: bool) -> None:
+        super().__init__(keys, run.program.unit.files, profile, from_example)
+        self._patcher = Patcher(run, profile)
+
+    @property
+    def as_written(self) -> KernelProfile:
+        """With an instruction for each access in the source."""
+        return self._patcher.as_written
+
+    @cached_property
+    def fixes(self) -> dict[BufferCost, ArrayFixes]:
+        return self._patcher.fixes()
+
+    @cached_property
+    def fixed(self) -> "SourceAnalysis":
+        return SourceAnalysis(self.keys, *self._patcher.patched(self.best_fixes), self.from_example)
+
+    def check_expectation(self, line: int, expected: int) -> None:
+        """The count of the line's accesses one by one, as they are written, earns only a note."""
+        found = self.worst_on(line)
+        if expected == found or expected != worst_on(self.as_written, line):
+            super().check_expectation(line, expected)
+            return
+        location, params = Location(self.files.main, line), {"expected": expected, "found": found}
+        self.remarks.append(Diagnostic(DiagnosticKind.OUTDATED_EXPECTATION, location, None, params))
+
+
+def kernel_request(keys: Mapping[str, Any], files: SourceFiles) -> KernelRequest:
+    return KernelRequest(files, keys.get("gpu"), keys.get("entry"), keys.get("block"), keys.get("let", {}))
+
+
+def analyse_source(
+    keys: Mapping[str, Any], files: SourceFiles, from_example: bool, checked_names: Collection[str]
+) -> SourceAnalysis:
+    """A value for one of `checked_names` is an error if its name looks like a slip for another. Raises Problem."""
+    run = run_as_requested(Program(kernel_request(keys, files)))
+    analysis = SourceAnalysis(keys, run, cost(trace_of(run)), from_example)
+    for diagnostic in analysis.profile.diagnostics:
+        name, nearest = diagnostic.params.get("name"), diagnostic.params.get("nearest")
+        if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and nearest and name in checked_names:
+            raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
+    return analysis

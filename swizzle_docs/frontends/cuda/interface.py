@@ -1,0 +1,197 @@
+"""What a compiler must be told of a kernel so that the user's values mean to it what they mean to this reader.
+
+It needs only the kernel's head and its launches, so it serves for kernels whose bodies cannot be followed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ...engine import Problem
+from .execution import _interpreting as interpreting
+from .execution import _requested_launch as requested_launch
+from .execution import _template_scope as template_scope
+from .interpreter.declarators import declared_name
+from .interpreter.names import TemplateArgument, user_value
+from .interpreter.overloads import parameter_type
+from .launches import Block, Instantiation, instantiations, template_parameters
+from .machine.scope import Scope
+from .machine.types import Type, TypeKind
+from .machine.values import Value
+from .patches.edits import Edit, apply_edits
+from .program import Environment, Program
+from .source.syntax import Node, Unsupported
+
+_ANY_BLOCK = (1,)
+
+
+class Scalar(NamedTuple):
+    name: str
+    offset: int  # within its parameter
+    size: int
+    is_float: bool
+
+
+class Parameter(NamedTuple):
+    name: str
+    size: int | None  # None where its type is not known
+    scalars: list[Scalar]  # itself or its members, for which the user can give numbers
+
+
+class KernelInterface:
+    """Raises Problem."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._values = program.request.values
+        with interpreting(program):
+            self._environment = Environment(program)
+            self._state = self._environment.state
+            self._kernel = self._environment.kernel()
+            self._launch = self._launch_if_settled(program.request.block or _ANY_BLOCK)
+            self._scope = self._launch and template_scope(self._state, self._kernel, self._launch.arguments)
+
+    def _launch_if_settled(self, block: Sequence[int] | None) -> Instantiation | None:
+        self._program.request = replace(self._program.request, block=block)
+        with suppress(Problem, Unsupported):
+            return requested_launch(self._environment, self._kernel)
+        return None
+
+    @property
+    def name(self) -> str:
+        return self._program.kernel_name
+
+    @property
+    def block(self) -> Block | None:
+        """If the file's launches agree on one."""
+        with interpreting(self._program):
+            launch = self._launch_if_settled(None)
+        return launch and launch.block
+
+    # ---- Template arguments ----
+
+    @property
+    def template_parameters(self) -> list[str]:
+        return template_parameters(self._kernel)
+
+    @property
+    def is_instantiated_by_the_file(self) -> bool:
+        """Whether it is a template that the file mentions, and for which the user gives no argument."""
+        if not self.template_parameters or not self._values.keys().isdisjoint(self.template_parameters):
+            return False
+        with interpreting(self._program):
+            return any(instantiations(self._environment, self._kernel))
+
+    def instance(self) -> str:
+        """The kernel as C++ names it, such as gemm<128, half>. Raises Problem if a template argument is missing."""
+        if self._kernel.template is None:
+            return self.name
+        nodes = self._kernel.template.children
+        stated = {*self._values, *(self._launch.arguments if self._launch else ())}
+        while nodes and "=" in nodes[-1].words and declared_name(nodes[-1]) not in stated:
+            nodes = nodes[:-1]
+        arguments = {declared_name(node): self._argument_text(node) for node in nodes}
+        if missing := [name for name, text in arguments.items() if text is None]:
+            place = self._state.place_of(self._kernel.template)
+            raise Problem("kernel-template", **place, names=", ".join(missing), name=missing[0])
+        return f"{self.name}<{', '.join(map(str, arguments.values()))}>"
+
+    def _argument_text(self, parameter: Node) -> str | None:
+        name = declared_name(parameter)
+        if name in self._values:
+            return self._values[name] if "type_parameter" in parameter.kind else f"({self._values[name]})"
+        argument: TemplateArgument | None = self._scope.names.get(name) if self._scope else None
+        if argument is None or argument.unknown:
+            return None
+        return argument.name if isinstance(argument, Type) else str(argument.content)
+
+    # ---- Arguments ----
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        with interpreting(self._program), self._state.inside(Scope(self._scope or self._kernel.scope)):
+            return [*map(self._parameter, self._kernel.parameters)]
+
+    def _parameter(self, node: Node) -> Parameter:
+        name = declared_name(node)
+        with suppress(Unsupported):
+            type = parameter_type(self._state, node)
+            if not type.unknown:
+                return Parameter(name, type.size, [*_scalars(name, 0, type)])
+        return Parameter(name, None, [])
+
+    def number(self, name: str) -> int | float | None:
+        """What the user's value comes to, if that is a number."""
+        with interpreting(self._program):
+            value = user_value(self._state, name)
+        return value.content if isinstance(value, Value) and isinstance(value.content, int | float) else None
+
+    # ---- Macros, constants and aliases ----
+
+    @property
+    def macros(self) -> dict[str, str]:
+        return {name: text for name, text in self._values.items() if name in self._program.unit.values_as_macros}
+
+    def texts_with_values(self) -> dict[str, str]:
+        """Each file whose own definitions give way to the user's values. Its lines stay where they were."""
+        files = self._program.unit.files
+        edits: dict[str, list[Edit]] = defaultdict(list)
+        for name in self._values.keys() - {*self.macros, *self.template_parameters}:
+            for definition in self._definitions_of(name):
+                file, edit = self._replacement(definition, name)
+                edits[file].append(edit)
+        changed = {}
+        for file, text in files.texts.items():
+            if text and (new_text := _without_definitions(apply_edits(text, edits[file]), [*self.macros])) != text:
+                changed[file] = new_text
+        return changed
+
+    def _definitions_of(self, name: str) -> Iterator[Node]:
+        """A constant's initializer, in the kernel or outside every function, or the type that an alias names."""
+        for declaration in self._program.unit.declarations_naming(name):
+            for node in (each for root in declaration.nodes for each in root.walk()):
+                if (node.kind == "alias_declaration" and node["name"].text == name) or (
+                    node.kind == "type_definition" and any(each.text == name for each in node.all("declarator"))
+                ):
+                    yield node["type"]
+                elif node.kind == "init_declarator" and node["declarator"].text == name and node.parent:
+                    is_constant = not node.parent.specifiers.isdisjoint({"const", "constexpr"})
+                    is_in_other_function = (
+                        node.enclosing("function_definition") and declaration is not self._program.kernel
+                    )
+                    if is_constant and not is_in_other_function:
+                        yield node["value"]
+
+    def _replacement(self, node: Node, name: str) -> tuple[str, Edit]:
+        """Raises Problem where a macro writes the definition."""
+        first, last = node.token.as_written, node.last_token.as_written
+        if first.written is None or last.written is None or first.expanded_from or last.expanded_from:
+            raise Problem("compile-replace", name=name)
+        start, end = first.written.offset, last.written.offset + len(last.text)
+        line_endings = re.findall(r"\r\n?|\n", self._program.unit.files.text(first.written.file)[start:end])
+        text = self._values[name]
+        if node.kind in ("initializer_list", "argument_list"):
+            text = f"{first.text}{text}{last.text}"
+        return first.written.file, Edit(start, end, text + "".join(line_endings))
+
+
+def _scalars(name: str, offset: int, type: Type) -> Iterator[Scalar]:
+    if type.is_struct:
+        for member, field in type.fields.items():
+            yield from _scalars(f"{name}.{member}", offset + field.offset, field.type)
+    elif type.is_scalar:
+        yield Scalar(name, offset, type.size, type.kind is TypeKind.FLOAT)
+
+
+def _without_definitions(text: str, macros: list[str]) -> str:
+    if not macros:
+        return text
+    directive = rf"(?:^|(?<=\r))\ufeff?[ \t]*#[ \t]*(?:define|undef)[ \t]+(?:{'|'.join(macros)})\b"
+    rest_of_line = r"(?:/\*(?s:.*?)\*/|\\\r?\n|[^\r\n])*"
+    return re.sub(
+        directive + rest_of_line, lambda match: re.sub(r"[^\r\n]", "", match[0]), text, flags=re.MULTILINE
+    )

@@ -1,0 +1,157 @@
+"""A better layout for shared memory that no patch can reach, in the terms of the library that addresses it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine import IDLE, Hardware, Triple, log2
+from ...engine.basics import ceil_div, is_power_of_two
+from ...engine.solve.triples import candidates
+from ...trace import AccessSite, Buffer, BufferCost, Location, SiteCost, WarpAccesses
+from ...trace.layouts import ByteLayout, Outcome, outcome_of, paddings, swizzles, xor_expression
+from .tracing import Library
+
+_WMMA_PITCH_BYTES = 16  # a leading dimension must be a multiple of this
+
+
+class Remedy(StrEnum):
+    """Each value is a key of the catalogues' section `remedy`."""
+
+    PADDING = "padding"
+    SWIZZLE = "swizzle"
+    WMMA_PADDING = "wmma"
+    CUTE_SWIZZLE = "cute-swizzle"
+    CUTE_PADDING = "cute-padding"
+    TRITON_SWIZZLE = "triton-swizzle"
+    TRITON_PADDING = "triton-padding"
+
+
+class TileAdvice(NamedTuple):
+    remedy: Remedy
+    facts: Mapping[str, object]  # what its sentence mentions
+    tile: BufferCost
+    outcome: Outcome
+
+    @property
+    def worst_place(self) -> Location:
+        return max(self.tile.sites, key=lambda cost: cost.conflicts).site.location.outermost
+
+
+class _Tile(NamedTuple):
+    cost: BufferCost
+    library: Library | None
+    element_bytes: int
+    pitch: int | None  # in bytes
+
+
+def advise(
+    buffer: BufferCost, gpu: Hardware, libraries: Mapping[AccessSite, Library], declared: Buffer | None
+) -> Iterator[TileAdvice]:
+    """For each tile of the buffer that can do better. `declared` is the buffer as the source declares it."""
+    for cost in _tiles(buffer):
+        if not cost.conflicts:
+            continue
+        used = Counter(libraries[each.site] for each in cost.sites if each.site in libraries)
+        library = Library.WMMA if Library.WMMA in used else max(used, key=used.__getitem__, default=None)
+        declared_pitch = declared.row_pitch if declared else None
+        tile = _Tile(cost, library, _element_bytes(cost), declared_pitch or _apparent_pitch(cost))
+        options = [*_padding_advice(tile, gpu), *_swizzle_advice(tile, gpu)]
+        if library in (Library.CUTE, Library.TRITON):  # which make a swizzle as easy to write, and it is free
+            options.reverse()
+        if best := min(options, key=lambda advice: advice.outcome.total, default=None):
+            yield best
+
+
+def _tiles(buffer: BufferCost) -> Iterator[BufferCost]:
+    """One allocation often holds several tiles. Accesses belong to the same tile if their bytes overlap."""
+    counted = [(cost, cost.warps) for cost in buffer.sites if cost.warps]
+    groups: list[tuple[int, int, list[SiteCost]]] = []
+    for cost, warps in sorted(counted, key=lambda pair: pair[1].lowest):
+        start, end, sites = groups.pop() if groups and warps.lowest < groups[-1][1] else (warps.lowest, 0, [])
+        groups.append((start, max(end, warps.end), [*sites, cost]))
+    for start, end, sites in groups:
+        if start >= 0:
+            base = start - start % max(cost.warps.rule.width for cost in sites if cost.warps)
+            yield BufferCost(replace(buffer.buffer, base=base, size=end - base), sites)
+
+
+def _element_bytes(tile: BufferCost) -> int:
+    """Machine code has no types. The advice states the size that it counts in, so a wrong guess misleads no one."""
+    moves_matrices = any(cost.site.op.lanes for cost in tile.sites)
+    return min(2 if moves_matrices else 4, *(warps.rule.width for warps in tile.counted))
+
+
+def _apparent_pitch(tile: BufferCost) -> int | None:
+    """The distance between the rows that the conflicting instructions reach into."""
+    distances = [distance for warps in tile.counted if warps.conflicts for distance in _row_distances(warps)]
+    return gcd(*distances) or None
+
+
+def _row_distances(warps: WarpAccesses) -> Sequence[int]:
+    """Between the runs of adjacent bytes in the worst instruction. A matrix has its eight rows in eight lanes."""
+    lanes = warps.addresses[warps.cost.telling]
+    phase = np.asarray(warps.rule.phase)
+    in_first_phase = lanes[(phase == phase[np.argmax(lanes != IDLE)]) & (lanes != IDLE)]
+    addresses = np.unique(in_first_phase)
+    run_starts = addresses[np.diff(addresses, prepend=-(1 << 32)) > warps.rule.width]
+    distances: list[int] = np.diff(run_starts if len(run_starts) > 1 else addresses[:0]).tolist()
+    return distances
+
+
+def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
+    if tile.pitch is None or tile.pitch % tile.element_bytes:
+        return
+    pitch = tile.pitch
+
+    def can_be_written(extra: int) -> bool:
+        if tile.library is Library.TRITON:
+            return is_power_of_two(pitch) and is_power_of_two(extra)
+        return tile.library is not Library.WMMA or (pitch + extra) % _WMMA_PITCH_BYTES == 0
+
+    if proposal := next(paddings(tile.cost, gpu, pitch, tile.element_bytes, can_be_written), None):
+        row, extra = pitch // tile.element_bytes, proposal.layout.extra // tile.element_bytes
+        remedies = {
+            Library.WMMA: Remedy.WMMA_PADDING,
+            Library.CUTE: Remedy.CUTE_PADDING,
+            Library.TRITON: Remedy.TRITON_PADDING,
+        }
+        remedy = remedies[tile.library] if tile.library else Remedy.PADDING
+        facts = {"size": tile.element_bytes, "row": row, "extra": extra, "pitch": row + extra}
+        yield TileAdvice(remedy, facts, tile.cost, outcome_of(tile.cost, proposal.layout))
+
+
+def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
+    if tile.library is Library.WMMA:  # which takes only a pointer and a pitch
+        return
+    extent = ceil_div(tile.cost.extent, gpu.line) * gpu.line
+    widest = max(warps.rule.width for warps in tile.cost.counted)
+    proposal = next(swizzles(tile.cost, gpu, widest, extent, ByteLayout()), None)
+    if proposal is None or (xor := proposal.layout.xor) is None:
+        return
+    remedy, layout = Remedy.SWIZZLE, xor_expression(xor, tile.element_bytes, "i")
+    triple = next((each for each in candidates(extent) if each.xor().terms == xor.terms), None)
+    if triple and tile.library is Library.CUTE:
+        remedy, layout = (
+            Remedy.CUTE_SWIZZLE,
+            f"Swizzle<{triple.bits}, {triple.base - log2(tile.element_bytes)}, {triple.shift}>",
+        )
+    elif triple and tile.library is Library.TRITON and (gluon := _gluon_layout(triple, tile)):
+        remedy, layout = Remedy.TRITON_SWIZZLE, gluon
+    facts = {"size": tile.element_bytes, "layout": layout, "row": (tile.pitch or 0) // tile.element_bytes}
+    yield TileAdvice(remedy, facts, tile.cost, outcome_of(tile.cost, proposal.layout))
+
+
+def _gluon_layout(on_bytes: Triple, tile: _Tile) -> str | None:
+    """None unless the swizzle reads the row's number, and keeps each vector in its row."""
+    vector, phase_bytes = 1 << on_bytes.base, 1 << on_bytes.y_low
+    if tile.pitch is None or not is_power_of_two(tile.pitch):
+        return None
+    if on_bytes.shift < 0 or not vector << on_bytes.bits <= tile.pitch <= phase_bytes:
+        return None
+    numbers = vector // tile.element_bytes, phase_bytes // tile.pitch, 1 << on_bytes.bits
+    return "SwizzledSharedLayout(vec={}, per_phase={}, max_phase={}, order=…)".format(*numbers)

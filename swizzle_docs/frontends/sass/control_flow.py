@@ -1,0 +1,151 @@
+"""A kernel as basic blocks, each cut down to the instructions on which a shared access can depend.
+
+Most of a kernel computes data. Leaving that out is what makes a long GEMM quick to follow.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from ...engine import Problem
+from .instructions import Step, decode
+from .instructions.decoding import needed_steps
+from .loops import reachable
+from .machine.launch import Launch
+from .text.code import Code
+from .text.instruction import INSTRUCTION_BYTES, Instruction
+from .text.operands import Immediate, Register, Symbol
+
+RESULT_REGISTERS = [f"R{number}" for number in range(4, 16)]  # in which a function may return its value
+
+
+class Transfer(Enum):
+    """How a block ends."""
+
+    FALL_THROUGH = auto()
+    JUMP = auto()
+    INDIRECT_JUMP = auto()
+    CALL = auto()
+    UNSEEN_CALL = auto()  # of a function that is not in the kernel's own code
+    RETURN = auto()
+    EXIT = auto()
+
+
+@dataclass(eq=False)
+class Block:
+    start: int
+    steps: list[Step]
+    last: Instruction
+    transfer: Transfer
+    targets: list[int]  # where it may jump to, or the function that it calls
+    live: set[str] = field(default_factory=set)  # the registers that matter at its start
+
+    @property
+    def conditions(self) -> list[Register]:
+        """The predicates that must all hold for the transfer to happen."""
+        if self.transfer is Transfer.FALL_THROUGH:
+            return []
+        operands = (self.last.guard, *self.last.operands)
+        return [each for each in operands if isinstance(each, Register) and each.is_predicate]
+
+    @property
+    def target_register(self) -> Register | None:
+        is_indirect = self.transfer in (Transfer.INDIRECT_JUMP, Transfer.UNSEEN_CALL)
+        registers = (each for each in self.last.operands if isinstance(each, Register) and not each.is_predicate)
+        return next(registers, None) if is_indirect else None
+
+    @property
+    def successors(self) -> list[int]:
+        """Within its function."""
+        is_call = self.transfer in (Transfer.CALL, Transfer.UNSEEN_CALL)
+        may_go_on = is_call or self.conditions or self.transfer is Transfer.FALL_THROUGH
+        return ([] if is_call else self.targets) + ([self.last.next_address] if may_go_on else [])
+
+
+def basic_blocks(launch: Launch) -> dict[int, Block]:
+    """By their first addresses. Raises Problem where control leaves the code."""
+    code = launch.kernel.code
+    blocks = {block.start: block for block in _split(code, launch)}
+    for block in _reached(blocks):
+        if not blocks.keys() >= {*block.targets, *block.successors}:
+            raise Problem("sass-cut", instruction=block.last.text)
+    _keep_needed_steps(blocks)
+    return blocks
+
+
+def _reached(blocks: dict[int, Block]) -> list[Block]:
+    edges = {start: [*block.targets, *block.successors] for start, block in blocks.items()}
+    return [blocks[start] for start in sorted(reachable([0], edges))]
+
+
+def _split(code: Code, launch: Launch) -> Iterator[Block]:
+    transfers = [_transfer(instruction, code) for instruction in code.instructions]
+    starts = {target for _, targets in transfers for target in targets}
+    start, steps = 0, []
+    for instruction, (transfer, targets) in zip(code.instructions, transfers, strict=True):
+        if transfer is Transfer.FALL_THROUGH:
+            steps.append(decode(instruction, launch))
+        is_last = instruction.next_address in starts or instruction is code.instructions[-1]
+        if transfer is not Transfer.FALL_THROUGH or is_last:
+            yield Block(start, steps, instruction, transfer, targets)
+            start, steps = instruction.next_address, []
+
+
+def _transfer(instruction: Instruction, code: Code) -> tuple[Transfer, list[int]]:
+    target = _target(instruction, code)
+    match instruction.opcode:
+        case "BRA" if "DIV" in instruction.modifiers:
+            return Transfer.FALL_THROUGH, []  # it leads to a slower copy, for a warp that has not come together
+        case "BRA" | "JMP":
+            return Transfer.JUMP, [-1 if target is None else target]
+        case "BRX" | "BRXU" | "JMX" | "JMXU":
+            labels = dict.fromkeys(instruction.branch_targets)
+            return Transfer.INDIRECT_JUMP, [code.labels.get(label.strip(), -1) for label in labels]
+        case "CALL" if target is None or "ABS" in instruction.modifiers:
+            return Transfer.UNSEEN_CALL, []
+        case "CALL" if target is not None:
+            # The compiler leaves a very long loop by a guarded call, over the branch that would repeat it.
+            is_jump = instruction.guard and target == instruction.next_address + INSTRUCTION_BYTES
+            return Transfer.JUMP if is_jump else Transfer.CALL, [target]
+        case "RET":
+            return Transfer.RETURN, []
+        case "EXIT" | "KILL":
+            return Transfer.EXIT, []
+        case "BPT" if "TRAP" in instruction.modifiers:
+            return Transfer.EXIT, []
+    return Transfer.FALL_THROUGH, []
+
+
+def _target(instruction: Instruction, code: Code) -> int | None:
+    is_indirect_call = instruction.opcode == "CALL" and len(instruction.operands) > 1
+    match () if is_indirect_call else instruction.operands[-1:]:
+        case (Symbol(name=label),):
+            return code.labels.get(label)
+        case (Immediate(value=int(address)),):
+            return address
+    return None
+
+
+def _keep_needed_steps(blocks: dict[int, Block]) -> None:
+    """Works backwards from the accesses and the branches, until no more registers turn out to be live."""
+    reached = _reached(blocks)
+    return_sites = [block.last.next_address for block in reached if block.transfer is Transfer.CALL]
+
+    def live_after(block: Block) -> set[str]:
+        following = [
+            *block.targets,
+            *block.successors,
+            *(return_sites if block.transfer is Transfer.RETURN else ()),
+        ]
+        tested = [*block.conditions, *filter(None, [block.target_register])]
+        return {register.name for register in tested}.union(*(blocks[start].live for start in following))
+
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for block in reversed(reached):
+            _, live = needed_steps(block.steps, live_after(block))
+            is_settled &= live == block.live
+            block.live = live
+    for block in reached:
+        block.steps, _ = needed_steps(block.steps, live_after(block))

@@ -1,0 +1,1 @@
+"""A listing, as nvdisasm or cuobjdump prints it."""

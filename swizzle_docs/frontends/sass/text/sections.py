@@ -1,0 +1,83 @@
+"""A listing's lines, sorted into the sections of the binary that it came from."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_ARCHITECTURE = re.compile(r"(?:\.target\s+sm_|code for sm_|\.headerflags\s.*?\bEF_CUDA_SM)(\d{2,3})")
+_SECTION = re.compile(r"\.section\s+([^\s,]+)")
+_CUOBJDUMP_FUNCTION = re.compile(r"Function\s*:\s*(\S.*)")
+_OFFSET = re.compile(r"/\*[0-9a-f]+\*/\s*")
+_NUMBER = re.compile(r"0x[0-9a-fA-F]{1,16}|\d{1,9}")
+_DIRECTIVE_BYTES = {".byte": 1, ".short": 2, ".word": 4, ".dword": 8}
+_LARGEST_SECTION = 1 << 28
+TEXT = ".text."
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass
+class Section:
+    name: str
+    architecture: int | None  # 90 for sm_90
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class Contents:
+    """The bytes of a section of data."""
+
+    data: bytearray = field(default_factory=bytearray)
+    labels: dict[str, int] = field(default_factory=dict)
+    symbolic: dict[int, str] = field(default_factory=dict)  # words that the listing gives by a name, by offset
+
+    def integer(self, offset: int, size: int) -> int:
+        return int.from_bytes(self.data[offset : offset + size], "little")
+
+
+def split_sections(text: str) -> list[Section]:
+    """cuobjdump prints no sections, so each of its functions becomes one."""
+    sections = [Section("", None)]
+    architecture = None
+    for number, line in enumerate(map(str.strip, text.removeprefix("\ufeff").splitlines()), 1):
+        if stated := _ARCHITECTURE.match(line):
+            architecture = int(stated[1])
+        elif section := _SECTION.match(line):
+            sections.append(Section(section[1], architecture))
+        elif function := _CUOBJDUMP_FUNCTION.match(line):
+            sections.append(Section(TEXT + function[1], architecture))
+        elif line:
+            sections[-1].lines.append(Line(number, line))
+    return sections
+
+
+def contents_of(lines: list[Line]) -> Contents:
+    contents = Contents()
+    for _, text in lines:
+        directive, *rest = _OFFSET.sub("", text).split(maxsplit=1) or [""]
+        argument = "".join(rest)
+        if directive.endswith(":"):
+            contents.labels[directive[:-1]] = len(contents.data)
+        elif directive in _DIRECTIVE_BYTES:
+            _append_numbers(contents, argument, _DIRECTIVE_BYTES[directive])
+        elif directive == ".string":
+            contents.data += argument.strip('"').encode(errors="replace") + b"\0"
+        elif directive == ".zero" and _NUMBER.fullmatch(argument):
+            contents.data += bytes(min(_number(argument), max(_LARGEST_SECTION - len(contents.data), 0)))
+    return contents
+
+
+def _number(text: str) -> int:
+    return int(text, 16 if text.startswith("0x") else 10)
+
+
+def _append_numbers(contents: Contents, text: str, size: int) -> None:
+    for item in map(str.strip, text.split(",")):
+        if _NUMBER.fullmatch(item):
+            contents.data += _number(item).to_bytes(8, "little")[:size]
+        else:
+            contents.symbolic[len(contents.data)] = item
+            contents.data += bytes(size)
