@@ -1,0 +1,70 @@
+"""The bytes that the machine code touches, against those of the same source run on the host.
+
+`python -m tests.sass.against_host 0 300` tallies that many seeded kernels for each architecture.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.frontends import generate
+from tests.frontends.host import on_the_host
+from tests.sass.machine_code import ARCHITECTURES, bytes_touched, kernels_of, profile_of
+
+ARGUMENT = 6
+_BATCH = 30
+_VECTOR_BYTES = 16
+
+
+def observable(kernel):
+    """Its loads end in global memory, and each array is read, so that the compiler can drop no access for good."""
+    source = kernel.source.replace("(int n)", "(int n, float* g, float4* h)")
+    own = "float &sink = g[a + 64 * b], *p = flat + a; float4& wide = h[a + 64 * b];"
+    reads = "sink = flat[n] + grid[0][0][n] + cells[n].value;"
+    return source.replace("float sink = 0, *p = flat + a; float4 wide;", f"{own} {reads}")
+
+
+def differences(touched, on_host):
+    """What no compiler could account for, and the loads that it made ahead of their conditions."""
+    host = {"load": set(), "store": set()}
+    for _, direction, *place in on_host:
+        host[direction].add(tuple(place))
+    vectors = {(thread, name, byte // _VECTOR_BYTES) for thread, name, byte in host["load"]}
+    extra = {(t, name, byte) for t, name, byte in touched["load"] if (t, name, byte // _VECTOR_BYTES) not in vectors}
+    return {
+        "stores": touched["store"] ^ host["store"],
+        # A thread need not load what it has stored itself.
+        "missing loads": host["load"] - touched["load"] - host["store"],
+        "extra loads": extra,
+    }
+
+
+def compare(folder, seeds, architectures):
+    """For each kernel and architecture: the seed, the architecture, the profile, and the differences."""
+    kernels = {seed: generate.Kernel(seed, blind=True) for seed in seeds}
+    source = generate.SHARED + "".join(map(observable, kernels.values()))
+    calls = [(f"{each.name}({ARGUMENT}, Buffer{{0}}, Buffer{{1}})", each.block) for each in kernels.values()]
+    runs = on_the_host(folder, source, calls)
+    for architecture in architectures:
+        built = kernels_of(folder, source, architecture)
+        for (seed, kernel), (accesses, _) in zip(kernels.items(), runs, strict=True):
+            profile = profile_of(built[kernel.name], kernel.block, source, arg0=ARGUMENT)
+            yield seed, architecture, profile, differences(bytes_touched(built[kernel.name], profile), accesses)
+
+
+def main(first, last, *architectures):
+    tally = Counter()
+    for start in range(int(first), int(last), _BATCH):
+        with TemporaryDirectory() as folder:
+            seeds = range(start, min(start + _BATCH, int(last)))
+            for seed, architecture, profile, found in compare(Path(folder), seeds, architectures or ARCHITECTURES):
+                faults = [kind for kind, places in found.items() if places] + ["partial"] * profile.partial
+                tally.update((architecture, each) for each in faults or ["equal"])
+                if faults:
+                    print(seed, architecture, *faults, flush=True)
+    print(*sorted(tally.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
