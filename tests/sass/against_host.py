@@ -3,13 +3,15 @@
 `python -m tests.sass.against_host 0 300` tallies that many seeded kernels for each architecture.
 """
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.frontends import generate
-from tests.frontends.host import on_the_host
+from tests.frontends.host import HERE, on_the_host
+from tests.helpers import run, tool
 from tests.sass.machine_code import ARCHITECTURES, bytes_touched, kernels_of, profile_of
 
 ARGUMENT = 6
@@ -19,10 +21,35 @@ _VECTOR_BYTES = 16
 
 def observable(kernel):
     """Its loads end in global memory, and each array is read, so that the compiler can drop no access for good."""
-    source = kernel.source.replace("(int n)", "(int n, float* g, float4* h)")
-    own = "float &sink = g[a + 64 * b], *p = flat + a; float4& wide = h[a + 64 * b];"
+    source = kernel.source.replace("(int n)", "(int n, float* g)")
+    source = re.sub(r"^wide = (.*);$", r"wide = \1; sink += wide.x * wide.y + wide.z * wide.w;", source, flags=re.M)
+    own = "float &sink = g[a + 64 * b], *p = flat + a; float4 wide;"
     reads = "sink = flat[n] + grid[0][0][n] + cells[n].value;"
     return source.replace("float sink = 0, *p = flat + a; float4 wide;", f"{own} {reads}")
+
+
+def call_of(kernel):
+    return f"{kernel.name}({ARGUMENT}, Buffer{{0}})"
+
+
+def source_of(kernels):
+    return "#include <cstdint>\n" + generate.SHARED + "".join(map(observable, kernels))
+
+
+def without_overflow(folder, kernels):
+    """The generator lets signed integers wrap. nvcc may assume that they do not, so those kernels prove nothing."""
+    launches = "".join(
+        f'fputs("kernel {seed}\\n", stderr); launch(0, {{{str(each.block).strip("(,)")}}}, [] {{ {call_of(each)}; }});'
+        for seed, each in kernels.items()
+    )
+    # The sanitizer reports a place only once, so each kernel has its own copy of the functions that they share.
+    copies = (f"namespace n{seed} {{ {generate.SHARED}{observable(each)} }} using n{seed}::{each.name};\n" for seed, each in kernels.items())
+    text = "".join(copy.replace("{ #define", "{\n#define") for copy in copies)
+    (folder / "overflow.cpp").write_text(f"#include <cstdio>\n{text}int main() {{ {launches} }}")
+    flags = "-std=c++20", "-w", "-fsanitize=signed-integer-overflow", "-include", HERE / "host.h"
+    run(tool("g++"), *flags, "overflow.cpp", HERE / "host.cpp", "-o", "overflow", cwd=folder)
+    reports = run(folder / "overflow").stderr.split("kernel ")[1:]
+    return {seed: each for (seed, each), report in zip(kernels.items(), reports, strict=True) if "overflow" not in report}
 
 
 def differences(touched, on_host):
@@ -42,10 +69,9 @@ def differences(touched, on_host):
 
 def compare(folder, seeds, architectures):
     """For each kernel and architecture: the seed, the architecture, the profile, and the differences."""
-    kernels = {seed: generate.Kernel(seed, blind=True) for seed in seeds}
-    source = generate.SHARED + "".join(map(observable, kernels.values()))
-    calls = [(f"{each.name}({ARGUMENT}, Buffer{{0}}, Buffer{{1}})", each.block) for each in kernels.values()]
-    runs = on_the_host(folder, source, calls)
+    kernels = without_overflow(folder, {seed: generate.Kernel(seed, blind=True) for seed in seeds})
+    source = source_of(kernels.values())
+    runs = on_the_host(folder, source, [(call_of(each), each.block) for each in kernels.values()])
     for architecture in architectures:
         built = kernels_of(folder, source, architecture)
         for (seed, kernel), (accesses, _) in zip(kernels.items(), runs, strict=True):

@@ -4,5 +4,6 @@ toolkit/       a source file or a binary -> a listing, by NVIDIA's own programs
 text/          a listing -> kernels and their instructions
 machine/       values, registers and the launch, for all the threads at once
 instructions/  what each opcode does
-control_flow.py and execution.py run a kernel, and tracing.py hands over what it did.
+
+control_flow.py and slicing.py prepare a kernel, execution.py runs it, and tracing.py hands over what it did.
 """

@@ -1,7 +1,4 @@
-"""A kernel as basic blocks, each cut down to the instructions on which a shared access can depend.
-
-Most of a kernel computes data. Leaving that out is what makes a long GEMM quick to follow.
-"""
+"""A kernel as basic blocks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,8 +6,8 @@ from enum import Enum, auto
 
 from ...engine import Problem
 from .instructions import Step, decode
-from .instructions.decoding import needed_steps
-from .loops import reachable
+from .instructions.decoding import with_data_cut_short
+from .graphs import reachable
 from .machine.launch import Launch
 from .text.code import Code
 from .text.instruction import INSTRUCTION_BYTES, Instruction
@@ -39,11 +36,12 @@ class Block:
     transfer: Transfer
     targets: list[int]  # where it may jump to, or the function that it calls
     live: set[str] = field(default_factory=set)  # the registers that matter at its start
+    is_unconditional: bool = False  # whether its conditions make no difference, and are not worked out
 
     @property
     def conditions(self) -> list[Register]:
         """The predicates that must all hold for the transfer to happen."""
-        if self.transfer is Transfer.FALL_THROUGH:
+        if self.transfer is Transfer.FALL_THROUGH or self.is_unconditional:
             return []
         operands = (self.last.guard, *self.last.operands)
         return [each for each in operands if isinstance(each, Register) and each.is_predicate]
@@ -63,19 +61,14 @@ class Block:
 
 
 def basic_blocks(launch: Launch) -> dict[int, Block]:
-    """By their first addresses. Raises Problem where control leaves the code."""
-    code = launch.kernel.code
-    blocks = {block.start: block for block in _split(code, launch)}
-    for block in _reached(blocks):
-        if not blocks.keys() >= {*block.targets, *block.successors}:
-            raise Problem("sass-cut", instruction=block.last.text)
-    _keep_needed_steps(blocks)
-    return blocks
-
-
-def _reached(blocks: dict[int, Block]) -> list[Block]:
+    """Those that can be reached, by their first addresses. Raises Problem where control leaves the code."""
+    blocks = {block.start: block for block in _split(launch.kernel.code, launch)}
     edges = {start: [*block.targets, *block.successors] for start, block in blocks.items()}
-    return [blocks[start] for start in sorted(reachable([0], edges))]
+    reached = {start: blocks[start] for start in sorted(reachable([0], edges))}
+    for start, block in reached.items():
+        if not blocks.keys() >= {*edges[start]}:
+            raise Problem("sass-cut", instruction=block.last.text)
+    return reached
 
 
 def _split(code: Code, launch: Launch) -> Iterator[Block]:
@@ -87,7 +80,7 @@ def _split(code: Code, launch: Launch) -> Iterator[Block]:
             steps.append(decode(instruction, launch))
         is_last = instruction.next_address in starts or instruction is code.instructions[-1]
         if transfer is not Transfer.FALL_THROUGH or is_last:
-            yield Block(start, steps, instruction, transfer, targets)
+            yield Block(start, [*with_data_cut_short(steps)], instruction, transfer, targets)
             start, steps = instruction.next_address, []
 
 
@@ -124,28 +117,3 @@ def _target(instruction: Instruction, code: Code) -> int | None:
         case (Immediate(value=int(address)),):
             return address
     return None
-
-
-def _keep_needed_steps(blocks: dict[int, Block]) -> None:
-    """Works backwards from the accesses and the branches, until no more registers turn out to be live."""
-    reached = _reached(blocks)
-    return_sites = [block.last.next_address for block in reached if block.transfer is Transfer.CALL]
-
-    def live_after(block: Block) -> set[str]:
-        following = [
-            *block.targets,
-            *block.successors,
-            *(return_sites if block.transfer is Transfer.RETURN else ()),
-        ]
-        tested = [*block.conditions, *filter(None, [block.target_register])]
-        return {register.name for register in tested}.union(*(blocks[start].live for start in following))
-
-    is_settled = False
-    while not is_settled:
-        is_settled = True
-        for block in reversed(reached):
-            _, live = needed_steps(block.steps, live_after(block))
-            is_settled &= live == block.live
-            block.live = live
-    for block in reached:
-        block.steps, _ = needed_steps(block.steps, live_after(block))

@@ -12,7 +12,8 @@ from ...engine import Problem
 from ...trace import Cause, DiagnosticKind, UnknownReason
 from .control_flow import RESULT_REGISTERS, Block, Transfer, basic_blocks
 from .instructions.warp import all_in_warp, any_in_warp
-from .loops import Loop, schedule
+from .graphs import Loop, schedule
+from .slicing import keep_what_matters
 from .machine.launch import Launch
 from .machine.path import Path, UndecidedBranch, merge
 from .machine.recorder import Recorder
@@ -61,6 +62,7 @@ class _Execution:
         self.recorder = Recorder()
         self._launch = launch
         self._blocks = basic_blocks(launch)
+        keep_what_matters(self._blocks)
         edges = {start: block.successors for start, block in self._blocks.items()}
         self._schedule_from = cache(lambda entry: schedule(entry, edges))
         self._live_anywhere = set[str]().union(*(block.live for block in self._blocks.values()))
@@ -85,7 +87,11 @@ class _Execution:
             return
         earlier = frame.waiting.get(target)
         live = self._live_anywhere if target == _RETURNED else self._blocks[target].live
-        frame.waiting[target] = merge(earlier, path, live) if earlier else path
+        frame.waiting[target] = path = merge(earlier, path, live) if earlier else path
+        if earlier and path.branches:
+            others = [other for other in frame.waiting.values() if other is not path]
+            closed = (key for key, branch in path.branches.items() if not branch.is_open)
+            path.forget_branches({key for key in closed if not any(key in other.branches for other in others)})
 
     # ---- Loops ----
 
@@ -109,6 +115,8 @@ class _Execution:
                 branch, reason = trip.undecided_exit
                 self._probe_other_trips(loop, frame, reason)
                 self.recorder.undecided_loop_exits.add(branch)
+                for path in frame.waiting.values():  # every thread leaves the loop in the end
+                    path.forget_branches([branch])
                 if self.recorder.access_count > accesses_before:
                     self.recorder.remark(branch, DiagnosticKind.UNKNOWN_TRIP_COUNT, reason)
                 return

@@ -1,6 +1,7 @@
 """An instruction with the function that runs it, and the registers that this reads and writes."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from ..machine.launch import Launch
 from ..machine.path import UNSET, Path
 from ..machine.recorder import Access, Recorder
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import Threads, Value
+from ..machine.values import DATA, Threads, Value, unknown
 from ..text.instruction import Instruction
 from .registry import SEMANTICS, Function
 from .unmodelled import run_unmodelled
 
 _LOCAL_MEMORY = "local memory"  # which counts as one register
+_NEEDS_EVERY_OPERAND = re.compile(r"F(ADD|MUL|FMA)|MUFU|I2FP?|F2I|IADD3?|VIADD|IMAD|LEA|SHF")
 
 
 class Step(NamedTuple):
@@ -24,6 +26,7 @@ class Step(NamedTuple):
     reads: set[str]
     writes: set[str]
     accesses_shared: bool
+    gives_data: bool  # whether all that it writes is unknown data, whatever it reads
 
     @property
     def overwrites(self) -> set[str]:
@@ -39,6 +42,7 @@ class _Rehearsal(Machine):
         self.reads: set[str] = set()
         self.writes: set[str] = set()
         self.accesses_shared = False
+        self.gives_data = True
 
     def register(self, name: str) -> Value:
         self.reads.add(name)
@@ -46,9 +50,11 @@ class _Rehearsal(Machine):
 
     def set_register(self, name: str, value: Value) -> None:
         self.writes.add(name)
+        self.gives_data &= value.reason is DATA
 
     def local_words(self, to_write: bool) -> dict[int, Value]:
         (self.writes if to_write else self.reads).add(_LOCAL_MEMORY)
+        self.gives_data = False
         return {}
 
     def access_shared(self, instruction: Instruction, access: Access, address: Value, threads: Threads) -> None:
@@ -69,16 +75,23 @@ def rehearse(instruction: Instruction, function: Function, launch: Launch) -> St
     if instruction.guard:
         machine.read(instruction.guard)
     function(machine, instruction)
-    return Step(instruction, function, machine.reads, machine.writes, machine.accesses_shared)
+    return Step(instruction, function, machine.reads, machine.writes, machine.accesses_shared, machine.gives_data)
 
 
-def needed_steps(steps: Iterable[Step], live_after: set[str]) -> tuple[list[Step], set[str]]:
-    """Those that access shared memory or lead to a live register, and the registers that are live before them."""
-    needed = []
-    live = set(live_after)
-    for step in reversed([*steps]):
-        if step.accesses_shared or not step.writes.isdisjoint(live):
-            needed.append(step)
-            live -= step.overwrites
-            live |= step.reads
-    return needed[::-1], live
+def with_data_cut_short(steps: Iterable[Step]) -> Iterator[Step]:
+    """Arithmetic on what the same basic block has loaded gives data, so its other operands need not be followed."""
+    data: set[str] = set()
+    for step in steps:
+        instruction = step.instruction
+        is_arithmetic = step.run is run_unmodelled or _NEEDS_EVERY_OPERAND.fullmatch(instruction.opcode)
+        is_plain = not step.accesses_shared and not instruction.guard
+        if is_arithmetic and is_plain and not step.reads.isdisjoint(data):
+            step = Step(instruction, _writer_of_data(step.writes), set(), step.writes, False, gives_data=True)
+        data -= step.writes
+        data |= step.overwrites if step.gives_data else set()
+        yield step
+
+
+def _writer_of_data(registers: set[str]) -> Function:
+    values = dict.fromkeys(registers, unknown(DATA))
+    return lambda machine, _: machine.path.registers.update(values)

@@ -13,6 +13,7 @@ from .registry import implements
 
 _ROUNDINGS = "RN RP RM RZ"
 _INTEGER_TYPES = "U8 S8 U16 S16 U32 S32 U64 S64"
+_PARTS_OF_A_WORD = {"": 0, "B0": 0, "B1": 8, "B2": 16, "B3": 24, "H0": 0, "H1": 16}  # by their first bits
 _TO_INTEGER: dict[str, Callable[[Bits], Bits]] = {"TRUNC": np.trunc, "FLOOR": np.floor, "CEIL": np.ceil}
 
 
@@ -72,7 +73,12 @@ def _integer_type(instruction: Instruction) -> tuple[bool, int]:
 def integer_to_float(machine: Machine, instruction: Instruction) -> None:
     destination, source = instruction.operands
     is_signed, bits = _integer_type(instruction)
-    number = machine.read_pair(source) if bits == 64 else machine.read(source) & (1 << bits) - 1
+    if source.prefix or source.is_absolute or source.suffix not in _PARTS_OF_A_WORD:
+        raise Unmodelled
+    if bits == 64:
+        number = machine.read_pair(source)
+    else:
+        number = machine.bits(source) >> _PARTS_OF_A_WORD[source.suffix] & (1 << bits) - 1
     if is_signed:
         number = sign_extended(number, bits)
 

@@ -199,6 +199,11 @@ def _generic_address(machine: Machine, instruction: Instruction) -> Value:
     return machine.address(_address_operand(instruction), is_wide="E" in instruction.modifiers)
 
 
+def _is_always_global(machine: Machine) -> bool:
+    kernel = machine.launch.kernel
+    return not kernel.makes_shared_pointers and not kernel.makes_local_pointers
+
+
 def _is_in(window: int, address: Value) -> Threads:
     return (address.bits >> 32 == window) & ~address.unknown
 
@@ -214,6 +219,9 @@ def _access_generic(machine: Machine, instruction: Instruction, access: Access, 
 
 @implements("LD", None)
 def load_generic(machine: Machine, instruction: Instruction) -> None:
+    if _is_always_global(machine):
+        machine.write_words(instruction.operands[0], [_LOADED] * _word_count(instruction))
+        return
     address = _generic_address(machine, instruction)
     _access_generic(machine, instruction, Access(LOAD, width_of(instruction)), address)
     is_local = _is_in(LOCAL_WINDOW, address)
@@ -223,6 +231,8 @@ def load_generic(machine: Machine, instruction: Instruction) -> None:
 
 @implements("ST", None)
 def store_generic(machine: Machine, instruction: Instruction) -> None:
+    if _is_always_global(machine):
+        return
     address = _generic_address(machine, instruction)
     _access_generic(machine, instruction, Access(STORE, width_of(instruction)), address)
     is_local = _is_in(LOCAL_WINDOW, address)

@@ -41,6 +41,9 @@ class Path:
         has_forgotten = any(old is None or (new.unknown & ~old.unknown & self.threads).any() for new, old in pairs)
         return not has_forgotten and bool((self.threads == other.threads).all())
 
+    def forget_branches(self, instructions: Container[Instruction]) -> None:
+        self.branches = {key: branch for key, branch in self.branches.items() if key not in instructions}
+
     @property
     def open_branches(self) -> dict[Instruction, UnknownReason]:
         """Those on which it depends whether the threads are here at all."""
@@ -64,8 +67,9 @@ def merge(first: Path, second: Path, live: Container[str], reason: UnknownReason
     addresses = first.local_words | second.local_words
     branches = dict(first.branches)
     for instruction, branch in second.branches.items():
-        earlier = branches.get(instruction, branch)
-        branches[instruction] = branch._replace(arrived=earlier.arrived | branch.arrived)
+        earlier = branches.setdefault(instruction, branch)
+        if earlier is not branch:
+            branches[instruction] = branch._replace(arrived=earlier.arrived | branch.arrived)
     return Path(
         first.threads | second.threads,
         {name: merged(first.registers.get(name), second.registers.get(name)) for name in names},

@@ -16,6 +16,7 @@ from .shared_arrays import SharedArray, shared_arrays
 OLDEST_ARCHITECTURE = 75
 _ATTRIBUTE = re.compile(r"//-+ nvinfo : (\w+)")
 _SHARED_WINDOW = re.compile(r"SR_SWINHI|c\[0x0\]\[0x1[8c]\]")
+_LOCAL_WINDOW = re.compile(r"c\[0x0\]\[0x(2[04]|2f[8c])\]")
 _ATTRIBUTE_HEADER_BYTES = 4
 _RESERVED_SHARED_BYTES = 1024
 
@@ -87,6 +88,10 @@ class Kernel:
     def makes_shared_pointers(self) -> bool:
         """Whether it ever asks where shared memory lies among the generic addresses."""
         return any(_SHARED_WINDOW.search(instruction.text) for instruction in self.code.instructions)
+
+    @cached_property
+    def makes_local_pointers(self) -> bool:
+        return any(_LOCAL_WINDOW.search(instruction.text) for instruction in self.code.instructions)
 
     def _lines(self, section: str) -> list[Line]:
         return self._listing.lines(self._text.architecture, section)

@@ -8,6 +8,7 @@ _ARCHITECTURE = re.compile(r"(?:\.target\s+sm_|code for sm_|\.headerflags\s.*?\b
 _SECTION = re.compile(r"\.section\s+([^\s,]+)")
 _CUOBJDUMP_FUNCTION = re.compile(r"Function\s*:\s*(\S.*)")
 _OFFSET = re.compile(r"/\*[0-9a-f]+\*/\s*")
+_PLAIN_BYTES = re.compile(r"/\*[0-9a-f]+\*/\s*\.byte\s+(0x[0-9a-f]{2}(?:, 0x[0-9a-f]{2})*)")
 _NUMBER = re.compile(r"0x[0-9a-fA-F]{1,16}|\d{1,9}")
 _DIRECTIVE_BYTES = {".byte": 1, ".short": 2, ".word": 4, ".dword": 8}
 _LARGEST_SECTION = 1 << 28
@@ -57,6 +58,9 @@ def split_sections(text: str) -> list[Section]:
 def contents_of(lines: list[Line]) -> Contents:
     contents = Contents()
     for _, text in lines:
+        if plain_bytes := _PLAIN_BYTES.fullmatch(text):  # which is most of a listing, so it must be quick
+            contents.data += bytes.fromhex(plain_bytes[1].replace("0x", "").replace(",", ""))
+            continue
         directive, *rest = _OFFSET.sub("", text).split(maxsplit=1) or [""]
         argument = "".join(rest)
         if directive.endswith(":"):
