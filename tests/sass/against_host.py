@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.frontends import generate
-from tests.frontends.host import HERE, on_the_host
+from tests.frontends.host import HERE, for_the_host, on_the_host
 from tests.helpers import run, tool
 from tests.sass.machine_code import ARCHITECTURES, bytes_touched, kernels_of, profile_of
 
@@ -22,7 +22,9 @@ _VECTOR_BYTES = 16
 def observable(kernel):
     """Its loads end in global memory, and each array is read, so that the compiler can drop no access for good."""
     source = kernel.source.replace("(int n)", "(int n, float* g)")
-    source = re.sub(r"^wide = (.*);$", r"wide = \1; sink += wide.x * wide.y + wide.z * wide.w;", source, flags=re.M)
+    source = re.sub(
+        r"^wide = (.*);$", r"wide = \1; sink += wide.x * wide.y + wide.z * wide.w;", source, flags=re.M
+    )
     own = "float &sink = g[a + 64 * b], *p = flat + a; float4 wide;"
     reads = "sink = flat[n] + grid[0][0][n] + cells[n].value;"
     return source.replace("float sink = 0, *p = flat + a; float4 wide;", f"{own} {reads}")
@@ -43,13 +45,22 @@ def without_overflow(folder, kernels):
         for seed, each in kernels.items()
     )
     # The sanitizer reports a place only once, so each kernel has its own copy of the functions that they share.
-    copies = (f"namespace n{seed} {{ {generate.SHARED}{observable(each)} }} using n{seed}::{each.name};\n" for seed, each in kernels.items())
+    copies = (
+        f"namespace n{seed} {{ {generate.SHARED}{observable(each)} }} using n{seed}::{each.name};\n"
+        for seed, each in kernels.items()
+    )
     text = "".join(copy.replace("{ #define", "{\n#define") for copy in copies)
-    (folder / "overflow.cpp").write_text(f"#include <cstdio>\n{text}int main() {{ {launches} }}")
-    flags = "-std=c++20", "-w", "-fsanitize=signed-integer-overflow", "-include", HERE / "host.h"
-    run(tool("g++"), *flags, "overflow.cpp", HERE / "host.cpp", "-o", "overflow", cwd=folder)
+    (folder / "overflow.cpp").write_text(
+        f'#include <cstdio>\n#include "host.h"\n{for_the_host(text)}int main() {{ {launches} }}'
+    )
+    flags = "-std=c++20", "-w", "-fsanitize=signed-integer-overflow"
+    run(tool("g++"), *flags, "-I", HERE, "overflow.cpp", HERE / "host.cpp", "-o", "overflow", cwd=folder)
     reports = run(folder / "overflow").stderr.split("kernel ")[1:]
-    return {seed: each for (seed, each), report in zip(kernels.items(), reports, strict=True) if "overflow" not in report}
+    return {
+        seed: each
+        for (seed, each), report in zip(kernels.items(), reports, strict=True)
+        if "overflow" not in report
+    }
 
 
 def differences(touched, on_host):
@@ -58,7 +69,9 @@ def differences(touched, on_host):
     for _, direction, *place in on_host:
         host[direction].add(tuple(place))
     vectors = {(thread, name, byte // _VECTOR_BYTES) for thread, name, byte in host["load"]}
-    extra = {(t, name, byte) for t, name, byte in touched["load"] if (t, name, byte // _VECTOR_BYTES) not in vectors}
+    extra = {
+        (t, name, byte) for t, name, byte in touched["load"] if (t, name, byte // _VECTOR_BYTES) not in vectors
+    }
     return {
         "stores": touched["store"] ^ host["store"],
         # A thread need not load what it has stored itself.

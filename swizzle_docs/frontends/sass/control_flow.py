@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...engine import Problem
+from .graphs import reachable
 from .instructions import Step, decode
 from .instructions.decoding import with_data_cut_short
-from .graphs import reachable
 from .machine.launch import Launch
 from .text.code import Code
 from .text.instruction import INSTRUCTION_BYTES, Instruction

@@ -11,14 +11,14 @@ from ...data import table
 from ...engine import Problem
 from ...trace import Cause, DiagnosticKind, UnknownReason
 from .control_flow import RESULT_REGISTERS, Block, Transfer, basic_blocks
-from .instructions.warp import all_in_warp, any_in_warp
 from .graphs import Loop, schedule
-from .slicing import keep_what_matters
+from .instructions.warp import all_in_warp, any_in_warp
 from .machine.launch import Launch
 from .machine.path import Path, UndecidedBranch, merge
 from .machine.recorder import Recorder
 from .machine.state import Machine
 from .machine.values import DATA, TRUE, Threads, Value, both, sign_extended, unknown
+from .slicing import keep_what_matters
 from .text.instruction import Instruction
 from .text.operands import Immediate, Symbol
 

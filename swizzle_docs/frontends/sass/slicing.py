@@ -86,7 +86,9 @@ class _Slice:
         following = [*block.targets, *block.successors]
         if block.transfer is Transfer.RETURN:
             following += [caller.last.next_address for caller in self._callers[block.start]]
-        tested = [*block.conditions, *filter(None, [block.target_register])] if block.start in self._transfers else []
+        tested = (
+            [*block.conditions, *filter(None, [block.target_register])] if block.start in self._transfers else []
+        )
         return {register.name for register in tested}.union(*(self._blocks[start].live for start in following))
 
     def apply(self) -> None:

@@ -1,6 +1,6 @@
 """Integer sums, products and extremes. A predicate after the destination takes a carry, and a last one gives it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -11,6 +11,8 @@ from ..machine.values import FALSE, WORD, Value, apply, select, sign_extended
 from ..text.instruction import Instruction
 from ..text.operands import Operand, Register, is_predicate
 from .registry import implements, leading_predicates
+
+_FIELD_TYPES = {"U32": "U32", "S32": "S32", "16x2": "U16", "U16x2": "U16", "S16x2": "S16"}
 
 
 def _total(machine: Machine, operands: Sequence[Operand]) -> Value:
@@ -25,7 +27,7 @@ def _write_sum(machine: Machine, destination: Operand, carries: Sequence[Operand
         machine.write(carry, apply(np.greater, total >> 32, FALSE + earlier))
 
 
-@implements("IADD3 IADD VIADD IADD32I", "X 64 U32 S32 32")
+@implements("IADD3 IADD IADD32I", "X 64")
 def add(machine: Machine, instruction: Instruction) -> None:
     destination, *rest = instruction.operands
     carries, terms = leading_predicates(rest)
@@ -80,14 +82,29 @@ def absolute(machine: Machine, instruction: Instruction) -> None:
     machine.write(destination, apply(np.abs, machine.read_signed(source)))
 
 
-def _extreme(machine: Machine, instruction: Instruction, numbers: Sequence[Value], wants_least: Operand) -> Value:
-    if "U32" in instruction.modifiers:
-        numbers = [number & WORD for number in numbers]
-    else:
-        numbers = [sign_extended(number) for number in numbers]
+def _packed_field(value: Value, index: int, type_name: str) -> Value:
+    """For a type such as U16 or S8."""
+    bits = int(type_name[1:])
+    field = value >> index * bits & (1 << bits) - 1
+    return sign_extended(field, bits) if type_name.startswith("S") else field
+
+
+def _for_each_field(instruction: Instruction, function: Callable[..., Value], words: Sequence[Value]) -> Value:
+    """A word holds one number, or with a modifier such as U16x2, two that are worked on apart."""
+    (name,) = instruction.modifiers & _FIELD_TYPES.keys() or {"S32"}
+    type_name = _FIELD_TYPES[name]
+    bits = int(type_name[1:])
+    result = FALSE
+    for index in range(32 // bits):
+        field = function(type_name, *(_packed_field(word, index, type_name) for word in words))
+        result = result | (field & (1 << bits) - 1) << index * bits
+    return result
+
+
+def _extreme(instruction: Instruction, wants_least: Value, numbers: Sequence[Value]) -> Value:
     least = apply(lambda *each: reduce(np.minimum, each), *numbers)
     greatest = apply(lambda *each: reduce(np.maximum, each), *numbers)
-    extreme = select(machine.read(wants_least), least, greatest)
+    extreme = select(wants_least, least, greatest)
     return apply(np.maximum, extreme, FALSE) if "RELU" in instruction.modifiers else extreme
 
 
@@ -101,29 +118,44 @@ def _without_unused_predicates(operands: Sequence[Operand]) -> list[Operand]:
     return [*numbers, operands[last + 1]]
 
 
-@implements("IMNMX VIMNMX VIMNMX3", "U32 S32 RELU U64 S64")
+@implements("IMNMX VIMNMX VIMNMX3", "U32 S32 U16x2 S16x2 RELU U64 S64")
 def minimum_or_maximum(machine: Machine, instruction: Instruction) -> None:
-    destination, *sources, wants_least = _without_unused_predicates(instruction.operands)
-    if not instruction.modifiers & {"U64", "S64"}:
-        machine.write(destination, _extreme(machine, instruction, [*map(machine.read, sources)], wants_least))
+    destination, *sources, predicate = _without_unused_predicates(instruction.operands)
+    wants_least = machine.read(predicate)
+    if instruction.modifiers & {"U64", "S64"}:
+        bias = 1 << 63 if "U64" in instruction.modifiers else 0  # which orders unsigned numbers as signed ones
+        numbers = [machine.read_pair(source) ^ bias for source in sources]
+        machine.write_pair(destination, _extreme(instruction, wants_least, numbers) ^ bias)
         return
-    bias = 1 << 63 if "U64" in instruction.modifiers else 0  # which orders unsigned numbers as signed ones
-    first, second = (machine.read_pair(source) ^ bias for source in sources)
-    extreme = select(machine.read(wants_least), apply(np.minimum, first, second), apply(np.maximum, first, second))
-    machine.write_pair(destination, extreme ^ bias)
+
+    def extreme(_: str, *numbers: Value) -> Value:
+        return _extreme(instruction, wants_least, numbers)
+
+    machine.write(destination, _for_each_field(instruction, extreme, [*map(machine.read, sources)]))
 
 
-@implements("VIADDMNMX", "U32 S32 RELU")
+@implements("VIADDMNMX", "U32 S32 U16x2 S16x2 RELU")
 def add_then_minimum_or_maximum(machine: Machine, instruction: Instruction) -> None:
-    destination, first, second, other, wants_least = instruction.operands
-    numbers = [_total(machine, [first, second]), machine.read(other)]
-    machine.write(destination, _extreme(machine, instruction, numbers, wants_least))
+    destination, *sources, predicate = instruction.operands
+
+    def extreme(type_name: str, first: Value, second: Value, other: Value) -> Value:
+        return _extreme(instruction, machine.read(predicate), [_packed_field(first + second, 0, type_name), other])
+
+    machine.write(destination, _for_each_field(instruction, extreme, _packed_words(machine, instruction, sources)))
 
 
-def _packed_field(value: Value, index: int, type_name: str) -> Value:
-    bits = int(type_name[1:])
-    field = value >> index * bits & (1 << bits) - 1
-    return sign_extended(field, bits) if type_name.startswith("S") else field
+@implements("VIADD", "U32 S32 16x2 U16x2 S16x2")
+def add_fields(machine: Machine, instruction: Instruction) -> None:
+    destination, *sources = instruction.operands
+    words = _packed_words(machine, instruction, sources)
+    machine.write(destination, _for_each_field(instruction, lambda _, first, second: first + second, words))
+
+
+def _packed_words(machine: Machine, instruction: Instruction, sources: Sequence[Operand]) -> list[Value]:
+    is_packed = any(modifier.endswith("x2") for modifier in instruction.modifiers)
+    if is_packed and any(source.prefix for source in sources):
+        raise Unmodelled
+    return [*map(machine.read, sources)]
 
 
 @implements("IDP", "2A 4A LO HI U8 S8 U16 S16")

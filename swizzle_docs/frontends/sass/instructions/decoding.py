@@ -64,8 +64,8 @@ class _Rehearsal(Machine):
 def decode(instruction: Instruction, launch: Launch) -> Step:
     semantics = SEMANTICS.get(instruction.opcode) or SEMANTICS.get(instruction.opcode.removeprefix("U"))
     if semantics and (semantics.modifiers is None or instruction.modifiers <= semantics.modifiers):
-        # The last two are what Python raises for too many operands, or too few.
-        with suppress(Unmodelled, ValueError, IndexError):
+        # The others are what Python raises for too many operands, or too few.
+        with suppress(Unmodelled, ValueError, IndexError, TypeError):
             return rehearse(instruction, semantics.run, launch)
     return rehearse(instruction, run_unmodelled, launch)
 
