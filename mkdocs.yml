@@ -107,6 +107,7 @@ nav:
       - manual/format.md
       - manual/directives.md
       - manual/kernels.md
+      - manual/compiled.md
       - manual/patches.md
       - manual/cli.md
       - manual/playground.md
