@@ -20,14 +20,15 @@ _VECTOR_BYTES = 16
 
 
 def observable(kernel):
-    """Its loads end in global memory, and each array is read, so that the compiler can drop no access for good."""
+    """Its loads end in global memory, and each array may be written and is read, so no access is dead."""
     source = kernel.source.replace("(int n)", "(int n, float* g)")
-    source = re.sub(
-        r"^wide = (.*);$", r"wide = \1; sink += wide.x * wide.y + wide.z * wide.w;", source, flags=re.M
+    source = re.sub(r"^wide = .*;$", r"\g<0> sink += wide.x * wide.y + wide.z * wide.w;", source, flags=re.M)
+    start = (
+        "float &sink = g[a + 64 * b], *p = flat + a; float4 wide;"
+        "if (n < 0) flat[a] = grid[0][0][a] = cells[a].value = sink; __syncthreads();"
+        "sink = flat[n] + grid[0][0][n] + cells[n].value;"
     )
-    own = "float &sink = g[a + 64 * b], *p = flat + a; float4 wide;"
-    reads = "sink = flat[n] + grid[0][0][n] + cells[n].value;"
-    return source.replace("float sink = 0, *p = flat + a; float4 wide;", f"{own} {reads}")
+    return source.replace("float sink = 0, *p = flat + a; float4 wide;", start)
 
 
 def call_of(kernel):
@@ -40,27 +41,18 @@ def source_of(kernels):
 
 def without_overflow(folder, kernels):
     """The generator lets signed integers wrap. nvcc may assume that they do not, so those kernels prove nothing."""
-    launches = "".join(
-        f'fputs("kernel {seed}\\n", stderr); launch(0, {{{str(each.block).strip("(,)")}}}, [] {{ {call_of(each)}; }});'
-        for seed, each in kernels.items()
-    )
-    # The sanitizer reports a place only once, so each kernel has its own copy of the functions that they share.
-    copies = (
-        f"namespace n{seed} {{ {generate.SHARED}{observable(each)} }} using n{seed}::{each.name};\n"
-        for seed, each in kernels.items()
-    )
-    text = "".join(copy.replace("{ #define", "{\n#define") for copy in copies)
-    (folder / "overflow.cpp").write_text(
-        f'#include <cstdio>\n#include "host.h"\n{for_the_host(text)}int main() {{ {launches} }}'
-    )
-    flags = "-std=c++20", "-w", "-fsanitize=signed-integer-overflow"
-    run(tool("g++"), *flags, "-I", HERE, "overflow.cpp", HERE / "host.cpp", "-o", "overflow", cwd=folder)
-    reports = run(folder / "overflow").stderr.split("kernel ")[1:]
-    return {
-        seed: each
-        for (seed, each), report in zip(kernels.items(), reports, strict=True)
-        if "overflow" not in report
-    }
+    definitions, launches = [], []
+    for seed, kernel in kernels.items():
+        # The sanitizer reports a place only once, so each kernel has its own copy of the functions.
+        definitions.append(f"namespace n{seed} {{\n{generate.SHARED}{observable(kernel)}}}\n")
+        block = ", ".join(map(str, kernel.block))
+        launches.append(f'fputs("kernel ", stderr); launch(0, {{{block}}}, [] {{ n{seed}::{call_of(kernel)}; }});')
+    program = for_the_host("".join(definitions)) + "int main() {" + "".join(launches) + "}"
+    (folder / "overflow.cpp").write_text(f'#include <cstdio>\n#include "host.h"\n{program}')
+    flags = "-std=c++20", "-w", "-fsanitize=signed-integer-overflow", "-I", HERE
+    run(tool("g++"), *flags, "overflow.cpp", HERE / "host.cpp", "-o", "overflow", cwd=folder)
+    _, *reports = run(folder / "overflow").stderr.split("kernel ")
+    return {seed: kernels[seed] for seed, report in zip(kernels, reports, strict=True) if not report}
 
 
 def differences(touched, on_host):

@@ -55,7 +55,7 @@ class _Slice:
 
     def _branches_that_decide(self) -> dict[int, set[int]]:
         """For each block, those whose branches decide whether it runs."""
-        deciders = defaultdict(set)
+        deciders: dict[int, set[int]] = defaultdict(set)
         for start, successors in self._edges.items():
             for block in successors:
                 while block not in (self._meets_at.get(start), _END) and start not in deciders[block]:

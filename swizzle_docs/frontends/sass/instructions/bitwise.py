@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import WORD, Bits, Value, apply, both, constant, either, is_nonzero, select, sign_extended
+from ..machine.values import Bits, Value, apply, apply_to_each_bit, both, constant, either, is_nonzero, select, sign_extended
 from ..text.instruction import Instruction
 from ..text.operands import Immediate, Operand
 from .registry import implements, leading_predicates
@@ -29,7 +29,7 @@ def _look_up(table: int, a: Bits, b: Bits, c: Bits) -> Bits:
 def logic(machine: Machine, instruction: Instruction) -> None:
     """A first predicate takes whether the result is not zero, combined with the last."""
     tests, (destination, a, b, c, table, *others) = leading_predicates(instruction.operands)
-    result = apply(partial(_look_up, truth_table(table)), *map(machine.read, (a, b, c))) & WORD
+    result = apply_to_each_bit(partial(_look_up, truth_table(table)), *map(machine.read, (a, b, c))).low_word
     combine = both if "PAND" in instruction.modifiers else either
     for test in tests:
         machine.write(test, combine(machine.read(others[0]), is_nonzero(result)))
@@ -40,8 +40,8 @@ def _at_most(value: Value, limit: int) -> Value:
     return apply(np.minimum, value, constant(limit))
 
 
-def _logical_shift_right(number: Bits, distance: Bits) -> Bits:
-    return number.astype(np.uint64) >> distance.astype(np.uint64)
+def _logical_shift_right(number: Value, distance: Value) -> Value:
+    return number >> distance & (constant(1) << constant(64) - distance) - 1
 
 
 @implements("SHF", "L R W U32 S32 U64 S64 HI")
@@ -57,7 +57,7 @@ def funnel_shift(machine: Machine, instruction: Instruction) -> None:
     elif modifiers & {"S32", "S64"}:
         number = number >> distance
     else:
-        number = apply(_logical_shift_right, number, distance)
+        number = _logical_shift_right(number, distance)
     machine.write(destination, number >> 32 if "HI" in modifiers else number)
 
 
@@ -84,7 +84,7 @@ def extend(machine: Machine, instruction: Instruction) -> None:
     unused = constant(64) - _bit_count(machine, instruction, length)
     raised = machine.read(source) << unused
     is_unsigned = "U32" in instruction.modifiers
-    machine.write(destination, apply(_logical_shift_right, raised, unused) if is_unsigned else raised >> unused)
+    machine.write(destination, _logical_shift_right(raised, unused) if is_unsigned else raised >> unused)
 
 
 @implements("BMSK", "W")

@@ -77,7 +77,7 @@ def predicates_to_register(machine: Machine, instruction: Instruction) -> None:
     first_bit = 8 * sum(int(byte[1]) for byte in instruction.modifiers)
     packed = FALSE
     for bit, predicate in _masked_predicates(file, mask):
-        packed = packed | machine.read(predicate) << bit
+        packed = packed | (machine.read(predicate) & 1) << bit
     machine.write(destination, machine.read(source) & ~(truth_table(mask) << first_bit) | packed << first_bit)
 
 

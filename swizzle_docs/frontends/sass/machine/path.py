@@ -38,7 +38,7 @@ class Path:
         """For a path into which the other was merged, and which can therefore only have forgotten things."""
         pairs = [(value, other.registers.get(name)) for name, value in self.registers.items()]
         pairs += [(value, other.local_words.get(address)) for address, value in self.local_words.items()]
-        has_forgotten = any(old is None or (new.unknown & ~old.unknown & self.threads).any() for new, old in pairs)
+        has_forgotten = any(old is None or not new.is_as_known_as(old, self.threads) for new, old in pairs)
         return not has_forgotten and bool((self.threads == other.threads).all())
 
     def forget_branches(self, instructions: Container[Instruction]) -> None:

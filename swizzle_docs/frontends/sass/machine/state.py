@@ -1,6 +1,7 @@
 """The machine as one instruction sees it: operands to read and write, for the threads that run it."""
 
 import struct
+from copy import copy
 from functools import reduce
 
 import numpy as np
@@ -60,7 +61,7 @@ class Machine:
             return new
         value = select(self._guard, new, old)
         if self._undecided_guard:
-            value = Value(value.bits, value.unknown, value.reason, value.may_point_to_shared)
+            value = copy(value)
             value.guarded = Guarded(*self._undecided_guard, new)
         return value
 
@@ -125,7 +126,7 @@ class Machine:
         if not isinstance(operand, Register):
             raise Unmodelled
         if operand.number is not None:
-            self.set_register(operand.name, value & WORD)
+            self.set_register(operand.name, value.low_word)
 
     def write_pair(self, operand: Operand, value: Value) -> None:
         self.write_words(operand, [value, value >> 32])

@@ -2,6 +2,8 @@
 
 import operator
 from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import product, starmap
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,6 +20,7 @@ DATA = UnknownReason(Cause.DATA)
 ALL: Threads = np.True_
 NONE: Threads = np.False_
 _ZERO = np.int64(0)
+_EVERY_BIT = -1
 
 
 class Guarded(NamedTuple):
@@ -28,14 +31,14 @@ class Guarded(NamedTuple):
     value: "Value"
 
 
-def _binary(function: Callable[[Bits, Bits], Bits]) -> Callable[["Value", "Value | int"], "Value"]:
-    return lambda left, right: apply(function, left, right if isinstance(right, Value) else constant(right))
-
-
 class Value:
-    """`bits` are 64-bit integers, which wrap. A predicate is 0 or 1. `reason` is None if no thread is `unknown`."""
+    """`bits` are 64-bit integers, which wrap. A predicate is 0 or 1.
 
-    __slots__ = ("bits", "guarded", "may_point_to_shared", "reason", "unknown")
+    `reason` is None if no thread is `unknown`. Otherwise `known_bits` masks the bits that are right even for those
+    threads. The compiler packs small numbers and predicates into registers that hold data beside them.
+    """
+
+    __slots__ = ("bits", "guarded", "known_bits", "may_point_to_shared", "reason", "unknown")
 
     def __init__(
         self,
@@ -43,15 +46,23 @@ class Value:
         unknown: Threads = NONE,
         reason: UnknownReason | None = None,
         may_point_to_shared: bool = False,
+        known_bits: int = 0,
     ) -> None:
+        if known_bits == _EVERY_BIT:
+            unknown, reason = NONE, None
         self.bits = bits
         self.unknown = unknown
         self.reason = reason
+        self.known_bits = known_bits if reason else _EVERY_BIT
         self.may_point_to_shared = may_point_to_shared  # whether it was made from shared memory's generic address
         self.guarded: Guarded | None = None
 
     def is_known_for(self, threads: Threads) -> bool:
         return self.reason is None or not (self.unknown & threads).any()
+
+    def is_as_known_as(self, other: "Value", threads: Threads) -> bool:
+        has_lost_bits = other.reason is not None and other.known_bits & ~self.known_bits
+        return self.is_known_for(threads & ~other.unknown) and not has_lost_bits
 
     @property
     def may_be_true(self) -> Threads:
@@ -61,19 +72,43 @@ class Value:
     def may_be_false(self) -> Threads:
         return (self.bits == 0) | self.unknown
 
-    __add__ = _binary(operator.add)
-    __sub__ = _binary(operator.sub)
-    __mul__ = _binary(operator.mul)
-    __and__ = _binary(operator.and_)
-    __or__ = _binary(operator.or_)
-    __xor__ = _binary(operator.xor)
-    __lshift__ = _binary(operator.lshift)
-    __rshift__ = _binary(operator.rshift)
+    @property
+    def low_word(self) -> "Value":
+        return self if self.unknown is ALL and not self.known_bits else self & WORD
+
+    def __add__(self, other: "Value | int") -> "Value":
+        return _arithmetic(operator.add, self, _as_value(other))
+
+    def __sub__(self, other: "Value | int") -> "Value":
+        return _arithmetic(operator.sub, self, _as_value(other))
+
+    def __mul__(self, other: "Value | int") -> "Value":
+        return _arithmetic(operator.mul, self, _as_value(other))
+
+    def __and__(self, other: "Value | int") -> "Value":
+        return apply_to_each_bit(operator.and_, self, _as_value(other))
+
+    def __or__(self, other: "Value | int") -> "Value":
+        return apply_to_each_bit(operator.or_, self, _as_value(other))
+
+    def __xor__(self, other: "Value | int") -> "Value":
+        return apply_to_each_bit(operator.xor, self, _as_value(other))
+
+    def __lshift__(self, distance: "Value | int") -> "Value":
+        return _shift(operator.lshift, self, _as_value(distance))
+
+    def __rshift__(self, distance: "Value | int") -> "Value":
+        return _shift(operator.rshift, self, _as_value(distance))
 
 
+@lru_cache(4096)
 def constant(number: int) -> Value:
     """Takes any 64 bits, signed or not."""
     return Value(np.int64((number + (1 << 63)) % (1 << 64) - (1 << 63)))
+
+
+def _as_value(operand: Value | int) -> Value:
+    return operand if isinstance(operand, Value) else constant(operand)
 
 
 def unknown(reason: UnknownReason) -> Value:
@@ -84,16 +119,39 @@ FALSE = constant(0)
 TRUE = constant(1)
 
 
-def apply(function: Callable[..., Bits], *values: Value) -> Value:
-    """The result is unknown for each thread for which any of the values is."""
+def apply(function: Callable[..., Bits], *values: Value, known_bits: int = 0) -> Value:
+    """But for its `known_bits`, the result is unknown for each thread for which any of the values is."""
     unknown_threads, reason, may_point_to_shared = NONE, None, False
     for value in values:
         may_point_to_shared |= value.may_point_to_shared
         if value.reason:
             unknown_threads = unknown_threads | value.unknown
             reason = combine_reasons(reason, value.reason)
-    bits = _ZERO if unknown_threads is ALL else function(*(value.bits for value in values))
-    return Value(bits.astype(np.int64, copy=False), unknown_threads, reason, may_point_to_shared)
+    is_wholly_unknown = unknown_threads is ALL and not known_bits
+    bits = _ZERO if is_wholly_unknown else function(*(value.bits for value in values))
+    return Value(bits.astype(np.int64, copy=False), unknown_threads, reason, may_point_to_shared, known_bits)
+
+
+def _arithmetic(function: Callable[[Bits, Bits], Bits], left: Value, right: Value) -> Value:
+    """Carries run upwards, so the bits below the lowest unknown one stay known."""
+    unknown_bits = ~(left.known_bits & right.known_bits)
+    return apply(function, left, right, known_bits=(unknown_bits & -unknown_bits) - 1)
+
+
+def _shift(function: Callable[[Bits, Bits], Bits], value: Value, distance: Value) -> Value:
+    is_one_distance = distance.reason is None and not distance.bits.ndim
+    known_bits = ~int(function(np.int64(~value.known_bits), distance.bits)) if is_one_distance else 0
+    return apply(function, value, distance, known_bits=known_bits)
+
+
+def apply_to_each_bit(function: Callable[..., Bits], *values: Value) -> Value:
+    """A bit of the result is known if it comes out the same, whatever the unknown bits are."""
+    if all(value.reason is None for value in values):
+        return apply(function, *values)
+    extremes = ([value.bits & value.known_bits, value.bits | ~value.known_bits] for value in values)
+    first, *others = starmap(function, product(*extremes))
+    differing = reduce(operator.or_, (first ^ other for other in others))
+    return apply(function, *values, known_bits=~int(np.bitwise_or.reduce(differing, axis=None)))
 
 
 def choose(threads: Threads, chosen: Value, other: Value) -> Value:
@@ -106,7 +164,7 @@ def choose(threads: Threads, chosen: Value, other: Value) -> Value:
     may_point_to_shared = chosen.may_point_to_shared or other.may_point_to_shared
     reason = combine_reasons(_reason_for(chosen, threads), _reason_for(other, ~threads))
     unknown_threads = np.where(threads, chosen.unknown, other.unknown) if reason else NONE
-    return Value(bits, unknown_threads, reason, may_point_to_shared)
+    return Value(bits, unknown_threads, reason, may_point_to_shared, chosen.known_bits & other.known_bits)
 
 
 def _reason_for(value: Value, threads: Threads) -> UnknownReason | None:
@@ -142,7 +200,7 @@ def either(first: Value, second: Value) -> Value:
 
 
 def sign_extended(value: Value, bits: int = 32) -> Value:
-    return apply(lambda number: number << (64 - bits) >> (64 - bits), value)
+    return value << 64 - bits >> 64 - bits
 
 
 def is_nonzero(value: Value) -> Value:
