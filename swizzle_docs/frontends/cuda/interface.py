@@ -63,7 +63,7 @@ class KernelInterface:
 
     @property
     def name(self) -> str:
-        return self._program.kernel_name
+        return "::".join([*self._program.kernel.namespace, self._program.kernel_name])
 
     @property
     def block(self) -> Block | None:

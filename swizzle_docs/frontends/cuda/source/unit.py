@@ -13,6 +13,7 @@ from .preprocess import Preprocessor
 from .syntax import Node, parse, parse_fragment
 from .tokens import Region, Token, closing_brackets, tokenize
 
+_BEFORE_A_NAMED_BODY = ("struct", "union", "enum", "namespace", "public", "private", "protected", "const", "else")
 FRAGMENT_NAME = "fragment"
 
 
@@ -176,6 +177,8 @@ def _declares(region: Region, name: str) -> bool:
     before = text = ""
     for after in (token.text for token in region.tokens()):
         if text == name and (before in ("typename", "class", "using") or declares_a_value(before, text, after)):
+            return True
+        if text == name and after == "{" and before.isidentifier() and before not in _BEFORE_A_NAMED_BODY:
             return True
         before, text = text, after
     return False

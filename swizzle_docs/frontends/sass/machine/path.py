@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import NamedTuple
 
 from ....trace import Cause, UnknownReason
@@ -82,8 +83,7 @@ def merge(first: Path, second: Path, live: Container[str], reason: UnknownReason
 
 
 def _why_they_parted(first: Path, second: Path) -> UnknownReason | None:
-    reason = None
-    for instruction, branch in {**first.branches, **second.branches}.items():
-        if first.branches.get(instruction) != second.branches.get(instruction):
-            reason = combine_reasons(reason, branch.reason)
-    return reason
+    """Two that left a loop on different trips went the same way at every branch."""
+    branches = {**first.branches, **second.branches}
+    differing = [key for key in branches if first.branches.get(key) != second.branches.get(key)]
+    return reduce(combine_reasons, (branches[key].reason for key in differing or [*branches][-1:]), None)

@@ -1,0 +1,241 @@
+"""The command line with a compiler. The instructions expected here were read off nvcc's own output."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from swizzle_docs.cli import main
+from swizzle_docs.frontends.sass.toolkit import programs
+from tests.frontends.answers import counts, notes, printed
+from tests.helpers import cli, cutlass_package, write
+
+STRIDED = """\
+__global__ void k(float* g, int n) {{
+  __shared__ float s[2048];
+  s[threadIdx.x] = g[threadIdx.x];
+  __syncthreads();
+  g[threadIdx.x] = s[threadIdx.x * {stride}];
+}}
+"""
+TRANSPOSE = """\
+__global__ void k(float* g) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.y][threadIdx.x] = g[threadIdx.y * 32 + threadIdx.x];
+  __syncthreads();
+  g[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+"""
+heavy = pytest.mark.heavy
+
+
+def analysed(source, *flags, name="k.cu", block="32"):
+    write(Path(), {name: source})
+    return json.loads(cli("analyze", name, *([f"--block={block}"] if block else []), "--json", *flags))
+
+
+def load_of(source, *flags, **options):
+    """The wavefronts of the last access, as compiled."""
+    result = analysed(source, *flags, **options)
+    assert result["from"] == "compiled", result["from_reason"]
+    return counts(result)[-1]
+
+
+def compilations(*arguments):
+    return CliRunner().invoke(main, ["analyze", *arguments]).stderr.count("Compiling")
+
+
+def test_a_file_is_compiled_once_until_it_or_a_header_changes(toolkit):
+    write(toolkit, {"k.cu": '#include "my headers/s.h"\n' + STRIDED.format(stride="S")})
+    write(toolkit, {"my headers/s.h": "constexpr int S = 1;\n"})
+    assert [compilations("k.cu", "--block=32") for _ in range(2)] == [1, 0]
+    first_line, *_ = printed("k.cu", "--block=32")
+    assert first_line.startswith("Every shared-memory access is conflict-free. Counted from what nvcc")
+    write(toolkit, {"my headers/s.h": "constexpr int S = 3;\n"})
+    assert compilations("k.cu", "--block=32") == 1
+    assert compilations("k.cu", "--block=32", "--from=source") == 0
+
+
+def test_a_patch_is_compiled_and_counted(toolkit):
+    (array,) = analysed(TRANSPOSE, block="32,32")["arrays"]
+    best = array["cures"][0]
+    assert (array["name"], array["total"], best["kind"], best["total"]) == ("tile", 32 + 32 * 32, "padding", 64)
+    for side in best["compiled"].values():
+        assert side["instructions"] == {"STS": 32, "LDS": 32}
+        assert 0 < side["registers"] <= 32
+    assert "+  __shared__ float tile[32][33];" in cli("export", "k.cu", "--block=32,32", "--to=patch")
+
+
+@heavy
+def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatch):
+    """The compiler is made to ignore the patch."""
+    from swizzle_docs.analysis.kernel_compiled import CompiledAnalysis
+
+    monkeypatch.setattr(CompiledAnalysis, "patched_text", lambda *_: TRANSPOSE)
+    (array,) = analysed(TRANSPOSE, block="32,32")["arrays"]
+    assert array["cures"] == []
+    assert "none saved a wavefront" in array["no_patch"]
+
+
+@heavy
+@pytest.mark.parametrize(
+    ("before", "stride", "flags"),
+    [
+        ("", "n", ["-Dn=2 * 4"]),
+        ("", "n", ["-Darg1=8"]),
+        ("", "S", ["-DS=8"]),
+        ("#define S 1 /* two\nlines */\n", "S", ["-DS=8"]),
+        ("constexpr int R = 2, S = (1 +\n 0);\n", "S", ["-DS=8"]),
+        ("const int S{1};\n", "S", ["-DS=8"]),
+        ("using T = char;\n", "sizeof(T)", ["-DT=double"]),
+        ("typedef char T;\n", "sizeof(T)", ["-DT=double"]),
+        ("__constant__ int stride;\n", "stride", ["-Dstride=8"]),
+        ("", "blockIdx.x", ["-DblockIdx.x=8"]),
+        ("", "gridDim.y", ["-DgridDim.y=8", "--gpu=sm_120"]),
+        ("template <int S, class T = float, int R = 1>\n", "S * R", ["-DS=4", "-DR=2"]),
+        ("template <class T>\n", "sizeof(T)", ["-DT=double"]),
+        ("template <int S = 8>\nstatic\n", "S", []),
+        ('#include "s.h"\n', "S", ["-DS=8"]),
+        ("#include <s.h>\n", "8 * S", ["-I."]),
+        ("", "(__CUDA_ARCH__ / 100)", ["--gpu=A100"]),
+    ],
+)
+def test_values_mean_what_they_do_for_source(toolkit, before, stride, flags):
+    write(toolkit, {"s.h": "#pragma once\n#define S 1\n"})
+    result = analysed(before + STRIDED.format(stride=stride), *flags)
+    assert result["from"] == "compiled", result["from_reason"]
+    assert counts(result, "line", "wavefronts")[-1] == (before.count("\n") + 5, 8)
+    assert result["notes"] == []
+
+
+@heavy
+def test_a_member_of_a_struct_and_a_missing_value_go_by_their_names(toolkit):
+    source = "struct A { char c; long long m; };\n" + STRIDED.format(stride="a.m").replace("int n", "A a")
+    assert "-D a.m=" in analysed(source)["sites"][-1]["reason"]
+    assert load_of(source, "-Da.m=4") == 4
+
+
+@heavy
+def test_the_files_own_launch_gives_the_template_and_the_block(toolkit):
+    source = f"namespace ns {{ template <int S>\n{STRIDED.format(stride='S')}}}\n"
+    launched = source + "void run(float* g) { ns::k<4><<<1, 64>>>(g, 0); }\n"
+    result = analysed(launched, block=None)
+    assert (result["from"], result["block"], counts(result)[-1]) == ("compiled", [64, 1, 1], 4)
+    assert load_of(launched, "-DS=2", block=None) == 2
+    write(toolkit, {"k.cu": source})
+    assert "the template needs S" in cli("analyze", "k.cu", "--block=32", status=1)
+
+
+def test_a_misspelt_value_is_an_error(toolkit):
+    write(toolkit, {"k.cu": "#define TILE 1\n" + STRIDED.format(stride="TILE")})
+    assert "Did you mean TILE?" in cli("analyze", "k.cu", "--block=32", "-DTIEL=2", status=1)
+
+
+def test_a_file_that_does_not_compile_is_answered_from_source(toolkit):
+    write(toolkit, {"k.cu": "#include <torch/extension.h>\n" + STRIDED.format(stride=2)})
+    first, second, *_ = printed("k.cu", "--block=32")
+    assert first.startswith("This answer is from the source")
+    assert "torch/extension.h: No such file" in first
+    assert second.startswith("The worst conflict is 2-way")
+    assert "torch/extension.h" in cli("analyze", "k.cu", "--block=32", "--from=compiled", status=1)
+    assert "from the source" in CliRunner().invoke(main, ["check", "k.cu", "--block=32"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "why"),
+    [
+        ("k.hip", STRIDED.format(stride=2), "only CUDA for NVIDIA"),
+        ("k.cu", "__shared__ float s[64];\ns[threadIdx.x] = 0;\n", "a fragment"),
+    ],
+)
+def test_what_cannot_be_compiled_says_why(toolkit, name, source, why):
+    result = analysed(source, name=name)
+    assert result["from"] == "source"
+    assert why in result["from_reason"]
+
+
+def test_with_no_compiler_the_source_answers(toolkit, monkeypatch):
+    monkeypatch.setattr(programs, "find", lambda name: None)
+    assert "nvcc was not found" in analysed(STRIDED.format(stride=2))["from_reason"]
+    assert "[cuda]" in cli("analyze", "k.cu", "--block=32", "--from=compiled", status=1)
+
+
+@heavy
+def test_nvidias_packages_serve_where_the_path_has_no_toolkit(toolkit, monkeypatch):
+    cutlass_package("nvidia")
+    folders = [each for each in os.get_exec_path() if not os.path.exists(f"{each}/nvcc")]  # noqa: PTH110
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    assert "site-packages" in str(programs.find("nvcc"))
+    assert load_of(STRIDED.format(stride=2)) == 2
+
+
+def test_an_example_reads_the_source_unless_it_says_otherwise(toolkit):
+    write(toolkit, {"k.cu": STRIDED.format(stride=1), "k.yaml": "kernel: k.cu\nblock: 32\n"})
+    write(toolkit, {"c.yaml": "kernel: k.cu\nblock: 32\nfrom: compiled\nexpect: {5: 1}\n"})
+    readers = [json.loads(cli("analyze", name, "--json"))["from"] for name in ("k.yaml", "c.yaml")]
+    assert readers == ["source", "compiled"]
+
+
+@heavy
+def test_no_name_or_value_reaches_a_shell(toolkit):
+    marker = toolkit / "ran"
+    (toolkit / "`touch ran`").mkdir()
+    source = STRIDED.format(stride=1)
+    assert load_of(source, f"-DX=$(touch {marker})", "-DY=a,b") == 1
+    assert "cannot safely" in analysed(source, name="$(touch ran).cu")["from_reason"]
+    assert "cannot safely" in analysed(source, "-I`touch ran`")["from_reason"]
+    assert not [*toolkit.rglob("ran")]
+
+
+@heavy
+def test_flags_from_a_builds_commands(toolkit):
+    command = (
+        "/no/nvcc -ccbin ./evil -Xcompiler -DS=1 -DS=4 -DUNUSED --options-file flags.rsp -std=c++17 "
+        "--generate-code=arch=compute_80,code=[compute_80,sm_80] -c ../k.cu -o k.o"
+    )
+    entry = {"directory": str(toolkit / "build"), "file": "../k.cu", "command": command}
+    files = {"compile_commands.json": json.dumps([entry]), "flags.rsp": '-I"../inc"', "evil": "exit 1"}
+    write(toolkit / "build", files)
+    write(toolkit, {"inc/r.h": "#define R (__CUDA_ARCH__ / 400)\n"})
+    source, flag = "#include <r.h>\n" + STRIDED.format(stride="S * R"), "--compile-commands=build/compile_commands.json"
+    for reader in ("source", "compiled"):
+        result = analysed(source, flag, f"--from={reader}")
+        assert (counts(result)[-1], notes(result)) == (8, {})
+    assert load_of(source, flag, "-DS=1") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("[]", "has no command for k.cu"), ("{", "is not a list"), ("[3]", "is not a list"), (None, "cannot read")],
+)
+def test_bad_commands_get_their_cause(toolkit, text, message):
+    write(toolkit, {"k.cu": STRIDED.format(stride=1)} | ({"c.json": text} if text else {}))
+    assert message in cli("analyze", "k.cu", "--block=32", "--compile-commands=c.json", status=1)
+
+
+@heavy
+def test_arrays_get_their_names_wherever_they_are_declared(toolkit):
+    source = """\
+__shared__ float second[10], unused[7], first[3];
+extern __shared__ __align__(128) float pool[];
+template <int N> __device__ float& inlined(int i) { __shared__ float inner[N]; return inner[i]; }
+__global__ void k(float* g, int n) {
+  __shared__ char bytes[3];
+  __shared__ __align__(64) double wide[5];
+  const int t = threadIdx.x;
+  first[t] = 1;
+  second[t] = 2;
+  wide[t] = 3;
+  bytes[t] = 4;
+  pool[t] = 5;
+  inlined<9>(t) = 6;
+  __syncthreads();
+  g[t] = first[n] + second[n] + wide[n] + bytes[n] + pool[n] + inlined<9>(n);
+}
+"""
+    for gpu in ("sm_80", "sm_90", "sm_120"):
+        result = analysed(source, "-Dn=0", f"--gpu={gpu}", block="3")
+        stores = [site["array"] for site in result["sites"] if site["op"] == "store"]
+        assert (stores, result["notes"]) == (["first", "second", "wide", "bytes", "pool", "inner"], [])
