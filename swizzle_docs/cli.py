@@ -123,7 +123,7 @@ def _opened(file: Path) -> Iterator[Analysis]:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="swizzle-docs")
 def main() -> None:
-    """Predict shared-memory bank conflicts for a kernel's source or machine code, or for a tile described in YAML."""
+    """Predict shared-memory bank conflicts for a kernel's source or machine code, or for a tile in YAML."""
     for stream in (sys.stdout, sys.stderr):  # source code and Chinese titles must survive any locale
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import builds, chapters, commands, kernels, playground, serving
+from . import builds, chapters, commands, kernels, machine_code, playground, serving
 
 GROUPS = {
     "render": commands.render,
@@ -12,6 +12,7 @@ GROUPS = {
     "solver": commands.solver,
     "limits": commands.limits,
     "kernels": kernels.kernels,
+    "sass": machine_code.machine_code,
     "build": builds.project,
     "serve": serving.serve,
     "scale": builds.scale,

@@ -27,12 +27,12 @@ def _long_file(lines: int) -> str:
 
 def kernels(folder: Path) -> Iterator[Row]:
     def sgemm(depth: int) -> Run:
-        return median(5, CLI, "analyze", _SGEMM, "--block=256", f"-DK={depth}")
+        return median(5, CLI, "analyze", _SGEMM, "--from=source", "--block=256", f"-DK={depth}")
 
     def drifting(trips: int) -> Run:
         """No trip is like another, so nothing can be reused."""
         (folder / "k.cu").write_text(_LOOP % "for (int i = 0; i < n; ++i) s[threadIdx.x + i] = 0;")
-        return median(3, CLI, "analyze", folder / "k.cu", "--block=256", f"-Dn={trips}")
+        return median(3, CLI, "analyze", folder / "k.cu", "--from=source", "--block=256", f"-Dn={trips}")
 
     usual, deep = sgemm(4096), sgemm(32768)
     yield Row("kernel: SGEMM with K = 4096, s", usual.seconds, 2)
@@ -42,7 +42,7 @@ def kernels(folder: Path) -> Iterator[Row]:
     yield Row("kernel: the same, no two trips alike", many.seconds / few.seconds, 8, f"{many.seconds:.1f} s")
 
     (folder / "k.cu").write_text(_long_file(2000))
-    in_long_file = median(5, CLI, "analyze", folder / "k.cu", "--entry=sgemm", "-DK=4096")
+    in_long_file = median(5, CLI, "analyze", folder / "k.cu", "--from=source", "--entry=sgemm", "-DK=4096")
     yield Row("kernel: the SGEMM in a 2,000-line file, s", in_long_file.seconds, 3)
 
     runaways = {
@@ -55,6 +55,6 @@ def kernels(folder: Path) -> Iterator[Row]:
     times = {}
     for name, text in runaways.items():
         (folder / "k.cu").write_text(text)
-        times[name] = run(CLI, "analyze", folder / "k.cu", "--block=256", status=1).seconds
+        times[name] = run(CLI, "analyze", folder / "k.cu", "--from=source", "--block=256", status=1).seconds
     detail = ", ".join(f"{name} {seconds:.1f} s" for name, seconds in times.items())
     yield Row("kernel: slowest refusal of a runaway, s", max(times.values()), 3, detail)

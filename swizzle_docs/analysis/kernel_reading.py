@@ -1,4 +1,4 @@
-"""Chooses the reader for a kernel's file. This module and those that it imports are the only doors to a front end."""
+"""Chooses the reader for a kernel's file. A tile never imports this, and so never loads a front end."""
 
 import os
 from collections.abc import Collection, Mapping

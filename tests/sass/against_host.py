@@ -40,7 +40,7 @@ def source_of(kernels):
 
 
 def without_overflow(folder, kernels):
-    """The generator lets signed integers wrap. nvcc may assume that they do not, so those kernels prove nothing."""
+    """Leaves out the kernels in which a signed integer wraps, since nvcc may assume that none does."""
     definitions, launches = [], []
     for seed, kernel in kernels.items():
         # The sanitizer reports a place only once, so each kernel has its own copy of the functions.

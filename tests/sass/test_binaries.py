@@ -97,7 +97,9 @@ def test_a_damaged_binary_gives_an_answer_or_an_error(built, tmp_path, name):
     for seed in range(12):
         rng = random.Random(seed)
         at = rng.randrange(len(whole))
-        (tmp_path / name).write_bytes(whole[:at] if seed % 2 else whole[:at] + rng.randbytes(200) + whole[at + 200 :])
+        (tmp_path / name).write_bytes(
+            whole[:at] if seed % 2 else whole[:at] + rng.randbytes(200) + whole[at + 200 :]
+        )
         try:
             analyze({"kernel": str(tmp_path / name), "entry": "strided<4", "block": 32}).to_dict()
         except ExampleError:

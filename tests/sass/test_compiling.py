@@ -199,7 +199,10 @@ def test_flags_from_a_builds_commands(toolkit):
     files = {"compile_commands.json": json.dumps([entry]), "flags.rsp": '-I"../inc"', "evil": "exit 1"}
     write(toolkit / "build", files)
     write(toolkit, {"inc/r.h": "#define R (__CUDA_ARCH__ / 400)\n"})
-    source, flag = "#include <r.h>\n" + STRIDED.format(stride="S * R"), "--compile-commands=build/compile_commands.json"
+    source, flag = (
+        "#include <r.h>\n" + STRIDED.format(stride="S * R"),
+        "--compile-commands=build/compile_commands.json",
+    )
     for reader in ("source", "compiled"):
         result = analysed(source, flag, f"--from={reader}")
         assert (counts(result)[-1], notes(result)) == (8, {})

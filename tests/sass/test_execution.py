@@ -49,13 +49,26 @@ def test_threads_meet_again_after_a_path_that_lies_past_the_exit(tmp_path):
 
 
 def test_threads_leave_a_loop_one_by_one(tmp_path):
-    loop = [".L_0:", "STS [R2], RZ", "IADD3 R0, R0, -0x1, RZ", "ISETP.GE.AND P0, PT, R0, RZ, PT", "@P0 BRA `(.L_0)"]
+    loop = [
+        ".L_0:",
+        "STS [R2], RZ",
+        "IADD3 R0, R0, -0x1, RZ",
+        "ISETP.GE.AND P0, PT, R0, RZ, PT",
+        "@P0 BRA `(.L_0)",
+    ]
     result = answer(tmp_path, STRIDE_128, *loop, "LDS R4, [R2]")
     assert counts(result, "instructions", "total") == [(32, sum(range(33))), (1, 32)]
 
 
 def counted_loop(*body):
-    return ["MOV R3, RZ", ".L_0:", *body, "IADD3 R3, R3, 0x1, RZ", f"ISETP.LT.AND P0, PT, R3, {N}, PT", "@P0 BRA `(.L_0)"]
+    return [
+        "MOV R3, RZ",
+        ".L_0:",
+        *body,
+        "IADD3 R3, R3, 0x1, RZ",
+        f"ISETP.LT.AND P0, PT, R3, {N}, PT",
+        "@P0 BRA `(.L_0)",
+    ]
 
 
 def test_a_loop_of_unknown_length_is_counted_once(tmp_path):

@@ -81,7 +81,9 @@ CASES = {
         byte_of(v.y << 32 | v.x, v.t * 0x111 >> 4 * i & 7) << 8 * i for i in range(4)
     ),
     "__popc(x) + 64 * __popcll(Y)": lambda v: v.x.bit_count() + 64 * v.Y.bit_count(),
-    "__clz(x >> t % 32) + 64 * __clzll(Y)": lambda v: 32 - (v.x >> v.t % 32).bit_length() + 64 * (64 - v.Y.bit_length()),
+    "__clz(x >> t % 32) + 64 * __clzll(Y)": lambda v: (
+        32 - (v.x >> v.t % 32).bit_length() + 64 * (64 - v.Y.bit_length())
+    ),
     "__ffs(t * 8)": lambda v: (v.t * 8 & -v.t * 8).bit_length(),
     "__brev(x)": lambda v: int(f"{v.x:032b}"[::-1], 2),
     "abs((int)x)": lambda v: abs(signed(v.x)),

@@ -87,7 +87,7 @@ class KernelInterface:
             return any(instantiations(self._environment, self._kernel))
 
     def instance(self) -> str:
-        """The kernel as C++ names it, such as gemm<128, half>. Raises Problem if a template argument is missing."""
+        """The kernel as C++ names it, such as gemm<128, half>. Raises Problem if an argument is missing."""
         if self._kernel.template is None:
             return self.name
         nodes = self._kernel.template.children

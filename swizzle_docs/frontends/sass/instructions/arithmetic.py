@@ -1,4 +1,4 @@
-"""Integer sums, products and extremes. A predicate after the destination takes a carry, and a last one gives it."""
+"""Integer sums, products and extremes. A predicate after the destination carries out, and a last one in."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

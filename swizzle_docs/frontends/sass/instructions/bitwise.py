@@ -5,7 +5,18 @@ from functools import partial
 import numpy as np
 
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import Bits, Value, apply, apply_to_each_bit, both, constant, either, is_nonzero, select, sign_extended
+from ..machine.values import (
+    Bits,
+    Value,
+    apply,
+    apply_to_each_bit,
+    both,
+    constant,
+    either,
+    is_nonzero,
+    select,
+    sign_extended,
+)
 from ..text.instruction import Instruction
 from ..text.operands import Immediate, Operand
 from .registry import implements, leading_predicates

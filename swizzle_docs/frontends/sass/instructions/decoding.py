@@ -79,7 +79,7 @@ def rehearse(instruction: Instruction, function: Function, launch: Launch) -> St
 
 
 def with_data_cut_short(steps: Iterable[Step]) -> Iterator[Step]:
-    """Arithmetic on what the same basic block has loaded gives data, so its other operands need not be followed."""
+    """Arithmetic on what the same basic block has loaded gives data, whatever its other operands are."""
     data: set[str] = set()
     for step in steps:
         instruction = step.instruction

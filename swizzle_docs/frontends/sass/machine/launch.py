@@ -74,7 +74,7 @@ def constant_fields(kernel: Kernel) -> list[Field]:
 
 @dataclass(eq=False)
 class Launch:
-    """Where `fields` overlap, the first names an unknown value. `given` has the bits of each that the user gave."""
+    """Where `fields` overlap, the first names an unknown value. `given` has the bits that the user gave."""
 
     kernel: Kernel
     block: Sequence[int]

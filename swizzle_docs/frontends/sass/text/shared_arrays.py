@@ -1,13 +1,11 @@
 """Where each __shared__ variable lies. A cubin has no symbols for them, but -lineinfo leaves its PTX in it."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....engine.basics import ceil_div
 from .mangling import variable_name
 
-_FUNCTION = re.compile(r"^(?:\.\w+ )*\.(?:entry|func)\b", re.MULTILINE)
 DECLARATION = re.compile(
     r"^(?P<linkage>(?:\.\w+ )*)\.shared\s+\.align\s+(?P<alignment>[1-9]\d{0,5})\s+\.[a-z]+(?P<bits>\d{1,3})\s+"
     r"(?P<symbol>[\w$]+)(?:\[(?P<length>\d{0,9})\])?;",
@@ -27,13 +25,10 @@ def shared_arrays(ptx: str, symbol: str, start: int, end: int) -> list[SharedArr
     The assembler places a kernel's own arrays in order, then the file's arrays that it uses, then those of the
     functions that it calls. The last get no names here, and none does if the sizes do not add up.
     """
-    header, *functions = _FUNCTION.split(ptx)
-    body = max((each for each in functions if re.match(rf"\s*{re.escape(symbol)}\(", each)), key=len, default="")
-    body = body.partition("\n}\n\n")[0]
+    outside, body = _split(ptx, symbol)
     own = [*DECLARATION.finditer(body)]
-    of_file = [
-        each for each in _file_scope(header, functions) if re.search(rf"\b{re.escape(each['symbol'])}\b", body)
-    ]
+    words = {*re.findall(r"[\w$]+", body)}
+    of_file = [each for each in DECLARATION.finditer(outside) if each["symbol"] in words]
     arrays = []
     address = start
     for declaration in own + [each for each in of_file if each["length"] != ""]:
@@ -50,11 +45,21 @@ def shared_arrays(ptx: str, symbol: str, start: int, end: int) -> list[SharedArr
     return arrays
 
 
-def _file_scope(header: str, functions: list[str]) -> Iterator[re.Match[str]]:
-    yield from DECLARATION.finditer(header)
-    for function in functions:
-        is_prototype = "{" not in function
-        yield from DECLARATION.finditer(function if is_prototype else function.partition("\n}\n\n")[2])
+def _split(ptx: str, symbol: str) -> tuple[str, str]:
+    """The text outside every function, and the body of one kernel."""
+    outside: list[str] = []
+    body = ""
+    depth = start = 0
+    for brace in re.finditer(r"[{}]", ptx):
+        if brace[0] == "{" and not depth:
+            outside.append(ptx[start : brace.start()])
+            start = brace.end()
+        depth = depth + 1 if brace[0] == "{" else max(depth - 1, 0)
+        if not depth:
+            if outside and re.search(rf"\.entry {re.escape(symbol)}\(", outside[-1]):
+                body = ptx[start : brace.start()]
+            start = brace.end()
+    return "\n".join([*outside, ptx[start:]]), body
 
 
 def _aligned(address: int, alignment: int) -> int:
