@@ -1,7 +1,6 @@
 """Integer sums, products and extremes. A predicate after the destination carries out, and a last one in."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -16,7 +15,7 @@ _FIELD_TYPES = {"U32": "U32", "S32": "S32", "16x2": "U16", "U16x2": "U16", "S16x
 
 
 def _total(machine: Machine, operands: Sequence[Operand]) -> Value:
-    return reduce(Value.__add__, map(machine.read, operands), FALSE)
+    return reduce(Value.__add__, map(machine.read, operands)) if operands else FALSE
 
 
 def _write_sum(machine: Machine, destination: Operand, carries: Sequence[Operand], total: Value) -> None:
@@ -63,11 +62,11 @@ def shift_add(machine: Machine, instruction: Instruction) -> None:
     """Adds the low or the high word of a shifted 64-bit number. A sign on that number acts after the shift."""
     destination, *rest = instruction.operands
     carries, (shifted, addend, *rest) = leading_predicates(rest)
-    number = machine.read(replace(shifted, prefix=""))
+    number = machine.bits(shifted)
     if "SX32" in instruction.modifiers:
         number = sign_extended(number)
     elif "HI" in instruction.modifiers:
-        number = number | machine.read(replace(rest.pop(0), prefix="")) << 32
+        number = number | machine.bits(rest.pop(0)) << 32
     distance, *carries_in = rest
     number = number << machine.read(distance)
     word = (number >> 32 if "HI" in instruction.modifiers else number) & WORD

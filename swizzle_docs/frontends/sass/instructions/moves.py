@@ -1,5 +1,7 @@
 """Copies from registers, constants and special registers."""
 
+from functools import lru_cache
+
 from ..machine.state import Machine, Unmodelled
 from ..machine.values import DATA, FALSE, select, sign_extended, unknown
 from ..text.instruction import Instruction
@@ -9,6 +11,7 @@ from .registry import implements, leading_predicates
 _WIDTHS = {"U8": 1, "S8": 1, "U16": 2, "S16": 2, "64": 8, "128": 16, "256": 32}
 
 
+@lru_cache(4096)
 def width_of(instruction: Instruction) -> int:
     """The bytes that a load or a store moves for each thread."""
     return next((_WIDTHS[modifier] for modifier in instruction.modifiers if modifier in _WIDTHS), 4)

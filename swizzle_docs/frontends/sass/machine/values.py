@@ -14,6 +14,7 @@ from ....trace.diagnostics import combine_reasons
 # Each is an array with an entry for each thread, or one numpy scalar where the threads agree.
 Bits: TypeAlias = Any
 Threads: TypeAlias = Any
+Operator: TypeAlias = Callable[[Bits, Bits], Bits]
 
 WORD = 0xFFFFFFFF
 DATA = UnknownReason(Cause.DATA)
@@ -77,28 +78,28 @@ class Value:
         return self if self.unknown is ALL and not self.known_bits else self & WORD
 
     def __add__(self, other: "Value | int") -> "Value":
-        return _arithmetic(operator.add, self, _as_value(other))
+        return _binary(operator.add, self, other, _arithmetic)
 
     def __sub__(self, other: "Value | int") -> "Value":
-        return _arithmetic(operator.sub, self, _as_value(other))
+        return _binary(operator.sub, self, other, _arithmetic)
 
     def __mul__(self, other: "Value | int") -> "Value":
-        return _arithmetic(operator.mul, self, _as_value(other))
+        return _binary(operator.mul, self, other, _arithmetic)
 
     def __and__(self, other: "Value | int") -> "Value":
-        return apply_to_each_bit(operator.and_, self, _as_value(other))
+        return _binary(operator.and_, self, other, apply_to_each_bit)
 
     def __or__(self, other: "Value | int") -> "Value":
-        return apply_to_each_bit(operator.or_, self, _as_value(other))
+        return _binary(operator.or_, self, other, apply_to_each_bit)
 
     def __xor__(self, other: "Value | int") -> "Value":
-        return apply_to_each_bit(operator.xor, self, _as_value(other))
+        return _binary(operator.xor, self, other, apply_to_each_bit)
 
     def __lshift__(self, distance: "Value | int") -> "Value":
-        return _shift(operator.lshift, self, _as_value(distance))
+        return _binary(operator.lshift, self, distance, _shift)
 
     def __rshift__(self, distance: "Value | int") -> "Value":
-        return _shift(operator.rshift, self, _as_value(distance))
+        return _binary(operator.rshift, self, distance, _shift)
 
 
 @lru_cache(4096)
@@ -107,8 +108,16 @@ def constant(number: int) -> Value:
     return Value(np.int64((number + (1 << 63)) % (1 << 64) - (1 << 63)))
 
 
-def _as_value(operand: Value | int) -> Value:
-    return operand if isinstance(operand, Value) else constant(operand)
+def _binary(
+    function: Operator, left: Value, operand: Value | int, with_unknowns: Callable[[Operator, Value, Value], Value]
+) -> Value:
+    """Nearly every operation is on known numbers, so that case takes the shortest way."""
+    right = operand if isinstance(operand, Value) else constant(operand)
+    if left.reason or right.reason:
+        return with_unknowns(function, left, right)
+    return Value(
+        function(left.bits, right.bits), NONE, None, left.may_point_to_shared or right.may_point_to_shared
+    )
 
 
 def unknown(reason: UnknownReason) -> Value:
@@ -132,13 +141,13 @@ def apply(function: Callable[..., Bits], *values: Value, known_bits: int = 0) ->
     return Value(bits.astype(np.int64, copy=False), unknown_threads, reason, may_point_to_shared, known_bits)
 
 
-def _arithmetic(function: Callable[[Bits, Bits], Bits], left: Value, right: Value) -> Value:
+def _arithmetic(function: Operator, left: Value, right: Value) -> Value:
     """Carries run upwards, so the bits below the lowest unknown one stay known."""
     unknown_bits = ~(left.known_bits & right.known_bits)
     return apply(function, left, right, known_bits=(unknown_bits & -unknown_bits) - 1)
 
 
-def _shift(function: Callable[[Bits, Bits], Bits], value: Value, distance: Value) -> Value:
+def _shift(function: Operator, value: Value, distance: Value) -> Value:
     is_one_distance = distance.reason is None and not distance.bits.ndim
     known_bits = ~int(function(np.int64(~value.known_bits), distance.bits)) if is_one_distance else 0
     return apply(function, value, distance, known_bits=known_bits)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
 _HEX = r"0x[0-9a-fA-F]{1,16}"
 _REGISTER = re.compile(r"(?P<file>U?[RP])(?P<number>\d{1,3}|Z|T)")
@@ -28,7 +28,7 @@ class Register(Operand):
     file: str  # R, UR, P or UP
     number: int | None  # None for RZ, which is always zero, and PT, which is always true
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.file}{self.number}"
 
@@ -38,7 +38,10 @@ class Register(Operand):
 
     def following(self, distance: int) -> "Register":
         """A wide operand names the first of several registers."""
-        return Register(self.file, None if self.number is None else self.number + distance)
+        return _plain_register(self.file, None if self.number is None else self.number + distance)
+
+
+_plain_register = cache(Register)
 
 
 @dataclass(frozen=True)
