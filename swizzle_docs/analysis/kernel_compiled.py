@@ -1,6 +1,7 @@
 """A source file, counted from what the compiler makes of it. Each patch is compiled and counted too."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -45,6 +46,9 @@ class KernelBuilder:
         number, suffix = capability or (FACTS["usual_architecture"], "")
         self.architecture = f"sm_{number}{suffix}"
         self.compiler_version = ""
+        # The source knows a kernel by its plain name. What follows that, as in gemm<128, picks one instance.
+        self._entry: str | None = keys.get("entry")
+        self._plain_entry = self._entry and re.split(r"[<(]", self._entry)[0]
 
     def launch(self, files: SourceFiles, is_patched: bool = False) -> Launch:
         """Raises Problem."""
@@ -63,7 +67,7 @@ class KernelBuilder:
     def _interface(self, files: SourceFiles) -> KernelInterface | None:
         """None where only the compiler can find the kernel, as when a library's header defines it."""
         with suppress(Problem):
-            return KernelInterface(Program(kernel_request(self._keys, files)))
+            return KernelInterface(Program(replace(kernel_request(self._keys, files), entry=self._plain_entry)))
         return None
 
     def _compilation(self, files: SourceFiles, interface: KernelInterface | None, is_patched: bool) -> Compilation:
@@ -89,7 +93,8 @@ class KernelBuilder:
         with TemporaryDirectory() as folder:
             cubin = Path(folder, "kernel.cubin")
             entries: Sequence[binaries.Entry] = []
-            if interface is None or interface.is_instantiated_by_the_file:
+            names_an_instance = self._entry != self._plain_entry
+            if interface is None or names_an_instance or interface.is_instantiated_by_the_file:
                 entries = self._entries(compilation, cubin, is_patched)
             if interface:
                 entries = [each for each in entries if _is_instance_of(each.symbol, interface.name)]
@@ -97,7 +102,7 @@ class KernelBuilder:
                 entries = self._entries(replace(compilation, instance=interface.instance()), cubin, is_patched)
             if not entries:
                 raise Problem("compile-no-kernel")
-            wanted = None if interface else self._keys.get("entry")
+            wanted = self._entry if interface is None or names_an_instance else None
             return binaries.disassemble(cubin, choose_kernel(entries, wanted, None, programs.demangled))
 
     def _entries(self, compilation: Compilation, cubin: Path, is_patched: bool) -> list[binaries.Entry]:

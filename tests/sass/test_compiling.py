@@ -124,6 +124,8 @@ def test_the_files_own_launch_gives_the_template_and_the_block(toolkit):
     result = analysed(launched, block=None)
     assert (result["from"], result["block"], counts(result)[-1]) == ("compiled", [64, 1, 1], 4)
     assert load_of(launched, "-DS=2", block=None) == 2
+    twice = launched + "template __global__ void ns::k<2>(float*, int);\n"
+    assert load_of(twice.replace("* S", "* S * n"), "--entry=k<2>", "-Dn=8") == 16
     write(toolkit, {"k.cu": source})
     assert "the template needs S" in cli("analyze", "k.cu", "--block=32", status=1)
 
