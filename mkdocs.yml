@@ -88,6 +88,7 @@ nav:
       - tutorial/practice.md
   - Real kernels:
       - kernels/check.md
+      - kernels/compiler.md
       - kernels/wide.md
       - kernels/ldmatrix.md
       - kernels/tma.md

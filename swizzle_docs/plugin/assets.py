@@ -32,7 +32,7 @@ _COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?
 # Sections of words. The playground waits for the rest before its first result.
 _FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires", "note", "stage"}
 _BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
-_BUILD_ONLY |= {"solver", "form", "kernel", "unknown", "remark", "blocker"}
+_BUILD_ONLY |= {"solver", "form", "kernel", "unknown", "remark", "blocker", "basis", "remedy", "sass"}
 
 
 def _quoted(scripts: Iterable[Path]) -> set[str]:

@@ -20,3 +20,20 @@ def test_an_array_opens_in_the_playground_with_its_cures(visit):
     page.locator("figure.sw-kernel a").first.click()
     counts(page, 4, 32)
     expect(cures(page).first).to_contain_text("Swizzle<3, 3, 3>")
+
+
+@pytest.mark.parametrize(("width", "is_beside"), [(1280, True), (390, False)])
+def test_machine_code_stands_beside_its_line_or_on_a_phone_beneath_it(visit, width, is_beside):
+    page = visit("kernels/compiler/", width, java_script_enabled=False)
+    pair = page.locator(".sw-pair-bad").first
+    source, emitted = (pair.locator(part).bounding_box() for part in (".sw-line", ".sw-emitted"))
+    assert (emitted["x"] >= source["x"] + source["width"] - 1) == is_beside
+    assert (emitted["y"] >= source["y"] + source["height"] - 1) != is_beside
+    assert emitted["x"] + emitted["width"] <= width
+    expect(pair.locator(".sw-emitted code")).to_have_count(4)
+
+
+def test_a_compiled_array_opens_in_the_playground(visit):
+    page = visit("examples/compiled-wmma/")
+    page.locator("figure.sw-kernel a").first.click()
+    counts(page, 4, 32)

@@ -59,7 +59,7 @@ def advise(
         used = Counter(libraries[each.site] for each in cost.sites if each.site in libraries)
         library = Library.WMMA if Library.WMMA in used else max(used, key=used.__getitem__, default=None)
         declared_pitch = declared.row_pitch if declared else None
-        tile = _Tile(cost, library, _element_bytes(cost), declared_pitch or _apparent_pitch(cost))
+        tile = _Tile(cost, library, _element_bytes(cost, library), declared_pitch or _apparent_pitch(cost))
         options = [*_padding_advice(tile, gpu), *_swizzle_advice(tile, gpu)]
         if library in (Library.CUTE, Library.TRITON):  # which make a swizzle as easy to write, and it is free
             options.reverse()
@@ -80,10 +80,12 @@ def _tiles(buffer: BufferCost) -> Iterator[BufferCost]:
             yield BufferCost(replace(buffer.buffer, base=base, size=end - base), sites)
 
 
-def _element_bytes(tile: BufferCost) -> int:
-    """Machine code has no types. The advice states the size that it counts in, so a wrong guess misleads no one."""
-    moves_matrices = any(cost.site.op.lanes for cost in tile.sites)
-    return min(2 if moves_matrices else 4, *(warps.rule.width for warps in tile.counted))
+def _element_bytes(tile: BufferCost, library: Library | None) -> int:
+    """Machine code has no types. The advice states the size that it counts in, so the user can check it."""
+    matrix_moves = {cost.site.op.kind for cost in tile.sites if cost.site.op.lanes}
+    if library is Library.TRITON:  # which stores floats with stmatrix too
+        matrix_moves.discard("stmatrix")
+    return min(2 if matrix_moves else 4, *(warps.rule.width for warps in tile.counted))
 
 
 def _apparent_pitch(tile: BufferCost) -> int | None:

@@ -2,7 +2,10 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
+
+from markupsafe import Markup
 
 from ...data import LIMITS
 from ...data.words import Words
@@ -10,14 +13,46 @@ from ...figures.queue import queue_key, queue_panel
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.notes import Wording, reason_text
 from ...report.kernel.sites import callee_text, labelled_groups, op_text, printable, tone, totals_text
-from ...report.kernel.verdict import grounds, worst_site
-from ...trace import BufferCost, SiteCost
+from ...report.kernel.verdict import basis_text, grounds, worst_site
+from ...trace import BufferCost, SiteCost, SourceText
 from .. import html
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
 
 _MOST_QUEUES = 40  # in one listing, since each is a picture
+_LANGUAGES = {".py": "python", ".sass": "text"}  # any other file is CUDA or HIP
+
+
+class ShownLine(NamedTuple):
+    gap: str  # what stands above it, if it does not follow the line before
+    number: int
+    text: str
+    code: Markup
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+
+def shown_lines(source: SourceText, rows: Sequence[Row], dedented: Sequence[int] | None) -> list[ShownLine]:
+    """One for each row. The main file's `dedented` lines lose the indentation that they share."""
+    texts = {file: [*map(printable, source.lines(file))] for file in {row.location.file for row in rows}}
+    if dedented:
+        _dedent(texts[source.main], dedented)
+    coloured = {
+        file: html.coloured_lines("\n".join(lines) + "\n", _LANGUAGES.get(PurePosixPath(file).suffix, "cuda"))
+        for file, lines in texts.items()
+    }
+    shown = []
+    previous_file = source.main
+    for row in rows:
+        file, number, _ = row.location
+        shown.append(
+            ShownLine(_gap(row, previous_file), number, texts[file][number - 1], coloured[file][number - 1])
+        )
+        previous_file = file
+    return shown
 
 
 def listing(
@@ -26,28 +61,17 @@ def listing(
     """Of the whole kernel, or of `only` some lines. A line that is not in `unpatched` is marked as changed."""
     say, profile, main = wording.say, analysis.profile, analysis.trace.source.main
     rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
-    files = {row.location.file for row in rows}
-    texts = {file: [*map(printable, analysis.trace.source.lines(file))] for file in files}
-    if only:
-        _dedent(texts[main], only)
-    coloured = {file: html.coloured_lines("\n".join(lines) + "\n", "cuda") for file, lines in texts.items()}
-
     worst_first = sorted((cost for row in rows for cost in row.sites), key=lambda cost: -cost.conflicts)
     drawn = {cost.site for cost in worst_first[:_MOST_QUEUES]}
     opened = None if only or unpatched else worst_site(profile)
     unchanged = {*map(printable, unpatched)}
     shown = []
-    for previous, row in zip([None, *rows], rows, strict=False):
-        file, number, _ = row.location
-        text = texts[file][number - 1]
+    for row, line in zip(rows, shown_lines(analysis.trace.source, rows, only), strict=True):
         groups = labelled_groups(row.sites, say)
         shown.append(
             {
-                "gap": _gap(row, previous.location.file if previous else main),
-                "number": number,
-                "code": coloured[file][number - 1],
-                "indent": len(text) - len(text.lstrip()),
-                "changed": bool(unpatched) and text not in unchanged,
+                "line": line,
+                "changed": bool(unpatched) and line.text not in unchanged,
                 "tone": tone(row.sites),
                 "open": any(cost is opened and cost.conflicts for cost in row.sites),
                 "counts": [(label, tone(group)) for label, group in groups],
@@ -56,7 +80,8 @@ def listing(
         )
     counted = {cost.site.buffer for cost in worst_first if cost.warps}
     links = [_playground_link(analysis, each, say) for each in profile.buffers if each.buffer in counted]
-    caption = [say("kernel.partial") if profile.partial else "", say("kernel.key"), grounds(analysis, say)]
+    caption = [say("kernel.partial") if profile.partial else "", say("kernel.key")]
+    caption += [basis_text(analysis, say), grounds(analysis, say)]
     return html.part("kernels.listing", shown, say.join(caption), links)
 
 

@@ -11,6 +11,7 @@ from ...report.kernel.verdict import grounds, verdict
 from ...trace import DiagnosticKind, WarpAccesses
 from .. import html
 from .kernel_listing import listing
+from .kernel_sass import side_by_side
 from .listings import LISTINGS, named_file, part_of
 from .request import CHANGES, Request
 
@@ -67,7 +68,7 @@ def _cures(request: Request) -> str:
     closing = [fixes.explanation(analysis, buffer, say) for buffer in analysis.fixes]
     if cards:
         closing.append(say("kernel.checked"))
-    return html.part("kernels.cures", cards, say.join(closing) or verdict(analysis, say))
+    return html.part("kernels.cures", cards, [*filter(None, closing)] or [verdict(analysis, say)])
 
 
 def _verdict(request: Request) -> str:
@@ -104,6 +105,7 @@ def _worst(request: Request) -> WarpAccesses:
 
 KERNELS: dict[str, Callable[[Request], object]] = {
     "code:kernel": lambda request: listing(_analysis(request), _of_example(request)),
+    "code:sass": lambda request: side_by_side(_analysis(request), request.say, request.options.get("lines")),
     "code:cured": _cured,
     "code:cures": _cures,
     "table:reference": _reference,

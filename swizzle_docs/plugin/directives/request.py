@@ -23,7 +23,7 @@ from ..library import Library
 
 PATTERN = r"(?<!\\)\[\[sw\s((?:\[[^][\n]*\]|.)*?)(\]\]|$)"  # its inside, and its end if it has one
 CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
-OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "entry", "block")
+OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "lines", "entry", "block")
 
 
 class Context(NamedTuple):

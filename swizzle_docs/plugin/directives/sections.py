@@ -66,6 +66,7 @@ def _of_kernel(analysis: "KernelAnalysis") -> Plan:
     return {
         "top": ["text:verdict", "text:description"],
         "listing": ["code:kernel"],
+        **({"sass": ["code:sass"]} if analysis.provenance.basis.reader == "compiled" else {}),
         "cures": ["code:cures"] if analysis.profile.conflicts else [],
         "cured": ["code:cured"] if analysis.best_fixes else [],
         "notes": ["text:notes"] if analysis.diagnostics else [],

@@ -1,0 +1,6 @@
+title: {en: "Row sums with CuTe", zh: "用 CuTe 按行求和"}
+group: Kernel atlas
+order: 93
+kernel: cute_rows.sass
+block: 32
+expect: {18: 4, 25: 32}

@@ -1,0 +1,6 @@
+title: {en: "A product with WMMA", zh: "用 WMMA 做矩阵乘"}
+group: Kernel atlas
+order: 91
+kernel: wmma.sass
+block: 32
+expect: {10: 4, 20: 32, 21: 32}

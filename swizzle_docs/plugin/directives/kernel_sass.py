@@ -1,0 +1,95 @@
+"""A compiled kernel's source, side by side with the shared-memory instructions that each line became."""
+
+import re
+from collections.abc import Sequence
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...data.words import Words
+from ...engine import Problem
+from ...engine.basics import ceil_div
+from ...report.kernel.listing import Row, chosen_rows, kernel_rows
+from ...report.kernel.sites import Tone, label, printable, tone, totals_text
+from ...report.kernel.verdict import basis_text, grounds
+from ...trace import KernelProfile, SiteCost, SourceText
+from .. import html
+from .kernel_listing import shown_lines
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+_MOST_INSTRUCTIONS = 4  # of one access. An unrolled loop can make hundreds
+_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+class _Emitted(NamedTuple):
+    instructions: list[str]
+    more: str  # says how many were left out
+    label: str
+    tone: Tone
+
+
+def side_by_side(analysis: "KernelAnalysis", say: Words, ranges: str | None) -> str:
+    """Of the whole kernel, or of `ranges` of lines such as 6,19-23. Raises Problem."""
+    if analysis.provenance.basis.reader != "compiled":
+        raise Problem("kernel-no-sass")
+    source = analysis.trace.source
+    numbers = None if ranges is None else _line_numbers(ranges, source)
+    rows = kernel_rows(analysis.profile) if numbers is None else _rows_with_gaps(analysis.profile, numbers)
+    shown = [
+        (line, tone(row.sites), [_emitted(cost, say) for cost in row.sites])
+        for row, line in zip(rows, shown_lines(source, rows, numbers), strict=True)
+    ]
+    headings = say("sass.source"), say("sass.instructions")
+    return html.part("kernels.side_by_side", shown, headings, _caption(analysis, rows, say))
+
+
+def _line_numbers(ranges: str, source: SourceText) -> list[int]:
+    count = len(source.lines(source.main))
+    numbers: set[int] = set()
+    for text in ranges.split(","):
+        match = _RANGE.fullmatch(text.strip())
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span or span[0] < 1 or span[-1] > count:
+            raise Problem("kernel-lines", "lines", name=source.main, count=count)
+        numbers.update(span)
+    return sorted(numbers)
+
+
+def _rows_with_gaps(profile: KernelProfile, numbers: Sequence[int]) -> list[Row]:
+    after_gap = {number for number in numbers[1:] if number - 1 not in numbers}
+    return [row._replace(follows_gap=row.location.line in after_gap) for row in chosen_rows(profile, numbers)]
+
+
+def _emitted(cost: SiteCost, say: Words) -> _Emitted:
+    assembly = cost.site.assembly
+    left_out = len(assembly[_MOST_INSTRUCTIONS:])
+    return _Emitted(
+        [*map(printable, assembly[:_MOST_INSTRUCTIONS])],
+        say("sass.more", count=left_out) if left_out else "",
+        _count_text(cost, say),
+        tone([cost]),
+    )
+
+
+def _count_text(cost: SiteCost, say: Words) -> str:
+    """One count for all the instructions, if they cost the same. Otherwise the usual label, of the worst."""
+    warps = cost.warps
+    if not warps or warps.total != warps.instructions * warps.cost.wavefronts:
+        return label(cost, say)
+    ideal = warps.cost.ideal if cost.conflicts else None
+    return say("sass.count", count=warps.cost.wavefronts, several=len(cost.site.assembly) > 1, ideal=ideal)
+
+
+def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], say: Words) -> str:
+    counted = [cost for row in rows for cost in row.sites if cost.warps]
+    warp_count = ceil_div(prod(analysis.trace.block), analysis.gpu.lanes)
+    totals = say("sass.totals", totals=totals_text(counted, say), warps=warp_count > 1 and warp_count)
+    return say.join(
+        [
+            totals if counted else "",
+            say("kernel.partial") if analysis.profile.partial else "",
+            basis_text(analysis, say),
+            grounds(analysis, say),
+        ]
+    )
