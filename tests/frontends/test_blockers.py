@@ -40,6 +40,7 @@ def blocker_of(analysis):
     return next(iter(analysis.fixes.values())).blocked.blocker
 
 
+FOUND_AFTER_PATCHING = (PatchBlocker.NOT_CONFIRMED, PatchBlocker.NO_GAIN_COMPILED)
 # For each reason: a kernel that has it, and what the sentence must say.
 REASONS = {
     PatchBlocker.UNCOUNTED_ACCESS: ({"use": "board[t][int(g[0])] = 0;"}, "an access on line 6 was not counted"),
@@ -129,7 +130,7 @@ REASONS = {
 }
 
 
-@pytest.mark.parametrize("blocker", [each for each in PatchBlocker if each is not PatchBlocker.NOT_CONFIRMED])
+@pytest.mark.parametrize("blocker", [each for each in PatchBlocker if each not in FOUND_AFTER_PATCHING])
 def test_each_reason_is_given_where_it_is_true(tmp_path, blocker):
     parts, says = REASONS[blocker]
     write(tmp_path, {"board.h": "#pragma once\n__shared__ float board[32][32];\n"})

@@ -34,8 +34,22 @@ def test_the_cures_of_a_transpose(tmp_path):
     analysis = read(tmp_path, transpose(), block=[32, 32])
     (array,) = to_json(analysis)["arrays"]
     assert array["cures"] == [
-        {"kind": "padding", "lines": [3], "total": 64, "conflict_free": True, "extra_bytes": 128},
-        {"kind": "swizzle", "lines": [5, 7], "total": 64, "conflict_free": True, "extra_bytes": 0},
+        {
+            "kind": "padding",
+            "lines": [3],
+            "total": 64,
+            "conflict_free": True,
+            "extra_bytes": 128,
+            "compiled": None,
+        },
+        {
+            "kind": "swizzle",
+            "lines": [5, 7],
+            "total": 64,
+            "conflict_free": True,
+            "extra_bytes": 0,
+            "compiled": None,
+        },
     ]
     assert (array["no_patch"], array["advice"]) == (None, None)
     declared = """tile[32][32];
@@ -121,7 +135,7 @@ def test_runs_that_the_compiler_merges_stay_whole(tmp_path):
     source = transpose(load=" + ".join(f"tile[x][{n}]" for n in range(4)))
     analysis = read(tmp_path, source, block=[32, 32])
     assert counts(to_json(analysis), "instruction", "wavefronts") == [("STS", 1), ("LDS.128", 32)]
-    assert BY_FOURS in patched(analysis)["swizzle"]
+    assert "int(run ^ ((run >> 3) & 28)) + low" in patched(analysis)["swizzle"]
     assert "tile[32][36]" in patched(analysis)["padding"]
     for text in patched(analysis).values():
         after = to_json(read(tmp_path, text, block=[32, 32]))

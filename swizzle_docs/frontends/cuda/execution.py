@@ -45,7 +45,7 @@ class Run(NamedTuple):
 
 
 @contextmanager
-def _interpreting(program: Program) -> Iterator[None]:
+def interpreting(program: Program) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):  # integers wrap, as on the GPU
             yield
@@ -57,11 +57,11 @@ def _interpreting(program: Program) -> Iterator[None]:
 
 def run_as_requested(program: Program, allowance: int = 1) -> Run:
     """It may take `allowance` times the usual limit on steps. Raises Problem."""
-    with _interpreting(program):
+    with interpreting(program):
         environment = Environment(program)
         environment.state.step_limit *= allowance
         kernel = environment.kernel()
-        return _run(environment, kernel, _requested_launch(environment, kernel))
+        return _run(environment, kernel, requested_launch(environment, kernel))
 
 
 def run_every_launch(program: Program) -> Iterator[Run]:
@@ -72,7 +72,7 @@ def run_every_launch(program: Program) -> Iterator[Run]:
     index = 0
     remaining = 1
     while remaining:
-        with _interpreting(program):
+        with interpreting(program):
             environment = Environment(program)  # types belong to one interpreter, so each finds the launches anew
             kernel = environment.kernel()
             launches = _distinct_launches(environment, kernel)
@@ -83,7 +83,7 @@ def run_every_launch(program: Program) -> Iterator[Run]:
 
 
 def _distinct_launches(environment: Environment, kernel: Function) -> list[Instantiation]:
-    requested = _requested_launch(environment, kernel)
+    requested = requested_launch(environment, kernel)
     environment.state.arguments_are_unknown = True
     in_file = [*instantiations(environment, kernel)]
     launches = [each for each in in_file if each.may_launch]
@@ -105,7 +105,7 @@ def _arguments_key(launch: Instantiation) -> frozenset[object]:
     )
 
 
-def _requested_launch(environment: Environment, kernel: Function) -> Instantiation:
+def requested_launch(environment: Environment, kernel: Function) -> Instantiation:
     """What the user gives, completed by what every launch in the file agrees on."""
     state = environment.state
     given = {name: value for name in template_parameters(kernel) if (value := user_value(state, name))}
@@ -115,7 +115,7 @@ def _requested_launch(environment: Environment, kernel: Function) -> Instantiati
     launches = [each for each in in_file if each.is_launch]
     sources = _matching(launches or [each for each in in_file if _settles_something(each)], given)
     arguments = _agreed_arguments(kernel, sources) | given
-    scope = _template_scope(state, kernel, arguments)  # a missing argument is reported before a missing block
+    scope = template_scope(state, kernel, arguments)  # a missing argument is reported before a missing block
     defaulted = (name for name in template_parameters(kernel) if name not in arguments)
     unlaunched = tuple(name for name in defaulted if _is_never_launched(name, scope.names[name], sources))
     if not block:
@@ -156,7 +156,7 @@ def _agreed_arguments(kernel: Function, sources: Sequence[Instantiation]) -> dic
     return agreed
 
 
-def _template_scope(state: InterpreterState, kernel: Function, arguments: Mapping[str, TemplateArgument]) -> Scope:
+def template_scope(state: InterpreterState, kernel: Function, arguments: Mapping[str, TemplateArgument]) -> Scope:
     if kernel.template is None:
         return kernel.scope
     try:
@@ -171,7 +171,7 @@ def _template_scope(state: InterpreterState, kernel: Function, arguments: Mappin
 
 def _run(environment: Environment, kernel: Function, launch: Instantiation) -> Run:
     state = environment.state
-    scope = _template_scope(state, kernel, launch.arguments)
+    scope = template_scope(state, kernel, launch.arguments)
     state.recorder = Recorder(state.gpu.lanes)  # without what the search for launches left in it
     _start_block(state, launch.block)
     with state.inside(Scope(scope)):

@@ -12,9 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...engine import Problem
-from .execution import _interpreting as interpreting
-from .execution import _requested_launch as requested_launch
-from .execution import _template_scope as template_scope
+from .execution import interpreting, requested_launch, template_scope
 from .interpreter.declarators import declared_name
 from .interpreter.names import TemplateArgument, user_value
 from .interpreter.overloads import parameter_type

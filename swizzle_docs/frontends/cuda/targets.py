@@ -17,6 +17,7 @@ _COMPUTE_CAPABILITY = re.compile(r"(?:sm|compute)(?P<number>\d+)(?P<suffix>[af]?
 class Target(NamedTuple):
     gpu: Hardware
     macros: list[str]
+    architecture: int | None  # the compute capability, such as 90. None for AMD
     architecture_is_assumed: bool
 
     @property
@@ -30,7 +31,7 @@ def target_for(name: GpuName) -> Target:
     gpu = gpus.hardware(gpus.gpu_name(name) if isinstance(name, str) else name)
     macros = [*FACTS["macros"], *FACTS["host_macros"], *FACTS["isa"][gpu.isa]["macros"]]
     if gpu.isa == "amd":
-        return Target(gpu, [*macros, f"__{gpu.key}__ 1"], architecture_is_assumed=False)
+        return Target(gpu, [*macros, f"__{gpu.key}__ 1"], None, architecture_is_assumed=False)
     stated = compute_capability(name) if isinstance(name, str) else None
     number, suffix = stated or (FACTS["usual_architecture"], "")
     macros += [f"__CUDA_ARCH__ {number}0", f"__CUDA_ARCH_LIST__ {number}0"]
@@ -38,7 +39,7 @@ def target_for(name: GpuName) -> Target:
         macros.append(f"__CUDA_ARCH_FAMILY_SPECIFIC__ {number}0")
     if suffix == "a":
         macros += [f"__CUDA_ARCH_SPECIFIC__ {number}0", f"__CUDA_ARCH_FEAT_SM{number}_ALL 1"]
-    return Target(gpu, macros, architecture_is_assumed=stated is None)
+    return Target(gpu, macros, number, architecture_is_assumed=stated is None)
 
 
 def compute_capability(name: str) -> tuple[int, str] | None:

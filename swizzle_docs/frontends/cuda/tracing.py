@@ -14,17 +14,16 @@ from ...trace import (
     Location,
     SourceText,
 )
+from ...trace.records import LONGEST_OVERVIEW
 from .execution import Run
 from .lowering.sites import Buffers, emitted_sites, written_sites
 from .machine.memory import SharedArray
 from .source_diagnostics import source_diagnostics
 
-_LONGEST_OVERVIEW = 70  # lines. Of a longer kernel, a listing shows only the lines around the accesses
-
 
 def trace_of(run: Run) -> KernelTrace:
     """As the compiler would emit it. Its buffers are the run's shared arrays, in order. Raises Problem."""
-    return _trace(run, lambda buffers: emitted_sites(run.state, buffers))
+    return _trace(run, lambda buffers: emitted_sites(run.state, buffers, run.program.target.architecture))
 
 
 def trace_as_written(run: Run) -> KernelTrace:
@@ -80,8 +79,8 @@ def _unreached(run: Run) -> Iterator[Diagnostic]:
 def _overview(run: Run) -> list[int]:
     """The kernel's lines. In a short file, also those above it, but for other kernels and their comments."""
     kernel = run.program.kernel
-    if kernel.lines[-1] > _LONGEST_OVERVIEW:
-        return [*kernel.lines] if len(kernel.lines) <= _LONGEST_OVERVIEW else [kernel.lines.start]
+    if kernel.lines[-1] > LONGEST_OVERVIEW:
+        return [*kernel.lines] if len(kernel.lines) <= LONGEST_OVERVIEW else [kernel.lines.start]
     text = run.program.unit.files.lines(kernel.file)
 
     def is_blank_or_comment(line: int) -> bool:

@@ -80,7 +80,9 @@ def call(state: InterpreterState, node: Node) -> Value:
     if re.match(FACTS["barriers"], name):
         state.mark(Marker.FENCE)
     elif re.fullmatch(FACTS["subroutines"], name):
-        state.mark(Marker.SUBROUTINE)
+        state.mark(Marker.SLOW_PATH)
+    elif re.fullmatch(FACTS["opaque_intrinsics"], name):
+        state.mark(Marker.INTRINSIC)
     if this is None and (result := call_intrinsic(state, name, operands)):
         return result
     if this:

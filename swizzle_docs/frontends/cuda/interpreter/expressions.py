@@ -95,17 +95,22 @@ def apply_operator(state: InterpreterState, operator: str, left: Value, right: V
     if left.points_to or right.points_to:
         note_address_used_as_value(left, right)
     result = arithmetic(operator, left, right, state.mask)
-    if operator == "/" and result.type.kind is TypeKind.FLOAT and not _divides_quickly(left, right):
-        state.mark(Marker.SUBROUTINE)
+    if operator in ("/", "%"):
+        _mark_slow_division(state, left, right, result.type)
     if operator == "-" and left.type.is_pointer:
         step = left.type.target
         return arithmetic("/", result, Value(LONG, None if step.unknown else step.size), state.mask)
     return result
 
 
-def _divides_quickly(dividend: Value, divisor: Value) -> bool:
-    """At compile time, or by multiplying with an exact reciprocal."""
-    return divisor.is_constant and (dividend.is_constant or abs(frexp(divisor.content)[0]) == 0.5)
+def _mark_slow_division(state: InterpreterState, dividend: Value, divisor: Value, type: Type) -> None:
+    """A GPU has no instruction to divide, and the code that does it keeps accesses from merging."""
+    if not type.is_integer:
+        has_exact_reciprocal = divisor.is_constant and abs(frexp(divisor.content)[0]) == 0.5
+        if not (has_exact_reciprocal or (dividend.is_constant and divisor.is_constant)):
+            state.mark(Marker.SLOW_PATH)
+    elif not divisor.is_constant:
+        state.mark(Marker.SLOW_PATH if type.size > INT.size else Marker.INTEGER_DIVISION)
 
 
 def _on_structs(state: InterpreterState, left: Value, right: Value, node: Node) -> Value:

@@ -25,6 +25,7 @@ from .overloads import Operand, visible_functions
 NOT = ("!", "not")
 OR = ("||", "or")
 LOGICAL_OPERATORS = ("&&", "and", *OR)
+_JUMPS = frozenset(each.value for each in Jump)
 Path = Callable[[], object]
 
 
@@ -96,7 +97,9 @@ def branch(
     if condition.is_constant or not state.mask:
         _decided_branch(state, condition, then, otherwise)
         return
-    then, otherwise = partial(_guarded, state, then), partial(_guarded, state, otherwise)
+    if not _JUMPS.isdisjoint(node.names):
+        state.mark(Marker.DETOUR)
+    then, otherwise = partial(_guarded, state, node, 0, then), partial(_guarded, state, node, 1, otherwise)
     if condition.unknown and condition.if_true & condition.if_false:
         _undecided_branch(state, node, condition, condition.unknown, (then, otherwise))
         return
@@ -109,12 +112,14 @@ def branch(
         }
 
 
-def _guarded(state: InterpreterState, path: Path) -> None:
+def _guarded(state: InterpreterState, node: Node, way: int, path: Path) -> None:
     """Code that only computes leaves no branch behind, since the compiler selects between the results."""
     recorder = state.recorder
-    start, operations, mask = len(recorder.events), recorder.memory_operations, state.mask
+    start, operations = len(recorder.events), recorder.memory_operations
     path()
-    if len(recorder.events) > start or recorder.memory_operations > operations or state.mask != mask:
+    if recorder.memory_operations > operations:
+        recorder.real_branches.add((node, way))
+    if len(recorder.events) > start or (node, way) in recorder.real_branches:
         recorder.events.insert(start, Marker.BRANCH)
         recorder.events.append(Marker.JOIN)
 

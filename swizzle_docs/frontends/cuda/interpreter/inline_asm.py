@@ -18,6 +18,7 @@ _INSTRUCTION = re.compile(
 )
 _OPERAND = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^,\s]+")
 _CONTROL_FLOW = re.compile(r"\b(bra|brx|exit|ret|call)\b")
+_FENCE = re.compile(r"bar|fence|wait")
 _AMD_LINE_END = re.compile(r"(?<=\S)\\n(\\t)?(?=\s*(ds|[sv])_)")  # its instructions have no semicolon
 _SPACE_OR_COMMENT = re.compile(r"\\[nt]|//.*?(\\n|$)|/\*.*?\*/")
 
@@ -54,6 +55,12 @@ def operands_of(statement: Node) -> tuple[list[Node], list[Node]]:
     return outputs.children if outputs else [], inputs.children if inputs else []
 
 
+def _is_fence(statement: Node) -> bool:
+    instructions = instructions_of(statement)
+    is_bare_clobber = not instructions and '"memory"' in statement.words
+    return is_bare_clobber or any(_FENCE.search(instruction.opcode) for instruction in instructions)
+
+
 def inline_asm(state: InterpreterState, node: Node) -> Value:
     outputs, inputs = operands_of(node)
     targets = [state.evaluate(output["value"]) for output in outputs]
@@ -64,7 +71,7 @@ def inline_asm(state: InterpreterState, node: Node) -> Value:
     for number, operand in enumerate(inputs, len(outputs)):
         machine.registers[f"%{number}"] = value_of(state, operand["value"])
 
-    if not outputs or '"memory"' in node.words:
+    if _is_fence(node):
         state.mark(Marker.FENCE)
     for instruction in instructions_of(node):
         condition = flow.Condition(state.mask, 0)

@@ -56,7 +56,7 @@ def loop(state: InterpreterState, node: Node) -> None:
 def _replay(state: InterpreterState, memo: _Memo, variables: list[Variable]) -> None:
     state.steps += len(memo.executed.counts) >> 6
     state.replayed_steps += memo.events.steps
-    if any(memo.events.trips):
+    if memo.events.is_visible:
         state.recorder.events.append(memo.events)
     if memo.executed.counts:
         state.recorder.executed.repeats[memo.executed] += 1

@@ -21,9 +21,6 @@ _PRAGMA = re.compile(
 _LINES_SEARCHED = 3
 _ALL_TRIPS = 1 << 30
 _STEPS = ("++", "--", "+=", "-=")
-# With no pragma, nvcc unrolls a loop whose trips are short, or that is short as a whole. In interpreter's steps.
-_SHORT_TRIP = 200
-_SHORT_LOOP = 4000
 
 
 @lru_cache(1024)
@@ -95,7 +92,8 @@ class LoopRecorder:
         state.rolled_loops = self._outer_depth
         self.loop.steps = state.steps + state.replayed_steps - self._first_step
         self.loop.unrolling = self._unrolling()
-        if any(self.loop.trips):
+        self.loop.trip_count = self._trip_count
+        if self.loop.is_visible:
             self._outer_events.append(self.loop)
 
     def _unrolling(self) -> Unrolling:
@@ -106,15 +104,14 @@ class LoopRecorder:
             return Unrolling.POSSIBLE
         if requested:
             return Unrolling.FULL if self._trip_count <= requested else Unrolling.POSSIBLE
-        is_short = self.loop.steps <= max(_SHORT_LOOP, _SHORT_TRIP * self._trip_count)
-        return Unrolling.FULL if is_short else Unrolling.POSSIBLE
+        return Unrolling.BY_SIZE
 
     def _hide_counters(self) -> None:
         """A counter becomes its value plus an unknown number of steps. Of any other variable, nothing is known."""
         state = self._state
         trips = symbolic.run_time(f"trips {self._node.first}".encode(), state.rolled_loops)
-        if requested_unrolling(self._node) != 1:
-            trips = trips._replace(unrolled_alignment=USUAL_UNROLLING)
+        unrolling = 1 if requested_unrolling(self._node) == 1 else USUAL_UNROLLING
+        trips = trips._replace(unrolled_alignment=unrolling, is_induction=True)
         for name, writes in _writes(self._node).items():
             named = state.scope.find(name)
             if not (isinstance(named, LValue) and named.is_uniform):

@@ -9,17 +9,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..machine.events import Access, Event, Loop, Marker, Unrolling
+from ..machine.recorder import Pattern, SiteRecord
 from ..machine.state import InterpreterState
+from .assembler import Assembler
 from .assumptions import Assumptions
+from .branches import with_arms_fused
 from .instructions import BackEdge, Service, Step
 from .narrowing import narrowed, used_fields
+from .optimizer import Optimizer
 from .reuse import without_redundant
-from .vectors import Instruction, vectorized
 
 _LONGEST_INLINED_LOOP = 8192  # in events. A longer one is lowered on its own, and then repeated
 _LONGEST_STRETCH = 65536  # in events
 
 _Stretch = tuple[Event | BackEdge, ...]
+
+
+class Instruction(NamedTuple):
+    site: SiteRecord  # on whose line it is shown
+    width: int
+    pattern: Pattern
+    parts: frozenset[SiteRecord]  # all whose work it does
 
 
 class Emitted(NamedTuple):
@@ -43,8 +53,13 @@ class _Emitter:
         emitted = Emitted(Counter(), set())
         for stretch, times in self._stretches(self._events).items():
             code = without_redundant(self._straight_line(stretch), emitted.services)
-            for instruction in vectorized(code, self._assumptions):
-                emitted.instructions[instruction] += times
+            code = Optimizer(self._assumptions).run(with_arms_fused(code, self._assumptions))
+            if self._assumptions.is_nvcc:
+                code = Assembler(self._assumptions).run(code)
+            for step in code:
+                if isinstance(step, Access):
+                    instruction = Instruction(step.site, step.width, step.pattern, step.absorbed | {step.site})
+                    emitted.instructions[instruction] += times
         return emitted
 
     def _length(self, event: Event | BackEdge) -> int:
@@ -66,7 +81,7 @@ class _Emitter:
                 current, length = [], 0
             if isinstance(event, Loop) and is_long_loop:
                 if event not in self._stretches_of_loops:
-                    self._stretches_of_loops[event] = self._stretches(_trips_in_a_row(event))
+                    self._stretches_of_loops[event] = self._stretches(self._trips_in_a_row(event))
                 stretches.update(self._stretches_of_loops[event])
             else:
                 current.append(event)
@@ -77,16 +92,16 @@ class _Emitter:
     def _straight_line(self, events: Iterable[Event | BackEdge]) -> Iterator[Step]:
         for event in events:
             if isinstance(event, Loop):
-                yield from self._straight_line(_trips_in_a_row(event))
+                yield from self._straight_line(self._trips_in_a_row(event))
             elif isinstance(event, Access) and (fields := self._used_fields[event.site]):
                 yield from narrowed(event, fields)
             else:
                 yield event
 
-
-def _trips_in_a_row(loop: Loop) -> Sequence[Event | BackEdge]:
-    if loop.unrolling is Unrolling.FULL:
-        return [event for trip in loop.trips for event in trip]
-    edge = BackEdge(loop.unrolling, loop.depth)
-    border = BackEdge(Unrolling.NONE if loop.depth else loop.unrolling, loop.depth)
-    return [border, *(event for trip in loop.trips for event in (*trip, edge)), border]
+    def _trips_in_a_row(self, loop: Loop) -> Sequence[Event | BackEdge]:
+        unrolling = self._assumptions.unrolling_of(loop)
+        if unrolling is Unrolling.FULL:
+            return [event for trip in loop.trips for event in trip]
+        edge = BackEdge(unrolling, loop.depth)
+        border = BackEdge(Unrolling.NONE if loop.depth else unrolling, loop.depth)
+        return [border, *(event for trip in loop.trips for event in (*trip, edge)), border]

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....trace import INACTIVE
 from ..machine.events import Access, Marker, Unrolling
+from ..machine.memory import SharedArray
 from ..machine.recorder import Pattern, SiteRecord
 
 
@@ -28,6 +29,19 @@ def is_load(site: SiteRecord) -> bool:
 def is_ordinary(site: SiteRecord) -> bool:
     """Whether the compiler is free to change it."""
     return site.type is not None and site.array is not None and not (site.array.is_volatile or site.unknown)
+
+
+def is_plain_assembly(site: SiteRecord) -> bool:
+    """An ld.shared or st.shared that is not .volatile. The assembler merges these like any others."""
+    if not site.is_assembly or site.op.kind not in ("load", "store") or site.unknown:
+        return False
+    return ".volatile" not in site.path[-1].text
+
+
+def memory_of(access: Access) -> SharedArray | None:
+    """Accesses can overlap only if this is the same. All dynamic arrays start at one address."""
+    array = access.site.array
+    return None if array and array.is_dynamic else array
 
 
 def shifted(pattern: Pattern, distance: int) -> Pattern:

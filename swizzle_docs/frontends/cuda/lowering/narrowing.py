@@ -32,7 +32,7 @@ def used_fields(state: InterpreterState, site: SiteRecord) -> list[Field] | None
     except _UsedWhole:
         return None
     fields = site.type.fields
-    return [fields[name] for name in fields if name in names] if names and names < fields.keys() else None
+    return [fields[name] for name in fields if name in names] if names and names <= fields.keys() else None
 
 
 def _fields_taken_from(state: InterpreterState, value: Node, calls: CallPath, copies: int) -> Iterator[str]:

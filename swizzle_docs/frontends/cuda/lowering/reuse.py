@@ -5,13 +5,22 @@ it is more likely an excerpt than a mistake.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..machine.events import Access, Marker
 from ..machine.memory import SharedArray
 from ..machine.types import WIDEST_ACCESS
-from .instructions import BackEdge, Service, Step, are_as_far_apart_as_known, covers, is_load, is_ordinary
+from .instructions import (
+    BackEdge,
+    Service,
+    Step,
+    are_as_far_apart_as_known,
+    covers,
+    is_load,
+    is_ordinary,
+    memory_of,
+)
 
 
 class _Entry(NamedTuple):
@@ -24,14 +33,17 @@ class _Accesses:
 
     def __init__(self) -> None:
         self._arrays: dict[SharedArray | None, dict[int, dict[int, _Entry]]] = defaultdict(dict)
+        self._in_order: list[_Entry] = []
+        self._by_loop_depth: dict[int, list[_Entry]] = defaultdict(list)
 
     def _bases(self, access: Access) -> dict[int, dict[int, _Entry]]:
-        array = access.site.array
-        return self._arrays[None if array and array.is_dynamic else array]  # which all start at one address
+        return self._arrays[memory_of(access)]
 
     def add(self, entry: _Entry) -> None:
         address = entry.access.address
         self._bases(entry.access).setdefault(address.base, {})[address.offset] = entry
+        self._in_order.append(entry)
+        self._by_loop_depth[address.loop_depth].append(entry)
 
     def at_address_of(self, access: Access) -> _Entry | None:
         entry = self._bases(access).get(access.address.base, {}).get(access.address.offset)
@@ -44,22 +56,30 @@ class _Accesses:
         offsets = bases.get(base, {})
         bases.clear()
         bases[base] = offsets
-        for offset in offsets.keys() & range(start - WIDEST_ACCESS + 1, start + access.width):
-            if offset + offsets[offset].access.width > start:
+        for offset in range(start - WIDEST_ACCESS + 1, start + access.width):
+            if offset in offsets and offset + offsets[offset].access.width > start:
                 del offsets[offset]
 
-    def drop_recent(self, position: int, should_drop: Callable[[Access], bool]) -> None:
-        """Among those from a position on."""
-        for bases in self._arrays.values():
-            for base, offsets in [*bases.items()]:
-                for offset, entry in [*offsets.items()]:
-                    if entry.position >= position and should_drop(entry.access):
-                        del offsets[offset]
-                if not offsets:
-                    del bases[base]
+    def drop_since(self, position: int) -> None:
+        while self._in_order and self._in_order[-1].position >= position:
+            self._drop(self._in_order.pop())
+
+    def drop_varying(self, depth: int) -> None:
+        """Those whose addresses change with the trips of a loop this deep, or deeper."""
+        for deep in [each for each in self._by_loop_depth if each >= depth]:
+            for entry in self._by_loop_depth.pop(deep):
+                self._drop(entry)
+
+    def _drop(self, entry: _Entry) -> None:
+        address = entry.access.address
+        offsets = self._bases(entry.access).get(address.base, {})
+        if offsets.get(address.offset) is entry:
+            del offsets[address.offset]
 
     def clear(self) -> None:
         self._arrays.clear()
+        self._in_order.clear()
+        self._by_loop_depth.clear()
 
 
 def without_redundant(code: Iterable[Step], services: set[Service]) -> list[Step]:
@@ -120,12 +140,12 @@ class _Reuse:
 
     def _end_trip(self, edge: BackEdge) -> None:
         """Only what is at the same address on every trip stays in a register."""
-        if (depth := edge.depth) is not None:
-            for accesses in (self._in_registers, self._unread_stores):
-                accesses.drop_recent(0, lambda access: access.address.loop_depth >= depth)
+        if edge.depth is not None:
+            self._in_registers.drop_varying(edge.depth)
+            self._unread_stores.drop_varying(edge.depth)
 
     def _marker(self, marker: Marker) -> None:
-        if marker is Marker.SUBROUTINE:
+        if marker not in (Marker.FENCE, Marker.BRANCH, Marker.JOIN):
             return
         self._unread_stores.clear()
         if marker is Marker.FENCE:
@@ -133,4 +153,4 @@ class _Reuse:
         elif marker is Marker.BRANCH:
             self._branches.append(len(self.code))
         else:  # what was loaded under the condition is not there for those who passed it by
-            self._in_registers.drop_recent(self._branches.pop() if self._branches else 0, lambda _: True)
+            self._in_registers.drop_since(self._branches.pop() if self._branches else 0)

@@ -14,7 +14,6 @@ from ..machine.state import InterpreterState
 from .assumptions import Assumptions
 from .emission import emit
 from .mnemonics import mnemonic
-from .placement import array_alignments
 
 Buffers = Mapping[SharedArray, Buffer]
 
@@ -31,9 +30,9 @@ def written_sites(state: InterpreterState, buffers: Buffers) -> dict[SiteRecord,
     return sites
 
 
-def emitted_sites(state: InterpreterState, buffers: Buffers) -> Iterator[AccessSite]:
+def emitted_sites(state: InterpreterState, buffers: Buffers, architecture: int | None) -> Iterator[AccessSite]:
     """The compiler is taken to do only what it is sure to. A site whose verdict hangs on that has two readings."""
-    assumptions = Assumptions(state.gpu.isa != "amd", dict(array_alignments(state)), is_optimistic=False)
+    assumptions = Assumptions(state, architecture, is_optimistic=False)
     certain = _Lowered(state, buffers, assumptions)
     possible = certain
     if assumptions.met_a_choice:

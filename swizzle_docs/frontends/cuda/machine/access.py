@@ -131,6 +131,7 @@ def access_shared(
         site = state.recorder.site(state.path_to(node), array, op, width, node.kind == "gnu_asm_expression")
         if isinstance(address, LValue):
             site.type = address.type
+        site.has_constant_address &= address.is_constant
         state.steps += pieces
         if not state.mask:
             continue

@@ -1,6 +1,6 @@
 """What a run has done to shared memory so far, and what it has had to assume."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,11 +14,13 @@ from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..source.syntax import Node
 from .events import Access, Event, Marker
 from .memory import SharedArray
+from .symbolic import Symbolic
 from .types import Type
 from .values import Value, mask_of
 
 CallPath = tuple[Node, ...]  # outermost first
 Pattern = bytes  # each thread's address, as 32-bit integers
+_ADDRESSES_KEPT = 16  # of each array
 Remarks = dict[tuple[Node, DiagnosticKind], UnknownReason]
 
 
@@ -32,6 +34,7 @@ class SiteRecord:
     type: Type | None = None  # of the object that it moves, unless it is assembly
     patterns: dict[Pattern, Pattern] = field(default_factory=dict)  # each to itself, so that one copy is kept
     is_reached: bool = False
+    has_constant_address: bool = True
     unknown: UnknownReason | None = None
     varies: bool = False  # whether trips that were not counted take other addresses
 
@@ -59,6 +62,8 @@ class Recorder:
         self.access_count = 0  # only to tell whether a piece of code made any
         self.events: list[Event] = []  # of the trip that is being run, or else of the kernel
         self.memory_operations = 0  # on any memory but variables, only to tell whether a piece of code made any
+        self.first_addresses: dict[SharedArray | None, dict[int, Symbolic]] = defaultdict(dict)  # by their bases
+        self.real_branches: set[tuple[Node, int]] = set()  # each way of a condition that has made any
         self.remarks: Remarks = {}
         self.pending_remarks: Remarks = {}  # which matter only if an access follows
         self.is_probing = False  # whether this is a look at loop trips that are not counted
@@ -121,6 +126,12 @@ class Recorder:
                     self._count(site, pattern, len(threads))
                     known = address.symbolic.plus(start)
                     self.events.append(Access(site, site.patterns[pattern], mask, known, width, start))
+                    self._keep_if_early(site, known)
+
+    def _keep_if_early(self, site: SiteRecord, address: Symbolic) -> None:
+        kept = self.first_addresses[site.array]
+        if address.base and not address.loop_depth and len(kept) < _ADDRESSES_KEPT:
+            kept.setdefault(address.base, address)
 
     def _count(self, site: SiteRecord, pattern: Pattern, thread_count: int) -> None:
         site.is_reached = True

@@ -8,11 +8,13 @@ run-time quantity in it were a random number. So `(t + 1) * 4` and `4 * t + 4` g
 """
 
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 _MODULUS = (1 << 61) - 1  # of fingerprints
 _ADDRESS_RANGE = 1 << 32
 _ANY_ALIGNMENT = 1 << 20  # that of zero
+_LARGEST_DENOMINATOR = 64
 USUAL_UNROLLING = 4  # the trips that nvcc puts together, if it unrolls a loop whose length it does not know
 
 
@@ -22,9 +24,10 @@ class Symbolic(NamedTuple):
     alignment: int  # a power of two that divides the base
     unrolled_alignment: int  # the same, if the compiler unrolls the loops that it need not
     loop_depth: int = 0  # of the innermost rolled loop whose trips change it
+    is_induction: bool = False  # whether each trip of a rolled loop adds the same to it
 
     def plus(self, offset: int) -> "Symbolic":
-        return Symbolic(self.base, self.offset + offset, self.alignment, self.unrolled_alignment, self.loop_depth)
+        return self._replace(offset=self.offset + offset) if offset else self
 
     @property
     def divisors(self) -> tuple[int, int]:
@@ -69,6 +72,14 @@ def either(first: Symbolic, second: Symbolic) -> Symbolic:
     return opaque("?", (first, second), tuple(map(min, first.divisors, second.divisors)))
 
 
+@lru_cache(4096)
+def are_proportional(base: int, other: int) -> bool:
+    """Whether two bases are small multiples of one quantity, as `4 * t` and `3 * t` are."""
+    ratio = base * pow(other, -1, _MODULUS)
+    numerators = (ratio * denominator % _MODULUS for denominator in range(1, _LARGEST_DENOMINATOR + 1))
+    return any(min(numerator, _MODULUS - numerator) < _ANY_ALIGNMENT for numerator in numerators)
+
+
 def add(left: Symbolic, right: Symbolic) -> Symbolic:
     base, offset = (left.base + right.base) % _MODULUS, _signed(left.offset + right.offset)
     if not base:
@@ -79,6 +90,7 @@ def add(left: Symbolic, right: Symbolic) -> Symbolic:
         min(left.alignment, right.alignment),
         min(left.unrolled_alignment, right.unrolled_alignment),
         max(left.loop_depth, right.loop_depth),
+        left.is_induction or right.is_induction,
     )
 
 
@@ -92,6 +104,7 @@ def scale(value: Symbolic, factor: int) -> Symbolic:
         min(value.alignment * gain, _ANY_ALIGNMENT),
         min(value.unrolled_alignment * gain, _ANY_ALIGNMENT),
         value.loop_depth,
+        value.is_induction,
     )
 
 
@@ -108,7 +121,12 @@ def apply(operator: str, left: Symbolic, right: Symbolic) -> Symbolic:
     alignments = (
         _result_alignment(operator, x, y, right) for x, y in zip(left.divisors, right.divisors, strict=True)
     )
-    return opaque(operator, (left, right), tuple(alignments))
+    result = opaque(operator, (left, right), tuple(alignments))
+    return (
+        result._replace(is_induction=True)
+        if operator == "*" and left.is_induction != right.is_induction
+        else result
+    )
 
 
 def _with_constant(operator: str, value: Symbolic, number: int) -> Symbolic | None:
@@ -144,7 +162,7 @@ def _result_alignment(operator: str, left: int, right: int, right_operand: Symbo
             return max(left, right)
         case "|" | "^" | "min" | "max":
             return min(left, right)
-        case "%" if number:
+        case "%" if number == right:
             return min(left, right)
         case "/" if number == right:
             return max(left // right, 1)

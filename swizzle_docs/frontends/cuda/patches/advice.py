@@ -110,5 +110,5 @@ def _swizzle_advice(
         multiple = 0 if array.size and array.size % period == 0 else period
         expression = xor_expression(xor, unit.size, "i")
         if (low_bits := merged_bytes // unit.size - 1) > 0:  # nvcc merges only what is added outside the XOR
-            expression = f"({xor_expression(xor, unit.size, f'(i & ~{low_bits})')}) + (i & {low_bits})"
+            expression = f"({xor_expression(xor, unit.size, f'(i - (i & {low_bits}))')}) + (i & {low_bits})"
         yield Advice(FixKind.SWIZZLE, expression, unit.name, outcome_of(cost, proposal.layout), multiple)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -252,7 +253,8 @@ class Patcher:
             ]
 
         proposals = options(ByteLayout())
-        if unpadded := _unpadded_layout(uses):
+        unpadded = _unpadded_layout(uses)
+        if unpadded and gcd(unpadded.pitch, unpadded.extra) % max(merged_bytes, 1) == 0:
             proposals += options(unpadded)
         fixes: list[Fix] = []
         for (layout, _), size in sorted(proposals, key=lambda option: (option[0].total, option[1]))[:_TRIES]:

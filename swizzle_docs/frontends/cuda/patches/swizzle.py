@@ -201,16 +201,21 @@ class _Writer:
     def _parameter_and_body(self, steps_aside: bool) -> str:
         """With `steps_aside`, it does nothing for an array that is no whole number of periods."""
         plan = self._plan
-        index, low = self._parameter_names(["i", "low"])
+        index, low, run = self._parameter_names(["i", "low", "run"])
         statements = []
         if steps_aside:
             count = " * ".join(dimension.as_operand_of("*") for dimension in self._dimensions)
             statements.append(f"if ({count} % {plan.period}) return {index};")
-        swizzled = xor_expression(plan.xor, plan.unit_bytes, index)
-        # nvcc merges neighbouring accesses only if their offsets are added outside the XOR.
         if plan.merged_run > 1:
-            statements += [f"int {low} = {index} & {plan.merged_run - 1};", f"{index} -= {low};"]
-            swizzled = f"({swizzled}) + {low}"
+            # nvcc merges neighbouring accesses only if their offsets are added outside the XOR. In 32 bits, its
+            # optimizer for sm_100 and later would fold the subtraction away before it has unrolled the loop.
+            statements += [
+                f"int {low} = {index} & {plan.merged_run - 1};",
+                f"auto {run} = (long long){index} - {low};",
+            ]
+            swizzled = f"int({xor_expression(plan.xor, plan.unit_bytes, run)}) + {low}"
+        else:
+            swizzled = xor_expression(plan.xor, plan.unit_bytes, index)
         return f"(int {index}) {{ {' '.join([*statements, f'return {swizzled};'])} }}"
 
     def _accessor_definition(self) -> str:
