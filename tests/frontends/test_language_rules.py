@@ -125,6 +125,17 @@ FOLLOWED = {
     "empty base": ("struct None {}; struct S : None { double x; };", "", "sizeof(S)"),
 }
 NOT_FOLLOWED = {
+    "reference in parentheses": ("", "int a = 0; int& r(a); a = 1; r = 8;", "a"),
+    "capture with a value": ("", "int a; auto f = [&, b = 8] { a = b; }; a = 1; f();", "a"),
+    "reference to a choice": ("", "int a, b; int& r = t >= 0 ? a : b; a = 1; r = 8;", "a"),
+    "reference to an assignment": ("", "int a = 0; int& r = (a += 1); a = 1; r = 8;", "a"),
+    "deduced reference": ("", "int a; decltype(auto) r = (a); a = 1; r = 8;", "a"),
+    "local destructor": ("", "int a; struct Z { int& r; ~Z() { r = 8; } }; { Z z{a}; a = 1; }", "a"),
+    "local struct hides another": (
+        "struct Z { char c; };",
+        "struct Z { double d; ~Z() { d = 0; } };",
+        "sizeof(Z)",
+    ),
     "base's constructor": (EIGHT + "struct U : Eight {};", "U u;", "u.v"),
     "later constant": (
         "constexpr int N = 8; namespace a { int f() { return N; } constexpr int N = 1; }",

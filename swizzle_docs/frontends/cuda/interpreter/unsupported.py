@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ....trace import DiagnosticKind
 from ..machine.access import CAPTURES, havoc, reachable
-from ..machine.memory import SharedArray, shared_targets
+from ..machine.memory import SharedArray, Variable, shared_targets
 from ..machine.scope import Deferred, Scope, Template, overloads
 from ..machine.state import PRELUDE, InterpreterState
 from ..machine.types import UNSUPPORTED, Type, opaque_type
@@ -26,7 +26,7 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         if isinstance(value, Value) and not _is_merely_read(node, name, value):
             havoc(state, value, node, UNSUPPORTED)
             if node.kind == "declaration":
-                state.scope.held_by_unfollowed.append((value, node))
+                _hold(state, value, node)
     called = [*node.names, *(f"operator{word}" for word in {*node.words} if not word.isidentifier())]
     touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, called)
     if touches_shared or _may_jump(node):
@@ -35,6 +35,24 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         state.remark(node, DiagnosticKind.HARMLESS_UNSUPPORTED_STATEMENT, UNSUPPORTED)
     for name in {*map(declared_name, node.all("declarator"))} - {"this"}:
         state.scope.names[name] = state.new_variable(unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED))
+    for name in _types_defined_by(node):
+        state.scope.names[name] = opaque_type(UNSUPPORTED)
+
+
+def _types_defined_by(statement: Node) -> list[str]:
+    """Left undeclared, they would pass for a library's types, or for those of the same names further out."""
+    if statement.kind == "alias_declaration":
+        return [statement.words[1]]
+    definitions = (node for node in (statement, *statement.children) if {"name", "body"} <= node.fields.keys())
+    return [node["name"].text for node in definitions if node.kind.endswith("_specifier")]
+
+
+def _hold(state: InterpreterState, value: Value, declaration: Node) -> None:
+    """What it declares may be a reference or a lambda, through which a variable can change at any later time."""
+    state.scope.held_by_unfollowed.append((value, declaration))
+    for storage in reachable([value]) if state.mask else ():
+        if isinstance(storage, Variable):
+            storage.has_unfollowed_alias = True
 
 
 def destroy_unfollowed(state: InterpreterState, block: Scope) -> None:

@@ -52,6 +52,8 @@ def _misparsed_variable(state: InterpreterState, type: Type, function: Node) -> 
     parameters = function["parameters"]
     if any("declarator" in parameter.fields for parameter in parameters.children):
         return None
+    if type.is_reference and parameters.names:
+        raise Unsupported  # it is bound to one of them
     reason = UnknownReason(Cause.UNDECLARED_NAME, tuple(parameters.names)) if parameters.names else DATA
     return state.new_variable(unknown_value(type, reason))
 

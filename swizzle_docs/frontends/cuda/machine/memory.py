@@ -32,6 +32,7 @@ class Variable:
     initializer: Node | None = None
     created_at: int = 0  # in the run's steps
     is_temporary: bool = False  # whether it is a copy that a reference is bound to
+    has_unfollowed_alias: bool = False  # whether code that is not followed may keep a reference to it
     cached_key: tuple[Slots, object] | None = None  # some slots of it, and what stands for them in a loop's memo
 
 

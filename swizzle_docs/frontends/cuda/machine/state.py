@@ -16,7 +16,7 @@ from .events import Marker
 from .memory import SharedArray, Slots, Variable
 from .recorder import CallPath, Recorder
 from .scope import Function, Scope
-from .types import DATA, Type
+from .types import DATA, UNSUPPORTED, Type
 from .values import LValue, Value, threads_of
 
 PRELUDE = "<prelude>"  # the file of the library functions that are written in C++
@@ -172,7 +172,7 @@ class InterpreterState:
     def update(self, variable: Variable, slots: Slots) -> None:
         self.steps += len(slots) >> 4
         self.journals[-1].setdefault(variable, variable.slots)
-        variable.slots = slots
+        variable.slots = memory.forget(slots, UNSUPPORTED) if variable.has_unfollowed_alias else slots
 
     def new_variable(self, value: Value, is_constant: bool = False, initializer: Node | None = None) -> LValue:
         variable = Variable(memory.slots_of(value), self.mask, is_constant, initializer, created_at=self.steps)
