@@ -51,7 +51,8 @@ class MachineCodeAnalysis(KernelAnalysis):
 
     def tile_advice(self, buffer: BufferCost) -> Sequence[TileAdvice]:
         result = self.fixes[buffer]
-        return () if result.fixes or result.advice else self._advice(buffer)
+        is_negligible = result.blocked and result.blocked.blocker is PatchBlocker.NEGLIGIBLE
+        return () if result.fixes or result.advice or is_negligible else self._advice(buffer)
 
     def _advice_for(self, buffer: BufferCost) -> list[TileAdvice]:
         return [*advise(buffer, self.gpu, self._libraries, self.as_declared(buffer))]

@@ -42,7 +42,7 @@ def test_the_verdict_leads_and_the_lines_follow_by_what_they_waste(show):
 
 
 def test_a_clean_kernel_says_so_first(show):
-    assert show("s[t] = 0;")[0] == "Every shared-memory access is conflict-free as written."
+    assert show("s[t] = 0;")[0] == "Every shared-memory access is conflict-free."
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,15 @@ def test_a_patch_is_compiled_and_counted(toolkit):
 
 
 @heavy
+def test_what_is_not_worth_a_patch_gets_no_advice_either(toolkit):
+    """Two wavefronts in place of one, beside 64 stores."""
+    filling = "for (int i = 0; i < 64; ++i) s[32 * i + threadIdx.x] = g[32 * i];"
+    source = STRIDED.format(stride=2).replace("s[threadIdx.x] = g[threadIdx.x];", filling)
+    (array,) = analysed(source)["arrays"]
+    assert (array["total"], array["conflicts"], array["cures"], array["advice"]) == (66, 1, [], None)
+
+
+@heavy
 def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatch):
     """The compiler is made to ignore the patch."""
     from swizzle_docs.analysis.kernel_compiled import CompiledAnalysis

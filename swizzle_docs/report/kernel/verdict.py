@@ -45,18 +45,13 @@ def verdict(analysis: "KernelAnalysis", say: Words, brief: bool = False) -> str:
     if worst and profile.conflicts:
         sentences += _on_conflicts(analysis, worst, say, prefix)
     elif worst:
-        sentences.append(say(f"{prefix}{_kind_of_freedom(analysis)}"))
+        all_counted = not profile.partial and not any(cost.is_bulk for cost in profile.sites)
+        sentences.append(say(f"{prefix}free" if all_counted else f"{prefix}free-so-far"))
     else:
         sentences.append(say(f"{prefix}uncounted" if profile.partial or profile.sites else f"{prefix}nothing"))
     if not brief and not profile.partial and any(each.kind in _ASSUMPTIONS for each in significant(analysis)):
         sentences.append(say("kernel.assumed"))
     return say.join(sentences)
-
-
-def _kind_of_freedom(analysis: "KernelAnalysis") -> str:
-    if analysis.profile.partial or any(cost.is_bulk for cost in analysis.profile.sites):
-        return "free-so-far"
-    return "free-compiled" if analysis.provenance.basis.reader == "compiled" else "free"
 
 
 def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefix: str) -> list[str]:
