@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,7 +25,7 @@ from ..frontends.sass.text.mangling import plain_name
 from ..frontends.sass.toolkit import binaries, programs
 from ..frontends.sass.toolkit.compile_commands import BuildFlags
 from ..frontends.sass.toolkit.compiler import Compilation, compile_to_cubin
-from ..trace import Buffer, BufferCost, DiagnosticKind
+from ..trace import Buffer, BufferCost, Diagnostic, DiagnosticKind
 from ..trace.layouts import Outcome
 from .kernel import Basis, Emitted, Provenance
 from .kernel_machine_code import MachineCodeAnalysis, number_in
@@ -46,6 +46,7 @@ class KernelBuilder:
         number, suffix = capability or (FACTS["usual_architecture"], "")
         self.architecture = f"sm_{number}{suffix}"
         self.compiler_version = ""
+        self.applied_names: set[str] = set()  # of the user's values, those that reached the compiler or the launch
         # The source knows a kernel by its plain name. What follows that, as in gemm<128, picks one instance.
         self._entry: str | None = keys.get("entry")
         self._plain_entry = self._entry and re.split(r"[<(]", self._entry)[0]
@@ -61,6 +62,7 @@ class KernelBuilder:
             if name in settable or is_positional(name):
                 number = interface.number(name) if interface else None
                 numbers[name] = number_in(name, text) if number is None else number
+        self.applied_names = {*numbers, *(interface.applied_names if interface else self._keys.get("let", {}))}
         block = self._keys.get("block") or (interface.block if interface else None)
         return launch_of(kernel, block, fields, numbers)
 
@@ -103,7 +105,7 @@ class KernelBuilder:
             if not entries:
                 raise Problem("compile-no-kernel")
             wanted = self._entry if interface is None or names_an_instance else None
-            return binaries.disassemble(cubin, choose_kernel(entries, wanted, None, programs.demangled))
+            return choose_kernel(entries, wanted, None, programs.demangled, partial(binaries.disassemble, cubin))
 
     def _entries(self, compilation: Compilation, cubin: Path, is_patched: bool) -> list[binaries.Entry]:
         compiled = compile_to_cubin(compilation, lambda: self._announce(self.architecture, is_patched))
@@ -149,11 +151,15 @@ class CompiledAnalysis(MachineCodeAnalysis):
         self._patched: dict[str, CompiledAnalysis] = {}
         facts = {"version": builder.compiler_version, "architecture": builder.architecture}
         self.provenance = Provenance(Basis.COMPILED, facts)
-        for diagnostic in source.profile.diagnostics if source else ():
-            name = str(diagnostic.params.get("name"))
-            is_used = name in self.launch.given or diagnostic.params.get("is_in_source")
-            if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and not is_used:
-                self.remarks.append(diagnostic)
+        for name in keys.get("let", {}):
+            if name in builder.applied_names:
+                continue
+            if source and name in source.replaced_names:
+                raise Problem("compile-replace", name=name)
+            params = {"name": name, "nearest": None, "is_in_source": True}
+            self.remarks.append(Diagnostic(DiagnosticKind.UNUSED_VALUE, None, None, params))
+        if source and self.profile.partial and _has_seen_everything(source):
+            self.remarks.append(Diagnostic(DiagnosticKind.COMPLETE_FROM_SOURCE))
 
     def _with(self, fixes: Sequence[Fix]) -> "CompiledAnalysis":
         """Raises Problem."""
@@ -226,6 +232,12 @@ class CompiledAnalysis(MachineCodeAnalysis):
     def as_declared(self, buffer: BufferCost) -> Buffer | None:
         in_source = _namesake(buffer, self._source.profile.buffers) if self._source else None
         return in_source.buffer if in_source else None
+
+
+def _has_seen_everything(source: SourceAnalysis) -> bool:
+    """A library's function, which the reader of source does not see, may have shared memory of its own."""
+    kinds = {diagnostic.kind for diagnostic in source.profile.diagnostics}
+    return not source.profile.partial and DiagnosticKind.UNSEEN_FUNCTION not in kinds
 
 
 def _namesake(buffer: BufferCost, others: Sequence[BufferCost]) -> BufferCost | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from ..frontends.sass.advice import TileAdvice, advise
 from ..frontends.sass.locations import SourceReader
 from ..frontends.sass.machine.launch import Launch
 from ..frontends.sass.request import choose_kernel, launch_of
-from ..frontends.sass.text.listing import Kernel, Listing
+from ..frontends.sass.text.listing import Listing
 from ..frontends.sass.toolkit import binaries, programs
 from ..frontends.sass.tracing import trace_of
 from ..notation import gpus
@@ -104,11 +104,12 @@ def analyse_machine_code(
     wanted = keys.get("entry"), capability[0] if capability else None
     text = _read_listing(files.path) if is_listing else None
     if text is None:
-        entry = choose_kernel(binaries.entries(files.path), *wanted, programs.demangled)
-        kernel: Kernel = binaries.disassemble(files.path, entry)
+        disassemble = partial(binaries.disassemble, files.path)
+        kernel = choose_kernel(binaries.entries(files.path), *wanted, programs.demangled, disassemble)
     else:
         # An example must open the same on every machine, so it does without a demangler.
-        kernel = choose_kernel(Listing(text).kernels, *wanted, list if from_example else programs.demangled)
+        demangle = list if from_example else programs.demangled
+        kernel = choose_kernel(Listing(text).kernels, *wanted, demangle, lambda kernel: kernel)
     numbers = {name: number_in(name, value) for name, value in keys.get("let", {}).items()}
     analysis = MachineCodeAnalysis(keys, files, launch_of(kernel, keys.get("block"), [], numbers), from_example)
     if text is not None:

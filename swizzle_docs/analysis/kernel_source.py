@@ -18,6 +18,7 @@ class SourceAnalysis(KernelAnalysis):
     def __init__(self, keys: Mapping[str, Any], run: Run, profile: KernelProfile, from_example: bool) -> None:
         super().__init__(keys, run.program.unit.files, profile, from_example)
         self._patcher = Patcher(run, profile)
+        self.replaced_names = run.state.overriding_values  # the constants and aliases for which values were given
 
     @property
     def as_written(self) -> KernelProfile:

@@ -73,6 +73,7 @@ class DiagnosticKind(StrEnum):
     BULK_ACCESS = "bulk"
     VARYING_ADDRESSES = "varies"
     UNFOLLOWED_JUMP = "jump"
+    COMPLETE_FROM_SOURCE = "source"
     UNSUPPORTED_STATEMENT = "syntax"
     HARMLESS_UNSUPPORTED_STATEMENT = "skipped"
     UNTRACED_POINTER = "pointer"

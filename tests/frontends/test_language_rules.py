@@ -127,9 +127,9 @@ FOLLOWED = {
 NOT_FOLLOWED = {
     "reference in parentheses": ("", "int a = 0; int& r(a); a = 1; r = 8;", "a"),
     "capture with a value": ("", "int a; auto f = [&, b = 8] { a = b; }; a = 1; f();", "a"),
-    "reference to a choice": ("", "int a, b; int& r = t >= 0 ? a : b; a = 1; r = 8;", "a"),
+    "reference to a choice, then a store": ("", "int a, b; int& r = t >= 0 ? a : b; a = 1; r = 8;", "a"),
     "reference to an assignment": ("", "int a = 0; int& r = (a += 1); a = 1; r = 8;", "a"),
-    "deduced reference": ("", "int a; decltype(auto) r = (a); a = 1; r = 8;", "a"),
+    "deduced reference, then a store": ("", "int a; decltype(auto) r = (a); a = 1; r = 8;", "a"),
     "local destructor": ("", "int a; struct Z { int& r; ~Z() { r = 8; } }; { Z z{a}; a = 1; }", "a"),
     "local struct hides another": (
         "struct Z { char c; };",

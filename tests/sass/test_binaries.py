@@ -8,7 +8,7 @@ import pytest
 
 from tests.frontends.answers import counts
 from tests.helpers import cli, run
-from tests.sass.machine_code import program
+from tests.sass.machine_code import compiled, program
 
 SOURCE = """\
 template <int S> __global__ void __launch_bounds__(64) strided(float* g, int n) {
@@ -73,6 +73,38 @@ def test_several_kernels_are_listed(built):
 def test_the_block_must_suit_the_launch_bounds(built):
     assert "at most 64 threads" in cli("analyze", built / "k.cubin", ASKED[0], status=1)
     assert "built for at most 64" in cli("analyze", built / "k.cubin", ASKED[0], "--block=128", status=1)
+
+
+@pytest.mark.parametrize("architecture", ["sm_86", "sm_120"])
+def test_code_that_is_not_yet_linked(tmp_path, architecture):
+    source = """extern __shared__ float pool[];
+    __global__ void k(float* g) {
+      __shared__ float s[2048];
+      s[threadIdx.x * 32 + 1] = g[0];
+      pool[threadIdx.x * 2] = g[1];
+      __syncthreads();
+      g[threadIdx.x] = s[threadIdx.x + 4];
+    }"""
+    cubin = compiled(tmp_path, source, architecture, "-rdc=true")
+    result = json.loads(cli("analyze", cubin, "--block=32", "--json"))
+    assert (sorted(counts(result, "array", "wavefronts")), result["notes"]) == (
+        [("pool", 2), ("s", 1), ("s", 32)],
+        [],
+    )
+
+
+@pytest.mark.heavy
+def test_static_kernels_of_one_name_are_told_apart(tmp_path):
+    kernel = (
+        "static __global__ void k(float* g, float f) { extern __shared__ float s[]; s[threadIdx.x * %s] = *g; }"
+    )
+    for name, stride in (("a", "1"), ("b", "(int)f"), ("c", "1")):
+        (tmp_path / f"{name}.cu").write_text(kernel % stride + f"void* {name} = (void*)k;")
+    run(program("nvcc"), "-arch=sm_90", "-Xcompiler=-fPIC", "-c", "a.cu", "b.cu", "c.cu", cwd=tmp_path)
+    run("g++", "-shared", "a.o", "b.o", "c.o", "-o", "k.so", cwd=tmp_path)
+    asked = "analyze", tmp_path / "k.so", "--block=32", "-Darg1=8", "--json"
+    assert "2 different kernels" in cli(*asked, status=1)
+    assert [counts(json.loads(cli(*asked, f"--entry=k#{number}"))) for number in (1, 2)] == [[1], [8]]
 
 
 def test_a_binary_can_gate_a_build(built):

@@ -98,6 +98,8 @@ def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatc
         ("#define S 1 /* two\nlines */\n", "S", ["-DS=8"]),
         ("constexpr int R = 2, S = (1 +\n 0);\n", "S", ["-DS=8"]),
         ("const int S{1};\n", "S", ["-DS=8"]),
+        ("struct C { static constexpr int R = 1, S = 1; };\n", "C::S * C::R", ["-DS=8"]),
+        ("constexpr int n = 1;\n", "n * ::n", ["-Dn=8"]),
         ("using T = char;\n", "sizeof(T)", ["-DT=double"]),
         ("typedef char T;\n", "sizeof(T)", ["-DT=double"]),
         ("__constant__ int stride;\n", "stride", ["-Dstride=8"]),
@@ -137,6 +139,30 @@ def test_the_files_own_launch_gives_the_template_and_the_block(toolkit):
     assert load_of(twice.replace("* S", "* S * n"), "--entry=k<2>", "-Dn=8") == 16
     write(toolkit, {"k.cu": source})
     assert "the template needs S" in cli("analyze", "k.cu", "--block=32", status=1)
+
+
+@heavy
+def test_a_value_that_reaches_nothing_gets_a_note(toolkit):
+    result = analysed("enum { S = 1 };\n" + STRIDED.format(stride="S"), "-DS=8")
+    assert (result["from"], [*notes(result)]) == ("compiled", ["unused"])
+
+
+@heavy
+def test_a_partial_answer_says_if_the_source_has_a_whole_one(toolkit):
+    assert "--from source" in notes(analysed(STRIDED.format(stride="(int)(n * 0.3)"), "-Dn=10"))["source"]
+
+
+@heavy
+def test_a_blocks_rank_in_its_cluster_follows_from_its_index(toolkit):
+    source = STRIDED.format(stride="(1 << __clusterRelativeBlockRank())").replace(
+        "void", "void __cluster_dims__(4)"
+    )
+    assert load_of(source, "-DblockIdx.x=7") == 8
+
+
+@heavy
+def test_a_pointer_that_is_shared_for_some_threads_and_an_argument_for_others(toolkit):
+    assert load_of(STRIDED.format(stride=32).replace("= s[", "= (threadIdx.x < 16 ? s : g)[")) == 16
 
 
 def test_a_misspelt_value_is_an_error(toolkit):
@@ -203,7 +229,7 @@ def test_no_name_or_value_reaches_a_shell(toolkit):
 @heavy
 def test_flags_from_a_builds_commands(toolkit):
     command = (
-        "/no/nvcc -ccbin ./evil -Xcompiler -DS=1 -DS=4 -DUNUSED --options-file flags.rsp -std=c++17 "
+        "/no/nvcc -ccbin ./evil -Xcompiler -DS=1 -DUNUSED,S=4 --options-file flags.rsp -std=c++17 "
         "--generate-code=arch=compute_80,code=[compute_80,sm_80] -c ../k.cu -o k.o"
     )
     entry = {"directory": str(toolkit / "build"), "file": "../k.cu", "command": command}

@@ -147,8 +147,9 @@ def test_an_unknown_opcode_is_named_only_if_an_address_depends_on_it(tmp_path):
         assert instruction.split()[0] in result["sites"][0]["reason"]
 
 
-def test_an_unknown_opcode_with_an_address_may_access_shared_memory(tmp_path):
-    assert answer(tmp_path, "FROB [R0], R1")["partial"]
+@pytest.mark.parametrize("instruction", ["FROB [R0], R1", "STS [R0+`(elsewhere)], R1", "LDS R1, [R0.X3]"])
+def test_what_may_access_shared_memory_is_never_passed_over(tmp_path, instruction):
+    assert answer(tmp_path, instruction)["partial"]
 
 
 def test_a_tensor_core_overwrites_all_its_registers(tmp_path):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...engine import Problem
 from .execution import interpreting, requested_launch, template_scope
-from .interpreter.declarators import declared_name
+from .interpreter.declarators import declared_name, default_initializer
 from .interpreter.names import TemplateArgument, user_value
 from .interpreter.overloads import parameter_type
 from .launches import Block, Instantiation, instantiations, template_parameters
@@ -134,35 +134,39 @@ class KernelInterface:
     def macros(self) -> dict[str, str]:
         return {name: text for name, text in self._values.items() if name in self._program.unit.values_as_macros}
 
+    @property
+    def applied_names(self) -> set[str]:
+        """The user's values that become a macro of the source, a template argument, a constant or an alias."""
+        used_macros = self.macros.keys() & self._program.unit.words
+        return {*used_macros, *self.template_parameters, *self._definitions} & self._values.keys()
+
     def texts_with_values(self) -> dict[str, str]:
         """Each file whose own definitions give way to the user's values. Its lines stay where they were."""
-        files = self._program.unit.files
         edits: dict[str, list[Edit]] = defaultdict(list)
-        for name in self._values.keys() - {*self.macros, *self.template_parameters}:
-            for definition in self._definitions_of(name):
-                file, edit = self._replacement(definition, name)
+        for name, definitions in self._definitions.items():
+            for file, edit in (self._replacement(definition, name) for definition in definitions):
                 edits[file].append(edit)
-        changed = {}
-        for file, text in files.texts.items():
-            if text and (new_text := _without_definitions(apply_edits(text, edits[file]), [*self.macros])) != text:
-                changed[file] = new_text
-        return changed
+        texts = {file: text for file, text in self._program.unit.files.texts.items() if text}
+        edited = {
+            file: _without_definitions(apply_edits(texts[file], edits[file]), [*self.macros]) for file in texts
+        }
+        return {file: text for file, text in edited.items() if text != texts[file]}
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Node]]:
+        """A value goes to a parameter of its name first, and then leaves a constant of that name alone."""
+        taken = {*self.macros, *self.template_parameters, *map(declared_name, self._kernel.parameters)}
+        found = {name: [*self._definitions_of(name)] for name in self._values if name not in taken}
+        return {name: definitions for name, definitions in found.items() if definitions}
 
     def _definitions_of(self, name: str) -> Iterator[Node]:
-        """A constant's initializer, in the kernel or outside every function, or the type that an alias names."""
+        """The type that an alias names, or a constant's initializer, unless that is in another function."""
         for declaration in self._program.unit.declarations_naming(name):
             for node in (each for root in declaration.nodes for each in root.walk()):
-                if (node.kind == "alias_declaration" and node["name"].text == name) or (
-                    node.kind == "type_definition" and any(each.text == name for each in node.all("declarator"))
-                ):
+                if _is_alias(node, name):
                     yield node["type"]
-                elif node.kind == "init_declarator" and node["declarator"].text == name and node.parent:
-                    is_constant = not node.parent.specifiers.isdisjoint({"const", "constexpr"})
-                    is_in_other_function = (
-                        node.enclosing("function_definition") and declaration is not self._program.kernel
-                    )
-                    if is_constant and not is_in_other_function:
-                        yield node["value"]
+                elif declaration is self._program.kernel or not node.enclosing("function_definition"):
+                    yield from _constant_initializers(node, name)
 
     def _replacement(self, node: Node, name: str) -> tuple[str, Edit]:
         """Raises Problem where a macro writes the definition."""
@@ -175,6 +179,21 @@ class KernelInterface:
         if node.kind in ("initializer_list", "argument_list"):
             text = f"{first.text}{text}{last.text}"
         return first.written.file, Edit(start, end, text + "".join(line_endings))
+
+
+def _is_alias(node: Node, name: str) -> bool:
+    if node.kind == "alias_declaration":
+        return node["name"].text == name
+    return node.kind == "type_definition" and any(each.text == name for each in node.all("declarator"))
+
+
+def _constant_initializers(node: Node, name: str) -> Iterator[Node]:
+    is_static_member = node.kind == "field_declaration" and "static" in node.specifiers
+    if (node.kind == "declaration" or is_static_member) and not node.specifiers.isdisjoint({"const", "constexpr"}):
+        for declarator in node.all("declarator"):
+            initializer = declarator.fields.get("value") or default_initializer(node, declarator)
+            if initializer and declared_name(declarator) == name:
+                yield initializer
 
 
 def _scalars(name: str, offset: int, type: Type) -> Iterator[Scalar]:

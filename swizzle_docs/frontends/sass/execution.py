@@ -20,6 +20,7 @@ from .machine.state import Machine
 from .machine.values import DATA, TRUE, Threads, Value, both, sign_extended, unknown
 from .slicing import keep_what_matters
 from .text.instruction import Instruction
+from .text.mangling import plain_name
 from .text.operands import Immediate, Symbol
 
 _LIMITS: dict[str, int] = table("kernel")["limits"]
@@ -214,7 +215,7 @@ class _Execution:
             self._send(returned, block.last.next_address, frame)
 
     def _pass_over_call(self, block: Block, path: Path) -> None:
-        name = _callee_name(block, path)
+        name = plain_name(_callee_name(block, path))
         reason = UnknownReason(Cause.UNFOLLOWED_CALL, (name,))
         path.registers |= dict.fromkeys(RESULT_REGISTERS, unknown(reason))
         if not _HARMLESS_FUNCTION.fullmatch(name):

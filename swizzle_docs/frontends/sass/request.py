@@ -35,15 +35,31 @@ def is_positional(name: str) -> bool:
 
 
 def choose_kernel(
-    candidates: Sequence[_Candidate], wanted: str | None, architecture: int | None, demangle: Demangler
-) -> _Candidate:
-    """`wanted` is a whole name, or else a part of one name alone. Raises Problem."""
+    candidates: Sequence[_Candidate],
+    wanted: str | None,
+    architecture: int | None,
+    demangle: Demangler,
+    load: Callable[[_Candidate], Kernel],
+) -> Kernel:
+    """`wanted` is a whole name or a unique part of one, and may end in a copy's number. Raises Problem."""
     if not candidates:
         raise Problem("binary-foreign")
+    name, _, number = (wanted or "").partition("#")
     symbols = [*dict.fromkeys(each.symbol for each in candidates)]
-    if wanted not in symbols and (wanted or len(symbols) > 1):
-        wanted = _chosen_symbol(dict(zip(symbols, demangle(symbols), strict=True)), wanted)
-    return _built_for([each for each in candidates if each.symbol == (wanted or symbols[0])], architecture)
+    if name not in symbols and (name or len(symbols) > 1):
+        name = _chosen_symbol(dict(zip(symbols, demangle(symbols), strict=True)), name)
+    builds = [each for each in candidates if each.symbol == (name or symbols[0])]
+    chosen = _built_for(builds, architecture).stated_architecture
+    return _chosen_copy([load(each) for each in builds if each.stated_architecture == chosen], number)
+
+
+def _chosen_copy(kernels: Sequence[Kernel], number: str) -> Kernel:
+    """Each of a library's files may have its own static kernel of one name."""
+    distinct = {tuple(each.text for each in kernel.code.instructions): kernel for kernel in kernels}
+    numbered = {str(index): kernel for index, kernel in enumerate(distinct.values(), 1)}
+    if kernel := numbered.get(number or ("1" if len(numbered) == 1 else "")):
+        return kernel
+    raise Problem("binary-copies", "entry", count=len(numbered), name=kernels[0].symbol)
 
 
 def _chosen_symbol(names: Mapping[str, str], wanted: str | None) -> str:

@@ -209,11 +209,10 @@ def _is_in(window: int, address: Value) -> Threads:
 
 
 def _access_generic(machine: Machine, instruction: Instruction, access: Access, address: Value) -> None:
-    threads = _is_in(SHARED_WINDOW, address)
     # A pointer that comes from memory is global, unless the kernel makes pointers to shared memory at all.
     is_from_memory = address.reason is not None and not address.reason.user_can_settle
-    if address.may_point_to_shared or (is_from_memory and machine.launch.kernel.makes_shared_pointers):
-        threads = threads | address.unknown
+    may_be_shared = address.may_point_to_shared | (is_from_memory and machine.launch.kernel.makes_shared_pointers)
+    threads = _is_in(SHARED_WINDOW, address) | (address.unknown & may_be_shared)
     machine.access_shared(instruction, access, _in_window(address), machine.active & threads)
 
 

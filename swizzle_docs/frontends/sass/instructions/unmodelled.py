@@ -18,6 +18,9 @@ _HAS_NO_RESULT = re.compile(
     r"|STG|REDG|STTM|SUST|SURED|CCTL\w*|ARRIVES|UTMA\w+|UBLKPF|UTCBAR|UTCSHIFT|UCGABAR\w*|UVIRTCOUNT|USETSHMSZ"
     r"|ACQBULK|PREEXIT|PMTRIG|R2B|UGETNEXTWORKID|BPT"
 )
+_MAY_ACCESS_SHARED = re.compile(
+    r"LDS|STS|LDSM|STSM|LDGSTS|ATOMS|LD|ST|ATOM"
+)  # here if an operand is not understood
 _GIVES_DATA = re.compile(r"LDG|LDGMC|ATOMG|LDTM|TEX|TLD4?|TXD|TXQ|SULD|SUATOM|[HIDBQO]MMA|MOVM|B2R")
 _GIVES_ONLY_PREDICATES = re.compile(r"\w*SETP2?|U?FCHK|USETMAXREG")
 _HAS_TWO_DESTINATIONS = re.compile(r"TEX|TLD4?|TXD|TXQ")
@@ -43,7 +46,10 @@ def run_unmodelled(machine: Machine, instruction: Instruction) -> None:
     if _HAS_NO_RESULT.fullmatch(instruction.opcode):
         return
     gives_data = _GIVES_DATA.fullmatch(instruction.opcode)
-    if not gives_data and any(isinstance(operand, Address) for operand in instruction.operands):
+    has_address = _MAY_ACCESS_SHARED.fullmatch(instruction.opcode) or any(
+        isinstance(operand, Address) for operand in instruction.operands
+    )
+    if has_address and not gives_data:
         access_unmodelled(machine, instruction)
     destinations = [*_destinations(instruction)]
     result = unknown(DATA) if gives_data else _unknown_result(machine, instruction, len(destinations))

@@ -108,6 +108,6 @@ def _from_lane(machine: Machine, value: Value, lane: Value) -> Value:
     def gathered(numbers: Bits) -> Bits:
         return numbers[sources] if numbers.ndim else numbers
 
-    moved = Value(gathered(value.bits), gathered(value.unknown), value.reason, value.may_point_to_shared)
+    moved = Value(gathered(value.bits), gathered(value.unknown), value.reason, gathered(value.may_point_to_shared))
     moved = choose((exists & machine.active[sources]) | ~machine.active, moved, unknown(DATA))
     return apply(lambda number, _: number, moved, lane)

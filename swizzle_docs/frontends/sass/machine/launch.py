@@ -12,8 +12,8 @@ import numpy as np
 
 from ....trace import Cause, UnknownReason
 from ..text.listing import Kernel
-from ..text.mangling import variable_name
-from .values import DATA, NONE, WORD, Value, constant, unknown
+from ..text.mangling import float_parameters, variable_name
+from .values import ALL, DATA, NONE, WORD, Value, constant, unknown
 
 WARP_SIZE = 32
 # The upper halves of the generic addresses of shared and of local memory. Any two that differ would do.
@@ -54,9 +54,10 @@ _BLACKWELL = _DriverLayout(
 
 def positional_fields(kernel: Kernel) -> Iterator[Field]:
     """arg0, arg1 and so on. A struct's words are named by their offsets, as in arg0.at8."""
+    floats = float_parameters(kernel.symbol)
     for index, (offset, size) in enumerate(kernel.parameters or ()):
         if size in (1, 2, 4, 8):
-            yield Field(f"arg{index}", offset, size)
+            yield Field(f"arg{index}", offset, size, is_float=index in floats)
         if size > 4:
             yield from (Field(f"arg{index}.at{word}", offset + word, 4) for word in range(0, size, 4))
     if kernel.parameters is None:
@@ -104,14 +105,19 @@ class Launch:
             "SR_LEMASK": Value(2 * own_bit - 1),
             "SR_GEMASK": Value(WORD - (own_bit - 1)),
             "SR_GTMASK": Value(WORD - (2 * own_bit - 1)),
-            "SR_CgaCtaId": constant(0),  # the block's rank in its cluster
-            "SR_SWINHI": Value(np.int64(SHARED_WINDOW), NONE, None, may_point_to_shared=True),
+            "SR_CgaCtaId": constant(self._rank_in_cluster()),
+            "SR_SWINHI": Value(np.int64(SHARED_WINDOW), NONE, None, may_point_to_shared=ALL),
         }
         for axis, letter in enumerate("xyz"):
             indices = self.ranks // prod(self.block[:axis]) % self.block[axis]
             registers[f"SR_TID.{letter.upper()}"] = Value(indices) if indices.any() else constant(0)
             registers[f"SR_CTAID.{letter.upper()}"] = constant(self.given.get(f"blockIdx.{letter}", 0) & WORD)
         return registers
+
+    def _rank_in_cluster(self) -> int:
+        sizes = [max(size, 1) for size in self.kernel.cluster or (1, 1, 1)]
+        indices = (self.given.get(f"blockIdx.{letter}", 0) for letter in "xyz")
+        return sum(index % sizes[axis] * prod(sizes[:axis]) for axis, index in enumerate(indices))
 
     def _known_driver_words(self) -> dict[int, Value]:
         layout = _BLACKWELL if self.kernel.architecture >= 100 else _BEFORE_BLACKWELL

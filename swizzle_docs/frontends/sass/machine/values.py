@@ -46,7 +46,7 @@ class Value:
         bits: Bits,
         unknown: Threads = NONE,
         reason: UnknownReason | None = None,
-        may_point_to_shared: bool = False,
+        may_point_to_shared: Threads = NONE,
         known_bits: int = 0,
     ) -> None:
         if known_bits == _EVERY_BIT:
@@ -55,7 +55,7 @@ class Value:
         self.unknown = unknown
         self.reason = reason
         self.known_bits = known_bits if reason else _EVERY_BIT
-        self.may_point_to_shared = may_point_to_shared  # whether it was made from shared memory's generic address
+        self.may_point_to_shared = may_point_to_shared  # where it was made from shared memory's generic address
         self.guarded: Guarded | None = None
 
     def is_known_for(self, threads: Threads) -> bool:
@@ -115,9 +115,7 @@ def _binary(
     right = operand if isinstance(operand, Value) else constant(operand)
     if left.reason or right.reason:
         return with_unknowns(function, left, right)
-    return Value(
-        function(left.bits, right.bits), NONE, None, left.may_point_to_shared or right.may_point_to_shared
-    )
+    return Value(function(left.bits, right.bits), NONE, None, _pointing_to_shared(left, right))
 
 
 def unknown(reason: UnknownReason) -> Value:
@@ -130,15 +128,24 @@ TRUE = constant(1)
 
 def apply(function: Callable[..., Bits], *values: Value, known_bits: int = 0) -> Value:
     """But for its `known_bits`, the result is unknown for each thread for which any of the values is."""
-    unknown_threads, reason, may_point_to_shared = NONE, None, False
+    unknown_threads, reason = NONE, None
     for value in values:
-        may_point_to_shared |= value.may_point_to_shared
         if value.reason:
             unknown_threads = unknown_threads | value.unknown
             reason = combine_reasons(reason, value.reason)
     is_wholly_unknown = unknown_threads is ALL and not known_bits
     bits = _ZERO if is_wholly_unknown else function(*(value.bits for value in values))
-    return Value(bits.astype(np.int64, copy=False), unknown_threads, reason, may_point_to_shared, known_bits)
+    return Value(
+        bits.astype(np.int64, copy=False), unknown_threads, reason, _pointing_to_shared(*values), known_bits
+    )
+
+
+def _pointing_to_shared(*values: Value) -> Threads:
+    threads = NONE
+    for value in values:
+        if value.may_point_to_shared is not NONE:
+            threads = threads | value.may_point_to_shared
+    return threads
 
 
 def _arithmetic(function: Operator, left: Value, right: Value) -> Value:
@@ -170,7 +177,9 @@ def choose(threads: Threads, chosen: Value, other: Value) -> Value:
     if not threads.ndim:
         return chosen if threads else other
     bits = np.where(threads, chosen.bits, other.bits)
-    may_point_to_shared = chosen.may_point_to_shared or other.may_point_to_shared
+    may_point_to_shared = _pointing_to_shared(chosen, other)
+    if may_point_to_shared is not NONE:
+        may_point_to_shared = np.where(threads, chosen.may_point_to_shared, other.may_point_to_shared)
     reason = combine_reasons(_reason_for(chosen, threads), _reason_for(other, ~threads))
     unknown_threads = np.where(threads, chosen.unknown, other.unknown) if reason else NONE
     return Value(bits, unknown_threads, reason, may_point_to_shared, chosen.known_bits & other.known_bits)
@@ -185,7 +194,7 @@ def join(first: Value, second: Value, reason: UnknownReason | None) -> Value:
     if first is second:
         return first
     unknown_threads = first.unknown | second.unknown | (first.bits != second.bits)
-    may_point_to_shared = first.may_point_to_shared or second.may_point_to_shared
+    may_point_to_shared = _pointing_to_shared(first, second)
     if not unknown_threads.any():
         return Value(first.bits, NONE, None, may_point_to_shared)
     reason = combine_reasons(reason, combine_reasons(first.reason, second.reason)) or DATA

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ....engine import Problem
 from ....engine.basics import ceil_div
 from .code import INSTRUCTION_LINE, Code, parse_code
+from .linking import linked, placed_arrays
 from .mangling import parameter_sizes, plain_name
 from .sections import TEXT, Contents, Line, Section, contents_of, split_sections
 from .shared_arrays import SharedArray, shared_arrays
@@ -36,6 +37,9 @@ class Listing:
         self.kernels = [Kernel(self, section) for section in functions if _is_kernel(section)]
         if not self.kernels:
             raise Problem("sass-empty")
+
+    def every_line(self) -> Iterator[Line]:
+        return (line for section in self._sections.values() for line in section.lines)
 
     def lines(self, architecture: int | None, name: str) -> list[Line]:
         """Of a section. Empty if there is none."""
@@ -82,7 +86,11 @@ class Kernel:
     @cached_property
     def code(self) -> Code:
         """Raises Problem."""
-        return parse_code(self._text.lines)
+        return parse_code(linked(self._text.lines, self._unlinked_arrays))
+
+    @cached_property
+    def _unlinked_arrays(self) -> dict[str, SharedArray]:
+        return placed_arrays(self._text.lines, self._listing.every_line(), self.first_shared_address)
 
     @cached_property
     def makes_shared_pointers(self) -> bool:
@@ -118,6 +126,11 @@ class Kernel:
     def largest_block(self) -> tuple[int, ...] | None:
         """From __launch_bounds__."""
         return self._dimensions("EIATTR_MAX_THREADS")
+
+    @property
+    def cluster(self) -> tuple[int, ...] | None:
+        """In blocks, from __cluster_dims__."""
+        return self._dimensions("EIATTR_CTA_PER_CLUSTER")
 
     @property
     def register_count(self) -> int | None:
@@ -162,6 +175,8 @@ class Kernel:
 
     @cached_property
     def shared_arrays(self) -> list[SharedArray]:
+        if self._unlinked_arrays:
+            return [*self._unlinked_arrays.values()]
         ptx = contents_of(self._lines(".nv_debug_ptx_txt")).data.replace(b"\0", b"\n").decode(errors="replace")
         end = max(len(contents_of(self._lines(f".nv.shared.{self.symbol}")).data), self.first_shared_address)
         return shared_arrays(ptx, self.symbol, self.first_shared_address, end)

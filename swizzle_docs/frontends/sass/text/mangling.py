@@ -1,14 +1,10 @@
 """The little that is needed of C++'s mangled names. A demangler would give more, but need not be installed."""
 
 import re
-from itertools import count
 
 _LENGTH = re.compile(r"L?(\d{1,4})")
 _ANONYMOUS = ("_GLOBAL__N_", "_INTERNAL_")
-_SCALAR_BYTES = (
-    dict.fromkeys("bcah", 1) | dict.fromkeys("st", 2) | dict.fromkeys("ijf", 4) | dict.fromkeys("lmxyd", 8)
-)
-_POINTER_BYTES = 8
+_BYTES = {code: size for size, codes in {1: "bcah", 2: "st", 4: "ijf", 8: "lmxydP"}.items() for code in codes}
 # What follows a function's name, if it is no template or its template arguments are all numbers.
 _SIMPLE_TAIL = re.compile(r"(?P<template>I(?:L[a-z]n?\d+E)+E)?(?P<nested>E?)(?(template)v)(?P<parameters>.*)")
 _PARAMETER = re.compile(
@@ -47,26 +43,38 @@ def variable_name(symbol: str) -> str:
 
 def parameter_sizes(symbol: str) -> list[int] | None:
     """None unless each parameter is a pointer or a built-in scalar."""
+    codes = _parameter_codes(symbol)
+    return None if codes is None else [_BYTES[code] for code in codes]
+
+
+def float_parameters(symbol: str) -> list[int]:
+    """The positions of those that the name shows to be a float or a double."""
+    return [index for index, code in enumerate(_parameter_codes(symbol) or ()) if code in ("f", "d")]
+
+
+def _parameter_codes(symbol: str) -> list[str] | None:
+    """Each scalar's own letter, or P for a pointer."""
     parts, rest = _name_parts(symbol)
     if not symbol.startswith("_Z") or not parts or (tail := _SIMPLE_TAIL.fullmatch(rest)) is None:
         return None
-    # A type may refer back to any name or compound type before it. None stands for one of unknown size.
-    earlier: list[int | None] = [None] * (len(parts) - 1 + bool(tail["template"]))
+    # A type may refer back to any name or compound type before it. A name has no letter.
+    earlier = [""] * (len(parts) - 1 + bool(tail["template"]))
     rest = tail["parameters"].removeprefix("v")
-    sizes = []
+    codes = []
     while rest:
         if (parameter := _PARAMETER.match(rest)) is None:
             return None
         rest = rest[parameter.end() + int(parameter["length"] or 0) :]
-        size = _SCALAR_BYTES.get(parameter["scalar"])
+        code = parameter["scalar"] or ""
         if parameter["length"]:
-            earlier.append(None)
+            earlier.append("")
         elif parameter["earlier"] is not None:
-            size = dict(zip(count(-1), earlier)).get(int(parameter["earlier"] or -1))
+            index = int(parameter["earlier"]) + 1 if parameter["earlier"] else 0
+            code = earlier[index] if index < len(earlier) else ""
         for wrapper in reversed(re.findall(r"P|[rVK]+", parameter["wrappers"])):
-            size = _POINTER_BYTES if wrapper == "P" else size
-            earlier.append(size)
-        if size is None:
+            code = "P" if wrapper == "P" else code
+            earlier.append(code)
+        if code not in _BYTES:
             return None
-        sizes.append(size)
-    return sizes
+        codes.append(code)
+    return codes

@@ -28,6 +28,7 @@ _LONG_NAMES = {
     "--undefine-macro": "-U",
     "--options-file": "-optf",
 }
+_TAKES_A_LIST = ("-I", "-D", "-U", "-include")  # with commas, where the compiler is nvcc
 _SWITCH = re.compile(r"--?(use_fast_math|restrict)")
 _PASSES_ON = ("-Xcompiler", "--compiler-options", "-Xptxas", "-Xlinker", "-Xnvlink", "-Xcudafe", "-Xfatbin")
 _PLAIN_VALUE = re.compile(r"[\w+]*", re.ASCII)
@@ -50,7 +51,9 @@ def flags_for(source: Path, database: Path) -> BuildFlags:
             folder = database.absolute().parent / command["directory"]
             if (folder / command["file"]).resolve() == source.resolve():
                 arguments = command.get("arguments") or shlex.split(command["command"])
-                return _build_flags(_flags(arguments[1:], folder), folder)
+                return _build_flags(
+                    _flags(arguments[1:], folder, any("nvcc" in each for each in arguments[:2])), folder
+                )
     except OSError as error:
         raise Problem(
             "commands-unreadable", "--compile-commands", name=error.filename, detail=error.strerror
@@ -60,7 +63,7 @@ def flags_for(source: Path, database: Path) -> BuildFlags:
     raise Problem("commands-absent", "--compile-commands", name=database, source=source.name)
 
 
-def _flags(arguments: list[str], folder: Path) -> Iterator[tuple[str, str]]:
+def _flags(arguments: list[str], folder: Path, is_for_nvcc: bool) -> Iterator[tuple[str, str]]:
     """Each that is wanted, with its value. CMake keeps the include folders in a file of further options."""
     remaining = iter(arguments)
     for argument in remaining:
@@ -71,7 +74,9 @@ def _flags(arguments: list[str], folder: Path) -> Iterator[tuple[str, str]]:
         elif match := _WITH_VALUE.fullmatch(argument):
             flag, value = _LONG_NAMES.get(match["flag"], match["flag"]), match["value"] or next(remaining, "")
             if flag == "-optf":
-                yield from _flags(shlex.split((folder / value).read_text("utf-8")), folder)
+                yield from _flags(shlex.split((folder / value).read_text("utf-8")), folder, is_for_nvcc)
+            elif is_for_nvcc and flag in _TAKES_A_LIST:
+                yield from ((flag, item.replace("\\,", ",")) for item in re.split(r"(?<!\\),", value))
             else:
                 yield flag, value
 
