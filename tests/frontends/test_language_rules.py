@@ -125,9 +125,13 @@ FOLLOWED = {
     "empty base": ("struct None {}; struct S : None { double x; };", "", "sizeof(S)"),
 }
 NOT_FOLLOWED = {
+    "anonymous union": ("", "int a = 8; { union { int a; float f; }; a = 1; }", "a"),
+    "declarator in parentheses": ("", "int a = 8; { int (a); a = 1; }", "a"),
+    "struct's declarator in parentheses": ("struct U { int v; };", "U u{8}; { U (u); u.v = 1; }", "u.v"),
+    "member of an empty base's type": ("struct A {}; struct B : A { A a; };", "", "4 * sizeof(B)"),
     "reference in parentheses": ("", "int a = 0; int& r(a); a = 1; r = 8;", "a"),
     "capture with a value": ("", "int a; auto f = [&, b = 8] { a = b; }; a = 1; f();", "a"),
-    "reference to a choice, then a store": ("", "int a, b; int& r = t >= 0 ? a : b; a = 1; r = 8;", "a"),
+    "reference to a choice, then a store": ("", "int a, b = 0; int& r = b == 0 ? a : b; a = 1; r = 8;", "a"),
     "reference to an assignment": ("", "int a = 0; int& r = (a += 1); a = 1; r = 8;", "a"),
     "deduced reference, then a store": ("", "int a; decltype(auto) r = (a); a = 1; r = 8;", "a"),
     "local destructor": ("", "int a; struct Z { int& r; ~Z() { r = 8; } }; { Z z{a}; a = 1; }", "a"),

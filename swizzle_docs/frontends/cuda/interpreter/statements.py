@@ -14,7 +14,7 @@ from . import flow
 from .functions import as_object, coerce, require_no_conversion
 from .names import constant_value
 from .registry import register
-from .unsupported import destroy_unfollowed, skip_statement
+from .unsupported import destroy_unfollowed, disguised_declarations, skip_statement
 from .variables import initial_value
 
 
@@ -31,7 +31,7 @@ def execute(state: InterpreterState, node: Node) -> None:
         return
     mask = state.mask
     try:
-        if node.has_error:
+        if node.has_error or disguised_declarations(state, node):
             raise Unsupported
         state.evaluate(node)
     except Unsupported:

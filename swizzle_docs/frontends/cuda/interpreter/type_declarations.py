@@ -70,11 +70,22 @@ def struct(state: InterpreterState, node: Node) -> Type:
         raise Unsupported  # a bare name passes over a base that depends on the template's parameters
     if len(members) > len(bases) and any(map(_has_tail_padding, bases)):
         type.unknown = UNSUPPORTED  # whether the new members go into it depends on how the base is written
+    if _repeats_an_empty_base(bases, members):
+        type.unknown = UNSUPPORTED  # two objects of one type may not share an address
     if _ASSIGNMENT not in scope.names and any(_has_own_assignment(member.type.element) for member in members):
         scope.names[_ASSIGNMENT] = []  # the implicit one, which would call theirs, is not followed
     lay_out(type, members, is_union=node.kind == "union_specifier")
     scope.names |= type.fields
     return type
+
+
+def _repeats_an_empty_base(bases: list[Type], members: list[Member]) -> bool:
+    def empty_parts(type: Type) -> set[Type]:
+        parts = [*type.bases, *(field.type.element for field in type.fields.values())]
+        return set([type] if type.is_struct and not type.fields else []).union(*map(empty_parts, parts))
+
+    parts = [empty_parts(member.type.element) for member in members] if bases else []
+    return any(parts[index] & later for index in range(len(bases)) for later in parts[index + 1 :])
 
 
 def _has_unknown_layout(member: Node) -> bool:

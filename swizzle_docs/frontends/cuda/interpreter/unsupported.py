@@ -1,9 +1,11 @@
 """Code that is not followed. It spoils only what it can touch."""
 
+import re
 from collections.abc import Sequence
 
 from ....trace import DiagnosticKind
 from ..machine.access import CAPTURES, havoc, reachable
+from ..machine.builtin_types import builtin_type
 from ..machine.memory import SharedArray, Variable, shared_targets
 from ..machine.scope import Deferred, Scope, Template, overloads
 from ..machine.state import PRELUDE, InterpreterState
@@ -16,6 +18,7 @@ from .names import declaration_key, resolve
 
 _JUMPS = {"goto", "return", "break", "continue"}
 _LOOPS = {"for_range_loop", "for_statement", "while_statement", "do_statement"}
+_PARENTHESIZED_DECLARATOR = re.compile(r"[( *&]+(?P<name>[A-Za-z_]\w*)(?: \[[^\]]*\]| \))+ [;=,]")
 _SIGNS_OF_SHARED_MEMORY = {"__shared__", "asm", "__asm__", "__asm"}
 
 
@@ -33,10 +36,26 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
         state.remark(node, DiagnosticKind.UNSUPPORTED_STATEMENT, UNSUPPORTED)
     else:
         state.remark(node, DiagnosticKind.HARMLESS_UNSUPPORTED_STATEMENT, UNSUPPORTED)
-    for name in {*map(declared_name, node.all("declarator"))} - {"this"}:
+    declared = {*map(declared_name, node.all("declarator")), *disguised_declarations(state, node)}
+    for name in declared - {"this"}:
         state.scope.names[name] = state.new_variable(unknown_value(opaque_type(UNSUPPORTED), UNSUPPORTED))
     for name in _types_defined_by(node):
         state.scope.names[name] = opaque_type(UNSUPPORTED)
+
+
+def disguised_declarations(state: InterpreterState, statement: Node) -> list[str]:
+    """The variables of a statement that has no declarator: `union { int a; };`, or `float (a[2]);`."""
+    words = statement.words
+    if statement.kind == "expression_statement":
+        declared = words[1:2] == ["("] and _PARENTHESIZED_DECLARATOR.match(" ".join(words[1:]))
+        if not declared or words[0] == "void":
+            return []
+        meaning = resolve(state, state.scope.find(words[0]), words[0]) or builtin_type(words[0])
+        return [declared["name"]] if isinstance(meaning, Type) else []
+    union = statement.fields.get("type", statement)
+    if union.kind != "union_specifier" or "name" in union.fields or statement.all("declarator"):
+        return []
+    return [node.text for node in union.walk() if node.kind == "field_identifier"]
 
 
 def _types_defined_by(statement: Node) -> list[str]:
