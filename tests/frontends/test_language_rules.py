@@ -7,7 +7,7 @@ import pytest
 
 from swizzle_docs.report.record import to_json
 from tests.frontends.answers import counts, cures, patched
-from tests.frontends.host import read
+from tests.frontends.host import HERE, read
 from tests.helpers import run, tool
 
 EIGHT = "struct Eight { int v = 1; Eight() { v = 8; } Eight(int n) : v(8 * n) {} };"
@@ -453,3 +453,10 @@ def test_so_does_shared_memory_in_an_overload_that_could_not_be_chosen(answer, u
     void operator+(U, int i) { extern __shared__ float u[]; u[i] = 0; }"""
     assert not answer("s[t] = 0;", before)["partial"]
     assert answer(f"s[t] = 0; {use}", before)["partial"]
+
+
+def test_a_swizzle_takes_no_address_that_a_struct_could_overload(tmp_path):
+    source = """struct E { float v; void operator&() = delete; };
+    __global__ void k(float* g) { __shared__ E s[32][32]; s[threadIdx.x][0].v = g[0]; }"""
+    (tmp_path / "k.cpp").write_text(patched(read(tmp_path, source, block=32))["swizzle"])
+    run(tool("g++"), "-std=c++20", "-fsyntax-only", "-include", HERE / "host.h", tmp_path / "k.cpp")

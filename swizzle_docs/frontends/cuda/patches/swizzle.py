@@ -22,7 +22,7 @@ from ....engine import Xor
 from ....engine.basics import ceil_div, is_power_of_two
 from ....trace.layouts import xor_expression
 from ..execution import Run
-from ..machine.types import Type
+from ..machine.types import Type, TypeKind
 from ..program import Program
 from ..source.syntax import Node
 from .blockers import Blocked, FixKind, PatchBlocker
@@ -226,7 +226,10 @@ class _Writer:
         for name, dimension in zip(others, self._dimensions[1 - rank :], strict=True):
             offset = f"{offset if offset == first else f'({offset})'} * {dimension.as_operand_of('*')} + {name}"
         parameters = ", ".join(f"int {name}" for name in names)
-        element = f"(&{self._array.name}{'[0]' * rank})[{self._swizzle}({offset})]"
+        first_row = self._array.name + "[0]" * (rank - 1)
+        may_overload_address_of = self._array.type.element.kind is TypeKind.STRUCT
+        start = f"{first_row} + 0" if may_overload_address_of else f"&{first_row}[0]"
+        element = f"({start})[{self._swizzle}({offset})]"
         return f"auto {self._accessor} = [&]({parameters}) -> auto& {{ return {element}; }};"
 
     def _parameter_names(self, wanted: Sequence[str]) -> list[str]:
