@@ -125,6 +125,11 @@ FOLLOWED = {
     "empty base": ("struct None {}; struct S : None { double x; };", "", "sizeof(S)"),
 }
 NOT_FOLLOWED = {
+    "specialized for a forwarded reference": (
+        "template <class T> int f(T&&) { return 1; } template <> int f<float&>(float&) { return 8; }",
+        "float x = 0;",
+        "f(x)",
+    ),
     "anonymous union": ("", "int a = 8; { union { int a; float f; }; a = 1; }", "a"),
     "declarator in parentheses": ("", "int a = 8; { int (a); a = 1; }", "a"),
     "struct's declarator in parentheses": ("struct U { int v; };", "U u{8}; { U (u); u.v = 1; }", "u.v"),

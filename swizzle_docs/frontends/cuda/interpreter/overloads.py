@@ -175,7 +175,9 @@ def _specialized(state: InterpreterState, primary: Callee, specializations: Sequ
     """The full specialization for the primary template's arguments, if there is one. None if that is not sure."""
     if not primary.function.template:
         return primary
-    if specializations and why_unknown([*primary.scope.names.values()]):
+    # For T&&, whether T is a reference depends on whether the argument is an lvalue, which is not followed.
+    is_forwarding = any("&&" in parameter.words for parameter in primary.function.parameters)
+    if specializations and (is_forwarding or why_unknown([*primary.scope.names.values()])):
         return None
     for function in specializations:
         candidate = Callee(function, function.scope)
