@@ -465,3 +465,20 @@ def test_a_swizzle_takes_no_address_that_a_struct_could_overload(tmp_path):
     __global__ void k(float* g) { __shared__ E s[32][32]; s[threadIdx.x][0].v = g[0]; }"""
     (tmp_path / "k.cpp").write_text(patched(read(tmp_path, source, block=32))["swizzle"])
     run(tool("g++"), "-std=c++20", "-fsyntax-only", "-include", HERE / "host.h", tmp_path / "k.cpp")
+
+
+@pytest.mark.parametrize(
+    ("head", "use"),
+    [
+        ("operator&&(float2, float2)", "float2 a = {1, 2}; g[0] = a && a;"),
+        ("operator||(float2, int)", "float2 a = {1, 2}; if (a || 1) g[0] = 0;"),
+        ("operator!(int2)", "int2 a = {1, 2}; g[0] = !a;"),
+        ('operator""_s(unsigned long long)', "g[0] = 1_s;"),
+        ('operator"" _s(char)', "g[0] = 'a'_s;"),
+        ('operator""_s(const char*, size_t)', 'g[0] = "a"_s;'),
+    ],
+)
+def test_shared_memory_in_an_operator_is_never_missed(answer, head, use):
+    before = f"__device__ bool {head} {{ extern __shared__ float u[]; return u[threadIdx.x * 32] > 0; }}"
+    assert answer("s[t] = 0;", before)["conflict_free"]
+    assert not answer(f"s[t] = 0; {use}", before)["conflict_free"]

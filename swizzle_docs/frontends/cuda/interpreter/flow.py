@@ -54,7 +54,8 @@ def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = ""
         return evaluate_condition(state, node["argument"], "!").negated()
     if node.kind != "binary_expression" or node.operator not in LOGICAL_OPERATORS:
         value = value_of(state, node)
-        if operand_of and value.type.scope and _is_overloaded(state, operand_of, Operand(value, node)):
+        may_have_own_operator = value.type.scope or value.type.is_struct  # float2 has no scope
+        if operand_of and may_have_own_operator and _is_overloaded(state, operand_of, Operand(value, node)):
             raise Unsupported
         return truth(state, require_no_conversion(value))
     if node.operator in OR:  # a || b is !(!a && !b)

@@ -19,6 +19,7 @@ from .names import declaration_key, resolve
 _JUMPS = {"goto", "return", "break", "continue"}
 _LOOPS = {"for_range_loop", "for_statement", "while_statement", "do_statement"}
 _PARENTHESIZED_DECLARATOR = re.compile(r"[( *&]+(?P<name>[A-Za-z_]\w*)(?: \[[^\]]*\]| \))+ [;=,]")
+_LITERAL_SUFFIX = re.compile(r"_\w*$")  # of 1_km. That of a string is a word of its own
 _SIGNS_OF_SHARED_MEMORY = {"__shared__", "asm", "__asm__", "__asm"}
 
 
@@ -31,6 +32,7 @@ def skip_statement(state: InterpreterState, node: Node) -> None:
             if node.kind == "declaration":
                 _hold(state, value, node)
     called = [*node.names, *(f"operator{word}" for word in {*node.words} if not word.isidentifier())]
+    called += [f'operator""{suffix[0]}' for word in {*node.words} if (suffix := _LITERAL_SUFFIX.search(word))]
     touches_shared = state.recorder.access_count > accesses_before or may_use_own_shared(state.scope, called)
     if touches_shared or _may_jump(node):
         state.remark(node, DiagnosticKind.UNSUPPORTED_STATEMENT, UNSUPPORTED)
