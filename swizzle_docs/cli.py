@@ -221,6 +221,8 @@ def export_(file: Path, target: str, **flags: Any) -> None:
         source = export(analysis, target)
         if source and not isinstance(analysis, Analysis) and (folder := analysis.patch().folder) != Path.cwd():
             click.echo(words("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
+        if not isinstance(analysis, Analysis) and analysis.profile.partial:
+            click.echo(words("en")("text.patch-partial"), err=True)
     # A patch must hold the file's own bytes, whatever its comments were saved in.
     click.echo(source.encode("utf-8", "surrogateescape") if target == PATCH else source, nl=False)
 

@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from swizzle_docs import ExampleError, analyze
+from swizzle_docs.cli import main
 from tests.frontends.answers import printed
 from tests.helpers import EXAMPLES, cli, run, tool, write
 
@@ -103,3 +105,11 @@ def test_a_tile_never_loads_the_reader():
     for path, expected in ((EXAMPLES / "int-32x8.yaml", False), ("transpose.cu", True)):
         loaded = run(sys.executable, "-c", code, path).stdout.split()
         assert [name in loaded for name in ("swizzle_docs.frontends", "tree_sitter")] == [expected] * 2
+
+
+def test_an_empty_patch_for_a_partial_answer_does_not_pass_for_a_clean_one(tmp_path):
+    (tmp_path / "k.cu").write_text("__global__ void k(int n) { __shared__ int s[999]; s[threadIdx.x * n] = 0; }")
+    asked = ["export", str(tmp_path / "k.cu"), "--block=32", "--to=patch"]
+    partial, whole = (CliRunner().invoke(main, [*asked, *flags]) for flags in ([], ["-Dn=1"]))
+    assert (partial.stdout, whole.stdout, whole.stderr) == ("", "", "")
+    assert "The answer is partial" in partial.stderr
