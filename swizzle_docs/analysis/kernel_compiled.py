@@ -76,9 +76,9 @@ class KernelBuilder:
         values = self._keys.get("let", {})
         macros = interface.macros if interface else {name: values[name] for name in values if name.isidentifier()}
         changed = interface.texts_with_values() if interface else {}
-        texts = (
-            {name: text for name, text in files.texts.items() if text} | changed if changed or is_patched else {}
-        )
+        texts = {}
+        if changed or is_patched:  # all are copied, so that each copy includes the others
+            texts = {name: text for name, text in files.texts.items() if text} | changed
         folder = files.path.parent.resolve()
         return Compilation(
             folder / files.main,
@@ -195,10 +195,8 @@ class CompiledAnalysis(MachineCodeAnalysis):
             return ArrayFixes(blocked=Blocked(PatchBlocker.NO_GAIN_COMPILED))
         kept.sort(key=lambda fix: fix.outcome.total)
         # The source's advice uses the user's own names, but its numbers hold only where both readers agree.
-        agrees = (in_source.total, in_source.conflicts) == (
-            buffer.total,
-            buffer.conflicts,
-        ) and in_source.all_counted
+        has_same_counts = in_source.total == buffer.total and in_source.conflicts == buffer.conflicts
+        agrees = has_same_counts and in_source.all_counted
         advice = offered.advice if agrees else None
         if advice and kept and kept[0].outcome.total <= advice.outcome.total:
             advice = None
@@ -208,8 +206,10 @@ class CompiledAnalysis(MachineCodeAnalysis):
 
     def _gains(self, fixes: Sequence[Fix], others: Sequence[Fix]) -> bool:
         with suppress(Problem):
-            before, after = self._with(others).profile if others else self.profile, self._with(fixes).profile
-            return after.total < before.total and after.partial <= before.partial
+            before = self._with(others).profile if others else self.profile
+            after = self._with(fixes).profile
+            has_become_partial = after.partial and not before.partial
+            return after.total < before.total and not has_become_partial
         return False
 
     def _as_compiled(self, buffer: BufferCost, fix: Fix) -> Fix | None:

@@ -27,7 +27,7 @@ _NO_MACHINE_CODE = ("compile-", "program-", "sass-", "binary-damaged")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReaderOptions:
     """How a kernel is to be read, beyond its keys."""
 
     from_example: bool
@@ -50,12 +50,12 @@ def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_in
     return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
 
 
-def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     """Raises Refusal."""
     try:
         if not files.may_read(files.path):
             raise Problem("kernel-file", "kernel", name=keys["kernel"])
-        analysis = _read(keys, files, reading)
+        analysis = _read(keys, files, options)
     except OSError as error:
         raise Problem("unreadable", "kernel", detail=error.strerror) from None
     expected = keys.get("expect", {})
@@ -63,25 +63,25 @@ def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, reading: Reading
     return analysis
 
 
-def _read(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+def _read(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     kind = kind_of(files.path) or FileKind.SOURCE
     needs_programs = kind is FileKind.BINARY or (kind is FileKind.SOURCE and keys.get("from") == "compiled")
-    if needs_programs and not reading.may_run_programs:
+    if needs_programs and not options.may_run_programs:
         raise Problem("kernel-needs-toolkit", "kernel" if kind is FileKind.BINARY else "from")
     if kind is FileKind.TRITON_SOURCE:
         raise Problem("kernel-triton")
     if kind is FileKind.PTX:
         raise Problem("kernel-ptx")
     if kind is FileKind.SOURCE:
-        return _read_source_file(keys, files, reading)
+        return _read_source_file(keys, files, options)
     if keys.get("from") == "source":
         raise Problem("kernel-no-source", "from")
-    return analyse_machine_code(keys, files, reading.from_example, is_listing=kind is FileKind.LISTING)
+    return analyse_machine_code(keys, files, options.from_example, is_listing=kind is FileKind.LISTING)
 
 
-def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> KernelAnalysis:
+def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     files.read(files.main)
-    build = flags_for(files.path, reading.compile_commands) if reading.compile_commands else BuildFlags()
+    build = flags_for(files.path, options.compile_commands) if options.compile_commands else BuildFlags()
     own_values = keys.get("let", {})
     keys = (
         ({"gpu": build.architecture} if build.architecture else {})
@@ -89,12 +89,12 @@ def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, reading: Read
         | {"let": build.macros | own_values}
     )
     files = replace(files, include_folders=[*files.include_folders, *build.include_folders])
-    source = _source_or_problem(keys, files, reading)
+    source = _source_or_problem(keys, files, options)
     analysis: KernelAnalysis
-    if keys.get("from", "compiled" if reading.compiles_if_possible else "source") == "source":
+    if keys.get("from", "compiled" if options.compiles_if_possible else "source") == "source":
         analysis = _fall_back(source, Provenance())
     else:
-        analysis = _compiled_or_source(keys, files, reading, build, source)
+        analysis = _compiled_or_source(keys, files, options, build, source)
     # A build defines many macros that one kernel has no use for.
     for remarks in (analysis.profile.diagnostics, analysis.remarks):
         remarks[:] = [
@@ -105,10 +105,12 @@ def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, reading: Read
     return analysis
 
 
-def _source_or_problem(keys: Mapping[str, Any], files: SourceFiles, reading: Reading) -> SourceAnalysis | Problem:
+def _source_or_problem(
+    keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions
+) -> SourceAnalysis | Problem:
     """The compiler may well manage what the reader of source cannot."""
     try:
-        return analyse_source(keys, files, reading.from_example, reading.checked_names)
+        return analyse_source(keys, files, options.from_example, options.checked_names)
     except Problem as problem:
         if problem.code in _ABOUT_THE_VALUES:
             raise
@@ -118,7 +120,7 @@ def _source_or_problem(keys: Mapping[str, Any], files: SourceFiles, reading: Rea
 def _compiled_or_source(
     keys: Mapping[str, Any],
     files: SourceFiles,
-    reading: Reading,
+    options: ReaderOptions,
     build: BuildFlags,
     source: SourceAnalysis | Problem,
 ) -> KernelAnalysis:
@@ -128,9 +130,9 @@ def _compiled_or_source(
             raise obstacle.problem or Problem("compile-not-cuda", "from")
         return _fall_back(source, obstacle)
     try:
-        builder = KernelBuilder(keys, build, reading.announce)
+        builder = KernelBuilder(keys, build, options.announce)
         answer = source if isinstance(source, SourceAnalysis) else None
-        return CompiledAnalysis(keys, files, builder, answer, reading.from_example)
+        return CompiledAnalysis(keys, files, builder, answer, options.from_example)
     except Problem as problem:
         if must_compile or not problem.code.startswith(_NO_MACHINE_CODE):
             raise

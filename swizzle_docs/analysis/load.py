@@ -109,7 +109,7 @@ def _kernel(
     document: Document, file: str, folder: Path, options: KernelOptions, is_stored: bool
 ) -> "KernelAnalysis":
     """A stored example reads nothing outside its folder, and still opens if it gives a value that finds no use."""
-    from .kernel_reading import Reading, analyse_kernel, source_files
+    from .kernel_reading import ReaderOptions, analyse_kernel, source_files
 
     try:
         own = section(document.data, "kernel")
@@ -117,7 +117,7 @@ def _kernel(
         keys = own | flags | {"kernel": own["kernel"], "let": own.get("let", {}) | flags.get("let", {})}
         if not document.problems:
             files = source_files(own, folder, is_stored, flags.get("include", []))
-            reading = Reading(
+            reader_options = ReaderOptions(
                 from_example=is_stored,
                 checked_names=(flags if is_stored else keys).get("let", ()),
                 compiles_if_possible=options.compiles_if_possible and not is_stored,
@@ -125,7 +125,7 @@ def _kernel(
                 compile_commands=options.compile_commands,
                 announce=options.announce_compiling,
             )
-            analysis = analyse_kernel(keys, files, reading)
+            analysis = analyse_kernel(keys, files, reader_options)
             analysis.document = document
             if not options.defers_budget:
                 analysis.check_budget()

@@ -14,7 +14,7 @@ from .control_flow import RESULT_REGISTERS, Block, Transfer, basic_blocks
 from .graphs import Loop, schedule
 from .instructions.warp import all_in_warp, any_in_warp
 from .machine.launch import Launch
-from .machine.path import Path, UndecidedBranch, merge
+from .machine.path import UNSET, Path, UndecidedBranch, merge
 from .machine.recorder import Recorder
 from .machine.state import Machine
 from .machine.values import DATA, TRUE, Threads, Value, both, sign_extended, unknown
@@ -242,7 +242,6 @@ def _note_exit_tests(block: Block, undecided: UnknownReason | None, frame: _Fram
 def _callee_name(block: Block, path: Path) -> str:
     """A call through a register has a name if the register was loaded from the table of addresses."""
     if register := block.target_register:
-        pointer = path.registers.get(register.name)
-        is_named = pointer and pointer.reason and pointer.reason.cause is Cause.UNFOLLOWED_CALL
-        return pointer.reason.names[0] if pointer and pointer.reason and is_named else block.last.text
+        reason = path.registers.get(register.name, UNSET).reason
+        return reason.names[0] if reason and reason.cause is Cause.UNFOLLOWED_CALL else block.last.text
     return next((each.name for each in block.last.operands if isinstance(each, Symbol)), block.last.text)

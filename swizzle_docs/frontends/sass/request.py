@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import Protocol, TypeVar
 
-from ...data import LIMITS
+from ...data import LIMITS, table
 from ...engine import Problem
 from ...notation.names import nearest
 from .machine.launch import Field, Launch, constant_fields, positional_fields
@@ -16,7 +16,7 @@ from .text.mangling import plain_name
 Demangler = Callable[[list[str]], list[str]]
 GRID_NAMES = [f"{vector}.{axis}" for vector in ("blockIdx", "gridDim") for axis in "xyz"]
 _POSITIONAL = re.compile(r"arg\d+(\.at\d+)?")
-_USUAL_ARCHITECTURE = 90
+_USUAL_ARCHITECTURE: int = table("kernel")["usual_architecture"]
 _MOST_NAMES_SHOWN = 5000
 
 

@@ -18,9 +18,8 @@ _HAS_NO_RESULT = re.compile(
     r"|STG|REDG|STTM|SUST|SURED|CCTL\w*|ARRIVES|UTMA\w+|UBLKPF|UTCBAR|UTCSHIFT|UCGABAR\w*|UVIRTCOUNT|USETSHMSZ"
     r"|ACQBULK|PREEXIT|PMTRIG|R2B|UGETNEXTWORKID|BPT"
 )
-_MAY_ACCESS_SHARED = re.compile(
-    r"LDS|STS|LDSM|STSM|LDGSTS|ATOMS|LD|ST|ATOM"
-)  # here if an operand is not understood
+# These end up here only if one of their operands is not understood.
+_MAY_ACCESS_SHARED = re.compile(r"LDS|STS|LDSM|STSM|LDGSTS|ATOMS|LD|ST|ATOM")
 _GIVES_DATA = re.compile(r"LDG|LDGMC|ATOMG|LDTM|TEX|TLD4?|TXD|TXQ|SULD|SUATOM|[HIDBQO]MMA|MOVM|B2R")
 _GIVES_ONLY_PREDICATES = re.compile(r"\w*SETP2?|U?FCHK|USETMAXREG")
 _HAS_TWO_DESTINATIONS = re.compile(r"TEX|TLD4?|TXD|TXQ")
@@ -46,10 +45,8 @@ def run_unmodelled(machine: Machine, instruction: Instruction) -> None:
     if _HAS_NO_RESULT.fullmatch(instruction.opcode):
         return
     gives_data = _GIVES_DATA.fullmatch(instruction.opcode)
-    has_address = _MAY_ACCESS_SHARED.fullmatch(instruction.opcode) or any(
-        isinstance(operand, Address) for operand in instruction.operands
-    )
-    if has_address and not gives_data:
+    has_address = any(isinstance(operand, Address) for operand in instruction.operands)
+    if _MAY_ACCESS_SHARED.fullmatch(instruction.opcode) or (has_address and not gives_data):
         access_unmodelled(machine, instruction)
     destinations = [*_destinations(instruction)]
     result = unknown(DATA) if gives_data else _unknown_result(machine, instruction, len(destinations))
@@ -63,12 +60,10 @@ def _unknown_result(machine: Machine, instruction: Instruction, destination_coun
     """The instruction is to blame, unless it is given something that is unknown anyway."""
     sources = [each for each in instruction.operands[destination_count:] if isinstance(each, Register)]
     inputs = apply(lambda *_: unknown(DATA).bits, *map(machine.bits, sources))
-    is_given_data = inputs.reason is not None and inputs.reason.cause in (Cause.DATA, Cause.UNKNOWN_INSTRUCTION)
-    result = unknown(
-        inputs.reason
-        if inputs.reason and is_given_data
-        else UnknownReason(Cause.UNKNOWN_INSTRUCTION, (instruction.mnemonic,))
-    )
+    if inputs.reason and inputs.reason.cause in (Cause.DATA, Cause.UNKNOWN_INSTRUCTION):
+        result = unknown(inputs.reason)
+    else:
+        result = unknown(UnknownReason(Cause.UNKNOWN_INSTRUCTION, (instruction.mnemonic,)))
     result.may_point_to_shared = inputs.may_point_to_shared
     return result
 
