@@ -75,6 +75,8 @@ class KernelBuilder:
     def _compilation(self, files: SourceFiles, interface: KernelInterface | None, is_patched: bool) -> Compilation:
         values = self._keys.get("let", {})
         macros = interface.macros if interface else {name: values[name] for name in values if name.isidentifier()}
+        if "__CUDA_ARCH__" in macros:  # which the compiler sets for itself
+            raise Problem("compile-replace", name="__CUDA_ARCH__")
         changed = interface.texts_with_values() if interface else {}
         texts = {}
         if changed or is_patched:  # all are copied, so that each copy includes the others
@@ -84,7 +86,7 @@ class KernelBuilder:
             folder / files.main,
             self.architecture,
             [each.resolve() for each in files.include_folders],
-            {name: text for name, text in macros.items() if not is_positional(name) and name != "__CUDA_ARCH__"},
+            {name: text for name, text in macros.items() if not is_positional(name)},
             self._build.forced_headers,
             self._build.others,
             {Path(os.path.normpath(folder / name)): text for name, text in texts.items()},

@@ -165,6 +165,11 @@ def test_a_pointer_that_is_shared_for_some_threads_and_an_argument_for_others(to
     assert load_of(STRIDED.format(stride=32).replace("= s[", "= (threadIdx.x < 16 ? s : g)[")) == 16
 
 
+def test_a_value_for_the_compilers_own_macro_is_left_to_the_source_reader(toolkit):
+    result = analysed(STRIDED.format(stride="(__CUDA_ARCH__ / 100)"), "-D__CUDA_ARCH__=800")
+    assert (result["from"], counts(result)[-1]) == ("source", 8)
+
+
 def test_a_misspelt_value_is_an_error(toolkit):
     write(toolkit, {"k.cu": "#define TILE 1\n" + STRIDED.format(stride="TILE")})
     assert "Did you mean TILE?" in cli("analyze", "k.cu", "--block=32", "-DTIEL=2", status=1)
