@@ -1,7 +1,7 @@
 """The one result of reading a kernel, whichever front end read it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -20,6 +20,9 @@ from .notes import assumption
 
 if TYPE_CHECKING:
     from ..frontends.sass.advice import TileAdvice
+
+# Called each time that the compiler has to run, with the architecture and whether the text is a patched one.
+Announce = Callable[[str, bool], None]
 
 
 class Basis(StrEnum):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -27,12 +27,9 @@ from ..frontends.sass.toolkit.compile_commands import BuildFlags
 from ..frontends.sass.toolkit.compiler import Compilation, compile_to_cubin
 from ..trace import Buffer, BufferCost, Diagnostic, DiagnosticKind
 from ..trace.layouts import Outcome
-from .kernel import Basis, Emitted, Provenance
+from .kernel import Announce, Basis, Emitted, Provenance
 from .kernel_machine_code import MachineCodeAnalysis, number_in
 from .kernel_source import SourceAnalysis, kernel_request
-
-# Called each time that the compiler has to run, with the architecture and whether the text is a patched one.
-Announce = Callable[[str, bool], None]
 
 
 class KernelBuilder:

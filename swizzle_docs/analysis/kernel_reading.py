@@ -1,4 +1,8 @@
-"""Chooses the reader for a kernel's file. A tile never imports this, and so never loads a front end."""
+"""Chooses the reader for a kernel's file.
+
+A tile never imports this, and so never loads a front end. The reader of machine code is slow to load too, so it is
+imported where it is used.
+"""
 
 import os
 from collections.abc import Collection, Mapping
@@ -15,9 +19,7 @@ from ..frontends.sass.toolkit import programs
 from ..frontends.sass.toolkit.compile_commands import BuildFlags, flags_for
 from ..spec.kernel import FileKind, kind_of
 from ..trace import DiagnosticKind
-from .kernel import Basis, KernelAnalysis, Provenance
-from .kernel_compiled import Announce, CompiledAnalysis, KernelBuilder
-from .kernel_machine_code import analyse_machine_code
+from .kernel import Announce, Basis, KernelAnalysis, Provenance
 from .kernel_source import SourceAnalysis, analyse_source, kernel_request
 
 _PROGRAMS = ("nvcc", "nvdisasm", "cuobjdump")
@@ -76,6 +78,8 @@ def _read(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -
         return _read_source_file(keys, files, options)
     if keys.get("from") == "source":
         raise Problem("kernel-no-source", "from")
+    from .kernel_machine_code import analyse_machine_code
+
     return analyse_machine_code(keys, files, options.from_example, is_listing=kind is FileKind.LISTING)
 
 
@@ -129,6 +133,8 @@ def _compiled_or_source(
         if must_compile:
             raise obstacle.problem or Problem("compile-not-cuda", "from")
         return _fall_back(source, obstacle)
+    from .kernel_compiled import CompiledAnalysis, KernelBuilder
+
     try:
         builder = KernelBuilder(keys, build, options.announce)
         answer = source if isinstance(source, SourceAnalysis) else None

@@ -105,6 +105,7 @@ def test_a_tile_never_loads_the_reader():
     for path, expected in ((EXAMPLES / "int-32x8.yaml", False), ("transpose.cu", True)):
         loaded = run(sys.executable, "-c", code, path).stdout.split()
         assert [name in loaded for name in ("swizzle_docs.frontends", "tree_sitter")] == [expected] * 2
+        assert "swizzle_docs.frontends.sass.execution" not in loaded
 
 
 def test_an_empty_patch_for_a_partial_answer_does_not_pass_for_a_clean_one(tmp_path):
