@@ -1,3 +1,4 @@
+import compileall
 import os
 import platform
 import sys
@@ -5,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import builds, chapters, commands, kernels, machine_code, playground, serving
+from .measure import ROOT
 
 GROUPS = {
     "render": commands.render,
@@ -23,6 +25,8 @@ GROUPS = {
 if unknown := set(sys.argv[1:]) - GROUPS.keys():
     sys.exit(f"Unknown group {', '.join(unknown)}. Choose from {', '.join(GROUPS)}.")
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+# As pip does on installing. Under PYTHONDONTWRITEBYTECODE, every timed process would compile the package anew.
+compileall.compile_dir(ROOT / "swizzle_docs", quiet=1)
 missed = False
 for name in sys.argv[1:] or GROUPS:
     with TemporaryDirectory() as folder:
