@@ -211,3 +211,23 @@ def test_advice_keeps_a_vector_that_only_another_block_uses_aligned(tmp_path):
     use = "auto& all = tile; if (blockIdx.x == 1) *(float4*)g = *(float4*)&tile[x][0];"
     array = to_json(read(tmp_path, kernel(use=use), block=32))["arrays"][0]
     assert (array["cures"], "make the row pitch 36 " in array["advice"]) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("alias", "expected"),
+    [
+        ("using T = float;", "tile[32][33]"),
+        ("using T = float4;", "tile[32][36]"),
+        ("typedef float4 T;", "tile[32][36]"),
+        (either("defined(WIDE)", "using T = float4;", "using T = float;"), "tile[32][36]"),
+    ],
+)
+def test_a_launch_keeps_its_own_type_where_the_user_gives_one_of_that_name(tmp_path, alias, expected):
+    source = kernel(
+        before="template <class T>",
+        declared="__shared__ alignas(16) float tile[32][32]",
+        use="((T*)g)[x] = *(T*)&tile[x][4];",
+        after=f"void host(float* g) {{\n{alias}\nk<T><<<1, 32>>>(g);\n}}",
+    )
+    padded = patched(read(tmp_path, source, block=32, let={"T": "float"}))["padding"]
+    assert expected in padded

@@ -34,20 +34,29 @@ class _Builds:
         self._varied: set[tuple[Location, frozenset[str]]] = set()
 
     def runs(self) -> list[Run]:
-        program = self._analysed.program
-        waiting = [[*run_every_launch(program)]]
-        values = program.request.values
-        overriding = self._analysed.state.overriding_values | (
-            program.unit.preprocessor.defined_in_source & {*values}
-        )
-        if overriding and (own := self._program({name: values[name] for name in values.keys() - overriding})):
-            waiting.append(self._launches(own))
+        waiting = [[*run_every_launch(self._analysed.program)]]
         for launches in waiting:
-            if len(waiting) > _MOST_BUILDS:
+            if len(self._branches_seen) > _MOST_BUILDS:
                 raise Blocked(PatchBlocker.OTHER_LAUNCH)
             self._runs += launches
+            if own := self._with_own_values(launches):
+                waiting.append(self._launches(own))
             waiting += map(self._launches, self._variants(launches[0]))
         return self._runs
+
+    def _with_own_values(self, launches: list[Run]) -> Program | None:
+        """The same build, with the file's definitions in place of the user's values that replaced them.
+
+        Only the search for launches may meet such a definition, as with a host's `using T = float4`.
+        """
+        program, analysed = launches[0].program, self._analysed
+        redefined = program.unit.preprocessor.defined_in_source.union(
+            *(run.state.overriding_values for run in (analysed, *launches))
+        )
+        replaced = redefined & analysed.program.request.values.keys() & program.request.values.keys()
+        if not replaced:
+            return None
+        return self._program({name: text for name, text in program.request.values.items() if name not in replaced})
 
     def _program(self, values: Values) -> Program | None:
         """None for a build that lacks the kernel, or that an #error refuses."""
