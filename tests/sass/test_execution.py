@@ -120,6 +120,21 @@ def test_an_address_is_known_under_the_guard_that_made_it(tmp_path):
     assert counts(result) == [32, None]
 
 
+@pytest.mark.parametrize(("branch", "expected"), [("@P0 BRA", 32), ("@!P0 BRA", None), ("BRA.U.ANY P0,", None)])
+def test_a_write_under_a_guard_has_been_made_where_a_branch_on_that_guard_leads(tmp_path, branch, expected):
+    result = answer(
+        tmp_path,
+        LOAD_DATA,
+        "ISETP.NE.AND P0, PT, R5, R0, PT",
+        "@P0 IMAD.SHL.U32 R5, R0, 0x80, RZ",
+        f"{branch} `(.L_store)",
+        "IMAD.SHL.U32 R5, R0, 0x80, RZ",
+        ".L_store:",
+        "STS [R5], RZ",
+    )
+    assert counts(result) == [expected]
+
+
 def test_false_and_unknown_is_false(tmp_path):
     test = [LOAD_DATA, "ISETP.LT.AND P1, PT, R0, 0x4, PT", "ISETP.EQ.AND P0, PT, R5, RZ, P1"]
     assert counts(answer(tmp_path, *test, STRIDE_128, "@P0 STS [R2], RZ")) == [4]

@@ -21,7 +21,7 @@ from .machine.values import DATA, TRUE, Threads, Value, both, sign_extended, unk
 from .slicing import keep_what_matters
 from .text.instruction import Instruction
 from .text.mangling import plain_name
-from .text.operands import Immediate, Symbol
+from .text.operands import Immediate, Register, Symbol
 
 _LIMITS: dict[str, int] = table("kernel")["limits"]
 _MOST_UNCERTAIN_TRIPS = 256  # of a loop with a known bound, which data may end sooner
@@ -181,6 +181,9 @@ class _Execution:
                     **way.branches,
                     block.last: UndecidedBranch(reason, len(taken), frozenset([number])),
                 }
+            if reason and number < transfers:
+                for guard in _guards_that_hold_if_taken(block):
+                    way.assume(guard)
             if number < transfers and block.transfer is Transfer.CALL:
                 self._call_and_go_on(block, way, frame)
                 continue
@@ -228,6 +231,11 @@ def _condition(block: Block, machine: Machine) -> Value:
         # A uniform branch is taken by the whole warp, or by none of it.
         return (any_in_warp if "ANY" in block.last.modifiers else all_in_warp)(machine, condition)
     return condition
+
+
+def _guards_that_hold_if_taken(block: Block) -> Sequence[Register]:
+    """With ANY, one thread's predicate takes its whole warp along."""
+    return () if "ANY" in block.last.modifiers else block.conditions
 
 
 def _note_exit_tests(block: Block, undecided: UnknownReason | None, frame: _Frame) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from ..text.instruction import Instruction
+from ..text.operands import Register
 from .values import Threads, Value, choose, join, unknown
 
 UNSET = unknown(UnknownReason(Cause.UNINITIALIZED))
@@ -34,6 +35,13 @@ class Path:
 
     def fork(self, threads: Threads) -> "Path":
         return replace(self, threads=threads, registers=dict(self.registers), local_words=dict(self.local_words))
+
+    def assume(self, guard: Register) -> None:
+        """The guard holds for these threads, so each write that was made under it took place."""
+        predicate = self.registers.get(guard.name), bool(guard.prefix)
+        for name, value in self.registers.items():
+            if value.guarded and value.guarded[:2] == predicate:
+                self.registers[name] = value.guarded.value
 
     def knows_as_much_as(self, other: "Path") -> bool:
         """For a path into which the other was merged, and which can therefore only have forgotten things."""
