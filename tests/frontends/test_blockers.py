@@ -71,6 +71,14 @@ REASONS = {
         FLAT | {"load": "board[t << 5]", "use": "float* p = board + n; p[t] = 0;"},
         "line 6 goes on from a pointer into the middle",
     ),
+    PatchBlocker.MAY_LEAVE_MEMBER: (
+        {
+            "before": "struct Cell { float parts[1]; };",
+            "declared": "__shared__ Cell board[32][32]",
+            "load": "board[t][0].parts[blockIdx.x]",
+        },
+        "line 5 may run past the end of a member",
+    ),
     PatchBlocker.MAY_LEAVE_ROW: (
         {"use": "float* row = board[1]; row[t + n] = 0;"},
         "line 6 may run past the end of its row",

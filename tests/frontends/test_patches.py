@@ -180,3 +180,19 @@ def test_the_new_functions_shadow_no_template_parameter(tmp_path):
 def test_a_constant_expression_cannot_go_through_a_lambda(tmp_path):
     source = transpose(after="constexpr const float& first = tile[1][1];")
     assert cures(read(tmp_path, source, block=[32, 32])) == ["padding"]
+
+
+@pytest.mark.parametrize(
+    ("subscript", "expected"),
+    [("0", ["padding", "swizzle"]), ("x % 2", ["padding", "swizzle"]), ("blockIdx.x * 2", []), ("n", [])],
+)
+def test_a_subscript_must_not_lead_from_a_member_into_the_next_element(tmp_path, subscript, expected):
+    source = f"""
+        struct Pair {{ float parts[2]; }};
+        __global__ void k(float* g, int n) {{
+          __shared__ Pair tile[32][16];
+          const int x = threadIdx.x;
+          g[x] = tile[x][0].parts[{subscript}];
+        }}
+    """
+    assert sorted(cures(read(tmp_path, source, block=32, let={"n": 0}))) == expected

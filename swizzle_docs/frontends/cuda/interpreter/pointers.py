@@ -3,7 +3,7 @@
 from ....trace.diagnostics import combine_reasons
 from ..machine import symbolic
 from ..machine.access import load, note_address_taken, value_of
-from ..machine.memory import shared_targets
+from ..machine.memory import SharedArray, shared_targets
 from ..machine.state import InterpreterState
 from ..machine.types import CHAR, DATA, LONG, OPAQUE_DATA, Field, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
@@ -139,6 +139,8 @@ def offset_pointer(
         if node not in observed.steps and index_node:
             observed.strides[node] = [*constant_strides(state, index_node)]
         observed.steps.setdefault(node, set()).add(step)
+        if array_type and _may_leave_member(state, array, array_type, index):
+            observed.leaves_member_at = observed.leaves_member_at or node
         row = array.type.row
         may_change_column = state.mask and not index.is_zero and not step.is_array
         if row and may_change_column and not observed.leaves_row_at:
@@ -151,3 +153,9 @@ def offset_pointer(
             else:
                 observed.highest_column = max(observed.highest_column, column)
     return convert(moved, base.type)
+
+
+def _may_leave_member(state: InterpreterState, array: SharedArray, subscripted: Type, index: Value) -> bool:
+    """As `k` may in `tile[i].values[k]`."""
+    is_inside_element = array.type.is_array and subscripted.element is not array.type.element
+    return is_inside_element and bool(state.mask) and column_in_row(state, subscripted, index) is None

@@ -25,6 +25,8 @@ class Observations:
     # The first subscript or addition that may move a pointer out of its row.
     leaves_row_at: Node | None = None
     highest_column: int = 0
+    # The first subscript that may run past the end of an array inside an element, and so into the next element.
+    leaves_member_at: Node | None = None
     # For an array that is sized at launch, the end of the farthest access that is sure to happen.
     certain_extent: int = 0
     # For each subscript or addition, the constants by which the terms of its index are multiplied.

@@ -25,6 +25,7 @@ class PatchBlocker(StrEnum):
     ADDRESS_USED_AS_VALUE = "address"
     POINTER_OFFSET = "offset"
     MAY_LEAVE_ROW = "row"
+    MAY_LEAVE_MEMBER = "member"
     REINTERPRETED = "cast"
     SIDE_EFFECT = "side-effect"
     JUMP = "jump"

@@ -82,6 +82,8 @@ def _hazards(run: Run, array: SharedArray, mentions: Mentions) -> Iterator[Block
     """What the syntax alone does not show."""
     if array.observed.address_used_as_value:
         yield Blocked(PatchBlocker.ADDRESS_USED_AS_VALUE)
+    if array.observed.leaves_member_at:
+        yield Blocked(PatchBlocker.MAY_LEAVE_MEMBER, array.observed.leaves_member_at.location)
     for node in sorted(array.observed.addresses_taken - mentions.pointers, key=lambda node: node.location):
         yield Blocked(PatchBlocker.UNSAFE_MENTION, node.location)
     escapes = [site for site in sites_of(run, array) if site.op.kind == OTHER.kind]
