@@ -11,6 +11,7 @@ from scripts.disassembly.trimming import trimmed
 from swizzle_docs import analyze
 from swizzle_docs.analysis import load
 from swizzle_docs.data.words import words
+from swizzle_docs.frontends.sass.advice import Remedy
 from swizzle_docs.frontends.sass.tracing import UNNAMED
 from swizzle_docs.report.kernel.fixes import advice_text
 from tests.helpers import COMPILED, EXAMPLES, unavailable, write
@@ -108,6 +109,30 @@ def test_floats_that_triton_stores_with_stmatrix_are_not_taken_for_halves(tmp_pa
     write(tmp_path, {"k.sass": listing, "k.yaml": "kernel: k.sass\nblock: 32"})
     (advice,) = advice_of(load.from_path(tmp_path / "k.yaml"))
     assert (advice.facts["size"], advice.facts["row"]) == (4, 32)
+
+
+@pytest.mark.parametrize("library", ["k.py", "cutlass/include/cute/copy.hpp"])
+@pytest.mark.parametrize(("flipped_bit", "is_swizzled"), [("0x0", False), ("0x4", True)])
+def test_a_library_layout_is_advised_only_for_a_tile_with_no_swizzle(tmp_path, library, flipped_bit, is_swizzled):
+    """Each lane reads columns 0 and 1 of its own row. The swizzle swaps those two in the odd rows."""
+    listing = f"""
+        .target sm_90
+        .section .text.k
+        //## File "{library}", line 1
+        /*0000*/ S2R R0, SR_TID.X ;
+        /*0010*/ IMAD.SHL.U32 R1, R0, 0x4, RZ ;
+        /*0020*/ LOP3.LUT R1, R1, {flipped_bit}, RZ, 0xc0, !PT ;
+        /*0030*/ IMAD R2, R0, 0x80, R1 ;
+        /*0040*/ LOP3.LUT R3, R2, 0x4, RZ, 0x3c, !PT ;
+        /*0050*/ LDS R4, [R2] ;
+        /*0060*/ LDS R5, [R3] ;
+        /*0070*/ EXIT ;
+    """
+    write(tmp_path, {"k.sass": listing, "k.yaml": "kernel: k.sass\nblock: 32"})
+    (advice,) = advice_of(load.from_path(tmp_path / "k.yaml"))
+    in_library_terms = Remedy.TRITON_SWIZZLE if library == "k.py" else Remedy.CUTE_SWIZZLE
+    assert advice.remedy is (Remedy.SECOND_SWIZZLE if is_swizzled else in_library_terms)
+    assert advice.outcome == (2, 0)
 
 
 def test_every_listing_has_a_source_and_names_no_absolute_path():

@@ -24,6 +24,7 @@ class Remedy(StrEnum):
 
     PADDING = "padding"
     SWIZZLE = "swizzle"
+    SECOND_SWIZZLE = "second-swizzle"
     WMMA_PADDING = "wmma"
     CUTE_SWIZZLE = "cute-swizzle"
     CUTE_PADDING = "cute-padding"
@@ -47,6 +48,8 @@ class _Tile(NamedTuple):
     library: Library | None
     element_bytes: int
     pitch: int | None  # in bytes
+    # A new layout in CuTe or Gluon would take that swizzle's place, and so not give the predicted addresses.
+    has_library_swizzle: bool
 
 
 def advise(
@@ -59,9 +62,16 @@ def advise(
         used = Counter(libraries[each.site] for each in cost.sites if each.site in libraries)
         library = Library.WMMA if Library.WMMA in used else max(used, key=used.__getitem__, default=None)
         declared_pitch = declared.row_pitch if declared else None
-        tile = _Tile(cost, library, _element_bytes(cost, library), declared_pitch or _apparent_pitch(cost))
+        offers_swizzles = library in (Library.CUTE, Library.TRITON)
+        tile = _Tile(
+            cost,
+            library,
+            _element_bytes(cost, library),
+            declared_pitch or _apparent_pitch(cost),
+            has_library_swizzle=offers_swizzles and _looks_swizzled(cost),
+        )
         options = [*_padding_advice(tile, gpu), *_swizzle_advice(tile, gpu)]
-        if library in (Library.CUTE, Library.TRITON):  # which make a swizzle as easy to write, and it is free
+        if offers_swizzles:  # then one is as easy to write as a padding, and it is free
             options.reverse()
         if best := min(options, key=lambda advice: advice.outcome.total, default=None):
             yield best
@@ -105,8 +115,19 @@ def _row_distances(warps: WarpAccesses) -> Sequence[int]:
     return distances
 
 
+def _looks_swizzled(tile: BufferCost) -> bool:
+    """Whether two instructions differ by a constant XOR and not by a constant distance, which strides give."""
+    addresses = np.vstack([warps.addresses for warps in tile.counted])
+    is_active = addresses != IDLE
+    offsets = addresses - tile.buffer.base
+    first_offsets = np.take_along_axis(offsets, is_active.argmax(axis=1, keepdims=True), axis=1)
+    by_xor = np.where(is_active, offsets ^ first_offsets, IDLE)
+    by_distance = np.where(is_active, offsets - first_offsets, IDLE)
+    return len(np.unique(np.hstack([by_xor, by_distance]), axis=0)) > len(np.unique(by_xor, axis=0))
+
+
 def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
-    if tile.pitch is None or tile.pitch % tile.element_bytes:
+    if tile.pitch is None or tile.pitch % tile.element_bytes or tile.has_library_swizzle:
         return
     pitch = tile.pitch
 
@@ -137,7 +158,9 @@ def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
         return
     remedy, layout = Remedy.SWIZZLE, xor_expression(xor, tile.element_bytes, "i")
     triple = next((each for each in candidates(extent) if each.xor().terms == xor.terms), None)
-    if triple and tile.library is Library.CUTE:
+    if tile.has_library_swizzle:
+        remedy = Remedy.SECOND_SWIZZLE
+    elif triple and tile.library is Library.CUTE:
         remedy, layout = (
             Remedy.CUTE_SWIZZLE,
             f"Swizzle<{triple.bits}, {triple.base - log2(tile.element_bytes)}, {triple.shift}>",
