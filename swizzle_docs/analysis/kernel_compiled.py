@@ -65,15 +65,20 @@ class KernelBuilder:
 
     def _interface(self, files: SourceFiles) -> KernelInterface | None:
         """None where only the compiler can find the kernel, as when a library's header defines it."""
-        with suppress(Problem):
+        try:
             return KernelInterface(Program(replace(kernel_request(self._keys, files), entry=self._plain_entry)))
-        return None
+        except Problem as problem:
+            if problem.code == "kernel-entry" and self._keys.get("let"):
+                raise  # what a value means depends on the kernel, whose parameter it may be
+            return None
 
     def _compilation(self, files: SourceFiles, interface: KernelInterface | None, is_patched: bool) -> Compilation:
         values = self._keys.get("let", {})
         macros = interface.macros if interface else {name: values[name] for name in values if name.isidentifier()}
         if "__CUDA_ARCH__" in macros:  # which the compiler sets for itself
             raise Problem("compile-replace", name="__CUDA_ARCH__")
+        if interface and interface.hidden_from_conditions:
+            raise Problem("compile-replace", name=interface.hidden_from_conditions[0])
         changed = interface.texts_with_values() if interface else {}
         texts = {}
         if changed or is_patched:  # all are copied, so that each copy includes the others

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...engine import Problem
 from .execution import interpreting, requested_launch, template_scope
-from .interpreter.declarators import declared_name, default_initializer
+from .interpreter.declarators import STRUCTS, declared_name, default_initializer
 from .interpreter.names import TemplateArgument, user_value
 from .interpreter.overloads import parameter_type
 from .launches import Block, Instantiation, instantiations, template_parameters
@@ -23,6 +23,7 @@ from .machine.values import Value
 from .patches.edits import Edit, apply_edits
 from .program import Environment, Program
 from .source.syntax import Node, Unsupported
+from .source.unit import Declaration
 
 _ANY_BLOCK = (1,)
 
@@ -130,9 +131,35 @@ class KernelInterface:
 
     # ---- Macros, constants and aliases ----
 
-    @property
+    @cached_property
     def macros(self) -> dict[str, str]:
-        return {name: text for name, text in self._values.items() if name in self._program.unit.values_as_macros}
+        """Also where the tokens alone made a name look declared, as N does in `f(i * N)`."""
+        return {
+            name: text
+            for name, text in self._values.items()
+            if name in self._program.unit.values_as_macros or (name.isidentifier() and not self._is_declared(name))
+        }
+
+    @property
+    def hidden_from_conditions(self) -> list[str]:
+        """The values that an #if tests, but that cannot be macros, since the source declares their names."""
+        tested = self._program.unit.preprocessor.names_in_conditions
+        return [name for name in self._values if name in tested and name not in self.macros]
+
+    def _is_declared(self, name: str) -> bool:
+        if name in self._parameter_names:
+            return True
+        return any(name in _names_declared_by(node) for _, node in self._nodes_around(name))
+
+    @property
+    def _parameter_names(self) -> set[str]:
+        return {*self.template_parameters, *map(declared_name, self._kernel.parameters)}
+
+    def _nodes_around(self, name: str) -> Iterator[tuple[Declaration, Node]]:
+        """All those of each declaration that mentions the name."""
+        for declaration in self._program.unit.declarations_naming(name):
+            for root in declaration.nodes:
+                yield from ((declaration, node) for node in root.walk())
 
     @property
     def applied_names(self) -> set[str]:
@@ -155,18 +182,17 @@ class KernelInterface:
     @cached_property
     def _definitions(self) -> dict[str, list[Node]]:
         """A value goes to a parameter of its name first, and then leaves a constant of that name alone."""
-        taken = {*self.macros, *self.template_parameters, *map(declared_name, self._kernel.parameters)}
+        taken = {*self.macros, *self._parameter_names}
         found = {name: [*self._definitions_of(name)] for name in self._values if name not in taken}
         return {name: definitions for name, definitions in found.items() if definitions}
 
     def _definitions_of(self, name: str) -> Iterator[Node]:
         """The type that an alias names, or a constant's initializer, unless that is in another function."""
-        for declaration in self._program.unit.declarations_naming(name):
-            for node in (each for root in declaration.nodes for each in root.walk()):
-                if _is_alias(node, name):
-                    yield node["type"]
-                elif declaration is self._program.kernel or not node.enclosing("function_definition"):
-                    yield from _constant_initializers(node, name)
+        for declaration, node in self._nodes_around(name):
+            if _is_alias(node, name):
+                yield node["type"]
+            elif declaration is self._program.kernel or not node.enclosing("function_definition"):
+                yield from _constant_initializers(node, name)
 
     def _replacement(self, node: Node, name: str) -> tuple[str, Edit]:
         """Raises Problem where a macro writes the definition."""
@@ -179,6 +205,14 @@ class KernelInterface:
         if node.kind in ("initializer_list", "argument_list"):
             text = f"{first.text}{text}{last.text}"
         return first.written.file, Edit(start, end, text + "".join(line_endings))
+
+
+def _names_declared_by(node: Node) -> list[str]:
+    if "type_parameter" in node.kind:
+        return [declared_name(node)]
+    if node.kind in ("alias_declaration", "enumerator", *STRUCTS):
+        return [name.text for name in node.all("name")]
+    return [*map(declared_name, node.all("declarator"))]
 
 
 def _is_alias(node: Node, name: str) -> bool:

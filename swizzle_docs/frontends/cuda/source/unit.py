@@ -121,8 +121,11 @@ class TranslationUnit:
     def _acts_as_macro(self, name: str) -> bool:
         if not name.isidentifier():
             return False
-        is_defined = self.preprocessor.macros.is_mentioned(name)
-        return is_defined or not any(_declares(region, name) for region in self.preprocessor.compiled)
+        preprocessor = self.preprocessor
+        # The user's value has turned off the #ifndef that would define it.
+        has_default = name in preprocessor.defined_in_source and name in preprocessor.names_in_conditions
+        is_defined = has_default or preprocessor.macros.is_mentioned(name)
+        return is_defined or not any(_declares(region, name) for region in preprocessor.compiled)
 
     def _parse_value(self, name: str, text: str) -> Node:
         region = Region(name, "", 0, 0, self.macros.version)
