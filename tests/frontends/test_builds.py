@@ -231,3 +231,10 @@ def test_a_launch_keeps_its_own_type_where_the_user_gives_one_of_that_name(tmp_p
     )
     padded = patched(read(tmp_path, source, block=32, let={"T": "float"}))["padding"]
     assert expected in padded
+
+
+@pytest.mark.parametrize(("header_size", "expected"), [(1_000, ["padding", "swizzle"]), (1_000_000, [])])
+def test_builds_are_tried_only_up_to_a_limit_on_the_text_that_is_read(tmp_path, header_size, expected):
+    write(tmp_path, {"long.h": "//" + "x" * header_size + "\n"})
+    use = "\n".join(either(f"MODE_{name} == 3", "g[1] = 0;", "g[2] = 0;") for name in "AB")
+    assert cures(read(tmp_path, kernel(before='#include "long.h"', use=use), block=32)) == expected

@@ -12,6 +12,7 @@ from ..source.preprocess import Conditional
 from .blockers import Blocked, PatchBlocker
 
 _MOST_BUILDS = 12
+_MOST_CHARACTERS = 4_000_000  # of source, over all the builds that are tried, since each reads every header anew
 _ARCHITECTURE = "__CUDA_ARCH__"
 _OLDEST_ARCHITECTURE = 700
 
@@ -31,6 +32,7 @@ class _Builds:
         self._analysed = analysed
         self._runs: list[Run] = []
         self._branches_seen = {_branches(analysed.program)}
+        self._characters_read = 0
         self._varied: set[tuple[Location, frozenset[str]]] = set()
 
     def runs(self) -> list[Run]:
@@ -61,6 +63,9 @@ class _Builds:
     def _program(self, values: Values) -> Program | None:
         """None for a build that lacks the kernel, or that an #error refuses."""
         analysed = self._analysed.program
+        self._characters_read += sum(len(text or "") for text in analysed.unit.files.texts.values())
+        if self._characters_read > _MOST_CHARACTERS:
+            raise Blocked(PatchBlocker.OTHER_LAUNCH)
         try:
             program = Program(replace(analysed.request, values=values, entry=analysed.kernel_name, block=None))
         except NoKernel:
