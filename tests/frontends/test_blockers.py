@@ -77,11 +77,11 @@ REASONS = {
             "declared": "__shared__ Cell board[32][32]",
             "load": "board[t][0].parts[blockIdx.x]",
         },
-        "line 5 may run past the end of a member",
+        "line 5 could not be shown to stay within its member",
     ),
     PatchBlocker.MAY_LEAVE_ROW: (
         {"use": "float* row = board[1]; row[t + n] = 0;"},
-        "line 6 may run past the end of its row",
+        "line 6 could not be shown to stay within its row",
     ),
     PatchBlocker.REINTERPRETED: ({"use": "*(float3*)&board[0][3] = float3{};"}, "accessed as float3"),
     PatchBlocker.SIDE_EFFECT: (

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,10 @@ def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatc
         ("", "n", ["-Dn=2 * 4"]),
         ("", "n", ["-Darg1=8"]),
         ("", "S", ["-DS=8"]),
+        # Each of these has `* S)`, as a pointer's declaration does.
+        ("", "(1 * S)", ["-DS=8"]),
+        ("#ifndef S\n#define S 1\n#endif\n", "(1 * S)", ["-DS=8"]),
+        ("#if S == 4\nconstexpr int R = 2;\n#else\nconstexpr int R = 0;\n#endif\n", "(R * S)", ["-DS=4"]),
         ("#define S 1 /* two\nlines */\n", "S", ["-DS=8"]),
         ("constexpr int R = 2, S = (1 +\n 0);\n", "S", ["-DS=8"]),
         ("const int S{1};\n", "S", ["-DS=8"]),
@@ -168,6 +173,52 @@ def test_a_pointer_that_is_shared_for_some_threads_and_an_argument_for_others(to
 def test_a_value_for_the_compilers_own_macro_is_left_to_the_source_reader(toolkit):
     result = analysed(STRIDED.format(stride="(__CUDA_ARCH__ / 100)"), "-D__CUDA_ARCH__=800")
     assert (result["from"], counts(result)[-1]) == ("source", 8)
+
+
+def test_a_value_that_an_if_tests_but_that_cannot_be_a_macro_is_left_to_the_source_reader(toolkit):
+    choice = "#if n > 1\n#define S 8\n#else\n#define S 1\n#endif\n"
+    result = analysed(choice + STRIDED.format(stride="S"), "-Dn=2")
+    assert (result["from"], counts(result)[-1]) == ("source", 8)
+    assert "cannot be replaced" in result["from_reason"]
+
+
+def test_a_value_needs_the_kernel_to_be_chosen(toolkit):
+    unused_template = "template <class T> __global__ void other(T* p) { *p = 0; }\n"
+    write(toolkit, {"k.cu": unused_template + STRIDED.format(stride="n")})
+    assert "--entry" in cli("analyze", "k.cu", "--block=32", "-Dn=2", "--from=compiled", status=1)
+
+
+@heavy
+def test_an_atomic_through_an_argument_never_takes_its_path_for_shared_memory(toolkit):
+    atomic = "atomicAdd((half2*)g, half2(1, 1));\n}"
+    result = analysed("#include <cuda_fp16.h>\n" + STRIDED.format(stride=2).replace("}", atomic))
+    assert (result["from"], result["partial"], counts(result)) == ("compiled", False, [1, 2])
+
+
+@heavy
+def test_wmma_tiles_that_take_turns_in_one_buffer_each_get_their_own_advice(toolkit):
+    source = """
+        #include <mma.h>
+        using namespace nvcuda::wmma;
+        __global__ void k(const int4* in) {
+          extern __shared__ float s[];
+          fragment<matrix_a, 16, 16, 16, half, row_major> a;
+          fragment<matrix_b, 16, 16, 16, half, col_major> b;
+          fragment<accumulator, 16, 16, 16, float> c;
+          fill_fragment(c, 0);
+          for (int i = threadIdx.x; i < 128; i += 32) ((int4*)s)[i / 8 * (OPERAND / 8) + i % 8] = in[i];
+          __syncthreads();
+          load_matrix_sync(a, (half*)s, OPERAND);
+          load_matrix_sync(b, (half*)s + 48, OPERAND);
+          mma_sync(c, a, b, c);
+          __syncthreads();
+          store_matrix_sync(s, c, RESULT, mem_row_major);
+        }
+    """
+    (array,) = analysed(source, "-DOPERAND=64", "-DRESULT=128")["arrays"]
+    operand, result = re.findall(r"ldm = (\d+)", array["advice"])
+    assert (operand, result) == ("72", "136")
+    assert analysed(source, f"-DOPERAND={operand}", f"-DRESULT={result}")["conflict_free"]
 
 
 def test_a_misspelt_value_is_an_error(toolkit):

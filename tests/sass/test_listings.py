@@ -118,8 +118,8 @@ def test_mangled_names(symbol, name, sizes):
 
 
 def test_the_names_of_arrays():
-    symbols = ["_ZZ1kILi3EEvPfiE4tile", "_ZZ1kvE1s_0", "_ZN2ns4poolE", "pool"]
-    assert [*map(variable_name, symbols)] == ["tile", "s", "pool", "pool"]
+    symbols = ["_ZZ1kILi3EEvPfiE4tile", "_ZZ1kvE1s_0", "_ZN2ns4poolE", "pool", "_ZZ1kPfE3one_$_0"]
+    assert [*map(variable_name, symbols)] == ["tile", "s", "pool", "pool", "one"]
 
 
 def mutated(text, rng):

@@ -1,9 +1,10 @@
 """A better layout for shared memory that no patch can reach, in the terms of the library that addresses it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from math import gcd
 from typing import NamedTuple
 
@@ -56,12 +57,13 @@ def advise(
     buffer: BufferCost, gpu: Hardware, libraries: Mapping[AccessSite, Library], declared: Buffer | None
 ) -> Iterator[TileAdvice]:
     """For each tile of the buffer that can do better. `declared` is the buffer as the source declares it."""
-    for cost in _tiles(buffer):
+    groups = _by_wmma_pitch(buffer, libraries)
+    declared_pitch = declared.row_pitch if declared and len(groups) == 1 else None
+    for cost in (tile for group in groups for tile in _tiles(group)):
         if not cost.conflicts:
             continue
         used = Counter(libraries[each.site] for each in cost.sites if each.site in libraries)
         library = Library.WMMA if Library.WMMA in used else max(used, key=used.__getitem__, default=None)
-        declared_pitch = declared.row_pitch if declared else None
         offers_swizzles = library in (Library.CUTE, Library.TRITON)
         tile = _Tile(
             cost,
@@ -75,6 +77,34 @@ def advise(
             options.reverse()
         if best := min(options, key=lambda advice: advice.outcome.total, default=None):
             yield best
+
+
+def _by_wmma_pitch(buffer: BufferCost, libraries: Mapping[AccessSite, Library]) -> list[BufferCost]:
+    """WMMA kernels often use the same bytes for their operands and then for their result, with other rows.
+
+    Any other access goes with the WMMA access that it serves: a copy in with a load, a copy out with a store.
+    """
+    counted = [(cost, cost.warps) for cost in buffer.sites if cost.warps]
+    by_wmma = [(cost, warps) for cost, warps in counted if libraries.get(cost.site) is Library.WMMA]
+    if not by_wmma:
+        return [buffer]
+    by_pitch: dict[int, list[SiteCost]] = defaultdict(list)
+    for cost, warps in counted:
+        if libraries.get(cost.site) is not Library.WMMA:
+            opposite = [theirs for other, theirs in by_wmma if _is_load(other) != _is_load(cost)]
+            warps = max(opposite or [theirs for _, theirs in by_wmma], key=partial(_overlap, warps))
+        by_pitch[gcd(*_row_distances(warps))].append(cost)
+    return [BufferCost(buffer.buffer, sites) for sites in by_pitch.values()]
+
+
+def _is_load(cost: SiteCost) -> bool:
+    return cost.site.op.kind in ("load", "ldmatrix")
+
+
+def _overlap(first: WarpAccesses, second: WarpAccesses) -> float:
+    """The share of their joint range of bytes that both cover. Negative if there is a gap between them."""
+    common = min(first.end, second.end) - max(first.lowest, second.lowest)
+    return common / (max(first.end, second.end) - min(first.lowest, second.lowest))
 
 
 def _tiles(buffer: BufferCost) -> Iterator[BufferCost]:
@@ -145,6 +175,7 @@ def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
         }
         remedy = remedies[tile.library] if tile.library else Remedy.PADDING
         facts = {"size": tile.element_bytes, "row": row, "extra": extra, "pitch": row + extra}
+        facts["extra_bytes"] = proposal.layout.extra
         yield TileAdvice(remedy, facts, tile.cost, outcome_of(tile.cost, proposal.layout))
 
 

@@ -208,12 +208,16 @@ def _is_in(window: int, address: Value) -> Threads:
     return (address.bits >> 32 == window) & ~address.unknown
 
 
-def _access_generic(machine: Machine, instruction: Instruction, access: Access, address: Value) -> None:
-    # A pointer that comes from memory is global, unless the kernel makes pointers to shared memory at all.
+def _may_be_shared(machine: Machine, address: Value) -> Threads:
+    """An argument is never. A pointer from memory may be, if the kernel makes pointers to shared memory at all."""
     is_from_memory = address.reason is not None and not address.reason.user_can_settle
-    may_be_shared = address.may_point_to_shared | (is_from_memory and machine.launch.kernel.makes_shared_pointers)
-    threads = _is_in(SHARED_WINDOW, address) | (address.unknown & may_be_shared)
-    machine.access_shared(instruction, access, _in_window(address), machine.active & threads)
+    if_unknown = address.may_point_to_shared | (is_from_memory and machine.launch.kernel.makes_shared_pointers)
+    return _is_in(SHARED_WINDOW, address) | (address.unknown & if_unknown)
+
+
+def _access_generic(machine: Machine, instruction: Instruction, access: Access, address: Value) -> None:
+    threads = machine.active & _may_be_shared(machine, address)
+    machine.access_shared(instruction, access, _in_window(address), threads)
 
 
 @implements("LD", None)
@@ -251,6 +255,8 @@ def query_address_space(machine: Machine, instruction: Instruction) -> None:
     windows = {"S": [SHARED_WINDOW], "L": [LOCAL_WINDOW], "G": [SHARED_WINDOW, LOCAL_WINDOW]}
     (space,) = instruction.modifiers & windows.keys()
     is_in_space = apply(lambda bits: np.isin(bits >> 32, windows[space], invert=space == "G")[()], address)
+    if space == "S":
+        is_in_space = choose(_may_be_shared(machine, address), is_in_space, FALSE)
     predicates, (destination, _) = leading_predicates(instruction.operands)
     for predicate in predicates:
         machine.write(predicate, is_in_space)

@@ -32,6 +32,7 @@ def plain_name(symbol: str) -> str:
 
 def variable_name(symbol: str) -> str:
     """A variable's own name, which stands after that of its function or namespace."""
+    symbol = re.sub(r"(_\$_\d+)+$", "", symbol)  # the compiler may split an array into one variable an element
     if not symbol.startswith("_ZZ"):
         return plain_name(symbol).rpartition("::")[2]
     for length in re.finditer(r"E(\d{1,4})", symbol):
