@@ -154,6 +154,14 @@ def test_a_run_whose_address_advances_with_a_rolled_loop_is_not_called_free(tmp_
     assert [each["instruction"] for each in site["readings"]] == ["LDS", "LDS.128"]
 
 
+def test_a_run_whose_index_is_chosen_by_a_condition_is_not_called_conflicted(tmp_path):
+    body = f"{FOUR} a += s[t < 16 ? 4 * t + e : 4 * t + 64 + e];"
+    (compiled,) = compiled_profiles(tmp_path, kernel(body), "sm_90", [("k", (32,), {})])
+    (site,) = to_json(analyse(tmp_path, body))["sites"]
+    assert (instructions(compiled), compiled.conflict_free) == ({"LDS.128": 1}, True)
+    assert [each["instruction"] for each in site["readings"]] == ["LDS", "LDS.128"]
+
+
 def test_two_arms_that_may_become_one_load_are_not_called_free(tmp_path):
     """Lanes 1 and 2 would meet in bank 1."""
     result = to_json(analyse(tmp_path, "a = t & 1 ? s[t] : s[t + 31];"))

@@ -55,7 +55,7 @@ class Vectorizer(ABC):
 
     def _vectors_in(self, family: list[Candidate]) -> Iterator[tuple[list[Candidate], Access]]:
         """The widest are made first."""
-        width = self._provable_alignment(family[0].access)
+        width = min(self._provable_alignment(candidate.access) for candidate in family)
         while family and width > min(candidate.access.width for candidate in family):
             runs = defaultdict(list)
             for candidate in family:

@@ -15,6 +15,7 @@ _MODULUS = (1 << 61) - 1  # of fingerprints
 _ADDRESS_RANGE = 1 << 32
 _ANY_ALIGNMENT = 1 << 20  # that of zero
 _LARGEST_DENOMINATOR = 64
+_LONGEST_VECTOR = 16  # in elements or in bytes
 USUAL_UNROLLING = 4  # the trips that nvcc puts together, if it unrolls a loop whose length it does not know
 
 
@@ -22,7 +23,7 @@ class Symbolic(NamedTuple):
     base: int  # 0 for a constant
     offset: int
     alignment: int  # a power of two that divides the base
-    unrolled_alignment: int  # the same, if the compiler unrolls the loops that it need not
+    unrolled_alignment: int  # the same, if the compiler does what it need not, such as unrolling a loop
     loop_depth: int = 0  # of the innermost rolled loop whose trips change it
     is_induction: bool = False  # whether each trip of a rolled loop adds the same to it
 
@@ -66,10 +67,19 @@ def opaque(name: str, operands: tuple[Symbolic, ...], alignments: tuple[int, ...
 
 
 def either(first: Symbolic, second: Symbolic) -> Symbolic:
-    """One or the other, as a run-time condition decides."""
+    """One or the other, as a run-time condition decides.
+
+    The compiler may or may not take a common offset out, as in `(c ? 4 * t : 4 * u) + 1`. So the alignment that
+    this would show is only a possible one.
+    """
     if first == second:
         return first
-    return opaque("?", (first, second), tuple(map(min, first.divisors, second.divisors)))
+    certain = min(first.divisors[0], second.divisors[0])
+    period = min(first.alignment, second.alignment, _LONGEST_VECTOR)
+    common = first.offset % period if (first.offset - second.offset) % period == 0 else 0
+    first, second = first.plus(-common), second.plus(-common)
+    possible = min(first.divisors[1], second.divisors[1])
+    return opaque("?", (first, second), (certain, possible)).plus(common)
 
 
 @lru_cache(4096)
