@@ -18,12 +18,11 @@ from ..frontends.cuda.patches.search import ArrayFixes, Fix
 from ..frontends.cuda.program import Program
 from ..frontends.cuda.source.files import FACTS, SourceFiles
 from ..frontends.cuda.targets import compute_capability
-from ..frontends.sass.machine.launch import Field, Launch, constant_fields
+from ..frontends.sass.machine.launch import Field, Launch, constant_fields, constant_variables
 from ..frontends.sass.request import GRID_NAMES, choose_kernel, is_positional, launch_of
 from ..frontends.sass.text.listing import Kernel
 from ..frontends.sass.text.mangling import plain_name
 from ..frontends.sass.toolkit import binaries, programs
-from ..frontends.sass.toolkit.compile_commands import BuildFlags
 from ..frontends.sass.toolkit.compiler import Compilation, compile_to_cubin
 from ..trace import Buffer, BufferCost, Diagnostic, DiagnosticKind
 from ..trace.layouts import Outcome
@@ -35,9 +34,9 @@ from .kernel_source import SourceAnalysis, kernel_request
 class KernelBuilder:
     """Compiles the kernel that the user means, from its own text or from a patched one."""
 
-    def __init__(self, keys: Mapping[str, Any], build: BuildFlags, announce: Announce) -> None:
+    def __init__(self, keys: Mapping[str, Any], flags: Sequence[str], announce: Announce) -> None:
         self._keys = keys
-        self._build = build
+        self._flags = flags
         self._announce = announce
         capability = compute_capability(keys["gpu"]) if "gpu" in keys else None
         number, suffix = capability or (FACTS["usual_architecture"], "")
@@ -53,7 +52,8 @@ class KernelBuilder:
         interface = self._interface(files)
         kernel = self._kernel(self._compilation(files, interface, is_patched), interface, is_patched)
         fields = [*_named_fields(interface, kernel)] if interface else []
-        settable = {*GRID_NAMES, *(field.name for field in [*fields, *constant_fields(kernel)])}
+        constants = [*_named_constants(interface, kernel)] if interface else constant_fields(kernel)
+        settable = {*GRID_NAMES, *(field.name for field in [*fields, *constants])}
         numbers = {}
         for name, text in self._keys.get("let", {}).items():
             if name in settable or is_positional(name):
@@ -61,7 +61,7 @@ class KernelBuilder:
                 numbers[name] = number_in(name, text) if number is None else number
         self.applied_names = {*numbers, *(interface.applied_names if interface else self._keys.get("let", {}))}
         block = self._keys.get("block") or (interface.block if interface else None)
-        return launch_of(kernel, block, fields, numbers)
+        return launch_of(kernel, block, fields, numbers, constants)
 
     def _interface(self, files: SourceFiles) -> KernelInterface | None:
         """None where only the compiler can find the kernel, as when a library's header defines it."""
@@ -89,9 +89,11 @@ class KernelBuilder:
             self.architecture,
             [each.resolve() for each in files.include_folders],
             {name: text for name, text in macros.items() if not is_positional(name)},
-            self._build.forced_headers,
-            self._build.others,
+            kernel_request(self._keys, files).build_macros,
+            files.forced_headers,
+            self._flags,
             {Path(os.path.normpath(folder / name)): text for name, text in texts.items()},
+            headers_found=sorted(name for name, text in files.texts.items() if text is not None),
         )
 
     def _kernel(self, compilation: Compilation, interface: KernelInterface | None, is_patched: bool) -> Kernel:
@@ -135,6 +137,14 @@ def _named_fields(interface: KernelInterface, kernel: Kernel) -> Iterator[Field]
             yield from (
                 Field(each.name, offset + each.offset, each.size, each.is_float) for each in described.scalars
             )
+
+
+def _named_constants(interface: KernelInterface, kernel: Kernel) -> Iterator[Field]:
+    for variable in constant_variables(kernel):
+        scalars = interface.constant_scalars(variable.name, variable.size)
+        yield from (Field(each.name, variable.offset + each.offset, each.size, each.is_float) for each in scalars)
+        if not scalars and variable in constant_fields(kernel):
+            yield variable
 
 
 class CompiledAnalysis(MachineCodeAnalysis):

@@ -18,12 +18,12 @@ from ..frontends.cuda.targets import target_for
 from ..frontends.sass.toolkit import programs
 from ..frontends.sass.toolkit.compile_commands import BuildFlags, flags_for
 from ..spec.kernel import FileKind, kind_of
-from ..trace import DiagnosticKind
 from .kernel import Announce, Basis, KernelAnalysis, Provenance
 from .kernel_source import SourceAnalysis, analyse_source, kernel_request
 
 _PROGRAMS = ("nvcc", "nvdisasm", "cuobjdump")
-_ABOUT_THE_VALUES = ("kernel-unused", "kernel-value", "kernel-array")  # errors under either reader
+# Errors under either reader.
+_ABOUT_THE_VALUES = ("kernel-unused", "kernel-irreplaceable", "kernel-value", "kernel-array")
 # The machine code could not be had. Any other error is about what the user asked, and the source would not help.
 _NO_MACHINE_CODE = ("compile-", "program-", "sass-", "binary-damaged")
 
@@ -86,27 +86,18 @@ def _read(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -
 def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     files.read(files.main)
     build = flags_for(files.path, options.compile_commands) if options.compile_commands else BuildFlags()
-    own_values = keys.get("let", {})
-    keys = (
-        ({"gpu": build.architecture} if build.architecture else {})
-        | dict(keys)
-        | {"let": build.macros | own_values}
+    if build.architecture:
+        keys = {"gpu": build.architecture, **keys}
+    files = replace(
+        files,
+        include_folders=[*files.include_folders, *build.include_folders],
+        forced_headers=build.forced_headers,
+        build_macros=build.macros,
     )
-    files = replace(files, include_folders=[*files.include_folders, *build.include_folders])
     source = _source_or_problem(keys, files, options)
-    analysis: KernelAnalysis
     if keys.get("from", "compiled" if options.compiles_if_possible else "source") == "source":
-        analysis = _fall_back(source, Provenance())
-    else:
-        analysis = _compiled_or_source(keys, files, options, build, source)
-    # A build defines many macros that one kernel has no use for.
-    for remarks in (analysis.profile.diagnostics, analysis.remarks):
-        remarks[:] = [
-            each
-            for each in remarks
-            if each.kind is not DiagnosticKind.UNUSED_VALUE or each.params["name"] in own_values
-        ]
-    return analysis
+        return _fall_back(source, Provenance())
+    return _compiled_or_source(keys, files, options, build, source)
 
 
 def _source_or_problem(
@@ -136,7 +127,7 @@ def _compiled_or_source(
     from .kernel_compiled import CompiledAnalysis, KernelBuilder
 
     try:
-        builder = KernelBuilder(keys, build, options.announce)
+        builder = KernelBuilder(keys, build.others, options.announce)
         answer = source if isinstance(source, SourceAnalysis) else None
         return CompiledAnalysis(keys, files, builder, answer, options.from_example)
     except Problem as problem:

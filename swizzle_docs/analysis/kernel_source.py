@@ -44,17 +44,29 @@ class SourceAnalysis(KernelAnalysis):
 
 
 def kernel_request(keys: Mapping[str, Any], files: SourceFiles) -> KernelRequest:
-    return KernelRequest(files, keys.get("gpu"), keys.get("entry"), keys.get("block"), keys.get("let", {}))
+    given = keys.get("let", {})
+    return KernelRequest(
+        files,
+        keys.get("gpu"),
+        keys.get("entry"),
+        keys.get("block"),
+        values={**files.build_macros, **given},
+        from_build=files.build_macros.keys() - given.keys(),
+    )
 
 
 def analyse_source(
     keys: Mapping[str, Any], files: SourceFiles, from_example: bool, checked_names: Collection[str]
 ) -> SourceAnalysis:
-    """A value for one of `checked_names` is an error if its name looks like a slip for another. Raises Problem."""
+    """A value for one of `checked_names` is an error if it is misspelt, or cannot take effect. Raises Problem."""
     run = run_as_requested(Program(kernel_request(keys, files)))
     analysis = SourceAnalysis(keys, run, cost(trace_of(run)), from_example)
     for diagnostic in analysis.profile.diagnostics:
         name, nearest = diagnostic.params.get("name"), diagnostic.params.get("nearest")
-        if diagnostic.kind is DiagnosticKind.UNUSED_VALUE and nearest and name in checked_names:
+        if diagnostic.kind is not DiagnosticKind.UNUSED_VALUE or name not in checked_names:
+            continue
+        if name in run.state.irreplaceable_values:
+            raise Problem("kernel-irreplaceable", "let", str(name), name=name)
+        if nearest:
             raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
     return analysis

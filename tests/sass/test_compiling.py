@@ -103,6 +103,9 @@ def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatc
         ("#define S 1 /* two\nlines */\n", "S", ["-DS=8"]),
         ("constexpr int R = 2, S = (1 +\n 0);\n", "S", ["-DS=8"]),
         ("const int S{1};\n", "S", ["-DS=8"]),
+        ("enum { R = 2, S = 1 };\n", "S", ["-DS=8"]),
+        ("", "a * b", ["-Da=2", "-Db=4"]),
+        ("struct P { int a, b, c; };\n__constant__ P p;\n", "p.b", ["-Dp.b=8"]),
         ("struct C { static constexpr int R = 1, S = 1; };\n", "C::S * C::R", ["-DS=8"]),
         ("constexpr int n = 1;\n", "n * ::n", ["-Dn=8"]),
         ("using T = char;\n", "sizeof(T)", ["-DT=double"]),
@@ -148,8 +151,47 @@ def test_the_files_own_launch_gives_the_template_and_the_block(toolkit):
 
 @heavy
 def test_a_value_that_reaches_nothing_gets_a_note(toolkit):
-    result = analysed("enum { S = 1 };\n" + STRIDED.format(stride="S"), "-DS=8")
+    result = analysed(STRIDED.format(stride=1), "-DELSEWHERE=8")
     assert (result["from"], [*notes(result)]) == ("compiled", ["unused"])
+
+
+@pytest.mark.parametrize(
+    ("before", "stride", "flag"),
+    [
+        ("__device__ int f() { constexpr int S = 1; return S; }\n", "f()", "-DS=8"),
+        ("struct P { int a, b; };\nconstexpr P p{1, 1};\n", "p.b", "-Dp.b=8"),
+    ],
+)
+def test_a_value_that_cannot_replace_its_constant_is_an_error(toolkit, before, stride, flag):
+    write(toolkit, {"k.cu": before + STRIDED.format(stride=stride)})
+    assert "cannot replace it" in cli("analyze", "k.cu", "--block=32", flag, status=1)
+
+
+@pytest.mark.parametrize("reader", ["source", pytest.param("compiled", marks=heavy)])
+def test_a_value_replaces_a_constant_of_the_launch_unless_it_is_for_a_parameter(toolkit, reader):
+    launch = "void run(float* g) { constexpr int R = 1, n = 32; k<R><<<1, n * R>>>(g, 0); }\n"
+    source = "template <int S>\n" + STRIDED.format(stride="S * n") + launch
+    result = analysed(source, "-DR=2", "-Dn=4", f"--from={reader}", block=None)
+    assert (result["block"], counts(result)[-1], result["notes"]) == ([64, 1, 1], 8, [])
+
+
+@heavy
+def test_a_header_that_only_the_compiler_reads_cannot_undo_a_value(toolkit):
+    write(toolkit, {"cutlass/mine.h": "#define S 1\n"})
+    result = analysed("#include <cutlass/mine.h>\n" + STRIDED.format(stride="S"), "-I.", "-DS=8")
+    assert (result["from"], counts(result)[-1]) == ("source", 8)
+    assert "S is defined in a way that cannot be replaced" in result["from_reason"]
+
+
+@heavy
+def test_the_cache_sees_a_new_header_and_the_compilers_environment(toolkit, monkeypatch):
+    source = '#include "s.h"\n' + STRIDED.format(stride="S")
+    write(toolkit, {"inc/s.h": "#ifndef S\n#define S 2\n#endif\n"})
+    assert load_of(source, "-Iinc") == 2
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-DS=4")
+    assert load_of(source, "-Iinc") == 4
+    write(toolkit, {"s.h": "#undef S\n#define S 8\n"})
+    assert load_of(source, "-Iinc") == 8
 
 
 @heavy
@@ -300,6 +342,27 @@ def test_flags_from_a_builds_commands(toolkit):
         result = analysed(source, flag, f"--from={reader}")
         assert (counts(result)[-1], notes(result)) == (8, {})
     assert load_of(source, flag, "-DS=1") == 2
+
+
+@pytest.mark.parametrize("reader", ["source", pytest.param("compiled", marks=heavy)])
+@pytest.mark.parametrize(
+    ("built_with", "before", "stride", "flags"),
+    [
+        ("-DS=2", "#define S 8\n", "S", []),
+        ("-DS=2", "#define S 4\n", "S", ["-DS=8"]),
+        ("'-DF(x)=x*2'", "#ifndef F\n#define F(x) x\n#endif\n", "F(4)", []),
+        ("-isystem two -Ieight", "#include <s.h>\n", "S", []),
+        ("-include eight/s.h", "#ifndef S\n#define S 1\n#endif\n", "S", []),
+        ("-include s.h -Ieight", "", "S", []),
+        ("-include two/s.h", "", "S", ["-DS=8"]),
+    ],
+)
+def test_a_builds_flags_mean_what_they_do_to_nvcc(toolkit, reader, built_with, before, stride, flags):
+    entry = {"directory": str(toolkit), "file": "k.cu", "command": f"nvcc {built_with} -c k.cu"}
+    write(toolkit, {"c.json": json.dumps([entry]), "two/s.h": "#define S 2\n", "eight/s.h": "#define S 8\n"})
+    source = before + STRIDED.format(stride=stride)
+    result = analysed(source, "--compile-commands=c.json", f"--from={reader}", *flags)
+    assert (counts(result)[-1], result["notes"]) == (8, [])
 
 
 @pytest.mark.parametrize(

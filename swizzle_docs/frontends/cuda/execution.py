@@ -15,7 +15,7 @@ from .interpreter.names import MissingTemplateArgument, TemplateArgument, bind_t
 from .interpreter.overloads import Operand, parameter_type
 from .interpreter.ptx import THREAD_RANK
 from .interpreter.variables import launch_parameter
-from .launches import Block, Instantiation, instantiations, template_parameters, unsettled
+from .launches import Block, Instantiation, instantiations, parameter_names, template_parameters, unsettled
 from .machine import symbolic
 from .machine.builtin_types import builtin_type
 from .machine.recorder import Recorder
@@ -108,6 +108,7 @@ def _arguments_key(launch: Instantiation) -> frozenset[object]:
 def requested_launch(environment: Environment, kernel: Function) -> Instantiation:
     """What the user gives, completed by what every launch in the file agrees on."""
     state = environment.state
+    state.kernel_parameters = parameter_names(kernel)
     given = {name: value for name in template_parameters(kernel) if (value := user_value(state, name))}
     block = environment.program.request.block
     needs_the_file = not block or len(given) < len(template_parameters(kernel))
@@ -180,7 +181,7 @@ def _run(environment: Environment, kernel: Function, launch: Instantiation) -> R
             for node in kernel.parameters
         ]
         # The kernel's parameters have taken their values, so a constant of the same name keeps its own.
-        taken = {*map(declared_name, kernel.parameters), *template_parameters(kernel)}
+        taken = state.kernel_parameters
         state.user_values = {name: value for name, value in state.user_values.items() if name not in taken}
         bind_parameters(state, kernel, arguments, kernel.node)
         with state.in_context(Context.DEVICE_FUNCTION, ()):

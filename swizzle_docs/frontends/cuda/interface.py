@@ -14,9 +14,9 @@ from typing import NamedTuple
 from ...engine import Problem
 from .execution import interpreting, requested_launch, template_scope
 from .interpreter.declarators import STRUCTS, declared_name, default_initializer
-from .interpreter.names import TemplateArgument, user_value
+from .interpreter.names import TemplateArgument, resolve, user_value
 from .interpreter.overloads import parameter_type
-from .launches import Block, Instantiation, instantiations, template_parameters
+from .launches import Block, Instantiation, instantiations, parameter_names, template_parameters
 from .machine.scope import Scope
 from .machine.types import Type, TypeKind
 from .machine.values import Value
@@ -46,7 +46,7 @@ class KernelInterface:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._values = program.request.values
+        self._values = program.request.user_values
         with interpreting(program):
             self._environment = Environment(program)
             self._state = self._environment.state
@@ -123,6 +123,14 @@ class KernelInterface:
                 return Parameter(name, type.size, [*_scalars(name, 0, type)])
         return Parameter(name, None, [])
 
+    def constant_scalars(self, name: str, room: int) -> list[Scalar]:
+        """Of the __constant__ variable of this name, if its type is known and takes no more bytes than it has."""
+        with interpreting(self._program):
+            variable = resolve(self._state, self._state.globals.find(name), name)
+        if not isinstance(variable, Value) or variable.type.unknown or variable.type.size > room:
+            return []
+        return [*_scalars(name, 0, variable.type)]
+
     def number(self, name: str) -> int | float | None:
         """What the user's value comes to, if that is a number."""
         with interpreting(self._program):
@@ -147,13 +155,9 @@ class KernelInterface:
         return [name for name in self._values if name in tested and name not in self.macros]
 
     def _is_declared(self, name: str) -> bool:
-        if name in self._parameter_names:
+        if name in parameter_names(self._kernel):
             return True
         return any(name in _names_declared_by(node) for _, node in self._nodes_around(name))
-
-    @property
-    def _parameter_names(self) -> set[str]:
-        return {*self.template_parameters, *map(declared_name, self._kernel.parameters)}
 
     def _nodes_around(self, name: str) -> Iterator[tuple[Declaration, Node]]:
         """All those of each declaration that mentions the name."""
@@ -182,16 +186,18 @@ class KernelInterface:
     @cached_property
     def _definitions(self) -> dict[str, list[Node]]:
         """A value goes to a parameter of its name first, and then leaves a constant of that name alone."""
-        taken = {*self.macros, *self._parameter_names}
+        taken = {*self.macros, *parameter_names(self._kernel)}
         found = {name: [*self._definitions_of(name)] for name in self._values if name not in taken}
         return {name: definitions for name, definitions in found.items() if definitions}
 
     def _definitions_of(self, name: str) -> Iterator[Node]:
-        """The type that an alias names, or a constant's initializer, unless that is in another function."""
+        """The type that an alias names, or a constant's initializer, unless that is in a helper function."""
+        users = self._program.unit.declarations_naming(self._program.kernel_name)
+        launchers = [each for each in users if each.has_launch]
         for declaration, node in self._nodes_around(name):
             if _is_alias(node, name):
                 yield node["type"]
-            elif declaration is self._program.kernel or not node.enclosing("function_definition"):
+            elif declaration in (self._program.kernel, *launchers) or not node.enclosing("function_definition"):
                 yield from _constant_initializers(node, name)
 
     def _replacement(self, node: Node, name: str) -> tuple[str, Edit]:
@@ -222,6 +228,8 @@ def _is_alias(node: Node, name: str) -> bool:
 
 
 def _constant_initializers(node: Node, name: str) -> Iterator[Node]:
+    if node.kind == "enumerator" and node["name"].text == name:
+        yield from node.all("value")
     is_static_member = node.kind == "field_declaration" and "static" in node.specifiers
     if (node.kind == "declaration" or is_static_member) and not node.specifiers.isdisjoint({"const", "constexpr"}):
         for declarator in node.all("declarator"):

@@ -46,6 +46,11 @@ def template_parameters(kernel: Function) -> list[str]:
     return [declared_name(node) for node in kernel.template.children] if kernel.template else []
 
 
+def parameter_names(kernel: Function) -> set[str]:
+    """With those of its template."""
+    return {*template_parameters(kernel), *map(declared_name, kernel.parameters)}
+
+
 def unsettled(kernel: Function) -> Instantiation:
     """Stands for a launch of which nothing is known."""
     return Instantiation({name: unknown_argument(name) for name in template_parameters(kernel)}, may_launch=True)

@@ -1,6 +1,6 @@
 """A file that has been read, the kernel in it that the user means, and a fresh interpreter for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -31,6 +31,16 @@ class KernelRequest:
     entry: str | None = None
     block: Sequence[int] | None = None
     values: Mapping[str, str] = field(default_factory=dict)
+    # The names among those that the project's build defines. They are plain macros, which a file may redefine.
+    from_build: Set[str] = frozenset()
+
+    @property
+    def user_values(self) -> dict[str, str]:
+        return {name: text for name, text in self.values.items() if name not in self.from_build}
+
+    @property
+    def build_macros(self) -> dict[str, str]:
+        return {name: text for name, text in self.values.items() if name in self.from_build}
 
 
 class NoKernel(Problem):
@@ -43,12 +53,17 @@ class Program:
     def __init__(self, request: KernelRequest) -> None:
         self.request = request
         self.target = target_for(request.gpu or gpus.USUAL)
-        self.unit = TranslationUnit(request.files, self.target.macros, request.values)
+        self.unit = self._read()
         if request.gpu is None and is_hip(self.unit.preprocessor):
             self.request = replace(request, gpu=FACTS["usual_amd_gpu"])
             self.target = target_for(FACTS["usual_amd_gpu"])
-            self.unit = TranslationUnit(request.files, self.target.macros, request.values)
+            self.unit = self._read()
         self.kernel_name, self.kernel = _chosen_kernel(self.unit, request.entry)
+
+    def _read(self) -> TranslationUnit:
+        request = self.request
+        from_build = (f"{name} {text}" for name, text in request.build_macros.items())
+        return TranslationUnit(request.files, [*self.target.macros, *from_build], request.user_values)
 
 
 class Environment:

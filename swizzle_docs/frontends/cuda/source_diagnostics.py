@@ -49,7 +49,7 @@ def _on_conditionals(run: Run, used: Sequence[Declaration]) -> Iterator[Diagnost
 
 
 def _on_unused_values(run: Run) -> Iterator[Diagnostic]:
-    unit, given = run.program.unit, run.program.request.values
+    unit, given = run.program.unit, run.program.request.user_values
     for name in given:
         if name in unit.values_as_macros:
             is_used = name in unit.words

@@ -93,11 +93,16 @@ def _built_for(builds: Sequence[_Candidate], architecture: int | None) -> _Candi
 
 
 def launch_of(
-    kernel: Kernel, block: Sequence[int] | None, named: Sequence[Field], numbers: Mapping[str, int | float]
+    kernel: Kernel,
+    block: Sequence[int] | None,
+    named: Sequence[Field],
+    numbers: Mapping[str, int | float],
+    constants: Sequence[Field] | None = None,
 ) -> Launch:
-    """`named` are the arguments as the source names them, if there is any source. Raises Problem."""
+    """`named` and `constants` are the arguments and __constant__ scalars, as a source has them. Raises Problem."""
+    constants = constant_fields(kernel) if constants is None else constants
     fields = [*named, *positional_fields(kernel)]
-    by_name = {field.name: field for field in [*constant_fields(kernel), *fields]}
+    by_name = {field.name: field for field in [*constants, *fields]}
     by_name |= {name: Field(name, 0, 4) for name in GRID_NAMES}
     given = {}
     for name, number in numbers.items():
@@ -105,7 +110,7 @@ def launch_of(
             count = len(kernel.parameters or ())
             raise Problem("binary-value", "let", name, name=name, nearest=nearest(name, by_name), count=count)
         given[name] = _bits(number, by_name[name])
-    return Launch(kernel, _block_of(kernel, block), fields, given)
+    return Launch(kernel, _block_of(kernel, block), fields, constants, given)
 
 
 def _bits(number: int | float, field: Field) -> int:

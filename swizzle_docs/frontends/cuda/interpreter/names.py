@@ -87,6 +87,20 @@ def user_value(state: InterpreterState, name: str) -> TemplateArgument | None:
         return type_or_value(state, state.user_values[name])
 
 
+def replacement_for_constant(state: InterpreterState, name: str) -> Value | None:
+    """A user's value replaces a constant of the kernel, of a namespace or of a launch, but not a helper's own."""
+    state.irreplaceable_values.update(given for given in state.user_values if given.startswith(f"{name}."))
+    if state.call_path:
+        state.irreplaceable_values |= state.user_values.keys() & {name}
+        return None
+    if state.context is Context.HOST_FUNCTION and name in state.kernel_parameters:
+        return None
+    if not isinstance(value := user_value(state, name), Value):
+        return None
+    state.overriding_values.add(name)
+    return value
+
+
 def lookup(state: InterpreterState, node: Node, within: Scope | None = None) -> Any:
     """None for a name that nothing declares. A function template's arguments are left to its caller."""
     if node.kind in ("dependent_name", "dependent_type"):

@@ -24,7 +24,16 @@ from ..machine.values import Value, convert, unknown_value, wrap
 from ..source.disambiguate import Attribute
 from ..source.syntax import Node, Unsupported, parse_fragment
 from .declarators import ALIGNMENT_ATTRIBUTES, default_initializer
-from .names import apply_declarator, constant_value, lookup, note_qualifiers, type_of, undeclared, user_value
+from .names import (
+    apply_declarator,
+    constant_value,
+    lookup,
+    note_qualifiers,
+    replacement_for_constant,
+    type_of,
+    undeclared,
+    user_value,
+)
 from .registry import adopt_outside_members, outside_members_key, register, register_friend
 
 _ASSIGNMENT = "operator="
@@ -196,7 +205,8 @@ def enum(state: InterpreterState, node: Node) -> Type:
     with state.inside(enumerators):
         for enumerator in node["body"].children:
             if "value" in enumerator.fields:
-                value = constant_value(state, enumerator["value"])
+                replacement = replacement_for_constant(state, enumerator["name"].text)
+                value = replacement or constant_value(state, enumerator["value"])
             else:
                 value = arithmetic("+", value, ONE)
             enumerators.names[enumerator["name"].text] = (

@@ -15,7 +15,7 @@ from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .functions import bind, coerce, invoke, temporary, unfollowed
-from .names import apply_declarator, type_of, unevaluated, user_value
+from .names import apply_declarator, replacement_for_constant, type_of, unevaluated, user_value
 from .overloads import Operand, choose
 from .unsupported import has_function_using_shared, may_use_own_shared
 
@@ -41,7 +41,7 @@ def declare(state: InterpreterState, node: Node) -> None:
             names[name] = _shared_variable(state, name, type, node, declarator)
         elif is_static and not (is_constant and initializer):
             names[name] = _global_variable(state, name, type, node)
-        elif is_constant and (replacement := _replacement_for_constant(state, name)):
+        elif is_constant and (replacement := replacement_for_constant(state, name)):
             names[name] = bind(state, node, type, Operand(replacement, declarator))
         else:
             names[name] = bind(state, node, *initial_value(state, type, initializer, declarator))
@@ -75,16 +75,6 @@ def _global_variable(state: InterpreterState, name: str, type: Type, node: Node)
     if "__constant__" in node.specifiers and not type.is_array:
         return state.new_variable(launch_parameter(state, name, type), is_constant=True)
     return LValue(type, None, (), DATA)
-
-
-def _replacement_for_constant(state: InterpreterState, name: str) -> Value | None:
-    """A user's value replaces a constant of the kernel or of a namespace, and not one inside another function."""
-    if state.call_path or state.context is Context.HOST_FUNCTION:
-        return None
-    if not isinstance(value := user_value(state, name), Value):
-        return None
-    state.overriding_values.add(name)
-    return value
 
 
 def launch_parameter(state: InterpreterState, name: str, type: Type) -> Value:

@@ -72,6 +72,8 @@ class InterpreterState:
         self.user_values = user_values
         self.wanted_values: set[str] = set()  # the names for which one was looked for
         self.overriding_values: set[str] = set()  # those that took the place of the source's own definition
+        self.irreplaceable_values: set[str] = set()  # those that met a definition whose place they cannot take
+        self.kernel_parameters: set[str] = set()  # with its template's
         self.arguments_are_unknown = False  # whether the run stands for every block and any arguments
 
         self.library = Scope()

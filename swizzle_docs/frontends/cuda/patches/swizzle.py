@@ -251,7 +251,8 @@ class _Writer:
         is_in_template = self._array.declaration.enclosing("template_declaration") is not None
         has_conditionals = any(not each.is_include_guard for each in program.unit.preprocessor.conditionals)
         is_replaced = self._size() != self._plan.analysed_bytes
-        return is_in_template or has_conditionals or is_replaced or bool(program.unit.values_as_macros)
+        has_given_macros = bool(program.unit.values_as_macros or program.request.from_build)
+        return is_in_template or has_conditionals or is_replaced or has_given_macros
 
     def _size(self) -> int | None:
         size, row = self._array.size, self._array.type.row

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -39,6 +39,9 @@ class SourceFiles:
     include_folders: Sequence[Path] = ()
     allowed_folders: Sequence[Path] | None = None  # nothing outside these is read; None for no such limit
     texts: dict[str, str | None] = field(default_factory=dict)  # None for a header that was looked for in vain
+    # What the project's build gives the compiler.
+    forced_headers: Sequence[Path] = ()
+    build_macros: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def main(self) -> str:
@@ -78,9 +81,13 @@ class SourceFiles:
         return self._find(header, [posixpath.dirname(includer)])
 
     def find_on_include_path(self, header: str) -> str | None:
-        home = self.path.parent.resolve()
-        folders = [Path(os.path.relpath(folder.resolve(), home)).as_posix() for folder in self.include_folders]
-        return self._find(header, folders)
+        return self._find(header, [*map(self._name_of, self.include_folders)])
+
+    def find_forced(self, header: Path) -> str | None:
+        return self._find(self._name_of(header), [""]) if header.is_absolute() else None
+
+    def _name_of(self, path: Path) -> str:
+        return Path(os.path.relpath(path.resolve(), self.path.parent.resolve())).as_posix()
 
     def _find(self, header: str, folders: Sequence[str]) -> str | None:
         if posixpath.isabs(header):

@@ -84,6 +84,8 @@ class Preprocessor:
         self._included_once: set[str] = set()
         self._library_macro_patterns: set[str] = set()
         self._predefine([*predefined, *(f"{name} {values[name]}" for name in self._fixed)])
+        for header in files.forced_headers:
+            self._read_header(f'"{header.as_posix()}"', files.find_forced(header), Location(files.main, 1), 0)
         self._read_file(files.main, depth=0)
 
     def can_be_set(self, name: str) -> bool:
@@ -239,8 +241,10 @@ class Preprocessor:
         return written, found
 
     def _include(self, operands: list[Token], depth: int) -> None:
-        location = operands[0].location
         written, name = self._locate(operands)
+        self._read_header(written, name, operands[0].location, depth)
+
+    def _read_header(self, written: str, name: str | None, location: Location, depth: int) -> None:
         if name is None:
             self._pass_over(written, location)
         elif depth >= LIMITS["includes"]:

@@ -64,13 +64,17 @@ def positional_fields(kernel: Kernel) -> Iterator[Field]:
         yield from (Field(f"args.at{word}", word, 4) for word in range(0, 4096, 4))
 
 
-def constant_fields(kernel: Kernel) -> list[Field]:
-    """The __constant__ variables that are small enough to be scalars."""
+def constant_variables(kernel: Kernel) -> list[Field]:
+    """Each __constant__ variable, with the bytes up to the next."""
     contents = kernel.constant_bank(_USER_BANK)
     ends = dict(pairwise(sorted({*contents.labels.values(), len(contents.data)})))
     named = ((name, start) for name, start in contents.labels.items() if not name.startswith("."))
-    sized = (Field(variable_name(name), start, ends.get(start, start) - start) for name, start in named)
-    return [field for field in sized if field.size in (1, 2, 4, 8)]
+    return [Field(variable_name(name), start, ends.get(start, start) - start) for name, start in named]
+
+
+def constant_fields(kernel: Kernel) -> list[Field]:
+    """Where no source gives their types: the __constant__ variables that are small enough to be scalars."""
+    return [field for field in constant_variables(kernel) if field.size in (1, 2, 4, 8)]
 
 
 @dataclass(eq=False)
@@ -80,6 +84,7 @@ class Launch:
     kernel: Kernel
     block: Sequence[int]
     fields: Sequence[Field]
+    constants: Sequence[Field]
     given: Mapping[str, int]
 
     def __post_init__(self) -> None:
@@ -88,7 +93,6 @@ class Launch:
         self.lanes = self.ranks % WARP_SIZE
         self.constant_word = cache(self._constant_word)
         self._bank = cache(self.kernel.constant_bank)
-        self._constant_fields = constant_fields(self.kernel)
         self._special_registers = self._known_special_registers()
         self._driver_words = self._known_driver_words()
 
@@ -143,7 +147,7 @@ class Launch:
         if bank == _LAUNCH_BANK:
             return self._from_fields(self.fields, offset - self.kernel.parameter_base, size)
         if bank == _USER_BANK:
-            return self._from_fields(self._constant_fields, offset, size)
+            return self._from_fields(self.constants, offset, size)
         contents = self._bank(bank)
         if bank == _ADDRESS_BANK:
             symbol = contents.symbolic.get(offset - offset % 8)

@@ -22,13 +22,12 @@ _WITH_VALUE = re.compile(
 _LONG_NAMES = {
     "--pre-include": "-include",
     "--include-path": "-I",
-    "--system-include": "-I",
-    "-isystem": "-I",
+    "--system-include": "-isystem",
     "--define-macro": "-D",
     "--undefine-macro": "-U",
     "--options-file": "-optf",
 }
-_TAKES_A_LIST = ("-I", "-D", "-U", "-include")  # with commas, where the compiler is nvcc
+_TAKES_A_LIST = ("-I", "-isystem", "-D", "-U", "-include")  # with commas, where the compiler is nvcc
 _SWITCH = re.compile(r"--?(use_fast_math|restrict)")
 _PASSES_ON = ("-Xcompiler", "--compiler-options", "-Xptxas", "-Xlinker", "-Xnvlink", "-Xcudafe", "-Xfatbin")
 _PLAIN_VALUE = re.compile(r"[\w+]*", re.ASCII)
@@ -83,20 +82,30 @@ def _flags(arguments: list[str], folder: Path, is_for_nvcc: bool) -> Iterator[tu
 
 def _build_flags(flags: Iterator[tuple[str, str]], folder: Path) -> BuildFlags:
     build = BuildFlags()
+    system_folders, forced_names = [], []
     for flag, value in flags:
         if flag == "-I":
             build.include_folders.append(folder / value)
+        elif flag == "-isystem":
+            system_folders.append(folder / value)
         elif flag == "-D":
             name, equals, text = value.partition("=")
             build.macros[name] = " ".join(text.split()) if equals else "1"
         elif flag == "-U":
             build.macros.pop(value, None)
         elif flag == "-include":
-            build.forced_headers.append(folder / value)
+            forced_names.append(value)
         elif "arch" in flag or "code" in flag:
             build.architecture = next(
                 (f"sm_{number}" for number in _ARCHITECTURE.findall(value)), build.architecture
             )
         elif _PLAIN_VALUE.fullmatch(value):
             build.others.append(f"{flag}={value.replace('gnu', 'c')}" if value else flag)
+    build.include_folders += system_folders  # which are searched last, wherever they stand
+    build.forced_headers = [_forced_header(name, [folder, *build.include_folders]) for name in forced_names]
     return build
+
+
+def _forced_header(name: str, folders: list[Path]) -> Path:
+    """One that is in none of the folders keeps its name, since it may be among the compiler's own."""
+    return next(((folder / name).resolve() for folder in folders if (folder / name).is_file()), Path(name))

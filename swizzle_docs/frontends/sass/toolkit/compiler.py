@@ -4,6 +4,7 @@ nvcc hands its arguments to a shell. So the file's name and the macros reach it 
 the source, and a folder whose name a shell would interpret is refused.
 """
 
+import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,6 +19,16 @@ from . import cache, programs
 _ENTRY_POINTER = "swizzle_docs_entry"
 _SPECIAL_TO_A_SHELL = re.compile(r'[$`",\r\n]')
 _WRAPPER = "swizzle_docs_kernel.cu"
+_COMPILER_VARIABLES = re.compile(r"NVCC_\w+|CPATH|CPLUS_INCLUDE_PATH|INCLUDE")  # of the environment
+_REDEFINED = "swizzle_docs_redefined"
+# Every name has a prefix, since the user may have made any short one a macro.
+_MACRO_CHECK_HELPERS = """\
+#define SWIZZLE_DOCS_QUOTED(...) #__VA_ARGS__
+#define SWIZZLE_DOCS_EXPANDED(...) SWIZZLE_DOCS_QUOTED(__VA_ARGS__)
+constexpr bool swizzle_docs_equal(const char* swizzle_docs_a, const char* swizzle_docs_b) {
+  return *swizzle_docs_a == *swizzle_docs_b
+      && (!*swizzle_docs_a || swizzle_docs_equal(swizzle_docs_a + 1, swizzle_docs_b + 1));
+}"""
 
 
 @dataclass(frozen=True)
@@ -25,11 +36,13 @@ class Compilation:
     source: Path
     architecture: str  # such as sm_90a
     include_folders: Sequence[Path] = ()
-    macros: Mapping[str, str] = field(default_factory=dict)
+    macros: Mapping[str, str] = field(default_factory=dict)  # which no file may redefine
+    build_macros: Mapping[str, str] = field(default_factory=dict)  # which any may
     forced_headers: Sequence[Path] = ()
     flags: Sequence[str] = ()  # of letters, digits and the like
     texts: Mapping[Path, str] = field(default_factory=dict)  # to compile in place of what these files hold
     instance: str | None = None  # a kernel that must be emitted, such as gemm<128, half>
+    headers_found: Sequence[str] = ()  # only for the cache, since a new header may hide one that was read
 
 
 class Compiled(NamedTuple):
@@ -41,7 +54,8 @@ class Compiled(NamedTuple):
 def compile_to_cubin(compilation: Compilation, announce: Callable[[], None]) -> Compiled:
     """Calls `announce` unless the result is in the cache. Raises Problem."""
     nvcc = programs.need("nvcc")
-    key = repr((nvcc, compilation, _library_folders()))
+    settings = sorted(item for item in os.environ.items() if _COMPILER_VARIABLES.fullmatch(item[0]))
+    key = repr((nvcc, compilation, _library_folders(), settings))
     if stored := cache.load(key):
         cubin, (symbol, version) = stored
         return Compiled(cubin, symbol or None, version)
@@ -53,6 +67,8 @@ def compile_to_cubin(compilation: Compilation, announce: Callable[[], None]) -> 
         result = programs.run(nvcc, *_arguments(compilation, folder), folder=folder)
         if result.returncode:
             error = programs.first_error(result.stderr + result.stdout)
+            if redefined := re.search(rf"{_REDEFINED} (\w+)", error):
+                raise Problem("compile-replace", name=redefined[1])
             raise Problem("compile-failed", detail=error.replace(str(_copy_of(Path("/"), folder)), ""))
         ptx = (folder / _WRAPPER).with_suffix(".ptx").read_text("utf-8", "replace")
         pointer = re.search(rf"{_ENTRY_POINTER} = ([\w$]+)", ptx)
@@ -88,12 +104,22 @@ def _write_inputs(compilation: Compilation, folder: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         content = f'#line 1 "{_plain(path)}"\n' + text.removeprefix("\ufeff")
         copy.write_bytes(content.encode("utf-8", "surrogateescape"))
-    source = _copy_of(compilation.source, folder) if compilation.texts else compilation.source
-    lines = [f"#define {name} {text}" for name, text in compilation.macros.items()]
-    lines += [f'#include "{_plain(path)}"' for path in [*compilation.forced_headers, source]]
+    lines = [f"#define {name} {text}" for name, text in {**compilation.build_macros, **compilation.macros}.items()]
+    for path in [*compilation.forced_headers, compilation.source]:
+        lines.append(f'#include "{_plain(_copy_of(path, folder) if path in compilation.texts else path)}"')
+    lines += _macro_checks(compilation.macros)
     if compilation.instance:
         lines.append(f"__device__ void* {_ENTRY_POINTER} = (void*)&{compilation.instance};")
     (folder / _WRAPPER).write_bytes("\n".join([*lines, ""]).encode("utf-8", "surrogateescape"))
+
+
+def _macro_checks(macros: Mapping[str, str]) -> Iterator[str]:
+    """A header that only the compiler reads may redefine a macro, and would so undo the user's value."""
+    if macros:
+        yield _MACRO_CHECK_HELPERS
+    for name, text in macros.items():
+        is_kept = f"swizzle_docs_equal(SWIZZLE_DOCS_EXPANDED({name}), SWIZZLE_DOCS_EXPANDED({text}))"
+        yield f'static_assert({is_kept}, "{_REDEFINED} {name}");'
 
 
 def _arguments(compilation: Compilation, folder: Path) -> Iterator[str]:
