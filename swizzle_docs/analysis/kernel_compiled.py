@@ -196,7 +196,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
             if self._gains([*kept, fix], kept):
                 kept.append(fix)
             else:
-                results[buffer] = ArrayFixes(blocked=Blocked(PatchBlocker.NO_GAIN_COMPILED))
+                results[buffer] = ArrayFixes(blocked=self._why_dropped([[*kept, fix]]))
         return results
 
     def _fixes_for(self, buffer: BufferCost) -> ArrayFixes:
@@ -206,7 +206,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
         offered = self._source.fixes[in_source]
         kept = [fix for each in offered.fixes if (fix := self._as_compiled(buffer, each))]
         if offered.fixes and not kept:
-            return ArrayFixes(blocked=Blocked(PatchBlocker.NO_GAIN_COMPILED))
+            return ArrayFixes(blocked=self._why_dropped([[fix] for fix in offered.fixes]))
         kept.sort(key=lambda fix: fix.outcome.total)
         # The source's advice uses the user's own names, but its numbers hold only where both readers agree.
         has_same_counts = in_source.total == buffer.total and in_source.conflicts == buffer.conflicts
@@ -225,6 +225,19 @@ class CompiledAnalysis(MachineCodeAnalysis):
             has_become_partial = after.partial and not before.partial
             return after.total < before.total and not has_become_partial
         return False
+
+    def _why_dropped(self, attempts: Sequence[Sequence[Fix]]) -> Blocked:
+        """For patches of which none gains. Each attempt is a set of them that was applied together."""
+        for fixes in attempts:
+            try:
+                after = self._with(fixes).profile
+            except Problem as problem:
+                if problem.code == "compile-failed":
+                    return Blocked(PatchBlocker.NOT_COMPILED, name=str(problem.facts["detail"]))
+                return Blocked(PatchBlocker.NOT_CONFIRMED)
+            if after.partial and not self.profile.partial:
+                return Blocked(PatchBlocker.NOT_CONFIRMED)
+        return Blocked(PatchBlocker.NO_GAIN_COMPILED)
 
     def _as_compiled(self, buffer: BufferCost, fix: Fix) -> Fix | None:
         """With the compiler's counts. None if it gains nothing there."""

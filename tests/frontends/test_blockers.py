@@ -40,7 +40,7 @@ def blocker_of(analysis):
     return next(iter(analysis.fixes.values())).blocked.blocker
 
 
-FOUND_AFTER_PATCHING = (PatchBlocker.NOT_CONFIRMED, PatchBlocker.NO_GAIN_COMPILED)
+FOUND_AFTER_PATCHING = (PatchBlocker.NOT_CONFIRMED, PatchBlocker.NOT_COMPILED, PatchBlocker.NO_GAIN_COMPILED)
 # For each reason: a kernel that has it, and what the sentence must say.
 REASONS = {
     PatchBlocker.UNCOUNTED_ACCESS: ({"use": "board[t][int(g[0])] = 0;"}, "an access on line 6 was not counted"),

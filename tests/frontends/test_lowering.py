@@ -235,6 +235,27 @@ def test_sm_120_derives_an_address_from_an_earlier_one_and_loses_its_alignment(t
         assert compiled.conflict_free
 
 
+def test_no_swizzle_is_promised_merged_loads_in_a_loop_that_it_may_keep_from_unrolling(tmp_path):
+    """nvcc unrolls all 30 trips of the original, but only 2 once each subscript is a call."""
+    source = """
+        __global__ void k(const float* in, float* out) {
+          __shared__ float s[34][32];
+          int t = threadIdx.x;
+          for (int i = t; i < 34 * 32; i += 32) s[i / 32][i % 32] = in[i];
+          __syncthreads();
+          for (int c = 1; c < 31; c++)
+            out[c * 32 + t] = s[t][c] + s[t + 2][c] + s[t + 1][c - 1] * 2 + s[t + 1][c + 1] * 3;
+        }
+    """
+    analysis = read(tmp_path, source, block=32)
+    (array,) = analysis.fixes.values()
+    assert array.fixes
+    for fix in array.fixes:
+        text = "".join(analysis.patched_lines([fix]))
+        (compiled,) = compiled_profiles(tmp_path, text, "sm_90", [("k", (32,), {})])
+        assert compiled.total == fix.outcome.total
+
+
 def test_a_patch_splits_vectors_only_to_save_wavefronts_and_says_so(tmp_path):
     """Rows that stay aligned for pairs leave a column's store in half the banks."""
     source = ROWS.replace("a[r][t] =", "a[t][r] =").replace("a[r][t + 32]", "a[t][r + 32]")

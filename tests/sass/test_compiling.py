@@ -90,6 +90,32 @@ def test_a_patch_that_gains_nothing_when_compiled_is_dropped(toolkit, monkeypatc
 
 
 @heavy
+def test_a_patch_that_does_not_compile_is_dropped_with_the_compilers_error(toolkit):
+    entry = {"directory": str(toolkit), "file": "k.cu", "command": "nvcc -std=c++11 -c k.cu"}
+    write(toolkit, {"c.json": json.dumps([entry])})
+    source = TRANSPOSE.replace("tile[threadIdx.y][threadIdx.x]", "(&tile[0][0])[threadIdx.y * 32 + threadIdx.x]")
+    (array,) = analysed(source, "--compile-commands=c.json", block="32,32")["arrays"]
+    assert array["cures"] == []
+    assert "could not be compiled" in array["no_patch"]
+    assert '"auto" is not allowed here' in array["no_patch"]
+
+
+@heavy
+@pytest.mark.parametrize(
+    ("before", "length"),
+    [
+        ("constexpr int TILE[2] = {32, 32};", "TILE[1]"),
+        ("struct Shape { static constexpr int lengths[2] = {32, 32}; };", "Shape::lengths[1]"),
+        ("struct Shape { int rows, columns; };\nconstexpr Shape SHAPE{32, 32};", "SHAPE.columns"),
+    ],
+)
+def test_a_swizzle_compiles_where_a_length_comes_from_a_hosts_object(toolkit, before, length):
+    source = f"{before}\n" + TRANSPOSE.replace("tile[32][32]", f"tile[{length}][{length}]")
+    (array,) = analysed(source, block="32,32")["arrays"]
+    assert [(cure["kind"], cure["total"]) for cure in array["cures"]] == [("padding", 64), ("swizzle", 64)]
+
+
+@heavy
 @pytest.mark.parametrize(
     ("before", "stride", "flags"),
     [

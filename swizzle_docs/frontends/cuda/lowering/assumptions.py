@@ -7,6 +7,7 @@ from functools import cached_property
 from ..machine.events import Loop, Unrolling
 from ..machine.memory import SharedArray
 from ..machine.state import InterpreterState
+from ..machine.symbolic import USUAL_UNROLLING
 from .instructions import BackEdge
 from .placement import Alignment, array_alignments
 
@@ -51,8 +52,11 @@ class Assumptions:
         if loop.unrolling is not Unrolling.BY_SIZE:
             return loop.unrolling
         short_trip = _SHORT_TRIP_FOR_NEW_LLVM if self.is_nvcc_from(_FIRST_WITH_NEW_LLVM) else _SHORT_TRIP
-        if loop.steps <= max(_SHORT_LOOP, short_trip * loop.trip_count):
+        if loop.steps <= _SHORT_LOOP:
             return Unrolling.FULL
+        if loop.steps <= short_trip * loop.trip_count:
+            # nvcc takes a number of trips that leaves no remainder: of 30, perhaps only 2.
+            return Unrolling.POSSIBLE if loop.trip_count % USUAL_UNROLLING else Unrolling.FULL
         if not self.is_nvcc_from(_FIRST_FRUGAL_ARCHITECTURE):
             return Unrolling.POSSIBLE
         is_surely_rolled = loop.steps > max(2 * _SHORT_LOOP, _LONG_TRIP * loop.trip_count)

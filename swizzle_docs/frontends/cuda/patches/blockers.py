@@ -41,6 +41,7 @@ class PatchBlocker(StrEnum):
     IN_HEADER = "header"
     UNWRITABLE = "unwritable"
     NOT_CONFIRMED = "unconfirmed"
+    NOT_COMPILED = "not-compiled"
     NO_GAIN_COMPILED = "no-gain"
 
 

@@ -17,6 +17,7 @@ from .ownership import Ownership
 
 _BINDS_AS_TIGHTLY_AS = {"+": ("+", "-", "*", "/", "%"), "*": ()}
 _LOOSE_EXPRESSIONS = ("conditional_expression", "assignment_expression", "comma_expression")
+_USES_OF_OBJECTS = ("subscript_expression", "field_expression", "pointer_expression", "call_expression")
 
 
 class Edit(NamedTuple):
@@ -89,6 +90,11 @@ class Dimension(NamedTuple):
         return self.text.isdecimal() or not (
             self.length.names or any(token.expanded_from for token in self.length.tokens)
         )
+
+    @property
+    def may_refer_to_an_object(self) -> bool:
+        """As `TILE[1]` does. A host's constexpr object serves in a declaration, but not in code that runs."""
+        return any(node.kind in _USES_OF_OBJECTS for node in self.length.walk())
 
     def as_operand_of(self, operator: str) -> str:
         """Judged by what its macros expand to, which may lack parentheses."""

@@ -204,7 +204,7 @@ class _Writer:
         index, low, run = self._parameter_names(["i", "low", "run"])
         statements = []
         if steps_aside:
-            count = " * ".join(dimension.as_operand_of("*") for dimension in self._dimensions)
+            count = " * ".join(self._lengths())
             statements.append(f"if ({count} % {plan.period}) return {index};")
         if plan.merged_run > 1:
             # nvcc merges neighbouring accesses only if their offsets are added outside the XOR. In 32 bits, its
@@ -223,14 +223,23 @@ class _Writer:
         outer = ["plane"] if rank == 3 else [f"i{number}" for number in range(rank - 2)]
         first, *others = names = self._parameter_names([*outer, "row", "col"])
         offset = first
-        for name, dimension in zip(others, self._dimensions[1 - rank :], strict=True):
-            offset = f"{offset if offset == first else f'({offset})'} * {dimension.as_operand_of('*')} + {name}"
+        for name, length in zip(others, self._lengths()[1 - rank :], strict=True):
+            offset = f"{offset if offset == first else f'({offset})'} * {length} + {name}"
         parameters = ", ".join(f"int {name}" for name in names)
         first_row = self._array.name + "[0]" * (rank - 1)
         may_overload_address_of = self._array.type.element.kind is TypeKind.STRUCT
         start = f"{first_row} + 0" if may_overload_address_of else f"&{first_row}[0]"
         element = f"({start})[{self._swizzle}({offset})]"
         return f"auto {self._accessor} = [&]({parameters}) -> auto& {{ return {element}; }};"
+
+    def _lengths(self) -> list[str]:
+        """Each stated dimension, as a factor in the new functions."""
+        lengths = []
+        for depth, dimension in enumerate(self._dimensions, self._array.type.rank - len(self._dimensions)):
+            part = self._array.name + "[0]" * depth
+            measured = f"int(sizeof({part}) / sizeof({part}[0]))"
+            lengths.append(measured if dimension.may_refer_to_an_object else dimension.as_operand_of("*"))
+        return lengths
 
     def _parameter_names(self, wanted: Sequence[str]) -> list[str]:
         """They may shadow the kernel's variables, but nothing that the new functions use."""
