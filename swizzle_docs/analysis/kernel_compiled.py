@@ -59,8 +59,8 @@ class KernelBuilder:
             if name in settable or is_positional(name):
                 number = interface.number(name) if interface else None
                 numbers[name] = number_in(name, text) if number is None else number
-        self.applied_names = {*numbers, *(interface.applied_names if interface else self._keys.get("let", {}))}
         block = self._keys.get("block") or (interface.block if interface else None)
+        self.applied_names = {*numbers, *(interface.applied_names if interface else self._keys.get("let", {}))}
         return launch_of(kernel, block, fields, numbers, constants)
 
     def _interface(self, files: SourceFiles) -> KernelInterface | None:

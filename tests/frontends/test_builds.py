@@ -238,3 +238,14 @@ def test_builds_are_tried_only_up_to_a_limit_on_the_text_that_is_read(tmp_path, 
     write(tmp_path, {"long.h": "//" + "x" * header_size + "\n"})
     use = "\n".join(either(f"MODE_{name} == 3", "g[1] = 0;", "g[2] = 0;") for name in "AB")
     assert cures(read(tmp_path, kernel(before='#include "long.h"', use=use), block=32)) == expected
+
+
+def test_a_value_that_replaces_the_constants_of_several_launches_costs_no_patch(tmp_path):
+    launches = (f"{{ using T = {type}; k<T><<<1, 32>>>(g); }}" for type in ("float", "float4"))
+    source = kernel(
+        before="template <class T>",
+        declared="__shared__ alignas(16) float tile[32][32]",
+        use="((T*)g)[x] = *(T*)&tile[x][4];",
+        after=f"void host(float* g) {{ {' '.join(launches)} }}",
+    )
+    assert "tile[32][36]" in patched(read(tmp_path, source, block=32, let={"T": "float"}))["padding"]

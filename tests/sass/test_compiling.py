@@ -201,6 +201,27 @@ def test_a_value_replaces_a_constant_of_the_launch_unless_it_is_for_a_parameter(
     assert (result["block"], counts(result)[-1], result["notes"]) == ([64, 1, 1], 8, [])
 
 
+@pytest.mark.parametrize("reader", ["source", pytest.param("compiled", marks=heavy)])
+@pytest.mark.parametrize(
+    "launch",
+    [
+        "void run(float* g) { constexpr int N = 1, S = 4 * N; k<N, S><<<1, 32 * N>>>(g, 0); }",
+        "template <int N> void run(float* g) { k<N, 4 * N><<<1, 32 * N>>>(g, 0); }\ntemplate void run<1>(float*);",
+    ],
+)
+@pytest.mark.parametrize("first_parameter", ["N", "UNUSED"])
+def test_what_a_launch_derives_from_a_value_follows_it(toolkit, reader, launch, first_parameter):
+    source = f"template <int {first_parameter}, int S>\n" + STRIDED.format(stride="S") + launch
+    result = analysed(source, "-DN=2", f"--from={reader}", block=None)
+    assert (result["block"], counts(result)[-1], result["notes"]) == ([64, 1, 1], 8, [])
+
+
+def test_a_default_that_a_launch_may_override_makes_the_source_answer_partial(toolkit):
+    launch = "template <int R> void run(float* g) { k<R><<<1, 32>>>(g, 0); }"
+    result = analysed("template <int S = 1>\n" + STRIDED.format(stride="S") + launch, "--from=source")
+    assert (result["partial"], [*notes(result)]) == (True, ["default"])
+
+
 @heavy
 def test_a_header_that_only_the_compiler_reads_cannot_undo_a_value(toolkit):
     write(toolkit, {"cutlass/mine.h": "#define S 1\n"})

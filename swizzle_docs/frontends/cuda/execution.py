@@ -83,16 +83,22 @@ def run_every_launch(program: Program) -> Iterator[Run]:
 
 
 def _distinct_launches(environment: Environment, kernel: Function) -> list[Instantiation]:
-    requested = requested_launch(environment, kernel)
+    try:
+        requested = requested_launch(environment, kernel)
+    except Problem as problem:  # a build with the file's own values may have several launches, and no favourite
+        if problem.code != "kernel-template":
+            raise
+        requested = None
     environment.state.arguments_are_unknown = True
     in_file = [*instantiations(environment, kernel)]
     launches = [each for each in in_file if each.may_launch]
     launched_arguments = [_arguments_key(each) for each in launches]
     # Another file launches these, perhaps as the user would.
-    launches += [
-        each._replace(block=requested.block) for each in in_file if _arguments_key(each) not in launched_arguments
-    ]
+    block = requested.block if requested else None
+    launches += [each._replace(block=block) for each in in_file if _arguments_key(each) not in launched_arguments]
     distinct = {(_arguments_key(each), each.block, each.dynamic_bytes): each for each in launches}
+    if requested is None:
+        return [*distinct.values()] if 0 < len(distinct) <= _MOST_GENERAL_RUNS else [unsettled(kernel)]
     is_requested = {key: key[:2] == (_arguments_key(requested), requested.block) for key in distinct}
     like_requested = [distinct[key] for key in distinct if is_requested[key]] or [requested]
     others = [distinct[key] for key in distinct if not is_requested[key]]
@@ -108,7 +114,7 @@ def _arguments_key(launch: Instantiation) -> frozenset[object]:
 def requested_launch(environment: Environment, kernel: Function) -> Instantiation:
     """What the user gives, completed by what every launch in the file agrees on."""
     state = environment.state
-    state.kernel_parameters = parameter_names(kernel)
+    state.kernel_parameters = {*map(declared_name, kernel.parameters)}
     given = {name: value for name in template_parameters(kernel) if (value := user_value(state, name))}
     block = environment.program.request.block
     needs_the_file = not block or len(given) < len(template_parameters(kernel))
@@ -128,10 +134,10 @@ def requested_launch(environment: Environment, kernel: Function) -> Instantiatio
 
 
 def _is_never_launched(name: str, default: TemplateArgument, sources: Sequence[Instantiation]) -> bool:
-    """Whether the file gives a template parameter several values, and none is its default."""
+    """Whether the file gives a template parameter values, and none is known to be its default."""
     stated = [each.arguments.get(name, default) for each in sources]
     known = {signature([argument]) for argument in stated if not argument.unknown}
-    return bool(known) and signature([default]) not in known
+    return bool(stated) and signature([default]) not in known
 
 
 def _settles_something(instantiation: Instantiation) -> bool:
@@ -181,7 +187,7 @@ def _run(environment: Environment, kernel: Function, launch: Instantiation) -> R
             for node in kernel.parameters
         ]
         # The kernel's parameters have taken their values, so a constant of the same name keeps its own.
-        taken = state.kernel_parameters
+        taken = parameter_names(kernel)
         state.user_values = {name: value for name, value in state.user_values.items() if name not in taken}
         bind_parameters(state, kernel, arguments, kernel.node)
         with state.in_context(Context.DEVICE_FUNCTION, ()):

@@ -85,7 +85,10 @@ class HostCode:
         """It is what the user gives for the kernel's parameter of the same name."""
         name = declared_name(parameter)
         given = None if self._state.arguments_are_unknown else user_value(self._state, name)
-        return given or self._any(scope, parameter, name)
+        if given is None:
+            return self._any(scope, parameter, name)
+        self._state.host_parameters.append(parameter)
+        return given
 
     def _any(self, scope: Scope, declaration: Node, name: str) -> Value:
         """An unknown value. A pointer keeps its type, from which a template's argument may be deduced."""

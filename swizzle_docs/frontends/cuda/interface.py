@@ -83,7 +83,10 @@ class KernelInterface:
         if not self.template_parameters or not self._values.keys().isdisjoint(self.template_parameters):
             return False
         with interpreting(self._program):
-            return any(instantiations(self._environment, self._kernel))
+            in_file = [*instantiations(self._environment, self._kernel)]
+        lists = (parameter.parent for parameter in self._state.host_parameters)
+        is_launcher_instantiated_anew = any(each and each.kind == "template_parameter_list" for each in lists)
+        return bool(in_file) and not is_launcher_instantiated_anew
 
     def instance(self) -> str:
         """The kernel as C++ names it, such as gemm<128, half>. Raises Problem if an argument is missing."""
@@ -167,9 +170,10 @@ class KernelInterface:
 
     @property
     def applied_names(self) -> set[str]:
-        """The user's values that become a macro of the source, a template argument, a constant or an alias."""
+        """The user's values that become a macro, a template's or a launcher's argument, a constant or an alias."""
         used_macros = self.macros.keys() & self._program.unit.words
-        return {*used_macros, *self.template_parameters, *self._definitions} & self._values.keys()
+        for_launcher = map(declared_name, self._state.host_parameters)
+        return {*used_macros, *self.template_parameters, *for_launcher, *self._definitions} & self._values.keys()
 
     def texts_with_values(self) -> dict[str, str]:
         """Each file whose own definitions give way to the user's values. Its lines stay where they were."""
@@ -234,7 +238,7 @@ def _constant_initializers(node: Node, name: str) -> Iterator[Node]:
     if (node.kind == "declaration" or is_static_member) and not node.specifiers.isdisjoint({"const", "constexpr"}):
         for declarator in node.all("declarator"):
             initializer = declarator.fields.get("value") or default_initializer(node, declarator)
-            if initializer and declared_name(declarator) == name:
+            if initializer and declared_name(declarator).rpartition("::")[2].strip() == name:
                 yield initializer
 
 

@@ -39,7 +39,7 @@ class Instantiation(NamedTuple):
     may_launch: bool = False  # in any way
     block: Block | None = None
     dynamic_bytes: int | None = None
-    unlaunched_defaults: tuple[str, ...] = ()  # those that take a default which no launch in the file has
+    unlaunched_defaults: tuple[str, ...] = ()  # those that take a default which no launch is known to have
 
 
 def template_parameters(kernel: Function) -> list[str]:

@@ -73,7 +73,8 @@ class InterpreterState:
         self.wanted_values: set[str] = set()  # the names for which one was looked for
         self.overriding_values: set[str] = set()  # those that took the place of the source's own definition
         self.irreplaceable_values: set[str] = set()  # those that met a definition whose place they cannot take
-        self.kernel_parameters: set[str] = set()  # with its template's
+        self.kernel_parameters: set[str] = set()  # without its template's
+        self.host_parameters: list[Node] = []  # those of a launching function that took a user's value
         self.arguments_are_unknown = False  # whether the run stands for every block and any arguments
 
         self.library = Scope()
