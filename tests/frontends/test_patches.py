@@ -131,6 +131,29 @@ def test_a_swizzle_of_dynamic_memory_says_what_to_allocate(tmp_path):
     assert "Allocate a multiple of 128 bytes." in patched(read(tmp_path, source, block=[32, 32]))["swizzle"]
 
 
+@pytest.mark.parametrize("separator", ["\n", " "])
+def test_what_to_allocate_is_said_for_the_widest_type_wherever_the_lines_end(tmp_path, separator):
+    statements = [
+        "template <class T> __global__ void k(T* g) {",
+        "extern __shared__ char raw[];",
+        "T* s = (T*)raw;",
+        "g[threadIdx.x] = s[threadIdx.x * 32];",
+        "}",
+        "void host(float* f, double* d) { k<float><<<1, 32, 4096>>>(f); k<double><<<1, 32, 8192>>>(d); }",
+    ]
+    swizzled = patched(read(tmp_path, separator.join(statements), let={"T": "float"}))["swizzle"]
+    assert f"Allocate a multiple of {32 * 8} bytes." in swizzled
+
+
+@pytest.mark.parametrize(
+    ("definition", "expected"),
+    [("#define TILE tile", ["padding", "swizzle"]), ("#ifndef TILE\n#define TILE tile\n#endif", ["padding"])],
+)
+def test_a_macro_that_a_build_may_define_is_never_edited(tmp_path, definition, expected):
+    source = transpose(before=definition, load="TILE[x][y]")
+    assert cures(read(tmp_path, source, block=[32, 32])) == expected
+
+
 def test_runs_that_the_compiler_merges_stay_whole(tmp_path):
     source = transpose(load=" + ".join(f"tile[x][{n}]" for n in range(4)))
     analysis = read(tmp_path, source, block=[32, 32])

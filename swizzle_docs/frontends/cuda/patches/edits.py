@@ -174,6 +174,8 @@ class TokenEdits:
         ownership = Ownership(self._run)
         from_macros = [token for token in self._tokens.values() if token.expanded_from]
         for name in filter(None, {self._defining_macro(token) for token in from_macros}):
+            if self._is_only_a_default(name):
+                raise Blocked(PatchBlocker.OTHER_LAUNCH)
             ownership.require_no_unread_use(name)
             ownership.require_only_this_kernel_uses(self._unit.declarations_naming(name))
         edited = Counter(token.written for token in self._tokens.values())
@@ -182,6 +184,11 @@ class TokenEdits:
             if compiled[token.written] != edited[token.written]:
                 raise Blocked(PatchBlocker.SHARED_WITH_OTHER_CODE, token.location)
         return [*self._edits.values()]
+
+    def _is_only_a_default(self, macro: str) -> bool:
+        """Then a build may put its own definition in the place of the one that is edited."""
+        choices = (each for each in self._unit.preprocessor.conditionals if not each.is_include_guard)
+        return any(macro in each.tested_names and macro in each.defined_names for each in choices)
 
     def _compiled_tokens(self) -> Iterable[Token]:
         """With the name of each macro without parameters, once for each of its uses."""

@@ -92,7 +92,8 @@ def after_anchor(run: Run, anchor: Anchor, lines: Sequence[str]) -> Edit:
     text = files.text(files.main)
     end = offset_of(run, anchor.token) + len(anchor.token.text)
     if (rest_of_line := _REST_OF_LINE.match(text, end)) is None:
-        return Edit(end, end, "".join(f" {line}" for line in lines if not line.startswith("//")))
+        inline = (f"/*{line.removeprefix('//')} */" if line.startswith("//") else line for line in lines)
+        return Edit(end, end, "".join(f" {line}" for line in inline))
     model = files.lines(files.main)[anchor.line_to_align_with - 1]
     indent = model[: len(model) - len(model.lstrip(" \t"))]
     position = rest_of_line.end()

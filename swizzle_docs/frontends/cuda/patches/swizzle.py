@@ -83,7 +83,8 @@ def write_swizzle(usages: Sequence[Usage], runs: Sequence[Run], plan: SwizzlePla
 
     `runs` includes the builds that have no such array, where the same subscript may reach other memory.
     """
-    needed = [(usage.run.program, _Writer(usage, plan).edits()) for usage in usages]
+    longest_period_bytes = plan.period * max(unit_of(usage).size for usage in usages)
+    needed = [(usage.run.program, _Writer(usage, plan, longest_period_bytes).edits()) for usage in usages]
     analysed, edits = needed[0]
     if not all({*others} <= {*edits} for _, others in needed):
         raise Blocked(PatchBlocker.OTHER_LAUNCH)
@@ -102,9 +103,10 @@ def _compiles(build: Program, edit: Edit) -> bool:
 
 
 class _Writer:
-    def __init__(self, usage: Usage, plan: SwizzlePlan) -> None:
+    def __init__(self, usage: Usage, plan: SwizzlePlan, longest_period_bytes: int) -> None:
         self._usage = usage
         self._plan = plan
+        self._longest_period_bytes = longest_period_bytes  # in any instantiation
         self._run = usage.run
         self._array = usage.array
         self._unit = unit_of(usage)
@@ -177,7 +179,7 @@ class _Writer:
         steps_aside = False
         if array.is_dynamic:
             self._require_whole_allocation()
-            comment += f" Allocate a multiple of {self._plan.period * self._plan.unit_bytes} bytes."
+            comment += f" Allocate a multiple of {self._longest_period_bytes} bytes."
         elif self._size_may_vary() and self._is_local and self._unit is array.type.element:
             steps_aside = True
         else:
