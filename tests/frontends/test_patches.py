@@ -82,6 +82,7 @@ def test_the_cures_of_a_transpose(tmp_path):
         ({"after": "g[sizeof(tile)] = 0;"}, ["swizzle"]),  # which keeps the size
         ({"after": "g[&tile[y][x] - &tile[0][0]] = 0;"}, []),
         ({"after": "goto end; end: ;"}, []),
+        ({"after": "int c = 0; do g[x] += tile[0][c]; while (++c < n);"}, ["swizzle"]),
         ({"after": "g[x] = tile[32][x];"}, []),
         # A function's subscript may serve global memory too, or another kernel.
         (FLAT | AT | {"after": "at(tile, x);"}, ["swizzle"]),

@@ -1,6 +1,7 @@
 """Whatever the reader claims to know with `n` unknown must be true for every `n`. A padding rests on that."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -68,12 +69,31 @@ def values_from_gcc(folder, programs):
     return [[[next(numbers) for _ in range(THREADS)] for _ in ARGUMENTS] for _ in programs]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_known_value_is_the_same_for_every_argument(tmp_path, seed):
-    rng = random.Random(seed)
-    programs = [program(rng) for _ in range(150)]
-    claimed = values_by_thread(tmp_path, programs, HELPERS + "__constant__ int n;", block=THREADS)
-    truths = values_from_gcc(tmp_path, programs)
+def assert_known_values_are_true(folder, programs):
+    claimed = values_by_thread(folder, programs, HELPERS + "__constant__ int n;", block=THREADS)
+    truths = values_from_gcc(folder, programs)
     known = [(text, claim, truth) for text, claim, truth in zip(programs, claimed, truths, strict=True) if claim]
     assert len(known) > len(programs) / 4
     assert sorted((text for text, claim, truth in known if truth != [claim] * len(ARGUMENTS)), key=len) == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_known_value_is_the_same_for_every_argument(tmp_path, seed):
+    rng = random.Random(seed)
+    assert_known_values_are_true(tmp_path, [program(rng) for _ in range(150)])
+
+
+def test_a_loop_that_only_its_condition_moves_on_is_followed_through_every_trip(tmp_path):
+    loops = [
+        "do {{ {body} }} while ({test});",
+        "while ({test}) {{ {body} }}",
+        "for (; {test};) {{ {body} }}",
+        "while (true) {{ {body} if (!({test})) break; }}",
+    ]
+    tests = ["++c < 2 * n", "c++ < 2 * n", "++c < 2 || c < 2 * n", "(c += 2) < 3 * n && c < 99", "++c < 4"]
+    bodies = ["seen = c > 1;", "seen = c > 3;", "seen = last > 2; last = c;", "if (c == 3) seen = 1;", "seen = 0;"]
+    programs = [
+        f"int c = 0, seen = 0, last = 0; {loop.format(test=test, body=body)} v = {result} + 1000;"
+        for loop, test, body, result in product(loops, tests, bodies, ["seen", "(c > 3)"])
+    ]
+    assert_known_values_are_true(tmp_path, programs)

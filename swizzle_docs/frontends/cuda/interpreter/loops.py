@@ -172,7 +172,7 @@ def _run_unknown_trips(
         for trip in range(_MOST_PROBES):
             recorder.is_probing = was_probing or trip > 0 or not is_first
             state.mask = condition.if_true
-            lost_something = _run_optional_trip(state, node, reason, retests=trip > 0)
+            lost_something = _run_optional_trip(state, node, reason, retests=recorder.is_probing)
             if recorder.is_probing and not lost_something:
                 break
     finally:
