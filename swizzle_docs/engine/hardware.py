@@ -31,6 +31,11 @@ class Op(NamedTuple):
         """TMA and a tensor core's descriptors have no lanes."""
         return self.kind != "tma"
 
+    @property
+    def is_load(self) -> bool:
+        """Whether it reads shared memory into registers."""
+        return self.kind in ("load", "ldmatrix")
+
 
 class Rule:
     """How a GPU serves one kind of instruction, at `width` bytes a lane, on `banks` banks of `word` bytes."""

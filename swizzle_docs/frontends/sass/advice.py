@@ -90,15 +90,13 @@ def _by_wmma_pitch(buffer: BufferCost, libraries: Mapping[AccessSite, Library]) 
         return [buffer]
     by_pitch: dict[int, list[SiteCost]] = defaultdict(list)
     for cost, warps in counted:
-        if libraries.get(cost.site) is not Library.WMMA:
-            opposite = [theirs for other, theirs in by_wmma if _is_load(other) != _is_load(cost)]
-            warps = max(opposite or [theirs for _, theirs in by_wmma], key=partial(_overlap, warps))
-        by_pitch[gcd(*_row_distances(warps))].append(cost)
+        if libraries.get(cost.site) is Library.WMMA:
+            wmma_access = warps
+        else:
+            opposite = [theirs for other, theirs in by_wmma if other.site.op.is_load != cost.site.op.is_load]
+            wmma_access = max(opposite or [theirs for _, theirs in by_wmma], key=partial(_overlap, warps))
+        by_pitch[gcd(*_row_distances(wmma_access))].append(cost)
     return [BufferCost(buffer.buffer, sites) for sites in by_pitch.values()]
-
-
-def _is_load(cost: SiteCost) -> bool:
-    return cost.site.op.kind in ("load", "ldmatrix")
 
 
 def _overlap(first: WarpAccesses, second: WarpAccesses) -> float:

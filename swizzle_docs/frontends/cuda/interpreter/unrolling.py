@@ -111,7 +111,7 @@ class LoopRecorder:
         state = self._state
         trips = symbolic.run_time(f"trips {self._node.first}".encode(), state.rolled_loops)
         unrolling = 1 if requested_unrolling(self._node) == 1 else USUAL_UNROLLING
-        trips = trips._replace(unrolled_alignment=unrolling, is_induction=True)
+        trips = trips._replace(possible_alignment=unrolling, is_induction=True)
         for name, writes in _writes(self._node).items():
             named = state.scope.find(name)
             if not (isinstance(named, LValue) and named.is_uniform):

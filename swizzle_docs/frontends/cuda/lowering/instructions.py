@@ -23,7 +23,7 @@ Service = tuple[SiteRecord, SiteRecord]
 
 
 def is_load(site: SiteRecord) -> bool:
-    return site.op.kind in ("load", "ldmatrix")
+    return site.op.is_load
 
 
 def is_ordinary(site: SiteRecord) -> bool:

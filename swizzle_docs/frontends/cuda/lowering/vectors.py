@@ -72,9 +72,9 @@ class Vectorizer(ABC):
 
     def _provable_alignment(self, access: Access) -> int:
         address = access.address
-        gains_by_unrolling = address.alignment < min(address.unrolled_alignment, WIDEST_ACCESS)
-        is_unrolled = gains_by_unrolling and self.assumptions.allows_uncertain()
-        return min(address.unrolled_alignment if is_unrolled else address.alignment, WIDEST_ACCESS)
+        may_be_better_aligned = address.alignment < min(address.possible_alignment, WIDEST_ACCESS)
+        takes_possible = may_be_better_aligned and self.assumptions.allows_uncertain()
+        return min(address.possible_alignment if takes_possible else address.alignment, WIDEST_ACCESS)
 
     def _stays_in_place(self, access: Access) -> bool:
         """Fields that differ in size may be moved one by one, and a load may sink into a branch."""

@@ -11,11 +11,12 @@ import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
+from .types import WIDEST_ACCESS
+
 _MODULUS = (1 << 61) - 1  # of fingerprints
 _ADDRESS_RANGE = 1 << 32
 _ANY_ALIGNMENT = 1 << 20  # that of zero
 _LARGEST_DENOMINATOR = 64
-_LONGEST_VECTOR = 16  # in elements or in bytes
 USUAL_UNROLLING = 4  # the trips that nvcc puts together, if it unrolls a loop whose length it does not know
 
 
@@ -23,7 +24,7 @@ class Symbolic(NamedTuple):
     base: int  # 0 for a constant
     offset: int
     alignment: int  # a power of two that divides the base
-    unrolled_alignment: int  # the same, if the compiler does what it need not, such as unrolling a loop
+    possible_alignment: int  # the same, if the compiler does what it need not, such as unrolling a loop
     loop_depth: int = 0  # of the innermost rolled loop whose trips change it
     is_induction: bool = False  # whether each trip of a rolled loop adds the same to it
 
@@ -34,7 +35,7 @@ class Symbolic(NamedTuple):
     def divisors(self) -> tuple[int, int]:
         """Both alignments, for the base and the offset together."""
         of_offset = lowest_bit(self.offset)
-        return min(self.alignment, of_offset), min(self.unrolled_alignment, of_offset)
+        return min(self.alignment, of_offset), min(self.possible_alignment, of_offset)
 
 
 def lowest_bit(number: int) -> int:
@@ -61,9 +62,9 @@ def run_time(name: bytes, loop_depth: int = 0) -> Symbolic:
 
 def opaque(name: str, operands: tuple[Symbolic, ...], alignments: tuple[int, ...] = (1, 1)) -> Symbolic:
     """The result of an operation through which no constant can be taken out."""
-    certain, unrolled = (min(alignment, _ANY_ALIGNMENT) for alignment in alignments)
+    certain, possible = (min(alignment, _ANY_ALIGNMENT) for alignment in alignments)
     depth = max(operand.loop_depth for operand in operands)
-    return Symbolic(_fingerprint(name.encode(), *operands), 0, certain, unrolled, depth)
+    return Symbolic(_fingerprint(name.encode(), *operands), 0, certain, possible, depth)
 
 
 def either(first: Symbolic, second: Symbolic) -> Symbolic:
@@ -75,7 +76,7 @@ def either(first: Symbolic, second: Symbolic) -> Symbolic:
     if first == second:
         return first
     certain = min(first.divisors[0], second.divisors[0])
-    period = min(first.alignment, second.alignment, _LONGEST_VECTOR)
+    period = min(first.alignment, second.alignment, WIDEST_ACCESS)
     common = first.offset % period if (first.offset - second.offset) % period == 0 else 0
     first, second = first.plus(-common), second.plus(-common)
     possible = min(first.divisors[1], second.divisors[1])
@@ -98,7 +99,7 @@ def add(left: Symbolic, right: Symbolic) -> Symbolic:
         base,
         offset,
         min(left.alignment, right.alignment),
-        min(left.unrolled_alignment, right.unrolled_alignment),
+        min(left.possible_alignment, right.possible_alignment),
         max(left.loop_depth, right.loop_depth),
         left.is_induction or right.is_induction,
     )
@@ -112,7 +113,7 @@ def scale(value: Symbolic, factor: int) -> Symbolic:
         value.base * factor % _MODULUS,
         _signed(value.offset * factor),
         min(value.alignment * gain, _ANY_ALIGNMENT),
-        min(value.unrolled_alignment * gain, _ANY_ALIGNMENT),
+        min(value.possible_alignment * gain, _ANY_ALIGNMENT),
         value.loop_depth,
         value.is_induction,
     )
