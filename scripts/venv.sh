@@ -8,8 +8,10 @@ export NO_MKDOCS_2_WARNING=1
 need() {
   local python=${PYTHON:-python3} stamp
   # The folder is part of the stamp, since a moved environment no longer works.
-  stamp=.venv/ready-$({ pwd; echo "$@"; cat pyproject.toml scripts/constraints.txt; } | cksum | tr -d ' ')
-  if [[ ! -e $stamp ]]; then
+  local inputs=(pyproject.toml scripts/constraints.txt scripts/runtime/*.*)
+  stamp=.venv/ready-$({ pwd; echo "$@"; cat "${inputs[@]}"; } | cksum | tr -d ' ')
+  # Installing builds the playground's runtime too.
+  if [[ ! -e $stamp || ! -d swizzle_docs/runtime ]]; then
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON to one.")'
     echo "Installing into .venv; this happens once." >&2
     grep -qsF "$PWD/.venv" .venv/bin/activate || "$python" -m venv --clear .venv
