@@ -6,11 +6,11 @@ __all__ = ["ExampleError", "Result", "analyze"]
 
 if TYPE_CHECKING:
     from .api import Result, analyze
-    from .spec.files import ExampleError
+    from .formats.examples.files import ExampleError
 else:
 
     def __getattr__(name: str) -> object:
-        """Loaded on first use, so that the command can prepare the process before numpy starts."""
+        """AnyAnalysis on first use, so that the command can prepare the process before numpy starts."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from . import api

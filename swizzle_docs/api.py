@@ -6,11 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .analysis import Analysis, load
-from .engine import Ints, Problem
-from .export import export
+from .analysis import load
+from .analysis.tile import TileAnalysis
+from .formats.examples.files import ExampleError
+from .model import InputError, Ints
+from .report.code import export
 from .report.record import to_json
-from .spec.files import ExampleError
 
 __all__ = ["ExampleError", "Result", "analyze"]
 
@@ -18,7 +19,7 @@ __all__ = ["ExampleError", "Result", "analyze"]
 class Result:
     """An analysed example. Get one from `analyze`."""
 
-    def __init__(self, analysis: load.Loaded, file: str) -> None:
+    def __init__(self, analysis: load.AnyAnalysis, file: str) -> None:
         self._analysis = analysis
         self._file = file
 
@@ -31,7 +32,7 @@ class Result:
     @property
     def wavefronts(self) -> list[Any]:
         """The worst instruction's predicted wavefronts, for each access. None where there is no count."""
-        if isinstance(self._analysis, Analysis):
+        if isinstance(self._analysis, TileAnalysis):
             return [access.cost.wavefronts or None for access in self._analysis.accesses]
         return [site.warps and site.warps.cost.wavefronts for site in self._analysis.profile.sites]
 
@@ -52,8 +53,8 @@ class Result:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except Problem as problem:
-            raise load.located(self._analysis, self._file, problem) from None
+        except InputError as error:
+            raise load.located(self._analysis, self._file, error) from None
 
 
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:

@@ -12,20 +12,21 @@ from typing import Any
 
 import click
 
-from .analysis import Analysis, load
-from .data.words import words
-from .engine import Problem, under
-from .export import PATCH, TARGETS, export
-from .export.expressions import c_expression
+from .analysis import load
+from .analysis.tile import TileAnalysis
+from .data.words import translator
 from .figures import FIGURES, KINDS, render
-from .figures.scene import Ask
+from .figures.scene import FigureOptions
+from .formats.examples import files
+from .formats.examples.files import ExampleError
+from .model import InputError, under_key
 from .output import progress, write_whole
 from .report import fixes, story, text
+from .report.code import PATCH, TARGETS, export
+from .report.code.expressions import c_expression
 from .report.kernel.terminal import terminal_lines
 from .report.kernel.verdict import basis_text
 from .report.record import to_json
-from .spec import files
-from .spec.files import ExampleError
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
 
@@ -43,7 +44,7 @@ class _Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # files have their own errors, and click sees to a closed pipe
-            click.echo(words("en")("text.no-output", detail=error.strerror), err=True)
+            click.echo(translator("en")("text.no-output", detail=error.strerror), err=True)
             sys.stdout = io.StringIO()  # or Python tries it again as it ends
             sys.exit(1)
 
@@ -95,27 +96,27 @@ def _kernel_options(
 
 
 def _announce_compiling(architecture: str, is_patched: bool) -> None:
-    click.echo(words("en")("text.compiling", architecture=architecture, patched=is_patched), err=True)
+    click.echo(translator("en")("text.compiling", architecture=architecture, patched=is_patched), err=True)
 
 
-def _warn_if_not_compiled(analysis: load.Loaded, file: Path) -> None:
+def _warn_if_not_compiled(analysis: load.AnyAnalysis, file: Path) -> None:
     """For the commands whose own output does not say which reader answered."""
-    if not isinstance(analysis, Analysis) and analysis.provenance.problem:
-        click.echo(f"{file}: {basis_text(analysis, words('en'))}", err=True)
+    if not isinstance(analysis, TileAnalysis) and analysis.provenance.error:
+        click.echo(f"{file}: {basis_text(analysis, translator('en'))}", err=True)
 
 
 @contextmanager
-def _loaded(file: Path, **flags: Any) -> Iterator[load.Loaded]:
+def _loaded(file: Path, **flags: Any) -> Iterator[load.AnyAnalysis]:
     with progress("Searching for a swizzle") as report_progress:
         loaded = load.from_path(file, report_progress, _kernel_options(**flags)._replace(defers_budget=True))
         try:
             yield loaded
-        except Problem as problem:
-            raise load.located(loaded, file, problem) from None
+        except InputError as error:
+            raise load.located(loaded, file, error) from None
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[Analysis]:
+def _opened(file: Path) -> Iterator[TileAnalysis]:
     with _loaded(file) as analysis:
         yield load.tile_of(analysis)
 
@@ -140,42 +141,44 @@ def analyze(file: Path, as_json: bool, verbose: bool, **flags: Any) -> None:
     with _loaded(file, **flags) as analysis:
         if as_json:
             click.echo(json.dumps(to_json(analysis), indent=2, ensure_ascii=False))
-        elif isinstance(analysis, Analysis):
+        elif isinstance(analysis, TileAnalysis):
             _print_tile(analysis, to_json(analysis))
         else:
-            click.echo("\n".join(terminal_lines(analysis, words("en"), verbose)))
-        if not isinstance(analysis, Analysis):
+            click.echo("\n".join(terminal_lines(analysis, translator("en"), verbose)))
+        if not isinstance(analysis, TileAnalysis):
             analysis.check_budget()
 
 
-def _print_tile(analysis: Analysis, result: dict[str, Any]) -> None:
+def _print_tile(analysis: TileAnalysis, result: dict[str, Any]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    say = words("en")
+    translate = translator("en")
     keys = ("plain", "wavefronts", "ideal", "instructions", "total")
     table = Table("access", *(Column(key, justify="right") for key in keys), "verdict", box=None, pad_edge=False)
-    names = [text.access_name(each.access, say) for each in analysis.accesses]
+    names = [text.access_name(each.access, translate) for each in analysis.accesses]
     for name, each, row in zip(names, analysis.accesses, result["accesses"], strict=True):
-        table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, say))
+        table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, translate))
     conflicts = "; ".join(
         f"{name} {row['conflicts']}" for name, row in zip(names, result["accesses"], strict=True) if row["total"]
     )
     nsight = analysis.gpu.key == "nvidia" and "L1 Wavefronts Shared Excessive"
     console = Console(markup=False, highlight=False, emoji=False, width=400)  # never cut a number short
-    console.print(f"{text.title(analysis, say)}: {say('table.predicted', gpu=analysis.gpu.label)}\n")
+    console.print(f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n")
     console.print(table)
-    console.print(f"\n{say('table.conflicts-line', counts=conflicts or '-', nsight=nsight)}\n", soft_wrap=True)
+    console.print(
+        f"\n{translate('table.conflicts-line', counts=conflicts or '-', nsight=nsight)}\n", soft_wrap=True
+    )
     for notation in analysis.spellings:
-        console.print(f"{say(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, say)}")
+        console.print(f"{translate(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, translate)}")
     console.print()
     for note in result["notes"]:
         console.print(f"Note ({note['code']}): {note['message']}")
-    for line in story.advice(analysis, say):
+    for line in story.advice(analysis, translate):
         console.print(line, soft_wrap=True)
-    console.print(f"\n{fixes.lead(analysis, say)}\n" * bool(analysis.fixes), end="")
+    console.print(f"\n{fixes.lead(analysis, translate)}\n" * bool(analysis.fixes), end="")
     for number, fix in enumerate(analysis.fixes, 1):
-        console.print(f"{number}. {fixes.summary(fix, say)}")
+        console.print(f"{number}. {fixes.summary(fix, translate)}")
         for line in [*fixes.written(analysis, fix), f"# {c_expression(fix.layout)}"]:
             console.print(f"     {line}", soft_wrap=True)
 
@@ -199,15 +202,17 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
     kind = output.suffix.lower().removeprefix(".")
     with _opened(file) as analysis:
         if kind not in KINDS:
-            raise Problem("output-kind", "--output", name=output.name)
+            raise InputError("output-kind", "--output", name=output.name)
         if access and access > len(analysis.accesses):
-            raise Problem("range", "--access", value=access, least=1, most=len(analysis.accesses))
-        with under("--figure"):
-            drawn = render(figure, Ask(analysis, words("en"), access and access - 1), kind, analysis.tile.name)
+            raise InputError("range", "--access", value=access, least=1, most=len(analysis.accesses))
+        with under_key("--figure"):
+            drawn = render(
+                figure, FigureOptions(analysis, translator("en"), access and access - 1), kind, analysis.tile.name
+            )
         try:
             write_whole(output, drawn)
         except OSError as error:
-            raise Problem("unwritable", "--output", path=output, detail=error.strerror) from None
+            raise InputError("unwritable", "--output", path=output, detail=error.strerror) from None
 
 
 @main.command("export")
@@ -219,10 +224,10 @@ def export_(file: Path, target: str, **flags: Any) -> None:
     with _loaded(file, **flags) as analysis:
         _warn_if_not_compiled(analysis, file)
         source = export(analysis, target)
-        if source and not isinstance(analysis, Analysis) and (folder := analysis.patch().folder) != Path.cwd():
-            click.echo(words("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
-        if not isinstance(analysis, Analysis) and analysis.profile.partial:
-            click.echo(words("en")("text.patch-partial"), err=True)
+        if source and not isinstance(analysis, TileAnalysis) and (folder := analysis.patch().folder) != Path.cwd():
+            click.echo(translator("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
+        if not isinstance(analysis, TileAnalysis) and analysis.profile.partial:
+            click.echo(translator("en")("text.patch-partial"), err=True)
     # A patch must hold the file's own bytes, whatever its comments were saved in.
     click.echo(source.encode("utf-8", "surrogateescape") if target == PATCH else source, nl=False)
 
@@ -237,12 +242,12 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
     faults, found = [], []
     for path in paths:
         inside = files.find(path, below=True) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
-        faults += [] if inside else [files.fault(path, Problem("no-examples"))]
+        faults += [] if inside else [files.locate_error(path, InputError("no-examples"))]
         found += inside
         for stray in files.strays(path) if files.find(path) else ():
             click.echo(f"Note: {stray}")
     found = list(dict.fromkeys(found))
-    faults += files.name_faults(found)
+    faults += files.name_errors(found)
     with progress("Checking") as report_progress:
         for done, file in enumerate(found):
             report_progress(done, len(found))
@@ -252,7 +257,7 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
                 faults += error.faults
     if faults:
         raise ExampleError(*faults)
-    click.echo(words("en")("text.checked", count=len(found)))
+    click.echo(translator("en")("text.checked", count=len(found)))
 
 
 @main.command()
@@ -260,7 +265,7 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
 @click.option("--dir", "folder", type=click.Path(path_type=Path), help="Default: the site's examples folder.")
 def new(name: str, folder: Path | None) -> None:
     """Write a commented, valid example file. Never overwrites."""
-    from .spec.starter import create, usual_folder
+    from .formats.examples.starter import create, usual_folder
 
     path = Path(name if re.search(r"\.ya?ml$", name, re.IGNORECASE) else f"{name}.yaml")
     click.echo(create((folder or (usual_folder() if len(path.parts) == 1 else Path())) / path))

@@ -14,10 +14,10 @@ import pytest
 from swizzle_docs import analyze
 from swizzle_docs.analysis.load import from_bytes
 from swizzle_docs.cli import main
-from swizzle_docs.notation.gpus import gpu_name
-from swizzle_docs.notation.names import operation
+from swizzle_docs.formats.examples.keys import KEYS
+from swizzle_docs.formats.gpus import gpu_name
+from swizzle_docs.formats.names import operation
 from swizzle_docs.plugin.directives import THINGS
-from swizzle_docs.spec.keys import KEYS
 from tests.helpers import EXAMPLES, ROOT, build, cute_headers, few, run, tile, tool, write
 
 DOCS = ROOT / "docs"

@@ -27,7 +27,9 @@ def timed(work: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-landing = importlib.import_module("swizzle_docs.plugin.landing").Landing  # it runs inside Markdown, not an event
+landing = importlib.import_module(
+    "swizzle_docs.plugin.landing"
+).PageContext  # it runs inside Markdown, not an event
 landing.expand, landing.sections = timed(landing.expand), timed(landing.sections)
 config = load_config(strict=True)
 for handlers in config.plugins.events.values():

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from swizzle_docs.export import TEMPLATES
-from swizzle_docs.export.bench import instruction_type
-from swizzle_docs.notation.names import operation
+from swizzle_docs.formats.names import operation
+from swizzle_docs.report.code import TEMPLATES
+from swizzle_docs.report.code.bench import instruction_type
 
 from .cases import SPAN, Case
 from .job import Job, MeasurementError, Report, Results

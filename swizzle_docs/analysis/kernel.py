@@ -7,16 +7,16 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..engine import Problem
+from ..formats.examples.example import read_example
+from ..formats.examples.text import Document
 from ..frontends.cuda.patches.diff import UnifiedDiff, unified_diff
 from ..frontends.cuda.patches.edits import apply_edits
 from ..frontends.cuda.patches.search import ArrayFixes, Fix
 from ..frontends.cuda.source.files import SourceFiles, split_lines
-from ..spec.example import read_example
-from ..spec.text import Document
+from ..model import InputError
 from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, tiles
-from . import Analysis, analyse
 from .notes import assumption
+from .tile import TileAnalysis, analyse_tile
 
 if TYPE_CHECKING:
     from ..frontends.sass.advice import TileAdvice
@@ -45,8 +45,8 @@ class Basis(StrEnum):
 @dataclass(frozen=True)
 class Provenance:
     basis: Basis = Basis.SOURCE_AS_ASKED
-    facts: Mapping[str, object] = field(default_factory=dict)  # what its sentence mentions
-    problem: Problem | None = None  # why the machine code could not be read
+    params: Mapping[str, object] = field(default_factory=dict)  # what its sentence mentions
+    error: InputError | None = None  # why the machine code could not be read
 
 
 class Emitted(NamedTuple):
@@ -139,34 +139,34 @@ class KernelAnalysis(ABC):
     # ---- Checks ----
 
     def worst_on(self, line: int) -> int:
-        """Raises Problem where the line has no count."""
+        """Raises InputError where the line has no count."""
         return worst_on(self.profile, line)
 
     def check_expectation(self, line: int, expected: int) -> None:
-        """Raises Problem."""
+        """Raises InputError."""
         if (found := self.worst_on(line)) != expected:
             name = self.trace.source.main
-            raise Problem("kernel-expected", number=line, name=name, expected=expected, found=found)
+            raise InputError("kernel-expected", number=line, name=name, expected=expected, found=found)
 
     def check_budget(self) -> None:
-        """Raises Problem if `max_conflicts` is given, and the block is not known to stay within it."""
+        """Raises InputError if `max_conflicts` is given, and the block is not known to stay within it."""
         budget = self.keys.get("max_conflicts")
         if budget is not None and self.profile.conflicts > budget:
-            raise Problem("kernel-over-budget", "max_conflicts", conflicts=self.profile.conflicts, limit=budget)
+            raise InputError("kernel-over-budget", "max_conflicts", conflicts=self.profile.conflicts, limit=budget)
         if budget is not None and self.profile.partial:
-            raise Problem("kernel-partial", "max_conflicts", limit=budget)
+            raise InputError("kernel-partial", "max_conflicts", limit=budget)
 
-    def as_tile(self, buffer: BufferCost, name_of: tiles.AccessNamer) -> Analysis:
-        return analyse(read_example(tiles.as_example(buffer, self.gpu, name_of)))
+    def as_tile(self, buffer: BufferCost, name_of: tiles.AccessNamer) -> TileAnalysis:
+        return analyse_tile(read_example(tiles.as_example(buffer, self.gpu, name_of)))
 
 
 def worst_on(profile: KernelProfile, line: int) -> int:
-    """Raises Problem where the line has no count."""
+    """Raises InputError where the line has no count."""
     sites = [cost for site in profile.on_line(line) for cost in site.first_reading]
     if not sites:
         locations = (each.site.location.outermost for each in profile.sites)
         lines = sorted({location.line for location in locations if location.file == profile.trace.source.main})
-        raise Problem("kernel-line", number=line, lines=", ".join(map(str, lines)))
+        raise InputError("kernel-line", number=line, lines=", ".join(map(str, lines)))
     if not all(each.is_complete for each in sites):
-        raise Problem("kernel-uncounted", number=line)
+        raise InputError("kernel-uncounted", number=line)
     return max(each.warps.cost.wavefronts for each in sites if each.warps)

@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..engine import Problem
 from ..frontends.cuda.interface import KernelInterface
 from ..frontends.cuda.patches.blockers import Blocked, PatchBlocker
 from ..frontends.cuda.patches.search import ArrayFixes, Fix
@@ -24,6 +23,7 @@ from ..frontends.sass.text.listing import Kernel
 from ..frontends.sass.text.mangling import plain_name
 from ..frontends.sass.toolkit import binaries, programs
 from ..frontends.sass.toolkit.compiler import Compilation, compile_to_cubin
+from ..model import InputError
 from ..trace import Buffer, BufferCost, Diagnostic, DiagnosticKind
 from ..trace.layouts import Outcome
 from .kernel import Announce, Basis, Emitted, Provenance
@@ -48,7 +48,7 @@ class KernelBuilder:
         self._plain_entry = self._entry and re.split(r"[<(]", self._entry)[0]
 
     def launch(self, files: SourceFiles, is_patched: bool = False) -> Launch:
-        """Raises Problem."""
+        """Raises InputError."""
         interface = self._interface(files)
         kernel = self._kernel(self._compilation(files, interface, is_patched), interface, is_patched)
         fields = [*_named_fields(interface, kernel)] if interface else []
@@ -67,8 +67,8 @@ class KernelBuilder:
         """None where only the compiler can find the kernel, as when a library's header defines it."""
         try:
             return KernelInterface(Program(replace(kernel_request(self._keys, files), entry=self._plain_entry)))
-        except Problem as problem:
-            if problem.code == "kernel-entry" and self._keys.get("let"):
+        except InputError as error:
+            if error.code == "kernel-entry" and self._keys.get("let"):
                 raise  # what a value means depends on the kernel, whose parameter it may be
             return None
 
@@ -76,9 +76,9 @@ class KernelBuilder:
         values = self._keys.get("let", {})
         macros = interface.macros if interface else {name: values[name] for name in values if name.isidentifier()}
         if "__CUDA_ARCH__" in macros:  # which the compiler sets for itself
-            raise Problem("compile-replace", name="__CUDA_ARCH__")
+            raise InputError("compile-replace", name="__CUDA_ARCH__")
         if interface and interface.hidden_from_conditions:
-            raise Problem("compile-replace", name=interface.hidden_from_conditions[0])
+            raise InputError("compile-replace", name=interface.hidden_from_conditions[0])
         changed = interface.texts_with_values() if interface else {}
         texts = {}
         if changed or is_patched:  # all are copied, so that each copy includes the others
@@ -109,7 +109,7 @@ class KernelBuilder:
             if interface and not entries:
                 entries = self._entries(replace(compilation, instance=interface.instance()), cubin, is_patched)
             if not entries:
-                raise Problem("compile-no-kernel")
+                raise InputError("compile-no-kernel")
             wanted = self._entry if interface is None or names_an_instance else None
             return choose_kernel(entries, wanted, None, programs.demangled, partial(binaries.disassemble, cubin))
 
@@ -163,20 +163,20 @@ class CompiledAnalysis(MachineCodeAnalysis):
         self._builder = builder
         self._source = source
         self._patched: dict[str, CompiledAnalysis] = {}
-        facts = {"version": builder.compiler_version, "architecture": builder.architecture}
-        self.provenance = Provenance(Basis.COMPILED, facts)
+        compiler = {"version": builder.compiler_version, "architecture": builder.architecture}
+        self.provenance = Provenance(Basis.COMPILED, compiler)
         for name in keys.get("let", {}):
             if name in builder.applied_names:
                 continue
             if source and name in source.replaced_names:
-                raise Problem("compile-replace", name=name)
+                raise InputError("compile-replace", name=name)
             params = {"name": name, "nearest": None, "is_in_source": True}
             self.remarks.append(Diagnostic(DiagnosticKind.UNUSED_VALUE, None, None, params))
         if source and self.profile.partial and _has_seen_everything(source):
             self.remarks.append(Diagnostic(DiagnosticKind.COMPLETE_FROM_SOURCE))
 
     def _with(self, fixes: Sequence[Fix]) -> "CompiledAnalysis":
-        """Raises Problem."""
+        """Raises InputError."""
         text = self.patched_text(fixes)
         if text not in self._patched:
             files = self.files.with_main(text)
@@ -219,7 +219,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
         return self.without_patch(buffer)
 
     def _gains(self, fixes: Sequence[Fix], others: Sequence[Fix]) -> bool:
-        with suppress(Problem):
+        with suppress(InputError):
             before = self._with(others).profile if others else self.profile
             after = self._with(fixes).profile
             has_become_partial = after.partial and not before.partial
@@ -231,9 +231,9 @@ class CompiledAnalysis(MachineCodeAnalysis):
         for fixes in attempts:
             try:
                 after = self._with(fixes).profile
-            except Problem as problem:
-                if problem.code == "compile-failed":
-                    return Blocked(PatchBlocker.NOT_COMPILED, name=str(problem.facts["detail"]))
+            except InputError as error:
+                if error.code == "compile-failed":
+                    return Blocked(PatchBlocker.NOT_COMPILED, name=str(error.params["detail"]))
                 return Blocked(PatchBlocker.NOT_CONFIRMED)
             if after.partial and not self.profile.partial:
                 return Blocked(PatchBlocker.NOT_CONFIRMED)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data import table
-from ..engine import Hardware, Problem
+from ..formats import gpus
 from ..frontends.cuda.patches.blockers import Blocked, PatchBlocker
 from ..frontends.cuda.patches.search import ArrayFixes
 from ..frontends.cuda.source.files import SourceFiles
@@ -20,7 +20,7 @@ from ..frontends.sass.request import choose_kernel, launch_of
 from ..frontends.sass.text.listing import Listing
 from ..frontends.sass.toolkit import binaries, programs
 from ..frontends.sass.tracing import trace_of
-from ..notation import gpus
+from ..model import Hardware, InputError
 from ..trace import Buffer, BufferCost, cost
 from .kernel import Basis, KernelAnalysis, Provenance
 
@@ -62,10 +62,10 @@ class MachineCodeAnalysis(KernelAnalysis):
 
 
 def nvidia_gpu(keys: Mapping[str, Any]) -> Hardware:
-    """Raises Problem for any other."""
+    """Raises InputError for any other."""
     gpu = target_for(keys.get("gpu", gpus.USUAL)).gpu
     if gpu.isa != "nvidia" or gpu.is_toy:
-        raise Problem("binary-gpu", "gpu")
+        raise InputError("binary-gpu", "gpu")
     return gpu
 
 
@@ -75,7 +75,7 @@ def _source_reader(files: SourceFiles) -> SourceReader:
 
     @cache
     def read(name: str) -> tuple[str, Sequence[str]] | None:
-        with suppress(Problem, OSError, ValueError):  # the instruction is then shown in place of the line
+        with suppress(InputError, OSError, ValueError):  # the instruction is then shown in place of the line
             path = Path(os.path.realpath(folder / name))
             name = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
             name = files.main if path == files.path.resolve() else name
@@ -86,19 +86,19 @@ def _source_reader(files: SourceFiles) -> SourceReader:
 
 
 def number_in(name: str, text: str) -> int | float:
-    """Raises Problem."""
+    """Raises InputError."""
     text = {"true": "1", "false": "0"}.get(text.lower(), text)
     with suppress(ValueError):
         return int(text, 0)
     with suppress(ValueError):
         return float(text.removesuffix("f"))
-    raise Problem("binary-number", "let", name, value=text)
+    raise InputError("binary-number", "let", name, value=text)
 
 
 def analyse_machine_code(
     keys: Mapping[str, Any], files: SourceFiles, from_example: bool, is_listing: bool
 ) -> MachineCodeAnalysis:
-    """Raises Problem, or OSError."""
+    """Raises InputError, or OSError."""
     nvidia_gpu(keys)
     capability = compute_capability(keys["gpu"]) if "gpu" in keys else None
     wanted = keys.get("entry"), capability[0] if capability else None
@@ -121,7 +121,7 @@ def _read_listing(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(_LARGEST_LISTING + 1)
     if len(data) > _LARGEST_LISTING:
-        raise Problem("sass-size", limit=_LARGEST_LISTING >> 20)
+        raise InputError("sass-size", limit=_LARGEST_LISTING >> 20)
     if b"\0" in data:
-        raise Problem("kernel-encoding")
+        raise InputError("kernel-encoding")
     return data.decode("utf-8", "surrogateescape")

@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..engine import Problem, Refusal, gather
+from ..formats.examples.kernel import FileKind, kind_of
 from ..frontends.cuda.program import Program
 from ..frontends.cuda.source.files import SourceFiles
 from ..frontends.cuda.targets import target_for
 from ..frontends.sass.toolkit import programs
 from ..frontends.sass.toolkit.compile_commands import BuildFlags, flags_for
-from ..spec.kernel import FileKind, kind_of
+from ..model import InputError, InputErrors, run_all
 from .kernel import Announce, Basis, KernelAnalysis, Provenance
 from .kernel_source import SourceAnalysis, analyse_source, kernel_request
 
@@ -47,21 +47,23 @@ def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_in
     for name, path in zip([*flagged_includes, *keys.get("include", [])], [*flagged, *own], strict=True):
         is_outside = fenced and path not in flagged and not path.resolve().is_relative_to(folder.resolve())
         if is_outside or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
-            raise Problem("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
+            raise InputError("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
     path = folder / keys["kernel"].replace("\\", "/")
     return SourceFiles(path, [*flagged, *own], [folder, *flagged] if fenced else None)
 
 
 def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
-    """Raises Refusal."""
+    """Raises InputErrors."""
     try:
         if not files.may_read(files.path):
-            raise Problem("kernel-file", "kernel", name=keys["kernel"])
+            raise InputError("kernel-file", "kernel", name=keys["kernel"])
         analysis = _read(keys, files, options)
     except OSError as error:
-        raise Problem("unreadable", "kernel", detail=error.strerror) from None
+        raise InputError("unreadable", "kernel", detail=error.strerror) from None
     expected = keys.get("expect", {})
-    gather((("expect", str(line)), partial(analysis.check_expectation, line, expected[line])) for line in expected)
+    run_all(
+        (("expect", str(line)), partial(analysis.check_expectation, line, expected[line])) for line in expected
+    )
     return analysis
 
 
@@ -69,15 +71,15 @@ def _read(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -
     kind = kind_of(files.path) or FileKind.SOURCE
     needs_programs = kind is FileKind.BINARY or (kind is FileKind.SOURCE and keys.get("from") == "compiled")
     if needs_programs and not options.may_run_programs:
-        raise Problem("kernel-needs-toolkit", "kernel" if kind is FileKind.BINARY else "from")
+        raise InputError("kernel-needs-toolkit", "kernel" if kind is FileKind.BINARY else "from")
     if kind is FileKind.TRITON_SOURCE:
-        raise Problem("kernel-triton")
+        raise InputError("kernel-triton")
     if kind is FileKind.PTX:
-        raise Problem("kernel-ptx")
+        raise InputError("kernel-ptx")
     if kind is FileKind.SOURCE:
         return _read_source_file(keys, files, options)
     if keys.get("from") == "source":
-        raise Problem("kernel-no-source", "from")
+        raise InputError("kernel-no-source", "from")
     from .kernel_machine_code import analyse_machine_code
 
     return analyse_machine_code(keys, files, options.from_example, is_listing=kind is FileKind.LISTING)
@@ -102,14 +104,14 @@ def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, options: Read
 
 def _source_or_problem(
     keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions
-) -> SourceAnalysis | Problem:
+) -> SourceAnalysis | InputError:
     """The compiler may well manage what the reader of source cannot."""
     try:
         return analyse_source(keys, files, options.from_example, options.checked_names)
-    except Problem as problem:
-        if problem.code in _ABOUT_THE_VALUES:
+    except InputError as error:
+        if error.code in _ABOUT_THE_VALUES:
             raise
-        return problem
+        return error
 
 
 def _compiled_or_source(
@@ -117,12 +119,12 @@ def _compiled_or_source(
     files: SourceFiles,
     options: ReaderOptions,
     build: BuildFlags,
-    source: SourceAnalysis | Problem,
+    source: SourceAnalysis | InputError,
 ) -> KernelAnalysis:
     must_compile = keys.get("from") == "compiled"
     if obstacle := _why_not_compile(keys, files):
         if must_compile:
-            raise obstacle.problem or Problem("compile-not-cuda", "from")
+            raise obstacle.error or InputError("compile-not-cuda", "from")
         return _fall_back(source, obstacle)
     from .kernel_compiled import CompiledAnalysis, KernelBuilder
 
@@ -130,12 +132,12 @@ def _compiled_or_source(
         builder = KernelBuilder(keys, build.others, options.announce)
         answer = source if isinstance(source, SourceAnalysis) else None
         return CompiledAnalysis(keys, files, builder, answer, options.from_example)
-    except Problem as problem:
-        if must_compile or not problem.code.startswith(_NO_MACHINE_CODE):
+    except InputError as error:
+        if must_compile or not error.code.startswith(_NO_MACHINE_CODE):
             raise
-        if isinstance(source, Problem):
-            raise Refusal(problem, source) from None
-        return _fall_back(source, Provenance(Basis.COMPILE_FAILED, problem=problem))
+        if isinstance(source, InputError):
+            raise InputErrors(error, source) from None
+        return _fall_back(source, Provenance(Basis.COMPILE_FAILED, error=error))
 
 
 def _why_not_compile(keys: Mapping[str, Any], files: SourceFiles) -> Provenance | None:
@@ -143,19 +145,19 @@ def _why_not_compile(keys: Mapping[str, Any], files: SourceFiles) -> Provenance 
     try:
         program = Program(kernel_request(keys, files))
         gpu, is_fragment = program.target.gpu, program.unit.is_fragment and "__shared__" in program.unit.words
-    except Problem:
+    except InputError:
         pass
     if gpu.isa != "nvidia" or gpu.is_toy or files.path.suffix.lower() == ".hip":
         return Provenance(Basis.NOT_FOR_NVIDIA)
     if is_fragment:
         return Provenance(Basis.FRAGMENT)
     if missing := next((name for name in _PROGRAMS if programs.find(name) is None), None):
-        return Provenance(Basis.NO_COMPILER, {"name": missing}, Problem("no-program", "from", name=missing))
+        return Provenance(Basis.NO_COMPILER, {"name": missing}, InputError("no-program", "from", name=missing))
     return None
 
 
-def _fall_back(source: SourceAnalysis | Problem, provenance: Provenance) -> SourceAnalysis:
-    if isinstance(source, Problem):
+def _fall_back(source: SourceAnalysis | InputError, provenance: Provenance) -> SourceAnalysis:
+    if isinstance(source, InputError):
         raise source
     source.provenance = provenance
     return source

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from ..engine import Problem
 from ..frontends.cuda.execution import Run, run_as_requested
 from ..frontends.cuda.patches.search import ArrayFixes, Patcher
 from ..frontends.cuda.program import KernelRequest, Program
 from ..frontends.cuda.source.files import SourceFiles
 from ..frontends.cuda.tracing import trace_of
+from ..model import InputError
 from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, Location, cost
 from .kernel import KernelAnalysis, worst_on
 
@@ -58,7 +58,7 @@ def kernel_request(keys: Mapping[str, Any], files: SourceFiles) -> KernelRequest
 def analyse_source(
     keys: Mapping[str, Any], files: SourceFiles, from_example: bool, checked_names: Collection[str]
 ) -> SourceAnalysis:
-    """A value for one of `checked_names` is an error if it is misspelt, or cannot take effect. Raises Problem."""
+    """A value for one of `checked_names` raises InputError if it is misspelt, or cannot take effect."""
     run = run_as_requested(Program(kernel_request(keys, files)))
     analysis = SourceAnalysis(keys, run, cost(trace_of(run)), from_example)
     for diagnostic in analysis.profile.diagnostics:
@@ -66,7 +66,7 @@ def analyse_source(
         if diagnostic.kind is not DiagnosticKind.UNUSED_VALUE or name not in checked_names:
             continue
         if name in run.state.irreplaceable_values:
-            raise Problem("kernel-irreplaceable", "let", str(name), name=name)
+            raise InputError("kernel-irreplaceable", "let", str(name), name=name)
         if nearest:
-            raise Problem("kernel-unused", "let", str(name), name=name, nearest=nearest)
+            raise InputError("kernel-unused", "let", str(name), name=name, nearest=nearest)
     return analysis

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from ..engine import Problem, Refusal
-from ..engine.solve.triples import Progress
-from ..spec.example import read_example
-from ..spec.files import ExampleError, Fault, fault, read_bytes, refused
-from ..spec.kernel import kind_of, names_a_kernel
-from ..spec.keys import section
-from ..spec.punctuation import mend_yaml, quote_attributes
-from ..spec.text import Document, decode, parse
-from . import Analysis, analyse
+from ..formats.examples.example import read_example
+from ..formats.examples.files import ExampleError, LocatedError, example_error, locate_error, read_bytes
+from ..formats.examples.kernel import kind_of, names_a_kernel
+from ..formats.examples.keys import section
+from ..formats.examples.punctuation import normalize_yaml, quote_attributes
+from ..formats.examples.text import Document, decode, parse
+from ..model import InputError, InputErrors
+from ..model.solver.triples import Progress
+from .all_errors import all_errors
+from .tile import TileAnalysis, analyse_tile
 
 if TYPE_CHECKING:
     from .kernel import KernelAnalysis
 
-Loaded: TypeAlias = "Analysis | KernelAnalysis"
+AnyAnalysis: TypeAlias = "TileAnalysis | KernelAnalysis"
+_Result = TypeVar("_Result")
 
 
 class KernelOptions(NamedTuple):
@@ -35,10 +37,10 @@ class KernelOptions(NamedTuple):
 _NO_OPTIONS = KernelOptions()
 
 
-def from_path(path: Path, progress: Progress | None = None, options: KernelOptions = _NO_OPTIONS) -> Loaded:
+def from_path(path: Path, progress: Progress | None = None, options: KernelOptions = _NO_OPTIONS) -> AnyAnalysis:
     data = read_bytes(path)
     if kind_of(path):
-        return _kernel(Document({"kernel": path.name}), str(path), path.parent, options, False)
+        return _kernel(Document({"kernel": path.name}), str(path), path.parent, options, is_stored=False)
     return from_bytes(data, str(path), progress, options=options)
 
 
@@ -48,61 +50,75 @@ def from_bytes(
     progress: Progress | None = None,
     folder: Path | None = None,
     options: KernelOptions = _NO_OPTIONS,
-) -> Loaded:
+) -> AnyAnalysis:
     """`folder` is where the file is, if its name does not say."""
+
+    def analyse(document: Document) -> AnyAnalysis:
+        if names_a_kernel(document.data):
+            return _kernel(document, file, folder or Path(file).parent, options, is_stored=True)
+        if (options.flags or options.compile_commands) and options.are_required:
+            raise InputError("kernel-flags")
+        return from_document(document, file, progress)
+
+    return read_yaml(data, file, analyse)
+
+
+def read_yaml(data: bytes, file: str, analyse: Callable[[Document], _Result]) -> _Result:
+    """Parses a file's bytes, and gives the document to `analyse`.
+
+    The text is tried with its punctuation normalized and then as it is, so that normalizing never spoils a good
+    file. If neither will do, the errors are those of the first.
+    """
     try:
         text = decode(data)
-    except Problem as problem:
-        raise refused(file, Document(), [problem]) from None
-    errors = []
-    # Mending must never spoil a file that is good as it is.
-    for attempt in dict.fromkeys(map(quote_attributes, [mend_yaml(text), text])):
+    except InputError as error:
+        raise example_error(file, Document(), [error]) from None
+    failures = []
+    for attempt in dict.fromkeys([quote_attributes(normalize_yaml(text)), quote_attributes(text)]):
         try:
-            if names_a_kernel((document := parse(attempt)).data):
-                return _kernel(document, file, folder or Path(file).parent, options, True)
-            if (options.flags or options.compile_commands) and options.are_required:
-                raise Problem("kernel-flags")
-            return _tile(document, file, progress)
-        except Problem as problem:
-            errors.append(refused(file, Document(), [problem]))
-        except ExampleError as error:
-            errors.append(error)
-    raise errors[0]
+            return analyse(parse(attempt))
+        except InputError as error:
+            failures.append(example_error(file, Document(), [error]))
+        except ExampleError as failure:
+            failures.append(failure)
+    raise failures[0]
 
 
-def from_data(data: Mapping[str, object], file: str = "<example>") -> Analysis:
-    return _tile(Document(data), file, None)
+def from_data(data: Mapping[str, object], file: str = "<example>") -> TileAnalysis:
+    return from_document(Document(data), file)
 
 
-def from_mapping(data: Mapping[str, object], file: str) -> Loaded:
+def from_mapping(data: Mapping[str, object], file: str) -> AnyAnalysis:
     """A caller's own mapping may name a kernel anywhere."""
     return (
-        _kernel(Document(data), file, Path(), _NO_OPTIONS, False)
+        _kernel(Document(data), file, Path(), _NO_OPTIONS, is_stored=False)
         if names_a_kernel(data)
         else from_data(data, file)
     )
 
 
-def tile_of(loaded: Loaded) -> Analysis:
-    if not isinstance(loaded, Analysis):
-        raise Problem("kernel-not-tile")
+def tile_of(loaded: AnyAnalysis) -> TileAnalysis:
+    if not isinstance(loaded, TileAnalysis):
+        raise InputError("kernel-not-tile")
     return loaded
 
 
-def _tile(document: Document, file: str, progress: Progress | None) -> Analysis:
+def from_document(document: Document, file: str, progress: Progress | None = None) -> TileAnalysis:
+    """Analyses a tile. A kernel is refused."""
     try:
-        analysis = analyse(read_example(document.data), progress)
-    except Refusal as refusal:
-        raise refused(file, document, [*document.problems, *refusal.problems]) from None
-    if document.problems:
-        raise refused(file, document, document.problems)
+        analysis = analyse_tile(read_example(document.data), progress)
+    except InputErrors as group:
+        errors = [*document.errors, *all_errors(document.data, group.errors)]
+        raise example_error(file, document, errors) from None
+    if document.errors:
+        raise example_error(file, document, document.errors)
     analysis.document = document
     return analysis
 
 
-def located(loaded: Loaded, file: object, problem: Problem) -> ExampleError:
+def located(loaded: AnyAnalysis, file: object, error: InputError) -> ExampleError:
     """For a fault that shows only later, as in an export."""
-    return ExampleError(fault(file, problem, loaded.document.line(problem)))
+    return ExampleError(locate_error(file, error, loaded.document.line(error)))
 
 
 def _kernel(
@@ -115,7 +131,7 @@ def _kernel(
         own = section(document.data, "kernel")
         flags = section({"kernel": file, **options.flags}, "kernel")
         keys = own | flags | {"kernel": own["kernel"], "let": own.get("let", {}) | flags.get("let", {})}
-        if not document.problems:
+        if not document.errors:
             files = source_files(own, folder, is_stored, flags.get("include", []))
             reader_options = ReaderOptions(
                 from_example=is_stored,
@@ -130,16 +146,16 @@ def _kernel(
             if not options.defers_budget:
                 analysis.check_budget()
             return analysis
-    except Refusal as refusal:
-        if any("line" in problem.facts for problem in refusal.problems):
+    except InputErrors as group:
+        if any("line" in error.params for error in group.errors):
             kernel = folder / own["kernel"]
-            raise ExampleError(*(_in_kernel(kernel, problem) for problem in refusal.problems)) from None
-        document.problems += refusal.problems
-    raise refused(file, document, document.problems)
+            raise ExampleError(*(_in_kernel(kernel, error) for error in group.errors)) from None
+        document.errors += group.errors
+    raise example_error(file, document, document.errors)
 
 
-def _in_kernel(kernel: Path, problem: Problem) -> Fault:
+def _in_kernel(kernel: Path, error: InputError) -> LocatedError:
     """A fault in the kernel's own file, or in one that it leads to."""
-    problem.path = ("kernel",)
-    file = kernel.parent / str(problem.facts.get("file", kernel.name))
-    return fault(file, problem, Document().line(problem))
+    error.path = ("kernel",)
+    file = kernel.parent / str(error.params.get("file", kernel.name))
+    return locate_error(file, error, Document().line(error))

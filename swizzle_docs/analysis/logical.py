@@ -1,7 +1,7 @@
 """An index holds its layout, so another layout needs the same access in logical terms."""
 
-from ..engine import Tile
-from ..spec.keys import Data
+from ..formats.examples.keys import Data
+from ..model import Tile
 
 
 def logical(access: Data, tile: Tile) -> Data:

@@ -7,20 +7,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engine import IDLE, Hardware, Instructions, Layout, Tile
-from ..notation.lanes import is_addressed
+from ..formats.lanes import is_addressed
+from ..model import IDLE, Hardware, Instructions, Layout, Tile
 
 
-class Run(NamedTuple):
+class MergeableRun(NamedTuple):
     vector: int
     numbers: list[int]  # of the accesses that make it
 
 
-def runs(tile: Tile, gpu: Hardware, accesses: Sequence[Instructions]) -> list[Run]:
+def runs(tile: Tile, gpu: Hardware, accesses: Sequence[Instructions]) -> list[MergeableRun]:
     """An instruction that is named has been chosen already, and a pattern is no one's code."""
     alike = defaultdict(list)
     for number, each in enumerate(accesses):
-        if is_addressed(each.access.stated) and not each.access.op.isa:
+        if is_addressed(each.access.keys) and not each.access.op.isa:
             alike[each.access.op.kind, each.access.vector, each.access.threads].append(number)
     found = []
     for (kind, narrow, _), numbers in alike.items():
@@ -31,7 +31,9 @@ def runs(tile: Tile, gpu: Hardware, accesses: Sequence[Instructions]) -> list[Ru
             numbers = _whole({number: accesses[number] for number in numbers}, vector, vector // narrow)
             widest |= dict.fromkeys(numbers, vector)
             vector *= 2
-        found += [Run(size, [n for n in widest if widest[n] == size]) for size in dict.fromkeys(widest.values())]
+        found += [
+            MergeableRun(size, [n for n in widest if widest[n] == size]) for size in dict.fromkeys(widest.values())
+        ]
     return found
 
 
@@ -50,7 +52,7 @@ def _whole(accesses: dict[int, Instructions], vector: int, parts: int) -> list[i
     return [number for number, keys in uses.items() if all(len(taken[key]) == parts for key in keys)]
 
 
-def splits(layout: Layout, run: Run, accesses: Sequence[Instructions]) -> bool:
+def splits(layout: Layout, run: MergeableRun, accesses: Sequence[Instructions]) -> bool:
     """Whether some vector of the run would be in pieces, out of order or misaligned."""
     for number in run.numbers:
         indices = accesses[number].lanes[accesses[number].lanes != IDLE]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..engine import IDLE, Instructions, Layout, Remap, Tile
-from ..engine.expression import fold
+from ..model import IDLE, Instructions, Layout, Remap, Tile
+from ..model.expression import fold
 
 
 def holds_padding(tile: Tile, each: Instructions) -> bool:
@@ -28,4 +28,4 @@ def gives_bytes(layout: Layout) -> bool:
     swizzle, size = layout.swizzle, layout.tile.dtype.bytes(1)
     if not isinstance(swizzle, Remap) or swizzle.target != "i" or swizzle.on_bytes:
         return False
-    return size > 1 and layout.moved > 0 and not (layout.offsets % size).any()
+    return size > 1 and layout.moved_count > 0 and not (layout.offsets % size).any()

@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import LIMITS
-from ..engine import Cost, Hardware, Instructions, Ints, Layout, Problem, Tile, Triple, Xor, place
-from ..engine.basics import is_power_of_two
-from ..engine.cost import cost, cost_if_legal
-from ..engine.layout import offsets_under
-from ..engine.solve import padding
-from ..engine.solve.floor import Floor, floor
-from ..engine.solve.linear import best_xor
-from ..engine.solve.pricing import BUDGET, Demand, Search, demands_of, glance, total_under
-from ..engine.solve.triples import Progress, best_triple, into_banks
-from ..notation import tma
-from ..notation.formula import NO_NAMES
-from ..notation.spelling import Stated
-from ..spec.example import Swizzle, stated_swizzle
+from ..formats.examples.example import Swizzle, stated_swizzle
+from ..formats.formulas.parser import NO_NAMES
+from ..formats.swizzles import tma
+from ..formats.swizzles.spelling import StatedSwizzle
+from ..model import Cost, Hardware, InputError, Instructions, Ints, Layout, Tile, Triple, Xor, place
+from ..model.basics import is_power_of_two
+from ..model.cost import cost, cost_if_legal
+from ..model.layout import offsets_under
+from ..model.solver import padding
+from ..model.solver.floor import Floor, floor
+from ..model.solver.linear import best_xor
+from ..model.solver.pricing import BUDGET, AccessPattern, Search, access_patterns, sample_patterns, total_under
+from ..model.solver.triples import Progress, best_triple, into_banks
 
 KINDS = ("triple", "tma", "xor", "padding", "mixed")  # simplest first
 
@@ -39,7 +39,7 @@ class Suggestion(NamedTuple):
 class Fix(NamedTuple):
     kind: str
     swizzle: Swizzle  # as the key
-    stated: Stated | None
+    stated: StatedSwizzle | None
     layout: Layout
     costs: list[Cost]
 
@@ -50,6 +50,11 @@ class Fix(NamedTuple):
     @property
     def conflict_free(self) -> bool:
         return not any(each.conflicts for each in self.costs)
+
+    @property
+    def way(self) -> int:
+        """The depth of its worst conflict."""
+        return max(cost.way for cost in self.costs)
 
     @property
     def extra_bytes(self) -> int:
@@ -66,21 +71,21 @@ class Solver:
     def __init__(
         self, tile: Tile, gpu: Hardware, accesses: Sequence[Instructions], progress: Progress | None
     ) -> None:
-        self.tile, self.bare, self.gpu, self.accesses = tile, tile.padded(0), gpu, accesses
+        self.tile, self.unpadded, self.gpu, self.accesses = tile, tile.padded(0), gpu, accesses
         self.needs_tma = not all(each.access.op.is_counted for each in accesses)
         self._progress = progress
 
     @cached_property
-    def _demands(self) -> list[Demand]:
-        return demands_of(self.accesses)
+    def _patterns(self) -> list[AccessPattern]:
+        return access_patterns(self.accesses)
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.bare, self._demands)
+        return Search(self.unpadded, self._patterns)
 
     @cached_property
     def floor(self) -> Floor | None:
-        return floor(self.bare, self._demands)
+        return floor(self.unpadded, self._patterns)
 
     @cached_property
     def _is_huge(self) -> bool:
@@ -99,37 +104,37 @@ class Solver:
     @cached_property
     def auto(self) -> Triple | None:
         """For the tile with its own padding."""
-        return self._triple_on(Search(self.tile, self._demands)) if self.tile.padding else self.triple
+        return self._triple_on(Search(self.tile, self._patterns)) if self.tile.padding else self.triple
 
     @cached_property
     def _paddings(self) -> list[int]:
-        return [each for each in padding.paddings(self.bare, self._demands) if not (each and self.needs_tma)]
+        return [each for each in padding.paddings(self.unpadded, self._patterns) if not (each and self.needs_tma)]
 
     @cached_property
     def _least_padding(self) -> int | None:
-        return padding.least_padding(self.bare, self._demands, self._paddings)
+        return padding.least_padding(self.unpadded, self._patterns, self._paddings)
 
     @cached_property
     def _under_triple(self) -> tuple[Layout, list[Cost | None]]:
-        layout = place(self.bare, self.triple and self.triple.xor())
+        layout = place(self.unpadded, self.triple and self.triple.xor())
         return layout, [cost_if_legal(layout, each) for each in self.accesses]
 
     @cached_property
     def suggestion(self) -> Suggestion:
         """What the best triple achieves on the unpadded tile, and what padding alone would."""
         (layout, costs), least = self._under_triple, self._least_padding
-        least = None if least and self.bare.strides else least  # that is another way to store the tile
+        least = None if least and self.unpadded.strides else least  # that is another way to store the tile
         waste = [each.conflicts if each else np.inf for each in costs]
         return Suggestion(
             triple=self.triple,
             total=sum(each.total for each in costs if each) if all(costs) else None,
             obstacle=waste.index(max(waste)) if any(waste) else None,
             padding=least,
-            padding_bytes=least and self.bare.dtype.bytes(self.bare.padded(least).storage) - layout.bytes,
+            padding_bytes=least and self.unpadded.dtype.bytes(self.unpadded.padded(least).storage) - layout.bytes,
         )
 
     @cached_property
-    def found(self) -> list[Fix]:
+    def fixes(self) -> list[Fix]:
         """The best of each kind, best first. A kind that is harder to write must earn its place."""
         if self.needs_tma:
             return [*self._box()]
@@ -139,16 +144,16 @@ class Solver:
         searches = [self.search]
         for panel in () if self._is_huge else self._panels():
             if not self._is_settled(triples):
-                searches.append(search := Search(self.bare.panelled(panel), glance(self._demands)))
-                triple = best_triple(search, into_banks(search.tile, self.gpu.line))
+                searches.append(search := Search(self.unpadded.panelled(panel), sample_patterns(self._patterns)))
+                triple = best_triple(search, into_banks(search.tile, self.gpu.bank_row_bytes))
                 triples += self._better("triple", search.tile, triple and triple._asdict(), triples)
         found, xors = triples[-1:], list[Fix]()
-        if is_power_of_two(self.bare.count) and self.bare.storage == self.bare.count:
+        if is_power_of_two(self.unpadded.count) and self.unpadded.storage == self.unpadded.count:
             searches = [self.search]  # other panels are then just one more XOR
         for search in searches:
             enough = search.ideal + self._excess if search is self.search and search.exact else 0
             if not self._is_settled(found + xors) and (xor := best_xor(search, enough)):
-                bases = [*xor.bases[: xor.read.bit_length()]]
+                bases = [*xor.bases[: xor.read_mask.bit_length()]]
                 xors += self._better("xor", search.tile, {"bases": bases} if bases else None, found + xors)
         for box in () if self._is_huge else self._box():
             same = any(np.array_equal(box.layout.offsets, each.layout.offsets) for each in found)
@@ -174,22 +179,22 @@ class Solver:
             tile.check()
             layout = place(tile, stated.lower(tile) if stated else None)
             fix = Fix(kind, swizzle, stated, layout, [cost(layout, each) for each in self.accesses])
-        except Problem:
+        except InputError:
             return []
         return [fix] if all(fix.rank[:2] < other.rank[:2] for other in than) else []
 
     def _panels(self) -> list[int]:
         """Whole rows, and the widest power of two that divides them and fits the banks."""
-        tile = self.bare
-        narrow = min(tile.inner & -tile.inner, tile.dtype.fitting(self.gpu.line))
+        tile = self.unpadded
+        narrow = min(tile.inner & -tile.inner, tile.dtype.fitting(self.gpu.bank_row_bytes))
         panels = dict.fromkeys([tile.inner, *([narrow] if narrow > 1 and tile.outer > 1 else [])])
         return [panel for panel in panels if tile.strides or panel != tile.panel]
 
     def _box(self) -> Iterator[Fix]:
         """The first of the cheapest layouts that TMA can write."""
-        sample, priced = glance(self._demands), list[tuple[int, int, Tile, str | None]]()
-        for tile, mode in tma.boxes(self.bare, self.gpu):
-            if all(each.is_whole(tile, tile.stored_at) for each in self._demands):
+        sample, priced = sample_patterns(self._patterns), list[tuple[int, int, Tile, str | None]]()
+        for tile, mode in tma.boxes(self.unpadded, self.gpu):
+            if all(each.is_whole(tile, tile.stored_at) for each in self._patterns):
                 xor = tma.MODES[mode].lower(tile) if mode else None
                 total = total_under(tile, sample, partial(_swizzled, tile, xor))
                 priced.append((total, len(priced), tile, mode))
@@ -198,26 +203,30 @@ class Solver:
 
     def _padded(self, found: Sequence[Fix]) -> list[Fix]:
         """Padding alone; and with an XOR, where that beats all else or mends the tile's own padding."""
-        among = [each for each in self._paddings if each and self.bare.padded(each).storage <= LIMITS["elements"]]
+        among = [
+            each for each in self._paddings if each and self.unpadded.padded(each).storage <= LIMITS["elements"]
+        ]
         if self.tile.count == self.tile.panel or not among:
             return []
         least, own = self._least_padding, self.tile.padding
-        order = [least] if least in among and least else padding.ranked(self.bare, self._demands, among)
+        order = [least] if least in among and least else padding.ranked(self.unpadded, self._patterns, among)
         unswizzled = [fix for fix in found if fix.kind == "triple" and not fix.swizzle]
-        alone = self._better("padding", self.bare.padded(order[0]), None, unswizzled)
+        alone = self._better("padding", self.unpadded.padded(order[0]), None, unswizzled)
         if self._is_huge:
             return alone
         settled = any(self.is_unbeatable(fix.costs) for fix in (*found, *alone))
-        tiles = [self.bare.padded(each) for each in dict.fromkeys([own, *([] if settled else order[:2])]) if each]
-        sample, priced = glance(self._demands), list[tuple[int, int, int, Tile, Swizzle]]()
+        tiles = [
+            self.unpadded.padded(each) for each in dict.fromkeys([own, *([] if settled else order[:2])]) if each
+        ]
+        sample, priced = sample_patterns(self._patterns), list[tuple[int, int, int, Tile, Swizzle]]()
         for tile in tiles:
-            if all(each.is_whole(tile, tile.stored_at) for each in self._demands) and (
-                twist := padding.best_twist(tile, sample)
+            if all(each.is_whole(tile, tile.stored_at) for each in self._patterns) and (
+                twist := padding.best_line_xor(tile, sample)
             ):
                 total = total_under(tile, sample, partial(twist.stored, tile))
                 priced.append((total, tile.padding, len(priced), tile, _twisted(twist, tile)))
         search = Search(self.tile, sample) if own and not settled else None
-        if search and (triple := best_triple(search, into_banks(self.tile, self.gpu.line))):
+        if search and (triple := best_triple(search, into_banks(self.tile, self.gpu.bank_row_bytes))):
             priced.append((search.total(triple.xor()), own, len(priced), self.tile, triple._asdict()))
         for _, _, _, tile, swizzle in sorted(priced)[:1]:
             return alone + self._better("mixed", tile, swizzle, alone if tile.padding == own else (*found, *alone))
@@ -228,7 +237,7 @@ def _swizzled(tile: Tile, xor: Xor | None, index: Ints) -> Ints:
     return offsets_under(tile, xor, tile.stored(index))
 
 
-def _twisted(twist: padding.Twist, tile: Tile) -> Swizzle:
+def _twisted(twist: padding.LineXor, tile: Tile) -> Swizzle:
     line, along = "yx" if tile.major == "row" else "xy"
     source, shift = line if twist.of_line else along, twist.shift
     source = f"({source} {'>>' if shift > 0 else '<<'} {abs(shift)})" if shift else source

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from . import bits, cells, charts, lines, moves, phases, queue, svg, tiles, wires
-from .scene import Ask, Figure
+from .scene import Figure, FigureOptions
 
-FIGURES: dict[str, Callable[[Ask], Figure]] = {
+FIGURES: dict[str, Callable[[FigureOptions], Figure]] = {
     "tile": tiles.tile_figure,
     "overview": tiles.overview_figure,
     "window": tiles.window_figure,
@@ -23,10 +23,10 @@ FIGURES: dict[str, Callable[[Ask], Figure]] = {
 KINDS = ("svg", "png", "pdf")
 
 
-def render(name: str, ask: Ask, kind: str, title: str) -> bytes:
-    """A figure as a file that stands alone. Raises Problem where the example has no such figure."""
+def render(name: str, ask: FigureOptions, kind: str, title: str) -> bytes:
+    """A figure as a file that stands alone. Raises InputError where the example has no such figure."""
     figure = FIGURES[name](ask)
-    sheet = figure.sheet(f"{title} · {ask.say.translated(ask.analysis.gpu.label)}")
+    sheet = figure.sheet(f"{title} · {ask.translate.select(ask.analysis.gpu.label)}")
     if kind == "svg":
         return svg.standalone(sheet, figure.panels[-1].alt).encode()
     from .raster import draw

@@ -1,12 +1,12 @@
 """The hardware alone: words dealt to banks, and bytes gathered into words."""
 
-from ..data.words import Words
-from ..engine import Hardware
+from ..data.words import Translator
+from ..model import Hardware
 from .palette import TONES, ink_on, tone_of
 from .scene import PANEL, Box, Figure, Label, Panel, Scene
 
 
-def banks_figure(gpu: Hardware, say: Words) -> Figure:
+def banks_figure(gpu: Hardware, translate: Translator) -> Figure:
     """In parts of 16 banks, which stand side by side or stack on a phone."""
     panels, count = [], min(gpu.banks, 16)
     for first in range(0, gpu.banks, count):
@@ -19,14 +19,14 @@ def banks_figure(gpu: Hardware, say: Words) -> Figure:
                 scene.labels.append(
                     Label(at * 21 + 10, 34 + line * 25, str(line * gpu.banks + bank), ink_on(tone))
                 )
-        heading = say("figure.banks-heading", first=first, last=first + count - 1)
-        panels.append(Panel(heading, scene, say("figure.banks-alt", banks=gpu.banks)))
-    return Figure(panels, say("figure.banks", word=gpu.word, gpu=gpu.label))
+        heading = translate("figure.banks-heading", first=first, last=first + count - 1)
+        panels.append(Panel(heading, scene, translate("figure.banks-alt", banks=gpu.banks)))
+    return Figure(panels, translate("figure.banks", word=gpu.bank_bytes, gpu=gpu.label))
 
 
-def bytes_figure(gpu: Hardware, say: Words) -> Figure:
+def bytes_figure(gpu: Hardware, translate: Translator) -> Figure:
     """The first words, and the place where the banks start again."""
-    panels, size, count = [], gpu.word, 3 if gpu.word <= 4 else 1
+    panels, size, count = [], gpu.bank_bytes, 3 if gpu.bank_bytes <= 4 else 1
     cell = 108 // size if count == 3 else PANEL // size
     for first in (0, gpu.banks - count // 3):
         scene = Scene(PANEL, 74)
@@ -36,9 +36,11 @@ def bytes_figure(gpu: Hardware, say: Words) -> Figure:
                 scene.boxes.append(Box(left + byte * cell, 0, cell - 1, 24, "cell"))
                 scene.labels.append(Label(left + byte * cell + cell // 2, 16, str(word * size + byte), "ink"))
             tone = tone_of(bank, gpu.banks)
-            scene.labels.append(Label(middle, 40, say("axis.word-number", number=word)))
+            scene.labels.append(Label(middle, 40, translate("axis.word-number", number=word)))
             scene.boxes.append(Box(left, 47, size * cell - 1, 24, TONES[tone]))
-            scene.labels.append(Label(middle, 63, say("axis.bank-number", number=bank), ink_on(tone), size=12))
-        heading = say("figure.bytes-heading", first=first * size, last=(first + count) * size - 1)
-        panels.append(Panel(heading, scene, say("figure.bytes-alt", word=size, line=gpu.line)))
-    return Figure(panels, say("figure.bytes", word=size, gpu=gpu.label))
+            scene.labels.append(
+                Label(middle, 63, translate("axis.bank-number", number=bank), ink_on(tone), size=12)
+            )
+        heading = translate("figure.bytes-heading", first=first * size, last=(first + count) * size - 1)
+        panels.append(Panel(heading, scene, translate("figure.bytes-alt", word=size, line=gpu.bank_row_bytes)))
+    return Figure(panels, translate("figure.bytes", word=size, gpu=gpu.label))

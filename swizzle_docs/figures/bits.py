@@ -2,50 +2,56 @@
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..data.words import Words
-from ..engine import Problem, Rule, Tile, Triple, log2
-from ..engine.basics import is_power_of_two
-from ..notation.cute import Cute
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
+from ..formats.swizzles.cute import Cute
+from ..model import BankRule, InputError, Tile, Triple, log2
+from ..model.basics import is_power_of_two
 from ..report.cause import banks_text
 from ..report.text import predicted_for
-from .scene import PANEL, Ask, Box, Chip, Figure, Label, Line, Panel, Scene, text_width
+from .scene import PANEL, Box, Chip, Figure, FigureOptions, Label, Line, Panel, Scene, text_width
 
 _SPARE = 2  # bits drawn above the offset's own, so that the row stays still while the numbers move its fields
 
 
-def drawn_rule(analysis: Analysis) -> Cute | None:
+def drawn_rule(analysis: TileAnalysis) -> Cute | None:
     """The stated XOR, or the one that a formula comes to."""
-    triple = analysis.elements.value
-    found = analysis.stated if isinstance(analysis.stated, Cute) else Cute(triple) if triple else None
+    triple = analysis.element_triple.value
+    found = (
+        analysis.stated_swizzle if isinstance(analysis.stated_swizzle, Cute) else Cute(triple) if triple else None
+    )
     return found if found and found.triple.bits else None
 
 
-def picked(ask: Ask) -> int:
+def picked(ask: FigureOptions) -> int:
     """Unless one is asked for: an element that moves, from a place whose bits are a mix of ones and zeros."""
     if ask.element is not None:
         return ask.element
     tile, layout, each = ask.analysis.tile, ask.analysis.layout, ask.analysis.accesses[ask.number]
     wanted = tile.index(min(5, tile.rows - 1), min(3 * each.access.vector, tile.cols - 1))
-    if np.ptp((each.plain or each.cost).each):  # the instructions differ, and one of them tells the story
-        wanted = int(each.lanes[each.shown].max())
+    if np.ptp(
+        (each.plain or each.cost).instruction_wavefronts
+    ):  # the instructions differ, and one of them tells the story
+        wanted = int(each.lanes[each.representative].max())
     moved = np.flatnonzero(layout.offsets != layout.stored)
     return int(moved[np.abs(moved - wanted).argmin()]) if len(moved) else wanted
 
 
-def bits_figure(ask: Ask) -> Figure:
-    analysis, say = ask.analysis, ask.say
+def bits_figure(ask: FigureOptions) -> Figure:
+    analysis, translate = ask.analysis, ask.translate
     if (swizzle := drawn_rule(analysis)) is None:
-        raise Problem("no-bits")
+        raise InputError("no-bits")
     rule = analysis.accesses[ask.number].access.rule
-    panel = bits_panel(analysis.tile, rule, swizzle, picked(ask), say)
-    return Figure([panel], say.join([bits_key(analysis.tile, swizzle, say), predicted_for(analysis, say)]))
+    panel = bits_panel(analysis.tile, rule, swizzle, picked(ask), translate)
+    return Figure(
+        [panel], translate.join([bits_key(analysis.tile, swizzle, translate), predicted_for(analysis, translate)])
+    )
 
 
-def bits_key(tile: Tile, swizzle: Cute, say: Words) -> str:
+def bits_key(tile: Tile, swizzle: Cute, translate: Translator) -> str:
     scale = tile.dtype.scale if swizzle.on_bytes else 0
-    extra = say("figure.bits-bytes" if scale > 0 else "figure.bits-halves", extra=scale) if scale else ""
-    return say.join([say("figure.bits"), extra])
+    extra = translate("figure.bits-bytes" if scale > 0 else "figure.bits-halves", extra=scale) if scale else ""
+    return translate.join([translate("figure.bits"), extra])
 
 
 def _inside(x: float, text: str, width: float) -> float:
@@ -77,7 +83,9 @@ class _Bits:
         return (begin + end) / 2
 
 
-def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, named: bool = True) -> Panel:
+def bits_panel(
+    tile: Tile, rule: BankRule, swizzle: Cute, index: int, translate: Translator, named: bool = True
+) -> Panel:
     """Without `named`, the fields go by their letters alone."""
     triple, stored = swizzle.triple, tile.stored(index)
     before, last = (tile.address(n) if swizzle.on_bytes else n for n in (stored, tile.storage - 1))
@@ -91,7 +99,7 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
         bits.bracket(low, last.bit_length() - low, 16, high_name, "muted")
         bits.bracket(0, low, 16, low_name, "muted")
     for bit in range(bits.count):
-        field = "y" if xor.read >> bit & 1 else "z" if xor.changed >> bit & 1 else "cell"
+        field = "y" if xor.read_mask >> bit & 1 else "z" if xor.changed_mask >> bit & 1 else "cell"
         for top, value in ((46, before), (130, after)):
             bits.digit(bit, top, value >> bit, "kept" if triple.bits and bit < triple.base else field)
     scene.lines.append(Line(((bits.edge(bits.count), 126), (bits.edge(0) - 1, 126)), "ink", 1.3))
@@ -99,15 +107,24 @@ def bits_panel(tile: Tile, rule: Rule, swizzle: Cute, index: int, say: Words, na
         _copy_down(bits, triple, y, named)
 
     scale = 0 if swizzle.on_bytes else tile.dtype.scale
-    low, high = max(log2(rule.word) - scale, 0), min(log2(rule.line) - scale, bits.count)
-    if low < high and (swizzle.on_bytes or tile.start % rule.line == 0):
-        bits.bracket(low, high - low, 161, say("figure.bank-bits"), "muted", -4)
-    was, bank = ((n if swizzle.on_bytes else tile.address(n)) // rule.word % rule.banks for n in (before, after))
-    _arrival(scene, rule.banks, max(tile.dtype.bytes(1) // rule.word, 1), was, bank, say)
-    facts = {"element": tile.element(index), "before": before, "after": after, "was": was, "bank": bank, "y": y}
-    facts |= {"z": before >> triple.z_low & triple.mask, "result": after >> triple.z_low & triple.mask}
-    facts["kind"] = say("figure.address" if swizzle.on_bytes else "figure.offset")
-    return Panel(say("figure.bits-heading", **facts), scene, say("figure.bits-alt", **facts))
+    low, high = max(log2(rule.bank_bytes) - scale, 0), min(log2(rule.bank_row_bytes) - scale, bits.count)
+    if low < high and (swizzle.on_bytes or tile.start % rule.bank_row_bytes == 0):
+        bits.bracket(low, high - low, 161, translate("figure.bank-bits"), "muted", -4)
+    was, bank = (
+        (n if swizzle.on_bytes else tile.address(n)) // rule.bank_bytes % rule.banks for n in (before, after)
+    )
+    _arrival(scene, rule.banks, max(tile.dtype.bytes(1) // rule.bank_bytes, 1), was, bank, translate)
+    params = {
+        "element": tile.element_name(index),
+        "before": before,
+        "after": after,
+        "was": was,
+        "bank": bank,
+        "y": y,
+    }
+    params |= {"z": before >> triple.z_low & triple.mask, "result": after >> triple.z_low & triple.mask}
+    params["kind"] = translate("figure.address" if swizzle.on_bytes else "figure.offset")
+    return Panel(translate("figure.bits-heading", **params), scene, translate("figure.bits-alt", **params))
 
 
 def _copy_down(bits: _Bits, triple: Triple, y: int, named: bool) -> None:
@@ -131,17 +148,19 @@ def _copy_down(bits: _Bits, triple: Triple, y: int, named: bool) -> None:
         scene.labels += [Label(x, 84, "base", "kept"), Label(x, 97, f"= {triple.base}", "kept")]
 
 
-def _arrival(scene: Scene, banks: int, span: int, was: int, bank: int, say: Words) -> None:
+def _arrival(scene: Scene, banks: int, span: int, was: int, bank: int, translate: Translator) -> None:
     """All the banks, with the element above its own and a mark under those that it left."""
     pitch, half = 288 / banks, 24 if span == 1 else 36
     for n in range(banks):
         scene.boxes.append(Box(24 + n * pitch, 216, pitch - 1, 12, "accent" if 0 <= n - bank < span else "shade"))
     here, there = (24 + (n + span / 2) * pitch - 0.5 for n in (bank, was))
-    name = say("figure.bank-is", span=span, banks=banks_text(bank, span))
+    name = translate("figure.bank-is", span=span, banks=banks_text(bank, span))
     scene.chips.append(
         Chip(min(max(here - half, 0), PANEL - 2 * half), 188, 2 * half, 22, "accent", name, "element")
     )
     scene.lines.append(Line(((here, 210), (here, 216)), "accent", 2))
     scene.lines.append(Line(((there, 229), (there, 235))))
-    text = say("figure.bank-same" if was == bank else "figure.bank-was", span=span, banks=banks_text(was, span))
+    text = translate(
+        "figure.bank-same" if was == bank else "figure.bank-was", span=span, banks=banks_text(was, span)
+    )
     scene.labels.append(Label(_inside(there, text, PANEL), 246, text))

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from ..analysis import Analysis
-from ..engine import Layout, Problem, Triple, log2, place
-from ..engine.cost import cost_if_legal
+from ..analysis.tile import TileAnalysis
+from ..model import InputError, Layout, Triple, log2, place
+from ..model.cost import cost_if_legal
 from ..report.text import grounds, layout_kind, suggestion_lines
 from .palette import TONE_COUNT, TONES, ink_on
-from .scene import PANEL, Ask, Box, Figure, Label, Panel, Scene
+from .scene import PANEL, Box, Figure, FigureOptions, Label, Panel, Scene
 
 
 class Bar(NamedTuple):
@@ -19,14 +19,14 @@ class Bar(NamedTuple):
     bytes: int
 
 
-def bars(analysis: Analysis) -> list[Bar]:
+def bars(analysis: TileAnalysis) -> list[Bar]:
     tile, found = analysis.tile, analysis.suggestion
     # Where no padding frees every access, one vector of it shows what padding can do.
-    trial = max(tile.dtype.fitting(each.access.rule.unit) for each in analysis.accesses)
+    trial = max(tile.dtype.fitting(each.access.rule.unit_bytes) for each in analysis.accesses)
     layouts: dict[str, Layout] = {"plain": analysis.plain}
     if tile.outer > 1:
         layouts["padded"] = place(tile.padded(tile.padding or found.padding or trial))
-    if analysis.layout.moved:
+    if analysis.layout.moved_count:
         layouts[layout_kind(analysis.layout)] = analysis.layout
     if best := next((fix for fix in analysis.fixes if fix.swizzle), None):
         layouts["solver"] = best.layout
@@ -39,14 +39,16 @@ def bars(analysis: Analysis) -> list[Bar]:
     return result
 
 
-def cost_figure(ask: Ask) -> Figure:
+def cost_figure(ask: FigureOptions) -> Figure:
     if not ask.analysis.is_counted:
-        raise Problem("no-count")
-    say, rows = ask.say, bars(ask.analysis)
-    names = [say(f"chart.{bar.kind}") + (f" +{bar.padding}" if bar.padding else "") for bar in rows]
-    verdicts = [say("text.free" if bar.conflict_free else "text.conflicts") for bar in rows]
+        raise InputError("no-count")
+    translate, rows = ask.translate, bars(ask.analysis)
+    names = [translate(f"chart.{bar.kind}") + (f" +{bar.padding}" if bar.padding else "") for bar in rows]
+    verdicts = [translate("text.free" if bar.conflict_free else "text.conflicts") for bar in rows]
     parts = zip(names, verdicts, rows, strict=True)
-    results = say.join(say("chart.result", name=name, verdict=text, **bar._asdict()) for name, text, bar in parts)
+    results = translate.join(
+        translate("chart.result", name=name, verdict=text, **bar._asdict()) for name, text, bar in parts
+    )
 
     def panel(key: str, values: list[int], colours: list[str]) -> Panel:
         scene = Scene(PANEL, 24 * len(rows))
@@ -55,7 +57,7 @@ def cost_figure(ask: Ask) -> Figure:
             scene.boxes.append(Box(104, at * 24 + 2, length, 18, colour))
             scene.labels.append(Label(98, at * 24 + 15, name, "ink", "end", 12))
             scene.labels.append(Label(110 + length, at * 24 + 15, str(value), "ink", "start", 12))
-        return Panel(say(key), scene, results)
+        return Panel(translate(key), scene, results)
 
     panels = [
         panel(
@@ -63,10 +65,10 @@ def cost_figure(ask: Ask) -> Figure:
         ),
         panel("chart.bytes", [bar.bytes for bar in rows], ["muted" for _ in rows]),
     ]
-    return Figure(panels, say.join([results, grounds(ask.analysis, say)]))
+    return Figure(panels, translate.join([results, grounds(ask.analysis, translate)]))
 
 
-def heat_grid(analysis: Analysis) -> list[list[Triple]]:
+def heat_grid(analysis: TileAnalysis) -> list[list[Triple]]:
     """A row for each shift, at the winner's base or else the least that keeps the vectors whole. Empty
     where the tile allows none of them, or their totals would be estimates."""
     winner = analysis.suggestion.triple or Triple(
@@ -80,14 +82,14 @@ def heat_grid(analysis: Analysis) -> list[list[Triple]]:
     return grid if any(_allowed(analysis, triple) for row in grid for triple in row) else []
 
 
-def _allowed(analysis: Analysis, triple: Triple) -> bool:
+def _allowed(analysis: TileAnalysis, triple: Triple) -> bool:
     return abs(triple.shift) >= triple.bits and analysis.solver.search.allows(triple.xor())
 
 
-def heat_figure(ask: Ask) -> Figure:
-    analysis, say = ask.analysis, ask.say
+def heat_figure(ask: FigureOptions) -> Figure:
+    analysis, translate = ask.analysis, ask.translate
     if not (grid := heat_grid(analysis)):
-        raise Problem("no-heatmap")
+        raise InputError("no-heatmap")
     search, winner = analysis.solver.search, analysis.suggestion.triple
     totals = {triple: search.total(triple.xor()) for row in grid for triple in row if _allowed(analysis, triple)}
     worst = max([1, *(math.log(total / search.ideal) for total in totals.values())])
@@ -106,9 +108,10 @@ def heat_figure(ask: Ask) -> Figure:
             if triple == winner:
                 scene.outline(*box, "mark", 2.5)
     caption = [
-        say("chart.heat", base=grid[0][0].base, ideal=search.ideal),
-        say("chart.heat-winner") if winner else "",
+        translate("chart.heat", base=grid[0][0].base, ideal=search.ideal),
+        translate("chart.heat-winner") if winner else "",
     ]
     return Figure(
-        [Panel("", scene, suggestion_lines(analysis, say)[0])], say.join([*caption, grounds(analysis, say)])
+        [Panel("", scene, suggestion_lines(analysis, translate)[0])],
+        translate.join([*caption, grounds(analysis, translate)]),
     )

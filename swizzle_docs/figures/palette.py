@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine.basics import Number
+from ..model.basics import Number
 
 ROLES = {
     "paper": ("#fffffe", "#1b2028"),

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..analysis import Analysis
-from ..data.words import Words
-from ..engine import Ints, Problem
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
+from ..model import InputError, Ints
 
 PANEL = 336  # one fits a phone, and two a page's column, without scaling
 WIDE = 720  # the whole column: room to name a lane on each of 32 banks
@@ -31,11 +31,11 @@ def wrap(text: str, width: float) -> list[str]:
     return [line.rstrip() for line in lines if line]
 
 
-class Ask(NamedTuple):
+class FigureOptions(NamedTuple):
     """What a figure is to show. Where a choice is left open, the figure takes the most telling."""
 
-    analysis: Analysis
-    say: Words
+    analysis: TileAnalysis
+    translate: Translator
     access: int | None = None
     element: int | None = None
     light: int | None = None
@@ -43,10 +43,10 @@ class Ask(NamedTuple):
 
     @property
     def number(self) -> int:
-        """Raises Problem for an access that has no lanes to draw."""
-        number = self.analysis.focus if self.access is None else self.access
+        """Raises InputError for an access that has no lanes to draw."""
+        number = self.analysis.main_access if self.access is None else self.access
         if not self.analysis.accesses[number].access.op.is_counted:
-            raise Problem("no-count")
+            raise InputError("no-count")
         return number
 
 

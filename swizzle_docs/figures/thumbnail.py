@@ -3,8 +3,8 @@
 from colorsys import hls_to_rgb
 from typing import TYPE_CHECKING
 
-from ..analysis import Analysis
-from ..engine import Tile, TileSchedule, log2
+from ..analysis.tile import TileAnalysis
+from ..model import Tile, TileSchedule, log2
 from ..report.kernel.listing import kernel_rows
 from ..report.kernel.sites import printable, tone
 from ..report.text import swizzle_text
@@ -27,7 +27,7 @@ def _tint(tile: Tile, lightness: float) -> str:
     return "#" + bytes(round(255 * part) for part in colour).hex()
 
 
-def thumbnail(analysis: Analysis) -> Scene:
+def thumbnail(analysis: TileAnalysis) -> Scene:
     tile, scene = analysis.tile, Scene(256, 160)
     changes = (swizzle_text(analysis).replace(", ", ","), f"padding {tile.padding}" if tile.padding else "")
     cure = " + ".join(filter(None, changes))
@@ -41,7 +41,7 @@ def thumbnail(analysis: Analysis) -> Scene:
     for n in range(panels):
         scene.boxes.append(Box(245 - wide + n * wide / panels, 9, wide / panels - 1, high, _tint(tile, 0.65)))
     if analysis.is_counted:
-        _memory(scene, *sides(analysis, analysis.accesses[analysis.focus], "after"))
+        _memory(scene, *sides(analysis, analysis.accesses[analysis.main_access], "after"))
     return scene
 
 
@@ -68,9 +68,9 @@ def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
 
 def _memory(scene: Scene, served: TileSchedule) -> None:
     lines, rule, tile = shown_lines(served), served.rule, served.layout.tile
-    count = rule.line // rule.unit
-    lit = {turn.address // rule.unit: _LIT[lane_colour(turn)] for turn in served.costliest}
-    parts = rule.unit // tile.dtype.bytes(1) if rule.width == rule.word else 1
+    count = rule.bank_row_bytes // rule.unit_bytes
+    lit = {turn.address // rule.unit_bytes: _LIT[lane_colour(turn)] for turn in served.costliest}
+    parts = rule.unit_bytes // tile.dtype.bytes(1) if rule.width == rule.bank_bytes else 1
     shown = count if parts == 1 else min(count, 4)  # small elements are seen close up
     pitch, step = _WIDE / shown, min(92 / len(lines), 23)
     cell = (pitch - min(pitch / 9, 6)) / parts

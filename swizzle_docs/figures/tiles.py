@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..data.words import Words
-from ..engine import Ints, Layout, Problem, Xor
-from ..engine.basics import ceil_div
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
+from ..model import InputError, Ints, Layout, Xor
+from ..model.basics import ceil_div
 from ..report.text import inner_axis, layout_name
 from .palette import TONES, ink_on, tone_of
-from .scene import PANEL, Ask, Box, Figure, Label, Panel, Pixels, Scene
+from .scene import PANEL, Box, Figure, FigureOptions, Label, Panel, Pixels, Scene
 
 MAX_LABELLED = 128 * 129  # cells in a panel: enough for a padded 128 x 128
 _MAX_PIXELS = 512  # cells on a side, beyond which an overview samples
@@ -50,21 +50,21 @@ class Grid(NamedTuple):
 class Memory:
     """The tile's storage, before and after, wrapped at the plain row's width."""
 
-    def __init__(self, analysis: Analysis, say: Words) -> None:
+    def __init__(self, analysis: TileAnalysis, translate: Translator) -> None:
         tile = self._tile = analysis.tile
-        self._say = say
-        self._layouts = [analysis.plain, analysis.layout] if analysis.changed else [analysis.layout]
-        moving = analysis.elements.value or analysis.stated_triple
-        if analysis.layout.moved:
+        self._say = translate
+        self._layouts = [analysis.plain, analysis.layout] if analysis.differs_from_plain else [analysis.layout]
+        moving = analysis.element_triple.value or analysis.stated_triple
+        if analysis.layout.moved_count:
             xor = analysis.layout.swizzle
-            wired = xor.read | xor.changed if isinstance(xor, Xor) and not xor.on_bytes else 1
+            wired = xor.read_mask | xor.changed_mask if isinstance(xor, Xor) and not xor.on_bytes else 1
             unit = 1 << moving.base if moving else wired & -wired
         else:
             unit = min((each.access.vector for each in analysis.accesses if each.cost.total), default=1)
         line, word, start = (
-            tile.dtype.fitting(size) for size in (analysis.gpu.line, analysis.gpu.word, tile.start)
+            tile.dtype.fitting(size) for size in (analysis.gpu.bank_row_bytes, analysis.gpu.bank_bytes, tile.start)
         )
-        self.unit = gcd(unit, tile.panel, tile.padding, line, start, (tile.box or 1) if tile.strides else 0)
+        self.unit = gcd(unit, tile.panel, tile.padding, line, start, (tile.box_width or 1) if tile.strides else 0)
         self.width = min(line, tile.count) if tile.outer == 1 else tile.panel
         self.period = min(line // max(self.unit, word), tile.inner // self.unit)
         self.can_label = self._lines(analysis.layout) * self.width // self.unit <= MAX_LABELLED
@@ -122,14 +122,16 @@ class Memory:
         return self._say(key, axis=inner_axis(self._tile, self._say))
 
     def key(self, labelled: bool) -> str:
-        say, tile = self._say, self._tile
-        axis = inner_axis(tile, say)
-        parts = [say("figure.memory", width=self.width, unit=self.unit, axis=axis, period=self.period * self.unit)]
+        translate, tile = self._say, self._tile
+        axis = inner_axis(tile, translate)
+        parts = [
+            translate("figure.memory", width=self.width, unit=self.unit, axis=axis, period=self.period * self.unit)
+        ]
         if labelled:
             parts.append(self.labels)
         if any((grid.values < 0).any() for grid in self.grids):
-            parts.append(say("figure.empty"))
-        return say.join(parts)
+            parts.append(translate("figure.empty"))
+        return translate.join(parts)
 
 
 def _gutter(area: Area) -> int:
@@ -184,39 +186,43 @@ def _overview(grid: Grid, outlined: Area | None, width: int = PANEL, height: int
     return scene
 
 
-def _panels(analysis: Analysis, say: Words, memory: Memory, draw: Callable[[Grid], Scene]) -> list[Panel]:
-    facts = {"tile": analysis.tile.name, "moved": analysis.layout.moved, "all": analysis.tile.count}
-    alts = [say("figure.tile-alt-still", **facts), say("figure.tile-alt-moved", **facts)]
+def _panels(
+    analysis: TileAnalysis, translate: Translator, memory: Memory, draw: Callable[[Grid], Scene]
+) -> list[Panel]:
+    params = {"tile": analysis.tile.name, "moved": analysis.layout.moved_count, "all": analysis.tile.count}
+    alts = [translate("figure.tile-alt-still", **params), translate("figure.tile-alt-moved", **params)]
     return [
-        Panel(grid.name, draw(grid), alts[grid is memory.grids[-1] and analysis.layout.moved > 0])
+        Panel(grid.name, draw(grid), alts[grid is memory.grids[-1] and analysis.layout.moved_count > 0])
         for grid in memory.grids
     ]
 
 
-def overview_figure(ask: Ask, outline: bool = False) -> Figure:
+def overview_figure(ask: FigureOptions, outline: bool = False) -> Figure:
     """`outline` marks the part that window_figure shows."""
-    analysis, say = ask.analysis, ask.say
-    memory = Memory(analysis, say)
+    analysis, translate = ask.analysis, ask.translate
+    memory = Memory(analysis, translate)
     area = memory.window() if outline else None
     parts = [memory.key(labelled=False)]
     rows, cols = memory.grids[-1].values.shape
     if max(rows, cols) > _MAX_PIXELS:
-        parts.append(say("figure.sampled"))
+        parts.append(translate("figure.sampled"))
     if area and memory.is_corner(area):
-        parts.append(say("figure.outline"))
+        parts.append(translate("figure.outline"))
     width = 2 * PANEL if memory.width >= 3 * rows else PANEL
-    return Figure(_panels(analysis, say, memory, lambda grid: _overview(grid, area, width)), say.join(parts))
+    return Figure(
+        _panels(analysis, translate, memory, lambda grid: _overview(grid, area, width)), translate.join(parts)
+    )
 
 
-def window_figure(ask: Ask) -> Figure:
-    analysis, say, light = ask.analysis, ask.say, ask.light
-    memory, tile = Memory(analysis, say), analysis.tile
+def window_figure(ask: FigureOptions) -> Figure:
+    analysis, translate, light = ask.analysis, ask.translate, ask.light
+    memory, tile = Memory(analysis, translate), analysis.tile
     area = memory.window(ask.element)
     if light is None:
-        caption = say.join(
-            [memory.key(labelled=True), say("figure.corner-only") if memory.is_corner(area) else ""]
+        caption = translate.join(
+            [memory.key(labelled=True), translate("figure.corner-only") if memory.is_corner(area) else ""]
         )
-        return Figure(_panels(analysis, say, memory, lambda grid: _window_scene(grid, area)), caption)
+        return Figure(_panels(analysis, translate, memory, lambda grid: _window_scene(grid, area)), caption)
 
     across = memory.unit if tile.major == "row" else 1  # columns in a cell
 
@@ -229,34 +235,37 @@ def window_figure(ask: Ask) -> Figure:
 
     if not shows(area):
         if ask.element is not None:
-            raise Problem("unlit", "light", column=light)
+            raise InputError("unlit", "light", column=light)
         area = memory.window(tile.index(0, light), aligned=True)
-    panels = _panels(analysis, say, memory, lambda grid: _window_scene(grid, area, lit))
-    return Figure(panels, say.join([say("figure.lit", column=light), memory.labels]))
+    panels = _panels(analysis, translate, memory, lambda grid: _window_scene(grid, area, lit))
+    return Figure(panels, translate.join([translate("figure.lit", column=light), memory.labels]))
 
 
-def tile_figure(ask: Ask) -> Figure:
-    analysis, say = ask.analysis, ask.say
-    memory = Memory(analysis, say)
+def tile_figure(ask: FigureOptions) -> Figure:
+    analysis, translate = ask.analysis, ask.translate
+    memory = Memory(analysis, translate)
     last = memory.grids[-1]
     if not memory.can_label:
-        caption = say.join([memory.key(labelled=False), say("figure.unlabelled", limit=MAX_LABELLED)])
-        return Figure(_panels(analysis, say, memory, lambda grid: _overview(grid, None, 1024, 1024)), caption)
+        caption = translate.join([memory.key(labelled=False), translate("figure.unlabelled", limit=MAX_LABELLED)])
+        return Figure(
+            _panels(analysis, translate, memory, lambda grid: _overview(grid, None, 1024, 1024)), caption
+        )
     cell = last.label_width(last.whole)
     return Figure(
-        _panels(analysis, say, memory, lambda grid: _labelled(grid, grid.whole, cell)), memory.key(labelled=True)
+        _panels(analysis, translate, memory, lambda grid: _labelled(grid, grid.whole, cell)),
+        memory.key(labelled=True),
     )
 
 
-def bank_map_figure(ask: Ask) -> Figure:
+def bank_map_figure(ask: FigureOptions) -> Figure:
     """The logical tile, by the bank in which each element begins."""
-    analysis, say, gpu = ask.analysis, ask.say, ask.analysis.gpu
+    analysis, translate, gpu = ask.analysis, ask.translate, ask.analysis.gpu
     banks = gpu.bank(analysis.tile.address(analysis.layout.grid))
-    grid = Grid(layout_name(analysis.layout, say), banks, tone_of(banks, gpu.banks), str)
+    grid = Grid(layout_name(analysis.layout, translate), banks, tone_of(banks, gpu.banks), str)
     area = Area(0, 0, min(16, analysis.tile.rows), min(16, analysis.tile.cols))
-    alt = say("figure.bank-map-alt", tile=analysis.tile.name, count=len(np.unique(banks[:, 0])))
+    alt = translate("figure.bank-map-alt", tile=analysis.tile.name, count=len(np.unique(banks[:, 0])))
     panels = [
-        Panel(say("figure.whole", name=grid.name), _overview(grid, area), alt),
-        Panel(say("figure.corner"), _window_scene(grid, area), alt),
+        Panel(translate("figure.whole", name=grid.name), _overview(grid, area), alt),
+        Panel(translate("figure.corner"), _window_scene(grid, area), alt),
     ]
-    return Figure(panels, say("figure.bank-map", tile=analysis.tile.name, banks=gpu.banks, gpu=gpu.label))
+    return Figure(panels, translate("figure.bank-map", tile=analysis.tile.name, banks=gpu.banks, gpu=gpu.label))

@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from ..data import FORMAT, table
-from ..data.words import Words
-from ..export import LAYOUT_TARGETS, TEMPLATES, export
-from ..export.bench import bench_problem
+from ..data.words import Translator
 from ..figures import palette, render, svg, tiles
-from ..figures.scene import Ask
+from ..figures.scene import FigureOptions
 from ..figures.thumbnail import kernel_thumbnail, thumbnail
-from ..notation import gpus
-from ..notation.names import BITS
+from ..formats import gpus
+from ..formats.examples.files import locate_error
+from ..formats.examples.punctuation import ASCII
+from ..formats.examples.schema import SCHEMA_FILE, json_schema
+from ..formats.names import BITS
+from ..report.code import LAYOUT_TARGETS, TEMPLATES, export
+from ..report.code.bench import bench_error
 from ..report.text import title
-from ..spec.files import fault
-from ..spec.punctuation import ASCII
-from ..spec.schema import SCHEMA_FILE, json_schema
 from .entry import Entry
 from .html import ASSETS, compact
 from .library import Library
@@ -39,7 +39,7 @@ def _quoted(scripts: Iterable[Path]) -> set[str]:
     return {word for path in scripts for word in re.findall(r'"([\w-]+)(?=")', path.read_text("utf-8"))}
 
 
-def browser_data(say: Words) -> dict[str, Any]:
+def browser_data(translate: Translator) -> dict[str, Any]:
     """What the JavaScript takes from this package, so that neither can drift."""
     quoted = _quoted(WEB.rglob("*.js"))
 
@@ -48,10 +48,10 @@ def browser_data(say: Words) -> dict[str, Any]:
         return name in quoted if section == "error" else section not in _BUILD_ONLY
 
     return FORMAT | {
-        "language": say.language,
-        "words": {key: text for key, text in say.entries.items() if is_said(key)},
+        "language": translate.language,
+        "words": {key: text for key, text in translate.entries.items() if is_said(key)},
         "keys": {name: {key: _unexplained(keys[key]) for key in keys} for name, keys in FORMAT["keys"].items()},
-        "gpus": {name: _in_one_language(table(f"gpus/{name}"), say) for name in gpus.NAMES},
+        "gpus": {name: _in_one_language(table(f"gpus/{name}"), translate) for name in gpus.NAMES},
         "operations": table("operations"),
         "types": table("types") | {"bits": BITS},
         "pasting": table("pasting"),
@@ -63,8 +63,10 @@ def browser_data(say: Words) -> dict[str, Any]:
     }
 
 
-def _in_one_language(gpu: dict[str, Any], say: Words) -> dict[str, Any]:
-    return gpu | {"doubts": [doubt | {"says": say.translated(doubt["says"])} for doubt in gpu.get("doubts", [])]}
+def _in_one_language(gpu: dict[str, Any], translate: Translator) -> dict[str, Any]:
+    return gpu | {
+        "caveats": [doubt | {"text": translate.select(doubt["text"])} for doubt in gpu.get("caveats", [])]
+    }
 
 
 def _unexplained(key: dict[str, object]) -> dict[str, object]:
@@ -92,34 +94,38 @@ def common(library: Library) -> Iterator[tuple[str, str]]:
         yield _drawn(entry, "bench.cu", _bench)
 
 
-def localised(library: Library, say: Words) -> Iterator[tuple[str, str]]:
+def localised(library: Library, translate: Translator) -> Iterator[tuple[str, str]]:
     def whole_tile(entry: Entry) -> str:
-        return render("tile", Ask(entry.analysis, say), "svg", title(entry.analysis, say)).decode()
+        return render(
+            "tile", FigureOptions(entry.analysis, translate), "svg", title(entry.analysis, translate)
+        ).decode()
 
-    data = browser_data(say)
-    words = {key: data["words"].pop(key) for key in say.entries if key.partition(".")[0] in _FOR_FIGURES}
+    data = browser_data(translate)
+    words = {key: data["words"].pop(key) for key in translate.entries if key.partition(".")[0] in _FOR_FIGURES}
     later = {"words": words, **{key: data.pop(key) for key in ("templates", "tones")}}
     early = _quoted(path for path in WEB.rglob("*.js") if path.parent.name != "paste")
     errors = [key for key in data["words"] if key.startswith("error.") and key.removeprefix("error.") not in early]
     pasting = {"words": {key: data["words"].pop(key) for key in errors}, "pasting": data.pop("pasting")}
-    yield f"{ASSETS}/pasting.{say.language}.json", compact(pasting)
-    yield f"{ASSETS}/model.{say.language}.json", compact(data)
-    yield f"{ASSETS}/figures.{say.language}.json", compact(later)
+    yield f"{ASSETS}/pasting.{translate.language}.json", compact(pasting)
+    yield f"{ASSETS}/model.{translate.language}.json", compact(data)
+    yield f"{ASSETS}/figures.{translate.language}.json", compact(later)
     offered = library.tiles
     groups = [(group, [entry for entry in group.entries if entry in offered]) for group in library.groups]
-    presets = [[group.title(say), [_preset(each, say) for each in some]] for group, some in groups if some]
-    yield f"{ASSETS}/presets.{say.language}.json", compact(presets)
+    presets = [
+        [group.title(translate), [_preset(each, translate) for each in some]] for group, some in groups if some
+    ]
+    yield f"{ASSETS}/presets.{translate.language}.json", compact(presets)
     for entry in library.tiles:
-        yield _drawn(entry, f"tile.{say.language}.svg", whole_tile)
+        yield _drawn(entry, f"tile.{translate.language}.svg", whole_tile)
 
 
 def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, str]:
     return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
 
 
-def _preset(entry: Entry, say: Words) -> list[object]:
+def _preset(entry: Entry, translate: Translator) -> list[object]:
     return [
-        entry.title(say),
+        entry.title(translate),
         json.loads(entry.memo.get("preset", lambda: compact(entry.analysis.example.to_data()))),
     ]
 
@@ -130,6 +136,6 @@ def _thumbnail(entry: Entry) -> str:
 
 
 def _bench(entry: Entry) -> str:
-    if problem := bench_problem(entry.analysis):  # a link from before the example changed learns why
-        return f'#error "{fault(entry.path, problem).message}"\n'
+    if error := bench_error(entry.analysis):  # a link from before the example changed learns why
+        return f'#error "{locate_error(entry.path, error).message}"\n'
     return export(entry.analysis, "bench")

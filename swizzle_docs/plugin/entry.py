@@ -7,12 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..analysis import Analysis, load
-from ..data.words import Text, Words
-from ..engine import Problem
-from ..spec import files
-from ..spec.files import ExampleError, Fault
-from ..spec.text import decode
+from ..analysis import load
+from ..analysis.tile import TileAnalysis
+from ..data.words import Text, Translator
+from ..formats.examples import files
+from ..formats.examples.files import ExampleError, LocatedError
+from ..formats.examples.text import decode
+from ..model import InputError
 from .cache import Memo, file_digest, text_digest
 from .html import ASSETS
 
@@ -39,7 +40,7 @@ class Entry:
         self.path = shown_path
         self.page = page
         self._folder = path.parent
-        self.faults: tuple[Fault, ...] = ()
+        self.faults: tuple[LocatedError, ...] = ()
         self.has_namesake = False
         self.source = source
         try:
@@ -52,17 +53,17 @@ class Entry:
             del self._inputs
 
     @cached_property
-    def loaded(self) -> load.Loaded:
+    def loaded(self) -> load.AnyAnalysis:
         return load.from_bytes(self.source, self.path, folder=self._folder, options=_WITHOUT_TOOLKIT)
 
     @property
-    def analysis(self) -> Analysis:
+    def analysis(self) -> TileAnalysis:
         return load.tile_of(self.loaded)
 
     @property
     def kernel(self) -> "KernelAnalysis":
-        if isinstance(self.loaded, Analysis):
-            raise Problem("kernel-only")
+        if isinstance(self.loaded, TileAnalysis):
+            raise InputError("kernel-only")
         return self.loaded
 
     @cached_property
@@ -70,7 +71,7 @@ class Entry:
         """The digest of each file that a kernel read or looked for. A tile has none."""
 
         def read() -> str:
-            if isinstance(self.loaded, Analysis):
+            if isinstance(self.loaded, TileAnalysis):
                 return "{}"
             folder = self.loaded.files.path.parent.relative_to(self._folder)
             # Of the texts as they were read, since a file may be saved again while it is analysed.
@@ -91,15 +92,17 @@ class Entry:
 
         return About() if self.faults else About(*json.loads(self.memo.get("about", read)))
 
-    def title(self, say: Words) -> str:
+    def title(self, translate: Translator) -> str:
         subject = self.about.subject
-        return say.translated(self.about.title) or (f"{subject} · {self.name}" if self.has_namesake else subject)
+        return translate.select(self.about.title) or (f"{subject} · {self.name}" if self.has_namesake else subject)
 
-    def in_description(self, problem: Problem, written: str) -> str:
+    def in_description(self, error: InputError, written: str) -> str:
         """The message for a problem with that piece of the description."""
-        text, problem.path = decode(self.source), ("description",)
+        text, error.path = decode(self.source), ("description",)
         start = key.start() if (key := re.search("description", text, re.IGNORECASE)) else 0
-        return str(files.fault(self.path, problem, text.count("\n", 0, max(text.find(written, start), start)) + 1))
+        return str(
+            files.locate_error(self.path, error, text.count("\n", 0, max(text.find(written, start), start)) + 1)
+        )
 
     def asset(self, file: str) -> str:
         return f"{ASSETS}/examples/{self.name}/{file}"

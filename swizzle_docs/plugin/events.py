@@ -13,11 +13,11 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from ..engine import Problem
-from ..spec.files import fault
+from ..formats.examples.files import locate_error
+from ..model import InputError
 from . import assets, html, nav
 from .entry import Entry
-from .landing import Landing
+from .landing import PageContext
 from .library import Library
 from .locales import Locales
 from .markup import Directives
@@ -47,7 +47,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         folder = posixpath.normpath(self.config.examples_dir.replace("\\", "/"))
         if folder.partition("/")[0] in ("", ".", ".."):
-            raise PluginError(str(fault("mkdocs.yml", Problem("examples-dir", "examples_dir"))))
+            raise PluginError(str(locate_error("mkdocs.yml", InputError("examples-dir", "examples_dir"))))
         self._first_language = config is not self._built_for
         if self._first_language:
             self._built_for = config
@@ -61,7 +61,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             config.extra_javascript.append(script)
         if config.nav:
             examples = [entry.page for entry in self._library.entries.values()]
-            title = Locales(config).say("page.gallery")
+            title = Locales(config).translate("page.gallery")
             self._unplaced.update(
                 nav.add_pages(config.nav, title, self._library.gallery, examples, html.PLAYGROUND)
             )
@@ -93,7 +93,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         self._generated = self._placing.fill(files, self._announce)
         for made in (
             assets.common(self._library) if self._first_language else (),
-            assets.localised(self._library, Locales(config).say),
+            assets.localised(self._library, Locales(config).translate),
         ):
             for uri, content in made:
                 self._announce(f"drawing the assets, after {uri}")
@@ -104,10 +104,10 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-110)  # after i18n, which rearranges it
     def on_nav(self, navigation: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         locales, groups = Locales(config), []
-        say = locales.say
+        translate = locales.translate
         for group in self._library.groups:
             ours = [entry.page for entry in group.entries if not config.nav or entry.page in self._unplaced]
-            title = escape(group.title(say)) if self._library.is_grouped else None  # themes write it as HTML
+            title = escape(group.title(translate)) if self._library.is_grouped else None  # themes write it as HTML
             groups.append((title, [*map(locales.source, ours)]))
         nav.regroup(navigation, groups)
 
@@ -115,7 +115,9 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         self._announce(f"converting {page.file.src_uri}")
         generated = self._generated.get(page.file.src_uri)
-        self.directives.page = self._landing = Landing(page, config, files, self._library, generated, self._fail)
+        self.directives.page = self._landing = PageContext(
+            page, config, files, self._library, generated, self._fail
+        )
 
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         self._landing.finish(content)

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..analysis import Analysis
+from ..analysis.tile import TileAnalysis
 from ..figures import svg
 from ..figures.scene import PANEL
 
@@ -41,8 +41,8 @@ def part(macro: str, /, *args: object, **kwargs: object) -> Markup:
     return Markup(getattr(module, name)(*args, **kwargs).strip())
 
 
-def template(name: str, /, **facts: object) -> str:
-    return _environment().get_template(name).render(facts).strip()
+def template(name: str, /, **params: object) -> str:
+    return _environment().get_template(name).render(params).strip()
 
 
 def link(target: str) -> Markup:
@@ -70,7 +70,7 @@ def compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
-def playground_link(analysis: Analysis) -> Markup:
+def playground_link(analysis: TileAnalysis) -> Markup:
     return link_to(analysis.example.to_data())
 
 

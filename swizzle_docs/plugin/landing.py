@@ -15,8 +15,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from ..engine import Problem
-from ..spec.files import fault
+from ..formats.examples.files import locate_error
+from ..model import InputError
 from . import directives, html
 from .directives.request import Context, Request
 from .directives.sections import Section, sections
@@ -30,7 +30,7 @@ _UNREAD = re.compile(r"\[\[ *sw [^]\n<]*]?]?", re.IGNORECASE)
 _VERBATIM = re.compile(r"<(code|pre|script)\b.*?</\1>|<!--.*?-->", re.DOTALL)
 
 
-class Landing:
+class PageContext:
     def __init__(
         self,
         page: Page,
@@ -43,7 +43,7 @@ class Landing:
         self._page, self._config, self._files, self._fail = page, config, files, fail
         self._locales, self._own = Locales(config), generated and generated.own
         example = generated.example if generated else None
-        self._context = Context(library, self._locales.say, Path(config.docs_dir), example, self._follow)
+        self._context = Context(library, self._locales.translate, Path(config.docs_dir), example, self._follow)
         self.top = "top" if generated else None
         self.begin()
 
@@ -54,8 +54,8 @@ class Landing:
     def expand(self, written: str, text: str, alone: bool) -> str:
         try:
             return self._landed(directives.show(Request.parse(text, self._context), alone))
-        except Problem as problem:
-            return self._refused(written, problem)
+        except InputError as error:
+            return self._refused(written, error)
 
     def sections(self, written: str, text: str) -> list[Section]:
         try:
@@ -63,8 +63,8 @@ class Landing:
                 Section(self._new_id(name) if heading else "", heading, [*map(self._landed, blocks)])
                 for name, heading, blocks in sections(Request.parse(text, self._context), directives.show)
             ]
-        except Problem as problem:
-            return [Section("", "", [self._refused(written, problem)])]
+        except InputError as error:
+            return [Section("", "", [self._refused(written, error)])]
 
     def finish(self, content: str) -> None:
         """MkDocs checks the anchors and links in the Markdown, and cannot see those that a directive wrote."""
@@ -82,7 +82,7 @@ class Landing:
         for written in _UNREAD.findall(_VERBATIM.sub("", content)):
             if written in source.text and f"\\{written}" not in source.text:
                 line = source.text.count("\n", 0, source.text.index(written)) + 1
-                log.log(level, fault(source.path, Problem("unread-directive", "sw", text=written), line))
+                log.log(level, locate_error(source.path, InputError("unread-directive", "sw", text=written), line))
 
     def _landed(self, fragment: str) -> str:
         return html.landed(fragment, self._url_of, self._new_id)
@@ -110,7 +110,7 @@ class Landing:
         file = (self._files.get_file_from_path(source) or next(built, None)) if link.path else home
         if file is None or file.inclusion.value <= InclusionLevel.DRAFT.value:
             if source.endswith(".md") or not address.startswith(".."):  # beyond the site, who knows
-                dead = entry.in_description(Problem("dead-link", link=unquote(href)), unquote(href))
+                dead = entry.in_description(InputError("dead-link", link=unquote(href)), unquote(href))
                 log.log(self._config.validation.links.not_found, dead)
             return href
         if link.fragment and "=" not in link.fragment:  # with one, it is an example for the playground
@@ -122,10 +122,10 @@ class Landing:
         file = self._page.file
         return self._own or Source(self._context.library.shown(file.src_uri), file.content_string)
 
-    def _refused(self, written: str, problem: Problem) -> str:
-        problem.path, source = problem.path or ("sw",), self._source
-        line = _line(written.partition("\n")[0], source.text, self._config, problem.code == "not-alone")
-        message = str(fault(source.path, problem, line))
+    def _refused(self, written: str, error: InputError) -> str:
+        error.path, source = error.path or ("sw",), self._source
+        line = _line(written.partition("\n")[0], source.text, self._config, error.code == "not-alone")
+        message = str(locate_error(source.path, error, line))
         self._fail(message)
         return html.part("failure", [message])
 

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..data.words import Words
+from ..data.words import Translator
+from ..formats.examples import files
+from ..formats.examples.files import LocatedError
 from ..output import remove_drafts
-from ..spec import files
-from ..spec.files import Fault
 from . import cache
 from .entry import Entry
 
@@ -21,8 +21,8 @@ class Group(NamedTuple):
     names: dict[str, str]  # by language; empty for the examples that name no group
     entries: list[Entry]
 
-    def title(self, say: Words) -> str:
-        return say.translated(self.names) if self.names else say("page.ungrouped")
+    def title(self, translate: Translator) -> str:
+        return translate.select(self.names) if self.names else translate("page.ungrouped")
 
 
 class Library:
@@ -33,7 +33,7 @@ class Library:
         self.shared = cache.Memo(self._cache, "", b"")
         self._sources: dict[str, Entry] = {}
         paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural(path.stem))
-        unnamed = {Path(each.file).name: self._shown(each) for each in files.name_faults(paths)}
+        unnamed = {Path(each.file).name: self._shown(each) for each in files.name_errors(paths)}
         self.unnamed = {f"{folder}/{name}": each for name, each in unnamed.items()}
         self.strays = [*map(self._shown, files.strays(docs_dir / folder))]
         self.entries = {
@@ -43,7 +43,7 @@ class Library:
         }
         self.pages = {entry.page for entry in self.entries.values()}
         for each in unnamed.values():  # the page that two files would make says so
-            if other := self.entries.get(Path(str(each.problem.facts.get("other", ""))).stem):
+            if other := self.entries.get(Path(str(each.error.params.get("other", ""))).stem):
                 other.faults += (each,)
 
     def shown(self, file: str | Path) -> str:
@@ -51,8 +51,8 @@ class Library:
         path = self._docs_dir / file
         return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
 
-    def _shown(self, fault: Fault) -> Fault:
-        return replace(fault, file=self.shown(fault.file))
+    def _shown(self, error: LocatedError) -> LocatedError:
+        return replace(error, file=self.shown(error.file))
 
     def of_source(self, path: Path, keys: Mapping[str, str]) -> Entry:
         """A kernel that no file names, as an example with no page."""
@@ -64,7 +64,7 @@ class Library:
             self._sources[source].check()
         return self._sources[source]
 
-    def check(self, announce: Callable[[Entry], None] = lambda _: None) -> list[Fault]:
+    def check(self, announce: Callable[[Entry], None] = lambda _: None) -> list[LocatedError]:
         for entry in self.entries.values():
             announce(entry)
             entry.check()
@@ -74,8 +74,8 @@ class Library:
         return self.faults
 
     @property
-    def faults(self) -> list[Fault]:
-        own = (fault for entry in self.entries.values() for fault in entry.faults)
+    def faults(self) -> list[LocatedError]:
+        own = (error for entry in self.entries.values() for error in entry.faults)
         return [*dict.fromkeys([*self.unnamed.values(), *own])]
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from ..data.words import LANGUAGES, words
+from ..data.words import LANGUAGES, translator
 
 
 class Locales:
@@ -16,7 +16,7 @@ class Locales:
         self.current = str(i18n.current_language if i18n else config.theme.get("language") or config.theme.locale)
         self.built: list[str] = i18n.build_languages if i18n else [self.current]
         self.known: set[str] = {*(i18n.all_languages if i18n else self.built), *LANGUAGES}
-        self.say = words(self.current)
+        self.translate = translator(self.current)
 
     def source(self, page: str, locale: str | None = None) -> str:
         """Of a page that is named without its language."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mkdocs.utils import meta
 
-from ..analysis import Analysis
-from ..data.words import Words
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
 from ..report import text
 from ..report.kernel import verdict as kernel_verdict
 from ..report.story import verdict
@@ -43,31 +43,33 @@ def _markdown(title: str | None, description: str, body: str, stated: Mapping[st
     return f"---\n{json.dumps(front, ensure_ascii=False, default=str)}\n---\n\n{heading}{body}\n"
 
 
-def _summary(entry: Entry, say: Words) -> str:
-    if isinstance(loaded := entry.loaded, Analysis):
-        return say.join([verdict(loaded, say), text.predicted_for(loaded, say)])
-    return say.join([kernel_verdict.verdict(loaded, say), kernel_verdict.grounds(loaded, say)])
+def _summary(entry: Entry, translate: Translator) -> str:
+    if isinstance(loaded := entry.loaded, TileAnalysis):
+        return translate.join([verdict(loaded, translate), text.predicted_for(loaded, translate)])
+    return translate.join([kernel_verdict.verdict(loaded, translate), kernel_verdict.grounds(loaded, translate)])
 
 
-def example(entry: Entry, say: Words, own: Source | None = None) -> Generated:
+def example(entry: Entry, translate: Translator, own: Source | None = None) -> Generated:
     if entry.faults:  # only under `mkdocs serve`
-        return Generated(_markdown(entry.name, "", "\n\n".join(_literal(str(fault)) for fault in entry.faults)))
+        return Generated(_markdown(entry.name, "", "\n\n".join(_literal(str(error)) for error in entry.faults)))
     body = own.text if own else "[[sw . section:all]]"
     # With no dashes, MkDocs would take an opening line such as "Question: why?" for metadata.
     body, stated = meta.get_data(body) if body.startswith("---") else (body, {})
-    stated |= {key: say.translated(stated[key]) for key in ("title", "description") if key in stated}
-    title = None if _HEADED.match(body) else str(stated.get("title") or entry.title(say))
-    summary = entry.memo.get(f"{say.language} summary", lambda: _summary(entry, say))
+    stated |= {key: translate.select(stated[key]) for key in ("title", "description") if key in stated}
+    title = None if _HEADED.match(body) else str(stated.get("title") or entry.title(translate))
+    summary = entry.memo.get(f"{translate.language} summary", lambda: _summary(entry, translate))
     return Generated(_markdown(title, summary, body, stated), entry.name, own)
 
 
-def gallery(say: Words) -> Generated:
-    lead = say("page.gallery-lead")
-    return Generated(_markdown(say("page.gallery"), lead, f"{lead}\n\n[[sw page:gallery]]", {"hide": ["toc"]}))
+def gallery(translate: Translator) -> Generated:
+    lead = translate("page.gallery-lead")
+    return Generated(
+        _markdown(translate("page.gallery"), lead, f"{lead}\n\n[[sw page:gallery]]", {"hide": ["toc"]})
+    )
 
 
-def playground(say: Words) -> Generated:
+def playground(translate: Translator) -> Generated:
     bare = {"hide": ["navigation", "toc", "footer"]}
     return Generated(
-        _markdown(say("page.playground"), say("page.playground-lead"), "[[sw page:playground]]", bare)
+        _markdown(translate("page.playground"), translate("page.playground-lead"), "[[sw page:playground]]", bare)
     )

@@ -8,8 +8,8 @@ from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import meta
 
-from ..engine import Problem
-from ..spec.files import fault
+from ..formats.examples.files import locate_error
+from ..model import InputError
 from . import html, pages
 from .entry import Entry
 from .library import Library
@@ -47,7 +47,7 @@ class Placing:
             if (file := files.src_uris.get(uri)) and (not locale or uri not in self._library.pages):
                 files.remove(file)
                 if found.setdefault(locale, file) is not file:
-                    self._refuse(entry, uri, Problem("same-page", other=found[locale].src_uri))
+                    self._refuse(entry, uri, InputError("same-page", other=found[locale].src_uri))
         current = self._locales.current
         own = found.get(current) or found.get(language(current)) or found.get("")
         if found and not own:
@@ -60,15 +60,15 @@ class Placing:
         for file in [*files]:
             if (near := _NEAR.fullmatch(file.src_uri)) and (entry := entries.get(near[1].casefold())):
                 names = [f"{entry.name}.md", *(f"{entry.name}.{each}.md" for each in self._locales.built)]
-                problem = Problem("near-page", name=entry.name, names=", ".join(names))
+                error = InputError("near-page", name=entry.name, names=", ".join(names))
                 if file.dest_uri.rpartition("/")[0] in files.src_uris:
                     files.remove(file)
-                    self._refuse(entry, file.src_uri, problem)
+                    self._refuse(entry, file.src_uri, error)
                 elif file.src_uri not in self._library.pages:
-                    log.info(str(fault(self._library.shown(file.src_uri), problem)))
+                    log.info(str(locate_error(self._library.shown(file.src_uri), error)))
 
-    def _refuse(self, entry: Entry, uri: str | None, problem: Problem, line: int = 1) -> None:
-        found = fault(self._library.shown(uri) if uri else entry.path, problem, line)
+    def _refuse(self, entry: Entry, uri: str | None, error: InputError, line: int = 1) -> None:
+        found = locate_error(self._library.shown(uri) if uri else entry.path, error, line)
         if found not in entry.faults:
             entry.faults += (found,)
             self._fail(str(found))
@@ -80,29 +80,32 @@ class Placing:
             text = file.content_string
             if not meta.YAML_RE.match(text) or meta.get_data(text)[0] != text:
                 return pages.Source(self._library.shown(file.src_uri), text)
-            self._refuse(entry, file.src_uri, Problem("front-matter"))  # MkDocs would show it as a heading
+            self._refuse(entry, file.src_uri, InputError("front-matter"))  # MkDocs would show it as a heading
         except UnicodeError as error:
             line = file.content_bytes.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            self._refuse(entry, file.src_uri, Problem("page-encoding"), line)
+            self._refuse(entry, file.src_uri, InputError("page-encoding"), line)
         except OSError as error:
-            self._refuse(entry, file.src_uri, Problem("unreadable", detail=error.strerror))
+            self._refuse(entry, file.src_uri, InputError("unreadable", detail=error.strerror))
         return None
 
     def fill(self, files: Files, announce: Callable[[Entry], None]) -> dict[str, pages.Generated]:
         """Returns the pages by their sources."""
-        library, say, source = self._library, self._locales.say, self._locales.source
+        library, translate, source = self._library, self._locales.translate, self._locales.source
         for file in self._beside:  # one page may serve every language, and so must its pictures
             if file.src_uri not in files.src_uris:
                 files.append(file)
-        made = {source(library.gallery): pages.gallery(say), source(html.PLAYGROUND): pages.playground(say)}
+        made = {
+            source(library.gallery): pages.gallery(translate),
+            source(html.PLAYGROUND): pages.playground(translate),
+        }
         by_address = {file.dest_uri: file for file in files if file.src_uri not in self._added}
         for entry in library.entries.values():
             announce(entry)
             file, own = files.src_uris[source(entry.page)], self._own[entry.name]
             if other := by_address.get(file.dest_uri) or by_address.get(file.dest_uri.rpartition("/")[0]):
                 files.remove(other)
-                self._refuse(entry, None, Problem("same-address", other=library.shown(other.src_uri)))
-            made[file.src_uri] = pages.example(entry, say, self._text(entry))
+                self._refuse(entry, None, InputError("same-address", other=library.shown(other.src_uri)))
+            made[file.src_uri] = pages.example(entry, translate, self._text(entry))
             file.edit_uri = own and own.src_uri
         made = {uri: page for uri, page in made.items() if uri in self._added and uri in files.src_uris}
         for uri, page in made.items():

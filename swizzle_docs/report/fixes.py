@@ -3,26 +3,34 @@
 import json
 import re
 
-from ..analysis import Analysis
 from ..analysis.solver import Fix
-from ..data.words import Words
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
 
 
-def name(fix: Fix, say: Words) -> str:
-    return say("fix.plain" if fix.kind == "triple" and not fix.swizzle else f"fix.{fix.kind}")
+def name(fix: Fix, translate: Translator) -> str:
+    return translate("fix.plain" if fix.kind == "triple" and not fix.swizzle else f"fix.{fix.kind}")
 
 
-def _verdict(fix: Fix, say: Words) -> str:
-    return say("text.free") if fix.conflict_free else say("play.still", way=max(each.way for each in fix.costs))
+def _verdict(fix: Fix, translate: Translator) -> str:
+    return (
+        translate("text.free")
+        if fix.conflict_free
+        else translate("play.still", way=max(each.way for each in fix.costs))
+    )
 
 
-def result(fix: Fix, say: Words) -> str:
-    return say("fix.result", total=fix.total, verdict=_verdict(fix, say))
+def result(fix: Fix, translate: Translator) -> str:
+    return translate("fix.result", total=fix.total, verdict=_verdict(fix, translate))
 
 
-def summary(fix: Fix, say: Words) -> str:
-    memory = say("play.memory-more", bytes=fix.extra_bytes) if fix.extra_bytes else say("play.memory-same")
-    return say("fix.summary", name=name(fix, say), total=fix.total, verdict=_verdict(fix, say), memory=memory)
+def summary(fix: Fix, translate: Translator) -> str:
+    memory = (
+        translate("play.memory-more", bytes=fix.extra_bytes) if fix.extra_bytes else translate("play.memory-same")
+    )
+    return translate(
+        "fix.summary", name=name(fix, translate), total=fix.total, verdict=_verdict(fix, translate), memory=memory
+    )
 
 
 def _flow(value: object) -> str:
@@ -34,26 +42,26 @@ def _flow(value: object) -> str:
     return str(value) if is_word else json.dumps(value, ensure_ascii=False)
 
 
-def written(analysis: Analysis, fix: Fix) -> list[str]:
+def written(analysis: TileAnalysis, fix: Fix) -> list[str]:
     """As lines of YAML, without those that would change nothing."""
     keys = analysis.keys_of(fix)
     idle = keys["swizzle"] == "none" and "swizzle" not in analysis.keys and len(keys) > 1
     return [f"{key}: {_flow(value)}" for key, value in keys.items() if not (idle and key == "swizzle")]
 
 
-def is_restored(analysis: Analysis, fix: Fix) -> bool:
+def is_restored(analysis: TileAnalysis, fix: Fix) -> bool:
     """Whether it is a triple, or none, on other panels or strides than the tile's own."""
-    return fix.kind == "triple" and fix.layout.tile != analysis.solver.bare
+    return fix.kind == "triple" and fix.layout.tile != analysis.solver.unpadded
 
 
-def lead(analysis: Analysis, say: Words) -> str:
-    which = say("fix.usable") if analysis.unusable else say("fix.better", total=analysis.total)
-    return say.join([which, say("fix.how")])
+def lead(analysis: TileAnalysis, translate: Translator) -> str:
+    which = translate("fix.usable") if analysis.tma_obstacle else translate("fix.better", total=analysis.total)
+    return translate.join([which, translate("fix.how")])
 
 
-def outlook(analysis: Analysis, say: Words) -> str:
+def outlook(analysis: TileAnalysis, translate: Translator) -> str:
     """Whether the conflicts can go. It says that no layout exists only where that is proved."""
-    if analysis.conflict_free and not analysis.unusable:
+    if analysis.conflict_free and not analysis.tma_obstacle:
         return ""
     solver, best = analysis.solver, next(iter(analysis.fixes), None)
     if best and best.conflict_free:
@@ -61,13 +69,17 @@ def outlook(analysis: Analysis, say: Words) -> str:
         return (
             ""
             if said
-            else say("fix.restored" if is_restored(analysis, best) else "fix.beyond", name=name(best, say))
+            else translate(
+                "fix.restored" if is_restored(analysis, best) else "fix.beyond", name=name(best, translate)
+            )
         )
-    if solver.needs_tma and not solver.found:
-        return say("fix.no-box")
+    if solver.needs_tma and not solver.fixes:
+        return translate("fix.no-box")
     if not (floor := solver.floor):
-        return say("fix.proved-tma" if solver.needs_tma else "fix.not-found")
-    facts = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}
+        return translate("fix.proved-tma" if solver.needs_tma else "fix.not-found")
+    params = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}
     costs = best.costs if best else [each.cost for each in analysis.accesses]
-    least = say("fix.least", total=sum(each.total for each in costs)) if solver.is_unbeatable(costs) else ""
-    return say.join([say("fix.proved", **facts, width=analysis.accesses[floor.wide].access.rule.width), least])
+    least = translate("fix.least", total=sum(each.total for each in costs)) if solver.is_unbeatable(costs) else ""
+    return translate.join(
+        [translate("fix.proved", **params, width=analysis.accesses[floor.wide].access.rule.width), least]
+    )

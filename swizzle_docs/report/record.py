@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..analysis import AccessResult, Analysis
-from ..analysis.load import Loaded
-from ..data.words import words
+from ..analysis.load import AnyAnalysis
+from ..analysis.tile import AccessResult, TileAnalysis
+from ..data.words import translator
 from .kernel import record as kernel_record
 from .text import note_text
 
@@ -21,8 +21,8 @@ def counts(each: AccessResult) -> dict[str, int | None]:
     return found if each.access.op.is_counted else dict.fromkeys(found)
 
 
-def to_json(analysis: Loaded) -> dict[str, Any]:
-    if not isinstance(analysis, Analysis):
+def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
+    if not isinstance(analysis, TileAnalysis):
         return kernel_record.to_json(analysis)
     triple, found = analysis.stated_triple, analysis.suggestion
     spellings = {notation: spelling.value for notation, spelling in analysis.spellings.items()}
@@ -30,7 +30,7 @@ def to_json(analysis: Loaded) -> dict[str, Any]:
         "gpu": analysis.gpu.key,
         "swizzle": triple and triple._asdict(),
         "accesses": [counts(each) for each in analysis.accesses],
-        "notes": [{"code": note.code, "message": note_text(note, words("en"))} for note in analysis.notes],
+        "notes": [{"code": note.code, "message": note_text(note, translator("en"))} for note in analysis.notes],
         "suggestion": {
             "swizzle": found.triple and found.triple._asdict(),
             "conflict_free": found.conflict_free,

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import IDLE, DType, Hardware, Ints, Tile, Xor, log2
-from ..engine.basics import ceil_div
-from ..engine.cost import count
-from ..engine.solve import padding
-from ..engine.solve.linear import best_xor
-from ..engine.solve.pricing import Demand, Search, demand, total_under
-from ..engine.solve.triples import candidates
+from ..model import IDLE, DType, Hardware, Ints, Tile, Xor, log2
+from ..model.basics import ceil_div
+from ..model.cost import count
+from ..model.solver import padding
+from ..model.solver.linear import best_xor
+from ..model.solver.pricing import AccessPattern, Search, access_pattern, total_under
+from ..model.solver.triples import candidates
 from .profile import BufferCost
 from .warps import WarpAccesses
 
@@ -52,13 +52,13 @@ def _moved(buffer: BufferCost, warps: WarpAccesses, layout: ByteLayout) -> Ints:
 def outcome_of(buffer: BufferCost, layout: ByteLayout) -> Outcome:
     """If the instructions stay as they are."""
     costs = [(count(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in buffer.counted]
-    total = sum(int(cost.each @ counts) for cost, counts in costs)
-    return Outcome(total, total - sum(int(cost.each_ideal @ counts) for cost, counts in costs))
+    total = sum(int(cost.instruction_wavefronts @ counts) for cost, counts in costs)
+    return Outcome(total, total - sum(int(cost.instruction_ideals @ counts) for cost, counts in costs))
 
 
-def _demands(buffer: BufferCost, layout: ByteLayout) -> list[Demand]:
+def _patterns(buffer: BufferCost, layout: ByteLayout) -> list[AccessPattern]:
     return [
-        demand(warps.rule, warps.rule.width, _moved(buffer, warps, layout), warps.counts)
+        access_pattern(warps.rule, warps.rule.width, _moved(buffer, warps, layout), warps.counts)
         for warps in buffer.counted
     ]
 
@@ -71,22 +71,22 @@ def swizzles(
     Each keeps aligned runs of `vector_bytes` whole, and keeps every byte below `extent`.
     """
     tile = Tile(_BYTE, 1, extent, extent)
-    demands = _demands(buffer, before)
-    search = Search(tile, demands)
-    unit = max(vector_bytes, *(warps.rule.unit for warps in buffer.counted))
+    patterns = _patterns(buffer, before)
+    search = Search(tile, patterns)
+    unit = max(vector_bytes, *(warps.rule.unit_bytes for warps in buffer.counted))
 
     def is_legal(xor: Xor) -> bool:
-        keeps_vectors = (xor.changed | xor.read) % unit == 0
-        period = 1 << xor.changed.bit_length()
-        return bool(xor.terms) and keeps_vectors and period <= gpu.line and extent % period == 0
+        keeps_vectors = (xor.changed_mask | xor.read_mask) % unit == 0
+        period = 1 << xor.changed_mask.bit_length()
+        return bool(xor.terms) and keeps_vectors and period <= gpu.bank_row_bytes and extent % period == 0
 
     legal = sorted(filter(is_legal, (triple.xor() for triple in candidates(extent))), key=search.total)
     if not legal or search.total(legal[0]) > search.ideal:
-        general = best_xor(search, changing=log2(gpu.line))
+        general = best_xor(search, changing=log2(gpu.bank_row_bytes))
         if general and is_legal(general):
             legal = sorted([*legal, general], key=search.total)
     for xor in legal:
-        total = total_under(tile, demands, xor)
+        total = total_under(tile, patterns, xor)
         if total >= buffer.total:
             return
         yield Proposal(ByteLayout(before.pitch, before.extra, xor), total)
@@ -97,20 +97,20 @@ def paddings(
 ) -> Iterator[Proposal]:
     """The paddings of each row that gain something, best first: multiples of `step` bytes that are allowed."""
     tile = Tile(_BYTE, ceil_div(buffer.extent, pitch), pitch, pitch)
-    demands = _demands(buffer, ByteLayout())
+    patterns = _patterns(buffer, ByteLayout())
     widest = max(warps.rule.width for warps in buffer.counted)
-    most = min(gpu.line, int(pitch * _MOST_GROWTH))
+    most = min(gpu.bank_row_bytes, int(pitch * _MOST_GROWTH))
     choices = [
         extra
         for extra in range(step, most + 1, step)
         if extra % widest == 0 and pitch % widest == 0 and is_allowed(extra)
     ]
-    ranked = padding.ranked(tile, demands, choices)  # by a sample
-    if least_conflict_free := padding.least_padding(tile, demands, choices):
+    ranked = padding.ranked(tile, patterns, choices)  # by a sample
+    if least_conflict_free := padding.least_padding(tile, patterns, choices):
         ranked.insert(0, least_conflict_free)
     for extra in dict.fromkeys(ranked):
         layout = ByteLayout(pitch, extra)
-        total = total_under(tile, demands, layout)
+        total = total_under(tile, patterns, layout)
         if total >= buffer.total:
             return
         yield Proposal(layout, total)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import Hardware, Ints, Op
+from ..model import Hardware, Ints, Op
 from .diagnostics import Diagnostic, Location, UnknownReason
 
 INACTIVE = int(np.iinfo(np.int32).min)  # in place of an inactive thread's address, since a stray one may be -1

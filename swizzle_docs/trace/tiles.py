@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..data import LIMITS
-from ..engine import IDLE, Hardware, Ints
-from ..engine.basics import ceil_div
-from ..notation.names import BITS
+from ..formats.names import BITS
+from ..model import IDLE, Hardware, Ints
+from ..model.basics import ceil_div
 from .profile import BufferCost
 from .warps import SiteCost, WarpAccesses
 
@@ -46,7 +46,7 @@ def as_example(cost: BufferCost, gpu: Hardware, name_of: AccessNamer) -> dict[st
 
 
 def _representative_offsets(warps: WarpAccesses, origin: int, unit: int) -> dict[str, Any]:
-    addresses = warps.addresses[warps.cost.telling].tolist()
+    addresses = warps.addresses[warps.cost.representative].tolist()
     return {"offsets": [None if address == IDLE else (address - origin) // unit for address in addresses]}
 
 

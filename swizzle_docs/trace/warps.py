@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import LIMITS
-from ..engine import IDLE, Cost, Hardware, Ints, Rule, Schedule
-from ..engine.basics import ceil_div
-from ..engine.cost import count, schedule_addresses
+from ..model import IDLE, BankRule, Cost, Hardware, Ints, Schedule
+from ..model.basics import ceil_div
+from ..model.cost import count, schedule_addresses
 from .diagnostics import Cause, UnknownReason
 from .records import INACTIVE, AccessSite
 
@@ -18,7 +18,7 @@ _BANK_PERIOD = 1024  # a shift by a multiple of this many bytes changes no bank,
 class WarpAccesses:
     """Takes a site's `addresses` and `counts`. A warp with no active lane issues no instruction."""
 
-    def __init__(self, addresses: Ints, counts: Ints, rule: Rule) -> None:
+    def __init__(self, addresses: Ints, counts: Ints, rule: BankRule) -> None:
         self.rule = rule
         is_active = addresses != INACTIVE
         self.lowest = int(addresses[is_active].min())
@@ -28,7 +28,7 @@ class WarpAccesses:
         shift = -min(self.lowest // _BANK_PERIOD * _BANK_PERIOD, 0)
         self.by_thread: Ints = np.where(is_active, addresses + shift, IDLE)
 
-        lanes, threads = len(rule.phase), addresses.shape[1]
+        lanes, threads = len(rule.phase_of_lane), addresses.shape[1]
         warp_count = ceil_div(threads, lanes)
         whole_warps = np.pad(self.by_thread, ((0, 0), (0, warp_count * lanes - threads)), constant_values=IDLE)
         by_warp = whole_warps.reshape(-1, lanes)
@@ -48,20 +48,20 @@ class WarpAccesses:
 
     @cached_property
     def total(self) -> int:
-        return int(self.cost.each @ self.counts)
+        return int(self.cost.instruction_wavefronts @ self.counts)
 
     @cached_property
     def conflicts(self) -> int:
-        return self.total - int(self.cost.each_ideal @ self.counts)
+        return self.total - int(self.cost.instruction_ideals @ self.counts)
 
     @property
     def representative_warp(self) -> int:
-        return int(self.warps[self.cost.telling])
+        return int(self.warps[self.cost.representative])
 
     @cached_property
     def representative(self) -> Schedule:
         """How the banks serve the instruction that best shows the cost."""
-        return schedule_addresses(self.addresses[self.cost.telling], self.rule)
+        return schedule_addresses(self.addresses[self.cost.representative], self.rule)
 
 
 class SiteCost(NamedTuple):

@@ -9,20 +9,20 @@ from ruamel.yaml import YAML
 
 from swizzle_docs import ExampleError
 from swizzle_docs.analysis import load
-from swizzle_docs.data.words import words
+from swizzle_docs.data.words import translator
 from swizzle_docs.plugin.assets import browser_data, yaml_parser
 from tests import generate
 from tests.files import AMBIGUITIES, CLEAN, EXCESSES, EXPECTED, SPELLINGS
+from tests.formats.test_paste import ATTRIBUTES
+from tests.formats.test_saved import LAYOUT, LET
 from tests.helpers import NODE, TILES, run
-from tests.notation.test_paste import ATTRIBUTES
-from tests.spec.test_saved import LAYOUT, LET
 
 SYNTAX = {"yaml", "tag", "alias", "not-mapping", "nesting"}  # which each parser finds in its own way
 
 
 def in_browser(texts, tmp_path):
     (parser := tmp_path / "parser.cjs").write_text(yaml_parser(), "utf-8")
-    request = json.dumps({"model": browser_data(words("en")), "parser": str(parser), "texts": texts})
+    request = json.dumps({"model": browser_data(translator("en")), "parser": str(parser), "texts": texts})
     return json.loads(run(NODE, Path(__file__).with_name("texts.mjs"), input=request).stdout)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from swizzle_docs import ExampleError
 from swizzle_docs.data import table
-from swizzle_docs.data.words import words
+from swizzle_docs.data.words import translator
 from swizzle_docs.report.kernel.terminal import terminal_lines
 from swizzle_docs.report.record import to_json
 from tests.frontends import generate
@@ -40,7 +40,7 @@ def survives(folder, seed):
     with suppress(ExampleError):
         analysis = read(folder, source, entry=entry, block=64)
         assert to_json(analysis)["block"] == [64, 1, 1]
-        assert all(list(terminal_lines(analysis, words(language), verbose=True)) for language in ("en", "zh"))
+        assert all(list(terminal_lines(analysis, translator(language), verbose=True)) for language in ("en", "zh"))
         return True
     return False
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from swizzle_docs import ExampleError
-from swizzle_docs.data.words import words
+from swizzle_docs.data.words import translator
 from swizzle_docs.plugin import directives
 from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.library import Library
@@ -82,7 +82,7 @@ def kernel(body, type="float", name="k"):
     return KERNEL.format(name=name, type=type, body=body)
 
 
-def analyse(folder, body, type="float", **keys):
+def analyse_tile(folder, body, type="float", **keys):
     return read(folder, kernel(body, type), **{"block": 32, "let": {"n": 4}} | keys)
 
 
@@ -96,7 +96,7 @@ def instructions(profile):
 @pytest.mark.parametrize("name", CASES)
 def test_the_predicted_instructions(tmp_path, name):
     type, body, expected = CASES[name]
-    assert instructions(analyse(tmp_path, body, type).profile) == expected
+    assert instructions(analyse_tile(tmp_path, body, type).profile) == expected
 
 
 def test_nvcc_emits_the_expected_instructions(tmp_path):
@@ -109,8 +109,8 @@ def test_nvcc_emits_the_expected_instructions(tmp_path):
 
 def test_an_array_after_an_odd_one_is_not_aligned(tmp_path):
     body = f"__shared__ float few[3]; __shared__ ALIGNMENT float v[128]; few[t % 3] = 0; {FOUR} a += v[4 * t + e];"
-    assert instructions(analyse(tmp_path, body.replace("ALIGNMENT", "")).profile) == {"STS": 1, "LDS": 4}
-    assert instructions(analyse(tmp_path, body.replace("ALIGNMENT", "alignas(16)")).profile) == {
+    assert instructions(analyse_tile(tmp_path, body.replace("ALIGNMENT", "")).profile) == {"STS": 1, "LDS": 4}
+    assert instructions(analyse_tile(tmp_path, body.replace("ALIGNMENT", "alignas(16)")).profile) == {
         "STS": 1,
         "LDS.128": 1,
     }
@@ -118,17 +118,17 @@ def test_an_array_after_an_odd_one_is_not_aligned(tmp_path):
 
 def test_dynamic_memory_is_aligned_whatever_its_type(tmp_path):
     body = f"extern __shared__ float pool[]; {FOUR} pool[4 * t + e] *= 2;"
-    assert instructions(analyse(tmp_path, body).profile) == {"LDS.128": 1, "STS.128": 1}
+    assert instructions(analyse_tile(tmp_path, body).profile) == {"LDS.128": 1, "STS.128": 1}
 
 
 def test_amd_merges_small_elements_but_leaves_no_gap(tmp_path):
     body = "for (int e = 0; e < 8; ++e) s[8 * t + e] = 0; a = s[4 * t] + s[4 * t + 1] + s[4 * t + 2];"
-    analysis = analyse(tmp_path, body, "short", gpu="gfx942", block=64)
+    analysis = analyse_tile(tmp_path, body, "short", gpu="gfx942", block=64)
     assert instructions(analysis.profile) == {"ds_write_b128": 1, "ds_read_b32": 1, "ds_read_u16": 1}
 
 
 def test_a_verdict_that_hangs_on_the_compiler_has_both_readings(tmp_path):
-    analysis = analyse(tmp_path, UNSETTLED)
+    analysis = analyse_tile(tmp_path, UNSETTLED)
     result = to_json(analysis)
     (site,) = result["sites"]
     assert (result["partial"], result["conflict_free"], site["wavefronts"]) == (True, False, None)
@@ -141,7 +141,7 @@ def test_a_verdict_that_hangs_on_the_compiler_has_both_readings(tmp_path):
 
 
 def test_a_verdict_that_holds_either_way_has_one(tmp_path):
-    result = to_json(analyse(tmp_path, UNSETTLED.replace("4 * t", "32 * t")))
+    result = to_json(analyse_tile(tmp_path, UNSETTLED.replace("4 * t", "32 * t")))
     assert (result["partial"], counts(result, "instruction", "wavefronts")) == (False, [("LDS", 32)])
 
 
@@ -149,7 +149,7 @@ def test_a_run_whose_address_advances_with_a_rolled_loop_is_not_called_free(tmp_
     """nvcc splits each run into two loads of 8 bytes, which conflict."""
     body = f"\n#pragma unroll 1\nfor (int k = 0; k < 4; ++k) {FOUR} a += s[128 * k + 4 * t + e] * g[k];"
     (compiled,) = compiled_profiles(tmp_path, kernel(body), "sm_90", [("k", (32,), {})])
-    (site,) = to_json(analyse(tmp_path, body))["sites"]
+    (site,) = to_json(analyse_tile(tmp_path, body))["sites"]
     assert (instructions(compiled), compiled.conflict_free) == ({"LDS.64": 8}, False)
     assert [each["instruction"] for each in site["readings"]] == ["LDS", "LDS.128"]
 
@@ -157,14 +157,14 @@ def test_a_run_whose_address_advances_with_a_rolled_loop_is_not_called_free(tmp_
 def test_a_run_whose_index_is_chosen_by_a_condition_is_not_called_conflicted(tmp_path):
     body = f"{FOUR} a += s[t < 16 ? 4 * t + e : 4 * t + 64 + e];"
     (compiled,) = compiled_profiles(tmp_path, kernel(body), "sm_90", [("k", (32,), {})])
-    (site,) = to_json(analyse(tmp_path, body))["sites"]
+    (site,) = to_json(analyse_tile(tmp_path, body))["sites"]
     assert (instructions(compiled), compiled.conflict_free) == ({"LDS.128": 1}, True)
     assert [each["instruction"] for each in site["readings"]] == ["LDS", "LDS.128"]
 
 
 def test_two_arms_that_may_become_one_load_are_not_called_free(tmp_path):
     """Lanes 1 and 2 would meet in bank 1."""
-    result = to_json(analyse(tmp_path, "a = t & 1 ? s[t] : s[t + 31];"))
+    result = to_json(analyse_tile(tmp_path, "a = t & 1 ? s[t] : s[t + 31];"))
     assert [[each["conflicts"] for each in site["readings"]] for site in result["sites"]] == [[0, 1], [0, 1]]
 
 
@@ -172,7 +172,7 @@ PAIR = "a = s[2 * t];\na += s[2 * t + 1];\ns[t * 4] = a;\na = s[t * 4];"  # on l
 
 
 def test_a_line_with_no_instruction_of_its_own_gets_the_one_that_serves_it(tmp_path):
-    analysis = analyse(tmp_path, PAIR, expect={6: 2, 7: 2, 9: 4})
+    analysis = analyse_tile(tmp_path, PAIR, expect={6: 2, 7: 2, 9: 4})
     assert (counts(to_json(analysis), "line", "instruction"), analysis.diagnostics) == (
         [(6, "LDS.64"), (8, "STS")],
         [],
@@ -182,9 +182,9 @@ def test_a_line_with_no_instruction_of_its_own_gets_the_one_that_serves_it(tmp_p
 def test_an_expectation_of_the_count_as_written_is_only_a_note(tmp_path):
     """Four words of a broadcast take one wavefront each, and two as a vector."""
     body = f"{FOUR} a += s[e];"
-    assert "Change expect to 2" in notes(to_json(analyse(tmp_path, body, expect={6: 1})))["expect"]
+    assert "Change expect to 2" in notes(to_json(analyse_tile(tmp_path, body, expect={6: 1})))["expect"]
     with pytest.raises(ExampleError, match="predicts 2"):
-        analyse(tmp_path, body, expect={6: 3})
+        analyse_tile(tmp_path, body, expect={6: 3})
 
 
 ROWS = """extern "C" __global__ void k(const float* g, float* out) {
@@ -272,7 +272,7 @@ def test_a_page_gives_both_readings_and_its_numbers_still_work(tmp_path):
     library = Library(write(tmp_path, files), ".", tmp_path)
 
     def show(text, language="en"):
-        return str(directives.show(Request.parse(text, Context(library, words(language), tmp_path))))
+        return str(directives.show(Request.parse(text, Context(library, translator(language), tmp_path))))
 
     assert (show("pair wavefronts line=7"), show("unsettled total line=6")) == ("2", "16")
     assert "either LDS with 4 wavefronts (ideal 1), or LDS.128" in show("unsettled code:kernel")

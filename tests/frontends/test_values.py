@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from swizzle_docs.data.words import words
+from swizzle_docs.data.words import translator
 from swizzle_docs.plugin import directives, html
 from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.library import Library
@@ -59,7 +59,7 @@ def test_an_examples_page_advises_its_key(here, language):
     library = Library(here, ".", here)
     assert library.check() == []
     page = html.landed(
-        directives.show(Request.parse("k code:kernel", Context(library, words(language), here))), str
+        directives.show(Request.parse("k code:kernel", Context(library, translator(language), here))), str
     )
     assert "let: {stride: …}" in page
     assert "-D" not in page

@@ -8,8 +8,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from swizzle_docs import analyze
-from swizzle_docs.data.words import words
-from swizzle_docs.engine import Problem
+from swizzle_docs.data.words import translator
+from swizzle_docs.model import InputError
 from swizzle_docs.plugin import directives, html
 from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.library import Library
@@ -45,7 +45,7 @@ def show(tmp_path, monkeypatch):
 
     def show(text, docs=tmp_path, language="en"):
         library = Library(docs, ".", tmp_path)
-        found = directives.show(Request.parse(text, Context(library, words(language), docs)))
+        found = directives.show(Request.parse(text, Context(library, translator(language), docs)))
         library.save()
         return BeautifulSoup(html.landed(found, str), "html.parser")
 
@@ -116,13 +116,13 @@ def test_a_listing_needs_no_example(show):
 
 @pytest.mark.parametrize("lines", ["", "0", "6", "4-2", "2-", "two", "1,,2", "1-999999999"])
 def test_bad_lines(show, lines):
-    with pytest.raises(Problem) as caught:
+    with pytest.raises(InputError) as caught:
         show(f"mine code:sass lines={lines}")
     assert caught.value.code == "kernel-lines"
 
 
 def test_a_source_file_has_no_machine_code(show):
-    with pytest.raises(Problem) as caught:
+    with pytest.raises(InputError) as caught:
         show("k code:sass")
     assert caught.value.code == "kernel-no-sass"
 

@@ -10,19 +10,19 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from swizzle_docs.data.words import words
-from swizzle_docs.engine.problems import Problem
+from swizzle_docs.data.words import translator
+from swizzle_docs.model.diagnostics import InputError
 from swizzle_docs.plugin import directives
 from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.directives.sections import sections
-from swizzle_docs.plugin.landing import Landing
+from swizzle_docs.plugin.landing import PageContext
 from swizzle_docs.plugin.library import Library
 from swizzle_docs.plugin.markup import Directives
 from tests import generate
 from tests.helpers import EXAMPLES, attempt, tile, write
 
 
-class Strict(Landing):
+class Strict(PageContext):
     def _refused(self, written, problem):
         raise problem
 
@@ -208,7 +208,7 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
     ],
 )
 def test_bad_directives(convert, text, code):
-    with pytest.raises(Problem, match=code):
+    with pytest.raises(InputError, match=code):
         convert(text)
 
 
@@ -224,8 +224,8 @@ UNPLANNED = [
 @pytest.mark.parametrize("data", UNPLANNED, ids=lambda data: "{dtype}{shape}".format(**data))
 def test_any_tile_gets_a_whole_page_of_modest_size(tmp_path, data):
     library = Library(write(tmp_path, {"x/a.yaml": json.dumps(data)}), "x", tmp_path)
-    for say in (words("en"), words("zh")):
-        context = Context(library, say, tmp_path, "a")
+    for translate in (translator("en"), translator("zh")):
+        context = Context(library, translate, tmp_path, "a")
         shown = sections(Request.parse(". section:all", context), directives.show)
         page = "".join(block for section in shown for block in section.blocks)
         drawings = BeautifulSoup(page, "html.parser").select("svg")

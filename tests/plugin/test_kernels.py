@@ -7,8 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from swizzle_docs import analyze
-from swizzle_docs.data.words import words
-from swizzle_docs.engine import Problem
+from swizzle_docs.data.words import translator
+from swizzle_docs.model import InputError
 from swizzle_docs.plugin import directives, html
 from swizzle_docs.plugin.directives.request import Context, Request
 from swizzle_docs.plugin.library import Library
@@ -32,7 +32,7 @@ def show(tmp_path):
     def show(text, docs=tmp_path):
         library = Library(docs, ".", tmp_path)
         assert library.check() == []
-        found = directives.show(Request.parse(text, Context(library, words("en"), docs)))
+        found = directives.show(Request.parse(text, Context(library, translator("en"), docs)))
         library.save()
         return BeautifulSoup(html.landed(found, str), "html.parser")
 
@@ -80,7 +80,7 @@ def test_nor_is_it_missed_in_a_file_that_has_no_example(show, tmp_path):
 def test_a_partial_answer_has_no_total_and_is_not_called_cured(show, tmp_path, rest):
     write(tmp_path, {"k.cu": f"__global__ void k(int n) {{ __shared__ int s[999]; {rest} }}"})
     assert "partial" in show("k code:cures").text
-    with pytest.raises(Problem) as caught:
+    with pytest.raises(InputError) as caught:
         show("k total")
     assert caught.value.code == "kernel-uncounted"
 
@@ -98,7 +98,7 @@ def test_a_partial_answer_has_no_total_and_is_not_called_cured(show, tmp_path, r
     ],
 )
 def test_a_bad_directive(show, text, code):
-    with pytest.raises(Problem) as caught:
+    with pytest.raises(InputError) as caught:
         show(text)
     assert caught.value.code == code
 

@@ -15,15 +15,15 @@ import pytest
 
 from swizzle_docs import ExampleError
 from swizzle_docs.analysis.load import from_data
-from swizzle_docs.data.words import words
-from swizzle_docs.engine.cost import schedule
+from swizzle_docs.data.words import translator
 from swizzle_docs.figures.lines import lines_panel
+from swizzle_docs.model.cost import schedule
 from swizzle_docs.report import story
 from swizzle_docs.report.cause import cause
 from tests import generate, slow_model
 from tests.helpers import tile
 
-EN, ZH = words("en"), words("zh")
+EN, ZH = translator("en"), translator("zh")
 USUAL = [{"pattern": "row", "op": "store"}, {"pattern": "column"}]
 TRIPLE = r"bits = (\d+), base = (\d+), shift = (-?\d+)"
 CURE = (
@@ -134,7 +134,7 @@ def verdict_claims(own, plain, name, number):
 
 
 def advice_claims(own, plain, analysis):
-    """That no other swizzle or padding does better is tests/engine/test_solver.py's to show."""
+    """That no other swizzle or padding does better is tests/model/test_solver.py's to show."""
     found = analysis.suggestion
     best = own.with_(found.triple)
     stated = [own.data | analysis.keys_of(fix) for fix in analysis.fixes]
@@ -252,17 +252,17 @@ def check(data, seen):
         return set()
     if data.get("swizzle") == "auto":
         data = data | {"swizzle": analysis.stated_triple and analysis.stated_triple._asdict()}
-    own, number = Truth(data), analysis.focus
+    own, number = Truth(data), analysis.main_access
     plain, each = own.with_(), analysis.accesses[number]
-    served = schedule(analysis.layout, each, each.shown)
+    served = schedule(analysis.layout, each, each.representative)
     headline = verdict_claims(own, plain, f"a{number}", number)
-    queueing = cause_claims(own, list(own.phases(number))[each.shown])
+    queueing = cause_claims(own, list(own.phases(number))[each.representative])
     said = [
-        (lambda say: story.verdict(analysis, say), headline),
-        (lambda say: story.verdict(analysis, say, brief=True), headline),
-        (lambda say: say.join(story.advice(analysis, say)), advice_claims(own, plain, analysis)),
-        (lambda say: cause(served, say), queueing),
-        (lambda say: lines_panel(served, say).alt.split("memory. " if say is EN else "样子。")[1], queueing),
+        (lambda translate: story.verdict(analysis, translate), headline),
+        (lambda translate: story.verdict(analysis, translate, brief=True), headline),
+        (lambda translate: translate.join(story.advice(analysis, translate)), advice_claims(own, plain, analysis)),
+        (lambda translate: cause(served, translate), queueing),
+        (lambda translate: lines_panel(served, translate).alt.split("memory. " if translate is EN else "样子。")[1], queueing),
     ]  # fmt: skip
     for sentence, claims in said:
         holds(sentence(EN), claims, seen)
@@ -313,7 +313,7 @@ def test_the_reasons_for_the_three_numbers_add_up():
         with suppress(ExampleError):
             data = generate.example(seed, 32)
             analysis, model = from_data(data), slow_model.Model(data)
-            if not (analysis.layout.moved and (triple := analysis.elements.value)):
+            if not (analysis.layout.moved_count and (triple := analysis.element_triple.value)):
                 continue
             reasons = story.reasons(analysis, triple, EN)
             assert [term for term, _ in reasons] == [f"{key} = {n}" for key, n in triple._asdict().items()]

@@ -1,10 +1,10 @@
 """Many kernels from one run of the compiler, and what each does to shared memory."""
 
+from swizzle_docs.formats import gpus
 from swizzle_docs.frontends.sass.request import launch_of
 from swizzle_docs.frontends.sass.text.listing import Listing
 from swizzle_docs.frontends.sass.toolkit import programs
 from swizzle_docs.frontends.sass.tracing import trace_of
-from swizzle_docs.notation import gpus
 from swizzle_docs.trace import INACTIVE, cost
 from tests.helpers import run, unavailable
 

@@ -10,7 +10,7 @@ from scripts.disassembly.toolchain import MissingToolError, disassembled
 from scripts.disassembly.trimming import trimmed
 from swizzle_docs import analyze
 from swizzle_docs.analysis import load
-from swizzle_docs.data.words import words
+from swizzle_docs.data.words import translator
 from swizzle_docs.frontends.sass.advice import Remedy
 from swizzle_docs.frontends.sass.tracing import UNNAMED
 from swizzle_docs.report.kernel.fixes import advice_text
@@ -87,7 +87,7 @@ def test_the_counts_are_those_worked_out_by_hand(name):
 def test_the_cured_kernel_follows_the_advice_and_costs_what_it_predicted(before, after, advised, old, new):
     before, after = example(before), example(after)
     for buffer in before.profile.buffers:
-        spelling = re.search(advised, advice_text(before, buffer, words("en")))[1]
+        spelling = re.search(advised, advice_text(before, buffer, translator("en")))[1]
         assert source_of(before).replace(old, new.format(spelling)) == source_of(after)
     predicted = [(advice.outcome.total, advice.outcome.conflicts) for advice in advice_of(before)]
     assert predicted == [(buffer.total, buffer.conflicts) for buffer in after.profile.buffers]
@@ -108,7 +108,7 @@ def test_floats_that_triton_stores_with_stmatrix_are_not_taken_for_halves(tmp_pa
     """
     write(tmp_path, {"k.sass": listing, "k.yaml": "kernel: k.sass\nblock: 32"})
     (advice,) = advice_of(load.from_path(tmp_path / "k.yaml"))
-    assert (advice.facts["size"], advice.facts["row"]) == (4, 32)
+    assert (advice.params["size"], advice.params["row"]) == (4, 32)
 
 
 @pytest.mark.parametrize("library", ["k.py", "cutlass/include/cute/copy.hpp"])

@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from swizzle_docs.notation import gpus
-from swizzle_docs.notation.names import operation
+from swizzle_docs.formats import gpus
+from swizzle_docs.formats.names import operation
 from swizzle_docs.trace import (
     INACTIVE,
     AccessSite,

@@ -16,7 +16,7 @@ _FIELD = re.compile(r"\{(\w+)(?:\|([^|{}]*)\|([^|{}]*)|\?([^{}]*))?\}")
 LANGUAGES = names_in("words")
 
 
-class Words:
+class Translator:
     def __init__(self, language: str) -> None:
         self.language = language
         sections = table(f"words/{language}")
@@ -24,18 +24,18 @@ class Words:
             f"{name}.{key}": text for name, section in sections.items() for key, text in section.items()
         }
 
-    def __call__(self, key: str, /, **facts: object) -> str:
+    def __call__(self, key: str, /, **params: object) -> str:
         def field(match: re.Match[str]) -> str:
-            fact = facts[match[1]]
+            fact = params[match[1]]
             if match[4] is not None:
                 return match[4].replace("$", str(fact)) if fact else ""
             if match[2] is not None:
                 return match[2 if fact == 1 else 3]
-            return self.translated(fact) if isinstance(fact, Mapping) else str(fact)
+            return self.select(fact) if isinstance(fact, Mapping) else str(fact)
 
         return _FIELD.sub(field, self.entries[key])
 
-    def translated(self, text: Text | None) -> str:
+    def select(self, text: Text | None) -> str:
         """Text in one language alone serves for all."""
         return text.get(self.language) or next(iter(text.values())) if isinstance(text, Mapping) else text or ""
 
@@ -45,7 +45,7 @@ class Words:
 
 
 @cache
-def words(locale: str) -> Words:
+def translator(locale: str) -> Translator:
     """The catalogue for a locale such as zh_CN; English where there is none."""
     language = re.split("[-_]", locale.lower())[0]
-    return Words(language if language in LANGUAGES else "en")
+    return Translator(language if language in LANGUAGES else "en")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import Problem
+from ...model import InputError
 from ...trace import Cause, UnknownReason
 from .interpreter.declarators import declared_name
 from .interpreter.functions import bind_parameters, run_body
@@ -50,13 +50,13 @@ def interpreting(program: Program) -> Iterator[None]:
         with np.errstate(all="ignore"):  # integers wrap, as on the GPU
             yield
     except RecursionError:
-        raise Problem("kernel-depth", file=program.unit.files.main, line=1, limit=LIMITS["calls"]) from None
+        raise InputError("kernel-depth", file=program.unit.files.main, line=1, limit=LIMITS["calls"]) from None
     except Unsupported:
-        raise Problem("kernel-head", file=program.kernel.file, line=program.kernel.lines.start) from None
+        raise InputError("kernel-head", file=program.kernel.file, line=program.kernel.lines.start) from None
 
 
 def run_as_requested(program: Program, allowance: int = 1) -> Run:
-    """It may take `allowance` times the usual limit on steps. Raises Problem."""
+    """It may take `allowance` times the usual limit on steps. Raises InputError."""
     with interpreting(program):
         environment = Environment(program)
         environment.state.step_limit *= allowance
@@ -67,7 +67,7 @@ def run_as_requested(program: Program, allowance: int = 1) -> Run:
 def run_every_launch(program: Program) -> Iterator[Run]:
     """A run for the launch that was asked for, then for each other launch or instantiation in the file.
 
-    In each, the kernel's arguments and the block's place in the grid are unknown. Raises Problem.
+    In each, the kernel's arguments and the block's place in the grid are unknown. Raises InputError.
     """
     index = 0
     remaining = 1
@@ -85,8 +85,8 @@ def run_every_launch(program: Program) -> Iterator[Run]:
 def _distinct_launches(environment: Environment, kernel: Function) -> list[Instantiation]:
     try:
         requested = requested_launch(environment, kernel)
-    except Problem as problem:  # a build with the file's own values may have several launches, and no favourite
-        if problem.code != "kernel-template":
+    except InputError as error:  # a build with the file's own values may have several launches, and no favourite
+        if error.code != "kernel-template":
             raise
         requested = None
     environment.state.arguments_are_unknown = True
@@ -129,7 +129,7 @@ def requested_launch(environment: Environment, kernel: Function) -> Instantiatio
         blocks = {each.block for each in _matching(launches, given)}
         if len(blocks) != 1 or (block := blocks.pop()) is None:
             count = sum(each.may_launch for each in in_file)
-            raise Problem("kernel-block", "block", count=count, absent=not count)
+            raise InputError("kernel-block", "block", count=count, absent=not count)
     return Instantiation(arguments, block=(*block, 1, 1)[:3], unlaunched_defaults=unlaunched)
 
 
@@ -171,7 +171,7 @@ def template_scope(state: InterpreterState, kernel: Function, arguments: Mapping
     except MissingTemplateArgument as missing:
         without_default = (declared_name(node) for node in kernel.template.children if "=" not in node.words)
         names = ", ".join(name for name in without_default if name not in arguments) or missing.name
-        raise Problem(
+        raise InputError(
             "kernel-template", **state.place_of(kernel.template), names=names, name=missing.name
         ) from None
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...engine import Problem
+from ...model import InputError
 from .execution import interpreting, requested_launch, template_scope
 from .interpreter.declarators import STRUCTS, declared_name, default_initializer
 from .interpreter.names import TemplateArgument, resolve, user_value
@@ -42,7 +42,7 @@ class Parameter(NamedTuple):
 
 
 class KernelInterface:
-    """Raises Problem."""
+    """Raises InputError."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -56,7 +56,7 @@ class KernelInterface:
 
     def _launch_if_settled(self, block: Sequence[int] | None) -> Instantiation | None:
         self._program.request = replace(self._program.request, block=block)
-        with suppress(Problem, Unsupported):
+        with suppress(InputError, Unsupported):
             return requested_launch(self._environment, self._kernel)
         return None
 
@@ -89,7 +89,7 @@ class KernelInterface:
         return bool(in_file) and not is_launcher_instantiated_anew
 
     def instance(self) -> str:
-        """The kernel as C++ names it, such as gemm<128, half>. Raises Problem if an argument is missing."""
+        """The kernel as C++ names it, such as gemm<128, half>. Raises InputError if an argument is missing."""
         if self._kernel.template is None:
             return self.name
         nodes = self._kernel.template.children
@@ -99,7 +99,7 @@ class KernelInterface:
         arguments = {declared_name(node): self._argument_text(node) for node in nodes}
         if missing := [name for name, text in arguments.items() if text is None]:
             place = self._state.place_of(self._kernel.template)
-            raise Problem("kernel-template", **place, names=", ".join(missing), name=missing[0])
+            raise InputError("kernel-template", **place, names=", ".join(missing), name=missing[0])
         return f"{self.name}<{', '.join(map(str, arguments.values()))}>"
 
     def _argument_text(self, parameter: Node) -> str | None:
@@ -205,10 +205,10 @@ class KernelInterface:
                 yield from _constant_initializers(node, name)
 
     def _replacement(self, node: Node, name: str) -> tuple[str, Edit]:
-        """Raises Problem where a macro writes the definition."""
+        """Raises InputError where a macro writes the definition."""
         first, last = node.token.as_written, node.last_token.as_written
         if first.written is None or last.written is None or first.expanded_from or last.expanded_from:
-            raise Problem("compile-replace", name=name)
+            raise InputError("compile-replace", name=name)
         start, end = first.written.offset, last.written.offset + len(last.text)
         line_endings = re.findall(r"\r\n?|\n", self._program.unit.files.text(first.written.file)[start:end])
         text = self._values[name]

@@ -7,9 +7,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...data import FOLDER
-from ...engine import Problem
-from ...notation import gpus
-from ...notation.names import nearest
+from ...formats import gpus
+from ...formats.names import nearest
+from ...model import InputError
 from .interpreter import HANDLERS
 from .interpreter.registry import function_entry, register, register_when_named
 from .machine.scope import Function, Scope
@@ -43,12 +43,12 @@ class KernelRequest:
         return {name: text for name, text in self.values.items() if name in self.from_build}
 
 
-class NoKernel(Problem):
+class NoKernel(InputError):
     """The file does not define the kernel, at least under these macros."""
 
 
 class Program:
-    """Raises Problem."""
+    """Raises InputError."""
 
     def __init__(self, request: KernelRequest) -> None:
         self.request = request
@@ -115,7 +115,7 @@ class Environment:
             with suppress(Unsupported):
                 if entry := function_entry(self.scope_of(declaration), node):
                     return entry[2]
-        raise Problem("kernel-head", file=declaration.file, line=declaration.lines.start)
+        raise InputError("kernel-head", file=declaration.file, line=declaration.lines.start)
 
 
 @cache
@@ -152,21 +152,21 @@ def _chosen_kernel(unit: TranslationUnit, wanted: str | None) -> tuple[str, Decl
     else:
         matching = [name for name in kernels if wanted is None or name.endswith(f"::{wanted}")]
     if len(matching) > 1:
-        raise Problem("kernel-entry", "entry", choices=", ".join(matching))
+        raise InputError("kernel-entry", "entry", choices=", ".join(matching))
     if not matching:
         raise _no_such_kernel(unit, wanted, [*kernels])
     definitions = kernels[matching[0]]
     if len(definitions) > 1:
         lines = ", ".join(str(declaration.lines.start) for _, declaration in definitions)
-        raise Problem("kernel-overloads", "entry", name=definitions[0][0], lines=lines)
+        raise InputError("kernel-overloads", "entry", name=definitions[0][0], lines=lines)
     return definitions[0]
 
 
-def _no_such_kernel(unit: TranslationUnit, wanted: str | None, kernels: Sequence[str]) -> Problem:
+def _no_such_kernel(unit: TranslationUnit, wanted: str | None, kernels: Sequence[str]) -> InputError:
     for declaration in unit.declarations:
         is_definition = declaration.is_kernel and "{" in declaration.outline_words
         if is_definition and (wanted in declaration.outline_words if wanted else not kernels):
-            return Problem("kernel-head", file=declaration.file, line=declaration.lines.start)
+            return InputError("kernel-head", file=declaration.file, line=declaration.lines.start)
     if wanted and kernels and not unit.is_fragment:
         return NoKernel(
             "choice", "entry", value=wanted, nearest=nearest(wanted, kernels), choices=", ".join(kernels)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...notation.names import nearest
+from ...formats.names import nearest
 from ...trace import Cause, Diagnostic, DiagnosticKind, UnknownReason
 from .conditionals import conditionals_bearing_on, used_declarations
 from .execution import Run

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ...engine import Hardware
-from ...notation import gpus
-from ...notation.names import squash
+from ...formats import gpus
+from ...formats.names import squash
+from ...model import Hardware
 from .source.files import FACTS
 from .source.preprocess import Preprocessor
 

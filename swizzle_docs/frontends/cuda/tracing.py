@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from ...engine import Problem
+from ...model import InputError
 from ...trace import (
     AccessSite,
     Buffer,
@@ -22,7 +22,7 @@ from .source_diagnostics import source_diagnostics
 
 
 def trace_of(run: Run) -> KernelTrace:
-    """As the compiler would emit it. Its buffers are the run's shared arrays, in order. Raises Problem."""
+    """As the compiler would emit it. Its buffers are the run's shared arrays, in order. Raises InputError."""
     return _trace(run, lambda buffers: emitted_sites(run.state, buffers, run.program.target.architecture))
 
 
@@ -33,7 +33,7 @@ def trace_as_written(run: Run) -> KernelTrace:
 
 def _trace(run: Run, sites_in: Callable[[Buffers], Iterable[AccessSite]]) -> KernelTrace:
     if run.program.unit.is_fragment and not run.state.recorder.sites:
-        raise Problem("kernel-none")
+        raise InputError("kernel-none")
     buffers = {array: _buffer(array) for array in run.state.shared_arrays.values()}
     sites = [*sites_in(buffers)]
     diagnostics = [*source_diagnostics(run), *_remarks(run), *_unreached(run)]

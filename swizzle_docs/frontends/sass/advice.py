@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import IDLE, Hardware, Triple, log2
-from ...engine.basics import ceil_div, is_power_of_two
-from ...engine.solve.triples import candidates
+from ...model import IDLE, Hardware, Triple, log2
+from ...model.basics import ceil_div, is_power_of_two
+from ...model.solver.triples import candidates
 from ...trace import AccessSite, Buffer, BufferCost, Location, SiteCost, WarpAccesses
 from ...trace.layouts import ByteLayout, Outcome, outcome_of, paddings, swizzles, xor_expression
 from .tracing import Library
@@ -35,7 +35,7 @@ class Remedy(StrEnum):
 
 class TileAdvice(NamedTuple):
     remedy: Remedy
-    facts: Mapping[str, object]  # what its sentence mentions
+    params: Mapping[str, object]  # what its sentence mentions
     tile: BufferCost
     outcome: Outcome
 
@@ -120,7 +120,7 @@ def _tiles(buffer: BufferCost) -> Iterator[BufferCost]:
 
 def _element_bytes(tile: BufferCost, library: Library | None) -> int:
     """Machine code has no types. The advice states the size that it counts in, so the user can check it."""
-    matrix_moves = {cost.site.op.kind for cost in tile.sites if cost.site.op.lanes}
+    matrix_moves = {cost.site.op.kind for cost in tile.sites if cost.site.op.address_lanes}
     if library is Library.TRITON:  # which stores floats with stmatrix too
         matrix_moves.discard("stmatrix")
     return min(2 if matrix_moves else 4, *(warps.rule.width for warps in tile.counted))
@@ -134,8 +134,8 @@ def _apparent_pitch(tile: BufferCost) -> int | None:
 
 def _row_distances(warps: WarpAccesses) -> Sequence[int]:
     """Between the runs of adjacent bytes in the worst instruction. A matrix has its eight rows in eight lanes."""
-    lanes = warps.addresses[warps.cost.telling]
-    phase = np.asarray(warps.rule.phase)
+    lanes = warps.addresses[warps.cost.representative]
+    phase = np.asarray(warps.rule.phase_of_lane)
     in_first_phase = lanes[(phase == phase[np.argmax(lanes != IDLE)]) & (lanes != IDLE)]
     addresses = np.unique(in_first_phase)
     run_starts = addresses[np.diff(addresses, prepend=-(1 << 32)) > warps.rule.width]
@@ -172,15 +172,15 @@ def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
             Library.TRITON: Remedy.TRITON_PADDING,
         }
         remedy = remedies[tile.library] if tile.library else Remedy.PADDING
-        facts = {"size": tile.element_bytes, "row": row, "extra": extra, "pitch": row + extra}
-        facts["extra_bytes"] = proposal.layout.extra
-        yield TileAdvice(remedy, facts, tile.cost, outcome_of(tile.cost, proposal.layout))
+        params = {"size": tile.element_bytes, "row": row, "extra": extra, "pitch": row + extra}
+        params["extra_bytes"] = proposal.layout.extra
+        yield TileAdvice(remedy, params, tile.cost, outcome_of(tile.cost, proposal.layout))
 
 
 def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
     if tile.library is Library.WMMA:  # which takes only a pointer and a pitch
         return
-    extent = ceil_div(tile.cost.extent, gpu.line) * gpu.line
+    extent = ceil_div(tile.cost.extent, gpu.bank_row_bytes) * gpu.bank_row_bytes
     widest = max(warps.rule.width for warps in tile.cost.counted)
     proposal = next(swizzles(tile.cost, gpu, widest, extent, ByteLayout()), None)
     if proposal is None or (xor := proposal.layout.xor) is None:
@@ -196,8 +196,8 @@ def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
         )
     elif triple and tile.library is Library.TRITON and (gluon := _gluon_layout(triple, tile)):
         remedy, layout = Remedy.TRITON_SWIZZLE, gluon
-    facts = {"size": tile.element_bytes, "layout": layout, "row": (tile.pitch or 0) // tile.element_bytes}
-    yield TileAdvice(remedy, facts, tile.cost, outcome_of(tile.cost, proposal.layout))
+    params = {"size": tile.element_bytes, "layout": layout, "row": (tile.pitch or 0) // tile.element_bytes}
+    yield TileAdvice(remedy, params, tile.cost, outcome_of(tile.cost, proposal.layout))
 
 
 def _gluon_layout(on_bytes: Triple, tile: _Tile) -> str | None:

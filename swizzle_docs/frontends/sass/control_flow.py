@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ...engine import Problem
+from ...model import InputError
 from .graphs import reachable
 from .instructions import Step, decode
 from .instructions.decoding import with_data_cut_short
@@ -61,13 +61,13 @@ class Block:
 
 
 def basic_blocks(launch: Launch) -> dict[int, Block]:
-    """Those that can be reached, by their first addresses. Raises Problem where control leaves the code."""
+    """Those that can be reached, by their first addresses. Raises InputError where control leaves the code."""
     blocks = {block.start: block for block in _split(launch.kernel.code, launch)}
     edges = {start: [*block.targets, *block.successors] for start, block in blocks.items()}
     reached = {start: blocks[start] for start in sorted(reachable([0], edges))}
     for start, block in reached.items():
         if not blocks.keys() >= {*edges[start]}:
-            raise Problem("sass-cut", instruction=block.last.text)
+            raise InputError("sass-cut", instruction=block.last.text)
     return reached
 
 

@@ -8,7 +8,7 @@ from functools import cache, reduce
 import numpy as np
 
 from ...data import table
-from ...engine import Problem
+from ...model import InputError
 from ...trace import Cause, DiagnosticKind, UnknownReason
 from .control_flow import RESULT_REGISTERS, Block, Transfer, basic_blocks
 from .graphs import Loop, schedule
@@ -48,13 +48,13 @@ class _Frame:
 
 
 def run(launch: Launch) -> Recorder:
-    """Raises Problem. One about an instruction has it as its fact `at`."""
+    """Raises InputError. One about an instruction has it as its fact `at`."""
     try:
         with np.errstate(all="ignore"):  # integers wrap, as on the GPU
             execution = _Execution(launch)
             execution.call(0, Path(np.ones(launch.thread_count, np.bool_)))
     except RecursionError:
-        raise Problem("kernel-depth", limit=_LIMITS["calls"]) from None
+        raise InputError("kernel-depth", limit=_LIMITS["calls"]) from None
     return execution.recorder
 
 
@@ -121,7 +121,7 @@ class _Execution:
                 if self.recorder.access_count > accesses_before:
                     self.recorder.remark(branch, DiagnosticKind.UNKNOWN_TRIP_COUNT, reason)
                 return
-        raise Problem("kernel-trips", at=self._blocks[loop.header].last, limit=_LIMITS["trips"])
+        raise InputError("kernel-trips", at=self._blocks[loop.header].last, limit=_LIMITS["trips"])
 
     def _probe_other_trips(self, loop: Loop, frame: _Frame, reason: UnknownReason) -> None:
         """Runs the body uncounted, forgetting whatever a trip changes, until it stands for any trip."""
@@ -143,7 +143,7 @@ class _Execution:
     def _run_block(self, block: Block, path: Path, frame: _Frame) -> None:
         self._steps += len(block.steps) + 1
         if self._steps > _LIMITS["work"]:
-            raise Problem("kernel-work", at=block.last, limit=_LIMITS["work"])
+            raise InputError("kernel-work", at=block.last, limit=_LIMITS["work"])
         machine = Machine(self._launch, self.recorder, path)
         for step in block.steps:
             if machine.begin(step.instruction.guard):
@@ -210,7 +210,7 @@ class _Execution:
     def _call_and_go_on(self, block: Block, path: Path, frame: _Frame) -> None:
         outer_calls = self.recorder.calls
         if len(outer_calls) >= _LIMITS["calls"]:
-            raise Problem("kernel-depth", at=block.last, limit=_LIMITS["calls"])
+            raise InputError("kernel-depth", at=block.last, limit=_LIMITS["calls"])
         self.recorder.calls = (*outer_calls, block.last)
         returned = self.call(block.targets[0], path)
         self.recorder.calls = outer_calls

@@ -7,8 +7,8 @@ from math import prod
 from typing import Protocol, TypeVar
 
 from ...data import LIMITS, table
-from ...engine import Problem
-from ...notation.names import nearest
+from ...formats.names import nearest
+from ...model import InputError
 from .machine.launch import Field, Launch, constant_fields, positional_fields
 from .text.listing import Kernel
 from .text.mangling import plain_name
@@ -41,9 +41,9 @@ def choose_kernel(
     demangle: Demangler,
     load: Callable[[_Candidate], Kernel],
 ) -> Kernel:
-    """`wanted` is a whole name or a unique part of one, and may end in a copy's number. Raises Problem."""
+    """`wanted` is a whole name or a unique part of one, and may end in a copy's number. Raises InputError."""
     if not candidates:
-        raise Problem("binary-foreign")
+        raise InputError("binary-foreign")
     name, _, number = (wanted or "").partition("#")
     symbols = [*dict.fromkeys(each.symbol for each in candidates)]
     if name not in symbols and (name or len(symbols) > 1):
@@ -59,7 +59,7 @@ def _chosen_copy(kernels: Sequence[Kernel], number: str) -> Kernel:
     numbered = {str(index): kernel for index, kernel in enumerate(distinct.values(), 1)}
     if kernel := numbered.get(number or ("1" if len(numbered) == 1 else "")):
         return kernel
-    raise Problem("binary-copies", "entry", count=len(numbered), name=kernels[0].symbol)
+    raise InputError("binary-copies", "entry", count=len(numbered), name=kernels[0].symbol)
 
 
 def _chosen_symbol(names: Mapping[str, str], wanted: str | None) -> str:
@@ -74,8 +74,8 @@ def _chosen_symbol(names: Mapping[str, str], wanted: str | None) -> str:
         return matching[0]
     shown = "".join(f"\n  {names[symbol]}" for symbol in (matching or [*names])[:_MOST_NAMES_SHOWN])
     if matching:
-        raise Problem("binary-entry", "entry", count=len(matching), value=wanted, choices=shown)
-    raise Problem("binary-no-entry", "entry", value=wanted, choices=shown)
+        raise InputError("binary-entry", "entry", count=len(matching), value=wanted, choices=shown)
+    raise InputError("binary-no-entry", "entry", value=wanted, choices=shown)
 
 
 def _built_for(builds: Sequence[_Candidate], architecture: int | None) -> _Candidate:
@@ -89,7 +89,7 @@ def _built_for(builds: Sequence[_Candidate], architecture: int | None) -> _Candi
     if architecture is None:
         return newest_first[0]
     choices = ", ".join(dict.fromkeys(f"sm_{each.stated_architecture}" for each in newest_first))
-    raise Problem("binary-architecture", "gpu", architecture=architecture, choices=choices)
+    raise InputError("binary-architecture", "gpu", architecture=architecture, choices=choices)
 
 
 def launch_of(
@@ -99,7 +99,10 @@ def launch_of(
     numbers: Mapping[str, int | float],
     constants: Sequence[Field] | None = None,
 ) -> Launch:
-    """`named` and `constants` are the arguments and __constant__ scalars, as a source has them. Raises Problem."""
+    """`named` and `constants` are the arguments and __constant__ scalars, as a source has them.
+
+    Raises InputError.
+    """
     constants = constant_fields(kernel) if constants is None else constants
     fields = [*named, *positional_fields(kernel)]
     by_name = {field.name: field for field in [*constants, *fields]}
@@ -108,7 +111,7 @@ def launch_of(
     for name, number in numbers.items():
         if name not in by_name:
             count = len(kernel.parameters or ())
-            raise Problem("binary-value", "let", name, name=name, nearest=nearest(name, by_name), count=count)
+            raise InputError("binary-value", "let", name, name=name, nearest=nearest(name, by_name), count=count)
         given[name] = _bits(number, by_name[name])
     return Launch(kernel, _block_of(kernel, block), fields, constants, given)
 
@@ -120,16 +123,16 @@ def _bits(number: int | float, field: Field) -> int:
             return int.from_bytes(struct.pack({2: "<e", 4: "<f", 8: "<d"}[field.size], number), "little")
         return int.from_bytes(int(number).to_bytes(field.size, "little", signed=number < 0), "little")
     except (OverflowError, KeyError):
-        raise Problem("binary-range", "let", field.name, value=number, size=field.size) from None
+        raise InputError("binary-range", "let", field.name, value=number, size=field.size) from None
 
 
 def _block_of(kernel: Kernel, given: Sequence[int] | None) -> tuple[int, ...]:
     required, largest = kernel.required_block, kernel.largest_block
     block = (*given, 1, 1)[:3] if given else required
     if block is None or not 0 < prod(block) <= LIMITS["threads"]:
-        raise Problem("binary-block", "block", most=largest and prod(largest))
+        raise InputError("binary-block", "block", most=largest and prod(largest))
     if required and block != required:
-        raise Problem("binary-other-block", "block", block=",".join(map(str, required)))
+        raise InputError("binary-other-block", "block", block=",".join(map(str, required)))
     if largest and prod(block) > prod(largest):
-        raise Problem("binary-large-block", "block", most=prod(largest))
+        raise InputError("binary-large-block", "block", most=prod(largest))
     return block

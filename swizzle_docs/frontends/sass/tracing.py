@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine import Hardware, Problem
+from ...model import Hardware, InputError
 from ...trace import (
     INACTIVE,
     AccessSite,
@@ -63,14 +63,14 @@ class _Site:
 
 
 def trace_of(launch: Launch, gpu: Hardware, read_source: SourceReader) -> CompiledTrace:
-    """Raises Problem."""
+    """Raises InputError."""
     locator = Locator(launch.kernel, read_source)
     try:
         recorder = run(launch)
-    except Problem as problem:
-        if isinstance(instruction := problem.facts.get("at"), Instruction):
+    except InputError as error:
+        if isinstance(instruction := error.params.get("at"), Instruction):
             file, line, _ = locator.of_path((instruction,)).outermost
-            problem.facts |= {"file": file, "line": line}
+            error.params |= {"file": file, "line": line}
         raise
     grouped = _grouped(recorder, locator, launch.kernel.shared_arrays)
     buffers: dict[SharedArray | None, Buffer] = {}

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from markupsafe import escape
 
-from ...engine import Problem
-from ...notation.names import nearest
-from ...spec.files import ExampleError
+from ...formats.examples.files import ExampleError
+from ...formats.names import nearest
+from ...model import InputError
 from .. import gallery, playground
 from .description import description
 from .exercises import EXERCISES
@@ -30,25 +30,25 @@ _UNCACHED: dict[str, Callable[[Request], str]] = {
     "kernel:": kernel_file,
     "link": link,
     "text:description": lambda r: description(r, show),
-    "page:gallery": lambda r: gallery.cards(r.context.library, r.say, r.options.get("group")),
-    "page:playground": lambda r: playground.form(r.say),
+    "page:gallery": lambda r: gallery.cards(r.context.library, r.translate, r.options.get("group")),
+    "page:playground": lambda r: playground.form(r.translate),
 }
 THINGS = [*_CACHED, *_UNCACHED, "section:all"]
 
 
 def show(request: Request, alone: bool = True) -> str:
-    """The HTML of one directive, which may be a block only if it stands alone. Raises Problem."""
+    """The HTML of one directive, which may be a block only if it stands alone. Raises InputError."""
     thing, entry = request.thing, request.entry
     kind = thing.partition(":")[0] + ":"
     uncached = _UNCACHED.get(thing) or _UNCACHED.get(kind)
     if not uncached and thing not in _CACHED and kind != "section:":
-        raise Problem("unknown-thing", name=thing, nearest=nearest(thing, THINGS))
+        raise InputError("unknown-thing", name=thing, nearest=nearest(thing, THINGS))
     if kind == "section:" or not (alone or thing in NUMBERS or thing == "link"):  # Markdown's blocks take sections
-        raise Problem("not-alone", thing)
+        raise InputError("not-alone", thing)
     try:
         if uncached:
             return uncached(request)
         make = KERNELS[thing] if entry and entry.is_kernel and thing in KERNELS else _CACHED[thing]
         return request.memo.get(request.key, lambda: str(escape(make(request))))
     except ExampleError as error:
-        raise error.faults[0].problem from None
+        raise error.faults[0].error from None

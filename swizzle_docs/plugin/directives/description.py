@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 from mkdocs.plugins import get_plugin_logger
 
-from ...engine import Problem
-from ...spec.files import fault
+from ...formats.examples.files import locate_error
+from ...model import InputError
 from .. import html
 from .request import PATTERN, Request
 
@@ -43,13 +43,13 @@ def _parser() -> "MarkdownIt":
 
 def _generated(request: Request) -> str:
     analysis = request.analysis
-    facts = {"tile": analysis.tile.name, "bytes": analysis.layout.bytes, "count": len(analysis.accesses)}
-    return html.part("prose", request.say("page.description", total=analysis.total, **facts), [])
+    params = {"tile": analysis.tile.name, "bytes": analysis.layout.bytes, "count": len(analysis.accesses)}
+    return html.part("prose", request.translate("page.description", total=analysis.total, **params), [])
 
 
 def description(request: Request, show: Callable[[Request, bool], str]) -> str:
     entry, context = request.entry, request.context
-    if not entry or not (markdown := request.say.translated(entry.about.description)):
+    if not entry or not (markdown := request.translate.select(entry.about.description)):
         return "" if entry and entry.is_kernel else request.memo.get(request.key, lambda: _generated(request))
     tokens, context = _parser().parse(markdown), context._replace(own=entry.name)
     for token in (child for block in tokens for child in block.children or ()):
@@ -58,11 +58,11 @@ def description(request: Request, show: Callable[[Request, bool], str]) -> str:
         elif found := token.meta.get("directive"):
             try:
                 token.content = show(Request.parse(found[1] if found[2] else "", context), False)
-            except Problem as problem:
+            except InputError as error:
                 token.type, token.content = "text", found[0]
-                why = Problem("own-page-only") if problem.code == "not-alone" else problem
-                shown = Problem("stays-text", text=found[0], why=fault("", why).message)
+                why = InputError("own-page-only") if error.code == "not-alone" else error
+                shown = InputError("stays-text", text=found[0], why=locate_error("", why).message)
                 # Version 1 took any such text, and one unknown word is hardly meant as a directive.
-                meant = len(found[1].split()) > 1 or problem.code != "unknown-thing"
+                meant = len(found[1].split()) > 1 or error.code != "unknown-thing"
                 log.log(logging.WARNING if meant else logging.INFO, entry.in_description(shown, found[0]))
     return html.part("box", Markup(_parser().renderer.render(tokens, _parser().options, {})))

@@ -28,7 +28,11 @@ def _reference(request: Request) -> str:
         "source": ["code:yaml"],
     }
     items = [
-        (name, request.say(f"section.{name}"), [_THINGS[thing](replace(request, thing=thing)) for thing in things])
+        (
+            name,
+            request.translate(f"section.{name}"),
+            [_THINGS[thing](replace(request, thing=thing)) for thing in things],
+        )
         for name, things in folds.items()
         if things
     ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from markupsafe import Markup
 
 from ...data import LIMITS
-from ...data.words import Words
+from ...data.words import Translator
 from ...figures.queue import queue_key, queue_panel
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.notes import Wording, reason_text
@@ -59,7 +59,7 @@ def listing(
     analysis: "KernelAnalysis", wording: Wording, only: Sequence[int] | None = None, unpatched: Sequence[str] = ()
 ) -> str:
     """Of the whole kernel, or of `only` some lines. A line that is not in `unpatched` is marked as changed."""
-    say, profile, main = wording.say, analysis.profile, analysis.trace.source.main
+    translate, profile, main = wording.translate, analysis.profile, analysis.trace.source.main
     rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
     worst_first = sorted((cost for row in rows for cost in row.sites), key=lambda cost: -cost.conflicts)
     drawn = {cost.site for cost in worst_first[:_MOST_QUEUES]}
@@ -67,7 +67,7 @@ def listing(
     unchanged = {*map(printable, unpatched)}
     shown = []
     for row, line in zip(rows, shown_lines(analysis.trace.source, rows, only), strict=True):
-        groups = labelled_groups(row.sites, say)
+        groups = labelled_groups(row.sites, translate)
         shown.append(
             {
                 "line": line,
@@ -79,10 +79,10 @@ def listing(
             }
         )
     counted = {cost.site.buffer for cost in worst_first if cost.warps}
-    links = [_playground_link(analysis, each, say) for each in profile.buffers if each.buffer in counted]
-    caption = [say("kernel.partial") if profile.partial else "", say("kernel.key")]
-    caption += [basis_text(analysis, say), grounds(analysis, say)]
-    return html.part("kernels.listing", shown, say.join(caption), links)
+    links = [_playground_link(analysis, each, translate) for each in profile.buffers if each.buffer in counted]
+    caption = [translate("kernel.partial") if profile.partial else "", translate("kernel.key")]
+    caption += [basis_text(analysis, translate), grounds(analysis, translate)]
+    return html.part("kernels.listing", shown, translate.join(caption), links)
 
 
 def _dedent(lines: list[str], numbers: Sequence[int]) -> None:
@@ -98,27 +98,34 @@ def _gap(row: Row, previous_file: str) -> str:
 
 
 def _detail(group: Sequence[SiteCost], main: str, wording: Wording, is_drawn: bool) -> dict[str, object]:
-    say, first = wording.say, group[0]
-    callee = callee_text(first, main, say)
+    translate, first = wording.translate, group[0]
+    callee = callee_text(first, main, translate)
     if first.unknown:
         return {
-            "text": say.join([callee, say("kernel.because", why=reason_text(first.unknown, wording))]),
+            "text": translate.join([callee, translate("kernel.because", why=reason_text(first.unknown, wording))]),
             "panel": None,
         }
     if not (is_drawn and first.warps):
-        return {"text": say.join([callee, totals_text(group, say)]), "panel": None}
+        return {"text": translate.join([callee, totals_text(group, translate)]), "panel": None}
     served = first.warps.representative
-    sentences = [callee, say("kernel.drawn", warp=first.warps.representative_warp), queue_key(served, say)]
-    panel = queue_panel(served, say, f"{first.buffer_name} {op_text(first, say)}")
-    return {"text": say.join([*sentences, totals_text(group, say)]), "panel": panel}
+    sentences = [
+        callee,
+        translate("kernel.drawn", warp=first.warps.representative_warp),
+        queue_key(served, translate),
+    ]
+    panel = queue_panel(served, translate, f"{first.buffer_name} {op_text(first, translate)}")
+    return {"text": translate.join([*sentences, totals_text(group, translate)]), "panel": panel}
 
 
-def _playground_link(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> tuple[str, str]:
+def _playground_link(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> tuple[str, str]:
     def access_name(cost: SiteCost, is_worst_only: bool) -> str:
-        return say(
-            "kernel.site", number=cost.site.location.outermost.line, op=op_text(cost, say), worst=is_worst_only
+        return translate(
+            "kernel.site",
+            number=cost.site.location.outermost.line,
+            op=op_text(cost, translate),
+            worst=is_worst_only,
         )
 
     most = LIMITS["accesses"]
-    label = say("kernel.open", array=buffer.buffer.name, most=len(buffer.counted) > most and most)
+    label = translate("kernel.open", array=buffer.buffer.name, most=len(buffer.counted) > most and most)
     return html.playground_link(analysis.as_tile(buffer, access_name)), label

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...data.words import Words
-from ...engine import Problem
-from ...engine.basics import ceil_div
+from ...data.words import Translator
+from ...model import InputError
+from ...model.basics import ceil_div
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.sites import Tone, label, printable, tone, totals_text
 from ...report.kernel.verdict import basis_text, grounds
@@ -29,19 +29,19 @@ class _Emitted(NamedTuple):
     tone: Tone
 
 
-def side_by_side(analysis: "KernelAnalysis", say: Words, ranges: str | None) -> str:
-    """Of the whole kernel, or of `ranges` of lines such as 6,19-23. Raises Problem."""
+def side_by_side(analysis: "KernelAnalysis", translate: Translator, ranges: str | None) -> str:
+    """Of the whole kernel, or of `ranges` of lines such as 6,19-23. Raises InputError."""
     if analysis.provenance.basis.reader != "compiled":
-        raise Problem("kernel-no-sass")
+        raise InputError("kernel-no-sass")
     source = analysis.trace.source
     numbers = None if ranges is None else _line_numbers(ranges, source)
     rows = kernel_rows(analysis.profile) if numbers is None else _rows_with_gaps(analysis.profile, numbers)
     shown = [
-        (line, tone(row.sites), [_emitted(cost, say) for cost in row.sites])
+        (line, tone(row.sites), [_emitted(cost, translate) for cost in row.sites])
         for row, line in zip(rows, shown_lines(source, rows, numbers), strict=True)
     ]
-    headings = say("sass.source"), say("sass.instructions")
-    return html.part("kernels.side_by_side", shown, headings, _caption(analysis, rows, say))
+    headings = translate("sass.source"), translate("sass.instructions")
+    return html.part("kernels.side_by_side", shown, headings, _caption(analysis, rows, translate))
 
 
 def _line_numbers(ranges: str, source: SourceText) -> list[int]:
@@ -51,7 +51,7 @@ def _line_numbers(ranges: str, source: SourceText) -> list[int]:
         match = _RANGE.fullmatch(text.strip())
         span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
         if not span or span[0] < 1 or span[-1] > count:
-            raise Problem("kernel-lines", "lines", name=source.main, count=count)
+            raise InputError("kernel-lines", "lines", name=source.main, count=count)
         numbers.update(span)
     return sorted(numbers)
 
@@ -61,35 +61,35 @@ def _rows_with_gaps(profile: KernelProfile, numbers: Sequence[int]) -> list[Row]
     return [row._replace(follows_gap=row.location.line in after_gap) for row in chosen_rows(profile, numbers)]
 
 
-def _emitted(cost: SiteCost, say: Words) -> _Emitted:
+def _emitted(cost: SiteCost, translate: Translator) -> _Emitted:
     assembly = cost.site.assembly
     left_out = len(assembly[_MOST_INSTRUCTIONS:])
     return _Emitted(
         [*map(printable, assembly[:_MOST_INSTRUCTIONS])],
-        say("sass.more", count=left_out) if left_out else "",
-        _count_text(cost, say),
+        translate("sass.more", count=left_out) if left_out else "",
+        _count_text(cost, translate),
         tone([cost]),
     )
 
 
-def _count_text(cost: SiteCost, say: Words) -> str:
+def _count_text(cost: SiteCost, translate: Translator) -> str:
     """One count for all the instructions, if they cost the same. Otherwise the usual label, of the worst."""
     warps = cost.warps
     if not warps or warps.total != warps.instructions * warps.cost.wavefronts:
-        return label(cost, say)
+        return label(cost, translate)
     ideal = warps.cost.ideal if cost.conflicts else None
-    return say("sass.count", count=warps.cost.wavefronts, several=len(cost.site.assembly) > 1, ideal=ideal)
+    return translate("sass.count", count=warps.cost.wavefronts, several=len(cost.site.assembly) > 1, ideal=ideal)
 
 
-def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], say: Words) -> str:
+def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], translate: Translator) -> str:
     counted = [cost for row in rows for cost in row.sites if cost.warps]
     warp_count = ceil_div(prod(analysis.trace.block), analysis.gpu.lanes)
-    totals = say("sass.totals", totals=totals_text(counted, say), warps=warp_count > 1 and warp_count)
-    return say.join(
+    totals = translate("sass.totals", totals=totals_text(counted, translate), warps=warp_count > 1 and warp_count)
+    return translate.join(
         [
             totals if counted else "",
-            say("kernel.partial") if analysis.profile.partial else "",
-            basis_text(analysis, say),
-            grounds(analysis, say),
+            translate("kernel.partial") if analysis.profile.partial else "",
+            basis_text(analysis, translate),
+            grounds(analysis, translate),
         ]
     )

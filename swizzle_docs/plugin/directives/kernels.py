@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...data import LIMITS
-from ...engine import Problem, under
+from ...model import InputError, under_key
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
 from ...report.kernel.verdict import grounds, verdict
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 
 def _analysis(request: Request) -> "KernelAnalysis":
     for key in request.options.keys() & {*CHANGES, "entry", "block"}:
-        raise Problem("kernel-changed", key)
+        raise InputError("kernel-changed", key)
     return request.file.kernel
 
 
 def _of_example(request: Request) -> Wording:
-    return Wording(request.say, as_keys=True)
+    return Wording(request.translate, as_keys=True)
 
 
 def kernel_file(request: Request) -> str:
@@ -36,7 +36,7 @@ def kernel_file(request: Request) -> str:
 
     def make() -> str:
         analysis = entry.kernel
-        wording = Wording(request.say, as_keys=False)
+        wording = Wording(request.translate, as_keys=False)
         lines = [*analysis.trace.source.lines(analysis.trace.source.main)]
         shown = listing(analysis, wording, part_of(request, lines) if "part" in request.options else None)
         return shown + _notes(analysis, wording) if analysis.diagnostics else shown
@@ -54,46 +54,50 @@ def _cured(request: Request) -> str:
 
 
 def _cures(request: Request) -> str:
-    analysis, say = _analysis(request), request.say
+    analysis, translate = _analysis(request), request.translate
     cards = [
         (
-            fixes.fix_name(buffer, fix, say),
-            fixes.fix_gain(buffer, fix, say),
+            fixes.fix_name(buffer, fix, translate),
+            fixes.fix_gain(buffer, fix, translate),
             fixes.changed_lines(fix),
             not rank,
         )
         for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts)
         for rank, fix in enumerate(analysis.fixes[buffer].fixes)
     ]
-    closing = [fixes.explanation(analysis, buffer, say) for buffer in analysis.fixes]
+    closing = [fixes.explanation(analysis, buffer, translate) for buffer in analysis.fixes]
     if cards:
-        closing.append(say("kernel.checked"))
-    return html.part("kernels.cures", cards, [*filter(None, closing)] or [verdict(analysis, say)])
+        closing.append(translate("kernel.checked"))
+    return html.part("kernels.cures", cards, [*filter(None, closing)] or [verdict(analysis, translate)])
 
 
 def _verdict(request: Request) -> str:
-    analysis, say = _analysis(request), request.say
-    return html.part("verdict", say.join([verdict(analysis, say), grounds(analysis, say)]), analysis.conflict_free)
+    analysis, translate = _analysis(request), request.translate
+    return html.part(
+        "verdict",
+        translate.join([verdict(analysis, translate), grounds(analysis, translate)]),
+        analysis.conflict_free,
+    )
 
 
 def _notes(analysis: "KernelAnalysis", wording: Wording) -> str:
     notes = [*grouped_notes(analysis.diagnostics, analysis.trace.source.main, wording)]
-    return html.part("prose", "" if notes else wording.say("page.no-notes"), notes)
+    return html.part("prose", "" if notes else wording.translate("page.no-notes"), notes)
 
 
 def _reference(request: Request) -> str:
-    return html.part("folds", [("source", request.say("section.source"), [LISTINGS["code:yaml"](request)])])
+    return html.part("folds", [("source", request.translate("section.source"), [LISTINGS["code:yaml"](request)])])
 
 
 def _counted(request: Request) -> list[WarpAccesses]:
     """Of the line that `line=` names, or of the whole kernel."""
     analysis, line = _analysis(request), request.whole("line", 1, LIMITS["elements"])
     sites = analysis.profile.on_line(line) if line else analysis.profile.sites
-    with under("line"):
+    with under_key("line"):
         for diagnostic in () if line else analysis.diagnostics:
             is_missing = diagnostic.kind.makes_partial and diagnostic.kind is not DiagnosticKind.SEVERAL_READINGS
             if is_missing and diagnostic.location:
-                raise Problem("kernel-uncounted", number=diagnostic.location.line)
+                raise InputError("kernel-uncounted", number=diagnostic.location.line)
         if line or not sites:
             analysis.worst_on(line or 0)  # which refuses a line that has no count
     return [cost.warps for site in sites for cost in site.first_reading if cost.warps]
@@ -105,7 +109,7 @@ def _worst(request: Request) -> WarpAccesses:
 
 KERNELS: dict[str, Callable[[Request], object]] = {
     "code:kernel": lambda request: listing(_analysis(request), _of_example(request)),
-    "code:sass": lambda request: side_by_side(_analysis(request), request.say, request.options.get("lines")),
+    "code:sass": lambda request: side_by_side(_analysis(request), request.translate, request.options.get("lines")),
     "code:cured": _cured,
     "code:cures": _cures,
     "table:reference": _reference,

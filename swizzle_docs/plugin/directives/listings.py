@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ...engine import Problem
-from ...export import LAYOUT_TARGETS, SPELLED_BY, export
-from ...export.bench import bench_problem
-from ...spec.text import decode
+from ...formats.examples.text import decode
+from ...model import InputError
+from ...report.code import LAYOUT_TARGETS, SPELLED_BY, export
+from ...report.code.bench import bench_error
 from .. import html
 from .request import Request
 
@@ -33,19 +33,24 @@ def _exported(request: Request, target: str) -> str:
 
 def _tab(request: Request, target: str) -> str:
     if target in SPELLED_BY and (reason := request.analysis.spellings[SPELLED_BY[target]].why_not):
-        return html.part("paragraph", request.say(f"reason.{reason}"))
+        return html.part("paragraph", request.translate(f"reason.{reason}"))
     return _exported(request, target)
 
 
 def _exports(request: Request) -> str:
-    say = request.say
+    translate = request.translate
     tabs = [(target, _tab(request, target)) for target in LAYOUT_TARGETS]
-    if problem := bench_problem(request.analysis):
-        tabs.append(("bench", html.part("paragraph", say(f"error.{problem.code}", **problem.facts))))
+    if error := bench_error(request.analysis):
+        tabs.append(("bench", html.part("paragraph", translate(f"error.{error.code}", **error.params))))
     elif request.entry and not request.changes:
         href = html.link(request.entry.asset("bench.cu"))
         command = html.highlighted("nvcc -O2 -std=c++17 -arch=native bench.cu -o bench && ./bench", "bash")
-        tabs.append(("bench", html.part("paragraph", say("page.bench"), href, say("page.bench-link")) + command))
+        tabs.append(
+            (
+                "bench",
+                html.part("paragraph", translate("page.bench"), href, translate("page.bench-link")) + command,
+            )
+        )
     return html.part("tabs", tabs)
 
 
@@ -54,7 +59,7 @@ def named_file(request: Request) -> Path:
     docs_dir = request.context.docs_dir.resolve()
     path = Path(os.path.realpath(docs_dir / name))
     if not (path.is_relative_to(docs_dir) and os.path.isfile(path)):  # noqa: PTH113 (it never raises)
-        raise Problem("no-listing", kind, name=name)
+        raise InputError("no-listing", kind, name=name)
     return path
 
 
@@ -64,7 +69,7 @@ def part_of(request: Request, lines: Sequence[str]) -> list[int]:
     first, last, places = 0, len(lines) + 1, {mark: number for number, mark in marks.items()}
     if part := request.options.get("part"):
         if ("", part) not in places or ("/", part) not in places:
-            raise Problem("no-part", "part", part=part, name=request.thing.partition(":")[2])
+            raise InputError("no-part", "part", part=part, name=request.thing.partition(":")[2])
         first, last = places["", part], places["/", part]
     return [number for number in range(first + 1, last) if number not in marks]
 

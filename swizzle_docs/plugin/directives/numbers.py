@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 
-from ...engine import Problem, Triple
-from ...export.expressions import c_expression
-from ...notation.cute import Cute
+from ...formats.examples.files import ExampleError
+from ...formats.swizzles.cute import Cute
+from ...model import InputError, Triple
 from ...report import text
-from ...spec.files import ExampleError
+from ...report.code.expressions import c_expression
 from .. import html
 from .request import Request
 
 
 def _some(value: object, request: Request) -> object:
-    return request.say("text.none") if value is None else value
+    return request.translate("text.none") if value is None else value
 
 
 def _triple(request: Request) -> Triple:
-    if (triple := request.analysis.elements.value) is None:
-        raise Problem("no-bits", request.thing)
+    if (triple := request.analysis.element_triple.value) is None:
+        raise InputError("no-bits", request.thing)
     return triple
 
 
@@ -32,31 +32,31 @@ def _position(request: Request) -> str:
 
 
 def spelled(request: Request, notation: str) -> object:
-    shown = text.spelling_text(request.analysis, notation, request.say)
+    shown = text.spelling_text(request.analysis, notation, request.translate)
     return shown if request.analysis.spellings[notation].why_not else html.part("mono", shown)
 
 
 def _named(triple: Triple, request: Request) -> str:
-    return html.unbroken(text.triple_text(triple, request.say))
+    return html.unbroken(text.triple_text(triple, request.translate))
 
 
 def _best(request: Request) -> object:
     triple = request.analysis.suggestion.triple
-    return _named(triple, request) if triple else request.say("text.none")
+    return _named(triple, request) if triple else request.translate("text.none")
 
 
 def _error(request: Request) -> str:
     """The message that a deliberately wrong variation gets."""
     try:
         _ = request.analysis
-    except ExampleError as error:
-        problem = error.faults[0].problem
-        return request.say(f"error.{problem.code}", **problem.facts)
-    raise Problem("no-error", request.thing)
+    except ExampleError as failure:
+        error = failure.faults[0].error
+        return request.translate(f"error.{error.code}", **error.params)
+    raise InputError("no-error", request.thing)
 
 
 def link(request: Request) -> str:
-    return html.part("anchor", html.link(request.file.page), request.file.title(request.say))
+    return html.part("anchor", html.link(request.file.page), request.file.title(request.translate))
 
 
 NUMBERS: dict[str, Callable[[Request], object]] = {
@@ -67,14 +67,14 @@ NUMBERS: dict[str, Callable[[Request], object]] = {
     "instructions": lambda r: len(r.result.lanes),
     "total": lambda r: r.result.cost.total,
     **dict.fromkeys(("conflicts", "excess"), lambda r: r.result.cost.conflicts),
-    "mean": lambda r: f"{r.result.cost.each.mean():.3g}",
-    "gpu": lambda r: r.say.translated(r.gpu.label),
+    "mean": lambda r: f"{r.result.cost.instruction_wavefronts.mean():.3g}",
+    "gpu": lambda r: r.translate.select(r.gpu.label),
     "tile": lambda r: html.part("mono", r.analysis.tile.name),
     "elements": lambda r: r.analysis.tile.count,
     "bytes": lambda r: r.analysis.layout.bytes,
     "extra-bytes": lambda r: r.analysis.extra_bytes,
-    "moved": lambda r: r.analysis.layout.moved,
-    "crossing": lambda r: len(r.analysis.layout.crossing),
+    "moved": lambda r: r.analysis.layout.moved_count,
+    "crossing": lambda r: len(r.analysis.layout.row_crossers),
     "bits": lambda r: _triple(r).bits,
     "base": lambda r: _triple(r).base,
     "shift": lambda r: _triple(r).shift,

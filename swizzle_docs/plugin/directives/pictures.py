@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from ...analysis import Analysis
-from ...data.words import Words
-from ...engine import under
+from ...analysis.tile import TileAnalysis
+from ...data.words import Translator
 from ...figures import FIGURES, banks, tiles
 from ...figures.scene import Figure
+from ...model import under_key
 from .. import html
 from .request import Request
 
@@ -17,25 +17,25 @@ def _figure(figure: Figure, links: Links = ()) -> str:
     return html.part("figures.figure", figure, links)
 
 
-def opening(analysis: Analysis, say: Words) -> Links:
-    return [(html.playground_link(analysis), say("page.open"))]
+def opening(analysis: TileAnalysis, translate: Translator) -> Links:
+    return [(html.playground_link(analysis), translate("page.open"))]
 
 
 def still(request: Request) -> str:
     name, ask = request.thing.removeprefix("figure:"), request.ask
-    with under(request.thing):
+    with under_key(request.thing):
         return _figure(
             FIGURES[name](ask),
-            () if name in ("bits", "chart", "heatmap") else opening(request.analysis, request.say),
+            () if name in ("bits", "chart", "heatmap") else opening(request.analysis, request.translate),
         )
 
 
 def _window(request: Request) -> str:
-    links = list(opening(request.analysis, request.say))
+    links = list(opening(request.analysis, request.translate))
     if request.entry and not request.changes:
-        labelled = tiles.Memory(request.analysis, request.say).can_label
-        whole = request.entry.asset(f"tile.{request.say.language}.svg")
-        links.insert(0, (html.link(whole), request.say("page.full" if labelled else "page.whole")))
+        labelled = tiles.Memory(request.analysis, request.translate).can_label
+        whole = request.entry.asset(f"tile.{request.translate.language}.svg")
+        links.insert(0, (html.link(whole), request.translate("page.full" if labelled else "page.whole")))
     return _figure(tiles.window_figure(request.ask), links)
 
 
@@ -44,6 +44,6 @@ PICTURES: dict[str, Callable[[Request], str]] = {
     # The whole labelled tile is too large for a page, which shows a corner and links to the rest.
     "figure:tile": lambda r: _figure(tiles.overview_figure(r.ask, outline=True)) + _window(r),
     "figure:window": _window,
-    "figure:banks": lambda r: _figure(banks.banks_figure(r.gpu, r.say)),
-    "figure:bytes": lambda r: _figure(banks.bytes_figure(r.gpu, r.say)),
+    "figure:banks": lambda r: _figure(banks.banks_figure(r.gpu, r.translate)),
+    "figure:bytes": lambda r: _figure(banks.bytes_figure(r.gpu, r.translate)),
 }

@@ -2,52 +2,61 @@
 
 from collections.abc import Callable
 
-from ...export.expressions import c_expression
-from ...notation.cute import printed_layout
+from ...formats.swizzles.cute import printed_layout
 from ...report import story, text
+from ...report.code.expressions import c_expression
 from .. import html
 from .request import Request
 
 
 def _verdict(request: Request) -> str:
-    analysis, say = request.analysis, request.say
-    sentence = say.join([story.verdict(analysis, say), text.grounds(analysis, say)])
-    return html.part("verdict", sentence, analysis.conflict_free, html.playground_link(analysis), say("page.open"))
+    analysis, translate = request.analysis, request.translate
+    sentence = translate.join([story.verdict(analysis, translate), text.grounds(analysis, translate)])
+    return html.part(
+        "verdict", sentence, analysis.conflict_free, html.playground_link(analysis), translate("page.open")
+    )
 
 
 def _derivation(request: Request) -> str:
-    analysis, say = request.analysis, request.say
-    tile, triple = analysis.tile, analysis.elements.value
-    if not analysis.changed:
-        return html.part("prose", say.join([say("why.unswizzled"), story.advice(analysis, say)[0]]), [])
+    analysis, translate = request.analysis, request.translate
+    tile, triple = analysis.tile, analysis.element_triple.value
+    if not analysis.differs_from_plain:
+        return html.part(
+            "prose", translate.join([translate("why.unswizzled"), story.advice(analysis, translate)[0]]), []
+        )
     lead, items = [], []
-    if triple and analysis.layout.moved:
-        lead, items = [say("why.lead", cute=triple, unit=1 << triple.base)], story.reasons(analysis, triple, say)
-        lead = lead if items else [say("why.strided", cute=triple, layout=printed_layout(tile))]
-        lead.append(say("why.column-major") if tile.major != "row" else "")
-    elif analysis.layout.moved:
+    if triple and analysis.layout.moved_count:
         lead, items = (
-            [say("why.formula"), say(f"reason.{analysis.elements.why_not}")],
+            [translate("why.lead", cute=triple, unit=1 << triple.base)],
+            story.reasons(analysis, triple, translate),
+        )
+        lead = lead if items else [translate("why.strided", cute=triple, layout=printed_layout(tile))]
+        lead.append(translate("why.column-major") if tile.major != "row" else "")
+    elif analysis.layout.moved_count:
+        lead, items = (
+            [translate("why.formula"), translate(f"reason.{analysis.element_triple.why_not}")],
             [(c_expression(analysis.layout), "")],
         )
     if tile.panel != tile.inner:
-        lead.append(say("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
+        lead.append(translate("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
     if tile.padding:
-        lead.append(say("why.padded", padding=tile.padding))
+        lead.append(translate("why.padded", padding=tile.padding))
     if analysis.extra_bytes > 0:
         found = analysis.suggestion
-        lead.append(say("why.extra", bytes=analysis.extra_bytes, other=found.conflict_free and found.triple))
-    return html.part("prose", say.join(lead), items)
+        lead.append(translate("why.extra", bytes=analysis.extra_bytes, other=found.conflict_free and found.triple))
+    return html.part("prose", translate.join(lead), items)
 
 
 def _suggestion(request: Request) -> str:
-    analysis, say = request.analysis, request.say
-    return html.part("prose", say.join([*story.advice(analysis, say), text.predicted_for(analysis, say)]), [])
+    analysis, translate = request.analysis, request.translate
+    return html.part(
+        "prose", translate.join([*story.advice(analysis, translate), text.predicted_for(analysis, translate)]), []
+    )
 
 
 def _notes(request: Request) -> str:
-    notes = [(note.code, text.note_text(note, request.say)) for note in request.analysis.notes]
-    return html.part("prose", "" if notes else request.say("page.no-notes"), notes)
+    notes = [(note.code, text.note_text(note, request.translate)) for note in request.analysis.notes]
+    return html.part("prose", "" if notes else request.translate("page.no-notes"), notes)
 
 
 PROSE: dict[str, Callable[[Request], str]] = {

@@ -7,16 +7,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ...analysis import AccessResult, Analysis, load
+from ...analysis import load
+from ...analysis.tile import AccessResult, TileAnalysis
 from ...data import FORMAT
-from ...data.words import Words
-from ...engine import Hardware, Problem, under
-from ...figures.scene import Ask
-from ...notation import gpus
-from ...notation.names import nearest, operation
-from ...spec import values
-from ...spec.punctuation import mend_yaml
-from ...spec.text import parse
+from ...data.words import Translator
+from ...figures.scene import FigureOptions
+from ...formats import gpus
+from ...formats.examples import values
+from ...formats.examples.punctuation import normalize_yaml
+from ...formats.examples.text import parse
+from ...formats.names import nearest, operation
+from ...model import Hardware, InputError, under_key
 from ..cache import Memo
 from ..entry import Entry
 from ..library import Library
@@ -30,7 +31,7 @@ class Context(NamedTuple):
     """The page on which a directive stands."""
 
     library: Library
-    say: Words
+    translate: Translator
     docs_dir: Path
     own: str | None = None  # the example that `.` means
     follow: Callable[[Entry, str], str] = lambda _, href: href  # a link in an example's file, as seen from here
@@ -48,32 +49,32 @@ class Request:
         try:
             parts = shlex.split(text)
         except ValueError:
-            raise Problem("directive-syntax") from None
+            raise InputError("directive-syntax") from None
         options = dict(part.split("=", 1) for part in parts if "=" in part)
         names = [part for part in parts if "=" not in part]
         if len(names) not in (1, 2):
-            raise Problem("directive-syntax")
+            raise InputError("directive-syntax")
         known = (*OPTIONS, *CHANGES)
         for key in options:
             if key not in known:
-                raise Problem("unknown-key", key, nearest=nearest(key, known), home=None, keys=", ".join(known))
+                raise InputError("unknown-key", key, nearest=nearest(key, known), home=None, keys=", ".join(known))
         entry = None
         if len(names) == 2:
             name, entries = context.own if names[0] == "." else names[0], context.library.entries
             if name is None:
-                raise Problem("no-own-example")
+                raise InputError("no-own-example")
             if not entries:
-                raise Problem("no-library", name=name)
+                raise InputError("no-library", name=name)
             if name not in entries:
-                raise Problem("unknown-example", name=name, nearest=nearest(name, entries))
+                raise InputError("unknown-example", name=name, nearest=nearest(name, entries))
             entry = entries[name]
             if entry.faults:
-                raise Problem("broken-example", file=entry.faults[0].file)
+                raise InputError("broken-example", file=entry.faults[0].file)
         return cls(context, entry, names[-1], options)
 
     @property
-    def say(self) -> Words:
-        return self.context.say
+    def translate(self) -> Translator:
+        return self.context.translate
 
     @property
     def memo(self) -> Memo:
@@ -82,22 +83,22 @@ class Request:
     @property
     def key(self) -> str:
         """Its name in the memo."""
-        return f"{self.say.language} {self.thing} {self.options}"
+        return f"{self.translate.language} {self.thing} {self.options}"
 
     @property
     def changes(self) -> dict[str, object]:
         """A value in braces is YAML, as in a file."""
         changes: dict[str, object] = {key: value for key, value in self.options.items() if key in CHANGES}
         for key in [key for key in changes if self.options[key].startswith("{")]:
-            with under(key):
-                document = parse(mend_yaml(self.options[key]))
-                if document.problems:
-                    raise document.problems[0]
+            with under_key(key):
+                document = parse(normalize_yaml(self.options[key]))
+                if document.errors:
+                    raise document.errors[0]
             changes[key] = document.data
         return changes
 
     @cached_property
-    def analysis(self) -> Analysis:
+    def analysis(self) -> TileAnalysis:
         """The example with some keys replaced; without an example, a tile with the usual accesses."""
         if not (changes := self.changes):
             return self.file.analysis
@@ -121,21 +122,21 @@ class Request:
     @property
     def file(self) -> Entry:
         if self.entry is None:
-            raise Problem("needs-example", self.thing)
+            raise InputError("needs-example", self.thing)
         return self.entry
 
     def whole(self, key: str, least: int, most: int) -> int | None:
-        with under(key):
+        with under_key(key):
             return values.whole(self.options[key], least, most) if key in self.options else None
 
     @property
-    def ask(self) -> Ask:
+    def ask(self) -> FigureOptions:
         analysis, number = self.analysis, self.whole("access", 1, len(self.analysis.accesses))
         element = self.index if "at" in self.options else None
-        with under("side"):
+        with under_key("side"):
             side = values.choice(self.options["side"], ["before", "after"]) if "side" in self.options else None
         light = self.whole("light", 0, analysis.tile.cols - 1)
-        return Ask(analysis, self.say, number and number - 1, element, light, side)
+        return FigureOptions(analysis, self.translate, number and number - 1, element, light, side)
 
     @property
     def result(self) -> AccessResult:
@@ -147,6 +148,6 @@ class Request:
         """The element that `at=y,x` names."""
         tile, parts = self.analysis.tile, self.options.get("at", "").split(",")
         if len(parts) != 2:
-            raise Problem("needs-at", "at")
-        with under("at"):
+            raise InputError("needs-at", "at")
+        with under_key("at"):
             return tile.index(values.whole(parts[0], 0, tile.rows - 1), values.whole(parts[1], 0, tile.cols - 1))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ...data.words import Words
+from ...data.words import Translator
 from ...trace import BufferCost
 from ..text import runs
 from .sites import place_facts, printable
@@ -14,34 +14,34 @@ if TYPE_CHECKING:
     from ...trace.layouts import Outcome
 
 
-def _what_is_left(outcome: "Outcome", say: Words) -> str:
-    return say("kernel.leaves-left" if outcome.conflicts else "kernel.leaves-free")
+def _what_is_left(outcome: "Outcome", translate: Translator) -> str:
+    return translate("kernel.leaves-left" if outcome.conflicts else "kernel.leaves-free")
 
 
-def _memory_text(extra_bytes: int, say: Words) -> str:
+def _memory_text(extra_bytes: int, translate: Translator) -> str:
     if not extra_bytes:
-        return say("play.memory-same")
-    return say("play.memory-more" if extra_bytes > 0 else "play.memory-less", bytes=abs(extra_bytes))
+        return translate("play.memory-same")
+    return translate("play.memory-more" if extra_bytes > 0 else "play.memory-less", bytes=abs(extra_bytes))
 
 
-def fix_name(buffer: BufferCost, fix: "Fix", say: Words) -> str:
-    return say("kernel.unpad" if fix.extra_bytes < 0 else f"kernel.{fix.kind}", array=buffer.buffer.name)
+def fix_name(buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
+    return translate("kernel.unpad" if fix.extra_bytes < 0 else f"kernel.{fix.kind}", array=buffer.buffer.name)
 
 
-def fix_gain(buffer: BufferCost, fix: "Fix", say: Words) -> str:
-    return say(
+def fix_gain(buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
+    return translate(
         "kernel.cure",
         lines=runs(fix.lines),
         several=len(fix.lines),
         before=buffer.total,
         total=fix.outcome.total,
-        left=_what_is_left(fix.outcome, say),
-        memory=_memory_text(fix.extra_bytes, say),
+        left=_what_is_left(fix.outcome, translate),
+        memory=_memory_text(fix.extra_bytes, translate),
         instructions=fix.extra_instructions,
     )
 
 
-def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "Fix", say: Words) -> str:
+def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
     """The instructions and the registers, before and after. Empty unless the fix was compiled."""
     if (emitted := analysis.emitted_before_and_after(buffer, fix)) is None:
         return ""
@@ -49,31 +49,35 @@ def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "Fix", say
         " + ".join(f"{count} {name}" for name, count in sorted(each.instructions.items())) for each in emitted
     )
     registers = {"registers_before": emitted[0].registers, "registers_after": emitted[1].registers}
-    return say("kernel.emitted", before=before, after=after, **registers)
+    return translate("kernel.emitted", before=before, after=after, **registers)
 
 
 def changed_lines(fix: "Fix") -> list[tuple[str, int | None, str]]:
     return [(sign, number, printable(text).strip()) for sign, number, text in fix.changes]
 
 
-def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
+def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
     """Why there is no patch, or no better one. Empty where the first fix is as good as any layout."""
     result = analysis.fixes[buffer]
     if (blocked := result.blocked) is None:
         return ""
     location = blocked.location or buffer.buffer.declared_at
-    facts = place_facts(location, analysis.trace.source.main) | {
+    params = place_facts(location, analysis.trace.source.main) | {
         "array": buffer.buffer.name,
         "other": printable(blocked.name),
     }
-    why = say(f"blocker.{blocked.blocker}", **facts)
-    return say("kernel.no-better-patch" if result.fixes else "kernel.no-patch", array=buffer.buffer.name, why=why)
+    why = translate(f"blocker.{blocked.blocker}", **params)
+    return translate(
+        "kernel.no-better-patch" if result.fixes else "kernel.no-patch", array=buffer.buffer.name, why=why
+    )
 
 
-def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
+def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
     if (advice := analysis.fixes[buffer].advice) is None:
-        return say.join(_tile_advice_text(analysis, buffer, each, say) for each in analysis.tile_advice(buffer))
-    layout = say(
+        return translate.join(
+            _tile_advice_text(analysis, buffer, each, translate) for each in analysis.tile_advice(buffer)
+        )
+    layout = translate(
         f"kernel.advise-{advice.kind}",
         array=buffer.buffer.name,
         expression=printable(advice.expression),
@@ -82,24 +86,26 @@ def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> s
     )
     outcome = advice.outcome
     key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
-    gain = say(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, say))
-    return say.join([layout, gain])
+    gain = translate(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, translate))
+    return translate.join([layout, gain])
 
 
-def _tile_advice_text(analysis: "KernelAnalysis", buffer: BufferCost, advice: "TileAdvice", say: Words) -> str:
+def _tile_advice_text(
+    analysis: "KernelAnalysis", buffer: BufferCost, advice: "TileAdvice", translate: Translator
+) -> str:
     place = place_facts(advice.worst_place, analysis.trace.source.main)
-    subject = say("remedy.subject", array=printable(buffer.buffer.name), **place)
+    subject = translate("remedy.subject", array=printable(buffer.buffer.name), **place)
     all_counted = all(cost.warps for cost in analysis.profile.sites if cost.site.buffer in (None, buffer.buffer))
-    gain = say(
+    gain = translate(
         "kernel.advice-gain" if all_counted else "kernel.advice-gain-counted",
         before=advice.tile.total,
         total=advice.outcome.total,
-        left=_what_is_left(advice.outcome, say),
+        left=_what_is_left(advice.outcome, translate),
     )
     has_bulk_access = any(cost.is_bulk for cost in analysis.profile.sites)
-    warning = say("remedy.bulk") if has_bulk_access else ""
-    return say.join([say(f"remedy.{advice.remedy}", subject=subject, **advice.facts), gain, warning])
+    warning = translate("remedy.bulk") if has_bulk_access else ""
+    return translate.join([translate(f"remedy.{advice.remedy}", subject=subject, **advice.params), gain, warning])
 
 
-def explanation(analysis: "KernelAnalysis", buffer: BufferCost, say: Words) -> str:
-    return say.join([no_patch_text(analysis, buffer, say), advice_text(analysis, buffer, say)])
+def explanation(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
+    return translate.join([no_patch_text(analysis, buffer, translate), advice_text(analysis, buffer, translate)])

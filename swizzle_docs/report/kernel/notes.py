@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...data.words import Words
+from ...data.words import Translator
 from ...trace import Cause, Diagnostic, DiagnosticKind, KernelProfile, UnknownReason
 from ..text import runs
 from .sites import printable
@@ -24,14 +24,14 @@ class NoteText(NamedTuple):
 class Wording(NamedTuple):
     """The language, and whether the reader gives values as an example's keys or as flags."""
 
-    say: Words
+    translate: Translator
     as_keys: bool
 
 
 def reason_text(reason: UnknownReason, wording: Wording) -> str:
     """Ends a sentence that has said "it depends on"."""
-    say = wording.say
-    sentence = say(f"unknown.{reason.cause}", names=", ".join(map(printable, reason.names)))
+    translate = wording.translate
+    sentence = translate(f"unknown.{reason.cause}", names=", ".join(map(printable, reason.names)))
     settable = [name for name in reason.names if _SETTABLE_NAME.fullmatch(name)]
     if not reason.user_can_settle or not settable:
         return sentence
@@ -39,26 +39,26 @@ def reason_text(reason: UnknownReason, wording: Wording) -> str:
         how = "let: {" + ", ".join(f"{name}: …" for name in settable) + "}"
     else:
         how = " ".join(f"-D {name}=…" for name in settable)
-    return say.join([sentence, say("unknown.settle", how=how)])
+    return translate.join([sentence, translate("unknown.settle", how=how)])
 
 
-def _reading_text(instructions: Sequence[Mapping[str, object]], say: Words) -> str:
-    return " + ".join(dict.fromkeys(say("kernel.reading", **facts) for facts in instructions))
+def _reading_text(instructions: Sequence[Mapping[str, object]], translate: Translator) -> str:
+    return " + ".join(dict.fromkeys(translate("kernel.reading", **params) for params in instructions))
 
 
 def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
     if diagnostic.kind is DiagnosticKind.TOY_GPU:
-        return wording.say("note.toy")
+        return wording.translate("note.toy")
     params: dict[str, Any] = {**diagnostic.params, "as_keys": int(wording.as_keys)}
     if diagnostic.reason:
         params["why"] = reason_text(diagnostic.reason, wording)
     if "lines" in params:
         params |= {"lines": runs(params["lines"]), "several": len(params["lines"])}
     if "readings" in params:
-        params["first"], params["second"] = (_reading_text(each, wording.say) for each in params["readings"])
+        params["first"], params["second"] = (_reading_text(each, wording.translate) for each in params["readings"])
     if "detail" in params:
         params["detail"] = printable(params["detail"])
-    return wording.say(f"remark.{diagnostic.kind}", **params)
+    return wording.translate(f"remark.{diagnostic.kind}", **params)
 
 
 def note_text(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) -> NoteText:
@@ -68,7 +68,7 @@ def note_text(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) ->
     place = ""
     if first.location:
         name = first.location.file != main and printable(first.location.file)
-        place = wording.say("kernel.lines", lines=runs(lines), several=len(lines), name=name)
+        place = wording.translate("kernel.lines", lines=runs(lines), several=len(lines), name=name)
     return NoteText(first.kind.code, place + _sentence(first, wording))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...data.words import words
+from ...data.words import translator
 from ...trace import BufferCost, Location, SiteCost
 from .fixes import advice_text, no_patch_text
 from .notes import Wording, note_text, reason_text
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 
 def to_json(analysis: "KernelAnalysis") -> dict[str, Any]:
-    wording = Wording(words("en"), analysis.from_example)
+    wording = Wording(translator("en"), analysis.from_example)
     return {
         "gpu": analysis.gpu.key,
         "from": analysis.provenance.basis.reader,
-        "from_reason": basis_text(analysis, wording.say) or None,
+        "from_reason": basis_text(analysis, wording.translate) or None,
         "entry": analysis.name,
         "block": [*analysis.trace.block],
         "conflict_free": analysis.profile.conflict_free,
@@ -80,7 +80,7 @@ def _reading(costs: Sequence[SiteCost]) -> dict[str, Any]:
 
 
 def _array(analysis: "KernelAnalysis", cost: BufferCost) -> dict[str, Any]:
-    say = words("en")
+    translate = translator("en")
     return {
         "name": cost.buffer.name,
         "line": cost.buffer.declared_at.line,
@@ -98,8 +98,8 @@ def _array(analysis: "KernelAnalysis", cost: BufferCost) -> dict[str, Any]:
             }
             for fix in analysis.fixes[cost].fixes
         ],
-        "no_patch": no_patch_text(analysis, cost, say) or None,
-        "advice": advice_text(analysis, cost, say) or None,
+        "no_patch": no_patch_text(analysis, cost, translate) or None,
+        "advice": advice_text(analysis, cost, translate) or None,
     }
 
 

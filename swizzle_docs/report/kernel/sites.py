@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ...data import FORMAT
-from ...data.words import Words
+from ...data.words import Translator
 from ...trace import Location, SiteCost
 from ..cause import banks_text, fullest_bank
 from ..text import runs
@@ -42,25 +42,25 @@ def tone(sites: Sequence[SiteCost]) -> Tone:
     return Tone.GOOD if all(each.warps for each in sites) else Tone.UNKNOWN
 
 
-def op_text(cost: SiteCost, say: Words) -> str:
+def op_text(cost: SiteCost, translate: Translator) -> str:
     if cost.site.assembly:
         return str(cost.site.instruction)
     op, width = cost.site.op, cost.site.width or 0
-    name = op.name if op.isa else say(f"kernel.op-{op.name}" if op.kind == "other" else f"op.{op.name}")
-    if width <= 4 or op.lanes:
+    name = op.name if op.isa else translate(f"kernel.op-{op.name}" if op.kind == "other" else f"op.{op.name}")
+    if width <= 4 or op.address_lanes:
         return name
-    return say("kernel.wide" if op.isa else "access.wide", name=name, width=width)
+    return translate("kernel.wide" if op.isa else "access.wide", name=name, width=width)
 
 
-def label(cost: SiteCost, say: Words, times: int = 1) -> str:
-    op = op_text(cost, say)
-    facts = {"op": op if times == 1 else f"{op} × {times}", "array": cost.buffer_name or "?"}
+def label(cost: SiteCost, translate: Translator, times: int = 1) -> str:
+    op = op_text(cost, translate)
+    params = {"op": op if times == 1 else f"{op} × {times}", "array": cost.buffer_name or "?"}
     if cost.readings:
-        first, second = (_reading_label(reading, say) for reading in cost.readings)
-        return say("kernel.either", **facts, first=first, second=second)
+        first, second = (_reading_label(reading, translate) for reading in cost.readings)
+        return translate("kernel.either", **params, first=first, second=second)
     if not cost.warps:
-        return say(
-            "kernel.no-count" if cost.buffer_name or not cost.site.assembly else "kernel.no-count-bare", **facts
+        return translate(
+            "kernel.no-count" if cost.buffer_name or not cost.site.assembly else "kernel.no-count-bare", **params
         )
     worst = cost.warps.cost
     if worst.conflict_free:
@@ -69,27 +69,27 @@ def label(cost: SiteCost, say: Words, times: int = 1) -> str:
         key = "count"
     else:  # the instruction with the most wavefronts has no conflict, but a cheaper one has
         key = "count-way"
-    return say(f"kernel.{key}", **facts, count=worst.wavefronts, ideal=worst.ideal, way=worst.way)
+    return translate(f"kernel.{key}", **params, count=worst.wavefronts, ideal=worst.ideal, way=worst.way)
 
 
-def _reading_label(reading: Sequence[SiteCost], say: Words) -> str:
+def _reading_label(reading: Sequence[SiteCost], translate: Translator) -> str:
     worst = max(reading, key=lambda cost: cost.conflicts)
     assert worst.warps
     cost = worst.warps.cost
-    return say("kernel.reading", instruction=worst.site.instruction, count=cost.wavefronts, ideal=cost.ideal)
+    return translate("kernel.reading", instruction=worst.site.instruction, count=cost.wavefronts, ideal=cost.ideal)
 
 
-def labelled_groups(sites: Sequence[SiteCost], say: Words) -> list[tuple[str, list[SiteCost]]]:
+def labelled_groups(sites: Sequence[SiteCost], translate: Translator) -> list[tuple[str, list[SiteCost]]]:
     """A line's labels, each with the accesses that it stands for."""
     groups: dict[str, list[SiteCost]] = {}
     for cost in sites:
-        groups.setdefault(label(cost, say), []).append(cost)
-    return [(label(group[0], say, len(group)), group) for group in groups.values()]
+        groups.setdefault(label(cost, translate), []).append(cost)
+    return [(label(group[0], translate, len(group)), group) for group in groups.values()]
 
 
-def totals_text(sites: Sequence[SiteCost], say: Words) -> str:
+def totals_text(sites: Sequence[SiteCost], translate: Translator) -> str:
     counted = [each.warps for each in sites if each.warps]
-    return say(
+    return translate(
         "kernel.totals",
         instructions=sum(warps.instructions for warps in counted),
         total=sum(warps.total for warps in counted),
@@ -97,10 +97,10 @@ def totals_text(sites: Sequence[SiteCost], say: Words) -> str:
     )
 
 
-def callee_text(cost: SiteCost, main: str, say: Words) -> str:
+def callee_text(cost: SiteCost, main: str, translate: Translator) -> str:
     """Where the access is written, if that is in a function which its line calls."""
     location = cost.site.location
-    return say("kernel.in-callee", **place_facts(location, main)) if location.called_from else ""
+    return translate("kernel.in-callee", **place_facts(location, main)) if location.called_from else ""
 
 
 def collision(cost: SiteCost) -> Collision | None:
@@ -109,16 +109,16 @@ def collision(cost: SiteCost) -> Collision | None:
     served = cost.warps.representative
     bank = fullest_bank(served)
     lanes = [turn.lane for turn in served.costliest if turn.bank == bank]
-    span = served.rule.unit // served.rule.word
+    span = served.rule.unit_bytes // served.rule.bank_bytes
     return Collision(cost.warps.representative_warp, lanes, [*range(bank, bank + span)])
 
 
-def collision_text(cost: SiteCost, say: Words) -> str:
+def collision_text(cost: SiteCost, translate: Translator) -> str:
     if (found := collision(cost)) is None:
         return ""
     span = len(found.banks)
     banks = banks_text(found.banks[0], span)
-    return say("kernel.collide", warp=found.warp, lanes=_lanes_text(found.lanes), span=span, banks=banks)
+    return translate("kernel.collide", warp=found.warp, lanes=_lanes_text(found.lanes), span=span, banks=banks)
 
 
 def _lanes_text(lanes: list[int]) -> str:

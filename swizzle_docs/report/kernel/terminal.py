@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...data.words import Words
+from ...data.words import Translator
 from ...trace import Location, SiteCost, SourceText
 from ..text import title
 from . import fixes
@@ -21,23 +21,23 @@ _COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.UNKNOWN: "yellow"}
 _INDENT = " " * 7  # past the line numbers
 
 
-def terminal_lines(analysis: "KernelAnalysis", say: Words, verbose: bool = False) -> Iterator[str]:
-    basis = basis_text(analysis, say)
+def terminal_lines(analysis: "KernelAnalysis", translate: Translator, verbose: bool = False) -> Iterator[str]:
+    basis = basis_text(analysis, translate)
     if analysis.provenance.basis == "failed":
         yield click.style(basis, fg="yellow")
-        yield verdict(analysis, say)
+        yield verdict(analysis, translate)
     else:
-        yield say.join([verdict(analysis, say), basis])
-    yield f"{title(analysis, say)}: {grounds(analysis, say)}"
+        yield translate.join([verdict(analysis, translate), basis])
+    yield f"{title(analysis, translate)}: {grounds(analysis, translate)}"
     source = analysis.trace.source
     lines = sites_by_line(analysis.profile)
     by_tone = {wanted: {at: sites for at, sites in lines.items() if tone(sites) is wanted} for wanted in Tone}
     for location in sorted(by_tone[Tone.BAD], key=lambda location: -_wasted(lines[location])):
-        yield from _conflicting_line(source, location, lines[location], say)
-    yield from _other_lines(source, by_tone[Tone.UNKNOWN], say("kernel.heading-uncounted"), say)
-    yield from _other_lines(source, by_tone[Tone.GOOD], say("kernel.heading-free"), say)
-    yield from _fixes(analysis, say)
-    yield from _notes(analysis, say, verbose)
+        yield from _conflicting_line(source, location, lines[location], translate)
+    yield from _other_lines(source, by_tone[Tone.UNKNOWN], translate("kernel.heading-uncounted"), translate)
+    yield from _other_lines(source, by_tone[Tone.GOOD], translate("kernel.heading-free"), translate)
+    yield from _fixes(analysis, translate)
+    yield from _notes(analysis, translate, verbose)
 
 
 def _wasted(sites: Sequence[SiteCost]) -> int:
@@ -52,40 +52,40 @@ def _place(location: Location) -> str:
     return f"{printable(location.file)}:{location.line}"
 
 
-def _labels(sites: Sequence[SiteCost], say: Words) -> str:
-    groups = labelled_groups(sites, say)
+def _labels(sites: Sequence[SiteCost], translate: Translator) -> str:
+    groups = labelled_groups(sites, translate)
     return "◀ " + "; ".join(click.style(label, fg=_COLOURS[tone(group)]) for label, group in groups)
 
 
 def _conflicting_line(
-    source: SourceText, location: Location, sites: Sequence[SiteCost], say: Words
+    source: SourceText, location: Location, sites: Sequence[SiteCost], translate: Translator
 ) -> Iterator[str]:
     yield ""
-    yield click.style(say("kernel.wasted", place=_place(location), count=_wasted(sites)), bold=True)
+    yield click.style(translate("kernel.wasted", place=_place(location), count=_wasted(sites)), bold=True)
     for near in with_context(location, source):
         code = f"{near.line:>5}  {_code(source, near)}"
         if near != location:
             yield code.rstrip()
             continue
-        yield f"{code}  {_labels(sites, say)}"
-        for _, group in labelled_groups(sites, say):
-            if why := collision_text(group[0], say):
+        yield f"{code}  {_labels(sites, translate)}"
+        for _, group in labelled_groups(sites, translate):
+            if why := collision_text(group[0], translate):
                 yield click.style(
-                    f"{_INDENT}└ {op_text(group[0], say)}: {why} {totals_text(group, say)}", fg="red"
+                    f"{_INDENT}└ {op_text(group[0], translate)}: {why} {totals_text(group, translate)}", fg="red"
                 )
-                yield from _call_paths(source, group, say)
+                yield from _call_paths(source, group, translate)
 
 
-def _call_paths(source: SourceText, sites: Sequence[SiteCost], say: Words) -> Iterator[str]:
+def _call_paths(source: SourceText, sites: Sequence[SiteCost], translate: Translator) -> Iterator[str]:
     """From the line's own call down to each access."""
     locations = dict.fromkeys(cost.site.location for cost in sites if cost.site.location.called_from)
     for location in locations:
         path = " → ".join(map(_place, [*reversed(location.called_from[:-1]), location]))
-        yield f"{_INDENT}  {say('kernel.through', path=path)} {_code(source, location).strip()}"
+        yield f"{_INDENT}  {translate('kernel.through', path=path)} {_code(source, location).strip()}"
 
 
 def _other_lines(
-    source: SourceText, lines: Mapping[Location, list[SiteCost]], heading: str, say: Words
+    source: SourceText, lines: Mapping[Location, list[SiteCost]], heading: str, translate: Translator
 ) -> Iterator[str]:
     if lines:
         yield ""
@@ -95,29 +95,30 @@ def _other_lines(
         if location.file != file:
             file = location.file
             yield f"{'⋮':>5}  {printable(file)}"
-        yield f"{location.line:>5}  {_code(source, location).strip()}  {_labels(sites, say)}"
+        yield f"{location.line:>5}  {_code(source, location).strip()}  {_labels(sites, translate)}"
 
 
-def _fixes(analysis: "KernelAnalysis", say: Words) -> Iterator[str]:
+def _fixes(analysis: "KernelAnalysis", translate: Translator) -> Iterator[str]:
     for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts):
         for fix in analysis.fixes[buffer].fixes:
             yield ""
-            yield f"{click.style(fixes.fix_name(buffer, fix, say), bold=True)}: {fixes.fix_gain(buffer, fix, say)}"
-            if emitted := fixes.emitted_text(analysis, buffer, fix, say):
+            name = click.style(fixes.fix_name(buffer, fix, translate), bold=True)
+            yield f"{name}: {fixes.fix_gain(buffer, fix, translate)}"
+            if emitted := fixes.emitted_text(analysis, buffer, fix, translate):
                 yield f"{_INDENT}{emitted}"
             yield from (f"{number or '':>5} {sign} {text}" for sign, number, text in fixes.changed_lines(fix))
-        if explanation := fixes.explanation(analysis, buffer, say):
+        if explanation := fixes.explanation(analysis, buffer, translate):
             yield ""
             yield explanation
     if analysis.best_fixes:
         yield ""
-        yield say("kernel.apply", compiled=int(analysis.provenance.basis.reader == "compiled"))
+        yield translate("kernel.apply", compiled=int(analysis.provenance.basis.reader == "compiled"))
 
 
-def _notes(analysis: "KernelAnalysis", say: Words, verbose: bool) -> Iterator[str]:
+def _notes(analysis: "KernelAnalysis", translate: Translator, verbose: bool) -> Iterator[str]:
     if not analysis.diagnostics:
         return
-    wording = Wording(say, analysis.from_example)
+    wording = Wording(translate, analysis.from_example)
     shown = analysis.diagnostics if verbose else significant(analysis)
     yield ""
     for code, text in grouped_notes(shown, analysis.trace.source.main, wording):
@@ -126,4 +127,4 @@ def _notes(analysis: "KernelAnalysis", say: Words, verbose: bool) -> Iterator[st
     if folded:
         count = len([*grouped_notes(folded, analysis.trace.source.main, wording)])
         codes = ", ".join(dict.fromkeys(diagnostic.kind.code for diagnostic in folded))
-        yield say("kernel.folded", count=count, codes=codes)
+        yield translate("kernel.folded", count=count, codes=codes)

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from ...data.words import Words
+from ...data.words import Translator
 from ...trace import DiagnosticKind, KernelProfile, SiteCost
 from .notes import significant
 from .sites import place_facts, printable
@@ -14,19 +14,19 @@ if TYPE_CHECKING:
 _ASSUMPTIONS = (DiagnosticKind.UNDECIDED_BRANCH, DiagnosticKind.UNKNOWN_TRIP_COUNT, DiagnosticKind.UNSEEN_FUNCTION)
 
 
-def grounds(analysis: "KernelAnalysis", say: Words) -> str:
+def grounds(analysis: "KernelAnalysis", translate: Translator) -> str:
     block = re.sub(r"( × 1)+$", "", " × ".join(map(str, analysis.trace.block)))
-    return say("kernel.predicted", gpu=analysis.gpu.label, block=block)
+    return translate("kernel.predicted", gpu=analysis.gpu.label, block=block)
 
 
-def basis_text(analysis: "KernelAnalysis", say: Words) -> str:
+def basis_text(analysis: "KernelAnalysis", translate: Translator) -> str:
     """Which reader answered, and why. Empty where the source was asked for."""
     provenance = analysis.provenance
     if provenance.basis == "asked":
         return ""
-    problem = provenance.problem
-    why = printable(say(f"error.{problem.code}", **problem.facts)) if problem else ""
-    return say(f"basis.{provenance.basis}", **provenance.facts, why=why)
+    error = provenance.error
+    why = printable(translate(f"error.{error.code}", **error.params)) if error else ""
+    return translate(f"basis.{provenance.basis}", **provenance.params, why=why)
 
 
 def worst_site(profile: KernelProfile) -> SiteCost | None:
@@ -36,28 +36,30 @@ def worst_site(profile: KernelProfile) -> SiteCost | None:
     return max((cost for cost in profile.sites if cost.warps), key=severity, default=None)
 
 
-def verdict(analysis: "KernelAnalysis", say: Words, brief: bool = False) -> str:
+def verdict(analysis: "KernelAnalysis", translate: Translator, brief: bool = False) -> str:
     """A partial answer says so first. `brief` is for a gallery's card."""
     profile = analysis.profile
     prefix = "kernel.card-" if brief else "kernel."
     worst = worst_site(profile)
-    sentences = [say(f"{prefix}partial")] if profile.partial else []
+    sentences = [translate(f"{prefix}partial")] if profile.partial else []
     if worst and profile.conflicts:
-        sentences += _on_conflicts(analysis, worst, say, prefix)
+        sentences += _on_conflicts(analysis, worst, translate, prefix)
     elif worst:
         all_counted = not profile.partial and not any(cost.is_bulk for cost in profile.sites)
-        sentences.append(say(f"{prefix}free" if all_counted else f"{prefix}free-so-far"))
+        sentences.append(translate(f"{prefix}free" if all_counted else f"{prefix}free-so-far"))
     else:
-        sentences.append(say(f"{prefix}uncounted" if profile.partial or profile.sites else f"{prefix}nothing"))
+        sentences.append(
+            translate(f"{prefix}uncounted" if profile.partial or profile.sites else f"{prefix}nothing")
+        )
     if not brief and not profile.partial and any(each.kind in _ASSUMPTIONS for each in significant(analysis)):
-        sentences.append(say("kernel.assumed"))
-    return say.join(sentences)
+        sentences.append(translate("kernel.assumed"))
+    return translate.join(sentences)
 
 
-def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefix: str) -> list[str]:
+def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, translate: Translator, prefix: str) -> list[str]:
     assert worst.warps
     profile = analysis.profile
-    conflict = say(
+    conflict = translate(
         f"{prefix}conflict",
         **place_facts(worst.site.location.outermost, analysis.trace.source.main),
         way=worst.warps.cost.way,
@@ -68,4 +70,7 @@ def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, say: Words, prefi
     after = analysis.fixed.profile if analysis.best_fixes else profile
     if after.total >= profile.total:
         return [conflict]
-    return [conflict, say(f"{prefix}cured", before=profile.total, total=after.total, free=after.conflict_free)]
+    return [
+        conflict,
+        translate(f"{prefix}cured", before=profile.total, total=after.total, free=after.conflict_free),
+    ]

@@ -33,7 +33,7 @@ export function hardware(key = model.usual_gpu) {
 }
 
 /** @type {(key: string | Data, gpu: Data) => Hardware} */
-function built(key, { label, isa, lanes, bank_bytes: word, rules: rows, doubts = [] }) {
+function built(key, { label, isa, lanes, bank_bytes: word, rules: rows, caveats = [] }) {
   const runs = (/** @type {number} */ run) => range(div(lanes, run)).map((n) => range(run, n * run));
   const listed = (/** @type {string} */ group) =>
     [...group.matchAll(/(\d+)-?(\d*)/g)].flatMap(([, low, high]) => range(+(high || low) - +low + 1, +low));
@@ -46,5 +46,5 @@ function built(key, { label, isa, lanes, bank_bytes: word, rules: rows, doubts =
       for (const width of bytes) rules.push({ kind, width, unit: Math.max(width, word), ...shared });
   }
   const banks = Math.max(...rules.map((rule) => rule.banks));
-  return { key, label, isa, lanes, word, banks, line: banks * word, rules, doubts };
+  return { key, label, isa, lanes, word, banks, line: banks * word, rules, caveats };
 }

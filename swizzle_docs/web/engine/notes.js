@@ -52,9 +52,9 @@ export function* notes(analysis) {
   if (givesBytes(layout)) yield note("looks-like-bytes", tile);
   if (typeof gpu.key !== "string") yield note("assumed-rule", {}, "toy", ["gpu"]);
   for (const [number, each] of accesses.entries()) {
-    const claim = gpu.doubts.find((doubt) => touches(doubt, each));
+    const claim = gpu.caveats.find((doubt) => touches(doubt, each));
     if (claim)
-      yield note("assumed-rule", { number: number + 1, claim: claim.says }, "doubt", ["accesses", number]);
+      yield note("assumed-rule", { number: number + 1, claim: claim.text }, "doubt", ["accesses", number]);
     const harmed = layout.moved && each.plain && each.plain.total < each.cost.total;
     const twice = holdsPadding(tile, each) ? "padded-twice" : harmed && holdsXor(each) && "swizzled-twice";
     if (twice) yield note("counted-twice", { number: number + 1, pitch: tile.pitch }, twice, ["accesses", number]);

@@ -15,7 +15,7 @@
  */
 /**
  * @typedef {Record<"lanes" | "word" | "banks" | "line", number>
- *   & {key: string | Data, label: Text, isa: string, rules: Rule[], doubts: Data[]}} Hardware
+ *   & {key: string | Data, label: Text, isa: string, rules: Rule[], caveats: Data[]}} Hardware
  */
 
 /** @typedef {string | number | {sign: string, operands: Expr[]}} Expr */

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import Cause, UnknownReason
 from ..machine.access import escape, load, note_address_taken
 from ..machine.memory import UNINITIALIZED, Variable, shared_targets, slots_of
@@ -170,7 +170,7 @@ def invoke(
     state: InterpreterState, callee: Callee, operands: Sequence[Operand], call: Node, this: LValue | None = None
 ) -> Value:
     if len(state.call_path) >= LIMITS["calls"] - 1:
-        raise Problem("kernel-depth", **state.place_of(call), limit=LIMITS["calls"])
+        raise InputError("kernel-depth", **state.place_of(call), limit=LIMITS["calls"])
     state.callees.setdefault(call, {})[callee.function] = None
     scope = Scope(callee.scope)
     if this:

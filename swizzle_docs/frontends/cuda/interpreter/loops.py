@@ -6,7 +6,7 @@ That is what makes a GEMM quick to read, since its inner loops never look at the
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import DiagnosticKind, UnknownReason
 from ..machine import memory
 from ..machine.access import reachable
@@ -130,7 +130,7 @@ def _run_trips(state: InterpreterState, node: Node, recorder: LoopRecorder) -> N
             if not state.mask:
                 return
             watch.after_trip(trip)
-    raise Problem("kernel-trips", **state.place_of(node), limit=LIMITS["trips"])
+    raise InputError("kernel-trips", **state.place_of(node), limit=LIMITS["trips"])
 
 
 def _continues(state: InterpreterState, node: Node, trip: int, done: JumpTarget) -> flow.Condition:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import Cause, UnknownReason
 from ..machine.access import load, value_of
 from ..machine.arithmetic import UNDEFINED
@@ -335,7 +335,7 @@ def _instance(state: InterpreterState, template: Template, arguments: Sequence[T
     key = signature(bound)
     if key not in template.instances:
         if len(template.instances) > LIMITS["calls"] ** 2:
-            raise Problem("kernel-depth", **state.place_of(template.node), limit=LIMITS["calls"])
+            raise InputError("kernel-depth", **state.place_of(template.node), limit=LIMITS["calls"])
         template.instances[key] = None  # a struct may point to its own kind
         with state.at_compile_time(scope):
             specialization = _specialization_for(state, template, key)

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from ....engine import Ints
+from ....model import Ints
 from ..machine.access import value_of
 from ..machine.memory import Variable
 from ..machine.observations import Stride

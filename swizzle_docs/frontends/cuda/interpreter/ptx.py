@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ....engine import Op, Problem
-from ....notation.names import operation
+from ....formats.names import operation
+from ....model import InputError, Op
 from ....trace import Cause, UnknownReason
 from ..machine import memory
 from ..machine.access import ATOMIC, LOAD, OTHER, STORE, access_shared, escape, load, record_uncounted
@@ -89,10 +89,10 @@ class PtxMachine:
 
     def _access(self, op: Op, opcode: str, address: Value) -> None:
         (width,) = op.widths
-        op = {"load": LOAD, "store": STORE}.get(op.kind) or (op if op.lanes else op._replace(name=op.kind))
+        op = {"load": LOAD, "store": STORE}.get(op.kind) or (op if op.address_lanes else op._replace(name=op.kind))
         if shared_targets(address):
             access_shared(self._state, address, op, self._statement, width)
-        elif ".shared" in opcode or op.lanes:
+        elif ".shared" in opcode or op.address_lanes:
             record_uncounted(self._state, self._statement, None, op, _UNTRACED, width)
 
     def _compute(self, opcode: str, sources: Sequence[Value]) -> Value | None:
@@ -126,6 +126,6 @@ def _memory_op(opcode: str, copy_size: int | None) -> Op | None:
         name = name.replace(".trans", "").replace(".b16", "") + ".trans"
     try:
         op = operation(f"{name},{copy_size}" if copy_size else name)
-    except Problem:
+    except InputError:
         return None
     return op if len(op.widths) == 1 else None

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ....engine import Problem
+from ....model import InputError
 from ..machine.access import reachable, value_of
 from ..machine.arithmetic import arithmetic
 from ..machine.memory import Slots, Variable
@@ -39,7 +39,7 @@ class RunawayWatch:
         self._previous: tuple[int, Snapshot] | None = None  # the steps and the variables, one trip ago
 
     def after_trip(self, trip: int) -> None:
-        """Raises Problem."""
+        """Raises InputError."""
         state = self._state
         is_heavy = state.steps - self._steps_at_start > state.step_limit * _HEAVY_SHARE
         if trip < self._next_look or not (is_heavy or trip >= _LONG_RUN):
@@ -55,9 +55,9 @@ class RunawayWatch:
             self._previous, self._next_look = None, 2 * trip
             trips_to_step_limit = _MARGIN * state.step_limit // max(state.steps - steps_before, 1)
             if self._surely_lasts(shape, before, present, LIMITS["trips"] - trip):
-                raise Problem("kernel-trips", **state.place_of(self._loop), limit=LIMITS["trips"])
+                raise InputError("kernel-trips", **state.place_of(self._loop), limit=LIMITS["trips"])
             if self._surely_lasts(shape, before, present, trips_to_step_limit):
-                raise Problem("kernel-work", **state.place_of(self._loop), limit=LIMITS["work"])
+                raise InputError("kernel-work", **state.place_of(self._loop), limit=LIMITS["work"])
 
     def _reached_by(self, names: Iterable[str]) -> list[object]:
         meanings = map(self._state.scope.find, names)

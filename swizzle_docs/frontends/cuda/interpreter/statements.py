@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ....engine import Problem
+from ....model import InputError
 from ..machine.access import value_of
 from ..machine.arithmetic import arithmetic
 from ..machine.scope import Scope
@@ -26,7 +26,7 @@ def execute(state: InterpreterState, node: Node) -> None:
             return
         state.visited_inactive.add(key)
     if state.steps > state.step_limit:
-        raise Problem("kernel-work", **state.place_of(node), limit=LIMITS["work"])
+        raise InputError("kernel-work", **state.place_of(node), limit=LIMITS["work"])
     if node.words[0] == "static_assert":
         return
     mask = state.mask
@@ -38,7 +38,7 @@ def execute(state: InterpreterState, node: Node) -> None:
         state.mask = mask
         skip_statement(state, node)
     except RecursionError:
-        raise Problem("kernel-depth", **state.place_of(node), limit=LIMITS["calls"]) from None
+        raise InputError("kernel-depth", **state.place_of(node), limit=LIMITS["calls"]) from None
 
 
 def compound(state: InterpreterState, node: Node) -> None:

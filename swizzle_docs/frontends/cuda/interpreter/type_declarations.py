@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ....engine.basics import is_power_of_two
+from ....model.basics import is_power_of_two
 from ..machine.arithmetic import ONE, arithmetic
 from ..machine.scope import Function, Scope, merged, overloads
 from ..machine.state import InterpreterState

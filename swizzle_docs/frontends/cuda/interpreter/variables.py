@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import Cause, DiagnosticKind, UnknownReason
 from ..machine import memory, symbolic
 from ..machine.access import havoc, load
@@ -61,7 +61,7 @@ def _misparsed_variable(state: InterpreterState, type: Type, function: Node) -> 
 def _shared_variable(state: InterpreterState, name: str, type: Type, node: Node, declarator: Node) -> LValue:
     if type.size > LIMITS["shared"] and not type.unknown:
         place = state.place_of(declarator)
-        raise Problem("kernel-array", **place, array=name, bytes=type.size, limit=LIMITS["shared"])
+        raise InputError("kernel-array", **place, array=name, bytes=type.size, limit=LIMITS["shared"])
     key = declarator, type.size, type.element.name  # a function template has one for each instance
     if key not in state.shared_arrays:
         is_dynamic, is_volatile = "extern" in node.specifiers, "volatile" in node.specifiers
@@ -90,7 +90,7 @@ def launch_parameter(state: InterpreterState, name: str, type: Type) -> Value:
     if state.arguments_are_unknown or (given := user_value(state, name)) is None:
         return unknown_value(type, UnknownReason(Cause.MISSING_VALUE, (name,)))
     if isinstance(given, Type) or given.unknown:
-        raise Problem("kernel-value", "let", name, value=state.user_values[name].text)
+        raise InputError("kernel-value", "let", name, value=state.user_values[name].text)
     value = given if type.is_opaque else convert(given, type)
     return value.seen_as(symbolic.run_time(name.encode()))  # the compiler does not see what the user gives
 

@@ -1,6 +1,6 @@
 """What the GPU's own assembly calls an access. A narrow load is named as if it were unsigned."""
 
-from ....engine import Op
+from ....model import Op
 
 _NVIDIA = {"load": "LDS", "store": "STS", "cp.async": "LDGSTS.E", "ldmatrix": "LDSM", "stmatrix": "STSM"}
 _NVIDIA_WIDTHS = {1: ".U8", 2: ".U16", 4: "", 8: ".64", 16: ".128"}
@@ -15,6 +15,6 @@ def mnemonic(op: Op, width: int | None, isa: str | None) -> str | None:
         if op.kind == "load":
             return f"ds_read_u{bits}" if width < 4 else f"ds_read_b{bits}"
         return f"ds_write_b{bits}" if op.kind == "store" else None
-    if op.lanes:
-        return f"{_NVIDIA[op.kind]}.16.{'MT88' if op.transposed else 'M88'}{_MATRIX_COUNTS[op.lanes]}"
+    if op.address_lanes:
+        return f"{_NVIDIA[op.kind]}.16.{'MT88' if op.transposed else 'M88'}{_MATRIX_COUNTS[op.address_lanes]}"
     return _NVIDIA[op.kind] + _NVIDIA_WIDTHS[width]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.basics import ceil_div
+from ....model.basics import ceil_div
 from ..interpreter.type_declarations import declared_alignment
 from ..machine.memory import SharedArray
 from ..machine.recorder import SiteRecord

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ....engine import Op
-from ....notation.names import operation
+from ....formats.names import operation
+from ....model import Op
 from ....trace import Cause, DiagnosticKind, UnknownReason
 from ..source.syntax import Node, Unsupported
 from . import memory
@@ -136,8 +136,8 @@ def access_shared(
         if not state.mask:
             continue
         threads = state.active_threads
-        if op.lanes:
-            threads = threads & (np.arange(state.thread_count) % state.gpu.lanes < op.lanes)
+        if op.address_lanes:
+            threads = threads & (np.arange(state.thread_count) % state.gpu.lanes < op.address_lanes)
         state.recorder.record(site, address, threads, pieces)
         if array.is_dynamic and state.arguments_are_unknown and state.mask_is_exact and not address.unknown:
             end = int(np.where(threads, address.content, 0).max()) + (width or 0) * pieces

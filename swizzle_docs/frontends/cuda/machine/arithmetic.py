@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....engine.expression import APPLY, COMPARISONS
+from ....model.expression import APPLY, COMPARISONS
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from . import symbolic

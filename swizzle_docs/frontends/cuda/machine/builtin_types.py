@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from ....data import table
-from ....engine import Problem
-from ....notation.names import dtype
+from ....formats.names import dtype
+from ....model import InputError
 from .types import (
     AUTO,
     BOOL,
@@ -82,6 +82,6 @@ def _data(name: str) -> Type | None:
     if size is None and _NARROW_FLOAT.fullmatch(name):
         try:
             size = dtype(name.lower()).bytes(1)
-        except Problem:
+        except InputError:
             return None
     return Type(TypeKind.DATA, name, size, size) if size else None

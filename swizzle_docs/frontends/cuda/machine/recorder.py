@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....data import LIMITS
-from ....engine import Op, Problem
-from ....engine.basics import Bools, ceil_div
+from ....model import InputError, Op
+from ....model.basics import Bools, ceil_div
 from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..source.syntax import Node
 from .events import Access, Event, Marker
@@ -141,5 +141,5 @@ class Recorder:
             self._distinct_instructions += ceil_div(thread_count, self._warp_size)
             if self._distinct_instructions > LIMITS["instructions"]:
                 file, line, _ = site.path[-1].location
-                raise Problem("kernel-instructions", file=file, line=line, limit=LIMITS["instructions"])
+                raise InputError("kernel-instructions", file=file, line=line, limit=LIMITS["instructions"])
         self.executed.counts[site, site.patterns[pattern]] += 1

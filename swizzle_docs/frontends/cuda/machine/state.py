@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from ....engine import Hardware
-from ....engine.basics import Bools
+from ....model import Hardware
+from ....model.basics import Bools
 from ....trace import DiagnosticKind, UnknownReason
 from ..source.files import LIMITS
 from ..source.syntax import Node, Unsupported
@@ -127,7 +127,7 @@ class InterpreterState:
             self.recorder.mark(marker)
 
     def place_of(self, node: Node) -> dict[str, Any]:
-        """The facts that put a Problem at a node."""
+        """The facts that put a InputError at a node."""
         location = self.path_to(node)[-1].location
         return {"file": location.file, "line": location.line}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....engine.basics import ceil_div
+from ....model.basics import ceil_div
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 

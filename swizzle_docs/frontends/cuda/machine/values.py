@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from ....engine.basics import Bools
+from ....model.basics import Bools
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from . import symbolic

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....engine import Hardware
-from ....engine.basics import ceil_div, is_power_of_two
+from ....model import Hardware
+from ....model.basics import ceil_div, is_power_of_two
 from ....trace import BufferCost
 from ....trace.layouts import ByteLayout, Outcome, Proposal, outcome_of, paddings, swizzles, xor_expression
 from ..machine.memory import SharedArray
@@ -103,10 +103,10 @@ def _swizzle_advice(
     unit = element if element in steps or not steps else min(steps, key=lambda step: (step.size, step.name))
     if unit.unknown or not is_power_of_two(unit.size):
         return
-    extent = ceil_div(cost.extent, gpu.line) * gpu.line
+    extent = ceil_div(cost.extent, gpu.bank_row_bytes) * gpu.bank_row_bytes
     proposal: Proposal | None = next(swizzles(cost, gpu, max(unit.size, vector_bytes), extent, ByteLayout()), None)
     if proposal and (xor := proposal.layout.xor):
-        period = 1 << xor.changed.bit_length()
+        period = 1 << xor.changed_mask.bit_length()
         multiple = 0 if array.size and array.size % period == 0 else period
         expression = xor_expression(xor, unit.size, "i")
         if (low_bits := merged_bytes // unit.size - 1) > 0:  # nvcc merges only what is added outside the XOR

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import Location
 from ..conditionals import conditionals_bearing_on, conditionals_choosing_headers, used_declarations
 from ..execution import Run, run_every_launch
@@ -23,7 +23,7 @@ def general_runs(run: Run) -> list[Run]:
     """Every launch in every build, with any arguments. The first is like the analysed one. Raises Blocked."""
     try:
         return _Builds(run).runs()
-    except Problem:
+    except InputError:
         raise Blocked(PatchBlocker.OTHER_LAUNCH) from None
 
 
@@ -79,7 +79,7 @@ class _Builds:
         """With the build's own block size, if the file gives one."""
         try:
             return [*run_every_launch(program)]
-        except Problem:
+        except InputError:
             program.request = replace(program.request, block=self._analysed.launch.block)
             return [*run_every_launch(program)]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ....engine.basics import ceil_div, log2
+from ....model.basics import ceil_div, log2
 from ..conditionals import used_declarations
 from ..execution import Run
 from ..interpreter.names import constant_value

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....engine.basics import ceil_div, is_power_of_two
+from ....model.basics import ceil_div, is_power_of_two
 from ....trace import DiagnosticKind
 from ..execution import Run
 from ..machine.access import OTHER

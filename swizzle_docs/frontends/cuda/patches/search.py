@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine import Problem
-from ....engine.basics import ceil_div, is_power_of_two
+from ....model import InputError
+from ....model.basics import ceil_div, is_power_of_two
 from ....trace import INACTIVE, AccessSite, Buffer, BufferCost, DiagnosticKind, KernelProfile, cost
 from ....trace.layouts import ByteLayout, Outcome, Proposal, outcome_of, paddings, swizzles
 from ..execution import Run, run_as_requested
@@ -91,7 +91,7 @@ class Patcher:
         return apply_edits(self._text, (edit for fix in fixes for edit in fix.edits))
 
     def patched(self, fixes: Sequence[Fix]) -> tuple[Run, KernelProfile]:
-        """Raises Problem."""
+        """Raises InputError."""
         run, profile, _ = self._analysed_again(fixes)
         return run, profile
 
@@ -243,7 +243,11 @@ class Patcher:
         vector_bytes = max(unit.size * max(map(swizzle.vector_length, uses)), merged_bytes)
         merged_run = max(merged_bytes // unit.size, 1)
         names_in_use = frozenset(self._run.program.unit.words | self._new_names)
-        extent = ceil_div(buffer.extent, self._gpu.line) * self._gpu.line if array.is_dynamic else buffer.extent
+        extent = (
+            ceil_div(buffer.extent, self._gpu.bank_row_bytes) * self._gpu.bank_row_bytes
+            if array.is_dynamic
+            else buffer.extent
+        )
 
         def options(before: ByteLayout) -> list[tuple[Proposal, int]]:
             """Each with the array's size under it."""
@@ -313,7 +317,7 @@ class Patcher:
         """Whether every byte of every access goes where the layouts say, and nothing else changes."""
         try:
             profile = self._analysed_again([*fixes.values()]).as_written
-        except Problem:
+        except InputError:
             return False
         before, after = self.as_written.trace, profile.trace
         same_shape = len(before.sites) == len(after.sites) and len(before.buffers) == len(after.buffers)

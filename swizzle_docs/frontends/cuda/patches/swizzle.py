@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine import Xor
-from ....engine.basics import ceil_div, is_power_of_two
+from ....model import Xor
+from ....model.basics import ceil_div, is_power_of_two
 from ....trace.layouts import xor_expression
 from ..execution import Run
 from ..machine.types import Type, TypeKind
@@ -46,7 +46,7 @@ class SwizzlePlan(NamedTuple):
     @property
     def period(self) -> int:
         """In units."""
-        return (1 << self.xor.changed.bit_length()) // self.unit_bytes
+        return (1 << self.xor.changed_mask.bit_length()) // self.unit_bytes
 
 
 def unit_of(usage: Usage) -> Type:

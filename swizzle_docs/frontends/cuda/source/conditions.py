@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....engine.expression import APPLY
+from ....model.expression import APPLY
 from .syntax import Node, Unsupported, parse_fragment
 from .tokens import Token
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ....data import table
-from ....engine import Problem
+from ....model import InputError
 
 FACTS = table("kernel")
 LIMITS: dict[str, int] = FACTS["limits"]
@@ -48,13 +48,13 @@ class SourceFiles:
         return self.path.name
 
     def read(self, name: str) -> str | None:
-        """Raises Problem for a file that is too large, or is not text."""
+        """Raises InputError for a file that is too large, or is not text."""
         if name not in self.texts:
             self.texts[name] = text = self._load(self.path.parent / name)
             if sum(len(each or "") for each in self.texts.values()) > LIMITS["source"]:
-                raise Problem("kernel-size", file=name, line=1, limit=LIMITS["source"] // 1024)
+                raise InputError("kernel-size", file=name, line=1, limit=LIMITS["source"] // 1024)
             if text and "\0" in text:
-                raise Problem("kernel-encoding", file=name, line=1)
+                raise InputError("kernel-encoding", file=name, line=1)
         return self.texts[name]
 
     def may_read(self, path: Path) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....engine import Problem
+from ....model import InputError
 from ....trace import Diagnostic, DiagnosticKind, Location
 from . import conditions
 from .files import FACTS, LIMITS, SourceFiles
@@ -52,7 +52,7 @@ class Conditional:
 
 
 class Preprocessor:
-    """Reads the main file and its headers. Raises Problem and ExpansionLimit.
+    """Reads the main file and its headers. Raises InputError and ExpansionLimit.
 
     Every one of the user's `values` counts in conditions. Those among `as_macros` are macros everywhere, and the
     file's own #define gives way to them.
@@ -151,7 +151,7 @@ class Preprocessor:
         operands = [token for token in operands if token.text != "\\"]
         location = keyword.location
         if keyword.text in _NEEDS_OPERAND and not operands and self._is_active:
-            raise Problem("kernel-directive", file=location.file, line=location.line)
+            raise InputError("kernel-directive", file=location.file, line=location.line)
         if [token.text for token in tokens[:2]] == ["pragma", "pack"] and self._open:
             self._open[-1].sets_packing = True
         match keyword.text:
@@ -248,7 +248,7 @@ class Preprocessor:
         if name is None:
             self._pass_over(written, location)
         elif depth >= LIMITS["includes"]:
-            raise Problem("kernel-includes", file=location.file, line=location.line, limit=LIMITS["includes"])
+            raise InputError("kernel-includes", file=location.file, line=location.line, limit=LIMITS["includes"])
         elif name not in self._included_once:
             if name in self._included:
                 self.budget.spend(len(self.files.text(name)) // 4 + 20, location)

@@ -4,7 +4,7 @@ harms no other."""
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
-from ....engine import Problem
+from ....model import InputError
 from .disambiguate import NameKind, TokenSequence, declares_a_value
 from .files import LIMITS, SourceFiles
 from .macros import ExpansionLimit
@@ -59,7 +59,7 @@ class Declaration:
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """Raises Problem where the macros of device code run away."""
+        """Raises InputError where the macros of device code run away."""
         if not any(token.body for token in self.tokens):
             return self.outline
         is_device_code = not DEVICE_KEYWORDS.isdisjoint(self.outline_words)
@@ -81,12 +81,12 @@ class Declaration:
     def may_expand_to(self, name: str) -> bool:
         try:
             return any(name in node.words for node in self.nodes) or self.is_unread
-        except Problem:
+        except InputError:
             return True
 
 
 class TranslationUnit:
-    """Raises Problem.
+    """Raises InputError.
 
     One of the user's `values` is a macro, unless the source declares that name and does not #define it.
     """
@@ -131,7 +131,7 @@ class TranslationUnit:
         region = Region(name, "", 0, 0, self.macros.version)
         tokens = [token._replace(region=region) for token in tokenize(text)]
         if (node := parse_fragment(self.macros.expand(tokens, self.preprocessor.budget))) is None:
-            raise Problem("kernel-value", "let", name, value=text)
+            raise InputError("kernel-value", "let", name, value=text)
         return node
 
     @cached_property
@@ -165,8 +165,10 @@ class TranslationUnit:
         return is_skipped or name in self._unexpanded_words
 
 
-def _macro_problem(limit: ExpansionLimit) -> Problem:
-    return Problem("kernel-macro", file=limit.location.file, line=limit.location.line, limit=LIMITS["expansion"])
+def _macro_problem(limit: ExpansionLimit) -> InputError:
+    return InputError(
+        "kernel-macro", file=limit.location.file, line=limit.location.line, limit=LIMITS["expansion"]
+    )
 
 
 def _top_level_nodes(sequence: TokenSequence) -> list[Node]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ....engine import Op
-from ....notation.names import operation
+from ....formats.names import operation
+from ....model import Op
 from ....trace import Cause, UnknownReason
 from ..machine.launch import LOCAL_WINDOW, SHARED_WINDOW
 from ..machine.path import UNSET
@@ -38,7 +38,11 @@ def _in_window(address: Value) -> Value:
 
 
 def _access_shared(machine: Machine, instruction: Instruction, access: Access) -> None:
-    threads = machine.active & (machine.launch.lanes < access.op.lanes) if access.op.lanes else machine.active
+    threads = (
+        machine.active & (machine.launch.lanes < access.op.address_lanes)
+        if access.op.address_lanes
+        else machine.active
+    )
     address = _in_window(machine.address(_address_operand(instruction)))
     machine.access_shared(instruction, access, address, threads)
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....data import LIMITS
-from ....engine import Op, Problem
-from ....engine.basics import ceil_div
+from ....model import InputError, Op
+from ....model.basics import ceil_div
 from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..text.instruction import Instruction
 from .launch import WARP_SIZE
@@ -48,7 +48,7 @@ class Recorder:
         self.remarks.setdefault((instruction, kind), reason)
 
     def record(self, instruction: Instruction, access: Access, address: Value, threads: Threads) -> None:
-        """Raises Problem past the limit on distinct instructions."""
+        """Raises InputError past the limit on distinct instructions."""
         path = (*self.calls, instruction)
         record = self.accesses.get(path) or self.accesses.setdefault(path, AccessRecord(access))
         self.access_count += 1
@@ -65,4 +65,4 @@ class Recorder:
         record.counts[pattern] += 1
         self._distinct_instructions += is_new * ceil_div(len(threads), WARP_SIZE)
         if self._distinct_instructions > LIMITS["instructions"]:
-            raise Problem("kernel-instructions", at=instruction, limit=LIMITS["instructions"])
+            raise InputError("kernel-instructions", at=instruction, limit=LIMITS["instructions"])

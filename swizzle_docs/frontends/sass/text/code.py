@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ....engine import Problem
+from ....model import InputError
 from .instruction import INSTRUCTION_BYTES, Instruction, SourceLine, parse_instruction
 from .sections import Line
 
@@ -18,7 +18,7 @@ class Code:
 
 
 def parse_code(lines: list[Line]) -> Code:
-    """Raises Problem, with the line of the listing."""
+    """Raises InputError, with the line of the listing."""
     code = Code([], {})
     source_lines: tuple[SourceLine, ...] = ()
     continues_chain = False
@@ -32,9 +32,9 @@ def parse_code(lines: list[Line]) -> Code:
         elif match := INSTRUCTION_LINE.match(text):
             instruction = parse_instruction(match["text"], address, source_lines)
             if instruction is None or not match["end"]:
-                raise Problem("sass-line", line=number)
+                raise InputError("sass-line", line=number)
             if int(match["address"], 16) != address:
-                raise Problem("sass-gap", line=number, address=f"{address:04x}")
+                raise InputError("sass-gap", line=number, address=f"{address:04x}")
             code.instructions.append(instruction)
             continues_chain = False
         elif text.endswith(":"):

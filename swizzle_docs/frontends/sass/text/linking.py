@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ....engine.basics import ceil_div
+from ....model.basics import ceil_div
 from .mangling import variable_name
 from .sections import Line
 from .shared_arrays import SharedArray

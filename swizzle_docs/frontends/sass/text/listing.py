@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ....engine import Problem
-from ....engine.basics import ceil_div
+from ....model import InputError
+from ....model.basics import ceil_div
 from .code import INSTRUCTION_LINE, Code, parse_code
 from .linking import linked, placed_arrays
 from .mangling import parameter_sizes, plain_name
@@ -28,7 +28,7 @@ class Parameter(NamedTuple):
 
 
 class Listing:
-    """Raises Problem if the text holds no machine code."""
+    """Raises InputError if the text holds no machine code."""
 
     def __init__(self, text: str) -> None:
         sections = split_sections(text)
@@ -36,7 +36,7 @@ class Listing:
         functions = (section for section in sections if section.name.startswith(TEXT))
         self.kernels = [Kernel(self, section) for section in functions if _is_kernel(section)]
         if not self.kernels:
-            raise Problem("sass-empty")
+            raise InputError("sass-empty")
 
     def every_line(self) -> Iterator[Line]:
         return (line for section in self._sections.values() for line in section.lines)
@@ -72,11 +72,11 @@ class Kernel:
 
     @cached_property
     def architecture(self) -> int:
-        """Raises Problem."""
+        """Raises InputError."""
         if self._text.architecture is None:
-            raise Problem("sass-target")
+            raise InputError("sass-target")
         if self._text.architecture < OLDEST_ARCHITECTURE:
-            raise Problem("sass-old", architecture=self._text.architecture, oldest=OLDEST_ARCHITECTURE)
+            raise InputError("sass-old", architecture=self._text.architecture, oldest=OLDEST_ARCHITECTURE)
         return self._text.architecture
 
     @property
@@ -85,7 +85,7 @@ class Kernel:
 
     @cached_property
     def code(self) -> Code:
-        """Raises Problem."""
+        """Raises InputError."""
         return parse_code(linked(self._text.lines, self._unlinked_arrays))
 
     @cached_property

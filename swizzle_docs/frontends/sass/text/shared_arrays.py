@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ....engine.basics import ceil_div
+from ....model.basics import ceil_div
 from .mangling import variable_name
 
 DECLARATION = re.compile(

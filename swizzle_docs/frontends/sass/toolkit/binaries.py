@@ -10,7 +10,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from ....engine import Problem
+from ....model import InputError
 from ..text.listing import Kernel, Listing
 from . import programs
 
@@ -30,14 +30,14 @@ def _cuobjdump(file: Path, *arguments: str, folder: Path | None = None) -> str:
 
 def _output(result: subprocess.CompletedProcess[str]) -> str:
     if "does not contain device code" in result.stderr:
-        raise Problem("binary-foreign")
+        raise InputError("binary-foreign")
     if result.returncode:
-        raise Problem("binary-damaged", detail=programs.first_error(result.stderr))
+        raise InputError("binary-damaged", detail=programs.first_error(result.stderr))
     return result.stdout
 
 
 def entries(file: Path) -> list[Entry]:
-    """Disassembles nothing, so a large library is quick. Raises Problem."""
+    """Disassembles nothing, so a large library is quick. Raises InputError."""
     cubins = [*_CUBIN.finditer(_cuobjdump(file, "--list-elf"))]
     _, *symbol_tables = _cuobjdump(file, "--dump-elf-symbols").split("\nsymbols:\n")
     return [
@@ -48,7 +48,7 @@ def entries(file: Path) -> list[Entry]:
 
 
 def disassemble(file: Path, entry: Entry) -> Kernel:
-    """Raises Problem."""
+    """Raises InputError."""
     with TemporaryDirectory() as folder:
         _cuobjdump(file, "--extract-elf", entry.cubin, folder=Path(folder))
         cubin = Path(folder, entry.cubin)
@@ -68,4 +68,4 @@ def _symbol_index(cubin: Path, symbol: str) -> int:
             )
             return [each.name for each in symbols].index(symbol)
     except (ELFError, OSError, ValueError) as error:
-        raise Problem("binary-damaged", detail=str(error)) from None
+        raise InputError("binary-damaged", detail=str(error)) from None

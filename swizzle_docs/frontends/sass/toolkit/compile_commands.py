@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ....engine import Problem
+from ....model import InputError
 
 _WITH_VALUE = re.compile(
     r"(?P<flag>-I|-D|-U|-isystem|-include|--pre-include|--include-path|--system-include|--define-macro"
@@ -44,7 +44,7 @@ class BuildFlags:
 
 
 def flags_for(source: Path, database: Path) -> BuildFlags:
-    """Raises Problem."""
+    """Raises InputError."""
     try:
         for command in json.loads(database.read_bytes()):
             folder = database.absolute().parent / command["directory"]
@@ -54,12 +54,12 @@ def flags_for(source: Path, database: Path) -> BuildFlags:
                     _flags(arguments[1:], folder, any("nvcc" in each for each in arguments[:2])), folder
                 )
     except OSError as error:
-        raise Problem(
+        raise InputError(
             "commands-unreadable", "--compile-commands", name=error.filename, detail=error.strerror
         ) from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise Problem("commands-malformed", "--compile-commands", name=database) from None
-    raise Problem("commands-absent", "--compile-commands", name=database, source=source.name)
+        raise InputError("commands-malformed", "--compile-commands", name=database) from None
+    raise InputError("commands-absent", "--compile-commands", name=database, source=source.name)
 
 
 def _flags(arguments: list[str], folder: Path, is_for_nvcc: bool) -> Iterator[tuple[str, str]]:

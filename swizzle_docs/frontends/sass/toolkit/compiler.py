@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ....engine import Problem
+from ....model import InputError
 from . import cache, programs
 
 _ENTRY_POINTER = "swizzle_docs_entry"
@@ -52,7 +52,7 @@ class Compiled(NamedTuple):
 
 
 def compile_to_cubin(compilation: Compilation, announce: Callable[[], None]) -> Compiled:
-    """Calls `announce` unless the result is in the cache. Raises Problem."""
+    """Calls `announce` unless the result is in the cache. Raises InputError."""
     nvcc = programs.need("nvcc")
     settings = sorted(item for item in os.environ.items() if _COMPILER_VARIABLES.fullmatch(item[0]))
     key = repr((nvcc, compilation, _library_folders(), settings))
@@ -68,8 +68,8 @@ def compile_to_cubin(compilation: Compilation, announce: Callable[[], None]) -> 
         if result.returncode:
             error = programs.first_error(result.stderr + result.stdout)
             if redefined := re.search(rf"{_REDEFINED} (\w+)", error):
-                raise Problem("compile-replace", name=redefined[1])
-            raise Problem("compile-failed", detail=error.replace(str(_copy_of(Path("/"), folder)), ""))
+                raise InputError("compile-replace", name=redefined[1])
+            raise InputError("compile-failed", detail=error.replace(str(_copy_of(Path("/"), folder)), ""))
         ptx = (folder / _WRAPPER).with_suffix(".ptx").read_text("utf-8", "replace")
         pointer = re.search(rf"{_ENTRY_POINTER} = ([\w$]+)", ptx)
         release = re.search(r"release ([\d.]+)", ptx)
@@ -94,7 +94,7 @@ def _copy_of(path: Path, folder: Path) -> Path:
 
 def _plain(path: Path) -> str:
     if _SPECIAL_TO_A_SHELL.search(text := path.as_posix()):
-        raise Problem("compile-path", name=text)
+        raise InputError("compile-path", name=text)
     return text
 
 

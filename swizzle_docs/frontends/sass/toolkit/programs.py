@@ -6,7 +6,7 @@ import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
-from ....engine import Problem
+from ....model import InputError
 
 _LONGEST_RUN = 900  # seconds. A CUTLASS kernel can take minutes to compile
 
@@ -28,16 +28,16 @@ def find(name: str) -> Path | None:
 
 
 def need(name: str) -> Path:
-    """Raises Problem."""
+    """Raises InputError."""
     if (program := find(name)) is None:
-        raise Problem("no-program", name=name)
+        raise InputError("no-program", name=name)
     return program
 
 
 def run(
     program: Path, *arguments: str | Path, folder: Path | None = None, input: str = ""
 ) -> subprocess.CompletedProcess[str]:
-    """Raises Problem if it cannot be started, or does not end."""
+    """Raises InputError if it cannot be started, or does not end."""
     try:
         return subprocess.run(
             [program, *arguments],
@@ -49,9 +49,9 @@ def run(
             timeout=_LONGEST_RUN,
         )
     except OSError as error:
-        raise Problem("program-failed", name=program.name, detail=error.strerror) from None
+        raise InputError("program-failed", name=program.name, detail=error.strerror) from None
     except subprocess.TimeoutExpired:
-        raise Problem("program-slow", name=program.name, limit=_LONGEST_RUN) from None
+        raise InputError("program-slow", name=program.name, limit=_LONGEST_RUN) from None
 
 
 def first_error(output: str) -> str:

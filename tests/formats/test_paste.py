@@ -1,0 +1,117 @@
+"""Pasted text in files, in both directions, and damaged. conformance/pasted.yaml has the single cases."""
+
+import json
+import re
+
+import pytest
+
+from swizzle_docs import ExampleError, analyze
+from swizzle_docs.analysis.load import from_bytes
+from tests import generate
+from tests.helpers import EXAMPLES, ROOT, attempt, cli, tile, write
+
+ATTRIBUTE = "#ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [1, 0]}>"
+NVMMA = "#ttg.nvmma_shared<{swizzlingByteWidth = 128, transposed = false, elementBitWidth = 16}>"
+HEAD = "dtype: f16\nshape: 8x64\naccesses: [{op: ldmatrix.x1}]\n"
+ATTRIBUTES = [
+    *(f"{HEAD}{key}: {text}\n" for key in ("swizzle", "Layout") for text in (ATTRIBUTE, NVMMA, f"'{ATTRIBUTE}'")),
+    f"{HEAD}swizzle: {ATTRIBUTE}  # from the dump\n",
+    f"{HEAD}swizzle: #shared1 = {ATTRIBUTE}",
+    f"swizzle:\n  {ATTRIBUTE}\n{HEAD}",
+    f"{HEAD}swizzle： {ATTRIBUTE}\r\n",
+    f"{HEAD}layout: !ttg.memdesc<3x8x64xf16, {NVMMA}, #smem, mutable>\n",
+    f"{HEAD}layout: |\n  #shared = {NVMMA}\n  #smem = #ttg.shared_memory\n",
+    f"{HEAD}layout:\n  #b = #ttg.blocked<{{}}>\n  #shared = {NVMMA}\n  #smem = #ttg.shared_memory\n",
+    f"{HEAD}layout: #a = #ttg.shared_memory\n  #b = {NVMMA}\n  !ttg.memdesc<8x64xf16, #b, #a>\n",
+    f"{{dtype: f16, shape: 8x64, swizzle: {ATTRIBUTE}, accesses: [{{op: ldmatrix.x1}}]}}",
+    "".join(f"  {line}\n" for line in f"{HEAD}swizzle: {ATTRIBUTE}".splitlines()),
+]
+
+
+def read(text):
+    return from_bytes(text.encode(), "a.yaml")
+
+
+@pytest.mark.parametrize("text", ATTRIBUTES)
+def test_an_attribute_is_never_taken_for_a_comment(text):
+    assert read(text).accesses[0].cost.wavefronts == 1
+
+
+@pytest.mark.parametrize("text", [ATTRIBUTE.replace("8,", "x,", 1), ATTRIBUTE[:-9], "#ttg.blocked<{}>", "#shared"])
+def test_nor_is_a_bad_one(text):
+    with pytest.raises(ExampleError, match=r"a\.yaml:4: swizzle: "):
+        read(f"{HEAD}swizzle: {text}\n")
+
+
+def test_comments_and_prose_stay_what_they_are():
+    assert read(f"{HEAD}swizzle: # none yet\n# swizzle: {ATTRIBUTE}\n").accesses[0].cost.wavefronts == 8
+    assert read(f"{HEAD}swizzle:\n  {ATTRIBUTE}\n  formula: x\n").keys["swizzle"] == {"formula": "x"}
+    assert read(f"{HEAD}description: |\n  swizzle: {ATTRIBUTE}\n").keys["description"] == f"swizzle: {ATTRIBUTE}"
+
+
+def test_a_comment_never_swallows_lines_that_yaml_has_joined():
+    text = "dtype: half\nlayout:{}\n  auto a = Layout<_64>(); // plain\n  auto b = composition(Sw<1,0,3>(), a);"
+    assert read(text.format(" |")).layout.moved_count
+    with pytest.raises(ExampleError, match=r"Write a \| after the key"):
+        read(text.format(""))
+
+
+def test_a_fix_removes_a_unit_that_was_for_the_old_swizzle():
+    data = tile("half", 64, 64, unit="bytes", swizzle="Swizzle<1,4,3>")
+    assert [analyze(data | fix["keys"]).conflict_free for fix in analyze(data).to_dict()["fixes"]] == [True, True]
+
+
+def test_every_export_pastes_back():
+    pasted = dict.fromkeys(("python", "cuda", "cute", "triton"), 0)
+    for seed in range(400):
+        data = generate.example(seed, 32) | {"accesses": [{"offset": 0}], "title": "a row; a col = 1 // #x"}
+        if seed % 2:
+            data["shape"] = [1 << size.bit_length() - 1 for size in data["shape"]]
+        for each in (data, generate.pasted(seed) | {"accesses": [{"offset": 0}]}):
+            for target in pasted if (result := attempt(each)) else ():
+                try:
+                    text = result.export(target)
+                except ExampleError:
+                    continue
+                dtype = each.get("dtype") or "half"
+                again = analyze(tile(dtype, *result.offsets.shape, layout=text, accesses=[{"op": "tma"}]))
+                assert (again.offsets == result.offsets).all(), (each, text)
+                pasted[target] += 1
+    assert min(pasted.values()) > 80
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_page_of_spellings_gives_one_layout(language):
+    text = (ROOT / f"docs/{language}/reference/spellings.md").read_text("utf-8")
+    blocks = re.findall(r"^```yaml\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    wanted = analyze(EXAMPLES / "gemm-64x128.yaml").offsets
+    assert [(read(f"dtype: half\n{block}").layout.grid == wanted).all() for block in blocks] == [True] * 12
+
+
+def test_damaged_text_gives_an_answer_or_an_error():
+    outcomes = [attempt(generate.pasted(seed, damage=1 + seed % 3)) for seed in range(4000)]
+    assert 100 < sum(map(bool, outcomes)) < 3000
+
+
+def test_json_has_the_spellings_of_a_formula():
+    found = analyze(tile("float", 32, 32, swizzle={"formula": "x ^ y"})).to_dict()
+    assert found["swizzle"] is None
+    assert found["spellings"]["elements"] == {"bits": 5, "base": 0, "shift": 5}
+    assert found["spellings"]["bytes"] == {"bits": 5, "base": 2, "shift": 5}
+
+
+def test_an_exports_error_cites_its_keys_line(tmp_path):
+    path = write(tmp_path, {"a.yaml": "dtype: half\nshape: 16x32\nswizzle: {vec: 1, per_phase: 1, max_phase: 3}"})
+    assert ":3: swizzle: triton cannot" in cli("export", path / "a.yaml", "--to", "triton", status=1)
+    with pytest.raises(ExampleError, match=":3: swizzle"):
+        analyze(path / "a.yaml").export("cute")
+
+
+def test_the_command_prints_keys_that_can_be_written_into_the_file(tmp_path):
+    text = "dtype: float\nshape: 32x32\naccesses: [{pattern: column}, {lanes: [2, 16]}]\n"
+    listed = cli("analyze", write(tmp_path, {"a.yaml": text}) / "a.yaml").partition("1. General XOR: 64 wave")[2]
+    write(tmp_path, {"a.yaml": text + listed.splitlines()[1].strip()})
+    assert [each["total"] for each in json.loads(cli("analyze", tmp_path / "a.yaml", "--json"))["accesses"]] == [
+        32,
+        32,
+    ]
