@@ -30,7 +30,7 @@ with zipfile.ZipFile("sources.zip") as sources, zipfile.ZipFile("compiled.zip", 
 
 const folder = process.argv[2];
 const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")).href);
-// The columns of each instruction are a sixth of the download, and only serve to underline source in a traceback.
+// The columns of each instruction add much to the download, and only serve to underline source in a traceback.
 const options = { indexURL: folder, env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } };
 const builtStdlib = join(folder, "stdlib.zip.zlib");
 if (existsSync(builtStdlib)) {

@@ -27,6 +27,8 @@ class Originals:
     pyodide: Path  # a folder, fit to be loadPyodide's indexURL
     numpy_wheel: Path
     yaml_wheel: Path
+    python_licence_wheel: Path
+    spdx_licences: Path  # a folder with a JSON file for each standard licence
 
 
 def download_originals(folder: Path) -> Originals:
@@ -40,6 +42,8 @@ def download_originals(folder: Path) -> Originals:
         pyodide=folder / "node_modules" / "pyodide",
         numpy_wheel=next(wheels.glob("numpy-*.whl")),
         yaml_wheel=next(wheels.glob("ruamel_yaml-*.whl")),
+        python_licence_wheel=next(wheels.glob("typing_extensions-*.whl")),
+        spdx_licences=folder / "node_modules" / "spdx-license-list" / "licenses",
     )
 
 
