@@ -26,8 +26,7 @@ export async function startPython(runtimeUrl, onProgress) {
   const stalled = () => downloads.abort(new Error("The download of Python stalled"));
   let stallTimer = setTimeout(stalled, STALL_MILLISECONDS);
   try {
-    // The manifest has the other files' hashes, so it alone must be checked with the server every time.
-    const response = await fetchOk(new URL("manifest.json", folder), "no-cache", downloads.signal);
+    const response = await fetchOk(new URL("manifest.json", folder), downloads.signal);
     /** @type {Manifest} */
     const manifest = await response.json();
     const total = Object.values(manifest).reduce((sum, file) => sum + file.size, 0);
@@ -42,7 +41,7 @@ export async function startPython(runtimeUrl, onProgress) {
     onBytes(0);
 
     /** @param {RuntimeFile} file */
-    const open = (file) => download(file, folder, downloads.signal, onBytes);
+    const open = (file) => download(file, folder, downloads, onBytes);
     const [wasm, loader, glue, lock, stdlib, libraries, ownPackage] = await Promise.all([
       WebAssembly.compileStreaming(open(manifest.wasm)),
       open(manifest.loader).then(importModule),
@@ -60,6 +59,9 @@ export async function startPython(runtimeUrl, onProgress) {
     unpack(pyodide, libraries);
     unpack(pyodide, ownPackage);
     return pyodide;
+  } catch (error) {
+    // Whoever was reading a stream reports its failure in words of their own, which say less.
+    throw downloads.signal.reason ?? error;
   } finally {
     clearTimeout(stallTimer);
     downloads.abort(); // after one failure, the other downloads are of no use
@@ -69,11 +71,11 @@ export async function startPython(runtimeUrl, onProgress) {
 /**
  * Fetches a URL, and rejects unless the server has the file.
  * @param {URL} url
- * @param {RequestCache} cache
  * @param {AbortSignal} signal
  */
-async function fetchOk(url, cache, signal) {
-  const response = await fetch(url, { cache, signal });
+async function fetchOk(url, signal) {
+  // A cached copy is checked with the server: the manifest changes, and a bad copy must not defeat a retry.
+  const response = await fetch(url, { cache: "no-cache", signal });
   if (!response.ok) throw new Error(`${url.pathname}: HTTP ${response.status}`);
   return response;
 }
@@ -82,12 +84,12 @@ async function fetchOk(url, cache, signal) {
  * Opens a file of the runtime. Reading the response reports progress, and fails if the size is not the manifest's.
  * @param {RuntimeFile} file
  * @param {URL} folder
- * @param {AbortSignal} signal
+ * @param {AbortController} downloads
  * @param {(count: number) => void} onBytes
  */
-async function download(file, folder, signal, onBytes) {
+async function download(file, folder, downloads, onBytes) {
   const url = new URL(`${file.name}?v=${file.hash}`, folder);
-  const response = await fetchOk(url, "default", signal);
+  const response = await fetchOk(url, downloads.signal);
   let received = 0;
   const counter = new TransformStream({
     transform(chunk, controller) {
@@ -96,7 +98,9 @@ async function download(file, folder, signal, onBytes) {
       controller.enqueue(chunk);
     },
     flush() {
-      if (received !== file.size) throw new Error(`${file.name}: received ${received} of ${file.size} bytes`);
+      if (received === file.size) return;
+      downloads.abort(new Error(`${file.name}: received ${received} of ${file.size} bytes`));
+      throw downloads.signal.reason;
     },
   });
   // Hosts often give .wasm and .mjs a type that browsers refuse to run.
