@@ -1,11 +1,9 @@
 """The solver's list, and what is known beyond it."""
 
-import json
-import re
-
-from ..analysis.solver import Fix
+from ..analysis.solver import Fix, Solver
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
+from ..formats.examples.writing import flow
 
 
 def name(fix: Fix, translate: Translator) -> str:
@@ -33,20 +31,11 @@ def summary(fix: Fix, translate: Translator) -> str:
     )
 
 
-def _flow(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_flow(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_flow, value))}]"
-    is_word = isinstance(value, str) and re.fullmatch(r"(?!null$)[a-z][\w.-]*", value, re.IGNORECASE)
-    return str(value) if is_word else json.dumps(value, ensure_ascii=False)
-
-
 def written(analysis: TileAnalysis, fix: Fix) -> list[str]:
     """As lines of YAML, without those that would change nothing."""
     keys = analysis.keys_of(fix)
     idle = keys["swizzle"] == "none" and "swizzle" not in analysis.keys and len(keys) > 1
-    return [f"{key}: {_flow(value)}" for key, value in keys.items() if not (idle and key == "swizzle")]
+    return [f"{key}: {flow(value)}" for key, value in keys.items() if not (idle and key == "swizzle")]
 
 
 def is_restored(analysis: TileAnalysis, fix: Fix) -> bool:
@@ -75,11 +64,17 @@ def outlook(analysis: TileAnalysis, translate: Translator) -> str:
         )
     if solver.needs_tma and not solver.fixes:
         return translate("fix.no-box")
-    if not (floor := solver.floor):
+    if not solver.floor:
         return translate("fix.proved-tma" if solver.needs_tma else "fix.not-found")
-    params = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}
     costs = best.costs if best else [each.cost for each in analysis.accesses]
     least = translate("fix.least", total=sum(each.total for each in costs)) if solver.is_unbeatable(costs) else ""
-    return translate.join(
-        [translate("fix.proved", **params, width=analysis.accesses[floor.wide].access.rule.width), least]
-    )
+    return translate.join([impossibility(solver, translate), least])
+
+
+def impossibility(solver: Solver, translate: Translator) -> str:
+    """Why no layout at all is conflict-free. Empty where that is not proved."""
+    floor = solver.floor
+    if floor is None:
+        return ""
+    params = floor._asdict() | {"narrow": floor.narrow + 1, "wide": floor.wide + 1}
+    return translate("fix.proved", **params, width=solver.accesses[floor.wide].access.rule.width)

@@ -1,4 +1,4 @@
-"""A layout as source code. The playground fills the same templates."""
+"""A layout as source code."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,7 +7,7 @@ from string import Template
 
 from ...analysis.load import AnyAnalysis, tile_of
 from ...analysis.tile import TileAnalysis
-from ...data.words import translator
+from ...data.words import Translator, translator
 from ...formats.swizzles.cute import axes
 from ...model import InputError
 from ...model.tile import Nested
@@ -61,14 +61,15 @@ def _patch(analysis: AnyAnalysis) -> str:
     return analysis.patch().text
 
 
-def export(loaded: AnyAnalysis, target: str) -> str:
+def export(loaded: AnyAnalysis, target: str, translate: Translator | None = None) -> str:
     """Raises InputError where the target cannot express the layout, or cannot serve the GPU."""
     if target == PATCH:
         return _patch(loaded)
     analysis = tile_of(loaded)
     if target not in TARGETS:
         raise InputError("unknown-target", "--to", target=target, choices=", ".join(TARGETS))
-    translate, fields = translator("en"), dict(_FIELDS[target](analysis))
+    translate = translate or translator("en")
+    fields = dict(_FIELDS[target](analysis))
     if target in SPELLED_BY:
         spelling = analysis.spellings[SPELLED_BY[target]]
         if spelling.value is None:
