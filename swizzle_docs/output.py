@@ -6,18 +6,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-_PATIENCE = 1.0  # seconds before work counts as long
-_DRAFT = ".swizzle-draft"
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 1.0  # before progress is first shown, and between the lines of a log
+_DRAFT_SUFFIX = ".swizzle-draft"
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """All or nothing: a failure leaves the old file, or none. A link stays, and its target is written."""
+    """Writes a file atomically: a failure leaves the old file, or none. It writes through a link."""
     path = Path(os.path.realpath(path))
     if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
         path.write_bytes(data)
         return
-    draft = path.with_name(f".{os.getpid()}{_DRAFT}")
+    draft = path.with_name(f".{os.getpid()}{_DRAFT_SUFFIX}")
     try:
         draft.write_bytes(data)
         if path.exists():
@@ -28,32 +32,44 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed process left. Only for a folder in which a lost write costs nothing but time."""
+    """Deletes the half-written files that a killed process left.
+
+    A running process may lose its draft too, so use this only where a lost write costs nothing but time.
+    """
     with suppress(OSError):
-        for draft in folder.glob(f".*{_DRAFT}"):
+        for draft in folder.glob(f".*{_DRAFT_SUFFIX}"):
             draft.unlink()
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Silent for quick work. After that a bar on a terminal, and a line each second in a log."""
-    with ExitStack() as stack:
-        shown_at, bar = time.monotonic(), None
+    """Gives a function to call with the steps done and the steps in all.
+
+    Quick work shows nothing. Longer work shows a bar on a terminal, and a line each second in a log.
+    """
+    with ExitStack() as cleanup:
+        quiet_since = time.monotonic()
+        bar = None
 
         def report(done: int, total: int) -> None:
-            nonlocal shown_at, bar
-            if bar is None and time.monotonic() - shown_at < _PATIENCE:
+            nonlocal quiet_since, bar
+            if bar is None and time.monotonic() - quiet_since < _QUIET_SECONDS:
                 return
             if not sys.stderr.isatty():
-                shown_at = time.monotonic()
                 print(f"{label}: {done}/{total}", file=sys.stderr)
+                quiet_since = time.monotonic()
                 return
             if bar is None:
-                from rich.console import Console
-                from rich.progress import Progress as Bar
-
-                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
+                bar = cleanup.enter_context(_progress_bar())
                 bar.add_task(label)
             bar.update(bar.task_ids[0], completed=done, total=total)
 
         yield report
+
+
+def _progress_bar() -> "Progress":
+    # rich is slow to import, and most runs end before they need it.
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True)

@@ -1,7 +1,10 @@
 """Every sentence that a reader sees, in one catalogue for each language, shared with the playground.
 
-`{name}` inserts a fact. `{name|one|many}` picks a word by whether the fact is 1. `{name?text with $}` adds a
-clause only where there is such a fact. A fact may itself be a text in several languages.
+A sentence has fields, which its parameters fill in:
+
+    {name}                 the parameter, which may itself be a text in several languages
+    {name|one|many}        the first word if the parameter is 1, and otherwise the second
+    {name?text with $}     the text, with the parameter for the $. Nothing if the parameter is empty, 0 or None
 """
 
 import re
@@ -12,35 +15,47 @@ from .. import names_in, table
 
 Text = str | Mapping[str, str]  # alone, or by language
 
-_FIELD = re.compile(r"\{(\w+)(?:\|([^|{}]*)\|([^|{}]*)|\?([^{}]*))?\}")
+_FIELD = re.compile(
+    r"""
+    \{ (?P<name> \w+ )
+    (?: \| (?P<singular> [^|{}]* ) \| (?P<plural> [^|{}]* )
+      | \? (?P<clause> [^{}]* )
+    )? \}
+    """,
+    re.VERBOSE,
+)
 LANGUAGES = names_in("words")
 
 
 class Translator:
+    """One language's catalogue. Call it with a key, such as `error.outside`, and the sentence's parameters."""
+
     def __init__(self, language: str) -> None:
         self.language = language
-        sections = table(f"words/{language}")
         self.entries: dict[str, str] = {
-            f"{name}.{key}": text for name, section in sections.items() for key, text in section.items()
+            f"{section}.{key}": sentence
+            for section, sentences in table(f"words/{language}").items()
+            for key, sentence in sentences.items()
         }
 
     def __call__(self, key: str, /, **params: object) -> str:
-        def field(match: re.Match[str]) -> str:
-            fact = params[match[1]]
-            if match[4] is not None:
-                return match[4].replace("$", str(fact)) if fact else ""
-            if match[2] is not None:
-                return match[2 if fact == 1 else 3]
-            return self.select(fact) if isinstance(fact, Mapping) else str(fact)
+        return _FIELD.sub(lambda field: self._fill(field, params[field["name"]]), self.entries[key])
 
-        return _FIELD.sub(field, self.entries[key])
+    def _fill(self, field: re.Match[str], value: object) -> str:
+        if field["clause"] is not None:
+            return field["clause"].replace("$", str(value)) if value else ""
+        if field["singular"] is not None:
+            return field["singular"] if value == 1 else field["plural"]
+        return self.select(value) if isinstance(value, Mapping) else str(value)
 
     def select(self, text: Text | None) -> str:
-        """Text in one language alone serves for all."""
-        return text.get(self.language) or next(iter(text.values())) if isinstance(text, Mapping) else text or ""
+        """The text in this language, or failing that in the first that it has."""
+        if isinstance(text, Mapping):
+            return text.get(self.language) or next(iter(text.values()))
+        return text or ""
 
     def join(self, sentences: Iterable[str]) -> str:
-        """Empty ones are left out."""
+        """Puts the language's own gap between the sentences. Empty ones are left out."""
         return self("text.gap").join(filter(None, sentences))
 
 
