@@ -5,15 +5,25 @@ from ..model import Tile
 
 
 def logical(access: Data, tile: Tile) -> Data:
-    """The formulas that name the same elements, where no swizzle moves them."""
+    """Rewrites an access's `index` as formulas that name the same elements. The tile must have no swizzle."""
     if "index" not in access:
         return access
-    rest, stored = {key: access[key] for key in access if key not in ("index", "unit")}, f"({access['index']})"
-    if "unit" in access:
-        stored += " * 2" if tile.dtype.scale < 0 else f" / {tile.dtype.bytes(1)}"
-    if not tile.padding and tile.panel == tile.inner and tile.major == "row":
-        return rest | {"offset": stored if "unit" in access else access["index"]}
-    line, along = f"{stored} / {tile.pitch}", f"{stored} % {tile.pitch}"
-    if tile.panel != tile.inner:
-        line, along = f"{line} % {tile.outer}", f"{stored} / {tile.pitch * tile.outer} * {tile.panel} + {along}"
-    return rest | ({"row": line, "col": along} if tile.major == "row" else {"row": along, "col": line})
+    other_keys = {key: value for key, value in access.items() if key not in ("index", "unit")}
+    counts_bytes = "unit" in access
+    stored = f"({access['index']})"
+    if counts_bytes:
+        stored += " * 2" if tile.dtype.is_sub_byte else f" / {tile.dtype.bytes(1)}"
+
+    is_stored_in_logical_order = tile.is_row_major and not tile.padding and not tile.has_panels
+    if is_stored_in_logical_order:
+        return other_keys | {"offset": stored if counts_bytes else access["index"]}
+
+    line = f"{stored} / {tile.pitch}"
+    position = f"{stored} % {tile.pitch}"
+    if tile.has_panels:
+        panel_number = f"{stored} / {tile.pitch * tile.outer}"
+        line = f"{line} % {tile.outer}"
+        position = f"{panel_number} * {tile.panel} + {position}"
+    if tile.is_row_major:
+        return other_keys | {"row": line, "col": position}
+    return other_keys | {"row": position, "col": line}

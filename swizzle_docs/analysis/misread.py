@@ -2,30 +2,34 @@
 
 import numpy as np
 
-from ..model import IDLE, Instructions, Layout, Remap, Tile
-from ..model.expression import fold
+from ..model import IDLE, Access, Instructions, Layout, Remap, Tile
+from ..model.basics import bits_to_index
+from ..model.expression import uses_operator
 
 
-def holds_padding(tile: Tile, each: Instructions) -> bool:
-    """Logical offsets that step by the padded row, and that as places in storage would all miss the padding."""
-    if not tile.padding or not each.access.index.keys() & {"offset", "offsets"}:
+def seems_to_hold_padding(tile: Tile, instructions: Instructions) -> bool:
+    """Whether logical offsets look like stored ones: they step by the pitch, and would all miss the padding."""
+    formulas = instructions.access.index
+    if not tile.padding or not ("offset" in formulas or "offsets" in formulas):
         return False
-    y, x = tile.coordinates(each.lanes[each.lanes != IDLE])
-    offsets = y * tile.cols + x
+    rows, columns = tile.coordinates(instructions.lanes[instructions.lanes != IDLE])
+    offsets = rows * tile.cols + columns
     # Code takes a row from some bits of the thread or the step, so one of these is in the first one's column.
-    strides = offsets[1 << np.arange((len(offsets) - 1).bit_length())] - offsets[0]
-    by_pitch = (strides % tile.pitch == 0) & (strides % tile.panel != 0)
-    return bool(by_pitch.any() and (offsets % tile.pitch < tile.panel).all())
+    powers_of_two = 1 << np.arange(bits_to_index(len(offsets)))
+    strides = offsets[powers_of_two] - offsets[0]
+    steps_by_pitch = ((strides % tile.pitch == 0) & (strides % tile.panel != 0)).any()
+    return bool(steps_by_pitch and (offsets % tile.pitch < tile.panel).all())
 
 
-def holds_xor(each: Instructions) -> bool:
-    exprs = [expr for key, expr in each.access.index.items() if key != "index"]
-    return any(fold(expr, lambda _: False, lambda sign, parts: sign == "^" or any(parts)) for expr in exprs)
+def holds_xor(access: Access) -> bool:
+    """Whether a formula for logical elements has an XOR. An `index` is in storage, so it should have one."""
+    return any(uses_operator(expr, "^") for key, expr in access.index.items() if key != "index")
 
 
-def gives_bytes(layout: Layout) -> bool:
-    """An offset formula whose every result is a multiple of the element's size."""
-    swizzle, size = layout.swizzle, layout.tile.dtype.bytes(1)
-    if not isinstance(swizzle, Remap) or swizzle.target != "i" or swizzle.on_bytes:
+def seems_to_give_bytes(layout: Layout) -> bool:
+    """Whether the swizzle is a formula for offsets whose every result is a multiple of the element's size."""
+    swizzle = layout.swizzle
+    if not isinstance(swizzle, Remap) or not swizzle.gives_offset or swizzle.on_bytes:
         return False
-    return size > 1 and layout.moved_count > 0 and not (layout.offsets % size).any()
+    element_bytes = layout.tile.dtype.bytes(1)
+    return element_bytes > 1 and layout.moved_count > 0 and not (layout.offsets % element_bytes).any()

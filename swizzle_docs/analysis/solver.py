@@ -1,6 +1,11 @@
-"""Which layouts are tried, in which order, and which are worth offering."""
+"""Which layouts are tried, in which order, and which are worth offering.
 
+The searches are in `model/solver`, and may go by a sample. Whatever they choose is priced in full here.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,23 +17,50 @@ from ..formats.formulas.parser import NO_NAMES
 from ..formats.swizzles import tma
 from ..formats.swizzles.spelling import StatedSwizzle
 from ..model import Cost, Hardware, InputError, Instructions, Ints, Layout, Tile, Triple, Xor, place
-from ..model.basics import is_power_of_two
+from ..model.basics import is_power_of_two, power_of_two_factor
 from ..model.cost import cost, cost_if_legal
 from ..model.layout import offsets_under
-from ..model.solver import padding
+from ..model.solver import budget, padding
 from ..model.solver.floor import Floor, floor
+from ..model.solver.line_xor import LineXor, best_line_xor
 from ..model.solver.linear import best_xor
-from ..model.solver.pricing import BUDGET, AccessPattern, Search, access_patterns, sample_patterns, total_under
-from ..model.solver.triples import Progress, best_triple, into_banks
+from ..model.solver.pricing import (
+    AccessPattern,
+    Search,
+    access_patterns,
+    keeps_vectors_whole,
+    sample_patterns,
+    total_under,
+)
+from ..model.solver.triples import Progress, best_triple, triples_into_banks
 
-KINDS = ("triple", "tma", "xor", "padding", "mixed")  # simplest first
+_PADDINGS_TO_MIX = 2  # how many of the cheapest paddings are also tried with an XOR
+
+
+class LayoutKind(StrEnum):
+    """The kinds of fix, the simplest to write first."""
+
+    TRIPLE = "triple"  # a CuTe triple or no swizzle at all, perhaps on other panels
+    TMA = "tma"
+    XOR = "xor"
+    PADDING = "padding"
+    MIXED = "mixed"  # padding and an XOR
+
+
+class Price(NamedTuple):
+    """What layouts are compared by: wavefronts first, and then memory."""
+
+    wavefronts: int
+    bytes: int
 
 
 class Suggestion(NamedTuple):
+    """What the best triple achieves on the unpadded tile, and what padding alone would."""
+
     triple: Triple | None
     total: int | None  # None where no unpadded layout keeps the vectors whole
-    obstacle: int | None  # the access that wastes most under the best triple
-    padding: int | None
+    obstacle: int | None  # the number of the access that wastes most under the best triple
+    padding: int | None  # the least that frees every access
     padding_bytes: int | None
 
     @property
@@ -37,19 +69,21 @@ class Suggestion(NamedTuple):
 
 
 class Fix(NamedTuple):
-    kind: str
-    swizzle: Swizzle  # as the key
+    """A legal layout that the solver found, with the cost of each access."""
+
+    kind: LayoutKind
+    swizzle: Swizzle  # as the value of an example's `swizzle` key
     stated: StatedSwizzle | None
     layout: Layout
     costs: list[Cost]
 
     @property
     def total(self) -> int:
-        return sum(each.total for each in self.costs)
+        return sum(cost.total for cost in self.costs)
 
     @property
     def conflict_free(self) -> bool:
-        return not any(each.conflicts for each in self.costs)
+        return all(cost.conflict_free for cost in self.costs)
 
     @property
     def way(self) -> int:
@@ -58,11 +92,28 @@ class Fix(NamedTuple):
 
     @property
     def extra_bytes(self) -> int:
-        return self.layout.bytes - self.layout.tile.dtype.bytes(self.layout.tile.count)
+        tile = self.layout.tile
+        return self.layout.bytes - tile.dtype.bytes(tile.count)
 
     @property
-    def rank(self) -> tuple[int, int, int]:
-        return self.total, self.layout.bytes, KINDS.index(self.kind)
+    def price(self) -> Price:
+        return Price(self.total, self.layout.bytes)
+
+    def beats(self, rivals: Sequence["Fix"]) -> bool:
+        return all(self.price < rival.price for rival in rivals)
+
+
+class _Candidate(NamedTuple):
+    """A layout that has been priced by a sample only."""
+
+    tile: Tile
+    swizzle: Swizzle
+    sampled_total: int
+
+
+class _PricedLayout(NamedTuple):
+    layout: Layout
+    costs: list[Cost | None]  # None for an access whose vectors it breaks
 
 
 class Solver:
@@ -71,175 +122,307 @@ class Solver:
     def __init__(
         self, tile: Tile, gpu: Hardware, accesses: Sequence[Instructions], progress: Progress | None
     ) -> None:
-        self.tile, self.unpadded, self.gpu, self.accesses = tile, tile.padded(0), gpu, accesses
-        self.needs_tma = not all(each.access.op.is_counted for each in accesses)
+        self.tile = tile
+        self.unpadded = tile.padded(0)
+        self.gpu = gpu
+        self.accesses = accesses
+        self.needs_tma = not all(instructions.access.op.is_counted for instructions in accesses)
         self._progress = progress
+
+    @cached_property
+    def search(self) -> Search:
+        """Prices XORs of the unpadded tile."""
+        return Search(self.unpadded, self._patterns)
+
+    @cached_property
+    def floor(self) -> Floor | None:
+        """The conflicts that no layout can avoid, where some are proved."""
+        return floor(self.unpadded, self._patterns)
+
+    @cached_property
+    def triple(self) -> Triple | None:
+        """The best triple for the unpadded tile. None where none helps."""
+        return self._best_triple(self.search)
+
+    @cached_property
+    def auto(self) -> Triple | None:
+        """What `swizzle: auto` stands for: the best triple for the tile with its own padding."""
+        return self._best_triple(Search(self.tile, self._patterns)) if self.tile.padding else self.triple
+
+    @cached_property
+    def suggestion(self) -> Suggestion:
+        layout, costs = self._under_triple
+        legal_costs = [cost for cost in costs if cost]
+        conflicts = [cost.conflicts if cost else math.inf for cost in costs]
+
+        least_padding = self._least_padding
+        if least_padding and self.unpadded.strides:
+            least_padding = None  # it would replace the tile's strides, which is more than adding padding
+        padding_bytes = None
+        if least_padding is not None:
+            padding_bytes = self.unpadded.dtype.bytes(self.unpadded.padded(least_padding).storage) - layout.bytes
+
+        return Suggestion(
+            triple=self.triple,
+            total=sum(cost.total for cost in legal_costs) if all(costs) else None,
+            obstacle=conflicts.index(max(conflicts)) if any(conflicts) else None,
+            padding=least_padding,
+            padding_bytes=padding_bytes,
+        )
+
+    @cached_property
+    def fixes(self) -> list[Fix]:
+        """At most one fix of each kind, best first. A kind that is harder to write must earn its place:
+
+        - a TMA layout must cost no more than the triple, and differ from it;
+        - a general XOR must beat the triple;
+        - padding must beat the unswizzled tile, where no triple does;
+        - padding with an XOR must beat all the others, or just padding alone if it keeps the author's padding.
+        """
+        if self.needs_tma:
+            return _present(self._tma_fix())
+
+        triple, searches = self._triple_fix()
+        xor = self._xor_fix(searches, triple)
+        tma_fix = None if self._is_huge else self._tma_fix()
+        if tma_fix and triple and not _is_worth_listing_beside(tma_fix, triple):
+            tma_fix = None
+        unpadded = _present(triple, tma_fix, xor)
+
+        padded = self._padding_fix(triple)
+        mixed = self._mixed_fix(unpadded, padded)
+        return sorted([*unpadded, *_present(padded, mixed)], key=_price_then_simplicity)
+
+    def is_unbeatable(self, costs: Sequence[Cost]) -> bool:
+        """Whether no layout at all can take fewer wavefronts."""
+        conflicts = sum(cost.conflicts for cost in costs)
+        return conflicts == 0 or conflicts == self._unavoidable_conflicts
+
+    # What all the kinds share.
 
     @cached_property
     def _patterns(self) -> list[AccessPattern]:
         return access_patterns(self.accesses)
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.unpadded, self._patterns)
-
-    @cached_property
-    def floor(self) -> Floor | None:
-        return floor(self.unpadded, self._patterns)
+    def _sample(self) -> list[AccessPattern]:
+        return sample_patterns(self._patterns)
 
     @cached_property
     def _is_huge(self) -> bool:
-        """Each layout that is offered must be priced in full, so fewer kinds are tried."""
-        return not self.search.exact and sum(each.lanes.size for each in self.accesses) > BUDGET["huge"]
-
-    def _triple_on(self, search: Search) -> Triple | None:
-        among = tma.triples(search.tile, self.gpu) if self.needs_tma else None
-        return best_triple(search, among, self._progress)
-
-    @cached_property
-    def triple(self) -> Triple | None:
-        """For the unpadded tile."""
-        return self._triple_on(self.search)
-
-    @cached_property
-    def auto(self) -> Triple | None:
-        """For the tile with its own padding."""
-        return self._triple_on(Search(self.tile, self._patterns)) if self.tile.padding else self.triple
-
-    @cached_property
-    def _paddings(self) -> list[int]:
-        return [each for each in padding.paddings(self.unpadded, self._patterns) if not (each and self.needs_tma)]
-
-    @cached_property
-    def _least_padding(self) -> int | None:
-        return padding.least_padding(self.unpadded, self._patterns, self._paddings)
-
-    @cached_property
-    def _under_triple(self) -> tuple[Layout, list[Cost | None]]:
-        layout = place(self.unpadded, self.triple and self.triple.xor())
-        return layout, [cost_if_legal(layout, each) for each in self.accesses]
-
-    @cached_property
-    def suggestion(self) -> Suggestion:
-        """What the best triple achieves on the unpadded tile, and what padding alone would."""
-        (layout, costs), least = self._under_triple, self._least_padding
-        least = None if least and self.unpadded.strides else least  # that is another way to store the tile
-        waste = [each.conflicts if each else np.inf for each in costs]
-        return Suggestion(
-            triple=self.triple,
-            total=sum(each.total for each in costs if each) if all(costs) else None,
-            obstacle=waste.index(max(waste)) if any(waste) else None,
-            padding=least,
-            padding_bytes=least and self.unpadded.dtype.bytes(self.unpadded.padded(least).storage) - layout.bytes,
-        )
-
-    @cached_property
-    def fixes(self) -> list[Fix]:
-        """The best of each kind, best first. A kind that is harder to write must earn its place."""
-        if self.needs_tma:
-            return [*self._box()]
-        layout, costs = self._under_triple
-        stated, legal = self.triple and self.triple._asdict(), [each for each in costs if each]
-        triples = [Fix("triple", stated, stated_swizzle(stated, NO_NAMES), layout, legal)] if all(costs) else []
-        searches = [self.search]
-        for panel in () if self._is_huge else self._panels():
-            if not self._is_settled(triples):
-                searches.append(search := Search(self.unpadded.panelled(panel), sample_patterns(self._patterns)))
-                triple = best_triple(search, into_banks(search.tile, self.gpu.bank_row_bytes))
-                triples += self._better("triple", search.tile, triple and triple._asdict(), triples)
-        found, xors = triples[-1:], list[Fix]()
-        if is_power_of_two(self.unpadded.count) and self.unpadded.storage == self.unpadded.count:
-            searches = [self.search]  # other panels are then just one more XOR
-        for search in searches:
-            enough = search.ideal + self._excess if search is self.search and search.exact else 0
-            if not self._is_settled(found + xors) and (xor := best_xor(search, enough)):
-                bases = [*xor.bases[: xor.read_mask.bit_length()]]
-                xors += self._better("xor", search.tile, {"bases": bases} if bases else None, found + xors)
-        for box in () if self._is_huge else self._box():
-            same = any(np.array_equal(box.layout.offsets, each.layout.offsets) for each in found)
-            found += [box] if not same and all(box.total <= each.total for each in found) else []
-        found += xors[-1:]
-        return sorted([*found, *self._padded(found)], key=lambda fix: fix.rank)
+        """Whether pricing a layout in full is so slow that fewer kinds are tried."""
+        addresses = sum(instructions.lanes.size for instructions in self.accesses)
+        return not self.search.exact and addresses > budget.HUGE_ADDRESSES
 
     @property
-    def _excess(self) -> int:
+    def _unavoidable_conflicts(self) -> int:
         return self.floor.excess if self.floor else 0
 
-    def is_unbeatable(self, costs: Sequence[Cost]) -> bool:
-        conflicts = sum(each.conflicts for each in costs)
-        return not conflicts or conflicts == self._excess
+    def _is_perfect(self, fix: Fix | None) -> bool:
+        """Whether nothing can beat it, in wavefronts or in memory."""
+        return fix is not None and not fix.extra_bytes and self.is_unbeatable(fix.costs)
 
-    def _is_settled(self, fixes: Sequence[Fix]) -> bool:
-        return any(not fix.extra_bytes and self.is_unbeatable(fix.costs) for fix in fixes)
-
-    def _better(self, kind: str, tile: Tile, swizzle: Swizzle, than: Sequence[Fix] = ()) -> list[Fix]:
-        """Priced in full, whatever sample it was chosen by. Empty if it is illegal, or beats none of those."""
+    def _priced_fix(self, kind: LayoutKind, tile: Tile, swizzle: Swizzle, must_beat: Sequence[Fix]) -> Fix | None:
+        """Prices a layout in full. None if it is illegal, or fails to beat one of those."""
         stated = stated_swizzle(swizzle, NO_NAMES)
         try:
             tile.check()
             layout = place(tile, stated.lower(tile) if stated else None)
-            fix = Fix(kind, swizzle, stated, layout, [cost(layout, each) for each in self.accesses])
+            costs = [cost(layout, instructions) for instructions in self.accesses]
         except InputError:
-            return []
-        return [fix] if all(fix.rank[:2] < other.rank[:2] for other in than) else []
+            return None
+        fix = Fix(kind, swizzle, stated, layout, costs)
+        return fix if fix.beats(must_beat) else None
 
-    def _panels(self) -> list[int]:
-        """Whole rows, and the widest power of two that divides them and fits the banks."""
+    # Triples.
+
+    def _best_triple(self, search: Search) -> Triple | None:
+        among = tma.triples(search.tile, self.gpu) if self.needs_tma else None
+        return best_triple(search, among, self._progress)
+
+    @cached_property
+    def _under_triple(self) -> _PricedLayout:
+        layout = place(self.unpadded, self.triple.xor() if self.triple else None)
+        return _PricedLayout(layout, [cost_if_legal(layout, instructions) for instructions in self.accesses])
+
+    def _triple_fix(self) -> tuple[Fix | None, list[Search]]:
+        """The best triple on the tile's own panels or on others, and a search for each storage that was tried."""
+        best = self._triple_fix_on_own_panels()
+        searches = [self.search]
+        if self._is_huge:
+            return best, searches
+        for panel in self._other_panels():
+            if self._is_perfect(best):
+                break
+            tile = self.unpadded.panelled(panel)
+            search = Search(tile, self._sample)
+            searches.append(search)
+            triple = best_triple(search, triples_into_banks(tile, self.gpu.bank_row_bytes))
+            best = self._priced_fix(LayoutKind.TRIPLE, tile, _triple_key(triple), must_beat=_present(best)) or best
+        return best, searches
+
+    def _triple_fix_on_own_panels(self) -> Fix | None:
+        layout, costs = self._under_triple
+        legal_costs = [cost for cost in costs if cost]
+        if len(legal_costs) < len(costs):
+            return None
+        swizzle = _triple_key(self.triple)
+        return Fix(LayoutKind.TRIPLE, swizzle, stated_swizzle(swizzle, NO_NAMES), layout, legal_costs)
+
+    def _other_panels(self) -> list[int]:
+        """The widths to try: whole lines, and the widest power of two that divides them and fits the banks."""
         tile = self.unpadded
-        narrow = min(tile.inner & -tile.inner, tile.dtype.fitting(self.gpu.bank_row_bytes))
-        panels = dict.fromkeys([tile.inner, *([narrow] if narrow > 1 and tile.outer > 1 else [])])
+        panels = [tile.inner]
+        narrow = min(power_of_two_factor(tile.inner), tile.dtype.fitting(self.gpu.bank_row_bytes))
+        if 1 < narrow < tile.inner and tile.outer > 1:
+            panels.append(narrow)
         return [panel for panel in panels if tile.strides or panel != tile.panel]
 
-    def _box(self) -> Iterator[Fix]:
+    # General XORs.
+
+    def _xor_fix(self, searches: Sequence[Search], triple: Fix | None) -> Fix | None:
+        """The best general XOR on any of those storages, if it beats the triple."""
+        tile = self.unpadded
+        if is_power_of_two(tile.count) and tile.storage == tile.count:
+            searches = [self.search]  # other panels are then just one more XOR
+        best = None
+        for search in searches:
+            if self._is_perfect(triple) or self._is_perfect(best):
+                break
+            # The floor is for all the instructions, so it says nothing of a sample.
+            floor_applies = search is self.search and search.exact
+            xor = best_xor(search, enough=search.ideal + self._unavoidable_conflicts if floor_applies else 0)
+            if xor:
+                rivals = _present(triple, best)
+                best = self._priced_fix(LayoutKind.XOR, search.tile, _bases_key(xor), must_beat=rivals) or best
+        return best
+
+    # TMA.
+
+    def _tma_fix(self) -> Fix | None:
         """The first of the cheapest layouts that TMA can write."""
-        sample, priced = sample_patterns(self._patterns), list[tuple[int, int, Tile, str | None]]()
+        best = min(self._tma_candidates(), key=lambda candidate: candidate.sampled_total, default=None)
+        return self._priced_fix(LayoutKind.TMA, best.tile, best.swizzle, must_beat=[]) if best else None
+
+    def _tma_candidates(self) -> Iterator[_Candidate]:
         for tile, mode in tma.boxes(self.unpadded, self.gpu):
-            if all(each.is_whole(tile, tile.stored_at) for each in self._patterns):
+            if keeps_vectors_whole(tile, self._patterns):
                 xor = tma.MODES[mode].lower(tile) if mode else None
-                total = total_under(tile, sample, partial(_swizzled, tile, xor))
-                priced.append((total, len(priced), tile, mode))
-        for _, _, tile, mode in sorted(priced)[:1]:
-            yield from self._better("tma", tile, mode)
+                yield _Candidate(tile, mode, total_under(tile, self._sample, partial(_offsets, tile, xor)))
 
-    def _padded(self, found: Sequence[Fix]) -> list[Fix]:
-        """Padding alone; and with an XOR, where that beats all else or mends the tile's own padding."""
-        among = [
-            each for each in self._paddings if each and self.unpadded.padded(each).storage <= LIMITS["elements"]
-        ]
-        if self.tile.count == self.tile.panel or not among:
+    # Padding, alone or with an XOR.
+
+    @cached_property
+    def _legal_paddings(self) -> list[int]:
+        legal = padding.legal_paddings(self.unpadded, self._patterns)
+        if self.needs_tma:  # TMA cannot pad
+            return [amount for amount in legal if amount == 0]
+        return legal
+
+    @cached_property
+    def _least_padding(self) -> int | None:
+        return padding.least_padding(self.unpadded, self._patterns, self._legal_paddings)
+
+    @cached_property
+    def _best_paddings(self) -> list[int]:
+        """The least padding that frees every access. Failing that, all the legal ones but 0, cheapest first."""
+        is_one_line = self.tile.count == self.tile.panel
+        if is_one_line:
             return []
-        least, own = self._least_padding, self.tile.padding
-        order = [least] if least in among and least else padding.ranked(self.unpadded, self._patterns, among)
-        unswizzled = [fix for fix in found if fix.kind == "triple" and not fix.swizzle]
-        alone = self._better("padding", self.unpadded.padded(order[0]), None, unswizzled)
-        if self._is_huge:
-            return alone
-        settled = any(self.is_unbeatable(fix.costs) for fix in (*found, *alone))
-        tiles = [
-            self.unpadded.padded(each) for each in dict.fromkeys([own, *([] if settled else order[:2])]) if each
+        usable = [
+            amount
+            for amount in self._legal_paddings
+            if amount > 0 and self.unpadded.padded(amount).storage <= LIMITS["elements"]
         ]
-        sample, priced = sample_patterns(self._patterns), list[tuple[int, int, int, Tile, Swizzle]]()
-        for tile in tiles:
-            if all(each.is_whole(tile, tile.stored_at) for each in self._patterns) and (
-                twist := padding.best_line_xor(tile, sample)
-            ):
-                total = total_under(tile, sample, partial(twist.stored, tile))
-                priced.append((total, tile.padding, len(priced), tile, _twisted(twist, tile)))
-        search = Search(self.tile, sample) if own and not settled else None
-        if search and (triple := best_triple(search, into_banks(self.tile, self.gpu.bank_row_bytes))):
-            priced.append((search.total(triple.xor()), own, len(priced), self.tile, triple._asdict()))
-        for _, _, _, tile, swizzle in sorted(priced)[:1]:
-            return alone + self._better("mixed", tile, swizzle, alone if tile.padding == own else (*found, *alone))
-        return alone
+        if not usable:
+            return []
+        if self._least_padding is not None and self._least_padding in usable:
+            return [self._least_padding]
+        return padding.ranked(self.unpadded, self._patterns, usable)
+
+    def _padding_fix(self, triple: Fix | None) -> Fix | None:
+        """The best padding with no swizzle."""
+        if not self._best_paddings:
+            return None
+        unswizzled = [triple] if triple and not triple.swizzle else []
+        tile = self.unpadded.padded(self._best_paddings[0])
+        return self._priced_fix(LayoutKind.PADDING, tile, None, must_beat=unswizzled)
+
+    def _mixed_fix(self, unpadded: Sequence[Fix], padded: Fix | None) -> Fix | None:
+        """The best padding with an XOR, given the fixes that have only one of the two."""
+        if not self._best_paddings or self._is_huge:
+            return None
+        simpler = [*unpadded, *_present(padded)]
+        # Whether any layout could take fewer wavefronts than the simpler fixes.
+        can_gain = not any(self.is_unbeatable(fix.costs) for fix in simpler)
+        best = min(
+            self._mixed_candidates(can_gain),
+            key=lambda candidate: (candidate.sampled_total, candidate.tile.padding),
+            default=None,
+        )
+        if best is None:
+            return None
+        # To keep the author's padding is a smaller change, so that need not beat the unpadded layouts.
+        keeps_own_padding = best.tile.padding == self.tile.padding
+        rivals = _present(padded) if keeps_own_padding else simpler
+        return self._priced_fix(LayoutKind.MIXED, best.tile, best.swizzle, must_beat=rivals)
+
+    def _mixed_candidates(self, can_gain: bool) -> Iterator[_Candidate]:
+        """An XOR inside the author's padded lines. With `can_gain`, other paddings and triples too."""
+        own_padding = self.tile.padding
+        paddings = [own_padding] if own_padding else []
+        if can_gain:
+            paddings += [amount for amount in self._best_paddings[:_PADDINGS_TO_MIX] if amount != own_padding]
+        for amount in paddings:
+            tile = self.unpadded.padded(amount)
+            line_xor = best_line_xor(tile, self._sample) if keeps_vectors_whole(tile, self._patterns) else None
+            if line_xor:
+                total = total_under(tile, self._sample, partial(line_xor.offsets, tile))
+                yield _Candidate(tile, _line_xor_key(line_xor, tile), total)
+
+        if own_padding and can_gain:
+            search = Search(self.tile, self._sample)
+            triple = best_triple(search, triples_into_banks(self.tile, self.gpu.bank_row_bytes))
+            if triple:
+                yield _Candidate(self.tile, _triple_key(triple), search.total(triple.xor()))
 
 
-def _swizzled(tile: Tile, xor: Xor | None, index: Ints) -> Ints:
-    return offsets_under(tile, xor, tile.stored(index))
+def _present(*fixes: Fix | None) -> list[Fix]:
+    return [fix for fix in fixes if fix is not None]
 
 
-def _twisted(twist: padding.LineXor, tile: Tile) -> Swizzle:
-    line, along = "yx" if tile.major == "row" else "xy"
-    source, shift = line if twist.of_line else along, twist.shift
-    source = f"({source} {'>>' if shift > 0 else '<<'} {abs(shift)})" if shift else source
-    moved = f"{along} ^ ({source} & {twist.mask})"
-    return {"formula": moved} if along == "x" else {"offset": f"i - y + ({moved})"}
+def _price_then_simplicity(fix: Fix) -> tuple[Price, int]:
+    return fix.price, list(LayoutKind).index(fix.kind)
+
+
+def _is_worth_listing_beside(tma_fix: Fix, triple: Fix) -> bool:
+    return tma_fix.total <= triple.total and not np.array_equal(tma_fix.layout.offsets, triple.layout.offsets)
+
+
+def _offsets(tile: Tile, xor: Xor | None, indices: Ints) -> Ints:
+    return offsets_under(tile, xor, tile.stored(indices))
+
+
+# Each of these writes a swizzle as the value of an example's `swizzle` key.
+
+
+def _triple_key(triple: Triple | None) -> Swizzle:
+    return triple._asdict() if triple else None
+
+
+def _bases_key(xor: Xor) -> Swizzle:
+    bases = list(xor.bases[: xor.read_mask.bit_length()])  # the higher bits stay, which goes without saying
+    return {"bases": bases} if bases else None
+
+
+def _line_xor_key(line_xor: LineXor, tile: Tile) -> Swizzle:
+    line_axis, position_axis = tile.axes
+    source = line_axis if line_xor.reads_line else position_axis
+    if line_xor.shift > 0:
+        source = f"({source} >> {line_xor.shift})"
+    elif line_xor.shift < 0:
+        source = f"({source} << {-line_xor.shift})"
+    position = f"{position_axis} ^ ({source} & {line_xor.mask})"
+    if tile.is_row_major:
+        return {"formula": position}
+    return {"offset": f"i - y + ({position})"}  # `formula` can give a new column, but not a new row

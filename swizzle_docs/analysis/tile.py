@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..data import LIMITS
 from ..formats.examples.example import Example, Swizzle
@@ -18,9 +18,9 @@ from ..model.access import expand
 from ..model.cost import cost, cost_if_legal
 from ..model.solver.triples import Progress
 from .logical import logical
-from .merging import MergeableRun, runs
-from .notes import notes, remarks
-from .solver import Fix, Solver, Suggestion
+from .merging import MergeableRun, mergeable_runs
+from .notes import notes
+from .solver import Fix, Price, Solver, Suggestion
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -28,18 +28,31 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True, eq=False)
 class AccessResult(Instructions):
+    """An access's instructions, with their cost in the example's layout and in the plain one."""
+
     cost: Cost
     plain: Cost | None  # None where the plain layout would break a vector
 
     @property
     def representative(self) -> int:
         """The instruction to draw: the one that conflicts, or else the one that did."""
-        return (self.plain if self.plain and self.cost.conflict_free else self.cost).representative
+        if self.plain and self.cost.conflict_free:
+            return self.plain.representative
+        return self.cost.representative
+
+
+class _Interest(NamedTuple):
+    """How much an access has to show. These are compared in order, so the last access wins a tie."""
+
+    way: int
+    plain_way: int
+    conflicts: int
+    number: int
 
 
 @dataclass(eq=False)
 class TileAnalysis:
-    """Get one from `analyse`. Spellings, notes and the solver's answer are worked out when first read."""
+    """Get one from `analyse_tile`. Spellings, notes and the solver's answer are worked out when first read."""
 
     example: Example
     stated_swizzle: StatedSwizzle | None  # the author's swizzle, or the solver's for `auto` and `best`
@@ -51,49 +64,47 @@ class TileAnalysis:
     document: Document = field(default_factory=Document)  # for the lines of its keys
 
     def __post_init__(self) -> None:
-        self.tile, self.gpu, self.keys = self.layout.tile, self.example.gpu, self.example.keys
-        self.is_counted = any(each.access.op.is_counted for each in self.accesses)
+        self.tile = self.layout.tile
+        self.gpu = self.example.gpu
+        self.keys = self.example.keys
         self.name = self.tile.name
+        self.is_counted = any(result.access.op.is_counted for result in self.accesses)
         self.differs_from_plain = self.plain is not self.layout
-        self.conflict_free = all(each.cost.conflict_free for each in self.accesses)
+        self.conflict_free = all(result.cost.conflict_free for result in self.accesses)
         self.extra_bytes = self.layout.bytes - self.plain.bytes
-        self.total = sum(each.cost.total for each in self.accesses)
+        self.total = sum(result.cost.total for result in self.accesses)
 
     @property
     def main_access(self) -> int:
-        """The access that tells the story: the worst that still conflicts, else the one that gained most."""
-
-        def interest(number: int) -> tuple[int, ...]:
-            each = self.accesses[number]
-            return each.cost.way, each.plain.way if each.plain else 0, each.cost.conflicts, number
-
-        return max(range(len(self.accesses)), key=interest)
+        """The number of the access to show: the worst that still conflicts, else the one that gained most."""
+        interests = [
+            _Interest(result.cost.way, result.plain.way if result.plain else 0, result.cost.conflicts, number)
+            for number, result in enumerate(self.accesses)
+        ]
+        return max(interests).number
 
     @cached_property
     def notes(self) -> list[Note]:
-        found = notes(self.layout, self.stated_swizzle, self.gpu, self.accesses, self.mergeable_runs, self._harmed)
-        return [*remarks(self.example, self.layout, self.tma_obstacle), *found]
+        return notes(self)
 
     @cached_property
     def tma_obstacle(self) -> str:
-        """Why TMA cannot use this layout, if an access says that it must."""
+        """Why TMA cannot use this layout, if an access says that it must. Otherwise empty."""
         return tma.spell(self.layout, self.stated_swizzle, self.gpu).why_not if self.solver.needs_tma else ""
-
-    @property
-    def _harmed(self) -> list[bool]:
-        return [bool(each.plain and each.plain.total < each.cost.total) for each in self.accesses]
 
     @cached_property
     def mergeable_runs(self) -> list[MergeableRun]:
         """The accesses that a compiler may merge."""
-        return runs(self.tile, self.gpu, self.accesses)
+        return mergeable_runs(self.tile, self.gpu, self.accesses)
 
     @cached_property
     def stated_triple(self) -> Triple | None:
         """The triple on elements that the swizzle states or stands for; a formula states none."""
         if isinstance(self.stated_swizzle, triton.Triton):
             return self.stated_swizzle.as_triple(self.layout)
-        return self.stated_swizzle.on_elements(self.tile) if isinstance(self.stated_swizzle, cute.Cute) else None
+        if isinstance(self.stated_swizzle, cute.Cute):
+            return self.stated_swizzle.on_elements(self.tile)
+        return None
 
     @cached_property
     def element_triple(self) -> Spelling[Triple]:
@@ -102,6 +113,7 @@ class TileAnalysis:
 
     @cached_property
     def spellings(self) -> dict[str, Spelling[Any]]:
+        """The layout in each notation, or why that cannot express it."""
         return {
             "elements": self.element_triple,
             "bytes": cute.spell_bytes(self.layout, self.stated_swizzle, self.element_triple),
@@ -124,58 +136,73 @@ class TileAnalysis:
         """Whether it takes fewer wavefronts, or as few in less memory, and leaves no conflict deeper."""
         if self.tma_obstacle:  # any layout that TMA can write is better than one that it cannot
             return True
-        is_cheaper = (fix.total, fix.layout.bytes) < (self.total, self.layout.bytes)
+        is_cheaper = fix.price < Price(self.total, self.layout.bytes)
         return is_cheaper and fix.way <= max(access.cost.way for access in self.accesses)
 
     def keys_of(self, fix: Fix) -> Data:
-        """An index holds the old layout, so it is rewritten where it can be."""
-        keys, accesses = self.example.keys_for(fix.layout.tile, fix.swizzle), self.example.to_data()["accesses"]
-        if (
-            any("index" in each for each in accesses)
-            and not self.example.swizzle
-            and not self.example.tile.strides
-        ):
-            keys["accesses"] = [logical(each, self.example.tile) for each in accesses]
+        """The keys to write in the example to get that fix."""
+        example = self.example
+        keys = example.keys_for(fix.layout.tile, fix.swizzle)
+        accesses = example.to_data()["accesses"]
+        # An index holds the old layout, so it is rewritten where it can be.
+        has_index = any("index" in access for access in accesses)
+        can_rewrite_index = not example.swizzle and not example.tile.strides
+        if has_index and can_rewrite_index:
+            keys["accesses"] = [logical(access, example.tile) for access in accesses]
         return keys
 
     def spelled_out(self) -> Data:
-        """The example with what a search or a pasted text came to as ordinary keys, for a variation to change."""
-        data, stated = self.example.to_data(), self.stated_swizzle
+        """The example, with ordinary keys in place of a search or a pasted text, so that they can be varied."""
+        data = self.example.to_data()
         if self.chosen_fix:
             return data | self.keys_of(self.chosen_fix)
         if data.get("swizzle") not in ("auto", "best") and not self.example.pasted:
             return data
-        swizzle: Swizzle = None
-        if isinstance(stated, cute.Cute):
-            swizzle = stated.triple._asdict() | ({"unit": "bytes"} if stated.on_bytes else {})
-        elif isinstance(stated, triton.Triton | Bases):
-            swizzle = {key: [*each] if key == "bases" else each for key, each in stated._asdict().items()}
-        elif stated:  # a formula, which stays as it was pasted
+
+        stated = self.stated_swizzle
+        swizzle: Swizzle
+        if stated is None:
+            swizzle = None
+        elif isinstance(stated, cute.Cute):
+            swizzle = stated.triple._asdict()
+            if stated.on_bytes:
+                swizzle["unit"] = "bytes"
+        elif isinstance(stated, Bases):
+            swizzle = {"bases": list(stated.bases)}
+        elif isinstance(stated, triton.Triton):
+            swizzle = stated._asdict()
+        else:  # a formula, which stays as it was pasted
             return data
         return data | self.example.keys_for(self.tile, swizzle)
 
 
 def analyse_tile(example: Example, progress: Progress | None = None) -> TileAnalysis:
-    """Raises InputErrors for an impossible example."""
-    tile, stated = example.tile, example.swizzle
+    """Lays the tile out and prices its accesses. Raises InputErrors for an impossible example."""
+    tile = example.tile
     tile.check()
     jobs: list[tuple[KeyPath, Callable[[], Any]]] = [
-        ((example.layout_key,), lambda: _written(example)),
+        ((example.layout_key,), lambda: _written_layout(example)),
         ((), lambda: _instructions(example)),
     ]
     layout, instructions = run_all(jobs)
-    solver, chosen = Solver(tile, example.gpu, instructions, progress), None
+    solver = Solver(tile, example.gpu, instructions, progress)
+
+    stated = example.swizzle
+    chosen_fix = None
     if example.keys.get("swizzle") == "auto":
-        stated = solver.auto and cute.Cute(solver.auto)
-        layout = place(tile, solver.auto and solver.auto.xor())
-    elif example.keys.get("swizzle") == "best" and (chosen := _best(solver, layout, stated)):
-        stated, layout = chosen.stated, chosen.layout
-    keeps_padding = example.pasted and example.pasted.keeps_padding and not chosen
-    bare = layout.tile if keeps_padding else layout.tile.padded(0)
-    plain = place(bare) if bare != layout.tile or layout.moved_count else layout
-    return TileAnalysis(
-        example, stated, layout, plain, _each(partial(_price, layout, plain), instructions), solver, chosen
-    )
+        triple = solver.auto
+        stated = cute.Cute(triple) if triple else None
+        layout = place(tile, triple.xor() if triple else None)
+    elif example.keys.get("swizzle") == "best":
+        chosen_fix = _best_fix(solver, layout, stated)
+        if chosen_fix:
+            stated = chosen_fix.stated
+            layout = chosen_fix.layout
+
+    keeps_padding = example.pasted is not None and example.pasted.keeps_padding and not chosen_fix
+    plain = _plain_layout(layout, keeps_padding)
+    results = _map_accesses(partial(_access_result, layout, plain), instructions)
+    return TileAnalysis(example, stated, layout, plain, results, solver, chosen_fix)
 
 
 def solver_for(example: Example, progress: Progress | None = None) -> Solver:
@@ -184,49 +211,71 @@ def solver_for(example: Example, progress: Progress | None = None) -> Solver:
     return Solver(example.tile, example.gpu, _instructions(example), progress)
 
 
-def _best(solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> Fix | None:
-    """The first of the fixes. Any will do where the layout as it stands cannot be used."""
-    costs = [cost for each in solver.accesses if (cost := cost_if_legal(layout, each))]
-    usable = len(costs) == len(solver.accesses) and not (
-        solver.needs_tma and tma.spell(layout, stated, solver.gpu).why_not
-    )
-    present = (sum(each.total for each in costs), layout.bytes)
-    return next((fix for fix in solver.fixes if not usable or fix.rank[:2] < present), None)
+def _best_fix(solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> Fix | None:
+    """What `swizzle: best` stands for: the first fix that beats the layout, or any if that cannot be used."""
+    costs = [cost_if_legal(layout, instructions) for instructions in solver.accesses]
+    defeats_tma = solver.needs_tma and bool(tma.spell(layout, stated, solver.gpu).why_not)
+    if not all(costs) or defeats_tma:
+        return next(iter(solver.fixes), None)
+    price = Price(sum(cost.total for cost in costs if cost), layout.bytes)
+    return next((fix for fix in solver.fixes if fix.price < price), None)
 
 
-def _written(example: Example) -> Layout:
-    """The layout that an `index` is written for. That is before any search."""
+def _written_layout(example: Example) -> Layout:
+    """The layout as the author wrote it, before any search. An `index` refers to this one."""
     return place(example.tile, example.swizzle.lower(example.tile) if example.swizzle else None)
 
 
+def _plain_layout(layout: Layout, keeps_padding: bool) -> Layout:
+    """The layout to compare with: no swizzle, and as a rule no padding. The same object if that is no change."""
+    tile = layout.tile if keeps_padding else layout.tile.padded(0)
+    if tile == layout.tile and not layout.moved_count:
+        return layout
+    return place(tile)
+
+
 def _instructions(example: Example) -> list[Instructions]:
-    lower: Callable[[Any], Access] = partial(lower_access, tile=example.tile, gpu=example.gpu, let=example.let)
-    total = evaluations = 0
-    for stated in example.keys["accesses"]:
-        with suppress(InputError):  # it is raised again below, along with the faults of the others
-            access = lower(stated)
-            total += access.steps * access.warps
+    """Expands every access. Raises InputErrors with the faults of them all."""
+    _check_amount_of_work(example)
+    accesses = example.keys["accesses"]
+    layout = None
+    if any("index" in keys for keys in accesses):
+        try:
+            layout = _written_layout(example)
+        except InputError:  # the swizzle is at fault, and no index can be judged until that is fixed
+            accesses = [{"offset": "0"} if "index" in keys else keys for keys in accesses]
+    return _map_accesses(lambda keys: expand(example.tile, _lower(example, keys), layout), accesses)
+
+
+def _check_amount_of_work(example: Example) -> None:
+    """Raises InputError if the accesses are too large to expand."""
+    instructions = 0
+    evaluations = 0
+    for keys in example.keys["accesses"]:
+        with suppress(InputError):  # it is raised again on expansion, along with the faults of the others
+            access = _lower(example, keys)
+            instructions += access.steps * access.warps
             evaluations += access.evaluations
-    if total > LIMITS["instructions"]:
-        raise InputError("too-many-instructions", "accesses", count=total, limit=LIMITS["instructions"])
+    if instructions > LIMITS["instructions"]:
+        raise InputError("too-many-instructions", "accesses", count=instructions, limit=LIMITS["instructions"])
     if evaluations > LIMITS["evaluations"]:
         raise InputError("too-many-terms", "accesses")
-    layout, accesses = None, example.keys["accesses"]
-    if any("index" in stated for stated in accesses):
-        try:
-            layout = _written(example)
-        except InputError:  # the swizzle is at fault, and no index can be judged until it is mended
-            accesses = [{"offset": "0"} if "index" in stated else stated for stated in accesses]
-    return _each(lambda stated: expand(example.tile, lower(stated), layout), accesses)
 
 
-def _price(layout: Layout, plain: Layout, each: Instructions) -> AccessResult:
-    found, expected = cost(layout, each), each.access.keys.get("expect")
-    if expected not in (None, found.wavefronts):
-        raise InputError("expect", "expect", expected=expected, found=found.wavefronts)
-    before = found if plain is layout else cost_if_legal(plain, each)
-    return AccessResult(each.access, each.lanes, found, before, slots=each.slots)
+def _lower(example: Example, access_keys: Data) -> Access:
+    return lower_access(access_keys, tile=example.tile, gpu=example.gpu, let=example.let)
 
 
-def _each(work: Callable[[_Item], _Result], accesses: Sequence[_Item]) -> list[_Result]:
-    return run_all((("accesses", number), partial(work, each)) for number, each in enumerate(accesses))
+def _access_result(layout: Layout, plain: Layout, instructions: Instructions) -> AccessResult:
+    """Raises InputError if the layout breaks a vector, or the count is not the one that the author expects."""
+    actual = cost(layout, instructions)
+    expected = instructions.access.keys.get("expect")
+    if expected is not None and expected != actual.wavefronts:
+        raise InputError("expect", "expect", expected=expected, found=actual.wavefronts)
+    plain_cost = actual if plain is layout else cost_if_legal(plain, instructions)
+    return AccessResult(instructions.access, instructions.lanes, actual, plain_cost, slots=instructions.slots)
+
+
+def _map_accesses(work: Callable[[_Item], _Result], accesses: Sequence[_Item]) -> list[_Result]:
+    """Does the work for every access, under its key, and raises all their errors together."""
+    return run_all((("accesses", number), partial(work, access)) for number, access in enumerate(accesses))

@@ -1,4 +1,4 @@
-"""A GPU's shared memory, as a value that the rest of the engine takes as an argument.
+"""A GPU's shared memory, as a value that the rest of the model takes as an argument.
 
 A GPU serves an instruction's lanes in *phases*, and only lanes of one phase can conflict. For each kind and width
 of instruction, a BankRule says which lanes make a phase and how many banks they share. For a 16-byte load:
@@ -22,15 +22,13 @@ class Op(NamedTuple):
     name: str
     kind: str  # load, store, cp.async, ldmatrix, stmatrix or tma
     widths: tuple[int, ...]  # the bytes that its name lets a lane move; empty for any
-    address_lanes: (
-        int | None
-    )  # how many give an address, where that is not the whole warp: the rows of its matrices
+    address_lanes: int | None  # how many lanes give an address, one for each matrix row; None if all do
     transposed: bool
-    isa: str | None  # whose instruction it is, if anyone's
+    isa: str | None  # the instruction set that it belongs to; None for a plain load or store
 
     @property
     def is_counted(self) -> bool:
-        """TMA and a tensor core's descriptors have no lanes."""
+        """Whether it has wavefronts to count. TMA and a tensor core's descriptors have no lanes."""
         return self.kind != "tma"
 
     @property
@@ -40,14 +38,25 @@ class Op(NamedTuple):
 
 
 class BankRule:
-    """How a GPU serves one kind of instruction, at `width` bytes a lane, on `banks` banks of `word` bytes."""
+    """How a GPU serves one kind of instruction, at `width` bytes a lane."""
 
-    def __init__(self, width: int, banks: int, word: int, phase: Ints, merges: bool) -> None:
-        self.width, self.banks, self.bank_bytes = width, banks, word
-        self.phase_of_lane = phase  # of each lane
-        self.merges_phases = merges  # whether two phases become one when the lanes read in pairs
-        self.bank_row_bytes = banks * word  # the bytes after which the banks start again
-        self.unit_bytes = max(width, word)  # the bytes that two lanes share whole or not at all
+    def __init__(self, width: int, banks: int, bank_bytes: int, phase_of_lane: Ints, merges_phases: bool) -> None:
+        self.width = width
+        self.banks = banks
+        self.bank_bytes = bank_bytes  # a *word*: what one bank serves in one wavefront
+        self.phase_of_lane = phase_of_lane
+        self.merges_phases = merges_phases  # whether two phases become one when the lanes read in pairs
+        self.bank_row_bytes = banks * bank_bytes  # the bytes after which the banks start again
+        self.unit_bytes = max(width, bank_bytes)  # a *unit*: the bytes that two lanes share whole or not at all
+
+    @property
+    def warp_size(self) -> int:
+        return len(self.phase_of_lane)
+
+    @property
+    def is_subword(self) -> bool:
+        """Whether a lane moves less than a word, so that lanes with different addresses can share one."""
+        return self.width < self.bank_bytes
 
 
 @dataclass(eq=False)
@@ -66,7 +75,10 @@ class Hardware:
         self.bank_row_bytes = self.banks * self.bank_bytes
 
     def caveats_about(self, kind: str, width: int) -> list[dict[str, Any]]:
-        return [doubt for doubt in self.caveats if kind in doubt["kinds"] and width in doubt.get("bytes", [width])]
+        """Those that cover this kind of instruction. A caveat that lists no widths covers them all."""
+        return [
+            caveat for caveat in self.caveats if kind in caveat["kinds"] and width in caveat.get("bytes", [width])
+        ]
 
     def bank(self, address: Number) -> Number:
-        return address // self.bank_bytes % self.banks
+        return (address // self.bank_bytes) % self.banks

@@ -1,24 +1,25 @@
 """A tile, and where its elements are stored before any swizzle.
 
-The engine names an element by its *index*: its rank along the contiguous axis, line after line. A line is a row
+The model names an element by its *index*: its rank along the contiguous axis, line after line. A line is a row
 of a row-major tile and a column of a column-major one, so a vector is always a run of indices. There are `outer`
 lines of `inner` elements.
 
 Padding, panels, the major and a pasted layout are all cases of one Strided layout.
- For 2 rows of 4, in panels of 2 padded by 1:
+For 2 rows of 4, in panels of 2 padded by 1:
 
     shape ((2, 2), 2)        index    0 1 2 3 | 4 5 6  7
     stride ((1, 6), 3)       stored   0 1 6 7 | 3 4 9 10
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..data import LIMITS
-from .basics import Ints, Number, ceil_div, log2
+from .basics import Ints, Number, ceil_div, log2, shift_right
 from .diagnostics import InputError
 
 Nested = int | tuple["Nested", ...]
@@ -34,16 +35,24 @@ class DType(NamedTuple):
         """How many more low bits a byte address has than an offset: 2 for float, and -1 for 4 bits."""
         return log2(self.bits) - 3
 
+    @property
+    def is_sub_byte(self) -> bool:
+        return self.bits < 8
+
     def bytes(self, count: int) -> int:
+        """The bytes that so many elements take, rounded up."""
         return ceil_div(count * self.bits, 8)
 
     def fitting(self, size: Number) -> Number:
         """How many whole elements that many bytes hold."""
-        return size * 8 >> log2(self.bits)
+        return (size * 8) >> log2(self.bits)
 
 
 def flat(nested: Nested) -> list[int]:
-    return [nested] if isinstance(nested, int) else [leaf for part in nested for leaf in flat(part)]
+    """The numbers of a nested tuple, from left to right."""
+    if isinstance(nested, int):
+        return [nested]
+    return [leaf for part in nested for leaf in flat(part)]
 
 
 class Strided(NamedTuple):
@@ -54,7 +63,13 @@ class Strided(NamedTuple):
 
     @classmethod
     def of(cls, modes: Modes) -> "Strided":
-        return cls(*zip(*modes, strict=True)) if len(modes) > 1 else cls(*(modes or ((1, 0),))[0])
+        """The layout with these modes. With none, it has one element."""
+        if not modes:
+            return cls(1, 0)
+        if len(modes) == 1:
+            return cls(*modes[0])
+        sizes, strides = zip(*modes, strict=True)
+        return cls(sizes, strides)
 
     @property
     def size(self) -> int:
@@ -62,29 +77,37 @@ class Strided(NamedTuple):
 
     @property
     def modes(self) -> Modes:
-        """As few as give the same offsets."""
+        """The fewest modes that give the same offsets: CuTe's `coalesce`."""
         modes: list[tuple[int, int]] = []
-        for size, stride in zip(flat(self.shape), flat(self.stride), strict=True):
-            if modes and math.prod(modes[-1]) == stride:
-                modes[-1] = (modes[-1][0] * size, modes[-1][1])
-            elif size > 1:
+        for size, stride in self._leaves():
+            if modes:
+                last_size, last_stride = modes[-1]
+                if stride == last_size * last_stride:  # it goes on where the last mode ends
+                    modes[-1] = (last_size * size, last_stride)
+                    continue
+            if size > 1:
                 modes.append((size, stride))
         return tuple(modes)
 
     def __call__(self, coordinate: Number) -> Number:
-        """The last mode takes what the others leave, so a coordinate may run past the shape."""
-        *modes, (_, last) = zip(flat(self.shape), flat(self.stride), strict=True)
+        """Its offset. The last mode takes what the others leave, so a coordinate may run past the shape."""
+        *modes, (_, last_stride) = self._leaves()
         offset = coordinate * 0
         for size, stride in modes:
-            offset, coordinate = offset + coordinate % size * stride, coordinate // size
-        return offset + coordinate * last
+            offset = offset + (coordinate % size) * stride
+            coordinate = coordinate // size
+        return offset + coordinate * last_stride
 
     def dense(self) -> Ints:
         """The offset of every coordinate."""
         offsets = np.zeros(1, np.int64)
-        for size, stride in zip(flat(self.shape), flat(self.stride), strict=True):
-            offsets = (np.arange(size)[:, None] * stride + offsets).reshape(-1)
+        for size, stride in self._leaves():
+            offsets = (np.arange(size, dtype=np.int64)[:, None] * stride + offsets).reshape(-1)
         return offsets
+
+    def _leaves(self) -> Iterator[tuple[int, int]]:
+        """Each size with its stride, fastest first."""
+        return zip(flat(self.shape), flat(self.stride), strict=True)
 
 
 @dataclass
@@ -92,38 +115,69 @@ class Tile:
     dtype: DType
     rows: int
     cols: int
-    panel: int
-    padding: int = 0
+    panel: int  # the elements of a line that are stored together; the whole line where there are no panels
+    padding: int = 0  # elements after each line of a panel
     major: str = "row"
-    start: int = 0
+    start: int = 0  # the byte address of its storage
     strides: tuple[Modes, Modes] | None = None  # along a line and across the lines, where no panel gives them
 
     def __post_init__(self) -> None:
         self.name = self.dtype.name + (f"[{self.rows}][{self.cols}]" if self.rows > 1 else f"[{self.cols}]")
-        self.outer, self.inner = (self.rows, self.cols) if self.major == "row" else (self.cols, self.rows)
-        self.count, self.pitch = self.rows * self.cols, self.panel + self.padding
-        self.storage = self.count // self.panel * self.pitch
-        panels = Strided((self.panel, self.inner // self.panel), (1, self.outer * self.pitch))
-        self.along = Strided(self.inner, 1) if self.panel == self.inner else panels  # from a place in a line
-        self.across = Strided(self.outer, self.pitch)  # from the number of a line
-        self.box_width = 0 if self.padding else self.panel  # the width of the rows that lie end to end, if any do
+        self.is_row_major = self.major == "row"
+        self.outer = self.rows if self.is_row_major else self.cols
+        self.inner = self.cols if self.is_row_major else self.rows
+        self.has_panels = self.panel != self.inner
+        self.count = self.rows * self.cols
+        self.pitch = self.panel + self.padding
+
+        # An element's stored offset is along(its position in its line) + across(the number of its line).
+        self.along: Strided
+        self.across: Strided
+        self.storage: int  # in elements, gaps included
+        self.box_width: int  # the width of the rows that lie end to end, as in a TMA box; 0 if none do
         if self.strides:
-            self.along, self.across = map(Strided.of, self.strides)
-            self.storage = 1 + sum((size - 1) * stride for modes in self.strides for size, stride in modes)
-            (run, unit), (_, pitch) = ((modes or ((1, 1),))[0] for modes in self.strides)
-            self.box_width = run if (unit, pitch) == (1, run) else 0
-        self.stored = Strided(*zip(self.along, self.across, strict=True))  # from an index
+            self._store_by_strides(*self.strides)
+        else:
+            self._store_in_panels()
+        # From an index to its stored offset.
+        self.stored = Strided((self.along.shape, self.across.shape), (self.along.stride, self.across.stride))
+
+    def _store_in_panels(self) -> None:
+        if self.has_panels:
+            self.along = Strided((self.panel, self.inner // self.panel), (1, self.outer * self.pitch))
+        else:
+            self.along = Strided(self.inner, 1)
+        self.across = Strided(self.outer, self.pitch)
+        self.storage = (self.count // self.panel) * self.pitch
+        self.box_width = 0 if self.padding else self.panel
+
+    def _store_by_strides(self, along: Modes, across: Modes) -> None:
+        self.along = Strided.of(along)
+        self.across = Strided.of(across)
+        self.storage = 1 + sum((size - 1) * stride for size, stride in (*along, *across))
+        width, element_stride = along[0] if along else (1, 1)
+        _, line_stride = across[0] if across else (1, 1)
+        self.box_width = width if element_stride == 1 and line_stride == width else 0
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        """The variable that numbers the lines, and the one that runs along a line."""
+        return ("y", "x") if self.is_row_major else ("x", "y")
 
     def padded(self, padding: int) -> "Tile":
+        """The same tile with that padding. Any but 0 replaces its strides."""
         return replace(self, padding=padding, strides=None if padding else self.strides)
 
     def panelled(self, panel: int) -> "Tile":
+        """The same tile in unpadded panels of that width."""
         return replace(self, panel=panel, padding=0, strides=None)
 
     def stored_at(self, indices: Ints) -> Ints:
+        """`stored` for arrays alone, which is the type that a callback needs."""
         return self.stored(indices)
 
     def check(self) -> None:
+        """Raises InputError if the tile cannot be stored."""
         if self.inner % self.panel:
             raise InputError("panel", "panel", panel=self.panel, length=self.inner)
         if self.storage > LIMITS["elements"]:
@@ -133,19 +187,21 @@ class Tile:
             raise InputError("start", "start", start=self.start, size=self.dtype.bytes(1))
 
     def index(self, y: Number, x: Number) -> Number:
-        return y * self.cols + x if self.major == "row" else x * self.rows + y
+        return y * self.cols + x if self.is_row_major else x * self.rows + y
 
     def coordinates(self, index: Number) -> tuple[Number, Number]:
-        line, along = index // self.inner, index % self.inner
-        return (line, along) if self.major == "row" else (along, line)
+        """The row and the column."""
+        line = index // self.inner
+        position = index % self.inner
+        return (line, position) if self.is_row_major else (position, line)
 
     def element_name(self, index: int) -> str:
-        return "({}, {})".format(*self.coordinates(int(index)))
+        row, column = self.coordinates(int(index))
+        return f"({row}, {column})"
 
     def address(self, offset: Number) -> Number:
         """Of the byte in which the element begins."""
-        scale = self.dtype.scale
-        return self.start + (offset << scale if scale >= 0 else offset >> -scale)
+        return self.start + shift_right(offset, -self.dtype.scale)
 
     def misalignment(self, offset: Number, vector: int) -> Number:
         """Zero where a vector that begins there begins on a multiple of its own width."""

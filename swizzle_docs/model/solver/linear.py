@@ -1,159 +1,87 @@
 """Any XOR layout: a linear map over GF(2), built to order.
 
-Two lanes conflict when the XOR of their offsets, their *difference*, changes no bank bit. So a layout is judged by
-the differences that it *hides*, sending them wholly above the bank bits. On 4 banks, with a row and a column:
+Two lanes conflict when their *difference*, the XOR of their offsets, is sent wholly above the bank bits: that is,
+when it lies in the null space of the map from offsets to banks. So the task is to choose a null space that holds
+none of the differences. For a 4x4 tile on 4 banks, read by rows and by columns, it needs two basis vectors:
 
-    differences   row 0001 0010 0011     column 0100 1000 1100
-    hide 0101     the column's 0100 now looks like 0001, and is seen
-    hide 1010     0101, 1010 and their XOR 1111 are hidden, and no lanes have those
+    differences     in a row 0001 0010 0011     in a column 0100 1000 1100
+    no swizzle      the null space is 0100 1000 1100, so the whole column conflicts
+    choose 0101     it is no difference
+    choose 1010     nor is this, nor their XOR 1111, so nothing conflicts. This is Swizzle<2, 0, 2>
 
-The hidden offsets are chosen one at a time, each so that it hides the fewest differences. Two accesses whose lanes
-are linear each rule out a proper subspace, and two of those never cover the space, so some offset hides none.
-Zhou and others give the idea in "Linear Layouts" (2025). Three can cover it, and other choices are then tried.
+Two accesses whose lanes are linear each rule out a proper subspace, and two of those never cover the space, so
+there is always a next vector that adds no conflict. Zhou and others give the idea in "Linear Layouts" (2025).
+Three can cover it, so several attempts are made, and each is priced.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
+from ..basics import bits_to_index, log2, power_of_two_factor
+from ..xor import Xor, inverse
+from . import budget
+from .differences import Differences, DifferencesByBankBits, lane_differences
+from .lift import find_lift
+from .null_space import preimage_attempts
+from .pricing import Search
 
-from ..basics import IDLE, Ints, log2
-from ..cost import phases
-from ..xor import Xor, inverse, reduced
-from .pricing import BUDGET, Search, sample_patterns
+_SHORT_EXPRESSION_TERMS = 2
 
-_TOP = 20  # the highest bit that an offset can have
-Group = tuple[int, int]  # the accesses whose bank bits run from the one bit up to below the other
-Differences = dict[Group, tuple[Ints, Ints]]  # and how much each matters
+
+class _Score(NamedTuple):
+    """The lower is the better."""
+
+    wavefronts: float
+    terms: int
 
 
 def best_xor(search: Search, enough: int = 0, changing: int = 31) -> Xor | None:
-    """The cheapest found, and then the one with the fewest terms. Only the lowest `changing` bits may change."""
-    size, storage = (search.tile.storage - 1).bit_length(), search.tile.storage
-    changing, differences = min(changing, log2(storage & -storage)), _differences(search)
-    unit = max(low for low, _ in differences)
-    winner, least = None, (np.inf, 0)
-    for lift in dict.fromkeys([(), _lift(search, differences, size, unit) if changing >= unit else ()]):
-        lifted = {group: (Xor(lift)(values), weights) for group, (values, weights) in differences.items()}
-        gained = 0
-        for attempt, hidden in enumerate(_choices(lifted, size, unit, changing)):
-            bases = inverse(hidden)
-            xor = Xor(tuple(map(Xor(bases), lift)) if lift else bases)
-            if (rank := (search.total(xor), len(xor.terms))) < least and search.allows(xor):
-                winner, least, gained = xor, rank, attempt
-            if least[0] <= max(enough, search.ideal) and (least[1] <= 2 or attempt >= BUDGET["polish"]):
-                return winner
-            if attempt - gained >= BUDGET["patience"]:
+    """The cheapest legal XOR that is found, and among those the one with the fewest terms.
+
+    The search ends early at the ideal, or at `enough` wavefronts. Only the lowest `changing` bits may change.
+    """
+    target = max(enough, search.ideal)
+    best = None
+    best_score = _Score(math.inf, 0)
+    for attempts in _series_of_attempts(search, changing):
+        last_gain = 0
+        for number, xor in enumerate(attempts):
+            score = _Score(search.total(xor), len(xor.terms))
+            if score < best_score and search.allows(xor):
+                best = xor
+                best_score = score
+                last_gain = number
+            is_polished = best_score.terms <= _SHORT_EXPRESSION_TERMS or number >= budget.POLISHING_ATTEMPTS
+            if best_score.wavefronts <= target and is_polished:
+                return best
+            if number - last_gain >= budget.MOST_FRUITLESS_ATTEMPTS:
                 break
-    return winner
+    return best
 
 
-def _differences(search: Search) -> Differences:
-    """For linear lanes, an instruction takes one more wavefront for each of its differences that is hidden."""
-    found, fitting = defaultdict(list), search.tile.dtype.fitting
-    for each in sample_patterns(search.distinct):
-        offsets, low = each.lanes, log2(fitting(each.rule.unit_bytes))
-        phase, units = phases(offsets, each.rule), offsets >> low << low
-        together = (phase[:, :, None] == phase[:, None]) & (phase[:, :, None] != IDLE)
-        values = units[:, :, None] ^ units[:, None]
-        # Lanes that share a unit count once, and each pair has its share of the phase.
-        firsts = ~np.tril(together & (values == 0), -1).any(axis=2)
-        together &= firsts[:, :, None] & firsts[:, None]
-        shares = 64 // np.maximum(together.sum(axis=2), 1) * each.weights[:, None]
-        rows, lanes, others = np.nonzero(np.tril(together, -1))
-        found[low, log2(fitting(each.rule.bank_row_bytes))].append(
-            (values[rows, lanes, others], shares[rows, lanes])
-        )
-    summed = {}
-    for group, parts in found.items():
-        values, which = np.unique(np.concatenate([part[0] for part in parts]), return_inverse=True)
-        weights = np.bincount(which, np.concatenate([part[1] for part in parts]), len(values)).astype(np.int64)
-        heaviest = np.argsort(-weights, kind="stable")[: BUDGET["differences"] // len(found)]
-        summed[group] = values[heaviest], weights[heaviest]
-    return summed
+def _series_of_attempts(search: Search, changing: int) -> Iterator[Iterator[Xor]]:
+    """First the attempts on the offsets as they are stored, and then those after a lift, if there is one."""
+    storage = search.tile.storage
+    offset_bits = bits_to_index(storage)
+    # A change to any higher bit could send an element past the end of the storage.
+    free_bits = min(changing, log2(power_of_two_factor(storage)))
+    differences = lane_differences(search.tile.dtype, search.distinct)
+    yield _attempts(differences, offset_bits, free_bits)
+
+    may_change_bits_in_a_unit = all(bank_bits.start <= free_bits for bank_bits in differences)
+    lift = find_lift(search, differences, offset_bits) if may_change_bits_in_a_unit else None
+    if lift:
+        lifted = {
+            bank_bits: Differences(lift(values), weights) for bank_bits, (values, weights) in differences.items()
+        }
+        yield (_compose(xor, lift) for xor in _attempts(lifted, offset_bits, free_bits))
 
 
-def _spanned(values: Iterable[int], basis: dict[int, int]) -> dict[int, int]:
-    """Adds them to a basis that is kept by each vector's highest bit."""
-    for value in values:
-        if rest := reduced(value, basis):
-            basis[log2(rest)] = rest
-    return basis
+def _attempts(differences: DifferencesByBankBits, offset_bits: int, free_bits: int) -> Iterator[Xor]:
+    for preimages in preimage_attempts(differences, offset_bits, free_bits):
+        yield Xor(inverse(preimages))
 
 
-def _lift(search: Search, differences: Differences, size: int, unit: int) -> tuple[int, ...]:
-    """Where wide vectors cover only part of the tile, narrow lanes elsewhere may use the bits inside a vector."""
-    low = min(low for low, _ in differences)
-    wide = [stored[:, 0] for vector, stored in search.vectors.items() if vector > 1 << low]
-    if not wide:
-        return ()
-    fixed, starts = dict[int, int](), np.concatenate(wide) >> unit << unit
-    while (starts := starts[starts != 0]).size:
-        top = int(starts.max())
-        fixed[log2(top)], starts = top, np.minimum(starts, starts ^ top)
-    narrow = (values.tolist() for (own, _), (values, _) in differences.items() if own == low)
-    basis = _spanned((value for values in narrow for value in values), dict(fixed))
-    free = sorted(bit for bit in basis if bit >= unit and bit not in fixed)
-    # Each free difference is sent to a bit that no narrow lane reaches yet; the other vectors of the basis stay.
-    targets = dict(zip(free, (bit for bit in range(low, unit) if bit not in basis), strict=False))
-    inside = (1 << unit) - 1
-    tagged = {bit: each & ~inside for bit, each in basis.items() if bit >= unit}
-    tagged |= {bit: basis[bit] ^ 1 << target for bit, target in targets.items()}
-    flips = [reduced(1 << bit, tagged) & inside if bit >= unit else 0 for bit in range(size)]
-    return tuple(1 << bit ^ flip for bit, flip in enumerate(flips)) if targets else ()
-
-
-def _choices(differences: Differences, size: int, unit: int, changing: int) -> Iterator[list[int]]:
-    """The stored offsets that go to offsets 1, 2, 4 and so on. The first attempt aims at a short expression."""
-    lines = sorted(line for _, line in differences)
-    narrowest, widest = (min(max(line, unit), size) for line in (lines[0], lines[-1]))
-    flips = np.arange(1 << max(min(widest, changing) - unit, 0)) << unit
-    highs = [1 << bit for bit in range(narrowest, size)]
-    pairs = [a | b for a, b in combinations(highs, 2) if b < 1 << changing]
-    offered = np.unique(np.concatenate([*(high ^ flips for high in (0, *highs)), np.array(pairs, np.int64)]))
-    order, seed = [*range(widest, size), *range(widest - 1, narrowest - 1, -1)], 1
-    for attempt in range(BUDGET["attempts"]):
-        # Each is kept modulo what is hidden so far, and for a group also modulo the bits within its unit.
-        fresh, chosen, shifts = offered, dict[int, int](), 0
-        seen = {group: (offered >> group[0], values >> group[0]) for group, (values, _) in differences.items()}
-        for bit in order:
-            fits = (fresh != 0) & (offered >> changing == (1 << bit) >> changing)
-            hides = sum(_hidden(*seen[group], differences[group][1]) for group in seen if group[1] <= bit)
-            tied = np.flatnonzero(fits & (hides == np.where(fits, hides, np.inf).min()))
-            seed = seed * 48271 % 2147483647
-            at = _plainest(offered, tied, bit, shifts, attempt and seed)
-            chosen[bit], shifts = int(offered[at]), shifts | int(offered[at]) % (1 << bit) << _TOP - bit
-            fresh = np.minimum(fresh, fresh ^ fresh[at])
-            for group, (own, values) in seen.items():
-                seen[group] = np.minimum(own, own ^ own[at]), np.minimum(values, values ^ own[at])
-        yield _completed(chosen, size)
-
-
-def _hidden(offered: Ints, values: Ints, weights: Ints) -> Ints:
-    """For each offered offset, the weight of the differences that it would hide."""
-    order = values.argsort()
-    ordered, running = values[order], np.concatenate([[0], np.cumsum(weights[order])])
-    found: Ints = running[np.searchsorted(ordered, offered, "right")] - running[np.searchsorted(ordered, offered)]
-    return found
-
-
-def _plainest(offered: Ints, tied: Ints, bit: int, shifts: int, seed: int) -> int:
-    """One that keeps its own bit, adds the fewest terms to the expression and flips the fewest bits."""
-    flips = offered[tied] ^ 1 << bit
-    strays = flips >> bit != 0
-    new = flips & ~(shifts >> _TOP - bit)
-    rank = strays * 4096 + np.bitwise_count(new).astype(np.int64) * 64 + np.bitwise_count(flips)
-    if seed:
-        rank = rank // 64 + (offered[tied] + 1) * seed % 8191 % (2 + seed % 64 * (seed % 3))
-    return int(tied[rank.argmin()])
-
-
-def _completed(chosen: dict[int, int], size: int) -> list[int]:
-    """The bits below those take themselves where they can, and else a bit that was left without a place."""
-    basis = _spanned(chosen.values(), {})
-    for own in (True, False):
-        for bit in (bit for bit in range(size) if bit not in chosen):
-            if unit := next((1 << n for n in ([bit] if own else range(size)) if reduced(1 << n, basis)), 0):
-                chosen[bit], basis = unit, _spanned([unit], basis)
-    return [chosen[bit] for bit in range(size)]
+def _compose(second: Xor, first: Xor) -> Xor:
+    return Xor(tuple(second(base) for base in first.bases))

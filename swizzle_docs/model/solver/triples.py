@@ -1,9 +1,9 @@
 """Trying every CuTe triple."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 
-import numpy as np
-
+from ..basics import bits_to_index
 from ..tile import Tile
 from ..xor import IDENTITY, Triple
 from .pricing import Search
@@ -16,7 +16,7 @@ def candidates(storage: int) -> Iterator[Triple]:
 
     One that reaches past the highest offset bit either equals one with fewer bits or leaves the tile.
     """
-    reach = (storage - 1).bit_length()
+    reach = bits_to_index(storage)
     for bits in range(1, reach // 2 + 1):
         for sign in (1, -1):
             for base in range(reach - 2 * bits + 1):
@@ -24,24 +24,30 @@ def candidates(storage: int) -> Iterator[Triple]:
                     yield Triple(bits, base, sign * distance)
 
 
-def into_banks(tile: Tile, line: int) -> list[Triple]:
-    """Those that change only an element's place in a line of the banks. Few others ever help."""
-    width = tile.dtype.fitting(line)
-    return [each for each in candidates(tile.storage) if each.shift > 0 and 1 << each.base + each.bits <= width]
+def triples_into_banks(tile: Tile, bank_row_bytes: int) -> list[Triple]:
+    """The candidates that move an element only within its row of the banks. Few others ever help."""
+    bank_row = tile.dtype.fitting(bank_row_bytes)
+    return [
+        triple
+        for triple in candidates(tile.storage)
+        if triple.shift > 0 and (1 << (triple.base + triple.bits)) <= bank_row
+    ]
 
 
 def best_triple(
     search: Search, among: Iterable[Triple] | None = None, progress: Progress | None = None
 ) -> Triple | None:
-    """The first of the cheapest, or None where nothing beats the tile as it is stored."""
-    winner = None
-    least = search.total(IDENTITY.xor()) if search.allows(IDENTITY.xor()) else np.inf
+    """The first of the cheapest legal triples, or None where nothing beats the tile as it is stored."""
+    best = None
+    best_total = search.total(IDENTITY.xor()) if search.allows(IDENTITY.xor()) else math.inf
     triples = list(candidates(search.tile.storage) if among is None else among)
     for done, triple in enumerate(triples):
-        if least == search.ideal:
+        if best_total == search.ideal:
             break
         if progress:
             progress(done, len(triples))
-        if search.beats(xor := triple.xor(), least) and search.allows(xor):
-            winner, least = triple, search.total(xor)
-    return winner
+        xor = triple.xor()
+        if search.beats(xor, best_total) and search.allows(xor):
+            best = triple
+            best_total = search.total(xor)
+    return best
