@@ -1,4 +1,4 @@
-"""The numbers that the site teaches, worked out apart from the engine."""
+"""The numbers that the site teaches, worked out apart from the model."""
 
 import numpy as np
 import pytest
@@ -10,10 +10,12 @@ GEMM = [{"pattern": "row", "op": "store", "vector": 8}, {"op": "ldmatrix.x4"}]
 
 
 def column_load(result):
+    """The wavefronts of the last access: in the plain layout, in this one, and ideally."""
     return tuple(result.to_dict()["accesses"][-1][key] for key in ("plain", "wavefronts", "ideal"))
 
 
 def notes(example):
+    """The message of each note, by its code."""
     return {note["code"]: note["message"] for note in analyze(example).to_dict()["notes"]}
 
 
@@ -35,7 +37,8 @@ def notes(example):
 )
 def test_worked_examples(name, shape, triple, load):
     result = analyze(EXAMPLES / f"{name}.yaml")
-    assert (result.offsets.shape, tuple(result.to_dict()["swizzle"].values())) == (shape, triple)
+    assert result.offsets.shape == shape
+    assert tuple(result.to_dict()["swizzle"].values()) == triple
     assert column_load(result) == load
 
 
@@ -84,8 +87,9 @@ def test_the_other_order_moves_nothing_and_is_offered():
 
 
 def test_narrow_tiles():
-    assert list(found := notes(tile("int", 32, 8, (5, 0, 5)))) == ["unused-bits"]
-    assert "bits = 3" in found["unused-bits"]
+    messages = notes(tile("int", 32, 8, (5, 0, 5)))
+    assert list(messages) == ["unused-bits"]
+    assert "bits = 3" in messages["unused-bits"]
     assert notes(tile("int", 128, 8, (5, 0, 5)))["crosses-rows"].startswith("768 of the 1024 ")
     assert faults(tile("int", 33, 8, (5, 0, 5)))[0].code == "outside"
 

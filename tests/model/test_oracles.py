@@ -1,4 +1,4 @@
-"""The engine against NVIDIA's code, published measurements and the slow model."""
+"""The model against NVIDIA's code, published measurements and the slow model."""
 
 import itertools
 import random
@@ -28,9 +28,8 @@ def test_no_published_case_is_lost():
 @pytest.mark.parametrize("case", published_cases(), ids=lambda case: case["id"])
 def test_published_case(case):
     access = {"op": case["op"], "vector": case["bytes"], "offsets": case["addresses"]}
-    assert analyze(tile("char", 1, 8192, accesses=[access])).wavefronts == [case["wavefronts"]], case["source"][
-        "url"
-    ]
+    result = analyze(tile("char", 1, 8192, accesses=[access]))
+    assert result.wavefronts == [case["wavefronts"]], case["source"]["url"]
     assert slow_model.serve(case["addresses"], case["op"], case["bytes"])[0] == case["wavefronts"]
 
 
@@ -39,24 +38,25 @@ def test_random_tiles_match_the_slow_model(batch):
     valid = 0
     for seed in range(batch * 300, batch * 300 + 300):
         data = generate.example(seed)
-        result, costs = attempt(data), slow_model.all_costs(data)
+        result = attempt(data)
+        costs = slow_model.all_costs(data)  # for each access, the wavefronts and the ideal of each instruction
         assert (result is None) == (costs is None), data
         if not result:
             continue
         valid += 1
         model = slow_model.Model(data)
         assert result.offsets.ravel().tolist() == list(model.offsets.values()), data
-        assert result.conflict_free == all(count == ideal for each in costs for count, ideal in each), data
+        assert result.conflict_free == all(count == ideal for access in costs for count, ideal in access), data
         bare = data | {"swizzle": None, "padding": 0, "panel": model.panel}
-        for row, each, access in zip(result.to_dict()["accesses"], costs, data["accesses"], strict=True):
+        for row, instructions, access in zip(result.to_dict()["accesses"], costs, data["accesses"], strict=True):
             plain = slow_model.all_costs(bare | {"accesses": [access]})
             assert row == {
-                "wavefronts": max(each)[0],
-                "ideal": max(each)[1],
-                "plain": plain and max(plain[0])[0],
-                "instructions": len(each),
-                "total": sum(count for count, _ in each),
-                "conflicts": sum(count - ideal for count, ideal in each),
+                "wavefronts": max(instructions)[0],
+                "ideal": max(instructions)[1],
+                "plain": max(plain[0])[0] if plain else None,
+                "instructions": len(instructions),
+                "total": sum(count for count, _ in instructions),
+                "conflicts": sum(count - ideal for count, ideal in instructions),
             }, data
     assert 75 < valid < 250
 
@@ -65,7 +65,8 @@ def test_random_tiles_match_the_slow_model(batch):
 def test_random_amd_instructions_match_the_slow_model(gpu):
     rng = random.Random(gpu)
     for op, width, _ in itertools.product(("load", "store"), (1, 2, 4, 8, 16), range(20)):
-        stride, room = width << rng.randint(0, 3), rng.choice([4, 32, 128])
+        stride = width << rng.randint(0, 3)
+        room = rng.choice([4, 32, 128])
         offsets = [rng.randrange(room) * stride if rng.random() < 0.9 else None for _ in range(64)]
         example = tile("char", 1, 16384, gpu=gpu, accesses=[{"op": op, "vector": width, "offsets": offsets}])
         assert analyze(example).wavefronts == [slow_model.serve(offsets, op, width, gpu)[0]], example
@@ -73,10 +74,8 @@ def test_random_amd_instructions_match_the_slow_model(gpu):
 
 def test_a_4_bit_tile_behaves_as_its_packed_bytes():
     for mode, width in itertools.product(("none", "tma-32b", "tma-128b", "auto"), (1, 4, 16)):
-        halves, whole = (
-            analyze(tile(dtype, 64, 128 * n, swizzle=mode, accesses=[{"pattern": "column", "vector": width * n}]))
-            for dtype, n in (("fp4", 2), ("uint8", 1))
-        )
+        halves = analyze(tile("fp4", 64, 256, swizzle=mode, accesses=[{"pattern": "column", "vector": 2 * width}]))
+        whole = analyze(tile("uint8", 64, 128, swizzle=mode, accesses=[{"pattern": "column", "vector": width}]))
         assert halves.to_dict()["accesses"] == whole.to_dict()["accesses"]
         assert (halves.offsets[:, ::2] == 2 * whole.offsets).all()
         assert (halves.offsets[:, 1::2] == 2 * whole.offsets + 1).all()

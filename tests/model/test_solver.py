@@ -1,46 +1,53 @@
+"""The suggested triple and padding, against brute force through the slow model."""
+
 import itertools
 
 import pytest
 
 from swizzle_docs import analyze
-from swizzle_docs.model.solver.triples import Search
+from swizzle_docs.model.solver.pricing import Search
 from tests import generate, slow_model
 from tests.helpers import EXAMPLES, attempt, few, tile
 
 
 def total(costs):
-    return sum(count for each in costs for count, _ in each) if costs else float("inf")
+    """Of the slow model's costs, which are None for an illegal layout."""
+    return sum(count for access in costs for count, _ in access) if costs else float("inf")
 
 
 def is_free(costs):
-    return bool(costs) and all(count == ideal for each in costs for count, ideal in each)
+    return bool(costs) and all(count == ideal for access in costs for count, ideal in access)
 
 
 def brute_force(data):
     """Every triple and padding through the slow model, including those that the solver never tries."""
     bare = data | {"swizzle": None, "padding": 0, "panel": slow_model.Model(data).panel}
-    best, least = None, slow_model.all_costs(bare)
+    best_triple = None
+    best_costs = slow_model.all_costs(bare)
     reach = (data["shape"][0] * data["shape"][1]).bit_length() + 1
     for bits, sign, base, distance in itertools.product(range(1, 6), (1, -1), range(reach), range(1, reach)):
         if bits <= distance <= reach - base:
             triple = {"bits": bits, "base": base, "shift": sign * distance}
-            if total(costs := slow_model.all_costs(bare | {"swizzle": triple})) < total(least):
-                best, least = triple, costs
+            costs = slow_model.all_costs(bare | {"swizzle": triple})
+            if total(costs) < total(best_costs):
+                best_triple = triple
+                best_costs = costs
     _, banks, word = slow_model.sizes_of(data.get("gpu", "nvidia"))
     paddings = range(2 * banks * word // slow_model.SIZES[data["dtype"]] + 3)
     padding = next((n for n in paddings if is_free(slow_model.all_costs(bare | {"padding": n}))), None)
-    return {"swizzle": best, "conflict_free": is_free(least), "padding": padding}
+    return {"swizzle": best_triple, "conflict_free": is_free(best_costs), "padding": padding}
 
 
 @pytest.mark.parametrize("batch", few(range(4)))
 def test_solver_matches_brute_force(batch):
-    found = []
+    suggestions = []
     for seed in range(batch * 25, batch * 25 + 25):
         data = generate.example(seed, largest=16)
-        if result := attempt(data):
-            found.append(result.to_dict()["suggestion"])
-            assert found[-1] == brute_force(data), data
-    assert any(each["swizzle"] for each in found)
+        result = attempt(data)
+        if result:
+            suggestions.append(result.to_dict()["suggestion"])
+            assert suggestions[-1] == brute_force(data), data
+    assert any(suggestion["swizzle"] for suggestion in suggestions)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +77,8 @@ def test_no_swizzle_is_needed():
 def test_only_those_who_ask_pay_for_the_search(monkeypatch):
     monkeypatch.setattr(Search, "__init__", None)
     result = analyze(EXAMPLES / "int-32x128.yaml")
-    assert (result.wavefronts, result.offsets.size) == ([1, 1], 4096)
+    assert result.wavefronts == [1, 1]
+    assert result.offsets.size == 4096
     assert all(result.export(target) for target in ("python", "cuda", "cute", "triton", "bench"))
     with pytest.raises(TypeError):
         result.to_dict()
