@@ -1,1 +1,1 @@
-"""What people write, lowered to the engine's types, and a layout spelled back in each library's words."""
+"""What people write, lowered to the model's types, and a layout spelled back in each library's words."""

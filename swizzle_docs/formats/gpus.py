@@ -15,55 +15,74 @@ from .names import squash
 USUAL: str = FORMAT["usual_gpu"]
 NAMES = sorted(names_in("gpus"), key=lambda name: name != USUAL)
 
+_LANE_RANGE = re.compile(r"(\d+)-?(\d*)")  # 20-23, or one lane
+_MATRIX_ROWS = 8
+
 
 def gpu_name(text: str) -> str:
-    """The data file that a name stands for. No other is ever guessed at: a near name is another GPU."""
+    """Finds the data file that a name stands for. There is no hint for a typo: a near name is another GPU."""
+    typed = squash(text)
     for name in NAMES:
-        if squash(text) == squash(name) or re.fullmatch(table(f"gpus/{name}")["pattern"], squash(text)):
+        if typed == squash(name) or re.fullmatch(_data_file(name)["pattern"], typed):
             return name
-    known = "; ".join(f"{name} ({table(f'gpus/{name}')['known_as']})" for name in NAMES)
-    raise InputError("unknown-gpu", value=text, choices=known)
+    choices = "; ".join(f"{name} ({_data_file(name)['known_as']})" for name in NAMES)
+    raise InputError("unknown-gpu", value=text, choices=choices)
 
 
 def hardware(key: str | Mapping[str, int] = USUAL) -> Hardware:
-    return _named(key) if isinstance(key, str) else _toy(key)
+    """Builds the GPU that a checked `gpu` key stands for: a data file's name, or a toy's sizes."""
+    return _real_gpu(key) if isinstance(key, str) else _toy_gpu(key)
+
+
+def _data_file(name: str) -> dict[str, Any]:
+    return table(f"gpus/{name}")
 
 
 @cache
-def _named(name: str) -> Hardware:
-    gpu = table(f"gpus/{name}")
-    rules = {
-        (kind, width): BankRule(
-            width, row["banks"], gpu["bank_bytes"], _phase(row, gpu["lanes"]), row.get("merges", False)
-        )
-        for row in gpu["rules"]
-        for kind in row["kinds"]
-        for width in row["bytes"]
-    }
+def _real_gpu(name: str) -> Hardware:
+    gpu = _data_file(name)
+    rules = {}
+    for row in gpu["rules"]:
+        phases = _phase_of_each_lane(row, gpu["lanes"])
+        merges = row.get("merges", False)
+        for kind in row["kinds"]:
+            for width in row["bytes"]:
+                rules[kind, width] = BankRule(width, row["banks"], gpu["bank_bytes"], phases, merges)
     return Hardware(name, gpu["label"], gpu["isa"], gpu["lanes"], gpu["bank_bytes"], rules, gpu.get("caveats", []))
 
 
-def _phase(row: Mapping[str, Any], lanes: int) -> Ints:
-    phase: Ints = np.arange(lanes) // row.get("run", lanes)
-    for number, group in enumerate(row.get("groups", ())):
-        for low, high in re.findall(r"(\d+)-?(\d*)", group):
-            phase[int(low) : int(high or low) + 1] = number
-    return phase
+def _phase_of_each_lane(row: Mapping[str, Any], lanes: int) -> Ints:
+    """A rule's phases are runs of consecutive lanes, or the `groups` that it lists."""
+    phases = _consecutive_phases(lanes, row.get("run", lanes))
+    for phase, group in enumerate(row.get("groups", ())):
+        for first, last in _LANE_RANGE.findall(group):
+            phases[int(first) : int(last or first) + 1] = phase
+    return phases
 
 
-def _toy(given: Mapping[str, int]) -> Hardware:
+def _consecutive_phases(lanes: int, lanes_per_phase: int) -> Ints:
+    return np.arange(lanes, dtype=np.int64) // lanes_per_phase
+
+
+def _toy_gpu(changed_sizes: Mapping[str, int]) -> Hardware:
     """NVIDIA's rule at other sizes: a phase is as many lanes as fill the banks."""
-    usual = _named(USUAL)
-    real = {"lanes": usual.lanes, "banks": usual.banks, "bank_bytes": usual.bank_bytes}
-    if (sizes := {**real, **given}) == real:
+    usual = _real_gpu(USUAL)
+    usual_sizes = {"lanes": usual.lanes, "banks": usual.banks, "bank_bytes": usual.bank_bytes}
+    sizes = {**usual_sizes, **changed_sizes}
+    if sizes == usual_sizes:
         return usual
-    lanes, banks, word = sizes.values()
+    lanes, banks, bank_bytes = sizes.values()
+    bank_row_bytes = banks * bank_bytes
     rules = {}
     for kind, width in usual.rules:
-        if width <= banks * word and (kind in ("load", "store") or lanes == usual.lanes):
-            run = min(banks * word // max(width, word), 8 if kind.endswith("matrix") else lanes)
-            rules[kind, width] = BankRule(
-                width, banks, word, np.arange(lanes) // run, kind == "load" and width > word
-            )
+        suits_this_warp = kind in ("load", "store") or lanes == usual.lanes
+        if width > bank_row_bytes or not suits_this_warp:
+            continue
+        lanes_to_fill_banks = bank_row_bytes // max(width, bank_bytes)
+        lanes_per_phase = min(lanes_to_fill_banks, _MATRIX_ROWS if kind.endswith("matrix") else lanes)
+        merges = kind == "load" and width > bank_bytes
+        rules[kind, width] = BankRule(
+            width, banks, bank_bytes, _consecutive_phases(lanes, lanes_per_phase), merges
+        )
     label = {language: text.format(**sizes) for language, text in FORMAT["toy_label"].items()}
-    return replace(usual, key=sizes, label=label, lanes=lanes, bank_bytes=word, rules=rules, caveats=[])
+    return replace(usual, key=sizes, label=label, lanes=lanes, bank_bytes=bank_bytes, rules=rules, caveats=[])

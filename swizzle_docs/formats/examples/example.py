@@ -14,17 +14,18 @@ from ..swizzles import tma
 from ..swizzles.cute import Cute, printed_layout
 from ..swizzles.spelling import Bases, Formula, StatedSwizzle
 from ..swizzles.triton import Triton
-from .formulas import parse_swizzle, resolved
+from .formulas import Size, parse_swizzle, resolved
 from .kernel import names_a_kernel
-from .keys import KEYS, Data, is_pasted, section
+from .key_table import KEYS
+from .keys import Data, section
+from .swizzle_key import SEARCHES, is_pasted
 from .values import squash
 
 if TYPE_CHECKING:
     from ..paste import Pasted
 
-Swizzle = str | Data | None  # as the key states it
-_FOR_THE_SITE = ("description", "group", "order")
-_SEARCHES = ("auto", "best")
+Swizzle = str | Data | None  # the checked value of the key `swizzle`
+_KEYS_FOR_THE_SITE = ("description", "group", "order")
 
 
 @dataclass(frozen=True)
@@ -39,33 +40,47 @@ class Example:
 
     @property
     def layout_key(self) -> str:
-        """The key that answers for the layout."""
-        return "layout" if "layout" in self.keys and self.keys.get("swizzle", "auto") in _SEARCHES else "swizzle"
+        """The key at which a remark on the layout is reported."""
+        states_swizzle = "swizzle" in self.keys and self.keys["swizzle"] not in SEARCHES
+        return "layout" if "layout" in self.keys and not states_swizzle else "swizzle"
 
     def to_data(self) -> Data:
-        """For a link or a variation: without `expect`, which any edit would turn into an error."""
-        accesses = [{key: each[key] for key in each if key != "expect"} for each in self.keys["accesses"]]
-        return {key: value for key, value in self.keys.items() if key not in _FOR_THE_SITE} | {
-            "accesses": accesses
-        }
+        """Copies the keys for a link or a variation, without `expect`, which any edit would turn into an error."""
+        data = _without(self.keys, _KEYS_FOR_THE_SITE)
+        data["accesses"] = [_without(access, ["expect"]) for access in self.keys["accesses"]]
+        return data
 
     def keys_for(self, tile: Tile, swizzle: Swizzle) -> Data:
-        """What to write over the file's keys, to store the tile in that way. None removes a key."""
-        keys: Data = {key: None for key in ("layout", "unit") if key in self.written_keys}
+        """Lists what to write over the file's keys, to store the tile in that way. None removes a key."""
+        changes: Data = {key: None for key in ("layout", "unit") if key in self.written_keys}
         if self.pasted:
-            stated = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols], "start": tile.start}
-            stated |= {"major": tile.major != "row" and tile.major}
-            keys |= {key: value for key, value in stated.items() if value and not self.keys.get(key)}
-            keys |= {"layout": printed_layout(tile)} if tile.strides else {}
+            changes |= self._keys_in_place_of_pasted_text(tile)
         if tile.panel != tile.inner or self.tile.panel != tile.inner:
-            keys["panel"] = tile.panel
+            changes["panel"] = tile.panel
         if tile.padding or self.tile.padding:
-            keys["padding"] = tile.padding
-        return keys | {"swizzle": swizzle or "none"}
+            changes["padding"] = tile.padding
+        changes["swizzle"] = swizzle or "none"
+        return changes
+
+    def _keys_in_place_of_pasted_text(self, tile: Tile) -> Data:
+        """Spells out what only the text said, since the text is about to be removed."""
+        needed: Data = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols]}
+        if tile.start:
+            needed["start"] = tile.start
+        if tile.major != "row":
+            needed["major"] = tile.major
+        keys = _without(needed, self.keys)
+        if tile.strides:
+            keys["layout"] = printed_layout(tile)
+        return keys
+
+
+def _without(data: Mapping[str, Any], keys: Collection[str]) -> Data:
+    return {key: value for key, value in data.items() if key not in keys}
 
 
 def read_example(data: object) -> Example:
-    """Raises InputErrors with every fault in the keys and values. The analysis checks that they fit together."""
+    """Raises InputErrors with every error in the keys and values. The analysis checks that they fit together."""
     if data is None:
         raise InputError("empty")
     if names_a_kernel(data):
@@ -73,85 +88,102 @@ def read_example(data: object) -> Example:
     keys = section(data, "example")
     keys.setdefault("accesses", FORMAT["usual_accesses"])
     assert isinstance(data, Mapping)
-    said = {squash(str(key)) for key, value in data.items() if value is not None and str(value).strip()}
-    _settle(keys, said)
-    let, gpu = resolved(keys.get("let")), gpus.hardware(keys.get("gpu", gpus.USUAL))
+    written_keys = {squash(str(key)) for key, value in data.items() if value is not None and str(value).strip()}
+    _move_order_to_major(keys, written_keys)
+    _move_unit_into_swizzle(keys)
+    let = resolved(keys.get("let"))
+    gpu = gpus.hardware(keys.get("gpu", gpus.USUAL))
 
-    def size(key: str, given: int | str, least: int) -> int:
-        with under_key(key):
-            return constant(given, block.constants(gpu.lanes), let, least, LIMITS["elements"])
+    # `keys` stay as the author wrote them. `tile_keys` have defaults, numbers for formulas, and what was pasted.
+    tile_keys: Data = {"major": "row", "start": 0} | keys | _evaluated_sizes(keys, gpu, let)
+    pasted = None
+    if _has_pasted_text(keys):
+        from .pasted_keys import read_pasted  # most examples need no reader of source code
 
-    own: Data = {"major": "row", "start": 0} | keys
-    own |= {"shape": tuple(size("shape", each, 1) for each in keys["shape"])} if "shape" in keys else {}
-    own["padding"] = size("padding", keys.get("padding", 0), 0)
-    pasted = _pasted(own, said, let)
-    own |= pasted.keys if pasted else {}
-    if missing := next((key for key in ("dtype", "shape") if key not in own), None):
-        raise InputError("missing-key", missing)
-    swizzle = (pasted and pasted.swizzle) or stated_swizzle(keys.get("swizzle"), let)
-    element, (rows, cols) = dtype(own["dtype"]), own["shape"]
-    line = cols if own["major"] == "row" else rows
-    usual = min(line, element.fitting(swizzle.span)) if isinstance(swizzle, tma.Tma) else line
-    if keys.get("panel") == usual:  # so that it follows a change of shape
+        pasted = read_pasted(tile_keys, written_keys, let)
+        tile_keys.update(pasted.keys)
+    for key in ("dtype", "shape"):
+        if key not in tile_keys:
+            raise InputError("missing-key", key)
+    swizzle = pasted.swizzle if pasted and pasted.swizzle else stated_swizzle(keys.get("swizzle"), let)
+
+    usual_panel = _usual_panel(tile_keys, swizzle)
+    if keys.get("panel") == usual_panel:  # so that it follows a change of shape
         del keys["panel"]
-    stored = (own.get("panel", usual), own["padding"], own["major"], own["start"], pasted and pasted.strides)
-    return Example(keys, gpu, Tile(element, rows, cols, *stored), swizzle, let, pasted, said)
+    rows, cols = tile_keys["shape"]
+    tile = Tile(
+        dtype(tile_keys["dtype"]),
+        rows,
+        cols,
+        panel=tile_keys.get("panel", usual_panel),
+        padding=tile_keys["padding"],
+        major=tile_keys["major"],
+        start=tile_keys["start"],
+        strides=pasted.strides if pasted else None,
+    )
+    return Example(keys, gpu, tile, swizzle, let, pasted, written_keys)
 
 
-def _settle(keys: Data, said: set[str]) -> None:
-    """Moves Triton's `order`, and a `unit` beside a triple, to where they mean the same."""
+def _has_pasted_text(keys: Data) -> bool:
+    return "layout" in keys or is_pasted(keys.get("swizzle"))
+
+
+def _move_order_to_major(keys: Data, written_keys: Collection[str]) -> None:
+    """Triton's `order`, inside `swizzle`, says what `major` does."""
     swizzle = keys.get("swizzle")
-    if isinstance(swizzle, dict) and "order" in swizzle:
-        major = "row" if swizzle.pop("order")[0] else "column"
-        if "major" in said and keys.get("major", "row") != major:
-            raise InputError("layout-conflict", "major", key="major", value=keys.get("major", "row"), stated=major)
-        keys |= {"major": major} if major != "row" else {}
-    if "unit" in keys and isinstance(swizzle, dict) and "bits" in swizzle:
-        if (unit := keys.pop("unit")) != swizzle.setdefault("unit", unit):
+    if not isinstance(swizzle, dict) or "order" not in swizzle:
+        return
+    implied = "row" if swizzle.pop("order") == [1, 0] else "column"
+    major = keys.get("major", "row")
+    if "major" in written_keys and major != implied:
+        raise InputError("layout-conflict", "major", key="major", value=major, stated=implied)
+    if implied != "row":
+        keys["major"] = implied
+
+
+def _move_unit_into_swizzle(keys: Data) -> None:
+    """A `unit` beside a triple belongs to it. Otherwise it is only for pasted text."""
+    if "unit" not in keys:
+        return
+    swizzle = keys.get("swizzle")
+    if isinstance(swizzle, dict) and "bits" in swizzle:
+        unit = keys.pop("unit")
+        swizzle.setdefault("unit", unit)
+        if swizzle["unit"] != unit:
             raise InputError("layout-conflict", "unit", key="unit", value=unit, stated=swizzle["unit"])
-    elif "unit" in keys and (isinstance(swizzle, dict) or not ("layout" in keys or is_pasted(swizzle))):
+    elif isinstance(swizzle, dict) or not _has_pasted_text(keys):
         raise InputError("stray-unit", "unit")
 
 
-def _pasted(own: Data, said: set[str], let: Let) -> "Pasted | None":
-    """Any key that the text states too must agree with it."""
-    if not (key := "layout" if "layout" in own else "swizzle" if is_pasted(own.get("swizzle")) else ""):
-        return None
-    from ..paste import Given, read_layout
+def _evaluated_sizes(keys: Data, gpu: Hardware, let: Let) -> Data:
+    """Evaluates `shape` and `padding`, which may be formulas."""
 
-    element = dtype(own["dtype"]) if "dtype" in own else None
-    given = Given(element, own.get("shape"), own["major"], own.get("unit"), let)
-    with under_key(key):
-        pasted = read_layout(own[key], given)
-    if key == "layout" and "swizzle" in said and own.get("swizzle") not in _SEARCHES:
-        if pasted.swizzle:
-            raise InputError("two-swizzles", "swizzle")
-        if is_pasted(own.get("swizzle")):
-            with under_key("swizzle"):
-                second = read_layout(
-                    own["swizzle"],
-                    given._replace(dtype=dtype(pasted.keys.get("dtype") or own.get("dtype", "char"))),
-                )
-            if second.keys.keys() != {"dtype"}:
-                raise InputError("two-swizzles", "swizzle")
-            pasted = pasted._replace(swizzle=second.swizzle)
-    for name in ("shape", "major", "panel", "padding", "start"):
-        if name in said and own[name] != (stated := pasted.keys.get(name, own[name])):
-            value, stated = ("{} × {}".format(*each) if name == "shape" else each for each in (own[name], stated))
-            raise InputError(
-                "layout-shape" if name == "shape" else "layout-conflict",
-                name,
-                key=name,
-                value=value,
-                stated=stated,
-            )
-    return pasted
+    def evaluate(key: str, size: Size, least: int) -> int:
+        with under_key(key):
+            return constant(size, block.constants(gpu.lanes), let, least, LIMITS["elements"])
+
+    sizes: Data = {}
+    if "shape" in keys:
+        sizes["shape"] = tuple(evaluate("shape", size, least=1) for size in keys["shape"])
+    sizes["padding"] = evaluate("padding", keys.get("padding", 0), least=0)
+    return sizes
+
+
+def _usual_panel(tile_keys: Data, swizzle: StatedSwizzle | None) -> int:
+    """Without a `panel`, lines are stored whole, or in panels of a TMA mode's span."""
+    rows, cols = tile_keys["shape"]
+    line_length: int = cols if tile_keys["major"] == "row" else rows
+    if isinstance(swizzle, tma.Tma):
+        return min(line_length, dtype(tile_keys["dtype"]).fitting(swizzle.span))
+    return line_length
 
 
 def stated_swizzle(swizzle: Swizzle, let: Let) -> StatedSwizzle | None:
-    """None for a search, and for pasted text."""
+    """Builds the swizzle that a checked value stands for. None for a search, and for pasted text."""
+    if swizzle is None:
+        return None
     if not isinstance(swizzle, dict):
-        return tma.MODES.get(swizzle or "")
+        return tma.MODES.get(swizzle)
     on_bytes = swizzle.get("unit") == "bytes"
     if "bits" in swizzle:
         return Cute(Triple(swizzle["bits"], swizzle["base"], swizzle["shift"]), on_bytes)
@@ -159,5 +191,8 @@ def stated_swizzle(swizzle: Swizzle, let: Let) -> StatedSwizzle | None:
         return Triton(**swizzle)
     if "bases" in swizzle:
         return Bases(tuple(swizzle["bases"]))
-    form, key, target = ("offset", "offset", "i") if "offset" in swizzle else ("column", "formula", "x")
-    return Formula(Remap(target, parse_swizzle(swizzle[key], KEYS[form][key]["names"], let), on_bytes))
+    if "offset" in swizzle:
+        offset = parse_swizzle(swizzle["offset"], KEYS["offset"]["offset"]["names"], let)
+        return Formula(Remap("i", offset, on_bytes))
+    column = parse_swizzle(swizzle["formula"], KEYS["column"]["formula"]["names"], let)
+    return Formula(Remap("x", column, on_bytes))

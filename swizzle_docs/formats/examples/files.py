@@ -4,25 +4,26 @@ import os
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from ...data import LIMITS
 from ...data.words import translator
-from ...model import InputError
+from ...model import InputError, KeyPath
 from .text import Document
 from .values import shown
 
-_RESERVED = ("index", "readme", "index.html")  # each would be the folder's own page
+_RESERVED_NAMES = ("index", "readme", "index.html")  # each would be the folder's own page
 
 
 def readable(text: str) -> str:
-    """With the bytes of a file's name that are not UTF-8 spelled out."""
+    """Spells out the bytes of a file's name that are not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 
 
 @dataclass(frozen=True)
 class LocatedError:
+    """An InputError with its place in a file, and its sentence in English."""
+
     file: str
     line: int
     key: str
@@ -46,12 +47,18 @@ class ExampleError(Exception):
 
 
 def locate_error(file: object, error: InputError, line: int = 1) -> LocatedError:
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{shown(part)}" for part in error.path)
     message = translator("en")(f"error.{error.code}", **error.params)
-    return LocatedError(str(file), line, key.removeprefix(".") or "file", error.code, message, error)
+    return LocatedError(str(file), line, _dotted(error.path) or "file", error.code, message, error)
+
+
+def _dotted(path: KeyPath) -> str:
+    """Writes a key's path as in accesses[0].row."""
+    parts = (f"[{part}]" if isinstance(part, int) else f".{shown(part)}" for part in path)
+    return "".join(parts).removeprefix(".")
 
 
 def read_bytes(path: Path) -> bytes:
+    """Reads at most one byte past the limit, which is enough to tell that a file is too long."""
     try:
         with path.open("rb") as file:
             return file.read(LIMITS["file"] + 1)
@@ -60,41 +67,42 @@ def read_bytes(path: Path) -> bytes:
 
 
 def example_error(file: str, document: Document, errors: Iterable[InputError]) -> ExampleError:
-    faults = (locate_error(file, error, document.line(error)) for error in errors)
-    return ExampleError(*sorted(faults, key=lambda each: each.line))
-
-
-def _examples(folder: str | Path, names: Iterable[str]) -> list[Path]:
-    paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-    return [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
+    """Gives each error its line in the document, and puts them in that order."""
+    located = (locate_error(file, error, document.line(error)) for error in errors)
+    return ExampleError(*sorted(located, key=lambda error: error.line))
 
 
 def find(folder: Path, below: bool = False) -> list[Path]:
-    """Empty for what is no folder."""
-    levels = islice(os.walk(folder), None if below else 1)
-    return sorted(path for level, _, names in levels for path in _examples(level, names))
+    """Lists the example files in a folder, and with `below` in its subfolders. Empty for what is no folder."""
+    paths = []
+    for parent, _, names in os.walk(folder):
+        paths += [Path(parent, name) for name in names if _is_example(name)]
+        if not below:
+            break
+    return sorted(paths)
+
+
+def _is_example(name: str) -> bool:
+    return not name.startswith(".") and Path(name).suffix.lower() in (".yaml", ".yml")
 
 
 def strays(folder: Path) -> list[LocatedError]:
-    """The examples in its subfolders, which `check` reads and a site does not."""
-    return [
-        locate_error(path, InputError("in-subfolder"))
-        for path in find(folder, below=True)
-        if path.parent != folder
-    ]
+    """Reports the examples in subfolders, which `check` reads and a site does not."""
+    in_subfolders = [path for path in find(folder, below=True) if path.parent != folder]
+    return [locate_error(path, InputError("in-subfolder")) for path in in_subfolders]
 
 
 def name_errors(paths: Iterable[Path]) -> list[LocatedError]:
-    """Files that would make the same page, on a file system that ignores case too."""
-    faults = []
-    taken: dict[tuple[str, str], Path] = {}
+    """Reports the files that can have no page, or would share one on a file system that ignores case."""
+    errors = []
+    first_of_page: dict[tuple[str, str], Path] = {}
     for path in paths:
-        name = unicodedata.normalize("NFC", path.stem).casefold()
-        other = taken.setdefault((os.path.realpath(path.parent), name), path)
-        if readable(name) != name:
-            faults.append(locate_error(path, InputError("name-encoding")))
-        elif name in _RESERVED:
-            faults.append(locate_error(path, InputError("reserved-name", name=path.stem)))
-        elif other.name != path.name:
-            faults.append(locate_error(path, InputError("same-page", other=other.name)))
-    return faults
+        page = unicodedata.normalize("NFC", path.stem).casefold()
+        first = first_of_page.setdefault((os.path.realpath(path.parent), page), path)
+        if readable(page) != page:
+            errors.append(locate_error(path, InputError("name-encoding")))
+        elif page in _RESERVED_NAMES:
+            errors.append(locate_error(path, InputError("reserved-name", name=path.stem)))
+        elif first.name != path.name:
+            errors.append(locate_error(path, InputError("same-page", other=first.name)))
+    return errors

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from ...data import LIMITS, table
 from ...model import InputError, run_all
-from ..formulas.let import definitions
+from ..formulas.let import Definition, definitions
 from ..gpus import gpu_name
 from . import values
 from .punctuation import to_ascii
 
 _ELF_MAGIC = b"\x7fELF"
+_BLOCK_SEPARATOR = re.compile(r" ?[,x*] ?| ")
+_NAME_OR_MEMBER = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)  # n, or params.n
+_MAX_WAVEFRONTS = 64
 
 
 class FileKind(StrEnum):
@@ -41,61 +44,60 @@ def kind_of(path: Path) -> FileKind | None:
 
 
 def names_a_kernel(data: object) -> bool:
-    return isinstance(data, Mapping) and "kernel" in map(values.squash, map(str, data))
+    return isinstance(data, Mapping) and any(values.squash(str(key)) == "kernel" for key in data)
 
 
-def gpu(value: object) -> str:
-    """The name as it was given, since sm_75 and sm_90 have the same banks but not the same macros."""
+def target_name(value: object) -> str:
+    """Checks a GPU's name but keeps it, since sm_75 and sm_90 have the same banks and not the same macros."""
     name = values.name(value)
     gpu_name(name)
     return name
 
 
 def folders(value: object) -> list[str]:
-    return [values.scalar(each) for each in (value if isinstance(value, list | tuple) else [value])]
+    return [values.scalar(folder) for folder in values.as_sequence(value)]
 
 
-def block(value: object) -> list[int]:
-    parts = (
-        value if isinstance(value, list | tuple) else re.split(r" ?[,x*] ?| ", values.word(value).strip("()[] "))
-    )
-    sizes = [values.whole(part, 1, LIMITS["threads"]) for part in parts]
+def block_dim(value: object) -> list[int]:
+    """Reads up to three sizes, from a list or from text such as 32x8 or (32, 8)."""
+    if isinstance(value, list | tuple):
+        items = value
+    else:
+        items = _BLOCK_SEPARATOR.split(values.lowercase_line(value).strip("()[] "))
+    sizes = [values.whole(item, 1, LIMITS["threads"]) for item in items]
     if not 1 <= len(sizes) <= 3 or prod(sizes) > LIMITS["threads"]:
         raise InputError("kernel-threads", limit=LIMITS["threads"])
     return sizes
 
 
-def given(value: object) -> dict[str, str]:
-    """Each is a number, an expression or a type, and is read as C."""
+def named_values(value: object) -> dict[str, str]:
+    """Reads a kernel's `let`. Each value is a number, an expression or a type, which stays as C."""
     if isinstance(value, str):
-        return {
-            name: f"({each.type})({each.text})" if each.type else each.text
-            for name, each in definitions(to_ascii(value)).items()
-        }
+        return {name: _as_expression(definition) for name, definition in definitions(to_ascii(value)).items()}
     if not isinstance(value, Mapping):
         raise InputError("not-mapping")
-
-    def text(name: str, stated: object) -> str:
-        if not re.fullmatch(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", name, re.ASCII):
-            raise InputError("bad-name")
-        if len(found := " ".join(to_ascii(values.scalar(stated)).split())) > LIMITS["formula"]:
-            raise InputError("formula-length", length=len(found), limit=LIMITS["formula"])
-        return found
-
-    return dict(
-        zip(
-            map(str, value),
-            run_all(((str(key),), partial(text, str(key), value[key])) for key in value),
-            strict=True,
-        )
-    )
+    return dict(run_all(((str(name),), partial(_named_value, str(name), text)) for name, text in value.items()))
 
 
-def lines(value: object) -> dict[int, int]:
+def _as_expression(definition: Definition) -> str:
+    return f"({definition.type})({definition.text})" if definition.type else definition.text
+
+
+def _named_value(name: str, value: object) -> tuple[str, str]:
+    if not _NAME_OR_MEMBER.fullmatch(name):
+        raise InputError("bad-name")
+    text = values.one_line(value)
+    if len(text) > LIMITS["formula"]:
+        raise InputError("formula-length", length=len(text), limit=LIMITS["formula"])
+    return name, text
+
+
+def wavefronts_by_line(value: object) -> dict[int, int]:
+    """Reads a kernel's `expect`."""
     if not isinstance(value, Mapping):
         raise InputError("kernel-expect")
+    return dict(run_all(((str(line),), partial(_expectation, line, count)) for line, count in value.items()))
 
-    def pair(line: object) -> tuple[int, int]:
-        return values.whole(line, 1, LIMITS["elements"]), values.whole(value[line], 1, 64)
 
-    return dict(run_all(((str(line),), partial(pair, line)) for line in value))
+def _expectation(line: object, wavefronts: object) -> tuple[int, int]:
+    return values.whole(line, 1, LIMITS["elements"]), values.whole(wavefronts, 1, _MAX_WAVEFRONTS)

@@ -5,216 +5,242 @@
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
-from ...data import FORMAT, LIMITS, table
+from ...data import FORMAT, LIMITS
 from ...model import InputError, InputErrors, run_all, under_key
 from ..gpus import gpu_name
-from ..lanes import placing
+from ..lanes import Placement, placing
 from ..names import dtype, nearest, operation
-from ..swizzles import tma
-from . import formulas, kernel, values
-from .formulas import Scope
-from .values import squash
+from . import formulas, kernel, swizzle_key, values
+from .formulas import FormulaScope
+from .key_table import KEY_BY_SPELLING, KEYS, SWIZZLE_FORMS, KeyRow, bounds
+from .swizzle_key import is_pasted
 
 Data = dict[str, Any]
-_FOR_ANY = {key: FORMAT["keys"]["example"][key] for key in ("title", "description", "group", "order")}
-KEYS: dict[str, dict[str, Data]] = FORMAT["keys"] | {"kernel": _FOR_ANY | table("kernel")["keys"]}
-FORMS: list[str] = FORMAT["swizzle_forms"]
-_OUTERMOST = Scope()
+
+_EMPTY_SCOPE = FormulaScope()
+_UNKNOWN_SCOPE = FormulaScope(let=None)
+_TYPED_SHAPE = re.compile(r"^(?:tensor<)?(?P<shape>[1-9][0-9]*x[1-9][0-9]*)x(?P<dtype>[a-z]\w*)>?$")
+# For each inner section, the top-level key under which it is written.
+_PARENT_KEYS = {"gpu": "gpu", "access": "accesses", **dict.fromkeys(SWIZZLE_FORMS, "swizzle")}
 
 
-def bounds(key: Data) -> list[int]:
-    return [LIMITS.get(bound, bound) for bound in key["range"]]
+def section(data: object, name: str, scope: FormulaScope = _EMPTY_SCOPE) -> Data:
+    """Reads a mapping as the section of that name, such as example, access or kernel. Raises InputErrors.
+
+    Keys may come in any case. Empty values count as absent, and defaults are left out.
+    """
+    written = _by_key(data, name)
+    not_required: Collection[str] = ()
+    if name == "example":
+        _move_type_out_of_shape(written)
+        if "layout" in written or is_pasted(written.get("swizzle")):
+            not_required = ("dtype", "shape")  # the pasted text may state them
+        scope = _scope_of_let(written.get("let"))
+    elif name == "access" and "for" in written:
+        scope = _scope_with_loops(scope, written["for"])
+
+    keys = _keys_to_read(written, name, not_required)
+    results = run_all(((key,), partial(_read_key, key, written, name, scope)) for key in keys)
+    defaults = {key: KEYS[name][key].get("default") for key in keys}
+    return {key: value for key, value in zip(keys, results, strict=True) if value not in (None, defaults[key])}
 
 
-def section(data: object, name: str, scope: Scope = _OUTERMOST) -> Data:
-    """Keys may come in any case. Empty values count as absent, and defaults are left out. Raises InputErrors."""
+def _by_key(data: object, section_name: str) -> Data:
+    """Respells the known keys and drops those that are empty. Unknown keys stay, to be reported."""
     if not isinstance(data, Mapping):
         raise InputError("not-mapping")
-    keys, given = KEYS[name], {}
-    known = {name: key for key in keys for name in (squash(key), keys[key].get("alias"))}
-    for written, value in data.items():
-        key = known.get(squash(str(written)), str(written))
-        if key in given:
+    written = {}
+    for spelling, value in data.items():
+        key = KEY_BY_SPELLING[section_name].get(values.squash(str(spelling)), str(spelling))
+        if key in written:
             raise InputError("duplicate-key", key)
-        if key not in keys or not (value is None or (isinstance(value, str) and not value.strip())):
-            given[key] = value
-    excused = _excused(given) if name == "example" else []
-    if name == "example":
-        try:
-            scope = Scope(formulas.resolved(given.get("let")))
-        except InputErrors:  # it is raised again below, along with the other keys' faults
-            scope = Scope(None)
-    if name == "access" and "for" in given:
-        loops = given["for"]
-        scope = Scope(scope.let, [*map(str, loops)]) if isinstance(loops, Mapping) else Scope(None)
-
-    def read(key: str) -> object:
-        if key not in keys:
-            raise _unknown(key, given[key], name)
-        if key not in given:
-            raise InputError("missing-key")
-        if "read" in keys[key]:
-            return _READERS[keys[key]["read"]](given[key], keys[key], scope)
-        if "range" in keys[key]:
-            return values.whole(given[key], *bounds(keys[key]))
-        return values.choice(given[key], keys[key]["choices"])
-
-    # A key that lacks its space is not missing as well.
-    typed = {*excused, *(key.partition(":")[0] for key in given)}
-    wanted = [key for key in keys if key in given or ("required" in keys[key] and key not in typed)]
-    wanted += sorted(given.keys() - keys)
-    found = zip(wanted, run_all(((key,), partial(read, key)) for key in wanted), strict=True)
-    return {key: value for key, value in found if value not in (None, keys[key].get("default"))}
+        is_empty = value is None or (isinstance(value, str) and not value.strip())
+        if not is_empty or key not in KEYS[section_name]:
+            written[key] = value
+    return written
 
 
-def is_pasted(swizzle: object) -> bool:
-    """Whether it is a layout's text, and no name or triple."""
-    text = values.word(swizzle) if isinstance(swizzle, str) else ""
-    ours = (re.match(values.PATTERNS[name], text.replace(" ", "")) for name in ("cute", "bare"))
-    is_formula = re.match(values.PATTERNS["bare_formula"], str(swizzle).strip())
-    return bool(re.search(values.PATTERNS["pasted"], text)) and not any(ours) and not is_formula
+def _move_type_out_of_shape(written: Data) -> None:
+    """Turns MLIR's 8x64xf16 into `shape` and `dtype`. Where the file has both types, their sizes must agree."""
+    shape = written.get("shape")
+    match = _TYPED_SHAPE.match(values.lowercase_line(shape)) if isinstance(shape, str) else None
+    if not match:
+        return
+    written["shape"] = match["shape"]
+    written.setdefault("dtype", match["dtype"])
+    with under_key("shape"):
+        bits = dtype(match["dtype"]).bits
+    with under_key("dtype"):
+        element = dtype(values.name(written["dtype"]).lower())
+    if element.bits != bits:
+        raise InputError("layout-type", "shape", bits=bits, dtype=element.name, own=element.bits)
 
 
-def _excused(given: Data) -> list[str]:
-    """The required keys that another key may state. A type in the shape, as in 8x64xf16, becomes `dtype` here."""
-    shape = given.get("shape")
-    if match := isinstance(shape, str) and re.match(values.PATTERNS["typed_shape"], values.word(shape)):
-        given["shape"] = match[1]
-        with under_key("shape"):
-            bits = dtype(match[2]).bits
-        with under_key("dtype"):
-            own = dtype(values.name(given.setdefault("dtype", match[2])).lower())
-        if own.bits != bits:
-            raise InputError("layout-type", "shape", bits=bits, dtype=own.name, own=own.bits)
-    return ["dtype", "shape"] if "layout" in given or is_pasted(given.get("swizzle")) else []
+def _scope_of_let(let: object) -> FormulaScope:
+    try:
+        return FormulaScope(formulas.resolved(let))
+    except InputErrors:  # _read_let raises them again, along with the errors of the other keys
+        return _UNKNOWN_SCOPE
 
 
-def _unknown(key: str, value: object, name: str) -> InputError:
-    if value is None and (name == "text" or key.endswith(")")):
+def _scope_with_loops(scope: FormulaScope, loops: object) -> FormulaScope:
+    if not isinstance(loops, Mapping):
+        return _UNKNOWN_SCOPE
+    return FormulaScope(scope.let, [str(name) for name in loops])
+
+
+def _keys_to_read(written: Data, section_name: str, not_required: Collection[str]) -> list[str]:
+    """Lists the keys that are written or missing, in the table's order, and then the unknown ones."""
+    rows = KEYS[section_name]
+    # `dtype:half` is reported as a key that lacks its space, so dtype is not missing as well.
+    excused = {*not_required, *(key.partition(":")[0] for key in written)}
+    known = [key for key, row in rows.items() if key in written or ("required" in row and key not in excused)]
+    return known + sorted(written.keys() - rows)
+
+
+def _read_key(key: str, written: Data, section_name: str, scope: FormulaScope) -> object:
+    row = KEYS[section_name].get(key)
+    if row is None:
+        raise _unknown_key(key, written[key], section_name)
+    if key not in written:
+        raise InputError("missing-key")
+    if "read" in row:
+        return _READERS[row["read"]](written[key], row, scope)
+    if "range" in row:
+        return values.whole(written[key], *bounds(row))
+    return values.choice(written[key], row["choices"])
+
+
+def _unknown_key(key: str, value: object, section_name: str) -> InputError:
+    """Finds the likeliest cause: a comma in braces, no space after a colon, the wrong level, or a typo."""
+    follows_a_comma = value is None and (section_name == "text" or key.endswith(")"))
+    if follows_a_comma:
         return InputError("comma")
     if ":" in key:
         return InputError("key-space", key=values.shown(key.partition(":")[0]))
-    offered = {each: None for form in (FORMS if name in FORMS else [name]) for each in KEYS[form]}
-    homes = {"gpu": "gpu", "access": "accesses", **dict.fromkeys(FORMS, "swizzle")} if name == "example" else {}
-    home = next((home for form, home in homes.items() if key in KEYS[form]), None)
-    return InputError(
-        "unknown-key", nearest=not home and nearest(key, offered), home=home, keys=", ".join(offered)
-    )
+    sections = SWIZZLE_FORMS if section_name in SWIZZLE_FORMS else [section_name]
+    choices = dict.fromkeys(choice for name in sections for choice in KEYS[name])
+    parent = None
+    if section_name == "example":
+        parent = next((parent for inner, parent in _PARENT_KEYS.items() if key in KEYS[inner]), None)
+    hint = None if parent else nearest(key, choices)
+    return InputError("unknown-key", nearest=hint, home=parent, keys=", ".join(choices))
 
 
-def _text(value: object, one_line: bool) -> object:
-    given = section(value, "text") if isinstance(value, Mapping) else {"en": value}
-    texts = {language: text for language, each in given.items() if (text := values.prose(each, one_line))}
+def _read_translatable(value: object, read: Callable[[object], str]) -> str | dict[str, str] | None:
+    """Reads one text, or a mapping with one for each language. A mapping of one becomes its text."""
+    written = section(value, "text") if isinstance(value, Mapping) else {"en": value}
+    texts = {language: read(text) for language, text in written.items()}
+    texts = {language: text for language, text in texts.items() if text}
     return texts if len(texts) > 1 else next(iter(texts.values()), None)
 
 
-def _let(value: object, scope: Scope) -> object:
+def _read_gpu(value: object, read_name: Callable[[object], str]) -> object:
+    """Reads a toy's sizes, or a name."""
+    return section(value, "gpu") if isinstance(value, Mapping) else read_name(value)
+
+
+def _read_let(value: object, scope: FormulaScope) -> object:
     if scope.let is None:
-        formulas.resolved(value)
+        formulas.resolved(value)  # raises the errors that _scope_of_let put off
     return formulas.read_let(value) or None
 
 
-def _swizzle(value: object, scope: Scope) -> object:
+def _read_swizzle(value: object, scope: FormulaScope) -> object:
     if not isinstance(value, Mapping):
-        return _named_swizzle(value)
-    given = {squash(str(key)) for key in value}
-    names = {
-        form: {*map(squash, KEYS[form]), *(key.get("alias") for key in KEYS[form].values())} for form in FORMS
-    }
-    forms = [form for form in FORMS if (given - {"unit"}) & names[form]] or FORMS[:1]
-    if len(forms) > 1 or ("unit" in given and "unit" not in KEYS[forms[0]]):
-        raise InputError("mixed-swizzle")
-    return section(value, forms[0], scope) if value else None
+        return swizzle_key.read_text(value)
+    return section(value, swizzle_key.form_of(value), scope) if value else None
 
 
-def _named_swizzle(value: object) -> object:
-    if isinstance(value, list | tuple):
-        raise InputError("bare-triple")
-    if is_pasted(value):
-        return values.pasted(value)
-    text = values.word(value).replace(" ", "")
-    named = {"none": None, "tma-none": None, **{name: name for name in ("auto", "best", *tma.MODES)}}
-    for name, swizzle in named.items():
-        if squash(name) == squash(text).replace("cutensormapswizzle", "tma"):
-            return swizzle
-    if match := re.match(values.PATTERNS["cute"], text):
-        keys = zip(KEYS["cute"].items(), match.groups(), strict=False)
-        return {name: values.whole(number, *bounds(key)) for (name, key), number in keys}
-    if re.match(values.PATTERNS["bare"], text):
-        raise InputError("bare-triple")
-    if "^" in text:
-        raise InputError("bare-formula")
-    choices = ", ".join(["none", "auto", "best", "Swizzle<bits, base, shift>", *tma.MODES])
-    raise InputError("unknown-swizzle", value=values.shown(value), nearest=nearest(text, named), choices=choices)
-
-
-def _access(value: object, scope: Scope) -> Data:
-    given = section(value, "access", scope)
-    ways = [found[0] for keys in FORMAT["ways"] if (found := [key for key in keys if key in given])]
-    if len(ways) > 1:
-        raise InputError("mixed-access", ways[1], other=ways[0])
-    op = operation(given.get("op", "load"))
-    if not op.is_counted and (stray := next((key for key in given if key not in ("op", "name")), None)):
-        raise InputError("tma-keys", stray)
-    if not ways and not op.address_lanes and op.is_counted:
-        raise InputError("no-pattern")
-    if given.get("pattern") == "block" and "lanes" not in given:
-        raise InputError("missing-key", "lanes")
-    if "lanes" in given and given.setdefault("pattern", "block") != "block":
-        raise InputError("mixed-access", "lanes", other=f"pattern: {given['pattern']}")
-    for key in ("steps", "threads", "when", "for"):
-        if key in given and placing(given) != "formula":
-            raise InputError("formula-only", key)
-    if "for" in given and "steps" in given:
-        raise InputError("steps-and-for", "steps")
-    if "unit" in given and "index" not in given:
-        raise InputError("index-only", "unit")
-    return given
-
-
-def _accesses(value: object, scope: Scope) -> list[Data] | None:
+def _read_accesses(value: object, scope: FormulaScope) -> list[Data] | None:
     items = [value] if isinstance(value, Mapping) else value
     if not isinstance(items, list | tuple):
         raise InputError("not-list")
     if len(items) > LIMITS["accesses"]:
         raise InputError("too-many-accesses", count=len(items), limit=LIMITS["accesses"])
-    return (
-        run_all(((at,), partial(_access, item, scope)) for at, item in enumerate(items) if item is not None)
-        or None
-    )
+    jobs = [
+        ((number,), partial(_read_access, item, scope)) for number, item in enumerate(items) if item is not None
+    ]
+    return run_all(jobs) or None
 
 
-_READERS: dict[str, Callable[[Any, Data, Scope], object]] = {
+def _read_access(value: object, scope: FormulaScope) -> Data:
+    access = section(value, "access", scope)
+    _check_placed_in_one_way(access)
+    if "lanes" in access:
+        access.setdefault("pattern", "block")
+    _check_companion_keys(access)
+    return access
+
+
+def _check_placed_in_one_way(access: Data) -> None:
+    """An access has the keys of one group in `ways`. A matrix instruction needs none, and TMA takes none."""
+    one_key_of_each_way = []
+    for way in FORMAT["ways"]:
+        one_key_of_each_way += [key for key in way if key in access][:1]
+    if len(one_key_of_each_way) > 1:
+        raise InputError("mixed-access", one_key_of_each_way[1], other=one_key_of_each_way[0])
+    op = operation(access.get("op", "load"))
+    if not op.is_counted:
+        for key in access:
+            if key not in ("op", "name"):
+                raise InputError("tma-keys", key)
+    elif not one_key_of_each_way and not op.address_lanes:
+        raise InputError("no-pattern")
+
+
+def _check_companion_keys(access: Data) -> None:
+    """Some keys mean something only beside another."""
+    is_block_sweep = access.get("pattern") == "block"
+    if is_block_sweep and "lanes" not in access:
+        raise InputError("missing-key", "lanes")
+    if "lanes" in access and not is_block_sweep:
+        raise InputError("mixed-access", "lanes", other=f"pattern: {access['pattern']}")
+    for key in ("steps", "threads", "when", "for"):
+        if key in access and placing(access) is not Placement.FORMULA:
+            raise InputError("formula-only", key)
+    if "for" in access and "steps" in access:
+        raise InputError("steps-and-for", "steps")
+    if "unit" in access and "index" not in access:
+        raise InputError("index-only", "unit")
+
+
+# By the `read` of a key's row. Each takes the value, that row and the scope. schema.py has a schema for each.
+_READERS: dict[str, Callable[[Any, KeyRow, FormulaScope], object]] = {
     "scalar": lambda value, *_: values.scalar(value),
-    "line": lambda value, *_: _text(value, one_line=True),
-    "prose": lambda value, *_: _text(value, one_line=False),
-    "power": lambda value, key, _: values.power(value, *bounds(key)),
-    "pair": lambda value, *_: values.pair(value, allow_single=False),
-    "bases": lambda value, *_: values.bases(value),
-    "axes": lambda value, *_: values.axes(value),
-    "pasted": lambda value, *_: values.pasted(value),
-    "copy": lambda value, *_: values.copy(value),
-    "pattern": lambda value, key, _: values.pattern(value, key["names"]),
-    "offsets": lambda value, *_: values.offsets(value),
-    "gpu": lambda value, *_: section(value, "gpu") if isinstance(value, Mapping) else gpu_name(values.name(value)),
+    "line": lambda value, *_: _read_translatable(value, values.title),
+    "prose": lambda value, *_: _read_translatable(value, values.prose),
+    # The tile
+    "gpu": lambda value, *_: _read_gpu(value, lambda name: gpu_name(values.name(name))),
+    "power": lambda value, row, _: values.power_of_two(value, *bounds(row)),
+    "let": lambda value, _, scope: _read_let(value, scope),
     "dtype": lambda value, *_: dtype(values.name(value).lower()).name,
-    "op": lambda value, *_: operation(values.name(value)).name,
-    "let": lambda value, _, scope: _let(value, scope),
-    "padding": lambda value, _, scope: formulas.size(value, 0, LIMITS["elements"], scope),
     "shape": lambda value, _, scope: formulas.shape(value, scope),
-    "threads": lambda value, _, scope: formulas.threads(value, scope),
+    "padding": lambda value, _, scope: formulas.size(value, 0, LIMITS["elements"], scope),
+    # Its layout
+    "pasted": lambda value, *_: values.pasted(value),
+    "swizzle": lambda value, _, scope: _read_swizzle(value, scope),
+    "remap": lambda value, row, scope: formulas.swizzle_formula(value, row["names"], scope),
+    "bases": lambda value, *_: values.bases(value),
+    "axes": lambda value, *_: values.axis_order(value),
+    # Its accesses
+    "accesses": lambda value, _, scope: _read_accesses(value, scope),
+    "op": lambda value, *_: operation(values.name(value)).name,
+    "pattern": lambda value, row, _: values.pattern(value, row["names"]),
+    "pair": lambda value, *_: values.two_sizes(value),
+    "formula": lambda value, _, scope: formulas.lane_formula(value, scope),
     "loops": lambda value, _, scope: formulas.loops(value, scope),
-    "formula": lambda value, _, scope: formulas.of_lanes(value, scope),
-    "remap": lambda value, key, scope: formulas.of_elements(value, key["names"], scope),
-    "swizzle": lambda value, _, scope: _swizzle(value, scope),
-    "target": lambda value, *_: section(value, "gpu") if isinstance(value, Mapping) else kernel.gpu(value),
+    "threads": lambda value, _, scope: formulas.threads(value, scope),
+    "offsets": lambda value, *_: values.offsets(value),
+    "copy": lambda value, *_: values.tiled_copy(value),
+    # A kernel
+    "target": lambda value, *_: _read_gpu(value, kernel.target_name),
     "folders": lambda value, *_: kernel.folders(value),
-    "block": lambda value, *_: kernel.block(value),
-    "given": lambda value, *_: kernel.given(value),
-    "lines": lambda value, *_: kernel.lines(value),
-    "accesses": lambda value, _, scope: _accesses(value, scope),
+    "block": lambda value, *_: kernel.block_dim(value),
+    "given": lambda value, *_: kernel.named_values(value),
+    "lines": lambda value, *_: kernel.wavefronts_by_line(value),
 }

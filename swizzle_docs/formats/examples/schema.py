@@ -2,84 +2,119 @@
 
 from ...data import LIMITS
 from .. import gpus
+from ..fragment_names import FRAGMENT_PATTERN
 from ..names import BITS, MENU
 from ..swizzles import tma
-from .keys import FORMS, KEYS, Data, bounds
-from .values import PATTERNS
+from .key_table import KEYS, SWIZZLE_FORMS, KeyRow, bounds
+from .keys import Data
+from .swizzle_key import PASTED_PATTERN, SEARCHES
 
 SCHEMA_FILE = "example.schema.json"
 
 
 def json_schema() -> Data:
-    def named(*examples: str) -> Data:
-        return {"type": "string", "examples": examples}
+    """Builds the schema of a file, which is a kernel's if it has the key `kernel` and otherwise a tile's."""
+    by_reader = _schema_of_each_reader()
 
-    def either(plain: Data, *sections: str) -> Data:
-        return {"anyOf": [plain, *({"$ref": f"#/$defs/{name}"} for name in sections)]}
+    def properties(rows: dict[str, KeyRow]) -> Data:
+        return {key: _key_schema(row, by_reader) for key, row in rows.items()}
 
-    def up_to(count: int, item: Data) -> Data:
-        return {"anyOf": [{"type": "array", "items": item, "minItems": 1, "maxItems": count}, item]}
-
-    formula = {"type": ["string", "integer"], "maxLength": LIMITS["formula"]}
-    size = formula | {"minimum": 1}
-    text = either({"type": "string"}, "text")
-    readers: dict[str, Data] = {
-        **{"line": text, "prose": text, "formula": formula, "remap": formula},
-        **{"shape": up_to(2, size), "pair": up_to(2, size), "threads": up_to(3, size)},
-        "padding": formula | {"minimum": 0, "maximum": LIMITS["elements"]},
-        "let": {"type": ["object", "string"], "additionalProperties": formula},
-        "loops": {"type": "object", "additionalProperties": up_to(3, formula)},
-        "block": up_to(3, size),
-        "given": {"type": ["object", "string"], "additionalProperties": {"type": ["string", "number", "boolean"]}},
-        "lines": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1}},
-        **{"scalar": {"type": "string"}, "pasted": {"type": "string"}, "copy": {"type": ["string", "object"]}},
-        **{name: {"type": "array", "items": {"type": "integer", "minimum": 0}} for name in ("bases", "axes")},
-        "pattern": {
-            "anyOf": [
-                {"enum": KEYS["access"]["pattern"]["names"]},
-                {"pattern": PATTERNS["fragment"], "type": "string"},
-            ]
-        },
-        "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
-        "gpu": either(named(*gpus.NAMES), "gpu"),
-        "target": either(named(*gpus.NAMES), "gpu"),
-        "folders": {"type": ["array", "string"], "items": {"type": "string"}},
-        "dtype": named(*BITS),
-        "op": named(*(name for names in MENU.values() for name in names)),
-        "swizzle": either(named("none", "auto", "best", "Swizzle<3,3,3>", *tma.MODES), *FORMS),
-        "accesses": {"type": "array", "items": either({"type": "null"}, "access"), "maxItems": LIMITS["accesses"]},
-    }
-
-    def entry(key: Data) -> Data:
-        about = {"description": key["about"]} | ({"default": key["default"]} if "default" in key else {})
-        if "range" in key:
-            return about | {"type": "integer"} | dict(zip(("minimum", "maximum"), bounds(key), strict=True))
-        return about | ({"enum": key["choices"]} if "choices" in key else readers[key["read"]])
-
-    sections: dict[str, Data] = {
-        section: {
+    sections: dict[str, Data] = {}
+    for name, rows in KEYS.items():
+        sections[name] = {
             "type": "object",
-            "properties": {name: entry(key) for name, key in keys.items()},
-            "required": [name for name, key in keys.items() if "required" in key],
+            "properties": properties(rows),
+            "required": [key for key, row in rows.items() if "required" in row],
             "additionalProperties": False,
         }
-        for section, keys in KEYS.items()
-    }
     # A pasted layout may state the type and the shape.
-    pasted = {
-        "required": ["swizzle"],
-        "properties": {"swizzle": {"type": "string", "pattern": PATTERNS["pasted"]}},
-    }
     sections["example"]["anyOf"] = [
         {"required": sections["example"].pop("required")},
         {"required": ["layout"]},
-        pasted,
+        {"required": ["swizzle"], "properties": {"swizzle": {"type": "string", "pattern": PASTED_PATTERN}}},
     ]
-    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Swizzle example"}
-    kinds = {
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Swizzle example",
+        "type": "object",
+        "properties": properties(KEYS["kernel"] | KEYS["example"]),
         "if": {"required": ["kernel"]},
-        "then": {"$ref": "#/$defs/kernel"},
-        "else": {"$ref": "#/$defs/example"},
+        "then": _reference("kernel"),
+        "else": _reference("example"),
+        "$defs": sections,
     }
-    every_key = {name: entry(key) for name, key in (KEYS["kernel"] | KEYS["example"]).items()}
-    return head | {"type": "object", "properties": every_key} | kinds | {"$defs": sections}
+
+
+def _key_schema(row: KeyRow, by_reader: dict[str, Data]) -> Data:
+    schema = {"description": row["about"]}
+    if "default" in row:
+        schema["default"] = row["default"]
+    if "range" in row:
+        least, most = bounds(row)
+        return schema | {"type": "integer", "minimum": least, "maximum": most}
+    if "choices" in row:
+        return schema | {"enum": row["choices"]}
+    return schema | by_reader[row["read"]]
+
+
+def _schema_of_each_reader() -> dict[str, Data]:
+    """By the `read` of a key's row, as the readers in keys.py are."""
+    string = {"type": "string"}
+    translatable = _or_section(string, "text")
+    formula = {"type": ["string", "integer"], "maxLength": LIMITS["formula"]}
+    size = formula | {"minimum": 1}
+    natural_numbers = {"type": "array", "items": {"type": "integer", "minimum": 0}}
+    gpu = _or_section(_string_such_as(*gpus.NAMES), "gpu")
+    sweep = {"enum": KEYS["access"]["pattern"]["names"]}
+    fragment = {"pattern": FRAGMENT_PATTERN, "type": "string"}
+    access = _or_section({"type": "null"}, "access")
+    return {
+        "scalar": string,
+        "line": translatable,
+        "prose": translatable,
+        # The tile
+        "gpu": gpu,
+        "let": {"type": ["object", "string"], "additionalProperties": formula},
+        "dtype": _string_such_as(*BITS),
+        "shape": _up_to(2, size),
+        "padding": formula | {"minimum": 0, "maximum": LIMITS["elements"]},
+        # Its layout
+        "pasted": string,
+        "swizzle": _or_section(_string_such_as("none", *SEARCHES, "Swizzle<3,3,3>", *tma.MODES), *SWIZZLE_FORMS),
+        "remap": formula,
+        "bases": natural_numbers,
+        "axes": natural_numbers,
+        # Its accesses
+        "accesses": {"type": "array", "items": access, "maxItems": LIMITS["accesses"]},
+        "op": _string_such_as(*(name for names in MENU.values() for name in names)),
+        "pattern": {"anyOf": [sweep, fragment]},
+        "pair": _up_to(2, size),
+        "formula": formula,
+        "loops": {"type": "object", "additionalProperties": _up_to(3, formula)},
+        "threads": _up_to(3, size),
+        "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},
+        "copy": {"type": ["string", "object"]},
+        # A kernel
+        "target": gpu,
+        "folders": {"type": ["array", "string"], "items": string},
+        "block": _up_to(3, size),
+        "given": {"type": ["object", "string"], "additionalProperties": {"type": ["string", "number", "boolean"]}},
+        "lines": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1}},
+    }
+
+
+def _reference(section: str) -> Data:
+    return {"$ref": f"#/$defs/{section}"}
+
+
+def _string_such_as(*examples: str) -> Data:
+    return {"type": "string", "examples": examples}
+
+
+def _or_section(schema: Data, *sections: str) -> Data:
+    return {"anyOf": [schema, *map(_reference, sections)]}
+
+
+def _up_to(count: int, item: Data) -> Data:
+    """A list of up to that many, or one item alone."""
+    return {"anyOf": [{"type": "array", "items": item, "minItems": 1, "maxItems": count}, item]}

@@ -38,31 +38,44 @@ accesses:
 
 
 def usual_folder() -> Path:
-    """Where the site in the current folder keeps its examples; without a site, the current folder."""
-    docs, examples = "docs", "examples"
+    """Finds where the site in the current folder keeps its examples. Without a site, it is the current folder."""
+    docs_dir = "docs"
+    examples_dir = "examples"
     with suppress(OSError, YAMLError, AttributeError, TypeError):  # a broken mkdocs.yml is MkDocs' to report
         config = YAML(typ="base").load(Path("mkdocs.yml"))
-        docs, plugins = config.get("docs_dir", docs), config.get("plugins", ())
-        for entry in [plugins] if isinstance(plugins, dict) else plugins:
-            if isinstance(entry, dict) and entry.get("swizzle"):
-                examples = entry["swizzle"].get("examples_dir", examples)
-    return Path(str(docs), str(examples)) if Path(str(docs)).is_dir() else Path()
+        docs_dir = config.get("docs_dir", docs_dir)
+        plugins = config.get("plugins", ())
+        if isinstance(plugins, dict):  # MkDocs takes one mapping as well as a list
+            plugins = [plugins]
+        for plugin in plugins:
+            if isinstance(plugin, dict) and plugin.get("swizzle"):
+                examples_dir = plugin["swizzle"].get("examples_dir", examples_dir)
+    docs = Path(str(docs_dir))
+    return docs / str(examples_dir) if docs.is_dir() else Path()
 
 
 def create(path: Path) -> Path:
-    def refuse(error: InputError) -> files.ExampleError:
-        return files.ExampleError(files.locate_error(path, error))
-
-    if path.name.startswith("."):
-        raise refuse(InputError("reserved-name", name=path.stem))
+    """Writes the starter, and the schema beside it. Raises ExampleError, and never overwrites an example."""
     try:
-        if path.exists() or path.is_symlink():
-            raise refuse(InputError("exists"))
-        if faults := [f for f in files.name_errors([*files.find(path.parent), path]) if f.file == str(path)]:
-            raise files.ExampleError(*faults)
+        _check_name_is_free(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path.with_name(_LOCAL_SCHEMA), json.dumps(json_schema(), indent=1).encode())
         write_whole(path, _STARTER.encode())
     except OSError as error:
-        raise refuse(InputError("unwritable", path=path, detail=error.strerror)) from None
+        raise _error_at(path, InputError("unwritable", path=path, detail=error.strerror)) from None
     return path
+
+
+def _check_name_is_free(path: Path) -> None:
+    if path.name.startswith("."):
+        raise _error_at(path, InputError("reserved-name", name=path.stem))
+    if path.exists() or path.is_symlink():
+        raise _error_at(path, InputError("exists"))
+    errors_in_folder = files.name_errors([*files.find(path.parent), path])
+    errors = [error for error in errors_in_folder if error.file == str(path)]
+    if errors:
+        raise files.ExampleError(*errors)
+
+
+def _error_at(path: Path, error: InputError) -> files.ExampleError:
+    return files.ExampleError(files.locate_error(path, error))

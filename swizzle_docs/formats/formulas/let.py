@@ -1,18 +1,33 @@
 """An author's own names: read from pasted C, and resolved against each other.
 
 `#define BM 128` and `const int inner = threadIdx.x % 4, next = inner + 1;` give three Definitions. Resolving
-writes each into those that use it, so that a formula is one tree of the engine's variables and loop names.
+writes each into those that use it, so that a formula is one tree of the model's variables and loop names.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from ...data import LIMITS
 from ...model import InputError, under_key
 from ...model.expression import evaluate, fold
-from .parser import NO_NAMES, SYNTAX, Defined, Let, tokenise, tree, with_macros
+from .parser import NO_NAMES, Binding, Let, expand_macros, parse_tokens
 from .terms import Term, cast
+from .tokens import INTEGER_TYPE, tokenise
+
+# __proto__ is refused because the playground keeps the names as the keys of a JavaScript object.
+_NAME = re.compile(rf"^(?!(?:{INTEGER_TYPE}|true|false|__proto__)$)[A-Za-z_]\w*$", re.ASCII)
+_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
+_STATEMENT = re.compile(r"#.*|[^;#]+;?")  # a preprocessor's line, or up to a semicolon
+_DEFINE = re.compile(r"^# ?define (?P<name>\w+) (?P<body>.+)$", re.ASCII)
+_QUALIFIER = "(?:static|inline|const|constexpr|auto)"
+_DECLARATION = re.compile(
+    rf"^(?P<specifiers>(?:{_QUALIFIER} )*(?:{INTEGER_TYPE})?(?:const )?)(?P<declarators>.*);$", re.ASCII
+)
+_COMMA_BEFORE_DECLARATOR = re.compile(r", ?(?=\w+ ?=[^=])", re.ASCII)  # and not the one in min(a, b)
+_DECLARATOR = re.compile(r"^(?P<name>\w+) ?= ?(?P<initializer>.+)$", re.ASCII)
+_MAX_QUOTED_LENGTH = 60
 
 
 class Definition(NamedTuple):
@@ -22,64 +37,93 @@ class Definition(NamedTuple):
 
 
 def check_name(name: str) -> None:
-    if not SYNTAX["name"].fullmatch(name):
+    if not _NAME.fullmatch(name):
         raise InputError("bad-name", name)
 
 
-def definitions(stated: str | Mapping[str, int | str]) -> dict[str, Definition]:
-    """From a block of C, or a mapping. The texts are not parsed here. Raises InputError."""
-    found: dict[str, Definition] = {}
-    pairs = _pasted(stated) if isinstance(stated, str) else ((n, Definition(str(t))) for n, t in stated.items())
+def definitions(source: str | Mapping[str, int | str]) -> dict[str, Definition]:
+    """Reads the names of a block of C, or of a mapping. Their formulas are not parsed here. Raises InputError."""
+    pairs: Iterable[tuple[str, Definition]]
+    if isinstance(source, str):
+        pairs = _read_c(source)
+    else:
+        pairs = ((name, Definition(str(formula))) for name, formula in source.items())
+    by_name = {}
     for name, definition in pairs:
         check_name(name)
-        if name in found:
+        if name in by_name:
             raise InputError("defined-twice", name)
-        found[name] = definition
-    return found
+        by_name[name] = definition
+    return by_name
 
 
-def _pasted(block: str) -> Iterator[tuple[str, Definition]]:
-    if len(block) > LIMITS["let"]:
-        raise InputError("text-length", length=len(block), limit=LIMITS["let"])
-    for piece in SYNTAX["statement"].findall(SYNTAX["comment"].sub(" ", block.replace("\\\n", ""))):
-        statement = " ".join(piece.split())
-        if macro := SYNTAX["define"].match(statement):
-            yield macro[1], Definition(macro[2], is_macro=True)
+def _read_c(source: str) -> Iterator[tuple[str, Definition]]:
+    if len(source) > LIMITS["let"]:
+        raise InputError("text-length", length=len(source), limit=LIMITS["let"])
+    spliced = source.replace("\\\n", "")
+    for text in _STATEMENT.findall(_COMMENT.sub(" ", spliced)):
+        statement = " ".join(text.split())
+        if macro := _DEFINE.match(statement):
+            yield macro["name"], Definition(macro["body"], is_macro=True)
         elif statement:
-            whole = SYNTAX["declaration"].match(statement)
-            for part in SYNTAX["comma"].split(whole[2]) if whole else [""]:
-                if not (whole and (declarator := SYNTAX["declarator"].match(part))):
-                    raise InputError("let-statement", statement=statement[:60])
-                kind = SYNTAX["qualifier"].sub("", whole[1]).strip()
-                yield declarator[1], Definition(declarator[2], kind)
+            yield from _read_declaration(statement)
 
 
-def resolve(given: Mapping[str, Definition], known: Let = NO_NAMES) -> Let:
-    """In any order. Raises InputError for a bad formula, a cycle, or one that grows too large."""
-    if len(given) > LIMITS["names"]:
-        raise InputError("too-many-names", count=len(given), limit=LIMITS["names"])
-    waiting: dict[str, list[str]] = {}
-    for name, definition in given.items():
+def _read_declaration(statement: str) -> Iterator[tuple[str, Definition]]:
+    """Reads a statement such as `const int a = 1, b = a + 1;`."""
+    unreadable = InputError("let-statement", statement=statement[:_MAX_QUOTED_LENGTH])
+    declaration = _DECLARATION.match(statement)
+    if not declaration:
+        raise unreadable
+    type_name = re.sub(rf"\b{_QUALIFIER}\b", "", declaration["specifiers"]).strip()
+    for text in _COMMA_BEFORE_DECLARATOR.split(declaration["declarators"]):
+        declarator = _DECLARATOR.match(text)
+        if not declarator:
+            raise unreadable
+        yield declarator["name"], Definition(declarator["initializer"], type_name)
+
+
+def resolve(defined: Mapping[str, Definition], outer: Let = NO_NAMES) -> Let:
+    """Adds definitions, which may come in any order, to the outer names.
+
+    Raises InputError for a bad formula, a cycle, or a formula that grows too large.
+    """
+    if len(defined) > LIMITS["names"]:
+        raise InputError("too-many-names", count=len(defined), limit=LIMITS["names"])
+    unresolved: dict[str, list[str]] = {}
+    for name, definition in defined.items():
         with under_key(name):
-            waiting[name] = tokenise(definition.text)
-    let = dict(known)
-    while waiting:
-        trail = [next(iter(waiting))]
-        while needed := next((token for token in waiting[trail[-1]] if token in waiting), None):
-            if needed in trail:
-                raise InputError("let-cycle", needed, cycle=" → ".join([*trail[trail.index(needed) :], needed]))
-            trail.append(needed)
-        name = trail[-1]
+            unresolved[name] = tokenise(definition.text)
+    let = dict(outer)
+    while unresolved:
+        name = _next_resolvable(unresolved)
+        definition = defined[name]
         with under_key(name):
-            tokens = with_macros(waiting.pop(name), let)
-            term = cast(given[name].type, tree(tokens, let)) if given[name].type else tree(tokens, let)
-        let[name] = Defined(_folded(term), tokens, given[name].is_macro)
+            tokens = expand_macros(unresolved.pop(name), let)
+            term = parse_tokens(tokens, let)
+            if definition.type:
+                term = cast(definition.type, term)
+        let[name] = Binding(_fold_constant(term), tokens, definition.is_macro)
     return let
 
 
-def _folded(term: Term) -> Term:
-    """A constant becomes its value. One that fails is left for its use to report, which may be guarded."""
-    if fold(term.expr, lambda leaf: isinstance(leaf, int), lambda _, parts: all(parts)):
+def _next_resolvable(unresolved: Mapping[str, list[str]]) -> str:
+    """Follows the first name's dependencies to one that has none. Raises InputError for a cycle."""
+    chain = [next(iter(unresolved))]
+    while True:
+        needed = next((token for token in unresolved[chain[-1]] if token in unresolved), None)
+        if needed is None:
+            return chain[-1]
+        if needed in chain:
+            cycle = [*chain[chain.index(needed) :], needed]
+            raise InputError("let-cycle", needed, cycle=" → ".join(cycle))
+        chain.append(needed)
+
+
+def _fold_constant(term: Term) -> Term:
+    """Replaces a constant by its value. One that fails is left for its use to report, which may be guarded."""
+    is_constant = fold(term.expr, lambda leaf: isinstance(leaf, int), lambda _, operands: all(operands))
+    if is_constant:
         with suppress(InputError):
-            return Term(int(evaluate(term.expr, {})[0]), term.kind)
-    return term._replace(compares=False)
+            return Term(int(evaluate(term.expr, {})[0]), term.c_type)
+    return term.bracketed()

@@ -1,57 +1,91 @@
 """A layout as CuTe, Triton or our own exports write it, lowered to ordinary keys and a swizzle.
 
-syntax.py makes statements of the text, evaluate.py works them out, and cute.py and triton.py know the names.
+    cleanup.py, syntax.py     text -> statements
+    evaluate.py, values.py    statements -> values
+    cute.py, triton.py        what each library's names build, and the keys that this comes to
+    algebra.py, storage.py    CuTe's algebra of layouts, and strides as a panel and a padding
+
+copies.py and fragments.py read the thread-value layout of an access, and tv_layout.py turns that into lanes.
 """
 
+import re
 from collections.abc import Sequence
 
-from ...model import InputError, Note, Remap
+from ...model import DType, InputError, Note, Remap
 from ..formulas.let import definitions, resolve
 from ..formulas.parser import parse
 from ..names import dtype
 from ..swizzles.spelling import Formula
 from . import cute, triton
-from .evaluate import Scope
-from .syntax import SYNTAX, Statement, as_c, statements, tidied
-from .values import Given, Pasted, Piece
+from .cleanup import clean_up
+from .evaluate import Evaluator
+from .syntax import Statement, as_c, statements
+from .values import Given, LayoutValue, Pasted, Value
 
 __all__ = ["Given", "Pasted", "read_layout"]
 
+_ROW_OR_COL = re.compile(r"\b(?:row|col)\b", re.ASCII)
+_FUNCTION_THAT_RETURNS = re.compile(r"\w\s*\([^()]*\)\s*(?:-> \w+\s*)?[:{][\s\S]*\breturn\b", re.ASCII)
+
 
 def read_layout(text: str, given: Given) -> Pasted:
-    """Raises InputError."""
-    found = [*statements(tidy := tidied(text))]
-    if SYNTAX["function"].search(tidy):
-        return _function(found, given)
-    if SYNTAX["returns"].search(text):
+    """Reads the last layout that the text defines, or its function of `row` and `col`. Raises InputError."""
+    cleaned = clean_up(text)
+    program = statements(cleaned)
+    if _ROW_OR_COL.search(cleaned):
+        return _read_offset_function(program, given)
+    if _FUNCTION_THAT_RETURNS.search(text):
         raise InputError("layout-function")
-    scope = Scope(given)
-    values = [(each.name, scope.run(each)) for each in found]
-    # Numbers and names may follow the layout, as #smem does.
-    layouts = [(name, value) for name, value in values if isinstance(value, Piece | InputError)]
-    name, piece = (layouts or values or [("", None)])[-1]
-    if isinstance(piece, InputError):
-        raise piece
-    if not isinstance(piece, Piece) or not (piece.layout or piece.triple or piece.build):
-        raise InputError("layout-name", name=piece) if isinstance(piece, str) else InputError("layout-none")
-    if not (element := given.dtype or (dtype(piece.dtype) if piece.dtype else None)):
+
+    evaluator = Evaluator(given)
+    name, value = _last_layout([(statement.name, evaluator.run(statement)) for statement in program])
+    element = _element_type(value, given)
+    pasted = triton.lower(value, given) if value.for_shape else cute.lower(value, given, element)
+    notes = pasted.notes
+    if len(evaluator.unused_layouts) > 1:
+        others = ", ".join(other for other in evaluator.unused_layouts[:-1] if other)
+        notes = (Note("passed-over", "passed-over", (), {"name": name, "others": others}), *notes)
+    return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=notes)
+
+
+def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue]:
+    """Picks the last statement that is a layout or that failed. Numbers and names may follow it, as #smem does."""
+    if not results:
+        raise InputError("layout-none")
+    layouts = [(name, value) for name, value in results if isinstance(value, LayoutValue | InputError)]
+    name, value = (layouts or results)[-1]
+    if isinstance(value, InputError):
+        raise value
+    if isinstance(value, str):
+        raise InputError("layout-name", name=value)
+    if not isinstance(value, LayoutValue) or not (value.layout or value.triple or value.for_shape):
+        raise InputError("layout-none")
+    return name, value
+
+
+def _element_type(value: LayoutValue, given: Given) -> DType:
+    """The file's type, or else the text's. Raises InputError if there is none, or if their sizes differ."""
+    if not given.dtype and not value.dtype_name:
         raise InputError("layout-needs", key="dtype")
-    if piece.bits not in (0, element.bits):
-        raise InputError("layout-type", bits=piece.bits, dtype=element.name, own=element.bits)
-    pasted = triton.lower(piece, given) if piece.build else cute.lower(piece, given, element)
-    params: dict[str, object] = {"name": name, "others": ", ".join(filter(None, scope.spare[:-1]))}
-    passed = [Note("passed-over", "passed-over", (), params)] if scope.spare[1:] else []
-    return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=(*passed, *pasted.notes))
+    element = given.dtype or dtype(value.dtype_name)
+    if value.element_bits and value.element_bits != element.bits:
+        raise InputError("layout-type", bits=value.element_bits, dtype=element.name, own=element.bits)
+    return element
 
 
-def _function(found: Sequence[Statement], given: Given) -> Pasted:
-    """An offset from `row` and `col`, in C or Python. The last statement gives it."""
-    if any(not each.name for each in found[:-1]):
-        raise InputError("layout-syntax", token=next(each.items[0].text for each in found if not each.name))
-    block = "".join(f"{as_c(each.lead)} {each.name} = {as_c(each.items)};" for each in found[:-1])
+def _read_offset_function(program: Sequence[Statement], given: Given) -> Pasted:
+    """Reads the body of a function in C or Python: assignments, and then the offset of `row` and `col`."""
+    *assignments, result = program
+    for statement in assignments:
+        if not statement.name:
+            raise InputError("layout-syntax", token=statement.expression[0].text)
+    declarations = "".join(
+        f"{as_c(specifiers)} {name} = {as_c(expression)};" for name, expression, specifiers in assignments
+    )
     try:
-        expr = parse(as_c(found[-1].items), {"row": "y", "col": "x"}, resolve(definitions(block), given.let))
+        formula = as_c(result.expression)
+        offset = parse(formula, {"row": "y", "col": "x"}, resolve(definitions(declarations), given.let))
     except InputError as error:
-        error.path = ()
+        error.path = ()  # the function's variables are no keys of the file
         raise
-    return Pasted({}, Formula(Remap("i", expr)))
+    return Pasted({}, Formula(Remap("i", offset)))

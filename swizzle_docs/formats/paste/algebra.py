@@ -1,92 +1,130 @@
-"""As much of CuTe's algebra of layouts as shared-memory layouts are built with."""
+"""As much of CuTe's algebra of layouts as shared-memory layouts are built with. Each function has CuTe's name."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...data import LIMITS
 from ...model import InputError
-from ...model.tile import Nested, Strided, flat
+from ...model.tile import Modes, Nested, Strided, flat
 from ..swizzles.cute import printed
 
+UNIT_LAYOUT = Strided(1, 0)
+_MAX_COSIZE = LIMITS["start"]
 
-def rank_modes(layout: Strided) -> list[Strided]:
+
+def top_modes(layout: Strided) -> list[Strided]:
+    """Splits a layout into its top-level modes, of which it has as many as its rank."""
     if isinstance(layout.shape, int) or isinstance(layout.stride, int):
         return [layout]
-    return [*map(Strided, layout.shape, layout.stride)]
+    return [Strided(shape, stride) for shape, stride in zip(layout.shape, layout.stride, strict=False)]
 
 
-def joined(modes: list[Strided]) -> Strided:
+def concatenate(modes: Sequence[Strided]) -> Strided:
+    """Makes the layout whose top-level modes these are."""
     return Strided(tuple(mode.shape for mode in modes), tuple(mode.stride for mode in modes))
 
 
 def cosize(layout: Strided) -> int:
+    """One more than the greatest offset."""
     return 1 + sum((size - 1) * stride for size, stride in layout.modes)
 
 
-def _like(nested: Nested, leaves: Iterator[int]) -> Nested:
-    return next(leaves) if isinstance(nested, int) else tuple(_like(part, leaves) for part in nested)
+def by_stride(modes: Modes) -> Modes:
+    return tuple(sorted(modes, key=lambda mode: mode[1]))
 
 
-def _spread(nested: Nested, over: Nested) -> list[int]:
-    """One for each leaf of `over`, where a number stands for a whole part of it."""
+def _unflatten(leaves: Iterator[int], profile: Nested) -> Nested:
+    """Nests the leaves as `profile` is nested."""
+    return next(leaves) if isinstance(profile, int) else tuple(_unflatten(leaves, part) for part in profile)
+
+
+def _broadcast(nested: Nested, shape: Nested) -> list[int]:
+    """Gives one number for each leaf of the shape. A number in `nested` may stand for a whole part of it."""
     if isinstance(nested, int):
-        return [nested] * len(flat(over))
-    if isinstance(over, int) or len(nested) != len(over):
-        raise InputError("layout-congruent", first=printed(over), second=printed(nested))
-    return [leaf for pair in zip(nested, over, strict=True) for leaf in _spread(*pair)]
+        return [nested] * len(flat(shape))
+    if isinstance(shape, int) or len(nested) != len(shape):
+        raise InputError("layout-congruent", first=printed(shape), second=printed(nested))
+    return [leaf for part, mode in zip(nested, shape, strict=True) for leaf in _broadcast(part, mode)]
 
 
-def checked(shape: Nested, stride: Nested) -> Strided:
-    """Raises InputError."""
-    if len(_spread(stride, shape)) != len(flat(stride)):
+def make_layout(shape: Nested, stride: Nested) -> Strided:
+    """Raises InputError unless the two are congruent, and their numbers are within bounds."""
+    if len(_broadcast(stride, shape)) != len(flat(stride)):
         raise InputError("layout-congruent", first=printed(shape), second=printed(stride))
     if min(flat(shape), default=0) < 1 or min(flat(stride)) < 0:
         raise InputError("layout-sizes")
-    if max((layout := Strided(shape, stride)).size, cosize(layout)) > LIMITS["start"]:
+    layout = Strided(shape, stride)
+    if max(layout.size, cosize(layout)) > _MAX_COSIZE:
         raise InputError("layout-large", limit=LIMITS["elements"])
     return layout
 
 
-def ordered(shape: Nested, order: Nested = 0) -> Strided:
-    """With no gaps: the lowest of `order` is fastest, and among equals the first."""
-    sizes, ranks, strides, step = flat(shape), _spread(order, shape), dict[int, int](), 1
-    for at in sorted(range(len(sizes)), key=ranks.__getitem__):
-        strides[at], step = step, min(step * sizes[at], 2 * LIMITS["start"])
-    return checked(shape, _like(shape, map(strides.__getitem__, range(len(sizes)))))
+def make_ordered_layout(shape: Nested, order: Nested = 0) -> Strided:
+    """Makes a layout with no gaps. The mode lowest in `order` is fastest, and among equals the first."""
+    sizes = flat(shape)
+    ranks = _broadcast(order, shape)
+    strides = [0] * len(sizes)
+    stride = 1
+    for mode in sorted(range(len(sizes)), key=lambda mode: ranks[mode]):
+        strides[mode] = stride
+        stride = min(stride * sizes[mode], 2 * _MAX_COSIZE)  # too large already, so it need not grow
+    return make_layout(shape, _unflatten(iter(strides), shape))
 
 
-def row_major(shape: Nested) -> Strided:
-    return ordered(shape, _like(shape, iter(range(len(flat(shape)), 0, -1))))
+def make_row_major_layout(shape: Nested) -> Strided:
+    last_is_fastest = range(len(flat(shape)), 0, -1)
+    return make_ordered_layout(shape, _unflatten(iter(last_is_fastest), shape))
 
 
-def composed(outer: Strided, inner: Strided) -> Strided:
-    """outer(inner(c)), in the shape of `inner`. Raises InputError where the two do not divide each other."""
+def composition(outer: Strided, inner: Strided) -> Strided:
+    """The layout outer(inner(c)), in the shape of `inner`. Raises InputError where they do not divide each other.
+
+    One mode size:stride of `inner` takes every stride-th element of `outer`, until it has `size` of them.
+    """
     if not isinstance(inner.shape, int) or not isinstance(inner.stride, int):
-        return checked(*joined([composed(outer, mode) for mode in rank_modes(inner)]))
-    (left, skip), found = (inner.shape, inner.stride), list[tuple[int, int]]()
-    *modes, (_, last) = outer.modes or ((1, 0),)
-    for size, stride in modes if skip else ():
-        room = max(size // skip, 1)
-        if left > 1 and ((size % skip and skip % size) or (left > room and left % room)):
-            raise InputError("layout-divide", first=printed(outer.shape), second=":".join(map(printed, inner)))
-        found.append((min(room, left), skip * stride))
-        left, skip = max(left // room, 1), max(skip // size, 1)
-    return Strided.of(Strided.of((*found, (left, skip * last))).modes)
+        return make_layout(*concatenate([composition(outer, mode) for mode in top_modes(inner)]))
+    if inner.stride == 0:
+        return Strided.of(Strided(inner.shape, 0).modes)
+    wanted = inner.shape  # how many elements are still to be taken
+    step = inner.stride  # counted in the current mode of `outer`
+    *bounded_modes, (_, last_stride) = outer.modes or ((1, 0),)
+    result = []
+    for size, stride in bounded_modes:
+        available = max(size // step, 1)
+        step_divides = size % step == 0 or step % size == 0
+        size_divides = wanted <= available or wanted % available == 0
+        if wanted > 1 and not (step_divides and size_divides):
+            raise InputError("layout-divide", first=printed(outer.shape), second=f"{inner.shape}:{inner.stride}")
+        result.append((min(available, wanted), step * stride))
+        wanted = max(wanted // available, 1)
+        step = max(step // size, 1)
+    result.append((wanted, step * last_stride))
+    return Strided.of(Strided.of(tuple(result)).modes)  # coalesced
 
 
-def tiled(atom: Strided, shape: Nested, order: Nested = 0) -> Strided:
-    """CuTe's tile_to_shape: copies of the atom, one after another."""
-    sizes = [math.prod(flat(part)) for part in ((shape,) if isinstance(shape, int) else shape)]
-    modes = [*rank_modes(atom), *[Strided(1, 0)] * (len(sizes) - len(rank_modes(atom)))]
-    if len(modes) > len(sizes) or any(size % mode.size for size, mode in zip(sizes, modes, strict=True)):
+def _complement(layout: Strided) -> Strided:
+    """The offsets at which copies of a layout begin: first in any gaps between its elements, and then past it."""
+    modes = []
+    covered = 1
+    for size, stride in by_stride(layout.modes):
+        if stride:
+            modes.append((max(stride // covered, 1), covered))
+            covered = size * stride
+    modes.append((_MAX_COSIZE // covered + 2, covered))  # more copies than any layout can hold
+    return Strided.of(tuple(modes))
+
+
+def tile_to_shape(atom: Strided, shape: Nested, order: Nested = 0) -> Strided:
+    """Repeats the atom, in that order of the modes, until it fills the shape."""
+    sizes = [shape] if isinstance(shape, int) else [math.prod(flat(mode)) for mode in shape]
+    atom_modes = top_modes(atom)
+    atom_modes += [UNIT_LAYOUT] * (len(sizes) - len(atom_modes))
+    if len(atom_modes) > len(sizes) or any(size % mode.size for size, mode in zip(sizes, atom_modes, strict=True)):
         raise InputError("layout-divide", first=printed(shape), second=printed(atom.shape))
-    copies = rank_modes(ordered(tuple(size // mode.size for size, mode in zip(sizes, modes, strict=True)), order))
-    # CuTe fills any gaps between the atom's elements before it steps over the atom.
-    gaps, covered = [], 1
-    for size, stride in sorted((mode for mode in atom.modes if mode[1]), key=lambda mode: mode[1]):
-        gaps.append((max(stride // covered, 1), covered))
-        covered = size * stride
-    rest = Strided.of((*gaps, (LIMITS["start"] // covered + 2, covered)))
-    return checked(
-        *joined([joined([mode, composed(rest, each)]) for mode, each in zip(modes, copies, strict=True)])
-    )
+    counts = tuple(size // mode.size for size, mode in zip(sizes, atom_modes, strict=True))
+    repeats = top_modes(make_ordered_layout(counts, order))
+    starts = _complement(atom)
+    modes = [
+        concatenate([mode, composition(starts, repeat)]) for mode, repeat in zip(atom_modes, repeats, strict=True)
+    ]
+    return make_layout(*concatenate(modes))

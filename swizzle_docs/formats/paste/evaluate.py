@@ -1,147 +1,230 @@
-"""Statements, worked out in order."""
+"""Pasted statements, evaluated in order. data/pasting.toml lists the names that can be called."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
+from ...data import table
 from ...model import InputError, log2
-from ...model.basics import ceil_div
 from ...model.expression import INT_MAX
 from ..formulas.parser import constant
 from ..names import squash
 from . import cute, triton
-from .syntax import DATA, Item, Items, Statement, as_c, split
-from .values import Call, Given, Piece, Value
+from .syntax import Statement, TokenTree, TokenTrees, as_c, split
+from .values import CallSite, Given, LayoutValue, Value
 
-_DOES: dict[str, Callable[..., Value]] = {
-    "tuple": lambda _, *parts: parts,
-    "same": lambda _, value: value,
-    "bytes": lambda call, name: ceil_div(call.element(name).bits, 8),
-    "bits": lambda call, name: call.element(name).bits,
-    "log": lambda call, value: log2(call.number(value, 1)),
-    **cute.CALLS,
-    **triton.CALLS,
+_DATA = table("pasting")
+_MAX_TUPLE_SIZE: int = _DATA["limits"]["modes"]
+
+_BUILDERS: dict[str, Callable[..., Value]] = {
+    "tuple": lambda call, *parts: parts,
+    "same": lambda call, value: value,
+    "sizeof": lambda call, name: call.element_type(name).bytes(1),
+    "sizeof_bits": lambda call, name: call.element_type(name).bits,
+    "log2": lambda call, value: log2(call.number(value, least=1)),
+    **cute.BUILDERS,
+    **triton.BUILDERS,
 }
 
-
-def _leaves(value: Value) -> Iterator[Value]:
-    """With each tuple before its parts."""
-    yield value
-    for part in value if isinstance(value, tuple) else ():
-        yield from _leaves(part)
+_NAME = re.compile(r"#?[A-Za-z_]\w*|[1-9]\d*x\w+")  # MLIR's 128x64xf16 passes as a name too
+_ARITHMETIC_BEFORE_BRACKET = ("min", "max", "int", "-")
+_EMPTY_CONSTRUCTORS = (TokenTree("(", []), TokenTree("{", []))
 
 
-def _row(table: str, name: str) -> str | None:
-    return next((row for pattern, row in DATA[table].items() if re.fullmatch(pattern, name)), None)
-
-
-class Scope:
-    """A statement's fault is raised only where its name is used, since a paste may hold much besides a layout."""
+class Evaluator:
+    """A statement's error is raised only where its name is used, since a paste may hold much besides a layout."""
 
     def __init__(self, given: Given) -> None:
-        self.given = given
-        self.names: dict[str, Value] = {}
-        self.spare: list[str] = []  # the layouts that nothing has used yet
+        self._given = given
+        self._variables: dict[str, Value] = {}
+        self.unused_layouts: list[str] = []  # the names of those that no later statement has used
 
     def run(self, statement: Statement) -> Value:
+        """Binds the statement's name to its value, or to its InputError, and returns that."""
         try:
-            value = self.value(statement.items)
+            value = self.evaluate(statement.expression)
         except InputError as error:
             value = error
-        if (name := statement.name) in self.given.let and isinstance(value, int | str | InputError):
-            own = constant(name, {}, self.given.let, -INT_MAX, INT_MAX)
-            if isinstance(value, int) and value != own:
-                raise InputError("layout-conflict", key=name, value=own, stated=value)
-            value = own
-        self.names[name] = value
-        self.spare += [name] * isinstance(value, Piece)
+        if statement.name in self._given.let and isinstance(value, int | str | InputError):
+            value = self._value_from_let(statement.name, value)
+        self._variables[statement.name] = value
+        if isinstance(value, LayoutValue):
+            self.unused_layouts.append(statement.name)
         return value
 
-    def value(self, items: Items) -> Value:
-        """Raises InputError."""
-        if len(branches := split(items, "if")) == 2 and len(rest := split(branches[1], "else")) == 2:
-            return self.value(
-                branches[0] if Call("if", self.given).number(self.value(rest[0]), -INT_MAX) else rest[1]
-            )
-        if len(chain := split(items, "o")) > 1:
-            return cute.composition(Call("o", self.given), *map(self.value, chain))
-        if len(sides := split(items, ":")) == 2 and Item("?") not in items:
-            return cute.layout(Call(":", self.given), *map(self.value, sides))
-        while len(items) > 1 and items[-1].inside == [] and items[-1].text in "({":  # makes a value of a type
-            items = items[:-1]
-        if not items:
-            raise InputError("layout-unfinished")
-        first, last = items[0], items[-1]
-        if len(items) == 1 and first.inside is not None:
-            parts = self._tuple([self.value(part) for part in self._parts(first.inside)])
-            return (
-                parts[0] if first.text == "(" and len(parts) == 1 and isinstance(parts[0], int | Piece) else parts
-            )
-        if len(items) == 1 and re.fullmatch(r"#?[A-Za-z_]\w*|[1-9]\d*x\w+", first.text):
-            return self._named(first.text)
-        if len(items) == 2 and last.inside is not None and first.text not in ("min", "max", "int", "-"):
-            return self._call(first.text, last.inside)
-        return constant(as_c(self._numbered(items)), {}, self.given.let, -INT_MAX, INT_MAX)
+    def _value_from_let(self, name: str, pasted_value: Value) -> int:
+        """`let` supplies a number that the text cannot work out, and must agree with one that it can."""
+        value = self._constant(name)
+        if isinstance(pasted_value, int) and pasted_value != value:
+            raise InputError("layout-conflict", key=name, value=value, stated=pasted_value)
+        return value
 
-    def _named(self, name: str) -> Value:
-        self.spare = [each for each in self.spare if each != name]
-        if isinstance(value := self.names.get(name, name), InputError):
+    def evaluate(self, trees: TokenTrees) -> Value:
+        """Evaluates an expression, splitting it at its loosest operator. Raises InputError."""
+        if conditional := _python_conditional(trees):
+            if_true, condition, if_false = conditional
+            is_true = CallSite("if", self._given).number(self.evaluate(condition), least=-INT_MAX)
+            return self.evaluate(if_true if is_true else if_false)
+        factors = split(trees, "o")
+        if len(factors) > 1:
+            return cute.composition(CallSite("o", self._given), *map(self.evaluate, factors))
+        shape_and_stride = split(trees, ":")
+        if len(shape_and_stride) == 2 and TokenTree("?") not in trees:
+            return cute.make_layout(CallSite(":", self._given), *map(self.evaluate, shape_and_stride))
+        return self._operand(trees)
+
+    def _operand(self, trees: TokenTrees) -> Value:
+        while len(trees) > 1 and trees[-1] in _EMPTY_CONSTRUCTORS:  # a type and its value are one thing here
+            trees = trees[:-1]
+        match trees:
+            case []:
+                raise InputError("layout-unfinished")
+            case [TokenTree(bracket, list(children))]:
+                return self._group(bracket, children)
+            case [TokenTree(name, None)] if _NAME.fullmatch(name):
+                return self._look_up(name)
+            case [TokenTree(name, _), TokenTree(_, list(arguments))] if name not in _ARITHMETIC_BEFORE_BRACKET:
+                return self._call(name, arguments)
+        return self._constant(as_c(self._with_numbers(trees)))
+
+    def _group(self, bracket: str, children: TokenTrees) -> Value:
+        """Evaluates a tuple. Round brackets about one number or layout only group it."""
+        values = _checked_tuple([self.evaluate(part) for part in _comma_separated(children)])
+        only_groups = bracket == "(" and len(values) == 1 and isinstance(values[0], int | LayoutValue)
+        return values[0] if only_groups else values
+
+    def _look_up(self, name: str) -> Value:
+        """A name that the text does not define stands for itself: it may be a type, an enum or in `let`."""
+        self.unused_layouts = [unused for unused in self.unused_layouts if unused != name]
+        value = self._variables.get(name, name)
+        if isinstance(value, InputError):
             raise value
         return value
 
-    def _numbered(self, items: Items) -> list[Item]:
-        """For arithmetic: what the text has defined, and Int<8>{}, as plain numbers."""
-        found: list[Item] = []
-        for before, item in zip([Item(""), *items], items, strict=False):
-            if item.inside is None:
-                value = self._named(item.text)
-            elif item.text == "<" or (item.text == "(" and _row("calls", before.text)):
-                value = self.value([found.pop() and before, item])
-            else:
-                found += [Item(item.text, self._numbered(item.inside))] if item.inside else []
-                continue
-            if not isinstance(value, int | str):
-                raise InputError("layout-syntax", token=item.text)
-            found.append(Item(f"({value})" if isinstance(value, int) else value))
-        return found
+    def _constant(self, formula: str) -> int:
+        return constant(formula, {}, self._given.let, -INT_MAX, INT_MAX)
 
-    def _parts(self, items: Items) -> list[Items]:
-        """MLIR wraps some of its arguments in braces."""
-        found: list[Items] = []
-        for part in filter(None, split(items, ",")):
-            braced = part[-1].inside if part[-1].text == "{" else None
-            found += [*filter(None, [part[:-1]]), *self._parts(braced)] if braced else [part]
-        return found
+    def _with_numbers(self, trees: TokenTrees) -> list[TokenTree]:
+        """Prepares arithmetic for the formula parser: variables, and calls such as Int<8>{}, become numbers."""
+        result: list[TokenTree] = []
+        previous = TokenTree("")
+        for tree in trees:
+            if tree.children is None:
+                result.append(_as_token(self._look_up(tree.text), tree))
+            elif tree.text == "<" or (tree.text == "(" and _matching_row("calls", previous.text)):
+                result.pop()  # the name that is called
+                result.append(_as_token(self.evaluate([previous, tree]), tree))
+            elif tree.children:
+                result.append(TokenTree(tree.text, self._with_numbers(tree.children)))
+            previous = tree
+        return result
 
-    def _tuple(self, parts: Sequence[Value]) -> tuple[Value, ...]:
-        if len([*_leaves(tuple(parts))]) > DATA["limits"]["modes"]:
-            raise InputError("layout-modes", limit=DATA["limits"]["modes"])
-        return tuple(parts)
-
-    def _call(self, name: str, items: Items) -> Value:
-        if not (row := _row("calls", name)):
+    def _call(self, name: str, trees: TokenTrees) -> Value:
+        row = _matching_row("calls", name)
+        if not row:
             raise InputError("layout-name", name=name)
-        call, (does, *takes) = Call(name, self.given), row.replace(":", "").split()
-        needed, names = [*takes, "/"].index("/"), [squash(each) for each in takes if each != "/"]
-        found: dict[str, Value] = {}
-        for at, part in enumerate(self._parts(items)):
-            key, is_major = names[at] if at < len(names) else f"{at}", False
-            if part[1:2] == [Item("=")]:
-                key, part = squash(part[0].text), part[2:]
-                key = key if key in names else DATA["aliases"].get(key, key)
-            elif does in ("atom", "kind") and len(part) == 1 and (at == 1) == (does == "atom"):
-                is_major = True  # so K is no constant here
-            if key in found:
-                raise call.wrong()
-            found[key] = part[0].text if is_major else self.value(part)
-        for key, value in [*found.items()]:
-            if (allowed := _row("inert", key)) is not None:
-                if not all(isinstance(leaf, tuple) or re.match(allowed, str(leaf)) for leaf in _leaves(value)):
-                    raise InputError("layout-unmodelled", name=key)
-                del found[key]
-        if not takes:
-            return _DOES[does](call, *self._tuple([*found.values()]))
-        if found.keys() - names or not found.keys() >= {*names[:needed]}:
-            raise InputError(
-                "layout-parameters", name=name, takes=", ".join(each for each in takes if each != "/")
-            )
-        return _DOES[does](call, *(found.get(key) for key in names if _row("inert", key) is None))
+        call = CallSite(name, self._given)
+        build = _BUILDERS[row["builder"]]
+        required = row.get("required", [])
+        signature = [*required, *row.get("optional", [])]
+        parameters = [squash(parameter) for parameter in signature]
+        arguments = self._arguments(call, trees, parameters, row["builder"])
+        arguments = _without_inert(arguments)
+        if not parameters:  # it takes any number
+            return build(call, *_checked_tuple(list(arguments.values())))
+        has_unknown = any(key not in parameters for key in arguments)
+        lacks_required = any(key not in arguments for key in parameters[: len(required)])
+        if has_unknown or lacks_required:
+            raise InputError("layout-parameters", name=name, takes=", ".join(signature))
+        return build(call, *(arguments.get(key) for key in parameters if _matching_row("inert", key) is None))
+
+    def _arguments(
+        self, call: CallSite, trees: TokenTrees, parameters: Sequence[str], builder: str
+    ) -> dict[str, Value]:
+        """Evaluates positional and keyword arguments, by parameter. One past the last goes by its position."""
+        arguments: dict[str, Value] = {}
+        for position, argument in enumerate(_comma_separated(trees)):
+            has_keyword = len(argument) > 1 and argument[1] == TokenTree("=")
+            if has_keyword:
+                keyword = squash(argument[0].text)
+                key = keyword if keyword in parameters else _DATA["aliases"].get(keyword, keyword)
+            else:
+                key = parameters[position] if position < len(parameters) else str(position)
+            if key in arguments:
+                raise call.bad_arguments()
+            if len(argument) == 1 and _is_enum_argument(builder, position):
+                arguments[key] = argument[0].text
+            else:
+                arguments[key] = self.evaluate(argument[2:] if has_keyword else argument)
+        return arguments
+
+
+def _matching_row(table_name: str, name: str) -> Any:
+    """Looks a name up in a table whose keys are patterns. None if it matches none."""
+    return next((row for pattern, row in _DATA[table_name].items() if re.fullmatch(pattern, name)), None)
+
+
+def _is_enum_argument(builder: str, position: int) -> bool:
+    """An atom takes a type and an enum's member, which is not looked up: Major::K is no constant named K."""
+    if builder == "named_atom":
+        return position == 1
+    return builder == "atom_of_kind" and position != 1
+
+
+def _python_conditional(trees: TokenTrees) -> tuple[TokenTrees, TokenTrees, TokenTrees] | None:
+    """Splits `a if b else c` into a, b and c."""
+    around_if = split(trees, "if")
+    if len(around_if) != 2:
+        return None
+    around_else = split(around_if[1], "else")
+    if len(around_else) != 2:
+        return None
+    return around_if[0], around_else[0], around_else[1]
+
+
+def _comma_separated(trees: TokenTrees) -> list[TokenTrees]:
+    """Splits at commas, and opens the braces round MLIR's arguments, as in `<[32:+4] {order = [1, 0]}>`."""
+    parts: list[TokenTrees] = []
+    for part in split(trees, ","):
+        match part:
+            case [*before, TokenTree("{", list(braced))] if braced:
+                parts += [before, *_comma_separated(braced)]
+            case _:
+                parts.append(part)
+    return [part for part in parts if part]
+
+
+def _as_token(value: Value, source: TokenTree) -> TokenTree:
+    if isinstance(value, int):
+        return TokenTree(f"({value})")
+    if isinstance(value, str):
+        return TokenTree(value)
+    raise InputError("layout-syntax", token=source.text)
+
+
+def _without_inert(arguments: Mapping[str, Value]) -> dict[str, Value]:
+    """Drops the arguments that change no offset. Raises InputError if one holds a value that would."""
+    kept = {}
+    for key, value in arguments.items():
+        harmless = _matching_row("inert", key)
+        if harmless is None:
+            kept[key] = value
+        elif not all(re.match(harmless, str(part)) for part in _walk(value) if not isinstance(part, tuple)):
+            raise InputError("layout-unmodelled", name=key)
+    return kept
+
+
+def _checked_tuple(parts: Sequence[Value]) -> tuple[Value, ...]:
+    """Limits a tuple's size, which a few lines such as `b = (a, a)` could double again and again."""
+    values = tuple(parts)
+    if len(list(_walk(values))) > _MAX_TUPLE_SIZE:
+        raise InputError("layout-modes", limit=_MAX_TUPLE_SIZE)
+    return values
+
+
+def _walk(value: Value) -> Iterator[Value]:
+    """Yields a value and, if it is a tuple, everything in it."""
+    yield value
+    if isinstance(value, tuple):
+        for part in value:
+            yield from _walk(part)

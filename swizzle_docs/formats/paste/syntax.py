@@ -1,107 +1,139 @@
-"""C++, Python, MLIR and printed layouts, as statements of tokens and brackets. One grammar serves them all.
+"""Cleaned-up text, as statements of tokens and bracketed groups. One grammar serves every language.
 
-`using A = Layout<Shape<_8, _64>>;` is the statement A, whose items are `Layout` and the group `<`.
+`using A = Layout<Shape<8, 64>>;` is the statement A, whose expression is the token `Layout` and the group `<`.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...data import table
 from ...model import InputError
 
-DATA = table("pasting")
-SYNTAX = {name: re.compile(text, re.A | re.M) for name, text in DATA["syntax"].items() if name != "rewrites"}
-_REWRITES = [(re.compile(old, re.A | re.M), new.replace("$", "\\")) for old, new in DATA["syntax"]["rewrites"]]
+_MAX_NESTING: int = table("pasting")["limits"]["nesting"]
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
+# There is no token >>, which more often closes two templates.
+_TOKEN = re.compile(r"[#!]?[A-Za-z_]\w*|\w+|<<|//|&&|\|\||[<>=!]=(?!=)|\n|\S", re.ASCII)
+# The names after which < opens a bracket, and is no comparison.
+_TEMPLATE_NAME = re.compile(
+    r"""^(?: [#!].*                                         # MLIR's attributes and types
+           | Layout\w* | ComposedLayout | Shape | Stride | Step | Tile | tuple | Int | C | Swizzle | Sw | S
+           | tensor | ptr | align | smem_ptr\w* | sizeof_bits\w*
+           | \w*(?:_selector|_Atom|_Traits|conditional_t) | Tiled\w+ | get | size
+         )$""",
+    re.VERBOSE | re.ASCII,
+)
+# A line that ends or begins with one of these is not a whole statement.
+_INFIX_OPERATORS = {*"=,:?*/%^&|+-", "//", "<<", "&&", "||", "o"}
+_CONTROL_FLOW = re.compile(r"^(?:if|elif|else|for|while|switch|#(?:if\w*|el\w+|endif|define|undef))$", re.ASCII)
+_ASSIGNABLE_NAME = re.compile(r"#?\w+")
+_NEEDLESS_SPACE = re.compile(r"(?<![\w+-]) | (?![\w+-])")  # any but between two words or signs
 
-class Item(NamedTuple):
-    text: str  # a token, or the bracket that opens a group
-    inside: "list[Item] | None" = None
+
+class TokenTree(NamedTuple):
+    """A token, or a bracketed group of token trees."""
+
+    text: str  # the token, or the bracket that opens the group
+    children: "list[TokenTree] | None" = None
 
 
-Items = Sequence[Item]
+TokenTrees = Sequence[TokenTree]
 
 
 class Statement(NamedTuple):
     name: str  # empty for a bare expression
-    items: Items
-    lead: Items  # what stands before the name, such as its type
+    expression: TokenTrees
+    specifiers: TokenTrees  # what stands before the name, such as its type
 
 
-def tidied(text: str) -> str:
-    """Raises InputError where something would be lost."""
-    if not SYNTAX["uncommented"].search(text):
-        text = re.sub(r"^[ \t]*(?://|#)", "", text, flags=re.M)
-    if SYNTAX["folded"].search(text):
-        raise InputError("layout-folded")
-    text = text if SYNTAX["python"].search(text) else re.sub("//.*", "", text)
-    owners: dict[str, str] = {}
-    for owner, name in SYNTAX["qualified"].findall(text):  # which are dropped
-        if owners.setdefault(name, owner) != owner:
-            raise InputError("layout-qualified", name=name, first=owners[name], second=owner)
-    for old, new in _REWRITES:
-        text = old.sub(new, text)
-    return text
-
-
-def bracketed(text: str) -> list[Item]:
-    """Line ends are kept only outside all brackets."""
-    stack: list[tuple[str, list[Item]]] = [("", [])]
-    for token in SYNTAX["token"].findall(text):
-        opener, items = stack[-1]
-        if token in "([{" or (token == "<" and items and SYNTAX["template"].match(items[-1].text)):
-            stack.append((token, []))
-            if len(stack) > DATA["limits"]["nesting"]:
-                raise InputError("nesting", limit=DATA["limits"]["nesting"])
+def token_trees(text: str) -> list[TokenTree]:
+    """Cuts text into tokens and matches its brackets. Line ends are kept only outside all brackets."""
+    open_groups: list[tuple[str, list[TokenTree]]] = [("", [])]
+    for token in _TOKEN.findall(text):
+        opener, trees = open_groups[-1]
+        opens_template = token == "<" and bool(trees) and bool(_TEMPLATE_NAME.match(trees[-1].text))
+        if token in ("(", "[", "{") or opens_template:
+            open_groups.append((token, []))
+            if len(open_groups) > _MAX_NESTING:
+                raise InputError("nesting", limit=_MAX_NESTING)
         elif token == _CLOSERS.get(opener):
-            stack[-2][1].append(Item(*stack.pop()))
-        elif token in ")]" or (token == "}" and opener):
+            open_groups.pop()
+            _, enclosing = open_groups[-1]
+            enclosing.append(TokenTree(opener, trees))
+        elif token == "}" and not opener:
+            continue  # it closes a namespace or a function, whose opening was cleaned away
+        elif token in (")", "]", "}"):
             raise InputError("layout-syntax", token=token)
-        elif token != "}" and not (token == "\n" and opener):  # a spare brace closes a namespace or a function
-            items.append(Item(token))
-    if len(stack) > 1:
-        raise InputError("layout-unclosed", token=stack[-1][0])
-    return stack[0][1]
+        elif token != "\n" or not opener:
+            trees.append(TokenTree(token))
+    opener, trees = open_groups[-1]
+    if opener:
+        raise InputError("layout-unclosed", token=opener)
+    return trees
 
 
-def split(items: Items, at: str) -> list[list[Item]]:
-    parts: list[list[Item]] = [[]]
-    for item in items:
-        if item.text == at:
+def split(trees: TokenTrees, separator: str) -> list[list[TokenTree]]:
+    """Like str.split, outside brackets."""
+    parts: list[list[TokenTree]] = [[]]
+    for tree in trees:
+        if tree.text == separator:
             parts.append([])
         else:
-            parts[-1].append(item)
+            parts[-1].append(tree)
     return parts
 
 
-def statements(text: str) -> Iterator[Statement]:
-    """Raises InputError."""
-    items = bracketed(text)
-    marked = []
-    for at, item in enumerate(items):
-        if item.text != "\n":
-            marked.append(item)
-        elif not any(SYNTAX["runs_on"].match(near.text) for near in (*marked[-1:], *items[at + 1 : at + 2])):
-            marked.append(Item(";"))
-    for part in filter(None, split(marked, ";")):
-        head, *rest = split(part, "=")
-        *lead, name = split(head, ":")[0] or [Item("=")]
-        if SYNTAX["control"].match(part[0].text) or (rest and not re.fullmatch(r"#?\w+", name.text)):
-            raise InputError("layout-syntax", token=name.text if rest and not lead else part[0].text)
-        yield Statement(name.text, part[len(head) + 1 :], lead) if rest else Statement("", part, [])
+def statements(text: str) -> list[Statement]:
+    """Parses text into assignments and bare expressions. Raises InputError."""
+    trees = _with_semicolons(token_trees(text))
+    return [_statement(part) for part in split(trees, ";") if part]
 
 
-def as_c(items: Items) -> str:
-    """With Python's `a if b else c` turned round."""
-    texts = [item.text for item in items]
+def _with_semicolons(trees: TokenTrees) -> list[TokenTree]:
+    """Turns each line end into a semicolon, unless an operator beside it continues the statement."""
+    result: list[TokenTree] = []
+    for position, tree in enumerate(trees):
+        if tree.text != "\n":
+            result.append(tree)
+            continue
+        neighbours = (*result[-1:], *trees[position + 1 : position + 2])
+        if not any(neighbour.text in _INFIX_OPERATORS for neighbour in neighbours):
+            result.append(TokenTree(";"))
+    return result
+
+
+def _statement(trees: TokenTrees) -> Statement:
+    target = split(trees, "=")[0]
+    is_assignment = len(target) < len(trees)
+    declared = split(target, ":")[0]  # without Python's annotation
+    if _CONTROL_FLOW.match(trees[0].text):
+        raise InputError("layout-syntax", token=trees[0].text)
+    if not is_assignment:
+        return Statement("", trees, [])
+    if not declared:
+        raise InputError("layout-syntax", token="=")
+    *specifiers, name = declared
+    if not _ASSIGNABLE_NAME.fullmatch(name.text):
+        raise InputError("layout-syntax", token=trees[0].text)
+    return Statement(name.text, trees[len(target) + 1 :], specifiers)
+
+
+def as_c(trees: TokenTrees) -> str:
+    """Writes an expression as C, with Python's `a if b else c` and `//` translated."""
+    texts = [tree.text for tree in trees]
     if "if" in texts and "else" in texts[texts.index("if") :]:
-        test, otherwise = texts.index("if"), texts.index("else", texts.index("if"))
-        if "if" in texts[otherwise:]:
+        if_position = texts.index("if")
+        else_position = texts.index("else", if_position)
+        if "if" in texts[else_position:]:
             raise InputError("layout-syntax", token="if")
-        return f"{as_c(items[test + 1 : otherwise])}?{as_c(items[:test])}:{as_c(items[otherwise + 1 :])}"
-    parts = (
-        item.text + ("" if item.inside is None else as_c(item.inside) + _CLOSERS[item.text]) for item in items
-    )
-    return re.sub(r"(?<![\w+-]) | (?![\w+-])", "", " ".join(parts)).replace("//", "/")
+        condition = as_c(trees[if_position + 1 : else_position])
+        return f"{condition}?{as_c(trees[:if_position])}:{as_c(trees[else_position + 1 :])}"
+    spaced = " ".join(_tree_as_c(tree) for tree in trees)
+    return _NEEDLESS_SPACE.sub("", spaced).replace("//", "/")
+
+
+def _tree_as_c(tree: TokenTree) -> str:
+    if tree.children is None:
+        return tree.text
+    return tree.text + as_c(tree.children) + _CLOSERS[tree.text]

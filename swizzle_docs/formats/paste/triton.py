@@ -1,165 +1,245 @@
-"""Triton's shared layouts, in Gluon or in its IR. Most have no shape, so each waits for the tile's."""
+"""What Triton's shared layouts build, in Gluon or in its IR.
 
+Most state no shape. So each builder checks its arguments, and returns a value whose `for_shape` waits for one.
+"""
+
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 
 from ...data import LIMITS
-from ...model import DType, Expr, InputError, Note, Operation, Remap, Triple, Xor, log2
+from ...model import DType, Expr, InputError, Note, Operation, Remap, Xor, log2
 from ...model.basics import is_power_of_two
 from ...model.tile import Strided
 from ...model.xor import inverse
+from ..swizzles import tma
 from ..swizzles.cute import Cute
 from ..swizzles.spelling import Bases, Formula
-from ..swizzles.triton import BOX, Triton
-from .cute import storage
-from .syntax import SYNTAX
-from .values import Call, Given, Pasted, Piece, Value
+from ..swizzles.triton import NVMMA_ELEMENT_BITS, NVMMA_MIN_LINES, Triton
+from .storage import storage_keys
+from .values import CallSite, Given, LayoutValue, Pasted, Value
+
+_SPANS_WIDEST_FIRST = (128, 64, 32)
+_NO_SWIZZLE = 0  # in place of a span
+_MAX_RANK = 3  # stages, rows and columns
+_SHAPE_AND_TYPE = re.compile(r"^(?P<sizes>(?:\d+x)+)(?P<type>[a-z]\w*)$", re.ASCII)  # 3x128x64xf16
 
 
-def _major(call: Call, order: Value) -> str:
-    """Of the last two axes. Any before them must be stages, which are slowest."""
+def _major(call: CallSite, order: Value) -> str:
+    """Reads `order`, which lists the axes fastest first. An axis before the rows must be stages, and slowest."""
     if order is None:
         return call.given.major
     axes = call.numbers(order)
-    if sorted(axes) != [*range(len(axes))] or not axes:
-        raise call.wrong()
-    if len(axes) > 3 or (len(axes) == 3 and axes[2]):
-        raise InputError("layout-rank", rank=len(axes))
-    return "row" if axes[0] == len(axes) - 1 else "column"
+    rank = len(axes)
+    if not axes or sorted(axes) != list(range(rank)):
+        raise call.bad_arguments()
+    if rank > _MAX_RANK or (rank == _MAX_RANK and axes[-1] != 0):
+        raise InputError("layout-rank", rank=rank)
+    return "row" if axes[0] == rank - 1 else "column"
 
 
-def _is_set(call: Call, flag: Value) -> bool:
+def _is_set(call: CallSite, flag: Value) -> bool:
     return flag is not None and bool(call.number(flag, 0, 1))
 
 
-def _whole_rows(major: str, rows: int, cols: int, padding: int = 0) -> dict[str, object]:
+def _unpanelled_keys(major: str, rows: int, cols: int, padding: int = 0) -> dict[str, object]:
     return {"major": major, "panel": cols if major == "row" else rows, "padding": padding}
 
 
-def _swizzled(call: Call, vec: Value, per_phase: Value, max_phase: Value, order: Value) -> Piece:
-    rule = Triton(*(call.number(each, 1, LIMITS["elements"]) for each in (vec, per_phase, max_phase)))
-    major = _major(call, order)
-
-    def build(rows: int, cols: int) -> Pasted:
-        if all(map(is_power_of_two, rule)):
-            return Pasted(_whole_rows(major, rows, cols), rule if rule.max_phase > 1 else None)
-        # Triton applies its formula to rows 1, 2, 4 and so on, and XORs those results for the others.
-        outer, inner = (rows, cols) if major == "row" else (cols, rows)
-        lines = (1 << bit for bit in range(log2(outer)))
-        upper = (line * inner + rule.vec * (line // rule.per_phase % rule.max_phase) % inner for line in lines)
-        return Pasted(_whole_rows(major, rows, cols), Bases((*(1 << bit for bit in range(log2(inner))), *upper)))
-
-    return Piece(build=build)
+def _swizzled(call: CallSite, vec: Value, per_phase: Value, max_phase: Value, order: Value) -> LayoutValue:
+    rule = Triton(*(call.number(number, 1, LIMITS["elements"]) for number in (vec, per_phase, max_phase)))
+    return LayoutValue(for_shape=partial(_swizzled_for_shape, rule, _major(call, order)))
 
 
-def _nvmma(call: Call, width: Value, bits: Value, transposed: Value) -> Piece:
-    span, size, flipped = call.number(width), call.number(bits), _is_set(call, transposed)
-    if span not in (0, 32, 64, 128) or size not in (8, 16, 32, 64):
-        raise call.wrong()
-
-    def build(rows: int, cols: int) -> Pasted:
-        outer, inner = (cols, rows) if flipped else (rows, cols)
-        panel = span * 8 // size or min(inner, BOX)
-        if span and (inner < panel or outer < 8):
-            raise InputError("layout-small", outer=8, inner=panel)
-        # The tile is cut into TMA boxes, whose order goes by the axes and not by the major.
-        high = min(outer, BOX)
-        box, across, down = panel * high, inner // panel, outer // high
-        first_down = bool(span) != flipped
-        along = Strided((panel, across), (1, box * down if first_down else box))
-        lines = Strided((high, down), (panel, box if first_down else box * across))
-        stored = storage(*((along, lines) if flipped else (lines, along)), DType("", size))
-        return stored._replace(swizzle=Cute(Triple(log2(span) - 4, 4, 3), on_bytes=True) if span else None)
-
-    return Piece(build=build, bits=size)
+def _swizzled_for_shape(rule: Triton, major: str, rows: int, cols: int) -> Pasted:
+    keys = _unpanelled_keys(major, rows, cols)
+    if rule.has_only_powers_of_two:
+        return Pasted(keys, rule if rule.max_phase > 1 else None)
+    # Triton applies its formula to lines 1, 2, 4 and so on, and XORs those results for the others.
+    outer, inner = (rows, cols) if major == "row" else (cols, rows)
+    bases = _powers_of_two_below(inner)
+    for line in _powers_of_two_below(outer):
+        phase = line // rule.per_phase % rule.max_phase
+        bases.append(line * inner + rule.vec * phase % inner)
+    return Pasted(keys, Bases(tuple(bases)))
 
 
-def _default(call: Call, shape: Value, dtype: Value, transposed: Value) -> Piece:
-    """NVMMASharedLayout.get_default_for takes the widest mode that fits."""
-    sizes, element = call.numbers(shape), call.element(dtype)
+def _powers_of_two_below(size: int) -> list[int]:
+    return [1 << bit for bit in range(log2(size))]
+
+
+def _nvmma(call: CallSite, byte_width: Value, element_bits: Value, transposed: Value) -> LayoutValue:
+    span = call.number(byte_width)
+    bits = call.number(element_bits)
+    is_transposed = _is_set(call, transposed)
+    if span not in (_NO_SWIZZLE, *_SPANS_WIDEST_FIRST) or bits not in NVMMA_ELEMENT_BITS:
+        raise call.bad_arguments()
+    return LayoutValue(element_bits=bits, for_shape=partial(_nvmma_for_shape, span, bits, is_transposed))
+
+
+def _nvmma_for_shape(span: int, bits: int, is_transposed: bool, rows: int, cols: int) -> Pasted:
+    """Cuts the tile into TMA boxes, which are stored one after another."""
+    element = DType("", bits)
+    outer, inner = (cols, rows) if is_transposed else (rows, cols)
+    is_swizzled = span != _NO_SWIZZLE
+    box_width = element.fitting(span) if is_swizzled else min(inner, tma.MAX_BOX_SIDE)
+    box_height = min(outer, tma.MAX_BOX_SIDE)
+    if is_swizzled and (inner < box_width or outer < NVMMA_MIN_LINES):
+        raise InputError("layout-small", outer=NVMMA_MIN_LINES, inner=box_width)
+
+    # The order of the boxes goes by the axes, and not by the major: down the rows if swizzled, else along them.
+    box_size = box_width * box_height
+    inner_boxes = inner // box_width
+    outer_boxes = outer // box_height
+    outer_is_fastest = is_swizzled != is_transposed
+    inner_box_stride = box_size * outer_boxes if outer_is_fastest else box_size
+    outer_box_stride = box_size if outer_is_fastest else box_size * inner_boxes
+    along = Strided((box_width, inner_boxes), (1, inner_box_stride))
+    across = Strided((box_height, outer_boxes), (box_width, outer_box_stride))
+    stored = storage_keys(along, across, element) if is_transposed else storage_keys(across, along, element)
+    return stored._replace(swizzle=Cute(tma.triple_for_span(span), on_bytes=True) if is_swizzled else None)
+
+
+def _default_nvmma(call: CallSite, shape: Value, type_name: Value, transposed: Value) -> LayoutValue:
+    """NVMMASharedLayout.get_default_for takes the widest span that fits."""
+    sizes = call.numbers(shape)
+    element = call.element_type(type_name)
     if len(sizes) != 2:
         raise InputError("layout-rank", rank=len(sizes))
-    outer, inner = sizes[:: -1 if _is_set(call, transposed) else 1]
-    span = next((span for span in (128, 64, 32) if outer >= 8 and inner * element.bits % (span * 8) == 0), 0)
-    return replace(_nvmma(call, span, element.bits, transposed), sizes=sizes, dtype=element.dtype)
+    rows, cols = sizes
+    outer, inner = (cols, rows) if _is_set(call, transposed) else (rows, cols)
+    dividing = [span for span in _SPANS_WIDEST_FIRST if inner % element.fitting(span) == 0]
+    span = dividing[0] if dividing and outer >= NVMMA_MIN_LINES else _NO_SWIZZLE
+    return replace(_nvmma(call, span, element.bits, transposed), shape=sizes, dtype_name=element.name)
 
 
-def _padded(call: Call, pairs: Value, bases: Value, shape: Value, order: Value) -> Piece:
+def _padded(call: CallSite, pairs: Value, bases: Value, shape: Value, order: Value) -> LayoutValue:
+    """Builds a linear layout, from its bases or else its order, with padding after each interval.
+
+    Base n is the (row, column) of the element that is stored at offset 2^n before the padding.
+    """
     if not isinstance(pairs, tuple) or not isinstance(bases, tuple | None):
-        raise call.wrong()
-    gaps = [call.numbers(pair) for pair in pairs]
-    places = [(0, 0, *call.numbers(base))[-2:] for base in bases or ()]
-    if any(len(gap) != 2 or not all(map(is_power_of_two, gap)) for gap in gaps) or (not places and order is None):
-        raise call.wrong()
-    if (rank := max((len(base) for base in bases or ()), default=0)) > 2:
+        raise call.bad_arguments()
+    paddings = [call.numbers(pair) for pair in pairs]
+    offset_bases = [call.numbers(base) for base in bases or ()]
+    pairs_are_valid = all(len(pair) == 2 and all(map(is_power_of_two, pair)) for pair in paddings)
+    if not pairs_are_valid or (not offset_bases and order is None):
+        raise call.bad_arguments()
+    rank = max(map(len, offset_bases), default=0)
+    if rank > 2:
         raise InputError("layout-rank", rank=rank)
-    major = ("row" if places[0][1] else "column") if places else _major(call, order)
-    spanned = tuple(1 << max(axis).bit_length() for axis in zip(*places, strict=True))
 
-    def build(rows: int, cols: int) -> Pasted:
-        stored = [y * cols + x if major == "row" else x * rows + y for y, x in places]
-        if places and (spanned != (rows, cols) or 1 << len(places) != rows * cols or not inverse(stored)):
-            raise InputError("layout-bases", rows=rows, cols=cols, count=log2(rows * cols))
-        xor, keys = Xor(inverse(stored)), _whole_rows(major, rows, cols)
-        if not gaps:
-            return Pasted(keys, Bases(xor.bases) if xor.terms else None)
-        if not xor.terms and [gap[0] for gap in gaps] == [keys["panel"]]:
-            return Pasted(_whole_rows(major, rows, cols, gaps[0][1]))
-        return Pasted(keys, Formula(Remap("i", _with_gaps(xor, gaps))))
-
-    return Piece(build=build, sizes=spanned if shape is None else call.numbers(shape))
-
-
-def _with_gaps(xor: Xor, gaps: Sequence[Sequence[int]]) -> Expr:
-    terms = (
-        Operation(">>" if by >= 0 else "<<", (Operation("&", ("i", mask)), abs(by))) for by, mask in xor.terms
+    coordinates = [(0,) * (2 - len(base)) + base for base in offset_bases]  # one axis alone is the columns
+    if coordinates:
+        _, first_column = coordinates[0]
+        major = "row" if first_column else "column"
+    else:
+        major = _major(call, order)
+    return LayoutValue(
+        for_shape=partial(_padded_for_shape, paddings, coordinates, major),
+        shape=_spanned_shape(coordinates) if shape is None else call.numbers(shape),
     )
-    packed: Expr = reduce(lambda a, b: Operation("^", (a, b)), terms, Operation("u", ("i",)))
-    pads = (Operation("*", (Operation("/", (packed, interval)), padding)) for interval, padding in gaps)
-    return reduce(lambda a, b: Operation("+", (a, b)), pads, packed)
 
 
-def _buffer(call: Call, dtype: Value, shape: Value, layout: Value, _: Value = None) -> Piece:
-    piece, element = call.piece(layout), call.element(dtype)
-    if not piece.build or piece.bits not in (0, element.bits):
-        raise call.wrong()
-    return replace(piece, sizes=call.numbers(shape), bits=element.bits, dtype=element.dtype)
+def _spanned_shape(coordinates: Sequence[Sequence[int]]) -> tuple[int, ...]:
+    """The least shape, in powers of two, that holds them all."""
+    return tuple(1 << max(axis).bit_length() for axis in zip(*coordinates, strict=True))
 
 
-def _memory(call: Call, *parts: Value) -> Piece:
-    """!ttg.memdesc<3x128x64xf16, #shared, #smem, mutable>"""
-    if len(parts) < 2 or not (match := isinstance(parts[0], str) and SYNTAX["memory"].match(parts[0])):
-        raise call.wrong()
-    sizes = match[1].split("x")[:-1]
-    if isinstance(parts[-1], str) and parts[-1][0].isdigit() and parts[-1].split("x")[-2:] != sizes[-2:]:
+def _padded_for_shape(
+    paddings: Sequence[Sequence[int]], coordinates: Sequence[Sequence[int]], major: str, rows: int, cols: int
+) -> Pasted:
+    # Triton's bases go from an offset to an element, and ours the other way.
+    indices = [row * cols + col if major == "row" else col * rows + row for row, col in coordinates]
+    bases = inverse(indices)
+    cover_the_tile = _spanned_shape(coordinates) == (rows, cols) and 1 << len(coordinates) == rows * cols
+    if coordinates and not (cover_the_tile and bases):
+        raise InputError("layout-bases", rows=rows, cols=cols, count=log2(rows * cols))
+    xor = Xor(bases)
+    is_identity = not xor.terms
+    keys = _unpanelled_keys(major, rows, cols)
+    if not paddings:
+        return Pasted(keys, None if is_identity else Bases(bases))
+    interval, padding = paddings[0]
+    pads_each_line = len(paddings) == 1 and interval == keys["panel"]
+    if is_identity and pads_each_line:
+        return Pasted(_unpanelled_keys(major, rows, cols, padding))
+    return Pasted(keys, Formula(Remap("i", _padded_offset(xor, paddings))))
+
+
+def _padded_offset(xor: Xor, paddings: Sequence[Sequence[int]]) -> Expr:
+    """Writes the formula of `i` that applies the XOR, and then adds each interval's padding."""
+    unpadded: Expr = Operation("u", ("i",))
+    for shift, mask in xor.terms:
+        term = Operation(">>" if shift >= 0 else "<<", (Operation("&", ("i", mask)), abs(shift)))
+        unpadded = Operation("^", (unpadded, term))
+    offset = unpadded
+    for interval, padding in paddings:
+        intervals_before = Operation("/", (unpadded, interval))
+        offset = Operation("+", (offset, Operation("*", (intervals_before, padding))))
+    return offset
+
+
+def _linear(call: CallSite, bases: Value) -> LayoutValue:
+    return _padded(call, pairs=(), bases=bases, shape=None, order=None)
+
+
+def _padded_identity(call: CallSite, pairs: Value, shape: Value, order: Value) -> LayoutValue:
+    return _padded(call, pairs, bases=None, shape=shape, order=order)
+
+
+def _allocation(
+    call: CallSite, type_name: Value, shape: Value, layout: Value, _contents: Value = None
+) -> LayoutValue:
+    """Gives a layout the type and the shape of its buffer."""
+    value = call.layout_value(layout)
+    element = call.element_type(type_name)
+    if not value.for_shape or value.element_bits not in (0, element.bits):
+        raise call.bad_arguments()
+    return replace(value, shape=call.numbers(shape), element_bits=element.bits, dtype_name=element.name)
+
+
+def _memdesc(call: CallSite, *arguments: Value) -> LayoutValue:
+    """Builds from !ttg.memdesc<3x128x64xf16, #shared, #smem, mutable>. A view ends with its buffer's shape."""
+    if len(arguments) < 2 or not isinstance(arguments[0], str):
+        raise call.bad_arguments()
+    match = _SHAPE_AND_TYPE.match(arguments[0])
+    if not match:
+        raise call.bad_arguments()
+    sizes = match["sizes"].removesuffix("x").split("x")
+    last = arguments[-1]
+    is_view = isinstance(last, str) and last[0].isdigit()
+    if is_view and last.split("x")[-2:] != sizes[-2:]:
         raise InputError("layout-part")
-    return _buffer(call, match[2], tuple(sizes), parts[1])
+    return _allocation(call, match["type"], tuple(sizes), arguments[1])
 
 
-CALLS: dict[str, Callable[..., Piece]] = {
+# By the `builder` of a row of data/pasting.toml.
+BUILDERS: dict[str, Callable[..., LayoutValue]] = {
     "swizzled": _swizzled,
     "nvmma": _nvmma,
-    "default": _default,
-    "linear": lambda call, bases: _padded(call, (), bases, None, None),
+    "default_nvmma": _default_nvmma,
+    "linear": _linear,
     "padded": _padded,
-    "identity": lambda call, pairs, shape, order: _padded(call, pairs, None, shape, order),
-    "memory": _memory,
-    "buffer": _buffer,
+    "padded_identity": _padded_identity,
+    "memdesc": _memdesc,
+    "allocation": _allocation,
 }
 
 
-def lower(piece: Piece, given: Given) -> Pasted:
-    """Raises InputError."""
-    if len(piece.sizes) > 3:
-        raise InputError("layout-rank", rank=len(piece.sizes))
-    if not piece.build or not (sizes := piece.sizes or given.shape):
+def lower(value: LayoutValue, given: Given) -> Pasted:
+    """Turns a Triton layout into keys and a swizzle, at its own shape or else the file's. Raises InputError."""
+    if len(value.shape) > _MAX_RANK:
+        raise InputError("layout-rank", rank=len(value.shape))
+    shape = value.shape or given.shape
+    if not value.for_shape or not shape:
         raise InputError("layout-needs", key="shape")
-    stages, rows, cols = (1, 1, *sizes)[-3:]
+    stages, rows, cols = (1,) * (_MAX_RANK - len(shape)) + tuple(shape)
     if not (is_power_of_two(rows) and is_power_of_two(cols)):
         raise InputError("layout-power", rows=rows, cols=cols)
     if rows * cols > LIMITS["elements"]:
         raise InputError("layout-large", limit=LIMITS["elements"])
-    built = piece.build(rows, cols)
+    pasted = value.for_shape(rows, cols)
     notes = (Note("one-stage", "stages", (), {"count": stages}),) if stages > 1 else ()
-    return built._replace(keys={**built.keys, "shape": (rows, cols)}, notes=notes)
+    return pasted._replace(keys={**pasted.keys, "shape": (rows, cols)}, notes=notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ...model import DType, InputError, Note, Triple
@@ -10,7 +11,16 @@ from ..formulas.parser import Let, constant
 from ..names import dtype
 from ..swizzles.spelling import StatedSwizzle
 
-Value = Any  # a number, a tuple, a Piece, or the text of a name that means nothing yet
+Value = Any  # a number, a tuple of values, a LayoutValue, or the text of a name that means nothing yet
+
+_MAX_ARGUMENT = 1 << 30
+
+
+class SwizzleUnit(StrEnum):
+    """What a swizzle acts on, as the key `unit` says it."""
+
+    ELEMENTS = "elements"
+    BYTES = "bytes"
 
 
 class Given(NamedTuple):
@@ -24,6 +34,8 @@ class Given(NamedTuple):
 
 
 class Pasted(NamedTuple):
+    """What a pasted text comes to."""
+
     keys: Mapping[str, Any]  # the ordinary keys that the text states
     swizzle: StatedSwizzle | None = None
     strides: tuple[Modes, Modes] | None = None  # where no panel and padding give them
@@ -32,63 +44,76 @@ class Pasted(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A layout, or a part of one."""
+class LayoutValue:
+    """A layout, or a part of one such as a swizzle or a pointer. A field is empty while nothing has set it."""
 
+    element_bits: int = 0
+    dtype_name: str = ""
+
+    # CuTe's layouts
     layout: Strided | None = None
     triple: Triple | None = None
-    unit: str = ""  # empty while nothing has said
-    spelling: str = ""  # of the swizzle
-    bits: int = 0  # of an element
-    dtype: str = ""
+    unit: SwizzleUnit | None = None
+    swizzle_name: str = ""  # as it was written, which tells C++ from the DSL and from pycute
     start: int = 0
     is_pointer: bool = False
     is_atom: bool = False  # so that it repeats to fill the file's shape
-    sizes: tuple[int, ...] = ()  # of a Triton layout
-    build: Callable[[int, int], Pasted] | None = None  # a Triton layout, from its rows and columns
+
+    # Triton's layouts
+    for_shape: Callable[[int, int], Pasted] | None = None  # builds it, once its rows and columns are known
+    shape: tuple[int, ...] = ()
 
 
-class Call(NamedTuple):
-    """The name that was written, and the means to check its arguments."""
+class CallSite(NamedTuple):
+    """A call of a pasted name. It converts the arguments, and raises InputError for one of the wrong kind."""
 
     name: str
     given: Given
 
-    def wrong(self) -> InputError:
+    def bad_arguments(self) -> InputError:
         return InputError("layout-arguments", name=self.name)
 
-    def number(self, value: Value, least: int = 0, most: int = 1 << 30) -> int:
+    def number(self, value: Value, least: int = 0, most: int = _MAX_ARGUMENT) -> int:
+        """Takes a number, or a constant of the file's `let`."""
         if not isinstance(value, int | str):
-            raise self.wrong()
+            raise self.bad_arguments()
         return constant(value, {}, self.given.let, least, most)
 
-    def nested(self, value: Value) -> Nested:
-        if not isinstance(value, tuple):
-            return self.number(value, -(1 << 30))
-        if not value:
-            raise self.wrong()
-        return tuple(map(self.nested, value))
-
     def numbers(self, value: Value) -> tuple[int, ...]:
+        """Takes a flat tuple."""
         if not isinstance(value, tuple):
-            raise self.wrong()
+            raise self.bad_arguments()
         return tuple(map(self.number, value))
 
-    def piece(self, value: Value) -> Piece:
+    def nested(self, value: Value) -> Nested:
+        """Takes a shape, a stride or an order: CuTe's IntTuple."""
+        if not isinstance(value, tuple):
+            return self.number(value, least=-_MAX_ARGUMENT)
+        if not value:
+            raise self.bad_arguments()
+        return tuple(map(self.nested, value))
+
+    def layout_value(self, value: Value) -> LayoutValue:
         if isinstance(value, str):
             raise InputError("layout-name", name=value)
-        if not isinstance(value, Piece):
-            raise self.wrong()
+        if not isinstance(value, LayoutValue):
+            raise self.bad_arguments()
         return value
 
-    def element(self, value: Value) -> Piece:
-        """A name that is no known type, such as T, is the file's."""
+    def plain_layout(self, value: Value) -> Strided:
+        """Takes a CuTe layout with no swizzle."""
+        checked = self.layout_value(value)
+        if not checked.layout or checked.triple:
+            raise self.bad_arguments()
+        return checked.layout
+
+    def element_type(self, value: Value) -> DType:
+        """Takes a type's name. One that is no known type, such as T, stands for the file's."""
         if not isinstance(value, str):
-            raise self.wrong()
+            raise self.bad_arguments()
         try:
-            found = dtype(value.lower())
+            return dtype(value.lower())
         except InputError:
             if not self.given.dtype:
                 raise
-            found = self.given.dtype
-        return Piece(bits=found.bits, dtype=found.name)
+            return self.given.dtype

@@ -1,4 +1,4 @@
-"""CuTe's three numbers, on element offsets or on byte addresses."""
+"""CuTe's Swizzle<bits, base, shift>, on element offsets or on byte addresses, and its printed layouts."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from ...model import InputError, Layout, Tile, Triple, Xor, log2
 from ...model.basics import first
 from ...model.tile import Nested, Strided
 from ...model.xor import IDENTITY
-from .spelling import Spelling, StatedSwizzle, gives
+from .spelling import Spelling, StatedSwizzle, WhyNot, gives
 
 
 @dataclass(frozen=True)
@@ -18,68 +18,90 @@ class Cute:
     on_bytes: bool = False
 
     def lower(self, tile: Tile) -> Xor:
-        triple, size = self.triple, tile.dtype.bytes(1)
-        if abs(triple.shift) < triple.bits:
-            shared = max(triple.y_low, triple.z_low)
-            raise InputError("overlap", bits=triple.bits, shift=triple.shift, bit=shared, offset=1 << shared)
+        triple = self.triple
+        fields_overlap = abs(triple.shift) < triple.bits
+        if fields_overlap:
+            bit = max(triple.y_low, triple.z_low)
+            raise InputError("overlap", bits=triple.bits, shift=triple.shift, bit=bit, offset=1 << bit)
         if triple.reach > LIMITS["offset_bits"]:
             raise InputError("too-wide", reach=triple.reach, limit=LIMITS["offset_bits"])
         xor = triple.xor(self.on_bytes)
-        if self.on_bytes and triple.bits and 1 << triple.base < size:
-            begins = tile.address(tile.stored.dense())
-            at = first((xor(begins) % size != 0) | (xor(begins + size - 1) - xor(begins) != size - 1))
-            params = {"piece": 1 << triple.base, "size": size, "least": log2(size)}
-            raise InputError("cuts-element", element=tile.element_name(at or 0), **params)
+        moved_bytes = 1 << triple.base
+        element_bytes = tile.dtype.bytes(1)
+        if self.on_bytes and triple.bits and moved_bytes < element_bytes:
+            element = tile.element_name(_first_cut_element(tile, xor))
+            raise InputError(
+                "cuts-element", element=element, piece=moved_bytes, size=element_bytes, least=log2(element_bytes)
+            )
         return xor
 
     def on_elements(self, tile: Tile) -> Triple:
+        """The triple that does the same to element offsets."""
         return self.triple.rebased(-tile.dtype.scale) if self.on_bytes else self.triple
 
     def used_bits(self, layout: Layout) -> int:
-        """The width of Y without the top bits that no element sets."""
-        values = layout.tile.address(layout.stored) if self.on_bytes else layout.stored
-        return (int(np.bitwise_or.reduce(values)) >> self.triple.y_low & self.triple.mask).bit_length()
+        """The width of the field Y, without the top bits that no element sets."""
+        inputs = layout.tile.address(layout.stored) if self.on_bytes else layout.stored
+        ever_set = int(np.bitwise_or.reduce(inputs))
+        return ((ever_set >> self.triple.y_low) & self.triple.mask).bit_length()
 
 
-def recover(layout: Layout) -> Triple | None:
-    """The triple with the fewest bits that gives these offsets."""
+def _first_cut_element(tile: Tile, xor: Xor) -> int:
+    """The index of the first element whose bytes this XOR misaligns or separates, or else 0."""
+    size = tile.dtype.bytes(1)
+    addresses = tile.address(tile.stored.dense())
+    first_bytes = xor(addresses)
+    last_bytes = xor(addresses + size - 1)
+    return first((first_bytes % size != 0) | (last_bytes - first_bytes != size - 1)) or 0
+
+
+def recover_triple(layout: Layout) -> Triple | None:
+    """Finds the triple with the fewest bits that gives these offsets.
+
+    The field Z is the span of the bits that ever change. Each place for the field Y is then tried.
+    """
     changes = layout.offsets ^ layout.stored
-    if (at := first(changes != 0)) is None:
+    moved = first(changes != 0)
+    if moved is None:
         return IDENTITY if layout.storage == layout.tile.storage else None
-    z_mask = int(np.bitwise_or.reduce(changes))
-    z_low = log2(z_mask & -z_mask)
+    changed_bits = int(np.bitwise_or.reduce(changes))
+    z_low = log2(changed_bits & -changed_bits)  # the lowest set bit
+    bits = changed_bits.bit_length() - z_low
     for y_low in range(layout.storage.bit_length()):
-        triple = Triple(z_mask.bit_length() - z_low, min(y_low, z_low), y_low - z_low)
-        if triple.xor()(int(layout.stored[at])) == layout.offsets[at] and gives(Cute(triple), layout):
+        triple = Triple(bits, min(y_low, z_low), y_low - z_low)
+        suits_one_element = triple.xor()(int(layout.stored[moved])) == layout.offsets[moved]  # a cheap filter
+        if suits_one_element and gives(Cute(triple), layout):
             return triple
     return None
 
 
 def axes(tile: Tile) -> Strided:
-    """The tile before any swizzle, from (row, column)."""
+    """The tile before any swizzle, as a layout of (row, column)."""
     rows, cols = (tile.across, tile.along) if tile.major == "row" else (tile.along, tile.across)
     return Strided((rows.shape, cols.shape), (rows.stride, cols.stride))
 
 
 def printed(nested: Nested) -> str:
+    """Writes a shape or a stride as CuTe prints it."""
     return str(nested) if isinstance(nested, int) else f"({','.join(map(printed, nested))})"
 
 
 def printed_layout(tile: Tile) -> str:
-    return ":".join(map(printed, axes(tile)))
-
-
-def why_no_triple(stated: StatedSwizzle | None) -> str:
-    return "start" if isinstance(stated, Cute) else "not-xor"
+    layout = axes(tile)
+    return f"{printed(layout.shape)}:{printed(layout.stride)}"
 
 
 def spell_elements(layout: Layout, stated: StatedSwizzle | None, claimed: Triple | None) -> Spelling[Triple]:
-    """`claimed` is the author's own triple, which is kept even where fewer bits would do."""
-    triple = claimed if claimed and gives(Cute(claimed), layout) else recover(layout)
-    return Spelling(triple) if triple else Spelling(why_not=why_no_triple(stated))
+    """Spells a layout as a triple on elements. The author's `claimed` one is kept even where fewer bits do."""
+    if claimed and gives(Cute(claimed), layout):
+        return Spelling(claimed)
+    if triple := recover_triple(layout):
+        return Spelling(triple)
+    return Spelling(why_not=WhyNot.START if isinstance(stated, Cute) else WhyNot.NOT_XOR)
 
 
 def spell_bytes(layout: Layout, stated: StatedSwizzle | None, elements: Spelling[Triple]) -> Spelling[Triple]:
+    """Spells a layout as a triple on byte addresses, from its spelling on elements."""
     if isinstance(stated, Cute) and stated.on_bytes:
         return Spelling(stated.triple)
     if not elements.value:
@@ -87,7 +109,8 @@ def spell_bytes(layout: Layout, stated: StatedSwizzle | None, elements: Spelling
     scale = layout.tile.dtype.scale
     triple = elements.value.rebased(scale) if elements.value.bits else IDENTITY
     if triple.reach > LIMITS["offset_bits"]:
-        return Spelling(why_not="too-wide")
+        return Spelling(why_not=WhyNot.TOO_WIDE)
     if gives(Cute(triple, on_bytes=True), layout):
         return Spelling(triple)
-    return Spelling(why_not="half-bytes" if elements.value.base + scale < 0 else "start")
+    moves_half_bytes = elements.value.base + scale < 0
+    return Spelling(why_not=WhyNot.HALF_BYTES if moves_half_bytes else WhyNot.START)

@@ -1,0 +1,56 @@
+"""A pasted layout, read with the help of the file's other keys and checked against them."""
+
+from collections.abc import Collection
+
+from ...model import InputError, under_key
+from ..formulas.parser import Let
+from ..names import dtype
+from ..paste import Given, Pasted, read_layout
+from .keys import Data
+from .swizzle_key import SEARCHES, is_pasted
+
+
+def read_pasted(tile_keys: Data, written_keys: Collection[str], let: Let) -> Pasted:
+    """Reads the text under `layout`, or else under `swizzle`. Raises InputError where a key contradicts it."""
+    element = dtype(tile_keys["dtype"]) if "dtype" in tile_keys else None
+    given = Given(element, tile_keys.get("shape"), tile_keys["major"], tile_keys.get("unit"), let)
+    key = "layout" if "layout" in tile_keys else "swizzle"
+    with under_key(key):
+        pasted = read_layout(tile_keys[key], given)
+
+    swizzle = tile_keys.get("swizzle")
+    states_swizzle_too = key == "layout" and "swizzle" in written_keys and swizzle not in SEARCHES
+    if states_swizzle_too and pasted.swizzle:
+        raise InputError("two-swizzles", "swizzle")
+    if states_swizzle_too and is_pasted(swizzle):
+        type_name = pasted.keys.get("dtype") or tile_keys.get("dtype", "char")
+        pasted = _with_pasted_swizzle(pasted, tile_keys["swizzle"], given._replace(dtype=dtype(type_name)))
+    _check_agreement(pasted, tile_keys, written_keys)
+    return pasted
+
+
+def _with_pasted_swizzle(pasted: Pasted, text: str, given: Given) -> Pasted:
+    """Adds a second text, which must be a swizzle alone."""
+    with under_key("swizzle"):
+        second = read_layout(text, given)
+    if second.keys.keys() != {"dtype"}:
+        raise InputError("two-swizzles", "swizzle")
+    return pasted._replace(swizzle=second.swizzle)
+
+
+def _check_agreement(pasted: Pasted, tile_keys: Data, written_keys: Collection[str]) -> None:
+    for key in ("shape", "major", "panel", "padding", "start"):
+        if key not in written_keys or key not in pasted.keys:
+            continue
+        in_file = tile_keys[key]
+        in_text = pasted.keys[key]
+        if in_file == in_text:
+            continue
+        if key == "shape":
+            raise InputError("layout-shape", key, key=key, value=_as_product(in_file), stated=_as_product(in_text))
+        raise InputError("layout-conflict", key, key=key, value=in_file, stated=in_text)
+
+
+def _as_product(shape: tuple[int, int]) -> str:
+    rows, cols = shape
+    return f"{rows} × {cols}"
