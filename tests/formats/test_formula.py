@@ -41,24 +41,38 @@ def test_a_formula_means_what_python_means(text):
         assert values == [python(source(formula, {}), x=x) for x in range(8)]
 
 
+def must_be_refused(first_sign, second_sign, x, y, z):
+    """Whether `(x first y) second z` overflows, or divides a negative number."""
+    inner = python(f"x {first_sign} y", x=x, y=y)
+    outer = python(f"x {second_sign} z", x=inner, z=z)
+    overflows = not all(-(2**31) <= value < 2**31 for value in (inner, outer))
+    return overflows or (inner < 0 and second_sign in "/%")
+
+
 def test_arithmetic_at_the_edge_of_32_bits_is_exact_or_refused():
-    rng, edge, outcomes = random.Random(2), [1, 2, 3, 46340, 46341, 2**30, 2**31 - 2, 2**31 - 1], set()
+    rng = random.Random(2)
+    edges = [1, 2, 3, 46340, 46341, 2**30, 2**31 - 2, 2**31 - 1]
+    outcomes = set()
     for _ in range(3000):
-        (one, two), columns = rng.choices("+-*/%", k=2), [rng.choices(edge, k=2) for _ in "xyz"]
-        text, fails, expected = f"(x {one} y) {two} z", False, []
-        for x, y, z in zip(*columns, strict=True):
-            inner, outer = (python(each, x=x, y=y, z=z) for each in (f"x {one} y", text))
-            fails |= not all(-(2**31) <= each < 2**31 for each in (inner, outer)) or (inner < 0 and two in "/%")
-            expected.append(outer)
-        formula = parse(text, {name: name for name in "xyz"})
-        with pytest.raises(InputError, match=r"overflow|negative") if fails else contextlib.nullcontext():
-            assert evaluate(formula, dict(zip("xyz", np.array(columns), strict=True))).tolist() == expected
-        outcomes.add(fails)
+        first_sign, second_sign = rng.choices("+-*/%", k=2)
+        variables = {name: rng.choices(edges, k=2) for name in "xyz"}
+        points = list(zip(*variables.values(), strict=True))
+        arrays = {name: np.array(values, np.int64) for name, values in variables.items()}
+        text = f"(x {first_sign} y) {second_sign} z"
+        formula = parse(text, {name: name for name in variables})
+        is_refused = any(must_be_refused(first_sign, second_sign, *point) for point in points)
+        if is_refused:
+            with pytest.raises(InputError, match=r"overflow|negative"):
+                evaluate(formula, arrays)
+        else:
+            assert evaluate(formula, arrays).tolist() == [python(text, x=x, y=y, z=z) for x, y, z in points]
+        outcomes.add(is_refused)
     assert outcomes == {False, True}
 
 
-def test_fuzz_gives_a_value_or_a_problem():
-    rng, outcomes = random.Random(1), set()
+def test_fuzz_gives_a_value_or_an_error():
+    rng = random.Random(1)
+    outcomes = set()
     pieces = [
         *OPERATORS,
         *"()()xx 0129~<=!.,?:'\\\0é²",
@@ -77,8 +91,8 @@ def test_fuzz_gives_a_value_or_a_problem():
         text = "".join(rng.choices(pieces, k=rng.randint(0, 7)))
         try:
             outcomes.add(evaluate(parse(text, NAMES), X).shape)
-        except InputError as problem:
-            outcomes.add(problem.code)
+        except InputError as error:
+            outcomes.add(error.code)
     assert {
         (8,),
         "formula-syntax",
@@ -121,9 +135,9 @@ def test_refusals(text, code):
 
 def test_the_most_work_that_version_1_allowed_is_within_the_limit():
     longest = "~" * 498 + "10"
-    stated = {"row": longest, "col": longest, "when": longest, "threads": 1024, "steps": 4096}
-    example = read_example(tile("int", 32, 32, accesses=[stated]))
-    access = lower_access(stated, example.tile, example.gpu)
+    keys = {"row": longest, "col": longest, "when": longest, "threads": 1024, "steps": 4096}
+    example = read_example(tile("int", 32, 32, accesses=[keys]))
+    access = lower_access(keys, example.tile, example.gpu)
     assert access.evaluations == 3 * 499 * 1024 * 4096 <= LIMITS["evaluations"]
 
 
@@ -152,54 +166,67 @@ const int warpSize = 32;
 """
 
 
-def compiled(program, folder):
+FOR_EACH_THREAD = "for (int tid = 0; tid < 24; tid++) { threadIdx = {tid % 4u, tid / 4u % 3, tid / 12u};"
+
+
+def printed_numbers(program, folder):
+    """Compiles and runs C++, and returns the numbers on each line of its output."""
     (folder / "a.cpp").write_text(program)
     run(tool("g++"), "-std=c++20", "-w", folder / "a.cpp", "-o", folder / "a")
     return [[*map(int, line.split())] for line in run(folder / "a").stdout.splitlines()]
 
 
+def value_for_each_thread(declarations, text):
+    variables = block.variables(32, [4, 3, 2])
+    let = resolve(definitions(declarations))
+    threads = {"tid": np.arange(24)}
+    for name in ("a", "b", "A"):  # C works out a variable even where it is not used, and may trap there
+        evaluate(parse(name, variables, let), threads)
+    return evaluate(parse(text, variables, let), threads).tolist()
+
+
 def test_a_formula_that_is_accepted_means_what_c_means(tmp_path):
-    rng, cases, refusals = random.Random(2), [], set()
+    rng = random.Random(2)
+    cases = []
+    refusals = set()
     while len(cases) < 400:
-        pasted, text = c_block(rng), c_formula(rng, ["threadIdx.x", "threadIdx.y", "tid", "M", "a", "b", "A"])
+        declarations = c_block(rng)
+        text = c_formula(rng, ["threadIdx.x", "threadIdx.y", "tid", "M", "a", "b", "A"])
         try:
-            variables, let = block.variables(32, [4, 3, 2]), resolve(definitions(pasted))
-            # C works out a variable even where it is not used, and may trap there.
-            *_, found = [evaluate(parse(each, variables, let), {"tid": np.arange(24)}) for each in (*"abA", text)]
-            cases.append((pasted, text, found.tolist()))
-        except InputError as problem:
-            refusals.add(problem.code)
-    loop = "for (int tid = 0; tid < 24; tid++) { threadIdx = {tid % 4u, tid / 4u % 3, tid / 12u};"
+            cases.append((declarations, text, value_for_each_thread(declarations, text)))
+        except InputError as error:
+            refusals.add(error.code)
     body = "".join(
-        f'{loop}\n{let}\nprintf("%d ", int({text}));\n#undef M\n}} puts("");\n' for let, text, _ in cases
+        f'{FOR_EACH_THREAD}\n{declarations}\nprintf("%d ", int({text}));\n#undef M\n}} puts("");\n'
+        for declarations, text, _ in cases
     )
-    for (pasted, text, ours), theirs in zip(
-        cases, compiled(f"{PRELUDE}int main() {{{body}}}", tmp_path), strict=True
-    ):
-        assert ours == theirs, (pasted, text)
+    in_c = printed_numbers(f"{PRELUDE}int main() {{{body}}}", tmp_path)
+    for (declarations, text, ours), theirs in zip(cases, in_c, strict=True):
+        assert ours == theirs, (declarations, text)
     assert {"formula-unsigned", "formula-zero"} <= refusals
 
 
 def test_exports_of_a_swizzle_with_cs_operators(tmp_path):
-    rng, results = random.Random(3), []
+    rng = random.Random(3)
+    results = []
     while len(results) < 60:
-        moved = f"(x + (({c_formula(rng, ['row', 'y', 'N'])}) & 7)) % 8"
-        rules = [{"formula": moved}, {"offset": f"(y * 8 + {moved}) * 2", "unit": "bytes"}]
-        rules.append({"offset": "y * 4 + (x / 2 + (y > 1)) % 4", "unit": "bytes"})
-        kind = len(results) % 3
+        column = f"(x + (({c_formula(rng, ['row', 'y', 'N'])}) & 7)) % 8"
+        forms = [
+            ("half", {"formula": column}),
+            ("half", {"offset": f"(y * 8 + {column}) * 2", "unit": "bytes"}),
+            ("fp4", {"offset": "y * 4 + (x / 2 + (y > 1)) % 4", "unit": "bytes"}),
+        ]
+        dtype, swizzle = forms[len(results) % len(forms)]
         with contextlib.suppress(ExampleError):
-            results.append(
-                analyze(tile("fp4" if kind == 2 else "half", 4, 8, let={"N": "2 - 5"}, swizzle=rules[kind]))
-            )
-    headers = "".join(f"namespace n{n} {{\n{each.export('cuda')}}}\n" for n, each in enumerate(results))
+            results.append(analyze(tile(dtype, 4, 8, let={"N": "2 - 5"}, swizzle=swizzle)))
+    headers = "".join(f"namespace n{n} {{\n{result.export('cuda')}}}\n" for n, result in enumerate(results))
     calls = "".join(
         f'for (int i = 0; i < 32; i++) printf("%d ", n{n}::swizzled_offset(i / 8, i % 8)); puts("");\n'
-        for n in range(60)
+        for n in range(len(results))
     )
-    for result, in_c in zip(
-        results, compiled(f"#include <cstdio>\n{headers}int main() {{{calls}}}", tmp_path), strict=True
-    ):
-        exec(result.export("python"), names := {})
-        assert (
-            [names["swizzled_offset"](*divmod(i, 8)) for i in range(32)] == in_c == result.offsets.ravel().tolist()
-        )
+    lines = printed_numbers(f"#include <cstdio>\n{headers}int main() {{{calls}}}", tmp_path)
+    for result, in_c in zip(results, lines, strict=True):
+        module = {}
+        exec(result.export("python"), module)
+        in_python = [module["swizzled_offset"](row, col) for row in range(4) for col in range(8)]
+        assert in_python == in_c == result.offsets.ravel().tolist()

@@ -35,6 +35,23 @@ def test_no_type_is_offered_for_one_of_another_size():
         assert hint is None or BITS[hint] == BITS[name], name
 
 
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("ofset", "offset"),
+        ("offsset", "offset"),
+        ("paddnig", "padding"),
+        ("FLAOT_2", "float2"),
+        ("float3", None),  # another number
+        ("cfloat2", None),  # another first letter
+        ("pudng", None),  # too many typos
+        ("rox", None),  # as near to two
+    ],
+)
+def test_the_hint_for_a_typo(typed, hint):
+    assert nearest(typed, ["offset", "offsets", "padding", "float2", "row", "rot"]) == hint
+
+
 def test_cutes_atoms_are_the_instructions_that_its_headers_issue():
     """Each atom against the PTX inside its own struct."""
     text = "".join(path.read_text("utf-8") for path in sorted(cute_headers().glob("cute/arch/copy_sm*.hpp")))

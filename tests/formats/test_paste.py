@@ -7,6 +7,7 @@ import pytest
 
 from swizzle_docs import ExampleError, analyze
 from swizzle_docs.analysis.load import from_bytes
+from swizzle_docs.model import log2
 from tests import generate
 from tests.helpers import EXAMPLES, ROOT, attempt, cli, tile, write
 
@@ -61,23 +62,32 @@ def test_a_fix_removes_a_unit_that_was_for_the_old_swizzle():
     assert [analyze(data | fix["keys"]).conflict_free for fix in analyze(data).to_dict()["fixes"]] == [True, True]
 
 
-def test_every_export_pastes_back():
-    pasted = dict.fromkeys(("python", "cuda", "cute", "triton"), 0)
+def examples_to_export():
     for seed in range(400):
+        # The title ends up in a comment of each export, where it must not be read as code.
         data = generate.example(seed, 32) | {"accesses": [{"offset": 0}], "title": "a row; a col = 1 // #x"}
-        if seed % 2:
-            data["shape"] = [1 << size.bit_length() - 1 for size in data["shape"]]
-        for each in (data, generate.pasted(seed) | {"accesses": [{"offset": 0}]}):
-            for target in pasted if (result := attempt(each)) else ():
-                try:
-                    text = result.export(target)
-                except ExampleError:
-                    continue
-                dtype = each.get("dtype") or "half"
-                again = analyze(tile(dtype, *result.offsets.shape, layout=text, accesses=[{"op": "tma"}]))
-                assert (again.offsets == result.offsets).all(), (each, text)
-                pasted[target] += 1
-    assert min(pasted.values()) > 80
+        if seed % 2:  # Triton takes only powers of two
+            data["shape"] = [1 << log2(size) for size in data["shape"]]
+        yield data
+        yield generate.pasted(seed) | {"accesses": [{"offset": 0}]}
+
+
+def test_every_export_pastes_back():
+    round_trips = dict.fromkeys(("python", "cuda", "cute", "triton"), 0)
+    for data in examples_to_export():
+        result = attempt(data)
+        if not result:
+            continue
+        for target in round_trips:
+            try:
+                text = result.export(target)
+            except ExampleError:
+                continue
+            dtype = data.get("dtype") or "half"
+            again = analyze(tile(dtype, *result.offsets.shape, layout=text, accesses=[{"op": "tma"}]))
+            assert (again.offsets == result.offsets).all(), (data, text)
+            round_trips[target] += 1
+    assert min(round_trips.values()) > 80
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -94,10 +104,10 @@ def test_damaged_text_gives_an_answer_or_an_error():
 
 
 def test_json_has_the_spellings_of_a_formula():
-    found = analyze(tile("float", 32, 32, swizzle={"formula": "x ^ y"})).to_dict()
-    assert found["swizzle"] is None
-    assert found["spellings"]["elements"] == {"bits": 5, "base": 0, "shift": 5}
-    assert found["spellings"]["bytes"] == {"bits": 5, "base": 2, "shift": 5}
+    record = analyze(tile("float", 32, 32, swizzle={"formula": "x ^ y"})).to_dict()
+    assert record["swizzle"] is None
+    assert record["spellings"]["elements"] == {"bits": 5, "base": 0, "shift": 5}
+    assert record["spellings"]["bytes"] == {"bits": 5, "base": 2, "shift": 5}
 
 
 def test_an_exports_error_cites_its_keys_line(tmp_path):
@@ -111,7 +121,5 @@ def test_the_command_prints_keys_that_can_be_written_into_the_file(tmp_path):
     text = "dtype: float\nshape: 32x32\naccesses: [{pattern: column}, {lanes: [2, 16]}]\n"
     listed = cli("analyze", write(tmp_path, {"a.yaml": text}) / "a.yaml").partition("1. General XOR: 64 wave")[2]
     write(tmp_path, {"a.yaml": text + listed.splitlines()[1].strip()})
-    assert [each["total"] for each in json.loads(cli("analyze", tmp_path / "a.yaml", "--json"))["accesses"]] == [
-        32,
-        32,
-    ]
+    record = json.loads(cli("analyze", tmp_path / "a.yaml", "--json"))
+    assert [access["total"] for access in record["accesses"]] == [32, 32]

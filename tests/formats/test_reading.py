@@ -20,7 +20,8 @@ def read(data):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings(encoding, newline):
-    text = "\ufeff" * (encoding == "utf-16-be") + CLEAN.replace("\n", newline)
+    byte_order_mark = "\ufeff" if encoding == "utf-16-be" else ""  # that codec writes none itself
+    text = byte_order_mark + CLEAN.replace("\n", newline)
     assert read(text.encode(encoding)) == EXPECTED
 
 
@@ -41,7 +42,8 @@ def test_aliases_and_merges():
 
 @pytest.mark.parametrize(("old", "new", "line", "key", "words"), AMBIGUITIES)
 def test_ambiguity_is_named(tmp_path, old, new, line, key, words):
-    (path := tmp_path / "a.yaml").write_text(CLEAN.replace(old, new), "utf-8")
+    path = tmp_path / "a.yaml"
+    path.write_text(CLEAN.replace(old, new), "utf-8")
     (fault,) = faults(path)
     assert str(fault).startswith(f"{path}:{line}: {key}: ")
     assert words in fault.message
@@ -53,7 +55,8 @@ def test_ambiguity_is_named(tmp_path, old, new, line, key, words):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_limits(tmp_path, data, code):
-    (path := tmp_path / "a.yaml").write_bytes(data)
+    path = tmp_path / "a.yaml"
+    path.write_bytes(data)
     assert [fault.code for fault in faults(path)] == [code]
 
 
