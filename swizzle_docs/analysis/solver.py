@@ -180,11 +180,11 @@ class Solver:
         - padding with an XOR must beat all the others, or just padding alone if it keeps the author's padding.
         """
         if self.needs_tma:
-            return _present(self._tma_fix())
+            return _present(self.tma_fix())
 
         triple, searches = self._triple_fix()
         xor = self._xor_fix(searches, triple)
-        tma_fix = None if self._is_huge else self._tma_fix()
+        tma_fix = None if self._is_huge else self.tma_fix()
         if tma_fix and triple and not _is_worth_listing_beside(tma_fix, triple):
             tma_fix = None
         unpadded = _present(triple, tma_fix, xor)
@@ -299,7 +299,7 @@ class Solver:
 
     # TMA.
 
-    def _tma_fix(self) -> Fix | None:
+    def tma_fix(self) -> Fix | None:
         """The first of the cheapest layouts that TMA can write."""
         best = min(self._tma_candidates(), key=lambda candidate: candidate.sampled_total, default=None)
         return self._priced_fix(LayoutKind.TMA, best.tile, best.swizzle, must_beat=[]) if best else None

@@ -1,133 +1,97 @@
 """Every file that the plugin adds beside the pages."""
 
 import json
-import re
-from collections.abc import Callable, Iterable, Iterator
-from importlib.metadata import distribution
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from ..data import FORMAT, table
-from ..data.words import Translator
-from ..figures import palette, render, svg, tiles
+from ..data.words import Translator, translator
+from ..figures import palette, render, svg
 from ..figures.scene import FigureOptions
 from ..figures.thumbnail import kernel_thumbnail, thumbnail
-from ..formats import gpus
-from ..formats.examples.files import locate_error
-from ..formats.examples.punctuation import ASCII
 from ..formats.examples.schema import SCHEMA_FILE, json_schema
-from ..formats.names import BITS
-from ..report.code import LAYOUT_TARGETS, TEMPLATES, export
+from ..report.code import export
 from ..report.code.bench import bench_error
 from ..report.text import title
+from . import browser_data
 from .entry import Entry
 from .html import ASSETS, compact
 from .library import Library
+from .runtime import runtime_files
+
+Asset = tuple[str, str | bytes | Path]  # its address in the site, and its content or a file to copy
 
 WEB = Path(__file__).parents[1] / "web"
-STYLES = [f"{ASSETS}/css/{name}.css" for name in ("palette", "swizzle", "kernel", "live", "playground", "views")]
 SCRIPT = f"{ASSETS}/site.js"
-# Comments, types among them, and indentation are a third of what a reader would download.
-_COMMENT = re.compile(r"^ *(?://.*|/\*(?s:.*?)\*/)\n?|^ +|/\*\* @type .*?\*/ |(?<=[;,{]) // .*", re.MULTILINE)
-# Sections of words. The playground waits for the rest before its first result.
-_FOR_FIGURES = {"figure", "cause", "live", "ask", "axis", "spelling", "reason", "fix", "wires", "note", "stage"}
-_BUILD_ONLY = {"chart", "table", "limit", "page", "section", "verdict", "card", "why", "advice", "lines"}
-_BUILD_ONLY |= {"solver", "form", "kernel", "unknown", "remark", "blocker", "basis", "remedy", "sass"}
+_PLAYGROUND_FOLDERS = ("playground", "python")
+_PLAYGROUND_STYLES = ("playground", "views")
 
 
-def _quoted(scripts: Iterable[Path]) -> set[str]:
-    return {word for path in scripts for word in re.findall(r'"([\w-]+)(?=")', path.read_text("utf-8"))}
+def styles(has_playground: bool) -> list[str]:
+    names = ["palette", "swizzle", "kernel", "live", *(_PLAYGROUND_STYLES if has_playground else ())]
+    return [f"{ASSETS}/css/{name}.css" for name in names]
 
 
-def browser_data(translate: Translator) -> dict[str, Any]:
-    """What the JavaScript takes from this package, so that neither can drift."""
-    quoted = _quoted(WEB.rglob("*.js"))
-
-    def is_said(key: str) -> bool:
-        section, _, name = key.partition(".")
-        return name in quoted if section == "error" else section not in _BUILD_ONLY
-
-    return FORMAT | {
-        "language": translate.language,
-        "words": {key: text for key, text in translate.entries.items() if is_said(key)},
-        "keys": {name: {key: _unexplained(keys[key]) for key in keys} for name, keys in FORMAT["keys"].items()},
-        "gpus": {name: _in_one_language(table(f"gpus/{name}"), translate) for name in gpus.NAMES},
-        "operations": table("operations"),
-        "types": table("types") | {"bits": BITS},
-        "pasting": table("pasting"),
-        "ascii": ASCII,
-        "templates": {target: (TEMPLATES / f"{target}.txt").read_text("utf-8") for target in LAYOUT_TARGETS},
-        "tones": palette.TONES,
-        "firstLightTone": palette.FIRST_LIGHT_TONE,
-        "maxLabelled": tiles.MAX_LABELLED,
-    }
-
-
-def _in_one_language(gpu: dict[str, Any], translate: Translator) -> dict[str, Any]:
-    return gpu | {
-        "caveats": [doubt | {"text": translate.select(doubt["text"])} for doubt in gpu.get("caveats", [])]
-    }
-
-
-def _unexplained(key: dict[str, object]) -> dict[str, object]:
-    return {name: value for name, value in key.items() if name != "about"}
-
-
-def yaml_parser() -> str:
-    """js-yaml, under its licence."""
-    package = distribution("xstatic-js-yaml")
-    source = Path(str(package.locate_file("xstatic/pkg/js_yaml/data/js-yaml.js"))).read_text("utf-8")
-    return f"/*\n{package.read_text('licenses/LICENSE')}*/\n{source}"
-
-
-def common(library: Library) -> Iterator[tuple[str, str]]:
-    """The files that all languages share."""
+def common(library: Library, has_playground: bool) -> Iterator[Asset]:
+    """The files that all languages share. Raises RuntimeMissingError."""
     for path in sorted(WEB.rglob("*")):
-        if path.suffix in (".js", ".css"):
-            yield f"{ASSETS}/{path.relative_to(WEB).as_posix()}", _COMMENT.sub("", path.read_text("utf-8"))
-    yield f"{ASSETS}/js-yaml.js", yaml_parser()
-    yield STYLES[0], palette.stylesheet()
+        uri = f"{ASSETS}/{path.relative_to(WEB).as_posix()}"
+        is_wanted_script = path.suffix == ".js" and (has_playground or path.parent.name not in _PLAYGROUND_FOLDERS)
+        if is_wanted_script or uri in styles(has_playground):
+            yield uri, path
+    yield f"{ASSETS}/css/palette.css", palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
     for entry in library.good:
-        yield _drawn(entry, "thumbnail.svg", _thumbnail)
+        yield _cached(entry, "thumbnail.svg", _thumbnail)
     for entry in library.tiles:
-        yield _drawn(entry, "bench.cu", _bench)
+        uri, program = _cached(entry, "bench.cu", _bench)
+        if program:
+            yield uri, program
+    if has_playground:
+        for name, content in runtime_files():
+            yield f"{ASSETS}/runtime/{name}", content
 
 
-def localised(library: Library, translate: Translator) -> Iterator[tuple[str, str]]:
+def localised(library: Library, translate: Translator, has_playground: bool) -> Iterator[Asset]:
+    """The files of one language."""
+
     def whole_tile(entry: Entry) -> str:
-        return render(
-            "tile", FigureOptions(entry.analysis, translate), "svg", title(entry.analysis, translate)
-        ).decode()
+        options = FigureOptions(entry.analysis, translate)
+        return render("tile", options, "svg", title(entry.analysis, translate)).decode()
 
-    data = browser_data(translate)
-    words = {key: data["words"].pop(key) for key in translate.entries if key.partition(".")[0] in _FOR_FIGURES}
-    later = {"words": words, **{key: data.pop(key) for key in ("templates", "tones")}}
-    early = _quoted(path for path in WEB.rglob("*.js") if path.parent.name != "paste")
-    errors = [key for key in data["words"] if key.startswith("error.") and key.removeprefix("error.") not in early]
-    pasting = {"words": {key: data["words"].pop(key) for key in errors}, "pasting": data.pop("pasting")}
-    yield f"{ASSETS}/pasting.{translate.language}.json", compact(pasting)
-    yield f"{ASSETS}/model.{translate.language}.json", compact(data)
-    yield f"{ASSETS}/figures.{translate.language}.json", compact(later)
-    offered = library.tiles
-    groups = [(group, [entry for entry in group.entries if entry in offered]) for group in library.groups]
-    presets = [
-        [group.title(translate), [_preset(each, translate) for each in some]] for group, some in groups if some
-    ]
-    yield f"{ASSETS}/presets.{translate.language}.json", compact(presets)
+    language = translate.language
+    yield f"{ASSETS}/figures.{language}.json", compact(browser_data.figures_data(translate))
     for entry in library.tiles:
-        yield _drawn(entry, f"tile.{translate.language}.svg", whole_tile)
+        yield _cached(entry, f"tile.{language}.svg", whole_tile)
+    if has_playground:
+        yield f"{ASSETS}/playground.{language}.json", compact(browser_data.playground_data(translate))
+        yield f"{ASSETS}/presets.{language}.json", _presets(library, translate)
 
 
-def _drawn(entry: Entry, file: str, draw: Callable[[Entry], str]) -> tuple[str, str]:
-    return entry.asset(file), entry.memo.get(file, lambda: draw(entry))
+def _cached(entry: Entry, file: str, make: Callable[[Entry], str]) -> tuple[str, str]:
+    return entry.asset(file), entry.memo.get(file, lambda: make(entry))
 
 
-def _preset(entry: Entry, translate: Translator) -> list[object]:
-    return [
-        entry.title(translate),
-        json.loads(entry.memo.get("preset", lambda: compact(entry.analysis.example.to_data()))),
-    ]
+def _presets(library: Library, translate: Translator) -> str:
+    tiles = library.tiles
+    groups = []
+    for group in library.groups:
+        if presets := [_preset(entry, translate) for entry in group.entries if entry in tiles]:
+            groups.append({"title": group.title(translate), "presets": presets})
+    return compact({"usual": _usual_recording(translate.language), "groups": groups})
+
+
+@cache
+def _usual_recording(language: str) -> object:
+    return browser_data.recording(browser_data.USUAL_EXAMPLE, translator(language))
+
+
+def _preset(entry: Entry, translate: Translator) -> object:
+    def record() -> str:
+        return compact(browser_data.recording(entry.analysis.example.to_data(), translate))
+
+    recording = json.loads(entry.memo.get(f"preset.{translate.language}", record))
+    return {"title": entry.title(translate), **recording}
 
 
 def _thumbnail(entry: Entry) -> str:
@@ -136,6 +100,5 @@ def _thumbnail(entry: Entry) -> str:
 
 
 def _bench(entry: Entry) -> str:
-    if error := bench_error(entry.analysis):  # a link from before the example changed learns why
-        return f'#error "{locate_error(entry.path, error).message}"\n'
-    return export(entry.analysis, "bench")
+    """Empty for a tile that the program cannot measure."""
+    return "" if bench_error(entry.analysis) else export(entry.analysis, "bench")

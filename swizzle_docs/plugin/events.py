@@ -2,6 +2,7 @@
 
 import posixpath
 from html import escape
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,14 @@ from .locales import Locales
 from .markup import Directives
 from .placing import Placing
 from .progress import Progress
+from .runtime import RuntimeMissingError
 
 log = get_plugin_logger("swizzle")
 
 
 class SwizzleConfig(base.Config):  # type: ignore[no-untyped-call]
     examples_dir = config_options.Type(str, default="examples")
+    playground = config_options.Type(bool, default=True)
 
 
 class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
@@ -55,7 +58,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             self._library, self._progress = Library(Path(config.docs_dir), folder, root), Progress()
             self._unplaced: set[str] = set()  # the example pages that a hand-written nav leaves to us
             config.markdown_extensions.append(self.directives)  # type: ignore[arg-type]
-            config.extra_css[:0] = assets.STYLES  # first, so that the site's own CSS wins
+            config.extra_css[:0] = assets.styles(self.config.playground)  # first, so that the site's own CSS wins
             script = config_options.ExtraScriptValue(assets.SCRIPT)
             script.type = "module"
             config.extra_javascript.append(script)
@@ -91,13 +94,18 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-110)  # after i18n, which replaces every File and would lose the content
     def _fill_in(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self._generated = self._placing.fill(files, self._announce)
-        for made in (
-            assets.common(self._library) if self._first_language else (),
-            assets.localised(self._library, Locales(config).translate),
-        ):
-            for uri, content in made:
+        has_playground = self.config.playground
+        shared = assets.common(self._library, has_playground) if self._first_language else ()
+        localised = assets.localised(self._library, Locales(config).translate, has_playground)
+        try:
+            for uri, content in chain(shared, localised):
                 self._announce(f"drawing the assets, after {uri}")
-                files.append(File.generated(config, uri, content=content))
+                if isinstance(content, Path):
+                    files.append(File.generated(config, uri, abs_src_path=str(content)))
+                else:
+                    files.append(File.generated(config, uri, content=content))
+        except RuntimeMissingError as error:
+            self._fail(str(error))
 
     on_files = CombinedEvent(_add_placeholders, _fill_in)
 

@@ -1,4 +1,4 @@
-// Runs on every page. The engine is fetched only by pages that use it.
+// Runs on every page. Every other script is fetched only by the pages that use it.
 
 /** Where the reader is: the playground's state, the address's section while it is in view, or the one scrolled to. */
 function place() {

@@ -1,5 +1,5 @@
-# Cases for both engines. Beside `example`: its `errors` as path and code, a text that the outcome `says` or `never`
-# says, its `notes` by code, and any other key of the outcome in test_engines.py. Expected values are worked by hand.
+# Cases. Beside `example`: its `errors` as path and code, a text that the outcome `says` or `never`
+# says, its `notes` by code, and any other key of the outcome in test_corpus.py. Expected values are worked by hand.
 
 # Keys and values
 - {example: null, errors: [empty]}

@@ -1,4 +1,4 @@
-# Pasted layouts, copies, fragments and the solver, for both engines; errors.yaml explains the keys.
+# Pasted layouts, copies, fragments and the solver,; errors.yaml explains the keys.
 
 # As CuTe prints them. Eight rows of 128 bytes meet in one place, unless the right three bits are XORed in.
 - example: &atom {dtype: half, layout: "Sw<3,3,3> o _0 o (_8,_64):(_64,_1)", accesses: [{op: ldmatrix.x1}]}

@@ -1,4 +1,4 @@
-# Valid examples for both engines; errors.yaml explains the keys.
+# Valid examples; errors.yaml explains the keys.
 
 # GPUs by name. A row of 32 floats fills 32 banks, so a column is one bank; of 64 banks it is two.
 - {example: {dtype: float, shape: 64x32}, gpu: nvidia, wavefronts: [1, 32], conflicts: [0, 1984], notes: []}

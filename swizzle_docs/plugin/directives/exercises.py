@@ -12,8 +12,9 @@ from ...model import InputError
 from ...model.cost import schedule
 from ...report import story, text
 from ...report.cause import cause
+from ...report.playground.lowering import lower_example
 from .. import html
-from .live import NUMBERS, browser_example
+from .live import NUMBERS, variable_keys
 from .request import Request
 
 _PLACING = ["row", "col", "offset", "index", "unit", "offsets", "copy", "lanes", "when", "steps", "for", "threads"]
@@ -45,6 +46,7 @@ def _exercise(
     request: Request,
     analysis: TileAnalysis,
     params: Mapping[str, object],
+    /,
     answer: Sequence[str],
     reasons: Sequence[tuple[str, str]] = (),
     **spec: object,
@@ -55,7 +57,8 @@ def _exercise(
         [(name, name) for name in NUMBERS] if kind == "swizzle" else [("answer", translate(f"ask.{kind}-label"))]
     )
     folded = html.part("prose", translate.join([*answer, text.grounds(analysis, translate)]), reasons)
-    described = html.compact({"example": browser_example(analysis), "kind": kind, **spec})
+    example = {} if kind == "bank" else {"example": lower_example(analysis, translate)}
+    described = html.compact({"kind": kind, **spec} | example)
     banks = analysis.gpu.banks if kind == "bank" else 0
     return html.part("figures.exercise", question, fields, banks, folded, described, translate)
 
@@ -77,8 +80,7 @@ def _bank(request: Request) -> str:
         analysis,
         params,
         [request.translate("ask.bank-is", bank=gpu.bank(address)), moved, answer],
-        element=index,
-        name=name,
+        params=params | {"stored": stored, "banks": gpu.banks, "word": gpu.bank_bytes},
     )
 
 
@@ -99,7 +101,7 @@ def _count(request: Request) -> str:
 def _cure(request: Request) -> str:
     """The reader starts from the plain layout, whatever the example's own."""
     translate, by_padding = request.translate, request.thing == "ask:padding"
-    data = browser_example(request.analysis) | {"swizzle": None, "padding": 0}
+    data = variable_keys(request.analysis) | {"swizzle": None, "padding": 0}
     plain = load.from_data(data)
     found = plain.suggestion
     triple = None if by_padding else found.triple

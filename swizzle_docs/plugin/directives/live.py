@@ -1,13 +1,14 @@
 """Figures that the reader handles.
 
-Each is an example, some knobs, and the keys that the knobs change. The still figure is drawn from that description
-here, and web/figures/live.js draws from the same one whenever a knob moves.
+Each is an example, some knobs, and what the knobs change. The still figure is drawn from that description here,
+and web/figures/live.js draws from the same one whenever a knob moves.
 """
 
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from ...analysis import load
 from ...analysis.tile import TileAnalysis
@@ -17,12 +18,23 @@ from ...formats.swizzles.cute import Cute
 from ...model import InputError
 from ...model.xor import IDENTITY
 from ...report import text
+from ...report.playground.lowering import lower_example, lower_tile
 from .. import html
 from .pictures import opening, still
 from .request import Request
 
 NUMBERS = ("bits", "base", "shift")
-_MOST = {"bits": 6, "base": 5, "shift": 9}
+_SLIDER_ENDS = {"bits": 6, "base": 5, "shift": 9, "padding": 8}  # unless the example's own value is larger
+
+
+class View(StrEnum):
+    """What a live figure shows. web/figures/live.js has the same names."""
+
+    ACCESS = "access"
+    STRIDE = "stride"
+    PADDING = "padding"
+    LAB = "lab"
+    ELEMENT = "element"
 
 
 class Knob(NamedTuple):
@@ -33,106 +45,129 @@ class Knob(NamedTuple):
     least: int = 0
 
 
-def browser_example(analysis: TileAnalysis) -> dict[str, object]:
-    """With no search left to make, and a panel that outlasts a change of swizzle."""
+class _Change(NamedTuple):
+    """What the knobs change, twice over. In both, `{name}` in a text stands for that knob's value."""
+
+    keys: Mapping[str, Any] = {}  # of the example file, for the link to the playground
+    lowered: Mapping[str, Any] = {}  # of the fast path's example
+
+
+def variable_keys(analysis: TileAnalysis) -> dict[str, object]:
+    """The example's keys, with no search left to make, and a panel that outlasts a change of swizzle."""
     return analysis.spelled_out() | {"title": None, "panel": analysis.tile.panel}
 
 
-def _varied(request: Request, change: Mapping[str, object], knobs: Sequence[Knob]) -> FigureOptions:
-    """`{name}` in the change stands for that knob's value."""
-    filled = json.dumps(change)
+def _varied(request: Request, keys: Mapping[str, object], knobs: Sequence[Knob]) -> FigureOptions:
+    """The figure's options, for the example with these keys written over its own and each knob at its value."""
+    filled = json.dumps(keys)
     for knob in knobs:
         filled = filled.replace(f"{{{knob.name}}}", str(knob.value))
-    analysis = load.from_data(browser_example(request.analysis) | json.loads(filled))
-    return request.ask._replace(analysis=analysis, access=0 if "accesses" in change else request.ask.number)
+    analysis = load.from_data(variable_keys(request.analysis) | json.loads(filled))
+    return request.ask._replace(analysis=analysis, access=0 if "accesses" in keys else request.ask.number)
 
 
-def _live(ask: FigureOptions, figure: Figure, view: str, change: object = None, knobs: Sequence[Knob] = ()) -> str:
-    translate, analysis = ask.translate, ask.analysis
-    spec = {"example": browser_example(analysis), "change": change or {}, "access": ask.number, "side": ask.side}
-    status = text.status(analysis, translate) if view in ("padding", "lab") else ""
-    status = figure.panels[1].alt if view == "element" else status
-    return html.part(
-        "figures.live", figure, opening(analysis, translate), view, html.compact(spec), knobs, status, translate
-    )
+def _live(options: FigureOptions, figure: Figure, view: View, change: _Change, knobs: Sequence[Knob]) -> str:
+    translate = options.translate
+    analysis = options.analysis
+    spec = {
+        "example": lower_example(analysis, translate),
+        "change": change.lowered,
+        "link": analysis.example.to_data(),
+        "linkChange": change.keys,
+        "access": options.number,
+        "side": options.side,
+    }
+    status = ""
+    if view in (View.PADDING, View.LAB):
+        status = text.status(analysis, translate)
+    elif view is View.ELEMENT:
+        status = figure.panels[1].alt
+    links = opening(analysis, translate)
+    return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, translate)
 
 
 def _access(request: Request) -> str:
-    ask = request.ask
-    if all(
-        each.wavefronts == 1 for each in queue.sides(ask.analysis, ask.analysis.accesses[ask.number], ask.side)
-    ):
+    options = request.ask
+    schedules = queue.sides(options.analysis, options.analysis.accesses[options.number], options.side)
+    if all(schedule.wavefronts == 1 for schedule in schedules):
         return still(request)  # there is nothing to play
-    return _live(ask, queue.access_figure(ask), "access")
+    return _live(options, queue.access_figure(options), View.ACCESS, _Change(), knobs=())
 
 
-def _knobbed(request: Request, knob: Knob, change: Mapping[str, object]) -> str:
-    ask = _varied(request, change, [knob])._replace(side="after")
-    (served,) = queue.sides(ask.analysis, ask.analysis.accesses[ask.number], "after")
-    name = text.access_name(ask.analysis.accesses[0].access, ask.translate) if knob.name == "stride" else None
-    # The stride's knob changes the access, so the caption must not name it.
-    lead = ask.translate("figure.array", dtype=ask.analysis.tile.dtype.name) if name else queue.lead(ask)
-    caption = [lead, queue.queue_key(served, ask.translate), text.grounds(ask.analysis, ask.translate, ask.number)]
-    return _live(
-        ask,
-        Figure([queue.queue_panel(served, ask.translate, name)], ask.translate.join(caption)),
-        knob.name,
-        change,
-        [knob],
-    )
+def _one_queue(options: FigureOptions, lead: str, name: str | None = None) -> Figure:
+    translate = options.translate
+    (schedule,) = queue.sides(options.analysis, options.analysis.accesses[options.number], "after")
+    grounds = text.grounds(options.analysis, translate, options.number)
+    caption = translate.join([lead, queue.queue_key(schedule, translate), grounds])
+    return Figure([queue.queue_panel(schedule, translate, name)], caption)
 
 
 def _stride(request: Request) -> str:
+    """The example gives only the type, the GPU and the first stride. The tile is one row, long enough for any."""
     analysis = request.analysis
+    translate = request.translate
     first, second = analysis.accesses[request.ask.number].lanes[0, :2].tolist()
-    most, pair = analysis.gpu.banks + 1, " * 2" if analysis.tile.dtype.bits < 8 else ""
-    offset = f"lane * {{stride}}{pair}"
-    change: dict[str, object] = dict.fromkeys(("major", "panel", "padding", "swizzle", "layout"))
-    change |= {"shape": analysis.gpu.lanes * most * 2, "accesses": [{"offset": offset, "name": f"a[{offset}]"}]}
-    return _knobbed(
-        request, Knob("stride", request.translate("form.stride"), min(abs(second - first), most), most), change
-    )
+    most = analysis.gpu.banks + 1
+    knob = Knob("stride", translate("form.stride"), min(abs(second - first), most), most)
+
+    is_packed = analysis.tile.dtype.bits < 8  # a lane then takes a whole byte, of two elements
+    offset = "lane * {stride} * 2" if is_packed else "lane * {stride}"
+    postfix = ["lane", "{stride}", ["*", 2], 2 if is_packed else 1, ["*", 2]]
+    name = f"a[{offset}]"
+    keys = {"accesses": [{"offset": offset, "name": name}]}
+    one_row = {"shape": analysis.gpu.lanes * most * 2}
+    unset = dict.fromkeys(("major", "panel", "padding", "swizzle", "layout"))
+    options = _varied(request, {**unset, **one_row, **keys}, [knob])._replace(side="after")
+
+    (lowered,) = lower_example(options.analysis, translate)["accesses"]
+    change = _Change(keys, {"accesses": [lowered | {"name": name, "formulas": {"offset": postfix}}]})
+    # The knob changes the access, so the caption must not name it.
+    lead = translate("figure.array", dtype=analysis.tile.dtype.name)
+    figure = _one_queue(options, lead, lowered["name"])
+    return _live(options, figure, View.STRIDE, change, [knob])
 
 
 def _padding(request: Request) -> str:
     padding = request.analysis.tile.padding
-    return _knobbed(
-        request,
-        Knob("padding", request.translate("form.padding"), padding, max(padding, 8)),
-        {"padding": "{padding}"},
-    )
+    knob = Knob("padding", request.translate("form.padding"), padding, max(padding, _SLIDER_ENDS["padding"]))
+    keys = {"padding": "{padding}"}
+    options = _varied(request, keys, [knob])._replace(side="after")
+    change = _Change(keys, {"tile": lower_tile(options.analysis.tile) | keys})
+    return _live(options, _one_queue(options, queue.lead(options)), View.PADDING, change, [knob])
 
 
 def _lab(request: Request) -> str:
     """`try:swizzle` has a knob for each number, `try:element` for none, and the others for their own."""
-    name, tile = request.thing.removeprefix("try:"), request.analysis.tile
-    swizzle = bits.drawn_rule(request.analysis)
+    name = request.thing.removeprefix("try:")
+    analysis = request.analysis
+    translate = request.translate
+    swizzle = bits.drawn_rule(analysis)
     if swizzle is None and name == "element":
         raise InputError("no-bits", request.thing)
-    if (
-        swizzle is None and request.analysis.layout.moved_count
-    ):  # no three numbers give it, so there are none to move
+    if swizzle is None and analysis.layout.moved_count:  # no three numbers give it, so there are none to move
         return _access(replace(request, thing="figure:access"))
     if swizzle is None:  # one slider alone could move nothing, so the others stand at the solver's numbers
-        solved = request.analysis.suggestion.triple if name in NUMBERS else None
-        swizzle = Cute(request.analysis.stated_triple or solved or IDENTITY)
+        solved = analysis.suggestion.triple if name in NUMBERS else None
+        swizzle = Cute(analysis.stated_triple or solved or IDENTITY)
+
     numbers = swizzle.triple._asdict()
-    labels = {"base": request.translate("live.base-bytes")} if swizzle.on_bytes else {}
+    labels = {"base": translate("live.base-bytes")} if swizzle.on_bytes else {}
     knobs = [
-        Knob(key, labels.get(key, key), value, max(_MOST[key], value), min(value, 0))
-        for key, value in numbers.items()
-        if name in (key, "swizzle")
+        Knob(number, labels.get(number, number), value, max(_SLIDER_ENDS[number], value), min(value, 0))
+        for number, value in numbers.items()
+        if name in (number, "swizzle")
     ]
-    unit = "bytes" if swizzle.on_bytes else None
-    change = {"swizzle": numbers | {knob.name: f"{{{knob.name}}}" for knob in knobs} | {"unit": unit}}
-    ask = _varied(request, change, knobs)
-    y, x = tile.coordinates(bits.picked(ask))
-    knobs += [
-        Knob("y", request.translate("live.y"), y, tile.rows - 1),
-        Knob("x", request.translate("live.x"), x, tile.cols - 1),
-    ]
-    whole = name != "element"
-    return _live(ask, lab.lab_figure(ask, swizzle, whole), "lab" if whole else "element", change, knobs)
+    triple = numbers | {knob.name: f"{{{knob.name}}}" for knob in knobs}
+    change = _Change(
+        keys={"swizzle": triple | {"unit": "bytes"} if swizzle.on_bytes else triple},
+        lowered={"swizzle": {"kind": "triple", "triple": triple, "onBytes": swizzle.on_bytes}},
+    )
+    options = _varied(request, change.keys, knobs)
+    y, x = analysis.tile.coordinates(bits.picked(options))
+    knobs.append(Knob("y", translate("live.y"), y, analysis.tile.rows - 1))
+    knobs.append(Knob("x", translate("live.x"), x, analysis.tile.cols - 1))
+    view = View.ELEMENT if name == "element" else View.LAB
+    return _live(options, lab.lab_figure(options, swizzle, view is View.LAB), view, change, knobs)
 
 
 def _switch(request: Request) -> str:

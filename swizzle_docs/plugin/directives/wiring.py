@@ -12,8 +12,9 @@ from ...model import IDLE, InputError, TileSchedule, Xor, log2
 from ...model.basics import is_power_of_two
 from ...model.cost import schedule
 from ...report import text
+from ...report.playground.lowering import lower_example
 from .. import html
-from .live import browser_example
+from .live import variable_keys
 from .pictures import opening
 from .request import Request
 
@@ -75,7 +76,8 @@ def _wires(request: Request) -> str:
         panels,
         translate.join([translate("wires.caption", tile=tile.name), text.predicted_for(analysis, translate)]),
     )
-    spec = html.compact({"example": browser_example(analysis), "names": names})
+    link = {key: value for key, value in variable_keys(analysis).items() if value is not None and key != "panel"}
+    spec = html.compact({"example": lower_example(analysis, translate), "link": link, "names": names})
     return html.part(
         "figures.wiring", figure, opening(analysis, translate), spec, names, wired, rows, status, translate
     )

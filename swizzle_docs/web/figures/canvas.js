@@ -1,7 +1,7 @@
 // Scenes on a canvas, for the playground. Three panels of SVG text take longer than a frame to lay out and paint.
 /** @import {Places} from "./glide.js" */
 /** @import {Scene} from "./scene.js" */
-import { setProperties } from "../playground/dom.js";
+import { setProperties } from "../common/dom.js";
 import { FLIGHT, glide } from "./glide.js";
 import { PANEL } from "./scene.js";
 

@@ -1,7 +1,8 @@
 // Why one instruction costs what it does, as in report/cause.py.
-/** @import {Schedule} from "../engine/types.js" */
-import { div, say } from "../engine/basics.js";
-import { banksText } from "../engine/text.js";
+/** @import {Schedule} from "../fast/types.js" */
+import { div } from "../common/numbers.js";
+import { translate } from "../common/site.js";
+import { banksText } from "./names.js";
 
 /** @type {(served: Schedule) => number} */
 export const fullestBank = ({ costliest }) =>
@@ -9,42 +10,47 @@ export const fullestBank = ({ costliest }) =>
 
 /** @type {(served: Schedule) => string} */
 export function cause(served) {
-  const { layout, rule, costliest: turns, ideal } = served;
-  const [{ tile, moved }, span, bank] = [layout, rule.unit / rule.word, fullestBank(served)];
-  const units = turns.map((turn) => div(turn.address, rule.unit));
-  const firsts = turns.filter((_, at) => units.indexOf(units[at]) === at);
+  const { layout, rule, costliest: laneAccesses, ideal } = served;
+  const [{ tile, movedCount: moved }, span, bank] = [layout, rule.unitBytes / rule.bankBytes, fullestBank(served)];
+  const units = laneAccesses.map((turn) => div(turn.address, rule.unitBytes));
+  const firsts = laneAccesses.filter((_, at) => units.indexOf(units[at]) === at);
   const queue = firsts.filter((turn) => turn.bank === bank);
-  const steps = turns
+  const steps = laneAccesses
     .slice(1)
-    .map((b, at) => [b.lane - turns[at].lane, b.element - turns[at].element, b.address - turns[at].address]);
-  const even = new Set(steps.map(String)).size === 1 && firsts.length === turns.length;
+    .map((b, at) => [
+      b.lane - laneAccesses[at].lane,
+      b.element - laneAccesses[at].element,
+      b.address - laneAccesses[at].address,
+    ]);
+  const even = new Set(steps.map(String)).size === 1 && firsts.length === laneAccesses.length;
   const [lanes, elements, apart] = even ? steps[0] : [0, 0, 0];
-  let lead = elements === tile.inner && apart === tile.pitch * tile.size ? tile.major : "lanes";
+  let lead = elements === tile.inner && apart === tile.pitch * tile.elementBytes ? tile.major : "lanes";
   if (moved || lanes !== 1 || apart <= 0) lead = moved ? "moved" : "other";
   const [first, second = first] = queue;
-  const facts = {
-    lanes: turns.length,
+  const params = {
+    lanes: laneAccesses.length,
     depth: queue.length,
-    all: queue.length === turns.length && turns.length > 2,
+    all: queue.length === laneAccesses.length && laneAccesses.length > 2,
     requests: firsts.length,
     apart,
-    line: rule.line,
+    line: rule.bankRowBytes,
     span,
     banks: banksText(bank, span),
-    idle: rule.banks - span * new Set(turns.map((turn) => turn.bank)).size,
+    idle: rule.banks - span * new Set(laneAccesses.map((turn) => turn.bank)).size,
     first: first.lane,
     second: second.lane,
     gap: Math.abs(second.address - first.address),
     phase: first.phase + 1,
     phases: ideal,
   };
-  let key = firsts.length < turns.length ? "shared" : `${lead}-free`;
-  if (firsts.length === 1) key = turns.length === 1 ? "alone" : "broadcast";
+  let key = firsts.length < laneAccesses.length ? "shared" : `${lead}-free`;
+  if (firsts.length === 1) key = laneAccesses.length === 1 ? "alone" : "broadcast";
   if (queue.length > 1) key = `${lead}-wait`;
-  if (queue.length > 1 && ["moved", "other"].includes(lead)) key = facts.gap % rule.line ? "near" : "meet";
-  const keys = [ideal > 1 && "phase", key, queue.length > 1 && facts.idle && "idle"];
+  if (queue.length > 1 && ["moved", "other"].includes(lead))
+    key = params.gap % rule.bankRowBytes ? "near" : "meet";
+  const keys = [ideal > 1 && "phase", key, queue.length > 1 && params.idle && "idle"];
   return keys
     .filter(Boolean)
-    .map((each) => say(`cause.${each}`, facts))
-    .join(say("text.gap"));
+    .map((each) => translate(`cause.${each}`, params))
+    .join(translate("text.gap"));
 }

@@ -1,8 +1,9 @@
 // A page of the logical tile with each cell's bank, as in figures/cells.py; and which element a point means.
-/** @import {Schedule, Tile} from "../engine/types.js" */
+/** @import {Schedule, Tile} from "../fast/types.js" */
 /** @import {Panel} from "./scene.js" */
-import { div, range, say } from "../engine/basics.js";
-import { bankAt, element, indexAt } from "../engine/tile.js";
+import { div, range } from "../common/numbers.js";
+import { translate } from "../common/site.js";
+import { bankAt, elementName, indexAt } from "../fast/tile.js";
 import { PANEL, Scene } from "./scene.js";
 
 const [LEFT, TOP, WIDE, HIGH, SIDE] = [34, 18, 30, 24, 8];
@@ -48,7 +49,7 @@ export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, mapHigh }
     scene.label(LEFT - 6, TOP + down * HIGH + 15, y, "muted", "end");
     for (const [along, x] of xs.entries()) {
       const index = indexAt(tile, y, x);
-      const own = served?.turns.findLast((turn) => turn.element === index);
+      const own = served?.laneAccesses.findLast((turn) => turn.element === index);
       const bank = served && bankAt(tile, served.layout.offsets[index], served.rule);
       const fill = own ? (own.collides ? "bad" : "good") : "cell";
       scene.cell(
@@ -62,16 +63,16 @@ export function cellsPanel({ tile, y: row, x: col, high, wide, ys, xs, mapHigh }
   scene.outline([x - 1.5, y - 1.5, WIDE + 1, HIGH + 1, "accent"], 3);
   if (mapHigh) {
     scene.boxes.push([MAP_LEFT, TOP, MAP_WIDE, mapHigh, "cell"]);
-    scene.label(MAP_LEFT + MAP_WIDE / 2, 12, say("axis.whole"));
+    scene.label(MAP_LEFT + MAP_WIDE / 2, 12, translate("axis.whole"));
     const [left, top] = [MAP_LEFT + div(MAP_WIDE * xs[0], tile.cols), TOP + div(mapHigh * ys[0], tile.rows)];
     const [across, down] = [(MAP_WIDE * xs.length * wide) / tile.cols, (mapHigh * ys.length * high) / tile.rows];
     scene.outline([left, top, Math.ceil(across), Math.ceil(down), "accent"], 2);
   }
-  const facts = { tile: tile.name, element: element(tile, indexAt(tile, row, col)) };
+  const params = { tile: tile.name, element: elementName(tile, indexAt(tile, row, col)) };
   return {
-    heading: say("figure.cells-heading", facts),
+    heading: translate("figure.cells-heading", params),
     scene,
-    alt: say("figure.cells-alt", facts),
+    alt: translate("figure.cells-alt", params),
     colour: "ink",
   };
 }

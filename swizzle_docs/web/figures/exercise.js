@@ -1,59 +1,69 @@
-// Judges an attempt at an exercise of plugin/directives/exercises.py. Any answer that the engine accepts is right.
-/** @import {Priced, Data} from "../engine/types.js" */
+// Judges an attempt at an exercise of plugin/directives/exercises.py. Any answer that costs as little is right.
+/** @import {Data} from "../common/site.js" */
+/** @import {Analysis, Example} from "../fast/types.js" */
 /** @import {Panel} from "./scene.js" */
-import { focus, price, totals } from "../engine/analysis.js";
-import { div, say } from "../engine/basics.js";
-import { schedule } from "../engine/cost.js";
-import { readExample } from "../engine/example.js";
-import { problemsOf } from "../engine/problems.js";
-import { accessName } from "../engine/text.js";
-import { address } from "../engine/tile.js";
-import { one } from "../playground/dom.js";
+import { one } from "../common/dom.js";
+import { joinSentences, translate } from "../common/site.js";
+import { analyse, mainAccess, totals } from "../fast/analysis.js";
+import { schedule } from "../fast/cost.js";
+import { tripleSwizzle } from "../fast/layout.js";
 import { queuePanel } from "./queue.js";
-import { showStatus, status } from "./status.js";
+import { showStatus, statusText, tryAnalysis } from "./status.js";
 import { Board } from "./svg.js";
 
-/** @typedef {{right: boolean, text: string, panel?: Panel}} Judgement */
-/** @typedef {(spec: Data, given: Record<string, string>) => Judgement} Judge */
+/** @typedef {{isRight: boolean, text: string, panel?: Panel}} Judgement */
+/** @typedef {(spec: Data, attempt: Record<string, number>) => Judgement} Judge */
 
-/** @type {(analysis: Priced, number: number, which: "worst" | "telling") => Panel} */
-function queueOf({ layout, accesses }, number, which) {
-  const each = accesses[number];
-  return queuePanel(schedule(layout, each, each.cost[which]), { name: accessName(each.access) });
+/** @type {(analysis: Analysis, number: number, instruction: "worst" | "representative") => Panel} */
+function queueOf({ layout, accesses }, number, instruction) {
+  const result = accesses[number];
+  return queuePanel(schedule(layout, result, result.cost[instruction]), { name: result.access.name });
 }
 
 /** @type {Judge} */
-function bank({ example, element, name }, given) {
-  const { layout, example: read } = price(readExample(example));
-  const [{ word, banks }, stored, offset] = [read.gpu, layout.stored[element], layout.offsets[element]];
-  const byte = address(layout.tile, offset);
-  const facts = { element: name, offset, address: byte, word, banks, number: div(byte, word), given: given.bank };
-  const right = facts.number % banks === Number(given.bank);
-  const hint = offset === stored ? "ask.bank-wrong" : "ask.bank-wrong-moved";
-  return { right, text: say(right ? "ask.bank-right" : hint, { ...facts, stored }) };
+function judgeBank({ params }, { bank }) {
+  const isRight = bank === params.number % params.banks;
+  const hint = params.offset === params.stored ? "ask.bank-wrong" : "ask.bank-wrong-moved";
+  return { isRight, text: translate(isRight ? "ask.bank-right" : hint, { ...params, given: bank }) };
 }
 
 /** @type {Judge} */
-function count({ example, access, kind }, { answer }) {
-  const analysis = price(readExample(example));
-  const { cost } = analysis.accesses[access];
-  const right = Number(answer) === (kind === "conflicts" ? cost.conflicts : cost.wavefronts);
-  const text = say(right ? "ask.right" : `ask.${kind}-wrong`, { given: answer, instructions: cost.each.length });
-  return { right, text, panel: queueOf(analysis, access, "worst") };
+function judgeCount({ example, access, kind }, { answer }) {
+  const analysis = analyse(example);
+  const { cost, slots } = analysis.accesses[access];
+  const isRight = answer === (kind === "conflicts" ? cost.conflicts : cost.wavefronts);
+  const text = translate(isRight ? "ask.right" : `ask.${kind}-wrong`, {
+    given: answer,
+    instructions: slots.length,
+  });
+  return { isRight, text, panel: queueOf(analysis, access, "worst") };
 }
 
-/** @type {Judge} */
-function cure({ example, kind, least }, { answer, ...swizzle }) {
-  const analysis = price(readExample({ ...example, ...(kind === "padding" ? { padding: answer } : { swizzle }) }));
+/** @type {(example: Example, least: Data) => Judgement} `least` has the solver's total, and perhaps its padding. */
+function judgeLayout(example, least) {
+  const { analysis, illegal } = tryAnalysis(example);
+  if (!analysis) return { isRight: false, text: illegal };
   const { total, conflicts } = totals(analysis);
-  let key = total > least.total ? "collides" : conflicts ? "best" : "right";
-  if (kind === "padding" && key === "right" && analysis.layout.tile.padding > least.padding) key = "wasteful";
-  const text = [say(`ask.${key}`), status(analysis)].join(say("text.gap"));
-  return { right: key === "right" || key === "best", text, panel: queueOf(analysis, focus(analysis), "telling") };
+  let outcome = conflicts ? "best" : "right";
+  if (total > least.total) outcome = "collides";
+  else if (!conflicts && least.padding !== null && example.tile.padding > least.padding) outcome = "wasteful";
+  return {
+    isRight: outcome === "right" || outcome === "best",
+    text: joinSentences([translate(`ask.${outcome}`), statusText(analysis)]),
+    panel: queueOf(analysis, mainAccess(analysis), "representative"),
+  };
 }
 
 /** @type {Record<string, Judge>} */
-const JUDGES = { bank, wavefronts: count, conflicts: count, padding: cure, swizzle: cure };
+const JUDGES = {
+  bank: judgeBank,
+  wavefronts: judgeCount,
+  conflicts: judgeCount,
+  padding: ({ example, least }, { answer }) =>
+    judgeLayout({ ...example, tile: { ...example.tile, padding: answer } }, least),
+  swizzle: ({ example, least }, { bits, base, shift }) =>
+    judgeLayout({ ...example, swizzle: tripleSwizzle({ bits, base, shift }) }, least),
+};
 
 export class Exercise {
   #root;
@@ -65,29 +75,33 @@ export class Exercise {
     this.#board = new Board(one(root, ".sw-panels"));
   }
 
-  /** An edit takes away the verdict on the last attempt. @param {Event} event */
+  /** @param {Event} event */
   handle(event) {
-    if (event.type !== "input" && event.type !== "submit") return;
-    const root = this.#root;
-    const submitter = event instanceof SubmitEvent ? event.submitter : null;
-    const { right, text, panel } =
-      event instanceof SubmitEvent ? this.#judge(event) : { right: false, text: "", panel: undefined };
-    for (const button of root.querySelectorAll(".sw-banks button"))
-      button.toggleAttribute("data-picked", button === submitter);
-    if (text || root.dataset.result) root.dataset.result = text ? (right ? "right" : "wrong") : "edited";
-    showStatus(root, text, text && (right ? "good" : "bad"));
-    this.#board.show(panel ? [panel] : []);
+    const { dataset } = this.#root;
+    if (event instanceof SubmitEvent) {
+      const { isRight, text, panel } = this.#judge(event.submitter);
+      dataset.result = isRight ? "right" : "wrong";
+      this.#show(text, isRight ? "good" : "bad", panel, event.submitter);
+    } else if (event.type === "input") {
+      // An edit takes away the verdict on the last attempt.
+      if (dataset.result) dataset.result = "edited";
+      this.#show("", "");
+    }
   }
 
-  /** @param {SubmitEvent} event @returns {Judgement} */
-  #judge({ submitter }) {
+  /** @type {(submitter: HTMLElement | null) => Judgement} */
+  #judge(submitter) {
     const spec = JSON.parse(this.#root.dataset.spec ?? "");
-    const fields = [...this.#root.querySelectorAll("input")].map(({ name, value }) => [name, value]);
-    const given = spec.kind === "bank" ? { bank: submitter?.getAttribute("value") } : Object.fromEntries(fields);
-    try {
-      return JUDGES[spec.kind](spec, given);
-    } catch (error) {
-      return { right: false, text: say("live.illegal", { problem: problemsOf(error)[0].message }) };
-    }
+    const fields = [...this.#root.querySelectorAll("input")].map((field) => [field.name, field.valueAsNumber]);
+    const attempt = { ...Object.fromEntries(fields), bank: Number(submitter?.getAttribute("value")) };
+    return JUDGES[spec.kind](spec, attempt);
+  }
+
+  /** @type {(text: string, mood: string, panel?: Panel, pressed?: HTMLElement | null) => void} */
+  #show(text, mood, panel, pressed) {
+    for (const button of this.#root.querySelectorAll(".sw-banks button"))
+      button.toggleAttribute("data-picked", button === pressed);
+    showStatus(this.#root, text, mood);
+    this.#board.show(panel ? [panel] : []);
   }
 }

@@ -1,7 +1,7 @@
 // Every lane of one instruction on the cell of the logical tile that it asks for, with one phase lit.
-/** @import {Schedule, Turn} from "../engine/types.js" */
+/** @import {Schedule, LaneAccess} from "../fast/types.js" */
 /** @import {Box} from "./scene.js" */
-import { div, range } from "../engine/basics.js";
+import { div, range } from "../common/numbers.js";
 import { Scene, textWidth } from "./scene.js";
 
 const [LEFT, TOP, GAP, HEIGHT] = [42, 16, 6, 436];
@@ -33,7 +33,7 @@ function arrange([usedYs, usedXs], [rows, cols]) {
   return { ys: around(usedYs, Math.max(high, roomy), rows), xs, across: Math.min(across, xs.length), bands };
 }
 
-/** @type {(turn: Turn, phase: number, now?: number) => string} */
+/** @type {(turn: LaneAccess, phase: number, now?: number) => string} */
 function colourOf(turn, phase, now) {
   if (turn.wavefront === now) return "accent";
   if (turn.phase !== phase || turn.wavefront < Number(now)) return "shade";
@@ -41,11 +41,11 @@ function colourOf(turn, phase, now) {
 }
 
 /** The tile as a table of cells, each a whole vector where the lanes allow. @param {Schedule} served @param {number} vector */
-function cellsOf({ layout: { tile }, rule, turns }, vector) {
+function cellsOf({ layout: { tile }, rule, laneAccesses }, vector) {
   // A single row is folded at the width of the banks, so that lanes that meet stand in one column.
-  const fold = tile.rows === 1 ? Math.max(rule.line / tile.size, vector) : 0;
+  const fold = tile.rows === 1 ? Math.max(rule.bankRowBytes / tile.elementBytes, vector) : 0;
   const [inner, upright] = [fold || tile.inner, Boolean(fold) || tile.major === "row"];
-  const grain = turns.every(({ element }) => (element % inner) % vector === 0) ? vector : 1;
+  const grain = laneAccesses.every(({ element }) => (element % inner) % vector === 0) ? vector : 1;
   const turned = (/** @type {number[]} */ pair) => (upright ? pair : pair.reverse());
   const [high, wide] = turned([1, grain]);
   return {
@@ -79,8 +79,10 @@ const spacing = (need, room) => 2 ** Math.max(Math.ceil(Math.log2(need / room)),
 /** @param {Schedule} served @param {number} vector @param {{phase: number, now?: number, index: number}} look @param {number} width */
 export function lanesScene(served, vector, { phase, now, index }, width) {
   const cells = cellsOf(served, vector);
-  const turns = served.turns.toSorted((a, b) => Number(b.phase === phase) - Number(a.phase === phase));
-  const places = turns.map(({ element }) => cells.place(element));
+  const laneAccesses = served.laneAccesses.toSorted(
+    (a, b) => Number(b.phase === phase) - Number(a.phase === phase),
+  );
+  const places = laneAccesses.map(({ element }) => cells.place(element));
   const used = [0, 1].map((axis) => [...new Set(places.map((place) => place[axis]))].sort((a, b) => a - b));
   const { ys, xs, across, bands } = arrange(used, cells.counts);
   const wide = Math.min((width - LEFT - 2) / across, MOST_WIDE);
@@ -96,7 +98,7 @@ export function lanesScene(served, vector, { phase, now, index }, width) {
   for (let along = 0; along < xs.length; along += xSpacing)
     scene.label(corner(along)[0] + wide / 2 - 1, corner(along)[1] - 5, cells.columnName(xs[along]));
   for (const [down, y] of ys.entries()) {
-    const inRow = turns.filter((_, at) => places[at][0] === y);
+    const inRow = laneAccesses.filter((_, at) => places[at][0] === y);
     for (const top of down % spacing(LEAST_HIGH - 1, high) ? [] : range(bands).map((n) => n * band + TOP))
       scene.label(LEFT - 4, top + (down + 0.5) * high + 3, cells.rowName(y), "muted", "end");
     for (const [along, x] of xs.entries()) {
@@ -112,7 +114,13 @@ export function lanesScene(served, vector, { phase, now, index }, width) {
       const isAlone = high >= LEAST_HIGH && here.length === inRow.length;
       const more = here[1] ? "+" : "";
       if (here[0])
-        nameLane(scene, box, `L${here[0].lane}${more}`, `L${served.rule.lanes - 1}${more}`, isAlone || isPicked);
+        nameLane(
+          scene,
+          box,
+          `L${here[0].lane}${more}`,
+          `L${served.rule.phaseOfLane.length - 1}${more}`,
+          isAlone || isPicked,
+        );
     }
   }
   const skips = [ys, xs].some((list) => list[list.length - 1] - list[0] >= list.length);

@@ -1,27 +1,37 @@
 // A figure that the reader handles. plugin/directives/live.py describes it, and draws it as it first stands.
-/** @import {Priced, Cute, Data, Example, Schedule} from "../engine/types.js" */
-import { price } from "../engine/analysis.js";
-import { fill, say } from "../engine/basics.js";
-import { schedule } from "../engine/cost.js";
-import { readExample, toData } from "../engine/example.js";
-import { lowerAccess } from "../engine/lanes.js";
-import { problemsOf } from "../engine/problems.js";
-import { accessName } from "../engine/text.js";
-import { control, one, setText } from "../playground/dom.js";
-import { toHash } from "../playground/link.js";
+/** @import {Data} from "../common/site.js" */
+/** @import {Analysis, Example, Schedule, TripleSwizzle} from "../fast/types.js" */
+/** @import {Panel} from "./scene.js" */
+import { control, one, setText } from "../common/dom.js";
+import { toHash } from "../common/link.js";
+import { fillTemplate, translate } from "../common/site.js";
+import { plainLayout } from "../fast/analysis.js";
+import { schedule } from "../fast/cost.js";
+import { makeTile } from "../fast/tile.js";
 import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
 import { BEAT, passText, queuePanel } from "./queue.js";
 import { ARROWS } from "./scene.js";
-import { showStatus, status } from "./status.js";
+import { showStatus, statusText, tryAnalysis } from "./status.js";
 import { Board } from "./svg.js";
+
+/** @typedef {{json: string, example: Example, analysis: Analysis | null, illegal: string}} State */
+
+/** @type {(template: Data, knobs: Data) => string} JSON in which each `"{name}"` is that knob's number. */
+function withKnobs(template, knobs) {
+  return JSON.stringify(template, (_, value) => {
+    if (typeof value !== "string") return value;
+    const name = value.match(/^\{(\w+)\}$/)?.[1];
+    return name ? knobs[name] : fillTemplate(value, knobs);
+  });
+}
 
 export class Live {
   /** @type {number | undefined} The wavefront that is being served, while the reader plays or steps. */
   #now;
   #timer = 0;
-  /** @type {{change: string, example: Example, analysis: Priced | null, problem: string} | undefined} */
-  #last;
+  /** @type {State | undefined} */
+  #latest;
   /** @type {Data} */
   #spec;
   #root;
@@ -38,112 +48,137 @@ export class Live {
 
   /** @param {Event} event */
   handle(event) {
-    // The first drawing is the slowest, so it is made as the reader draws near.
-    if (event.type === "pointerenter" || event.type === "focusin") return this.#last ?? this.#draw();
-    if (event instanceof SubmitEvent) return this.#press(event.submitter?.getAttribute("name"));
-    if (event.type !== "input" && !this.#pick(event)) return;
-    this.#pause();
-    this.#now = undefined;
-    this.#draw();
+    if (event.type === "pointerenter" || event.type === "focusin") {
+      if (!this.#latest) this.#draw(); // the first drawing is the slowest, so it is made as the reader draws near
+    } else if (event instanceof SubmitEvent) {
+      this.#press(event.submitter?.getAttribute("name"));
+    } else if (event.type === "input" || this.#pick(event)) {
+      this.#pause();
+      this.#now = undefined;
+      this.#draw();
+    }
+  }
+
+  /** @returns {Record<string, number>} */
+  get #knobs() {
+    const inputs = [...this.#root.querySelectorAll("input")];
+    return Object.fromEntries(inputs.map(({ name, value }) => [name, Number(value)]));
   }
 
   /** The example as the knobs have it. Picking and playing leave it as it is, so its analysis is kept. */
   get #state() {
-    const values = [...this.#root.querySelectorAll("input")].map(({ name, value }) => [name, value]);
-    const change = fill(JSON.stringify(this.#spec.change), Object.fromEntries(values));
-    if (this.#last?.change !== change) {
-      const example = readExample({ ...this.#spec.example, ...JSON.parse(change) });
-      try {
-        this.#last = { change, example, analysis: price(example), problem: "" };
-      } catch (error) {
-        this.#last = { change, example, analysis: null, problem: problemsOf(error)[0].message };
-      }
+    const json = withKnobs(this.#spec.change, this.#knobs);
+    if (this.#latest?.json !== json) {
+      const example = { ...this.#spec.example, ...JSON.parse(json) };
+      this.#latest = { json, example, ...tryAnalysis(example) };
     }
-    return this.#last;
+    return this.#latest;
   }
 
   get #page() {
-    const [{ example, analysis }, { access }] = [this.#state, this.#spec];
-    const { vector } = analysis?.accesses[access].access ?? lowerAccess(example.keys.accesses[access], example);
-    const [y, x] = ["y", "x"].map((name) => Number(control(this.#root, name).value));
-    return new Page(example.tile, vector, y, x);
+    const { tile, accesses } = this.#state.example;
+    const { y, x } = this.#knobs;
+    return new Page(makeTile(tile), accesses[this.#spec.access].vector, y, x);
   }
 
-  /** @returns {Schedule[]} As `sides` in figures/queue.py. */
+  /** @returns {Schedule[]} The plain layout's and the example's own, as in figures/queue.py. */
   get #sides() {
-    const [{ analysis }, { access, side }] = [this.#state, this.#spec];
+    const { analysis } = this.#state;
     if (!analysis) return [];
-    const { layout, plain, accesses } = analysis;
-    const [each, changed] = [accesses[access], layout.moved || layout.tile.padding];
-    const after = schedule(layout, each, each.shown);
-    if (!changed || !each.plain || side === "after") return [after];
-    const before = schedule(plain, each, each.plain.telling);
+    const { side, access } = this.#spec;
+    const { example, layout } = analysis;
+    const result = analysis.accesses[access];
+    const after = schedule(layout, result, result.representative);
+    const differsFromPlain = layout.movedCount > 0 || layout.tile.padding !== example.plainPadding;
+    if (!differsFromPlain || !result.plain || side === "after") return [after];
+    const before = schedule(plainLayout(example), result, result.plain.representative);
     return side === "before" ? [before] : [before, after];
   }
 
-  /** Moves the picked element for a click or an arrow key on the tile. @param {Event} event */
+  /**
+   * Moves the picked element for a click or an arrow key on the tile. Returns whether it did.
+   * @param {Event} event
+   */
   #pick(event) {
     const page = this.#page;
     let place = null;
     if (event instanceof KeyboardEvent) {
       const [down, along] = ARROWS[event.key];
-      const [y, x] = [page.y + down * page.high, page.x + along * page.wide];
+      const y = page.y + down * page.high;
+      const x = page.x + along * page.wide;
       if (y >= 0 && y < page.tile.rows && x >= 0 && x < page.tile.cols) place = [y, x];
     } else if (event instanceof MouseEvent) {
       const toScene = this.#root.querySelector("svg")?.getScreenCTM()?.inverse();
       place = page.at(new DOMPoint(event.clientX, event.clientY).matrixTransform(toScene));
     }
-    if (place) [control(this.#root, "y").value, control(this.#root, "x").value] = place.map(String);
-    return place;
+    if (!place) return false;
+    control(this.#root, "y").value = `${place[0]}`;
+    control(this.#root, "x").value = `${place[1]}`;
+    return true;
   }
 
   /** @param {string | null | undefined} button */
   #press(button) {
-    const playing = this.#timer;
+    const wasPlaying = this.#timer !== 0;
     this.#pause();
     if (button !== "play") return this.#step(button === "back" ? -1 : 1);
-    if (playing) return;
+    if (wasPlaying) return;
     this.#timer = setInterval(() => this.#step(1), BEAT);
-    setText(control(this.#root, "play"), say("live.pause"));
+    setText(control(this.#root, "play"), translate("live.pause"));
     this.#step(1);
   }
 
   #pause() {
-    if (this.#timer) setText(control(this.#root, "play"), say("live.play"));
+    if (this.#timer) setText(control(this.#root, "play"), translate("live.play"));
     clearInterval(this.#timer);
     this.#timer = 0;
   }
 
-  /** Past either end, the figure is at rest again. @param {number} by */
+  /**
+   * Past either end, the figure is at rest again.
+   * @param {number} by
+   */
   #step(by) {
     const count = Math.max(0, ...this.#sides.map(({ wavefronts }) => wavefronts));
-    const next = (this.#now ?? (by > 0 ? -1 : count)) + by;
+    const resting = by > 0 ? -1 : count;
+    const next = (this.#now ?? resting) + by;
     this.#now = next >= 0 && next < count ? next : undefined;
     if (this.#now === undefined) this.#pause();
     this.#draw();
   }
 
+  /** @returns {{panels: Panel[], text: string}} */
+  #bitDiagram() {
+    const { example, analysis } = this.#state;
+    const swizzle = /** @type {TripleSwizzle} */ (example.swizzle);
+    const panels = labPanels(analysis, this.#spec.access, swizzle, this.#page, this.#view === "lab");
+    if (this.#view === "element") return { panels, text: panels[1].alt };
+    return { panels, text: analysis ? statusText(analysis) : "" };
+  }
+
+  /** @returns {{panels: Panel[], text: string}} */
+  #queues() {
+    const { example, analysis } = this.#state;
+    const now = this.#now;
+    const sides = this.#sides;
+    const name = this.#view === "stride" ? example.accesses[0].name : undefined;
+    const panels = sides.map((side) => queuePanel(side, { name, now }));
+    if (now === undefined)
+      return { panels, text: analysis && this.#view === "padding" ? statusText(analysis) : "" };
+    const longest = sides.reduce((longer, side) => (side.wavefronts > longer.wavefronts ? side : longer));
+    return { panels, text: passText(longest, now) };
+  }
+
   #draw() {
-    const [root, view, now, { example, analysis, problem }] = [this.#root, this.#view, this.#now, this.#state];
-    let text = analysis && (view === "lab" || view === "padding") ? status(analysis) : "";
-    let panels;
-    if (view === "lab" || view === "element") {
-      const swizzle = /** @type {Cute} */ (example.swizzle);
-      panels = labPanels(analysis, this.#spec.access, swizzle, this.#page, view === "lab");
-      if (view === "element") text = panels[1].alt;
-    } else {
-      const name = analysis && view === "stride" ? accessName(analysis.accesses[0].access) : undefined;
-      const sides = this.#sides;
-      panels = sides.map((served) => queuePanel(served, { name, now }));
-      if (now !== undefined)
-        text = passText(
-          sides.reduce((a, b) => (b.wavefronts > a.wavefronts ? b : a)),
-          now,
-        );
-    }
+    const root = this.#root;
+    const { illegal } = this.#state;
+    const { panels, text } =
+      this.#view === "lab" || this.#view === "element" ? this.#bitDiagram() : this.#queues();
     this.#board.show(panels);
-    showStatus(root, problem ? say("live.illegal", { problem }) : text, problem ? "bad" : "");
+    showStatus(root, illegal || text, illegal ? "bad" : "");
     for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
-    /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = toHash(toData(example));
+    const { link, linkChange } = this.#spec;
+    const anchor = /** @type {HTMLAnchorElement} */ (one(root, "figcaption a"));
+    anchor.hash = toHash({ ...link, ...JSON.parse(withKnobs(linkChange, this.#knobs)) });
   }
 }

@@ -1,9 +1,10 @@
 // One instruction's lanes, queued on their banks, as in figures/queue.py.
-/** @import {Schedule} from "../engine/types.js" */
+/** @import {Schedule} from "../fast/types.js" */
 /** @import {Panel} from "./scene.js" */
-import { div, range, say } from "../engine/basics.js";
-import { banksText, layoutName } from "../engine/text.js";
+import { div, range } from "../common/numbers.js";
+import { translate } from "../common/site.js";
 import { cause, fullestBank } from "./cause.js";
+import { banksText, layoutName } from "./names.js";
 import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
 
 /**
@@ -15,21 +16,21 @@ export const BEAT = 450; // ms for each pass, when they are played
 const [ROW, MOST_ROWS] = [24, 10];
 
 /** @type {(served: Schedule, now: number) => string} */
-export function passText({ turns, wavefronts }, now) {
+export function passText({ laneAccesses, wavefronts }, now) {
   const [served, waiting] = [0, 1].map(
-    (sign) => turns.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
+    (sign) => laneAccesses.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
   );
-  return say("live.pass", { number: now + 1, count: wavefronts, served, waiting });
+  return translate("live.pass", { number: now + 1, count: wavefronts, served, waiting });
 }
 
 /** @type {(served: Schedule, look?: Look) => Panel} */
 export function queuePanel(served, look = {}) {
   const { wavefronts: count, ideal, rule, layout } = served;
   const [colour, why] = [count > ideal ? "bad" : "good", cause(served)];
-  const heading = say(`figure.heading-${colour}`, { name: look.name ?? layoutName(layout), count, ideal });
+  const heading = translate(`figure.heading-${colour}`, { name: look.name ?? layoutName(layout), count, ideal });
   const draw = (/** @type {number} */ width) => queueScene(served, why, colour, width, look);
-  const wide = rule.line / rule.unit > 8 ? draw(WIDE) : undefined;
-  const alt = say("figure.queue-alt", { heading, cause: why });
+  const wide = rule.bankRowBytes / rule.unitBytes > 8 ? draw(WIDE) : undefined;
+  const alt = translate("figure.queue-alt", { heading, cause: why });
   return {
     heading,
     alt,
@@ -53,30 +54,31 @@ function rowsOf(passes, most, begins, wanted = Infinity) {
 export function queueScene(served, why, colour, width, look) {
   const { picked, now, columns = width === PANEL ? 8 : 32, depth = MOST_ROWS } = look;
   const [{ rule }, scene] = [served, new Scene(width)];
-  const span = rule.unit / rule.word;
+  const span = rule.unitBytes / rule.bankBytes;
   const across = Math.min(rule.banks / span, columns);
   const pitch = Math.min(div(width - GUTTER, across), 72);
   const bandOf = (/** @type {number} */ bank) => div(bank, span * across);
   const leftOf = (/** @type {number} */ bank) => GUTTER + ((bank / span) % across) * pitch;
-  const busy = new Set(served.turns.map(({ bank }) => bank));
+  const busy = new Set(served.laneAccesses.map(({ bank }) => bank));
   const most = Math.max(div(depth, new Set([...busy].map(bandOf)).size), 4);
   let written = false;
   for (const band of range(rule.banks / span / across)) {
-    const [turns, top] = [served.turns.filter(({ bank }) => bandOf(bank) === band), scene.height];
-    scene.label(GUTTER - 6, top + 15, say("axis.bank"), "muted", "end");
+    const [laneAccesses, top] = [served.laneAccesses.filter(({ bank }) => bandOf(bank) === band), scene.height];
+    scene.label(GUTTER - 6, top + 15, translate("axis.bank"), "muted", "end");
     for (const bank of range(across, band * across).map((column) => column * span)) {
       const [fill, ink] = busy.has(bank) ? ["ink", "paper"] : ["cell", "muted"];
       scene.cell([leftOf(bank), top, pitch - 1, ROW - 2, fill], banksText(bank, span), ink);
     }
-    const passes = [...new Set(turns.map(({ wavefront }) => wavefront))].sort((a, b) => a - b);
-    const wanted = now ?? turns.find(({ lane }) => lane === picked)?.wavefront;
+    const passes = [...new Set(laneAccesses.map(({ wavefront }) => wavefront))].sort((a, b) => a - b);
+    const wanted = now ?? laneAccesses.find(({ lane }) => lane === picked)?.wavefront;
     const rows = rowsOf(passes, most, served.costliest[0].wavefront, wanted);
-    const right = Math.max(GUTTER, ...turns.map(({ bank }) => leftOf(bank) + pitch));
-    const phaseOf = (/** @type {number} */ at) => turns.find((turn) => turn.wavefront === passes[at])?.phase;
+    const right = Math.max(GUTTER, ...laneAccesses.map(({ bank }) => leftOf(bank) + pitch));
+    const phaseOf = (/** @type {number} */ at) =>
+      laneAccesses.find((turn) => turn.wavefront === passes[at])?.phase;
     const ends = passes.slice(0, -1).filter((_, at) => phaseOf(at) !== phaseOf(at + 1));
     for (const [row, wavefront] of rows.entries()) {
-      const [y, here] = [top + (row + 1) * ROW + 2, turns.filter((turn) => turn.wavefront === wavefront)];
-      const name = wavefront === null ? "⋮" : say("axis.pass", { number: wavefront + 1 });
+      const [y, here] = [top + (row + 1) * ROW + 2, laneAccesses.filter((turn) => turn.wavefront === wavefront)];
+      const name = wavefront === null ? "⋮" : translate("axis.pass", { number: wavefront + 1 });
       const played = wavefront === now ? "accent" : Number(wavefront) < Number(now) ? "cell" : null;
       scene.label(GUTTER - 6, y + 15, name, wavefront === now ? "accent" : "muted", "end");
       if (wavefront === now) scene.line([2, y + 19, GUTTER - 6, y + 19], "accent", 2);

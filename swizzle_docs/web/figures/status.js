@@ -1,22 +1,62 @@
 // The line of words beside a live figure's controls.
-/** @import {Priced} from "../engine/types.js" */
-import { say } from "../engine/basics.js";
-import { accessName, verdict } from "../engine/text.js";
-import { bytesOf } from "../engine/tile.js";
-import { one, setText } from "../playground/dom.js";
+/** @import {Reason} from "../fast/declined.js" */
+/** @import {Analysis, Cost, Example} from "../fast/types.js" */
+import { one, setProperties, setText } from "../common/dom.js";
+import { log2 } from "../common/numbers.js";
+import { site, translate } from "../common/site.js";
+import { analyse } from "../fast/analysis.js";
+import { Declined } from "../fast/declined.js";
+import { IDENTITY } from "../fast/layout.js";
+import { bytesOf, makeTile } from "../fast/tile.js";
 
-/** @type {(analysis: Priced) => string} As in report/text.py. */
-export function status({ accesses, layout, plain }) {
+/** @type {(cost: Cost) => string} */
+function verdictText(cost) {
+  if (!cost.total) return translate("text.uncounted");
+  return translate(cost.conflicts ? "text.way" : "text.free", cost);
+}
+
+/** @type {(analysis: Analysis) => string} Each access's verdict, and what padding takes, as in report/text.py. */
+export function statusText({ example, accesses, layout }) {
   const parts = accesses.map(({ access, cost }) =>
-    say("live.status", { name: accessName(access), verdict: verdict(cost) }),
+    translate("live.status", { name: access.name, verdict: verdictText(cost) }),
   );
-  const bytes = bytesOf(layout.tile, layout.storage) - bytesOf(plain.tile);
-  return [...parts, ...(bytes > 0 ? [say("live.extra", { bytes })] : [])].join(" · ");
+  const plainTile = makeTile({ ...example.tile, padding: example.plainPadding });
+  const extraBytes = bytesOf(layout.tile, layout.storage) - bytesOf(plainTile, plainTile.storage);
+  if (extraBytes > 0) parts.push(translate("live.extra", { bytes: extraBytes }));
+  return parts.join(" · ");
+}
+
+/** @type {(example: Example, reason: Reason) => string} */
+function illegalText({ tile, swizzle, accesses }, reason) {
+  const isTriple = swizzle?.kind === "triple";
+  const triple = isTriple ? swizzle.triple : IDENTITY;
+  const vector = Math.max(...accesses.map((access) => access.vector));
+  const vectorBits = log2(isTriple && swizzle.onBytes ? vector * tile.elementBytes : vector);
+  const params = {
+    ...triple,
+    vector,
+    leastBase: triple.bits > 0 && triple.base < vectorBits ? vectorBits : 0,
+    size: tile.elementBytes,
+    elementBits: log2(tile.elementBytes),
+    offsetBits: site.limits.offset_bits,
+    limit: site.limits.elements,
+  };
+  return translate("live.illegal", { problem: translate(`live.illegal-${reason}`, params) });
+}
+
+/** @type {(example: Example) => {analysis: Analysis | null, illegal: string}} `illegal` says why there is none. */
+export function tryAnalysis(example) {
+  try {
+    return { analysis: analyse(example), illegal: "" };
+  } catch (error) {
+    if (error instanceof Declined) return { analysis: null, illegal: illegalText(example, error.reason) };
+    throw error;
+  }
 }
 
 /** @type {(root: HTMLElement, text: string, mood?: string) => void} */
 export function showStatus(root, text, mood = "") {
   const line = one(root, ".sw-status");
   setText(line, text);
-  if (line.dataset.mood !== mood) line.dataset.mood = mood;
+  setProperties(line.dataset, { mood });
 }

@@ -3,7 +3,7 @@
 // element, a figure takes several frames on a slow device.
 /** @import {Places} from "./glide.js" */
 /** @import {Panel, Scene} from "./scene.js" */
-import { html, one, setText, svg } from "../playground/dom.js";
+import { html, one, setText, svg } from "../common/dom.js";
 import { FLIGHT, glide, placesIn } from "./glide.js";
 import { PANEL, WIDE } from "./scene.js";
 

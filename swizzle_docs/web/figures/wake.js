@@ -1,16 +1,11 @@
-// Live figures and exercises stand as they were built until the reader stirs. Only then is the engine fetched,
+// Live figures and exercises stand as they were built until the reader stirs. Only then is the fast path fetched,
 // and what the reader does meanwhile is handled once it has come.
 
 /** @typedef {{handle: (event: Event) => unknown}} Handler */
 
 /** @type {(roots: HTMLElement[]) => Promise<Map<HTMLElement, Handler>>} */
 async function load(roots) {
-  const words = import("../playground/load.js").then(({ loadWithFigures, loadPaste, seemsPasted }) =>
-    Promise.all([
-      loadWithFigures(roots[0]),
-      roots.some(({ dataset }) => seemsPasted(encodeURIComponent(dataset.spec ?? ""))) && loadPaste(roots[0]),
-    ]),
-  );
+  const words = import("../common/site.js").then(({ loadSiteData }) => loadSiteData("figures", roots[0]));
   const wiring = roots.some(({ dataset }) => dataset.sw === "wires") ? import("./wiring.js") : undefined;
   const [{ Live }, { Exercise }, wires] = await Promise.all([
     import("./live.js"),

@@ -1,36 +1,48 @@
 // The fourth view: the layout in each notation, and as source code.
-/** @import {Bench, Status} from "./main.js" */
-import { spellingRows } from "../engine/annotated.js";
-import { say } from "../engine/basics.js";
-import { cExpression, exportCode } from "../engine/export.js";
-import { problemsOf } from "../engine/problems.js";
-import { control, html, one } from "./dom.js";
+/** @import {Code as CodeAnswer} from "../python/answers.js" */
+/** @import {Bench, Status} from "./bench.js" */
+import { control, html, one } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { dataOf } from "./draft.js";
+import { DraftRequest } from "./requests.js";
 import { copyOn } from "./takeaway.js";
+import { showWait } from "./waiting.js";
 
 export class Code {
   #box;
+  #bench;
+  /** @type {DraftRequest<CodeAnswer>} */
+  #request;
 
-  /** @param {HTMLElement} box @param {Bench} bench */
+  /**
+   * @param {HTMLElement} box
+   * @param {Bench} bench
+   */
   constructor(box, bench) {
+    const redraw = () => this.show(bench.status);
     this.#box = box;
-    control(box, "target").addEventListener("input", () => this.show(bench.status));
+    this.#bench = bench;
+    this.#request = new DraftRequest(bench, "code", redraw);
+    control(box, "target").addEventListener("input", redraw);
     copyOn(control(box, "copy-code"), () => one(box, "pre").textContent ?? "");
   }
 
-  /** Old code is taken away, so that it cannot be copied by hand either. @param {Status} status */
-  show({ state, analysis }) {
-    const [list, code, copy] = [one(this.#box, "dl"), one(this.#box, "pre"), control(this.#box, "copy-code")];
-    copy.disabled = true;
-    list.replaceChildren();
-    code.textContent = say(state === "busy" ? "play.working" : "play.unready");
-    if (state !== "fresh" || !analysis) return;
-    const rows = [...spellingRows(analysis), [say("spelling.c"), cExpression(analysis.layout), true]];
-    for (const [notation, text, exists] of /** @type {[string, string, boolean][]} */ (rows))
-      list.append(html("dt", {}, notation), html("dd", {}, exists ? html("code", {}, text) : text));
-    try {
-      [code.textContent, copy.disabled] = [exportCode(analysis, control(this.#box, "target").value), false];
-    } catch (error) {
-      code.textContent = problemsOf(error)[0].message;
-    }
+  /**
+   * Old code is taken away, so that it cannot be copied by hand either.
+   * @param {Status} status
+   */
+  show({ state, draft }) {
+    const box = this.#box;
+    const input = () => ("typed" in draft ? { text: draft.typed } : { example: dataOf(draft) });
+    const answer = state === "fresh" ? this.#request.answer(input) : undefined;
+    const code = answer?.exports[control(box, "target").value];
+    const rows = (answer?.notations ?? []).flatMap(({ name, text, exists }) => [
+      html("dt", {}, name),
+      html("dd", {}, exists ? html("code", {}, text) : text),
+    ]);
+    one(box, "dl").replaceChildren(...rows);
+    one(box, "pre").textContent = state === "stale" ? translate("play.unready") : (code?.text ?? "");
+    control(box, "copy-code").disabled = !code?.exists;
+    showWait(box, this.#bench.python, answer || state === "stale" ? null : translate("play.working"));
   }
 }

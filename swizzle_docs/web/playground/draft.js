@@ -1,185 +1,233 @@
-// A draft is what the reader typed, field by field, valid or not. A menu only says which fields count, so those that
-// it hides keep their text. While `typed` is set, that YAML text rules and the fields follow it.
-/** @import {Data} from "../engine/types.js" */
-import { model } from "../engine/basics.js";
-import { readExample, toData } from "../engine/example.js";
-import { isPasted } from "../engine/keys.js";
-import { lowerAccess, placing } from "../engine/lanes.js";
-import { operation } from "../engine/names.js";
-import { unlessRefused } from "../engine/problems.js";
-import { isMapping } from "../engine/values.js";
-import { textHash, toHash } from "./link.js";
-import { joined, listOf, loopsOf, loopsText, numeric } from "./lists.js";
+// A draft is what the reader typed, field by field, valid or not. A menu only says which fields count, so those
+// that it hides keep their text. Beside its fields, a draft may have:
+//
+//   typed        YAML that was edited last. It rules, and the fields follow it once Python has read it
+//   file         the text that last filled the fields, and the example that they then stated
+//   link         the JSON of an address, which may be in any spelling until Python has read it
+//   unfinished   an edit whose other fields Python must fill in: see edits.js
+//   offered      the fields that a menu filled, which go again unless the reader takes them up
+/** @import {Data} from "../common/site.js" */
+/** @import {Examination} from "../python/answers.js" */
+import { jsonHash, textHash, toHash } from "../common/link.js";
+import { site } from "../common/site.js";
+import { isMapping, listOf, listText, loopsOf, loopsText, numeric } from "./lists.js";
 
-export const USUAL = { dtype: "float", shape: [32, 32] };
 export const TRIPLE = ["bits", "base", "shift"];
+export const SWEEPS = ["row", "column", "block", "matrix"];
 const TOY = ["lanes", "banks", "bank_bytes"];
-export const PROSE = ["title", "description", "group", "order"];
-const [STORAGE, LOOP] = [
-  ["major", "panel", "padding", "start"],
-  ["steps", "threads", "for", "when"],
-];
-/** The fields that each form of swizzle brings, and each way of placing lanes. */
-const [FORMS, PLACINGS] = [
-  {
-    elements: TRIPLE,
-    bytes: TRIPLE,
-    triton: ["vec", "per_phase", "max_phase"],
-    formula: ["formula"],
-    offset: ["offset"],
-    "offset-bytes": ["offset"],
-    bases: ["bases"],
-  },
-  {
-    block: ["lanes"],
-    formula: ["row", "col", ...LOOP],
-    offset: ["offset", ...LOOP],
-    index: ["index", "unit", ...LOOP],
-    offsets: ["offsets"],
-    fragment: ["pattern"],
-    copy: ["copy"],
-  },
-].map((fields) => new Map(Object.entries(fields)));
+const STORAGE = ["major", "panel", "padding", "start"];
+const LOOP = ["steps", "threads", "for", "when"];
+const FIELDLESS = ["description", "group", "order"]; // a file's own, which the form carries and does not show
+const PROSE = ["title", ...FIELDLESS];
+
+/** The fields that each form of swizzle brings. */
+const FORMS = new Map([
+  ["elements", TRIPLE],
+  ["bytes", TRIPLE],
+  ["triton", ["vec", "per_phase", "max_phase"]],
+  ["formula", ["formula"]],
+  ["offset", ["offset"]],
+  ["offset-bytes", ["offset"]],
+  ["bases", ["bases"]],
+]);
+
+/** The fields that each way of placing lanes brings. */
+const PLACINGS = new Map([
+  ["block", ["lanes"]],
+  ["formula", ["row", "col", ...LOOP]],
+  ["offset", ["offset", ...LOOP]],
+  ["index", ["index", "unit", ...LOOP]],
+  ["offsets", ["offsets"]],
+  ["fragment", ["pattern"]],
+  ["copy", ["copy"]],
+]);
+
+/** @type {(table: Data, name: unknown) => any} A name from a link may be anything, such as `constructor`. */
+export const lookUp = (table, name) => (Object.hasOwn(table, `${name}`) ? table[`${name}`] : undefined);
+
+/** @type {(access: Data) => Data | undefined} Its instruction, if that is one of the menu's. */
+export const opOf = ({ op = "load" }) => lookUp(site.ops, op);
 
 /** @type {(draft: Data) => string[]} */
-export const swizzleKeys = ({ form }) => FORMS.get(form) ?? [];
+export const swizzleFields = ({ form }) => FORMS.get(form) ?? [];
 
 /** @type {(access: Data) => string[]} */
-export const placingKeys = (access) => (access.op !== "tma" && PLACINGS.get(access.placing)) || [];
+export const placingFields = (access) => (access.op === "tma" ? [] : (PLACINGS.get(access.placing) ?? []));
 
-/** An access's instruction, if it is a known one. @param {Data} access */
-export const opOf = ({ op }) => unlessRefused(() => operation(String(op)));
-
-/** @type {(access: Data) => string[]} Some instructions state their own width. */
-export const accessKeys = (access) => [
-  "op",
-  ...(opOf(access)?.widths.length === 1 || access.op === "tma" ? [] : ["vector"]),
-  ...placingKeys(access),
-  "name",
-];
+/** @type {(access: Data) => string[]} The fields of an access that count. */
+export function accessFieldNames(access) {
+  const statesItsWidth = access.op === "tma" || opOf(access)?.widths.length === 1;
+  return ["op", ...(statesItsWidth ? [] : ["vector"]), ...placingFields(access), "name"];
+}
 
 /** @type {(draft: Data) => string[]} The fields outside the accesses that count. */
-export const ownKeys = (draft) => [
-  ...["title", "let", "gpu", "dtype", "rows", "cols", "form", "layout", ...STORAGE, ...swizzleKeys(draft)],
+export const tileFieldNames = (draft) => [
+  ...["title", "let", "gpu", "dtype", "rows", "cols", "form", "layout"],
+  ...STORAGE,
+  ...swizzleFields(draft),
   ...(draft.layout ? ["unit"] : []),
   ...(draft.gpu === "toy" ? TOY : []),
 ];
 
-/** @type {(fields: Data, keys: string[], usual?: Data) => Data} Leaves out the blank and the usual. */
-const given = (fields, keys, usual = {}) =>
-  Object.fromEntries(
-    keys
-      .filter((key) => ![undefined, "", usual[key]].includes(fields[key]))
-      .map((key) => [key, PROSE.includes(key) || key === "name" ? fields[key] : numeric(fields[key])]),
-  );
+// From the fields to an example.
+
+/** @type {(fields: Data, names: string[], defaults?: Data) => Data} Leaves out the blank and the default. */
+function filledIn(fields, names, defaults = {}) {
+  const filled = names.filter((name) => ![undefined, "", defaults[name]].includes(fields[name]));
+  const isText = (/** @type {string} */ name) => name === "name" || PROSE.includes(name);
+  return Object.fromEntries(filled.map((name) => [name, isText(name) ? fields[name] : numeric(fields[name])]));
+}
 
 /** @type {(access: Data) => Data} */
 function accessData(access) {
-  const data = given(access, accessKeys(access), { op: "load", unit: "elements" });
+  const data = filledIn(access, accessFieldNames(access), { op: "load", unit: "elements" });
   if (access.op === "tma") return data;
-  if ("threads" in data) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
-  if (`${data.for ?? ""}`.trim()) data.for = loopsOf(data.for);
+  const isBlank = (/** @type {string} */ key) => !`${data[key] ?? ""}`.trim();
+  if (!isBlank("threads")) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
+  if (!isBlank("for")) data.for = loopsOf(data.for);
   // A blank formula is 0, as its placeholder says. Left out, it would mean another way of placing the lanes.
-  const blank = (/** @type {string} */ key) => !`${data[key] ?? ""}`.trim();
-  if (access.placing === "formula") return blank("row") && blank("col") ? { ...data, row: 0 } : data;
-  if (["offset", "index"].includes(access.placing))
-    return blank(access.placing) ? { ...data, [access.placing]: 0 } : data;
-  if (["matrix", "fragment", "copy"].includes(access.placing)) return data;
-  if (access.placing !== "offsets") return { pattern: access.placing, ...data };
-  return { ...data, offsets: (`${access.offsets}`.match(/[^\s,，[\]]+/g) ?? []).map(numeric) };
+  switch (access.placing) {
+    case "formula":
+      return isBlank("row") && isBlank("col") ? { ...data, row: 0 } : data;
+    case "offset":
+    case "index":
+      return isBlank(access.placing) ? { ...data, [access.placing]: 0 } : data;
+    case "offsets":
+      return { ...data, offsets: (`${access.offsets}`.match(/[^\s,，[\]]+/g) ?? []).map(offsetOfLane) };
+    case "matrix":
+    case "fragment":
+    case "copy":
+      return data;
+    default:
+      return { pattern: access.placing, ...data };
+  }
+}
+
+/** @type {(text: string) => unknown} */
+const offsetOfLane = (text) => (text === "null" ? null : numeric(text));
+
+/** @type {(draft: Data) => unknown} */
+function swizzleData(draft) {
+  const names = FORMS.get(draft.form);
+  if (!names) return draft.form;
+  if (draft.form === "bases") return { bases: [listOf(draft.bases ?? "")].flat() };
+  // A blank field stays, so that a form with no other key is not taken for no swizzle.
+  const swizzle = { [names[0]]: "", ...filledIn(draft, names) };
+  return draft.form.endsWith("bytes") ? { ...swizzle, unit: "bytes" } : swizzle;
 }
 
 /** @type {(draft: Data) => Data} The example that the fields state. */
-export function dataOf(draft) {
-  const { form, gpu } = draft;
-  const numbers = { ...given(draft, swizzleKeys(draft)), ...(`${form}`.endsWith("bytes") && { unit: "bytes" }) };
-  if (form === "bases") Object.assign(numbers, { bases: [listOf(draft.bases)].flat() });
-  // A blank field stays, so that a form with no other key is not taken for no swizzle.
-  const swizzle = FORMS.has(form) ? { [swizzleKeys(draft)[0]]: "", ...numbers } : form;
-  return {
-    ...given(draft, PROSE),
-    ...(gpu === "toy" ? { gpu: given(draft, TOY) } : given(draft, ["gpu"], { gpu: model.usual_gpu })),
-    ...given(draft, ["let"]),
-    dtype: draft.dtype,
-    shape: [draft.rows, draft.cols].map(numeric),
-    ...given(draft, STORAGE, { major: "row" }),
-    ...given(draft, draft.layout ? ["layout", "unit"] : []),
-    ...(form !== "none" && { swizzle }),
-    accesses: draft.accesses.map(accessData),
-  };
+export const dataOf = (draft) => ({
+  ...filledIn(draft, PROSE),
+  ...(draft.gpu === "toy" ? { gpu: filledIn(draft, TOY) } : filledIn(draft, ["gpu"], { gpu: site.usualGpu })),
+  ...filledIn(draft, ["let"]),
+  dtype: draft.dtype,
+  shape: [numeric(draft.rows), numeric(draft.cols)],
+  ...filledIn(draft, STORAGE, { major: "row" }),
+  ...filledIn(draft, draft.layout ? ["layout", "unit"] : []),
+  ...(draft.form === "none" ? {} : { swizzle: swizzleData(draft) }),
+  accesses: draft.accesses.map(accessData),
+});
+
+/** @type {(draft: Data) => string} */
+export function hashOf(draft) {
+  if ("link" in draft) return jsonHash(draft.link);
+  return "typed" in draft ? textHash(draft.typed) : toHash(dataOf(draft));
 }
 
-/** @type {(data: Data, keys: string[]) => Data} A field holds one value, or a text by language, or the names of `let`. */
-function taken(data, keys) {
-  const isText = (/** @type {unknown} */ value) =>
-    isMapping(value) && Object.values(value).every((each) => ["string", "number"].includes(typeof each));
-  const fits = (/** @type {string} */ key) =>
-    typeof data[key] !== "object" || ([...PROSE, "name", "let"].includes(key) && isText(data[key]));
-  return Object.fromEntries(keys.map((key) => [key, (fits(key) ? data[key] : "") ?? ""]));
+// From an example to the fields.
+
+/** @type {(name: string, value: unknown) => boolean} A field holds one value, a text by language, or `let`'s names. */
+function fitsField(name, value) {
+  if (typeof value !== "object") return true;
+  const takesMapping = [...PROSE, "name", "let"].includes(name);
+  return takesMapping && isMapping(value) && Object.values(value).every((item) => typeof item !== "object");
+}
+
+/** @type {(data: Data, names: string[]) => Data} What does not fit its field is left blank. */
+const fieldValues = (data, names) =>
+  Object.fromEntries(names.map((name) => [name, fitsField(name, data[name]) ? (data[name] ?? "") : ""]));
+
+/** @type {(access: Data) => unknown} The entry of the menu of placings. */
+function placingOf(access) {
+  if (access.pattern)
+    return typeof access.pattern === "string" && access.pattern.includes(".") ? "fragment" : access.pattern;
+  if ("row" in access || "col" in access) return "formula";
+  if ("lanes" in access) return "block";
+  return ["offset", "index", "offsets", "copy"].find((key) => key in access) ?? "matrix";
 }
 
 /** @type {(data: unknown) => Data} */
 export function accessFields(data) {
   /** @type {Data} */
-  const stated = { op: "load", unit: "elements", ...(isMapping(data) ? data : {}) };
-  const [lanes, offsets] = [joined(stated.lanes, "x"), joined(stated.offsets, ", ")];
-  const lists = { lanes, offsets, threads: joined(stated.threads, ", "), for: loopsText(stated.for) };
-  const way = ["offset", "index"].find((key) => key in stated) ?? placing(stated);
-  const menus = taken({ ...stated, placing: way }, ["op", "placing"]);
-  return { ...menus, ...taken({ ...stated, ...lists }, accessKeys(menus)) };
+  const access = { op: "load", unit: "elements", ...(isMapping(data) ? data : {}) };
+  const menus = fieldValues({ op: access.op, placing: placingOf(access) }, ["op", "placing"]);
+  const lists = {
+    lanes: listText(access.lanes, "x"),
+    offsets: listText(access.offsets, ", "),
+    threads: listText(access.threads, ", "),
+    for: loopsText(access.for),
+  };
+  return { ...menus, ...fieldValues({ ...access, ...lists }, accessFieldNames(menus)) };
+}
+
+/** @type {(swizzle: unknown) => unknown} The entry of the menu of forms. */
+function formOf(swizzle) {
+  if (!isMapping(swizzle)) return swizzle;
+  const onBytes = swizzle.unit === "bytes";
+  if ("offset" in swizzle) return onBytes ? "offset-bytes" : "offset";
+  const form = ["triton", "formula", "bases"].find((name) => FORMS.get(name)?.some((key) => key in swizzle));
+  return form ?? (onBytes ? "bytes" : "elements");
 }
 
 /** @type {(data: Data) => Data} As much of any data as the fields can hold. */
 export function fieldsOf(data) {
-  // A layout has one field, whichever key it was pasted under.
-  if (isPasted(data.swizzle) && !data.layout) return fieldsOf({ ...data, layout: data.swizzle, swizzle: "none" });
-  const { gpu = model.usual_gpu, shape, swizzle = "none", major = "row", accesses = model.usual_accesses } = data;
-  const stated =
-    isMapping(swizzle) &&
-    ["triton", "formula", "offset", "bases"].find((form) => swizzleKeys({ form }).some((key) => key in swizzle));
-  const onBytes = stated === "offset" ? "offset-bytes" : (stated ?? "bytes");
-  const form = isMapping(swizzle) ? (swizzle.unit === "bytes" ? onBytes : (stated ?? "elements")) : swizzle;
-  const menus = { gpu: isMapping(gpu) ? "toy" : gpu, form, major, layout: data.layout, unit: data.unit };
-  const [rows, cols] = Array.isArray(shape) ? shape : [];
-  const parts = [gpu, swizzle].filter(isMapping);
+  const { gpu = site.usualGpu, swizzle = "none", major = "row", accesses = site.usualAccesses } = data;
+  const [rows, cols] = Array.isArray(data.shape) ? data.shape : [];
+  const menus = fieldValues({ gpu: isMapping(gpu) ? "toy" : gpu, form: formOf(swizzle) }, ["gpu", "form"]);
+  const values = {
+    ...(isMapping(gpu) ? gpu : {}),
+    ...(isMapping(swizzle) ? swizzle : {}),
+    ...data,
+    ...menus,
+    major,
+    rows,
+    cols,
+    unit: data.unit, // not the swizzle's, which its form states
+    bases: listText(swizzle?.bases, ", "),
+  };
   return {
-    ...taken(Object.assign({}, ...parts, data, menus, { rows, cols, bases: joined(swizzle?.bases, ", ") }), [
-      ...PROSE,
-      ...ownKeys(menus),
-    ]),
-    accesses: (Array.isArray(accesses) ? accesses : []).slice(0, model.limits.accesses).map(accessFields),
+    ...fieldValues(values, [...PROSE, ...tileFieldNames(values)]),
+    accesses: (Array.isArray(accesses) ? accesses : []).slice(0, site.limits.accesses).map(accessFields),
   };
 }
 
-/** @type {(ours: any, theirs: any) => boolean} It goes no deeper than our side, however theirs is nested. */
-function same(ours, theirs) {
-  if (!theirs || typeof theirs !== "object") return typeof ours !== "object" && `${ours}` === `${theirs}`;
-  const keys = typeof ours === "object" && Array.isArray(ours) === Array.isArray(theirs) && Object.keys(ours);
-  return keys && keys.length === Object.keys(theirs).length && keys.every((key) => same(ours[key], theirs[key]));
+/** @type {(ours: any, theirs: any) => boolean} Whatever their keys' order. It goes no deeper than our side. */
+export function isSame(ours, theirs) {
+  const [oursIsNested, theirsIsNested] = [ours, theirs].map((side) => Boolean(side) && typeof side === "object");
+  if (!oursIsNested || !theirsIsNested) return oursIsNested === theirsIsNested && `${ours}` === `${theirs}`;
+  const keys = Object.keys(ours);
+  const isAlike = Array.isArray(ours) === Array.isArray(theirs) && keys.length === Object.keys(theirs).length;
+  return isAlike && keys.every((key) => isSame(ours[key], theirs[key]));
 }
 
-/** @type {(data: unknown) => Data | null} Null for data with a mistake that no field could show. */
-export function draftOf(data) {
-  const example = unlessRefused(() => readExample(data));
-  if (example) {
-    const hidesMistake = (/** @type {Data} */ access) =>
-      access.vector &&
-      !accessKeys(access).includes("vector") &&
-      !unlessRefused(() => lowerAccess(access, example));
-    const { dtype, rows, cols, major, start } = example.tile;
-    const stated = example.pasted && { dtype, shape: [rows, cols], major, ...(start && { start }) };
-    return example.keys.accesses.some(hidesMistake) ? null : fieldsOf({ ...stated, ...toData(example) });
-  }
-  if (!isMapping(data) || PROSE.slice(1).some((key) => key in data)) return null;
-  const draft = fieldsOf(data);
-  return draft.accesses.length && same(dataOf(draft), { accesses: model.usual_accesses, ...data }) ? draft : null;
+/** @type {(data: unknown) => Data | null} The fields, if they say all that the data does, mistakes included. */
+export function exactFields(data) {
+  if (!isMapping(data) || FIELDLESS.some((key) => key in data)) return null;
+  const fields = fieldsOf(data);
+  const isExact = fields.accesses.length > 0 && isSame(dataOf(fields), { accesses: site.usualAccesses, ...data });
+  return isExact ? fields : null;
+}
+
+/** @type {(examination: Examination) => Data | null} For a text. Null if it has a mistake that no field can show. */
+export function fieldsFromText({ keys, data, errors }) {
+  if (!keys) return exactFields(data);
+  const fields = fieldsOf(keys);
+  const hidesMistake = errors.some(
+    ({ path: [, number, key] }) => key === "vector" && !accessFieldNames(fields.accesses[number]).includes(key),
+  );
+  return hidesMistake ? null : fields;
 }
 
 /** @type {() => Data} */
-export const usualDraft = () => fieldsOf(USUAL);
-
-/** @type {(data: Data) => Data} In the one spelling, if it can be read. */
-export const tidied = (data) => unlessRefused(() => toData(readExample(data))) ?? data;
-
-/** @type {(draft: Data) => string} */
-export const hashOf = (draft) => ("typed" in draft ? textHash(draft.typed) : toHash(tidied(dataOf(draft))));
+export const usualDraft = () => fieldsOf(site.usualExample);

@@ -1,16 +1,16 @@
 // The first view: an instruction's lanes on the tile, their queue, and one element's bits. Each picks for all three.
 /** @import {Sight, Stage} from "./stage.js" */
-import { say } from "../engine/basics.js";
-import { cute } from "../engine/cute.js";
-import { address, columnOf, indexAt, rowOf } from "../engine/tile.js";
-import { IDENTITY } from "../engine/xor.js";
+
+import { one, part, setProperties, setText } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { IDENTITY, tripleSwizzle } from "../fast/layout.js";
+import { address, columnOf, indexAt, rowOf } from "../fast/tile.js";
 import { bitsPanel } from "../figures/bits.js";
 import { Easel, onRestyle } from "../figures/canvas.js";
 import { cause } from "../figures/cause.js";
 import { lanesScene } from "../figures/lanes.js";
 import { queueScene } from "../figures/queue.js";
 import { ARROWS, GUTTER } from "../figures/scene.js";
-import { one, part, setProperties, setText } from "./dom.js";
 import { pickedText } from "./stage.js";
 
 const [QUEUE_ROWS, BITS_HEIGHT] = [8, 180]; // the queue stands in for the bit diagram's row of banks
@@ -33,7 +33,7 @@ export class Figures {
         easel.canvas.classList.toggle("sw-pointing", value !== undefined);
         if (!sight || value === undefined || !(pressed || hovers)) return;
         const index = elementAt(value, sight);
-        if (pressed ? index >= 0 : sight.served.turns.some((turn) => turn.element === index))
+        if (pressed ? index >= 0 : sight.served.laneAccesses.some((turn) => turn.element === index))
           stage.pick(index, pressed);
       };
       easel.canvas.onclick = easel.canvas.onpointermove = point;
@@ -44,7 +44,11 @@ export class Figures {
       };
     };
     wire(tile, (index) => index, true);
-    wire(queue, (lane, { each, number, served }) => each.lanes[number * served.rule.lanes + lane], true);
+    wire(
+      queue,
+      (lane, { each, number, served }) => each.lanes[number * served.rule.phaseOfLane.length + lane],
+      true,
+    );
     wire(bits, flipped, false);
     onRestyle(box, () => {
       for (const easel of Object.values(this.#easels)) easel.measure();
@@ -58,7 +62,7 @@ export class Figures {
 
   /** @param {Sight} sight */
   #draw = (sight) => {
-    const [{ served, each, layout, swizzle, index, picked, phase, turns, now }, { tile, queue, bits }] = [
+    const [{ served, each, layout, swizzle, index, picked, phase, laneAccesses, now }, { tile, queue, bits }] = [
       sight,
       this.#easels,
     ];
@@ -69,28 +73,32 @@ export class Figures {
       setProperties(one(part(this.#box, name), "p"), { className: `sw-heading sw-${colour}` });
     };
     const asks = lanesScene(served, vector, { phase, now, index }, tile.room);
-    head("tile", say("stage.asks", asks), "ink");
-    tile.show(asks.scene, say("stage.asks-alt", layout.tile));
+    head("tile", translate("stage.asks", asks), "ink");
+    tile.show(asks.scene, translate("stage.asks-alt", layout.tile));
 
     const [own, count] = [
-      { ...served, turns, costliest: turns },
-      new Set(turns.map((turn) => turn.wavefront)).size,
+      { ...served, laneAccesses, costliest: laneAccesses },
+      new Set(laneAccesses.map((turn) => turn.wavefront)).size,
     ];
     const [colour, why] = [count > 1 ? "bad" : "good", cause(own)];
-    const facts = { name: sight.name, count, ideal: 1, phase: phase + 1 };
-    const heading = say(served.ideal > 1 ? "figure.phase-heading" : `figure.heading-${colour}`, facts);
-    const columns = 2 ** Math.floor(Math.log2((queue.room - GUTTER) / (rule.unit > rule.word ? 32 : 16)));
+    const params = { name: sight.name, count, ideal: 1, phase: phase + 1 };
+    const heading = translate(served.ideal > 1 ? "figure.phase-heading" : `figure.heading-${colour}`, params);
+    const columns =
+      2 ** Math.floor(Math.log2((queue.room - GUTTER) / (rule.unitBytes > rule.bankBytes ? 32 : 16)));
     const look = { picked: picked?.lane, now, columns, depth: QUEUE_ROWS };
     head("queue", heading, colour);
-    queue.show(queueScene(own, why, colour, queue.room, look), say("figure.queue-alt", { heading, cause: why }));
+    queue.show(
+      queueScene(own, why, colour, queue.room, look),
+      translate("figure.queue-alt", { heading, cause: why }),
+    );
 
-    const varied = turns.reduce(
-      (mask, turn) => mask | (layout.stored[turn.element] ^ layout.stored[turns[0].element]),
+    const varied = laneAccesses.reduce(
+      (mask, turn) => mask | (layout.stored[turn.element] ^ layout.stored[laneAccesses[0].element]),
       0,
     );
     const roomy = { ...layout.tile, storage: Math.max(layout.storage, layout.tile.storage) };
     const bare = { varied, landed: swizzle ? undefined : layout.offsets[index] };
-    const { scene, alt } = bitsPanel(roomy, rule, swizzle ?? cute(IDENTITY), index, true, bare);
+    const { scene, alt } = bitsPanel(roomy, rule, swizzle ?? tripleSwizzle(IDENTITY), index, true, bare);
     const text = pickedText(sight, rule);
     bits.show(Object.assign(scene, { height: BITS_HEIGHT, chips: [] }), swizzle?.triple.bits ? alt : text);
     setText(part(this.#box, "picked"), text);
@@ -101,14 +109,14 @@ export class Figures {
 function nextCell({ layout: { tile }, each: { access }, index }, [down, along]) {
   const [high, wide] = tile.major === "row" ? [1, access.vector] : [access.vector, 1];
   // A single row is drawn folded.
-  const fold = tile.rows === 1 ? (down * access.rule.line) / tile.size : 0;
+  const fold = tile.rows === 1 ? (down * access.rule.bankRowBytes) / tile.elementBytes : 0;
   const [y, x] = [rowOf(tile, index) + (fold ? 0 : down * high), columnOf(tile, index) + along * wide + fold];
   return y >= 0 && y < tile.rows && x >= 0 && x < tile.cols ? indexAt(tile, y, x) : index;
 }
 
 /** @type {(sight: Sight, move: number[]) => number} Lanes that ask for the same are passed over. */
-function nextLane({ served: { turns }, picked }, [down, along]) {
-  const elements = [...new Set(turns.toSorted((a, b) => a.lane - b.lane).map((turn) => turn.element))];
+function nextLane({ served: { laneAccesses }, picked }, [down, along]) {
+  const elements = [...new Set(laneAccesses.toSorted((a, b) => a.lane - b.lane).map((turn) => turn.element))];
   const at = picked ? elements.indexOf(picked.element) + down + along : 0;
   return elements[Math.min(Math.max(at, 0), elements.length - 1)];
 }
@@ -116,5 +124,5 @@ function nextLane({ served: { turns }, picked }, [down, along]) {
 /** @type {(bit: number, sight: Sight) => number} The element whose offset differs in that bit, or -1. */
 function flipped(bit, { layout: { tile, stored }, swizzle, index }) {
   if (!swizzle?.onBytes) return stored.indexOf(stored[index] ^ (1 << bit));
-  return stored.indexOf(((address(tile, stored[index]) ^ (1 << bit)) - tile.start) / tile.size);
+  return stored.indexOf(((address(tile, stored[index]) ^ (1 << bit)) - tile.start) / tile.elementBytes);
 }

@@ -1,16 +1,23 @@
 // Puts a draft into the form, with each access's count on its card.
-/** @import {AccessResult, Data} from "../engine/types.js" */
-/** @import {Status} from "./main.js" */
-import { log2, model, say, translated } from "../engine/basics.js";
-import { accessName } from "../engine/text.js";
-import { control, html, one, part, setProperties, setText } from "./dom.js";
-import { accessKeys, opOf, ownKeys, placingKeys, TRIPLE } from "./draft.js";
+/** @import {Data} from "../common/site.js" */
+/** @import {AccessResult} from "../fast/types.js" */
+/** @import {Status} from "./bench.js" */
+import { control, html, one, part, setProperties, setText } from "../common/dom.js";
+import { log2 } from "../common/numbers.js";
+import { localized, site, translate } from "../common/site.js";
+import { accessFieldNames, lookUp, opOf, placingFields, TRIPLE, tileFieldNames } from "./draft.js";
 import { idleTriple, lanesOf } from "./edits.js";
 import { letText } from "./lists.js";
 
-/** @type {(scope: Element, own?: boolean) => HTMLInputElement[]} Those of a card, or the form's own. */
-export const inputsOf = (scope, own) =>
-  /** @type {HTMLInputElement[]} */ ([...scope.querySelectorAll(`${own ? "[data-own]" : ""} label [name]`)]);
+const MAX_TEXTAREA_ROWS = 8;
+const TEXTAREA_COLUMNS = 32;
+const SLIDER_MAX = 7; // of bits and base, unless the draft has more
+
+/** @type {(card: Element) => HTMLInputElement[]} */
+export const fieldsIn = (card) => /** @type {HTMLInputElement[]} */ ([...card.querySelectorAll("label [name]")]);
+
+/** @type {(form: Element) => HTMLInputElement[]} Those outside the accesses. */
+export const tileFieldsIn = (form) => [...form.querySelectorAll("[data-own]")].flatMap(fieldsIn);
 
 /** @type {(form: HTMLElement) => HTMLElement[]} */
 export const cardsOf = (form) => /** @type {HTMLElement[]} */ ([...part(form, "accesses").children]);
@@ -18,97 +25,120 @@ export const cardsOf = (form) => /** @type {HTMLElement[]} */ ([...part(form, "a
 /** @type {(form: HTMLElement, element?: Element | null) => number} Which access's card holds it; -1 for none. */
 export const accessNumber = (form, element) => cardsOf(form).findIndex((card) => card.contains(element ?? null));
 
-/** @type {(inputs: HTMLInputElement[], fields: Data, keys: string[]) => void} */
-function fill(inputs, fields, keys) {
-  for (const input of inputs) {
-    const [value, shown] = [translated(fields[input.name]), keys.includes(input.name)];
-    if (shown) setProperties(input, { value });
-    // A link or a file may bring a name that the menu lacks.
-    if (input instanceof HTMLSelectElement && input.selectedIndex < 0) {
-      input.querySelector("[data-brought]")?.remove();
-      input.append(html("option", { value, "data-brought": "" }, value));
-      input.value = value;
-    }
-    input.closest("label")?.toggleAttribute("hidden", !shown);
-  }
-}
-
-/** @type {(area: HTMLTextAreaElement) => number} */
-const rowsOf = ({ value, name }) =>
-  Math.min(value.split("\n").length + (name === "let" ? 0 : value.length >> 5), 8);
-
 /** @type {(form: HTMLElement, status: Status) => void} */
 export function showForm(form, status) {
-  const { draft, analysis } = status;
-  const fields = draft.form === "none" ? { ...draft, ...idleTriple(draft, analysis) } : draft;
-  const reach = log2(Math.max(analysis?.example.tile.count ?? 0, 1024) - 1);
-  // Idle sliders would deny a pasted swizzle, and cannot add to it.
-  const disabled = Boolean(status.example?.pasted?.swizzle);
-  for (const name of TRIPLE) {
-    const [slider, value] = [control(form, name), Math.min(Math.max(Number(fields[name]) || 0, -31), 31)];
-    const [least, most] = name === "shift" ? [-reach, reach] : [0, 7];
-    // A range that shrank during a drag would move under the pointer.
-    if (slider.value !== `${value}` || slider !== document.activeElement)
-      setProperties(slider, { min: `${Math.min(least, value)}`, max: `${Math.max(most, value)}` });
-    setProperties(slider, { disabled });
-    setText(one(form, `[data-shows="${name}"]`), disabled ? "–" : `${fields[name]}`);
-  }
-  fill(inputsOf(form, true), { ...fields, let: letText(draft.let) }, [
-    ...ownKeys(draft),
-    ...(draft.form === "none" ? TRIPLE : []),
-  ]);
+  const { draft, analysis, examination } = status;
+  const isUnswizzled = draft.form === "none";
+  const values = { ...draft, ...(isUnswizzled ? idleTriple(draft, analysis) : {}), let: letText(draft.let) };
+  showSliders(form, values, status);
+  fillFields(tileFieldsIn(form), values, [...tileFieldNames(draft), ...(isUnswizzled ? TRIPLE : [])]);
 
   // A pasted layout may bring its own swizzle, and "none" would deny it.
   const none = one(form, '[name="form"] [value="none"]');
-  setProperties(none, { label: draft.layout ? say("play.as-pasted") : none.textContent });
-
+  setProperties(none, { label: draft.layout ? translate("play.as-pasted") : none.textContent });
   // A phone's number pad cannot type a constant's name.
   for (const name of ["rows", "cols", "padding"])
     setProperties(control(form, name), { inputMode: draft.let ? "text" : "numeric" });
+  const panel = examination?.panel ?? (status.state === "fresh" ? analysis?.layout.tile.panel : undefined);
+  if (panel || !status.isBrief) setProperties(control(form, "panel"), { placeholder: `${panel ?? ""}` });
 
-  // A TMA mode implies its panels.
-  const tile = status.example?.tile;
-  setProperties(control(form, "panel"), { placeholder: `${tile?.panel ?? ""}` });
-
-  const [list, template] = [part(form, "accesses"), /** @type {HTMLTemplateElement} */ (one(form, "template"))];
+  const list = part(form, "accesses");
+  const template = /** @type {HTMLTemplateElement} */ (one(form, "template"));
   while (list.children.length > draft.accesses.length) list.lastElementChild?.remove();
   while (list.children.length < draft.accesses.length) list.append(template.content.cloneNode(true));
   for (const [number, card] of cardsOf(form).entries()) showCard(card, number, status);
-  for (const area of form.querySelectorAll("textarea")) setProperties(area, { rows: rowsOf(area) });
-  setProperties(control(form, "add"), { disabled: draft.accesses.length >= model.limits.accesses });
+
+  for (const area of form.querySelectorAll("textarea")) setProperties(area, { rows: rowsFor(area) });
+  setProperties(control(form, "add"), { disabled: draft.accesses.length >= site.limits.accesses });
   one(form, "fieldset").toggleAttribute("disabled", status.locked);
+  if (!status.isBrief) {
+    const reason = examination ? "play.locked" : "play.locked-unread";
+    setText(one(form, ".sw-locked"), status.locked ? translate(reason) : "");
+  }
+}
+
+/** @type {(form: HTMLElement, values: Data, status: Status) => void} */
+function showSliders(form, values, { draft, analysis, examination }) {
+  const { offset_bits: offsetBits } = site.limits;
+  const farthestShift = log2(Math.max(analysis?.layout.tile.count ?? 0, 1024) - 1);
+  for (const name of TRIPLE) {
+    const slider = control(form, name);
+    const value = Math.min(Math.max(Number(values[name]) || 0, -offsetBits), offsetBits);
+    const min = Math.min(name === "shift" ? -farthestShift : 0, value);
+    const max = Math.max(name === "shift" ? farthestShift : SLIDER_MAX, value);
+    // A range that shrank during a drag would move under the pointer.
+    const isDragged = slider === document.activeElement && slider.value === `${value}`;
+    if (!isDragged) setProperties(slider, { min: `${min}`, max: `${max}` });
+    // Idle sliders would deny a pasted swizzle, and cannot add to it. Only Python knows if there is one.
+    if (examination || !draft.layout) setProperties(slider, { disabled: examination?.hasPastedSwizzle ?? false });
+    setText(one(form, `[data-shows="${name}"]`), slider.disabled ? "–" : `${values[name] ?? "–"}`);
+  }
+}
+
+/** @type {(fields: HTMLInputElement[], values: Data, visible: string[]) => void} */
+function fillFields(fields, values, visible) {
+  for (const field of fields) {
+    const value = localized(values[field.name]);
+    const isVisible = visible.includes(field.name);
+    if (isVisible) setProperties(field, { value });
+    // A link or a file may bring a name that the menu lacks.
+    if (field instanceof HTMLSelectElement && field.selectedIndex < 0) {
+      field.querySelector("[data-brought]")?.remove();
+      field.append(html("option", { value, "data-brought": "" }, value));
+      field.value = value;
+    }
+    field.closest("label")?.toggleAttribute("hidden", !isVisible);
+  }
+}
+
+/** @type {(area: HTMLTextAreaElement) => number} `let` scrolls sideways, and the others wrap. */
+function rowsFor({ value, name }) {
+  const wrapped = name === "let" ? 0 : Math.floor(value.length / TEXTAREA_COLUMNS);
+  return Math.min(value.split("\n").length + wrapped, MAX_TEXTAREA_ROWS);
 }
 
 /** @type {(card: HTMLElement, number: number, status: Status) => void} */
-function showCard(card, number, { draft, state, analysis, chosen }) {
-  const [access, result] = [draft.accesses[number], state === "fresh" ? analysis?.accesses[number] : undefined];
-  fill(inputsOf(card), access, [...(access.op === "tma" ? [] : ["placing"]), ...accessKeys(access)]);
-  one(card, '[value="matrix"]').toggleAttribute("disabled", !opOf(access)?.lanes);
+function showCard(card, number, { draft, state, analysis, chosen, isBrief }) {
+  const access = draft.accesses[number];
+  const result = state === "fresh" ? analysis?.accesses[number] : undefined;
+  fillFields(fieldsIn(card), access, [...(access.op === "tma" ? [] : ["placing"]), ...accessFieldNames(access)]);
+  const op = opOf(access);
+  one(card, '[value="matrix"]').toggleAttribute("disabled", Boolean(op && !op.addressLanes));
+  const narrowest = Math.ceil(8 / (lookUp(site.typeBits, draft.dtype) ?? 8));
+  setProperties(control(card, "vector"), { placeholder: `${result?.access.vector ?? narrowest}` });
   setProperties(control(card, "threads"), { placeholder: `${lanesOf(draft)}` });
-  setProperties(control(card, "vector"), {
-    placeholder: `${result?.access.vector ?? (Math.ceil(8 / model.types.bits[draft.dtype]) || 1)}`,
-  });
   setProperties(control(card, "remove"), { disabled: draft.accesses.length === 1 });
   setProperties(control(card, "choose"), { ariaExpanded: `${number === chosen}` });
-  const stated = placingKeys(access).flatMap((key) =>
-    access[key] && access[key] !== "elements" && key !== "copy" ? `${key} = ${access[key]}` : [],
-  );
-  setText(
-    one(card, "b"),
-    result ? `${number + 1} · ${accessName(result.access)}` : say("play.access", { number: number + 1 }),
-  );
-  setText(one(card, "small"), stated.join(", "));
-  showCount(one(card, ".sw-count"), result?.cost.total ? result : undefined);
+
+  const worthShowing = (/** @type {string} */ name) =>
+    access[name] && access[name] !== "elements" && name !== "copy";
+  const summary = placingFields(access)
+    .filter(worthShowing)
+    .map((name) => `${name} = ${access[name]}`);
+  setText(one(card, "small"), summary.join(", "));
+
+  const badge = one(card, ".sw-count");
+  const counted = result?.access.isCounted ? result : undefined;
+  markCounts(badge, counted);
+  if (isBrief && state === "busy") return;
+  const heading = result
+    ? `${number + 1} · ${result.access.name}`
+    : translate("play.access", { number: number + 1 });
+  setText(one(card, "b"), heading);
+  setText(badge, counted ? translate("play.count", counted.cost) : "–");
+  setProperties(badge, { title: counted ? translate("play.count-help", counted.cost) : "" });
 }
 
-/** @type {(badge: HTMLElement, result?: AccessResult) => void} With no result, no number is left to mislead. */
-function showCount(badge, result) {
-  /** @type {Data | undefined} */
-  const counts = result && { ...result.cost, plain: result.plain?.wavefronts ?? "" };
-  for (const key of ["wavefronts", "ideal", "conflicts", "plain"]) {
-    if (!counts) delete badge.dataset[key];
-    else if (badge.dataset[key] !== `${counts[key]}`) badge.dataset[key] = counts[key];
+/** @type {(badge: HTMLElement, result?: AccessResult) => void} For the style sheet, and for programs. */
+function markCounts(badge, result) {
+  const counts = {
+    wavefronts: result?.cost.wavefronts,
+    ideal: result?.cost.ideal,
+    conflicts: result?.cost.conflicts,
+    plain: result?.plain?.wavefronts,
+  };
+  for (const [name, count] of Object.entries(counts)) {
+    if (result) setProperties(badge.dataset, { [name]: `${count ?? ""}` });
+    else delete badge.dataset[name];
   }
-  setText(badge, counts ? say("play.count", counts) : "–");
-  setProperties(badge, { title: counts ? say("play.count-help", counts) : "" });
 }

@@ -1,8 +1,9 @@
 // One sheet in a scrolling box: its size, its cursor and its input.
 /** @import {Picture} from "./layers.js" */
-import { div } from "../engine/basics.js";
+
+import { one } from "../common/dom.js";
+import { div } from "../common/numbers.js";
 import { ARROWS } from "../figures/scene.js";
-import { one } from "./dom.js";
 import { Layers, TOP } from "./layers.js";
 import { labelRoom } from "./sheets.js";
 

@@ -1,10 +1,12 @@
 // The reader's drafts, for undo. The address holds the present one's example, and the tab's storage holds them whole.
-/** @import {Data} from "../engine/types.js" */
-import { model, say } from "../engine/basics.js";
-import { draftOf, hashOf, usualDraft } from "./draft.js";
-import { fromHash } from "./link.js";
+/** @import {Data} from "../common/site.js" */
 
-const KEY = `drafts 1 ${import.meta.url}`; // one for each site, in all its languages; the number is the drafts' shape
+import { fromHash } from "../common/link.js";
+import { site, translate } from "../common/site.js";
+import { exactFields, fieldsOf, hashOf, usualDraft } from "./draft.js";
+import { isMapping } from "./lists.js";
+
+const KEY = `drafts 2 ${import.meta.url}`; // one for each site, in all its languages; the number is the drafts' shape
 const [MOST_DRAFTS, MOST_LETTERS] = [200, 1 << 20];
 const PAUSE = 120; // ms; browsers limit how often the address may change
 
@@ -61,6 +63,15 @@ export class Journal {
     this.#isNewStep ||= !goesOn;
   }
 
+  /**
+   * Puts a fuller form of the present draft in its place, which is no step to undo. Returns it.
+   * @param {Data} draft
+   */
+  replace(draft) {
+    this.#drafts[this.#at] = draft;
+    return draft;
+  }
+
   /** Ends the gesture. */
   settle() {
     this.#gesture = undefined;
@@ -105,11 +116,17 @@ export class Journal {
   #named(hash) {
     const known = [this.draft, ...this.#drafts.toReversed()].find((draft) => hashOf(draft) === hash);
     if (known) return known;
-    const limit = model.limits.file;
-    if (hash.length > limit) return say("play.long-link", { limit: limit / 1024 });
+    const limit = site.limits.file;
+    if (hash.length > limit) return translate("play.long-link", { limit: limit / 1024 });
     const link = fromHash(hash);
-    if (!link) return say("play.bad-link");
-    return ("data" in link && draftOf(link.data)) || { ...this.draft, typed: link.text };
+    if (!link) return translate("play.bad-link");
+    const { link: _, unfinished: __, ...present } = this.draft;
+    if (!("data" in link)) return { ...present, typed: link.text };
+    const exact = exactFields(link.data);
+    if (exact) return { ...exact, link: link.text };
+    // The form shows what it can of the link, and is locked until Python has read the rest.
+    const partial = isMapping(link.data) ? fieldsOf(link.data) : present;
+    return { ...(partial.accesses.length ? partial : present), typed: link.text, link: link.text };
   }
 
   #save() {

@@ -1,7 +1,9 @@
 // Draws what is in view of a sheet. Colours, outlines and text are apart, so that a step repaints little.
 /** @import {Paint, Sheet} from "./sheets.js" */
-import { div, IDLE } from "../engine/basics.js";
-import { one } from "./dom.js";
+
+import { one } from "../common/dom.js";
+import { div } from "../common/numbers.js";
+import { IDLE } from "../fast/tile.js";
 import { inkOn, labelRoom, pixels, sample } from "./sheets.js";
 
 /**

@@ -1,93 +1,88 @@
 // Errors and notes, each at the field that it concerns.
-/** @import {Data, Message} from "../engine/types.js" */
-/** @import {Status} from "./main.js" */
-import { say } from "../engine/basics.js";
-import { readExample } from "../engine/example.js";
-import { problemsOf } from "../engine/problems.js";
-import { control, html, one } from "./dom.js";
-import { dataOf, swizzleKeys, TRIPLE } from "./draft.js";
-import { accessNumber, cardsOf, inputsOf } from "./form.js";
+/** @import {Data} from "../common/site.js" */
+/** @import {InputError, Note} from "../python/answers.js" */
+/** @import {Status} from "./bench.js" */
+import { control, html, one } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { swizzleFields, TRIPLE } from "./draft.js";
+import { accessNumber, cardsOf, fieldsIn, tileFieldsIn } from "./form.js";
 
-/** @typedef {Message & {kind: "error" | "note", field?: HTMLInputElement, name: string}} Placed */
+/** @typedef {{kind: "error" | "note", code: string, message: string}} Message */
+/** @typedef {Message & {field?: HTMLInputElement, name: string}} PlacedMessage `name` says where it is. */
 
-/** @type {Record<string, string>} The number to change, for errors that the engine lays on the whole swizzle. */
-const MENDS = { overlap: "shift", "too-wide": "shift", outside: "bits", "unused-bits": "bits" };
+const MAX_KEY_LENGTH = 60;
 
-/** @type {(form: HTMLElement, draft: Data, message: Message) => HTMLInputElement | undefined} */
-function fieldOf(form, draft, { code, path, facts }) {
-  if (code === "expect") return; // which only the YAML has
-  const blame =
-    facts?.blame || (code === "tma-start" && "start") || (code === "tma-narrow" && draft.panel && "panel");
-  const [key, second, third] = blame ? [blame] : path;
-  const card = typeof second === "number" && cardsOf(form)[second];
-  const shown = inputsOf(card || form, !card).filter((input) => !input.closest("label[hidden]"));
-  let names = key === "let" ? [key] : [second, key];
+/** @type {Record<string, string>} The field to change, for messages that Python lays on the whole swizzle. */
+const FIELD_BY_CODE = { overlap: "shift", "too-wide": "shift", outside: "bits", "unused-bits": "bits" };
+
+/** @type {(draft: Data, message: Note & Partial<InputError>, named: unknown) => unknown[]} Likeliest first. */
+function swizzleFieldsAtFault(draft, { code, needsHigherBase }, named) {
+  const isPasted = draft.form === "none" && draft.layout;
+  const names = [named, FIELD_BY_CODE[code], needsHigherBase && "base", swizzleFields(draft)[0]];
+  return isPasted ? [...names.filter((name) => !TRIPLE.includes(`${name}`)), "layout"] : [...names, "form"];
+}
+
+/** @type {(form: HTMLElement, draft: Data, message: Note & Partial<InputError>) => HTMLInputElement | undefined} */
+function fieldAtFault(form, draft, message) {
+  const { code, blame } = message;
+  if (code === "expect") return undefined; // which only the YAML has
+  const [key, second, third] = blame ? [blame] : message.path;
+  const card = typeof second === "number" ? cardsOf(form)[second] : undefined;
+  if (key === "accesses" && !card) return control(form, "add");
+
+  /** @type {unknown[]} */
+  let names = [second, key];
   if (card) names = [third, ...(code.startsWith("vector") ? ["vector", "op"] : []), "placing", "op"];
-  else if (key === "accesses") return control(form, "add");
-  else if (key === "swizzle")
-    names = [
-      second,
-      MENDS[code],
-      facts?.least && "base",
-      swizzleKeys(draft)[0],
-      draft.form === "none" && draft.layout && "layout",
-      "form",
-    ].filter((name) => !draft.layout || draft.form !== "none" || !TRIPLE.includes(name));
-  if (code === "layout-unit") names = ["unit"];
-  return names.map((name) => shown.find((input) => input.name === name)).find(Boolean);
+  else if (code === "layout-unit") names = ["unit"];
+  else if (code === "tma-narrow" && draft.panel) names = ["panel"];
+  else if (key === "swizzle") names = swizzleFieldsAtFault(draft, message, second);
+  else if (key === "let")
+    names = ["let"]; // the rest of its path is one of the reader's own names
+  else if (key === "shape") names = ["rows"];
+  const visible = (card ? fieldsIn(card) : tileFieldsIn(form)).filter((field) => !field.closest("label[hidden]"));
+  return names.map((name) => visible.find((field) => field.name === name)).find(Boolean);
 }
 
-/** @type {(draft: Data, problem: Message) => Message[]} The engine knows one shape, and the form two fields. */
-function bySize(draft, problem) {
-  if (problem.path[0] !== "shape") return [problem];
-  if (draft.layout) return [{ ...problem, path: ["rows"] }];
-  const found = ["rows", "cols"].flatMap((name) => {
-    try {
-      readExample({ ...dataOf(draft), shape: [1, draft[name]] });
-      return [];
-    } catch (error) {
-      return problemsOf(error).flatMap((each) => (each.path[0] === "shape" ? { ...each, path: [name] } : []));
-    }
-  });
-  return found.length
-    ? found
-    : [{ ...problem, path: [Number(draft.rows) > Number(draft.cols) ? "rows" : "cols"] }];
+/** @type {(form: HTMLElement, status: Status, kind: Message["kind"], source: Note) => PlacedMessage} */
+function placeMessage(form, { draft, locked }, kind, source) {
+  const { code, path } = source;
+  const field = locked ? undefined : fieldAtFault(form, draft, source);
+  const caption = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
+  // These fields hold several names, and the path ends with the one at fault.
+  const namesAPart = (field?.name === "let" || field?.name === "for") && path.at(-1) !== field.name;
+  const label = namesAPart ? `${caption} · ${path.at(-1)}` : caption;
+  const number = accessNumber(form, field) + 1;
+  const name = number ? translate("play.in-access", { number, label }) : label;
+  if (kind === "note" || code === "crashed") return { kind, code, field, name, message: source.message };
+  const isBlank = field?.value.trim() === "" && (code === "missing-key" || code === "not-number");
+  const message = translate(isBlank ? "play.blank" : "play.at", { label, message: source.message });
+  return { kind, code, field, name, message };
 }
 
-/** @type {(slot: HTMLElement, messages: Pick<Placed, "kind" | "code" | "message">[]) => void} */
-export function fill(slot, messages) {
+/** @type {(slot: HTMLElement, messages: Message[]) => void} */
+export function fillMessages(slot, messages) {
   if (slot.textContent === messages.map(({ message }) => message).join("")) return;
   slot.replaceChildren(
     ...messages.map(({ kind, code, message }) => html("p", { class: `sw-${kind}`, "data-code": code }, message)),
   );
 }
 
-/** @type {(form: HTMLElement, status: Status, notes: Message[]) => Placed[]} Returns the errors. */
-export function showMessages(form, { draft, problems, locked }, notes) {
-  /** @type {(kind: Placed["kind"]) => (each: Message) => Placed} */
-  const placed = (kind) => (each) => {
-    const field = locked ? undefined : fieldOf(form, draft, each);
-    const caption = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
-    // These fields hold several names, and the path ends with the one at fault.
-    const within = ["let", "for"].includes(field?.name ?? "") && each.path.at(-1) !== field?.name;
-    const label = within ? `${caption} · ${each.path.at(-1)}` : caption;
-    const number = accessNumber(form, field) + 1;
-    const blank = field?.value.trim() === "" && ["missing-key", "not-number"].includes(each.code);
-    const message = kind === "note" ? each.message : say(blank ? "play.blank" : "play.at", { label, ...each });
-    return { ...each, kind, field, message, name: number ? say("play.in-access", { number, label }) : label };
-  };
-  const errors = (locked ? problems : problems.flatMap((problem) => bySize(draft, problem)))
-    .map(placed("error"))
-    .filter(({ field }, at, all) => !field || all.findIndex((each) => each.field === field) === at);
-  const messages = [...errors, ...notes.map(placed("note"))];
-  for (const [at, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
-    const here = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);
-    if (here.length) slot.id = `sw-message-${at}`;
+/** @type {(form: HTMLElement, status: Status) => PlacedMessage[]} Returns the errors, at most one for a field. */
+export function showMessages(form, status) {
+  const errors = status.errors
+    .map((error) => placeMessage(form, status, "error", error))
+    .filter((error, _, all) => !error.field || all.find(({ field }) => field === error.field) === error);
+  const messages = [...errors, ...status.notes.map((note) => placeMessage(form, status, "note", note))];
+  for (const [number, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
+    const inRow = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);
+    if (inRow.length) slot.id = `sw-message-${number}`;
     else slot.removeAttribute("id");
-    fill(/** @type {HTMLElement} */ (slot), here);
+    fillMessages(/** @type {HTMLElement} */ (slot), inRow);
   }
-  for (const marked of form.querySelectorAll("[aria-invalid]"))
-    for (const name of ["aria-invalid", "aria-describedby"]) marked.removeAttribute(name);
+  for (const field of form.querySelectorAll("[aria-invalid]")) {
+    field.removeAttribute("aria-invalid");
+    field.removeAttribute("aria-describedby");
+  }
   for (const { field } of errors) {
     field?.setAttribute("aria-invalid", "true");
     field?.setAttribute("aria-describedby", one(field.closest(".sw-row") ?? form, ".sw-messages").id);
@@ -95,7 +90,14 @@ export function showMessages(form, { draft, problems, locked }, notes) {
   return errors;
 }
 
-/** @type {(error: Placed) => void} */
+/** @type {(errors: InputError[]) => (InputError & {name: string})[]} The errors of a text, named by their lines. */
+export const lineMessages = (errors) =>
+  errors.map((error) => ({
+    ...error,
+    name: translate("play.line", { line: error.line, key: error.key.slice(0, MAX_KEY_LENGTH) }),
+  }));
+
+/** @type {(error: PlacedMessage) => void} */
 export function reveal({ field }) {
   field?.focus({ preventScroll: true });
   field?.closest(".sw-row")?.scrollIntoView({ block: "nearest" });

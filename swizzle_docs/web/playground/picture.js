@@ -1,11 +1,11 @@
 // Both grids as one SVG file, under the layout and its counts.
-/** @import {Analysis} from "../engine/types.js" */
-import { spellingsOf } from "../engine/annotated.js";
-import { div, IDLE, model, say } from "../engine/basics.js";
-import { cExpression } from "../engine/export.js";
-import { accessName, title, tripleText } from "../engine/text.js";
+/** @import {Analysis} from "../fast/types.js" */
+
+import { svg } from "../common/dom.js";
+import { div } from "../common/numbers.js";
+import { site, translate } from "../common/site.js";
+import { IDLE } from "../fast/tile.js";
 import { LEADING, textWidth, wrap } from "../figures/scene.js";
-import { svg } from "./dom.js";
 import { inkOn, labelRoom, paint, pixels, sample, sheets } from "./sheets.js";
 
 const MARGIN = 16;
@@ -15,31 +15,29 @@ const WIDTH = 640;
 /** The largest tile would otherwise hold the page up. */
 const breathe = () => new Promise((done) => setTimeout(done));
 
-/** @type {(analysis: Analysis, colour: string, labels: boolean) => Promise<string>} */
-export async function picture(analysis, colour, labels) {
+/** @type {(analysis: Analysis, swizzle: string, colour: string, labels: boolean) => Promise<string>} */
+export async function picture(analysis, swizzle, colour, labels) {
   const { example, layout, accesses } = analysis;
   const colours = paint(layout, example.gpu, colour);
   /** @type {(x: number, y: number, words: string, more?: Record<string, string | number>) => SVGElement} */
   const text = (x, y, words, more) => svg("text", { x, y, ...more }, words);
   const { padding, major, panel, inner, start } = layout.tile;
   const storage = { padding, start, major: major !== "row", panel: panel < inner && panel };
-  const spelt = spellingsOf(analysis).elements.value;
-  const swizzle = spelt && !layout.tile.strides ? spelt.bits && tripleText(spelt) : cExpression(layout);
   const lines = [
-    say("stage.stored", { tile: layout.tile.name, swizzle: swizzle || say("text.none"), ...storage }),
-    say("text.predicted-for", { gpu: example.gpu.label }),
+    translate("stage.stored", { tile: layout.tile.name, swizzle: swizzle || translate("text.none"), ...storage }),
+    translate("text.predicted-for", { gpu: example.gpu.label }),
     ...accesses
       .filter(({ cost }) => cost.total)
-      .map(({ access, cost }) => `${accessName(access)} · ${say("play.count-help", cost)}`),
-    say("stage.colours", { what: say(`stage.by-${colour}`) }),
+      .map(({ access, cost }) => `${access.name} · ${translate("play.count-help", cost)}`),
+    translate("stage.colours", { what: translate(`stage.by-${colour}`) }),
   ].flatMap((line) => wrap(line, WIDTH));
   const parts = [
-    text(MARGIN, 24, title(example), { "font-size": 15 }),
+    text(MARGIN, 24, example.title, { "font-size": 15 }),
     ...lines.map((line, at) => text(MARGIN, 44 + at * LEADING, line, { "font-size": 13 })),
   ];
-  let [top, width] = [26 + lines.length * LEADING, Math.max(WIDTH, textWidth(title(example), 16))];
+  let [top, width] = [26 + lines.length * LEADING, Math.max(WIDTH, textWidth(example.title, 16))];
   for (const sheet of sheets(layout, example.gpu)) {
-    const labelled = labels && sheet.cells <= model.maxLabelled;
+    const labelled = labels && sheet.cells <= site.maxLabelled;
     const size = labelled
       ? Math.ceil(labelRoom(colours.highest)) + 4
       : Math.min(1024 / Math.max(sheet.rows, sheet.cols), 20);
@@ -82,7 +80,7 @@ export async function picture(analysis, colour, labels) {
       "font-family": "Helvetica,Arial,sans-serif",
       "font-size": 11,
     },
-    svg("title", {}, title(example)),
+    svg("title", {}, example.title),
     svg("rect", { width: "100%", height: "100%", fill: "#fff" }),
     ...parts,
   );

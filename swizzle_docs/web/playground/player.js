@@ -1,12 +1,13 @@
 // Which instruction of an access is on show, which of its phases, and which pass is being served.
-/** @import {AccessResult, Layout, Schedule, Turn} from "../engine/types.js" */
-import { div, say } from "../engine/basics.js";
-import { schedule } from "../engine/cost.js";
-import { accessName } from "../engine/text.js";
-import { BEAT, passText } from "../figures/queue.js";
-import { control, one, setProperties, setText } from "./dom.js";
+/** @import {AccessResult, Layout, Schedule, LaneAccess} from "../fast/types.js" */
 
-/** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, turns: Turn[], now?: number}} Spot `turns` are the phase's. */
+import { control, one, setProperties, setText } from "../common/dom.js";
+import { div } from "../common/numbers.js";
+import { translate } from "../common/site.js";
+import { schedule } from "../fast/cost.js";
+import { BEAT, passText } from "../figures/queue.js";
+
+/** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, laneAccesses: LaneAccess[], now?: number}} Spot `laneAccesses` are the phase's. */
 
 /** @type {(numbers: number[]) => string} [0, 1, 2, 3, 20] as 0–3, 20. */
 function runs(numbers) {
@@ -51,13 +52,20 @@ export class Player {
 
   /** Where the player stands. A preview has the present layout's phase. @param {AccessResult} each @param {Layout} present @param {Layout} layout @returns {Spot} */
   locate(each, present, layout) {
-    const number = Math.min(this.#wanted.number ?? each.shown, each.slots.length - 1);
+    const number = Math.min(this.#wanted.number ?? each.representative, each.slots.length - 1);
     const served = schedule(layout, each, number);
     const worst = (layout === present ? served : schedule(present, each, number)).costliest[0].phase;
     const now = this.#wanted.now === undefined ? undefined : Math.min(this.#wanted.now, served.wavefronts - 1);
-    const playing = served.turns.find(({ wavefront }) => wavefront === now)?.phase;
+    const playing = served.laneAccesses.find(({ wavefront }) => wavefront === now)?.phase;
     const phase = Math.min(playing ?? this.#wanted.phase ?? worst, served.ideal - 1);
-    this.#spot = { each, number, served, phase, turns: served.turns.filter((turn) => turn.phase === phase), now };
+    this.#spot = {
+      each,
+      number,
+      served,
+      phase,
+      laneAccesses: served.laneAccesses.filter((turn) => turn.phase === phase),
+      now,
+    };
     this.#show(this.#spot, document.activeElement);
     return this.#spot;
   }
@@ -77,8 +85,8 @@ export class Player {
   /** It runs on into the next instruction. Past either end, it is at rest again. @param {number} by */
   #step(by) {
     if (!this.#spot) return;
-    const { each, number, served, turns, now } = this.#spot;
-    const next = now === undefined ? turns[0].wavefront + Math.min(by, 0) : now + by;
+    const { each, number, served, laneAccesses, now } = this.#spot;
+    const next = now === undefined ? laneAccesses[0].wavefront + Math.min(by, 0) : now + by;
     if (next >= 0 && next < served.wavefronts) this.#wanted = { number, now: next };
     else if (number + by in each.slots) this.#wanted = { number: number + by, now: by > 0 ? 0 : Infinity };
     else this.go({ number });
@@ -90,18 +98,18 @@ export class Player {
       this.#changed();
     };
     this.#timer = setInterval(beat, BEAT);
-    setText(control(this.#box, "play"), say("live.pause"));
+    setText(control(this.#box, "play"), translate("live.pause"));
     beat();
   }
 
   #pause() {
     clearInterval(this.#timer);
     this.#timer = 0;
-    setText(control(this.#box, "play"), say("live.play"));
+    setText(control(this.#box, "play"), translate("live.play"));
   }
 
   /** @param {Spot} spot @param {Element | null} typing The field that keeps what is being typed. */
-  #show({ each: { slots, access }, number, served, phase, turns, now }, typing) {
+  #show({ each: { slots, access }, number, served, phase, laneAccesses, now }, typing) {
     const [warp, step] = [slots[number] % access.warps, div(slots[number], access.warps)];
     const fields = {
       warp: [warp, access.warps - 1],
@@ -112,17 +120,17 @@ export class Player {
       const input = control(this.#box, name);
       setProperties(input, { max: `${max}`, ...(input !== typing && { value: `${value}` }) });
     }
-    const lanes = runs(turns.map(({ lane }) => lane).sort((a, b) => a - b));
-    const where = say("stage.where", {
-      name: accessName(access),
+    const lanes = runs(laneAccesses.map(({ lane }) => lane).sort((a, b) => a - b));
+    const where = translate("stage.where", {
+      name: access.name,
       warp,
       step,
       phase: phase + 1,
       phases: served.ideal,
       lanes,
-      count: turns.length,
+      count: laneAccesses.length,
     });
-    const what = now === undefined ? say("stage.instruction", served) : passText(served, now);
-    setText(one(this.#box, "p"), [where, what].join(say("text.gap")));
+    const what = now === undefined ? translate("stage.instruction", served) : passText(served, now);
+    setText(one(this.#box, "p"), [where, what].join(translate("text.gap")));
   }
 }

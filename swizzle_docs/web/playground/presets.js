@@ -1,70 +1,84 @@
-// The menu of the site's examples. Its first entry leads back to the reader's own draft, so that browsing loses nothing.
-/** @import {Data} from "../engine/types.js" */
-/** @import {Bench, Status} from "./main.js" */
-import { later, say } from "../engine/basics.js";
-import { toData } from "../engine/example.js";
-import { control, html, part, setProperties } from "./dom.js";
-import { draftOf, hashOf, usualDraft } from "./draft.js";
-import { toHash } from "./link.js";
-import { fetchJson, loadPaste, seemsPasted } from "./load.js";
-import { fill } from "./messages.js";
+// The site's examples, each with Python's answers as the build recorded them.
+// The menu's first entry leads back to the reader's own draft, so that browsing loses nothing.
+/** @import {Data} from "../common/site.js" */
+/** @import {Examination, Offers} from "../python/answers.js" */
+/** @import {Bench} from "./bench.js" */
+import { control, html, setProperties } from "../common/dom.js";
+import { fetchJson } from "../common/site.js";
+import { dataOf, fieldsOf, isSame, usualDraft } from "./draft.js";
+import { remember } from "./lowering.js";
+
+/** @typedef {{title: string, link: Data, examination: Examination, offers: Offers}} Recording */
+/** @typedef {Recording & {draft: Data, number?: number}} Preset The opening tile has no number in the menu. */
+/** @typedef {{usual: Recording, groups: {title: string, presets: Recording[]}[]}} PresetsFile */
+
+/** @type {(draft: Data) => string} */
+const keyOf = (draft) => JSON.stringify(dataOf(draft));
 
 export class Presets {
-  /** Whether the draft on show is a preset. */
-  current = false;
-  /** @type {Data[]} */
-  #presets = [];
-  /** @type {Map<string, number>} Each one's number, by its address. */
-  #numbers = new Map();
-  #knowsPasted = false;
-  #choices = 0;
+  /** @type {Preset[]} */
+  #listed = [];
+  /** @type {Map<string, Preset>} */
+  #byKey = new Map();
+  #root;
   #menu;
 
-  /** @param {HTMLElement} root @param {Bench} bench */
+  /**
+   * @param {HTMLElement} root
+   * @param {Bench} bench
+   */
   constructor(root, bench) {
-    const menu = control(root, "preset");
-    this.#menu = menu;
-    fetchJson(`presets.${root.dataset.lang}.json`).then((/** @type {[string, [string, Data][]][]} */ groups) => {
-      for (const [label, members] of groups) {
-        const options = members.map(([title, data]) =>
-          html("option", { value: this.#presets.push(data) - 1 }, title),
-        );
-        menu.append(...(groups.length > 1 ? [html("optgroup", { label }, ...options)] : options));
-      }
-      this.#index();
-      this.show(bench.status);
-    });
-    menu.addEventListener("input", async () => {
-      const preset = menu.value && this.#presets[Number(menu.value)];
-      const [{ journal }, choice] = [bench, ++this.#choices];
-      if (preset && !later.paste && seemsPasted(toHash(preset))) {
-        const before = journal.draft;
-        await loadPaste(root).catch(() => {});
-        if (choice !== this.#choices || before !== journal.draft) return; // what was done meanwhile stands
-        if (!later.paste) {
-          fill(part(root, "link"), [{ kind: "error", code: "failed", message: say("play.failed") }]);
-          return this.show(bench.status);
-        }
-      }
-      const own = () => [...journal.past, journal.draft].findLast((draft) => !this.#numbers.has(hashOf(draft)));
-      bench.open((preset ? draftOf(preset) : own()) ?? usualDraft());
+    this.#root = root;
+    this.#menu = control(root, "preset");
+    this.#menu.addEventListener("input", () => {
+      const { past, draft } = bench.journal;
+      const readersOwn = [...past, draft].findLast((earlier) => this.numberOf(earlier) === undefined);
+      const chosen = this.#menu.value ? this.#listed[Number(this.#menu.value)].draft : readersOwn;
+      bench.open(structuredClone(chosen ?? usualDraft()));
     });
   }
 
-  #index() {
-    this.#knowsPasted = Boolean(later.paste);
-    for (const [number, preset] of this.#presets.entries()) {
-      const draft = draftOf(preset); // none for a pasted one, until the reader of layouts has loaded
-      if (draft) this.#numbers.set(hashOf(draft), number);
+  /** Fills the menu. If the file cannot be had, the menu stays empty and Python answers every draft. */
+  async load() {
+    /** @type {PresetsFile | null} */
+    const file = await fetchJson("presets", this.#root).catch(() => null);
+    if (!file) return;
+    this.#add(file.usual);
+    for (const { title, presets } of file.groups) {
+      const options = presets.map((recording) => {
+        const value = this.#listed.length;
+        this.#listed.push(this.#add(recording, value));
+        return html("option", { value }, recording.title);
+      });
+      this.#menu.append(...(file.groups.length > 1 ? [html("optgroup", { label: title }, ...options)] : options));
     }
   }
 
-  /** @param {Status} status */
-  show({ draft, example, state }) {
-    if (later.paste && !this.#knowsPasted) this.#index();
-    const hash = state === "busy" ? hashOf(draft) : example && !draft.text && toHash(toData(example));
-    const number = this.#numbers.get(hash || "");
-    this.current = number !== undefined;
-    setProperties(this.#menu, { value: `${number ?? ""}` });
+  /** @type {(recording: Recording, number?: number) => Preset} */
+  #add(recording, number) {
+    const { keys, result } = recording.examination;
+    const preset = { ...recording, draft: fieldsOf(keys ?? {}), number };
+    this.#byKey.set(keyOf(preset.draft), preset);
+    if (result) remember(dataOf(preset.draft), result);
+    return preset;
+  }
+
+  /** @type {(draft: Data) => Preset | undefined} The one whose recorded answers are this draft's. */
+  matching(draft) {
+    if ("link" in draft) {
+      const linked = JSON.parse(draft.link);
+      return this.#listed.find(({ link }) => isSame(link, linked));
+    }
+    return "typed" in draft || "unfinished" in draft ? undefined : this.#byKey.get(keyOf(draft));
+  }
+
+  /** @type {(draft: Data) => number | undefined} Its place in the menu. A pasted file is the reader's own. */
+  numberOf(draft) {
+    return draft.file ? undefined : this.matching(draft)?.number;
+  }
+
+  /** @param {Data} draft */
+  show(draft) {
+    setProperties(this.#menu, { value: `${this.numberOf(draft) ?? ""}` });
   }
 }

@@ -1,7 +1,8 @@
 // The tile as two tables of cells, logical and physical, for the canvases and the saved picture.
-/** @import {Hardware, Layout} from "../engine/types.js" */
-import { div, IDLE, model, range, say } from "../engine/basics.js";
-import { bankAt, columnOf, indexAt, rowOf } from "../engine/tile.js";
+/** @import {Gpu, Layout} from "../fast/types.js" */
+import { div, range } from "../common/numbers.js";
+import { site, translate } from "../common/site.js";
+import { bankAt, columnOf, IDLE, indexAt, rowOf } from "../fast/tile.js";
 
 /**
  * @typedef {object} Sheet
@@ -15,16 +16,16 @@ import { bankAt, columnOf, indexAt, rowOf } from "../engine/tile.js";
 
 /** @typedef {{label: (index: number) => number, tone: (label: number) => number, highest: number}} Paint */
 
-/** @type {(layout: Layout, gpu: Hardware) => Sheet[]} */
+/** @type {(layout: Layout, gpu: Gpu) => Sheet[]} */
 export function sheets({ tile, offsets, storage }, gpu) {
   const owners = new Int32Array(storage).fill(IDLE);
   for (let index = 0; index < offsets.length; index++) owners[offsets[index]] = index;
   const byRows = tile.major === "row";
-  const wrapped = Math.min(gpu.line / tile.size, tile.count); // a single line is folded at the width of the banks
+  const wrapped = Math.min(gpu.bankRowBytes / tile.elementBytes, tile.count); // a single line is folded at the width of the banks
   const [logical, physical] = [tile.rows > 1 ? tile.cols : wrapped, tile.outer > 1 ? tile.pitch : wrapped];
   return [
     {
-      heading: say(logical < tile.cols ? "stage.folded" : "stage.logical", { width: logical }),
+      heading: translate(logical < tile.cols ? "stage.folded" : "stage.logical", { width: logical }),
       rows: Math.ceil(tile.count / logical),
       cols: logical,
       cells: tile.count,
@@ -33,7 +34,7 @@ export function sheets({ tile, offsets, storage }, gpu) {
       cellOf: (index) => rowOf(tile, index) * tile.cols + columnOf(tile, index),
     },
     {
-      heading: say("stage.physical", { width: physical }),
+      heading: translate("stage.physical", { width: physical }),
       rows: Math.ceil(storage / physical),
       cols: physical,
       cells: storage,
@@ -43,12 +44,12 @@ export function sheets({ tile, offsets, storage }, gpu) {
   ];
 }
 
-/** @type {(layout: Layout, gpu: Hardware, colour: string) => Paint} */
+/** @type {(layout: Layout, gpu: Gpu, colour: string) => Paint} */
 export function paint(layout, gpu, colour) {
   const { tile } = layout;
   /** @type {(period: number) => (label: number) => number} */
   const ramp = (period) => {
-    const tones = range(period).map((label) => div(label * (model.tones.length - 1), Math.max(period - 1, 1)));
+    const tones = range(period).map((label) => div(label * (site.tones.length - 1), Math.max(period - 1, 1)));
     return (label) => tones[label % period];
   };
   if (colour === "bank")
@@ -58,12 +59,12 @@ export function paint(layout, gpu, colour) {
       highest: gpu.banks - 1,
     };
   const [axis, length] = colour === "row" ? [rowOf, tile.rows] : [columnOf, tile.cols];
-  const period = Math.min(length, colour === "row" ? gpu.banks : gpu.line / tile.size);
+  const period = Math.min(length, colour === "row" ? gpu.banks : gpu.bankRowBytes / tile.elementBytes);
   return { label: (index) => axis(tile, index), tone: ramp(period), highest: length - 1 };
 }
 
 /** @type {(tone: number) => string} */
-export const inkOn = (tone) => (tone >= model.firstLightTone ? "#000" : "#fff");
+export const inkOn = (tone) => (tone >= site.firstLightTone ? "#000" : "#fff");
 
 /** @type {(highest: number) => number} The least cell, in pixels, that holds such a label at 11 px. */
 export const labelRoom = (highest) => Math.max(String(highest).length, 2) * 6.2 + 1;
@@ -82,7 +83,7 @@ export function pixels(sheet, colours, rows, cols, canvas = document.createEleme
     ...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)),
     255,
   ];
-  tones ??= new Uint32Array(new Uint8Array(model.tones.flatMap(bytes)).buffer);
+  tones ??= new Uint32Array(new Uint8Array(site.tones.flatMap(bytes)).buffer);
   let at = 0;
   const [{ indexOf, cols: width }, { tone, label }] = [sheet, colours];
   for (const row of rows) {

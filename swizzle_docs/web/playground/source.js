@@ -1,24 +1,36 @@
 // The third view: the example as a file, to edit, paste into or take away.
-/** @import {Bench, Status} from "./main.js" */
-import { say } from "../engine/basics.js";
-import { control, one, setProperties } from "./dom.js";
-import { fill } from "./messages.js";
+/** @import {Yaml} from "../python/answers.js" */
+/** @import {Bench, Status} from "./bench.js" */
+import { control, one, setProperties } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { dataOf } from "./draft.js";
+import { fillMessages, lineMessages } from "./messages.js";
+import { DraftRequest } from "./requests.js";
 import { copyOn, save } from "./takeaway.js";
-import { faults, textOf } from "./typed.js";
+import { showWait } from "./waiting.js";
 
 export class Source {
   #box;
+  #bench;
   #area;
+  /** @type {DraftRequest<Yaml>} */
+  #request;
 
-  /** @param {HTMLElement} box @param {Bench} bench */
+  /**
+   * @param {HTMLElement} box
+   * @param {Bench} bench
+   */
   constructor(box, bench) {
     const area = /** @type {HTMLTextAreaElement} */ (one(box, "textarea"));
     this.#box = box;
+    this.#bench = bench;
     this.#area = area;
+    this.#request = new DraftRequest(bench, "yaml", () => this.show(bench.status));
     area.disabled = false; // until now, nothing would have kept what was typed
     area.addEventListener("input", () => {
+      const { link: _, unfinished: __, ...draft } = structuredClone(bench.journal.draft);
       bench.status.chosen = -1;
-      bench.record({ ...structuredClone(bench.journal.draft), typed: area.value }, area);
+      bench.record({ ...draft, typed: area.value }, area);
     });
     // A paste is a step of its own, so that undo gives back what it replaced.
     area.addEventListener("paste", () => bench.journal.settle());
@@ -27,31 +39,49 @@ export class Source {
       area.focus();
     };
     copyOn(control(box, "copy-yaml"), () => area.value);
-    control(box, "save-yaml").onclick = () =>
-      bench.status.analysis && save(bench.status.analysis, "yaml", "application/yaml", area.value);
+    control(box, "save-yaml").onclick = () => {
+      const { analysis } = bench.status;
+      if (analysis) save(analysis, "yaml", "application/yaml", area.value);
+    };
   }
 
   /** @param {Status} status */
-  show(status) {
-    const [box, errors] = [this.#box, faults(status)];
-    setProperties(this.#area, { value: textOf(status.draft), ariaInvalid: `${errors.length > 0}` });
-    for (const name of ["copy-yaml", "save-yaml"]) control(box, name).disabled = status.state !== "fresh";
-    control(box, "discard").hidden = !status.locked;
-    fill(
-      one(box, ".sw-messages"),
-      errors.map(({ code, name, message }) => ({
-        kind: "error",
-        code,
-        message: say("play.at", { label: name, message }),
-      })),
-    );
+  show({ draft, state, errors, examination, locked, isBrief }) {
+    const box = this.#box;
+    const { python } = this.#bench;
+    const isTyped = "typed" in draft;
+    const yaml = isTyped
+      ? { text: draft.typed, errors }
+      : this.#request.answer(() => ({ example: dataOf(draft), file: draft.file }));
+    const isWaiting = !yaml || (isTyped && !examination);
+    // Until Python has written the form's text, the last one stays to be read. It cannot be edited, as that would
+    // undo the form's change. While Python is away there is none, and a file can still be pasted.
+    const keepsLastText = !yaml && python.state === "ready";
+    if (!keepsLastText) setProperties(this.#area, { value: yaml?.text ?? "" });
+    setProperties(this.#area, { readOnly: keepsLastText && this.#area.value !== "" });
+    for (const name of ["copy-yaml", "save-yaml"]) control(box, name).disabled = state !== "fresh" || !yaml;
+    showWait(box, python, isWaiting && !isBrief ? translate("play.working") : null);
+    if (isBrief && isTyped) return;
+
+    const messages = lineMessages(yaml?.errors ?? []).map(({ code, name, message }) => ({
+      kind: /** @type {const} */ ("error"),
+      code,
+      message: translate("play.at", { label: name, message }),
+    }));
+    fillMessages(one(box, ".sw-messages"), messages);
+    setProperties(this.#area, { ariaInvalid: `${messages.length > 0}` });
+    control(box, "discard").hidden = !locked;
   }
 
-  /** Selects a line. @param {number} line */
+  /**
+   * Selects a line.
+   * @param {number} line Counted from 1.
+   */
   goTo(line) {
-    const [area, lines] = [this.#area, this.#area.value.split("\n")];
-    const from = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-    area.setSelectionRange(from, from + (lines[line - 1]?.length ?? 0));
+    const area = this.#area;
+    const lines = area.value.split("\n");
+    const start = lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
+    area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
     area.focus();
     area.scrollTop = ((line - 3) / lines.length) * area.scrollHeight;
   }

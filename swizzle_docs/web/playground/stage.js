@@ -1,41 +1,52 @@
 // What the pictures share: the layout on show, the player's place, and the picked element.
-/** @import {Analysis, Cute, Example, Hardware, Layout, Rule, Turn} from "../engine/types.js" */
-/** @import {Cure} from "./offers.js" */
-/** @import {Status} from "./main.js" */
+/** @import {Data} from "../common/site.js" */
+/** @import {Analysis, BankRule, Gpu, LaneAccess, Layout, Swizzle, Triple, TripleSwizzle} from "../fast/types.js" */
+/** @import {Fix} from "../python/answers.js" */
+/** @import {Status} from "./bench.js" */
 /** @import {Spot} from "./player.js" */
-import { takes } from "../engine/access.js";
-import { focus } from "../engine/analysis.js";
-import { spellingsOf } from "../engine/annotated.js";
-import { div, say } from "../engine/basics.js";
-import { cute, lower } from "../engine/cute.js";
-import { place } from "../engine/layout.js";
-import { layoutName } from "../engine/text.js";
-import { address, bankAt, element } from "../engine/tile.js";
-import { IDENTITY } from "../engine/xor.js";
-import { part, setProperties } from "./dom.js";
+import { part, setProperties } from "../common/dom.js";
+import { div } from "../common/numbers.js";
+import { translate } from "../common/site.js";
+import { mainAccess } from "../fast/analysis.js";
+import { takes } from "../fast/instructions.js";
+import { IDENTITY, place, tripleSwizzle } from "../fast/layout.js";
+import { address, bankAt, elementName, makeTile } from "../fast/tile.js";
+import { layoutName } from "../figures/names.js";
 import { Figures } from "./figures.js";
-import { cureName } from "./offers.js";
 import { Player } from "./player.js";
 
 /**
- * `index` is the picked element, and `picked` the lane that asks for it. `swizzle` is null where no triple gives the layout.
- * @typedef {Spot & {analysis: Analysis, layout: Layout, name: string, swizzle?: Cute | null, index: number, picked?: Turn}} Sight
+ * What a view draws, beside the player's place.
+ * @typedef {object} Subject
+ * @property {Analysis} analysis
+ * @property {Layout} layout The analysis's own, or that of a fix in preview.
+ * @property {string} name The layout's.
+ * @property {TripleSwizzle | null} swizzle Null where no triple is known to give the layout.
+ * @property {number} index The picked element.
+ * @property {LaneAccess} [picked] The lane that asks for it.
  */
+/** @typedef {Spot & Subject} Sight */
 
-/** @type {(sight: Sight, banks: Rule | Hardware) => string} Some instructions see fewer banks than their GPU has. */
-export function pickedText({ layout, swizzle, index, picked }, banks) {
-  const [{ tile }, places] = [layout, [layout.stored[index], layout.offsets[index]]];
-  const [before, after] = places.map((place) => (swizzle?.onBytes ? address(tile, place) : place));
-  const kind = say(swizzle?.onBytes ? "figure.address" : "figure.offset");
-  const bank = bankAt(tile, places[1], banks);
-  return say("stage.element", {
-    element: element(tile, index),
-    kind,
-    before,
-    after,
-    bank,
+const USUAL_LANE = 5; // it has bits set, so that the XOR has something to show
+
+/** @type {(sight: Sight, banks: BankRule | Gpu) => string} Some instructions see fewer banks than their GPU has. */
+export function pickedText({ layout: { tile, stored, offsets }, swizzle, index, picked }, banks) {
+  const inUnit = (/** @type {number} */ offset) => (swizzle?.onBytes ? address(tile, offset) : offset);
+  return translate("stage.element", {
+    element: elementName(tile, index),
+    kind: translate(swizzle?.onBytes ? "figure.address" : "figure.offset"),
+    before: inUnit(stored[index]),
+    after: inUnit(offsets[index]),
+    bank: bankAt(tile, offsets[index], banks),
     lane: picked && `L${picked.lane}`,
   });
+}
+
+/** @type {(swizzle: Swizzle, equivalent?: Triple | null) => TripleSwizzle | null} For the bit diagram. */
+function asTriple(swizzle, equivalent) {
+  if (swizzle?.kind === "triple" && swizzle.triple.bits) return swizzle;
+  if (!swizzle || swizzle.kind === "triple") return tripleSwizzle(IDENTITY);
+  return equivalent ? tripleSwizzle(equivalent) : null;
 }
 
 export class Stage {
@@ -43,12 +54,18 @@ export class Stage {
   sight;
   /** @type {Analysis | undefined} */
   #analysis;
-  #access = 0;
+  /** @type {Triple | null | undefined} The one that Python found to give the layout. */
+  #triple;
+  #accessNumber = 0;
+  /** @type {Data | undefined} */
+  #draft;
+  /** What the access on show asks for, as text to compare. */
+  #accessKey = "";
   #isFresh = false;
-  /** @type {{cure: Cure, layout: Layout} | undefined} */
+  /** @type {{fix: Fix, layout: Layout} | undefined} */
   #preview;
   /** @type {number | undefined} */
-  #index;
+  #pickedIndex;
   /** @type {((sight: Sight) => void) | null} */
   #watcher = null;
   #root;
@@ -58,7 +75,7 @@ export class Stage {
   constructor(root) {
     this.#root = root;
     this.#player = new Player(part(root, "player"), () => {
-      this.#index = undefined;
+      this.#pickedIndex = undefined;
       this.#draw();
     });
     this.figures = new Figures(part(root, "lanes"), this);
@@ -73,75 +90,79 @@ export class Stage {
   }
 
   /** @param {Status} status */
-  show({ state, analysis: last, chosen: open }) {
+  show({ state, draft, analysis, examination, chosen, isBrief }) {
     // TMA has no lanes, so another access is drawn in its place.
-    const chosen = last?.accesses[open]?.cost.total ? open : last ? focus(last) : 0;
-    const analysis = last?.accesses[chosen].cost.total ? last : undefined;
-    this.#isFresh = state === "fresh" && Boolean(analysis);
-    for (const name of ["player", "lanes", "whole"])
-      setProperties(part(this.#root, name), { inert: !this.#isFresh });
-    this.#player.go();
-    if (!this.#isFresh || !analysis) return this.#root.toggleAttribute("data-blank", !analysis);
-    const subject = (/** @type {Analysis=} */ each, /** @type {number} */ access) =>
-      JSON.stringify([
-        each?.example.tile.name,
-        each?.example.tile.major,
-        each?.example.gpu.key,
-        each?.accesses[access].access.stated,
-      ]);
-    if (subject(analysis, chosen) !== subject(this.#analysis, this.#access)) {
-      this.#player.go({});
-      this.#index = undefined;
+    const number = !analysis || analysis.accesses[chosen]?.access.isCounted ? chosen : mainAccess(analysis);
+    const hasLanes = Boolean(analysis?.accesses[number].access.isCounted);
+    this.#isFresh = state === "fresh" && hasLanes;
+    this.#root.toggleAttribute("data-blank", !hasLanes);
+    if (!(isBrief && state === "busy")) {
+      for (const name of ["player", "lanes", "whole"])
+        setProperties(part(this.#root, name), { inert: !this.#isFresh });
     }
-    [this.#analysis, this.#access] = [analysis, chosen];
-    this.#root.toggleAttribute("data-blank", false);
+    // Python's answer to the same draft must not stop what the reader is playing.
+    if (draft !== this.#draft || number !== this.#accessNumber || !this.#isFresh) this.#player.go();
+    this.#draft = draft;
+    if (!this.#isFresh || !analysis) return;
+
+    const { tile } = analysis.layout;
+    const accessKey = JSON.stringify([tile.name, tile.major, analysis.example.gpu.label, draft.accesses[number]]);
+    if (accessKey !== this.#accessKey) {
+      this.#player.go({});
+      this.#pickedIndex = undefined;
+    }
+    this.#accessKey = accessKey;
+    this.#analysis = analysis;
+    this.#accessNumber = number;
+    this.#triple = examination?.result?.triple;
     this.#draw();
   }
 
-  /** @param {Cure | undefined} cure */
-  preview(cure) {
-    if (cure === this.#preview?.cure) return;
-    const placed = (/** @type {Example} */ { tile, swizzle }) => place(tile, lower(swizzle, tile));
-    this.#preview = cure && this.#isFresh ? { cure, layout: placed(cure.example) } : undefined;
+  /** @param {Fix | undefined} fix */
+  preview(fix) {
+    if (fix === this.#preview?.fix) return;
+    this.#preview = fix && this.#isFresh ? { fix, layout: place(makeTile(fix.tile), fix.swizzle) } : undefined;
     this.#root.toggleAttribute("data-preview", Boolean(this.#preview));
     this.#draw();
   }
 
-  /** Picks an element. With `seek`, it turns to an instruction that asks for it. @param {number} index @param {boolean} seek @returns {void} */
+  /**
+   * Picks an element.
+   * @param {number} index
+   * @param {boolean} seek Whether to turn to an instruction that asks for it.
+   * @returns {void}
+   */
   pick(index, seek) {
     if (!this.sight || (!seek && index === this.sight.index)) return;
-    const { each, number, served, now, phase } = this.sight;
-    const asks = takes(index, each.access.vector);
-    const askers = served.turns.filter((turn) => asks(turn.element));
-    const here = askers.find((turn) => turn.phase === phase) ?? askers[0];
-    const elsewhere = seek && !here ? each.lanes.findIndex(asks) : -1;
-    this.#index = index;
-    if (elsewhere >= 0) {
-      this.#player.go({ number: div(elsewhere, served.rule.lanes) });
+    const { each: result, number, served: schedule, now, phase } = this.sight;
+    const asksForIt = takes(index, result.access.vector);
+    const askers = schedule.laneAccesses.filter(({ element }) => asksForIt(element));
+    const asker = askers.find((laneAccess) => laneAccess.phase === phase) ?? askers[0];
+    const laneElsewhere = seek && !asker ? result.lanes.findIndex(asksForIt) : -1;
+    this.#pickedIndex = index;
+    if (laneElsewhere >= 0) {
+      this.#player.go({ number: div(laneElsewhere, schedule.rule.phaseOfLane.length) });
       this.#draw();
       return this.pick(index, true);
     }
     // A pointer that only passes by leaves the player alone.
-    if (here && here.phase !== phase && (seek || now === undefined))
-      this.#player.go({ number, phase: here.phase });
+    const mayMovePlayer = seek || now === undefined;
+    if (asker && asker.phase !== phase && mayMovePlayer) this.#player.go({ number, phase: asker.phase });
     this.#draw();
   }
 
   #draw() {
-    const [analysis, preview] = [this.#analysis, this.#preview];
+    const analysis = this.#analysis;
+    const preview = this.#preview;
     if (!analysis || !this.#watcher) return;
     const layout = preview?.layout ?? analysis.layout;
-    const spot = this.#player.locate(analysis.accesses[this.#access], analysis.layout, layout);
-    const turns = spot.turns.filter(({ wavefront }) => (spot.now ?? wavefront) === wavefront);
-    // Lane 5 has bits set, so that the XOR has something to show.
-    const index = this.#index ?? turns[Math.min(5, turns.length - 1)].element;
-    const asks = takes(index, spot.each.access.vector);
-    const picked = [...turns, ...spot.served.turns].find((turn) => asks(turn.element));
-    const stated = preview ? (preview.cure.example.swizzle ?? cute(IDENTITY)) : analysis.stated;
-    const triple = stated?.kind === "cute" || preview ? null : spellingsOf(analysis).elements.value;
-    const swizzle =
-      stated?.kind === "cute" ? (stated.triple.bits ? stated : cute(IDENTITY)) : triple && cute(triple);
-    const name = preview ? say("play.preview", { name: cureName(preview.cure) }) : layoutName(layout);
+    const spot = this.#player.locate(analysis.accesses[this.#accessNumber], analysis.layout, layout);
+    const lit = spot.laneAccesses.filter(({ wavefront }) => spot.now === undefined || wavefront === spot.now);
+    const index = this.#pickedIndex ?? lit[Math.min(USUAL_LANE, lit.length - 1)].element;
+    const asksForIt = takes(index, spot.each.access.vector);
+    const picked = [...lit, ...spot.served.laneAccesses].find(({ element }) => asksForIt(element));
+    const swizzle = preview ? asTriple(preview.fix.swizzle) : asTriple(analysis.example.swizzle, this.#triple);
+    const name = preview ? translate("play.preview", preview.fix) : layoutName(layout);
     this.sight = { ...spot, analysis, layout, name, swizzle, index, picked };
     this.#watcher(this.sight);
   }

@@ -1,44 +1,72 @@
 // The answer in a sentence; or, in its place, the way to each error.
-/** @import {Analysis} from "../engine/types.js" */
-/** @import {Status} from "./main.js" */
-import { focus, totals } from "../engine/analysis.js";
-import { say } from "../engine/basics.js";
-import { accessName, title } from "../engine/text.js";
-import { html, one, setProperties, setText } from "./dom.js";
+/** @import {Analysis} from "../fast/types.js" */
+/** @import {Python} from "../python/bridge.js" */
+/** @import {Status} from "./bench.js" */
+import { html, one, setProperties, setText } from "../common/dom.js";
+import { joinSentences, translate } from "../common/site.js";
+import { mainAccess, totals } from "../fast/analysis.js";
+import { showBar, waitingText } from "./waiting.js";
 
-/** @typedef {{name: string, message: string, go: () => void}} Way To an error. */
+/** @typedef {{code: string, name: string, message: string, go: () => void}} ErrorLink */
+/** @typedef {{lead: string, sentence: string, detail: string, mood: string}} Verdict `mood` is the lead's class. */
 
-/** @type {(analysis: Analysis) => [lead: string, sentence: string, detail: string]} */
-function verdictOf(analysis) {
-  const [{ example, accesses }, all] = [analysis, totals(analysis)];
-  const { access, cost } = accesses[focus(analysis)];
-  const facts = { ...cost, name: accessName(access), least: cost.total - cost.conflicts };
+/** @type {(analysis: Analysis) => Verdict} */
+function resultVerdict(analysis) {
+  const { example, layout, accesses } = analysis;
+  const all = totals(analysis);
+  const name = example.title === layout.tile.name ? example.title : `${example.title} · ${layout.tile.name}`;
+  if (!all.total)
+    return {
+      lead: translate("play.lead-uncounted"),
+      sentence: translate("play.uncounted"),
+      detail: name,
+      mood: "",
+    };
+  const summary = translate("play.totals", { ...all, name, gpu: example.gpu.label });
+  if (!all.conflicts)
+    return {
+      lead: translate("play.lead-free"),
+      sentence: translate("play.free"),
+      detail: summary,
+      mood: "sw-good",
+    };
+
+  const { access, cost } = accesses[mainAccess(analysis)];
   // The costliest instruction may be a free one, with more phases than those that conflict.
-  const story = !all.conflicts ? "free" : cost.wavefronts > cost.ideal ? "conflict" : "conflict-total";
-  const others = Math.max(accesses.filter((each) => each.cost.conflicts).length - 1, 0);
-  const name = [...new Set([title(example), example.tile.name])].join(" · ");
-  const detail = [
-    others && say("play.others", { others }),
-    say("play.totals", { ...all, name, gpu: example.gpu.label }),
-  ];
-  if (!all.total) return [say("play.lead-uncounted"), say("play.uncounted"), name];
-  const lead = say(all.conflicts ? "play.lead-conflict" : "play.lead-free", all);
-  return [lead, say(`play.${story}`, facts), detail.filter(Boolean).join(say("text.gap"))];
+  const key = cost.wavefronts > cost.ideal ? "play.conflict" : "play.conflict-total";
+  const others = accesses.filter((result) => result.cost.conflicts).length - 1;
+  return {
+    lead: translate("play.lead-conflict", all),
+    sentence: translate(key, { ...cost, name: access.name, least: cost.total - cost.conflicts }),
+    detail: joinSentences([others && translate("play.others", { others }), summary]),
+    mood: "sw-bad",
+  };
 }
 
-/** @type {(box: HTMLElement, status: Status, ways: Way[]) => void} */
-export function showVerdict(box, { state, analysis, progress }, ways) {
-  const waiting =
-    state === "busy" ? [say("play.working"), progress, ""] : [say("play.no-count"), "", ways[0]?.message ?? ""];
-  const [lead, sentence, detail] = state === "fresh" && analysis ? verdictOf(analysis) : waiting;
-  const isFree = state === "fresh" && analysis && !totals(analysis).conflicts;
-  setProperties(one(box, "b"), { className: state === "busy" ? "" : isFree ? "sw-good" : "sw-bad" });
+/** @type {(status: Status, errors: ErrorLink[], python: Python) => Verdict} */
+function verdictOf({ state, analysis, progress }, errors, python) {
+  if (state === "fresh" && analysis) return resultVerdict(analysis);
+  if (state === "busy") {
+    const detail = python.state === "ready" ? "" : translate("play.needs-python");
+    return { lead: waitingText(python, translate("play.working")), sentence: progress, detail, mood: "" };
+  }
+  if (errors[0].code === "crashed") return { lead: errors[0].message, sentence: "", detail: "", mood: "sw-bad" };
+  return { lead: translate("play.no-count"), sentence: "", detail: errors[0].message, mood: "sw-bad" };
+}
+
+/** @type {(box: HTMLElement, status: Status, errors: ErrorLink[], python: Python) => void} */
+export function showVerdict(box, status, errors, python) {
+  const { lead, sentence, detail, mood } = verdictOf(status, errors, python);
+  setProperties(one(box, "b"), { className: mood });
   setText(one(box, "b"), lead);
   setText(one(box, "b + span"), sentence);
   setText(one(box, "p + p"), detail);
+  showBar(box, python, status.state === "busy");
+
   // The same buttons stay, so that a screen reader does not announce them at every key.
+  const links = errors.filter(({ code }) => code !== "crashed");
   const holder = one(box, "span + span");
-  if (holder.textContent !== ways.map(({ name }) => name).join(""))
-    holder.replaceChildren(...ways.map(({ name }) => html("button", { type: "button" }, name)));
-  for (const [at, button] of holder.querySelectorAll("button").entries()) button.onclick = ways[at].go;
+  if (holder.textContent !== links.map(({ name }) => name).join(""))
+    holder.replaceChildren(...links.map(({ name }) => html("button", { type: "button" }, name)));
+  for (const [number, button] of holder.querySelectorAll("button").entries()) button.onclick = links[number].go;
 }

@@ -1,98 +1,107 @@
-// All that follows the verdict: notes, presets, cures, and the four views. Each but the first loads when it is opened.
-/** @import {Bench, Status} from "./main.js" */
-import { spellingsOf } from "../engine/annotated.js";
-import { say } from "../engine/basics.js";
-import { toData } from "../engine/example.js";
-import { notes } from "../engine/notes.js";
-import { Cures } from "./cures.js";
-import { control, one, part, setProperties, setText } from "./dom.js";
-import { hashOf } from "./draft.js";
-import { toHash } from "./link.js";
-import { Presets } from "./presets.js";
+// All that follows the verdict: the fixes, and the four views. Each view but the first loads when it is opened.
+/** @import {Data} from "../common/site.js" */
+/** @import {Fix} from "../python/answers.js" */
+/** @import {Bench, Status} from "./bench.js" */
+import { control, one, part, setProperties, setText } from "../common/dom.js";
+import { toHash } from "../common/link.js";
+import { translate } from "../common/site.js";
+import { dataOf, hashOf } from "./draft.js";
+import { Fixes } from "./fixes.js";
 import { Stage } from "./stage.js";
-import { copyOn, hush } from "./takeaway.js";
+import { clearCopied, copyOn } from "./takeaway.js";
 
 /** @typedef {{show: (status: Status) => void, goTo?: (line: number) => void}} View */
 
 export class Views {
   /** @type {Record<string, () => Promise<View>>} */
-  #makers;
+  #loaders;
   /** @type {Record<string, Promise<View>>} */
-  #made = {};
+  #loaded = {};
   /** @type {View | undefined} */
   #view;
   #name = "lanes";
+  /** @type {Data | undefined} */
+  #draft;
   #root;
   #bench;
   #stage;
-  #cures;
+  #fixes;
 
-  /** @param {HTMLElement} root @param {Bench} bench */
+  /**
+   * @param {HTMLElement} root
+   * @param {Bench} bench
+   */
   constructor(root, bench) {
     one(root, ".sw-views").hidden = false;
     const stage = new Stage(root);
     this.#root = root;
     this.#bench = bench;
     this.#stage = stage;
-    this.presets = new Presets(root, bench);
-    this.#cures = new Cures(part(root, "cures"), bench, (preview, pressed) => {
-      stage.preview(preview);
-      if (!pressed || !preview) return;
-      if (this.#name !== "whole") this.#open("lanes");
-      part(root, this.#name === "whole" ? "physical" : "queue").scrollIntoView({ block: "nearest" });
-    });
-    this.#makers = {
+    this.#fixes = new Fixes(part(root, "cures"), bench, (fix, isPressed) => this.#preview(fix, isPressed));
+    this.#loaders = {
       lanes: async () => stage.figures,
       whole: async () => new (await import("./whole.js")).Whole(part(root, "whole"), stage),
       yaml: async () => new (await import("./source.js")).Source(part(root, "yaml"), bench),
       code: async () => new (await import("./code.js")).Code(part(root, "code"), bench),
     };
-    for (const name in this.#makers) control(root, `view-${name}`).onclick = () => this.#open(name);
+    for (const name in this.#loaders) control(root, `view-${name}`).onclick = () => this.open(name);
     copyOn(control(root, "copy-link"), () => {
-      const { example, draft } = bench.status;
-      return new URL(example ? toHash(toData(example)) : hashOf(draft), location.href).href;
+      // YAML that has filled the form is linked by its example, which needs no Python to open.
+      const { draft, locked } = bench.status;
+      return new URL(locked ? hashOf(draft) : toHash(dataOf(draft)), location.href).href;
     });
-    this.#open("typed" in bench.status.draft ? "yaml" : "lanes");
-  }
-
-  /** A worker's analysis comes with its notes. @param {Status} status */
-  notesOf({ state, analysis }) {
-    if (state !== "fresh" || !analysis) return [];
-    spellingsOf(analysis); // for the form's menu
-    analysis.notes ??= [...notes(analysis)];
-    return analysis.notes;
+    const { draft } = bench.status;
+    this.open("typed" in draft && !("link" in draft) ? "yaml" : "lanes");
   }
 
   /** @param {Status} status */
   show(status) {
-    hush(this.#root);
-    this.presets.show(status);
-    this.#cures.show(status);
+    if (status.draft !== this.#draft) clearCopied(this.#root);
+    this.#draft = status.draft;
+    this.#fixes.show(status);
     this.#stage.show(status);
     this.#view?.show(status);
   }
 
   /** @param {number} line */
   async goToLine(line) {
-    (await this.#open("yaml"))?.goTo?.(line);
+    const view = await this.open("yaml");
+    view?.goTo?.(line);
   }
 
-  /** @param {string} name */
-  async #open(name) {
-    [this.#name, this.#view] = [name, undefined];
+  /**
+   * Gives the view once it is on show, unless it failed to load or another was opened meanwhile.
+   * @param {string} name
+   */
+  async open(name) {
+    const root = this.#root;
+    this.#name = name;
+    this.#view = undefined;
     this.#stage.watch(null);
-    for (const each in this.#makers) {
-      setProperties(control(this.#root, `view-${each}`), { ariaPressed: `${each === name}` });
-      part(this.#root, each).hidden = each !== name;
+    clearCopied(root);
+    for (const other in this.#loaders) {
+      setProperties(control(root, `view-${other}`), { ariaPressed: `${other === name}` });
+      part(root, other).hidden = other !== name;
     }
-    part(this.#root, "player").hidden = name !== "lanes" && name !== "whole";
-    this.#made[name] ??= this.#makers[name]();
-    const view = await this.#made[name].catch(
-      () => void setText(one(this.#root, '[role="status"]'), say("play.failed")),
-    );
-    if (!view || name !== this.#name) return;
+    part(root, "player").hidden = name !== "lanes" && name !== "whole";
+    this.#loaded[name] ??= this.#loaders[name]();
+    const view = await this.#loaded[name].catch(() => null);
+    if (!view) setText(one(root, '.sw-tabbar [role="status"]'), translate("play.failed"));
+    if (!view || name !== this.#name) return undefined;
     this.#view = view;
     view.show(this.#bench.status);
     return view;
+  }
+
+  /**
+   * A press also brings the picture into view.
+   * @param {Fix | undefined} fix
+   * @param {boolean} isPressed
+   */
+  #preview(fix, isPressed) {
+    this.#stage.preview(fix);
+    if (!isPressed || !fix) return;
+    if (this.#name !== "whole") this.open("lanes");
+    part(this.#root, this.#name === "whole" ? "physical" : "queue").scrollIntoView({ block: "nearest" });
   }
 }

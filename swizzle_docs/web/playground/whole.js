@@ -1,10 +1,15 @@
 // The second view: the whole tile, logical and physical, with the instruction's cells outlined.
-/** @import {Layout} from "../engine/types.js" */
+/** @import {Layout} from "../fast/types.js" */
+/** @import {Status} from "./bench.js" */
 /** @import {Sheet} from "./sheets.js" */
 /** @import {Sight, Stage} from "./stage.js" */
-import { IDLE, say } from "../engine/basics.js";
+
+import { control, one, part, setText } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { IDENTITY } from "../fast/layout.js";
+import { IDLE } from "../fast/tile.js";
 import { onRestyle } from "../figures/canvas.js";
-import { control, one, part, setText } from "./dom.js";
+import { tripleText } from "../figures/names.js";
 import { Grid } from "./grid.js";
 import { picture } from "./picture.js";
 import { paint, sheets } from "./sheets.js";
@@ -13,12 +18,24 @@ import { save } from "./takeaway.js";
 
 const SIDES = ["logical", "physical"];
 
+/** @type {(status: Status) => string | undefined} For the saved picture. Only a triple's can be had without Python. */
+function swizzleText({ state, analysis, examination }) {
+  if (state !== "fresh" || !analysis) return undefined;
+  const { swizzle, tile } = analysis.example;
+  const statedTriple = swizzle?.kind === "triple" && !swizzle.onBytes ? swizzle.triple : undefined;
+  const triple = swizzle ? (examination?.result?.triple ?? statedTriple) : IDENTITY;
+  if (!triple || tile.strides) return examination?.result?.expression;
+  return triple.bits ? tripleText(triple) : "";
+}
+
 export class Whole {
   /** @type {Sheet[]} */
   #sheets = [];
   /** @type {Layout | undefined} */
   #layout;
   #drawn = "";
+  /** @type {string | undefined} */
+  #swizzleText;
   #box;
   #stage;
   #grids;
@@ -36,14 +53,18 @@ export class Whole {
       redraw();
     });
     control(box, "save-svg").onclick = async () => {
-      const [analysis, colour, labels] = [stage.sight?.analysis, control(box, "colour"), control(box, "labels")];
-      if (analysis) save(analysis, "svg", "image/svg+xml", await picture(analysis, colour.value, labels.checked));
+      const analysis = stage.sight?.analysis;
+      if (!analysis || this.#swizzleText === undefined) return;
+      const colour = control(box, "colour").value;
+      const text = await picture(analysis, this.#swizzleText, colour, control(box, "labels").checked);
+      save(analysis, "svg", "image/svg+xml", text);
     };
   }
 
-  /** @param {import("./main.js").Status} status */
-  show({ state }) {
-    control(this.#box, "save-svg").disabled = state !== "fresh";
+  /** @param {Status} status */
+  show(status) {
+    this.#swizzleText = swizzleText(status);
+    control(this.#box, "save-svg").disabled = this.#swizzleText === undefined;
     this.#stage.watch(this.#draw);
   }
 
@@ -55,7 +76,7 @@ export class Whole {
       control(box, "labels").checked,
       control(box, "zoom"),
     ];
-    const lit = served.turns
+    const lit = served.laneAccesses
       .filter(({ wavefront }) => (now ?? wavefront) === wavefront)
       .map((turn) => turn.element);
     const look = { zoom: Number(slider.value) / Number(slider.max), labels, lit, vector: each.access.vector };
@@ -74,8 +95,11 @@ export class Whole {
       for (const [at, grid] of this.#grids.entries()) grid.show({ sheet: this.#sheets[at], colours, ...look });
       const headings = [this.#sheets[0].heading, `${this.#sheets[1].heading} · ${sight.name}`];
       for (const [at, side] of SIDES.entries()) setText(part(box, `${side}-heading`), headings[at]);
-      const key = [say("stage.colours", { what: say(`stage.by-${colour}`) }), say("stage.outlined")];
-      setText(part(box, "key"), key.join(say("text.gap")));
+      const key = [
+        translate("stage.colours", { what: translate(`stage.by-${colour}`) }),
+        translate("stage.outlined"),
+      ];
+      setText(part(box, "key"), key.join(translate("text.gap")));
     }
     for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
     setText(part(box, "pointed"), pickedText(sight, gpu));
@@ -86,7 +110,7 @@ export class Whole {
     const [index, { sight }] = [this.#sheets[side].indexOf(cell), this.#stage];
     if (index === IDLE) {
       for (const [at, grid] of this.#grids.entries()) grid.mark(at === side ? cell : null);
-      return setText(part(this.#box, "pointed"), say("stage.gap", { offset: cell }));
+      return setText(part(this.#box, "pointed"), translate("stage.gap", { offset: cell }));
     }
     if (index === sight?.index) this.#draw(sight);
     else this.#stage.pick(index, false);

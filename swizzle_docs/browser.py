@@ -1,0 +1,31 @@
+"""The browser's door. The playground's worker, web/python/worker.js, calls `answer` and nothing else."""
+
+import json
+from typing import NamedTuple
+
+import numpy as np
+
+from .data.words import translator
+from .model import Ints
+from .model.solver.triples import Progress
+from .report.playground import TASKS
+
+
+class Answer(NamedTuple):
+    """JSON in which {"$array": n} stands for arrays[n]. A tile can have a million offsets, too many for text."""
+
+    json: str
+    arrays: list[bytes]  # of 32-bit integers
+
+
+def answer(request_json: str, progress: Progress | None = None) -> Answer:
+    """Answers {"task": ..., "language": ..., "input": ...}. A mistake in the input is part of the answer."""
+    request = json.loads(request_json)
+    result = TASKS[request["task"]](request["input"], translator(request["language"]), progress)
+    arrays = []
+
+    def set_aside(array: Ints) -> dict[str, int]:
+        arrays.append(array.astype(np.int32).tobytes())
+        return {"$array": len(arrays) - 1}
+
+    return Answer(json.dumps(result, default=set_aside), arrays)

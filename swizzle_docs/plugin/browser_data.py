@@ -1,0 +1,72 @@
+"""The words, tables and presets that the site's scripts read. web/common/site.js loads them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..data import FORMAT, LIMITS
+from ..data.words import Translator
+from ..figures import palette, tiles
+from ..formats import gpus
+from ..formats.names import BITS, MENU, dtype, operation
+from ..formats.swizzles import tma
+from ..report.playground.examination import examine
+from ..report.playground.lowering import Json, lower_gpu, lower_rules
+from ..report.playground.offers import offer_fixes
+
+USUAL_EXAMPLE = {"dtype": "float", "shape": [32, 32]}  # what the playground opens on
+
+
+def playground_data(translate: Translator) -> Json:
+    """All that the playground needs for its first result."""
+    modes = {name: {"triple": mode.triple._asdict(), "span": mode.span} for name, mode in tma.MODES.items()}
+    return {
+        **_common(translate, sections=("play", "text", "access")),
+        "usualExample": USUAL_EXAMPLE,
+        "usualGpu": gpus.USUAL,
+        "usualAccesses": FORMAT["usual_accesses"],
+        "gpus": {name: _gpu(name, translate) for name in gpus.NAMES},
+        "ops": {name: _op(name, translate) for names in MENU.values() for name in names},
+        "typeBits": {name: bits for name, bits in BITS.items() if dtype(name).name == name},
+        "tma": {"modes": modes, "alignment": FORMAT["tma"]["alignment"]},
+    }
+
+
+def figures_data(translate: Translator) -> Json:
+    """What draws a figure, in a chapter or in the playground."""
+    sections = ("text", "figure", "cause", "layout", "axis", "live", "ask", "wires", "stage")
+    return {
+        **_common(translate, sections),
+        "tones": palette.TONES,
+        "firstLightTone": palette.FIRST_LIGHT_TONE,
+        "maxLabelled": tiles.MAX_LABELLED,
+    }
+
+
+def recording(keys: Mapping[str, Any], translate: Translator) -> Json:
+    """Python's answers for a preset, so that the playground has them before Python has loaded."""
+    request = {"example": keys}
+    examination = examine(request, translate, None)
+    del examination["result"]["counts"]  # large arrays, which the fast path makes again
+    return {"link": keys, "examination": examination, "offers": offer_fixes(request, translate, None)}
+
+
+def _common(translate: Translator, sections: Iterable[str]) -> Json:
+    words = {key: text for key, text in translate.entries.items() if key.partition(".")[0] in sections}
+    return {"language": translate.language, "words": words, "limits": LIMITS}
+
+
+def _gpu(name: str, translate: Translator) -> Json:
+    gpu = gpus.hardware(name)
+    return lower_gpu(gpu, translate) | {"rules": lower_rules(gpu)}
+
+
+def _op(name: str, translate: Translator) -> Json:
+    op = operation(name)
+    return {
+        "label": translate("op.named" if op.isa else f"op.{op.name}", name=op.name),
+        "kind": op.kind,
+        "isa": op.isa,
+        "isCounted": op.is_counted,
+        "widths": op.widths,
+        "addressLanes": op.address_lanes,
+    }

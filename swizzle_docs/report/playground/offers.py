@@ -1,0 +1,164 @@
+"""The playground's cards: each layout that the solver found, and what taking it would change."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...analysis.logical import logical
+from ...analysis.merging import mergeable_runs, splits
+from ...analysis.solver import Fix, Solver
+from ...analysis.tile import TileAnalysis, solver_for
+from ...data.words import Translator
+from ...formats.examples.example import Example, read_example
+from ...formats.examples.keys import Data
+from ...formats.swizzles import tma
+from ...model import InputErrors, Triple
+from ...model.solver.triples import Progress
+from ..fixes import impossibility
+from ..text import access_name
+from .lowering import Json, lower_swizzle, lower_tile
+from .reading import Draft, editable_keys, form_keys, read_draft
+
+_FIXABLE_KEYS = ("swizzle", "layout", "padding")  # a fix replaces these, and so mends any error in them
+
+_latest_solver: dict[str, Solver] = {}
+
+
+def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+    """Lists every find of the solver, in a fixed order. Those that are not worth offering have no `effects`."""
+    draft = read_draft(given, progress)
+    example = draft.example
+    if example is None or not _is_fixable(draft):
+        return {"fixes": [], "otherwise": ""}
+    if _has_index(example) and (example.swizzle or example.tile.strides or draft.errors):
+        # The index holds this layout, and cannot be rewritten for another.
+        is_conflicted = draft.analysis and not draft.analysis.conflict_free
+        return {"fixes": [], "otherwise": translate("play.index-swizzled") if is_conflicted else ""}
+    try:
+        solver = _solver(example, progress)
+        candidates = _candidates(example, solver)
+    except InputErrors:  # such as strides that send two elements to one offset, which no swizzle mends
+        return {"fixes": [], "otherwise": ""}
+    cards = [_card(fix, example, draft.analysis, solver, translate) for fix in candidates]
+    return {"fixes": cards, "otherwise": _why_none(draft.analysis, solver, translate)}
+
+
+def _is_fixable(draft: Draft) -> bool:
+    errors = [located.error for located in draft.errors]
+    return all(error.path and error.params.get("blame", error.path[0]) in _FIXABLE_KEYS for error in errors)
+
+
+def _has_index(example: Example) -> bool:
+    return any("index" in access for access in example.keys["accesses"])
+
+
+def _solver(example: Example, progress: Progress | None) -> Solver:
+    """The search does not depend on the present swizzle, so one serves while a slider moves."""
+    keys = example.to_data()
+    subject = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), keys["accesses"]])
+    if subject not in _latest_solver:
+        _latest_solver.clear()
+        _latest_solver[subject] = solver_for(example, progress)
+    return _latest_solver[subject]
+
+
+def _is_in_tma_mode(example: Example) -> bool:
+    return isinstance(example.swizzle, tma.Tma)
+
+
+def _candidates(example: Example, solver: Solver) -> list[Fix]:
+    """A tile that a TMA mode writes is offered the best mode first, then swizzles that no mode gives."""
+    if not _is_in_tma_mode(example) or solver.needs_tma:
+        return solver.fixes
+    swizzles = [fix for fix in solver.fixes if fix.kind in ("triple", "xor") and not _tma_mode(fix, solver)]
+    return [*filter(None, [solver.tma_fix()]), *swizzles]
+
+
+def _tma_mode(fix: Fix, solver: Solver) -> str:
+    """Such as "TMA 128B". Empty if TMA cannot write the layout, or if that is beside the point."""
+    if not fix.swizzle and fix.kind != "tma":
+        return ""
+    constant = tma.spell(fix.layout, fix.stated, solver.gpu).value or ""
+    return constant.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ").removesuffix(" NONE")
+
+
+def _card(fix: Fix, example: Example, present: TileAnalysis | None, solver: Solver, translate: Translator) -> Json:
+    """`present` is None where the example's own layout is illegal, and then any fix is better."""
+    is_offered = present is None or present.is_improved_by(fix)
+    effects = [*_gains(fix, present, translate), *_side_effects(fix, example, present, solver, translate)]
+    return {
+        "name": _name(fix, translate),
+        "effects": " · ".join(effects) if is_offered else None,
+        "isConflictFree": fix.conflict_free,
+        "keys": _keys_after(fix, example),
+        "tile": lower_tile(fix.layout.tile),
+        "swizzle": lower_swizzle(fix.stated, fix.layout),
+    }
+
+
+def _name(fix: Fix, translate: Translator) -> str:
+    if fix.kind in ("xor", "mixed") or (fix.kind == "tma" and not fix.swizzle):
+        return translate(f"fix.{fix.kind}")
+    if isinstance(fix.swizzle, str):
+        return fix.swizzle
+    if fix.swizzle:
+        return str(Triple(**fix.swizzle)).replace(" ", "\N{NO-BREAK SPACE}")
+    padding = fix.layout.tile.padding
+    return translate("play.pad", padding=padding) if padding else translate("play.plain")
+
+
+def _gains(fix: Fix, present: TileAnalysis | None, translate: Translator) -> Iterator[str]:
+    """The verdict, the wavefronts and the memory."""
+    yield translate("text.free") if fix.conflict_free else translate("play.still", way=fix.way)
+    yield translate("play.gain", total=fix.total, before=present.total if present else None)
+    if present is None:
+        yield translate("play.memory-in-all", bytes=fix.layout.bytes)
+    elif fix.layout.bytes == present.layout.bytes:
+        yield translate("play.memory-same")
+    else:
+        growth = fix.layout.bytes - present.layout.bytes
+        yield translate("play.memory-more" if growth > 0 else "play.memory-less", bytes=abs(growth))
+
+
+def _side_effects(
+    fix: Fix, example: Example, present: TileAnalysis | None, solver: Solver, translate: Translator
+) -> Iterator[str]:
+    tile = fix.layout.tile
+    present_tile = present.tile if present else example.tile
+    if tile.panel != present_tile.panel and tile.panel < tile.inner:
+        yield translate("play.panels", panel=tile.panel)
+    if fix.kind == "padding" and (example.swizzle or example.keys.get("swizzle")):
+        yield translate("play.drops-swizzle")
+    if example.tile.padding and fix.swizzle and not tile.padding:
+        yield translate("play.drops-padding")
+    if _has_index(example):
+        yield translate("play.rewrites")
+    if any(splits(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)):
+        yield translate("play.splits")
+    if mode := _tma_mode(fix, solver):
+        yield mode
+    elif _is_in_tma_mode(example):
+        yield translate("play.not-tma")
+    if present:
+        for result, cost in zip(present.accesses, fix.costs, strict=True):
+            if cost.total > result.cost.total:
+                yield translate("play.slower", name=access_name(result.access, translate))
+
+
+def _keys_after(fix: Fix, example: Example) -> Data:
+    """The example under the fix. An index holds the old layout, so it becomes logical formulas."""
+    keys = editable_keys(example) | example.keys_for(fix.layout.tile, fix.swizzle)
+    keys["accesses"] = [logical(access, example.tile) for access in keys["accesses"]]
+    try:
+        return form_keys(read_example(keys))
+    except InputErrors:  # a rewritten index can outgrow a formula's length, which the form will then say
+        return keys
+
+
+def _why_none(present: TileAnalysis | None, solver: Solver, translate: Translator) -> str:
+    """What to say if no card is offered."""
+    if present is None:
+        return ""
+    if present.conflict_free:
+        return translate("play.no-need")
+    return impossibility(solver, translate) or translate("play.no-fix")

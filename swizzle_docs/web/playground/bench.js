@@ -1,0 +1,295 @@
+// The playground's state. Every action records a new draft, and all that is shown follows from the present one.
+//
+// A draft is answered twice. The fast path gives its counts at once if it can. Python then gives the counts or
+// the errors, with the notes, and has the last word. A preset brings Python's answer with it.
+/** @import {Data} from "../common/site.js" */
+/** @import {Analysis} from "../fast/types.js" */
+/** @import {Examination, InputError, Note, Result} from "../python/answers.js" */
+/** @import {Python} from "../python/bridge.js" */
+/** @import {Views} from "./views.js" */
+import { control, one, part, setProperties } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { mainAccess } from "../fast/analysis.js";
+import { makeTile } from "../fast/tile.js";
+import { dataOf, fieldsFromText } from "./draft.js";
+import { finished, requestToFinish } from "./edits.js";
+import { showForm } from "./form.js";
+import { Journal } from "./journal.js";
+import { quickAnalysis, remember } from "./lowering.js";
+import { fillMessages, lineMessages, reveal, showMessages } from "./messages.js";
+import { Presets } from "./presets.js";
+import { showVerdict } from "./verdict.js";
+import { PATIENCE, showPython } from "./waiting.js";
+
+/**
+ * @typedef {object} Status
+ * @property {"fresh" | "busy" | "stale"} state Whether the draft has counts, waits for Python, or has errors.
+ * @property {Data} draft
+ * @property {Analysis} [analysis] The last good one, which is the draft's only while the state is fresh.
+ * @property {Examination} [examination] Python's answer for this very draft, once it has come.
+ * @property {InputError[]} errors
+ * @property {Note[]} notes
+ * @property {boolean} isBrief Python should answer in a moment, so the last words stay in place of a flicker.
+ * @property {boolean} locked The YAML has not filled the form, so the form is out of date.
+ * @property {number} chosen The access that is open and drawn; -1 until there is a result to choose from.
+ * @property {string} progress How far a search has come.
+ * @property {boolean} isTyping Whether the draft came from a key in a text field, so that more may follow.
+ */
+
+export class Bench {
+  journal = new Journal();
+  /** @type {Status} */
+  status = {
+    state: "busy",
+    draft: {},
+    errors: [],
+    notes: [],
+    isBrief: false,
+    locked: false,
+    chosen: -1,
+    progress: "",
+    isTyping: false,
+  };
+  /** @type {Views | undefined} */
+  #views;
+  #patienceTimer = 0;
+  #root;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Python} python
+   */
+  constructor(root, python) {
+    this.#root = root;
+    this.python = python;
+    this.presets = new Presets(root, this);
+    showPython(root, python);
+    python.addEventListener("change", () => {
+      const isNewState = root.dataset.python !== python.state;
+      showPython(root, python);
+      if (isNewState) this.#show();
+    });
+    addEventListener("hashchange", () => this.#followAddress(false));
+    this.#followAddress(true);
+  }
+
+  /** Fetches the presets. One of them may be the present draft, and so bring its answer. */
+  async loadPresets() {
+    await this.presets.load();
+    const { examination, draft } = this.status;
+    if (!examination && this.presets.matching(draft)) this.#answerDraft();
+    else this.#show();
+  }
+
+  /** @param {Views} views */
+  attach(views) {
+    this.#views = views;
+    this.#show();
+  }
+
+  /**
+   * Changes a copy of the draft, which the fields then rule.
+   * @param {(draft: Data) => void} edit
+   * @param {HTMLInputElement} [input]
+   */
+  change(edit, input) {
+    const { typed: _, link: __, ...draft } = structuredClone(this.journal.draft);
+    if (this.presets.numberOf(this.journal.draft) !== undefined) draft.title = ""; // it spoke of the preset
+    edit(draft);
+    this.record(draft, input);
+  }
+
+  /**
+   * @param {Data} draft
+   * @param {HTMLInputElement | HTMLTextAreaElement} [input] Its edits in a row are one step to undo.
+   */
+  record(draft, input) {
+    this.journal.record(draft, input);
+    if (input?.type !== "range") this.journal.publish(); // a drag has no time for it until it ends
+    this.#update(input?.type === "text" || input?.type === "textarea");
+  }
+
+  /** @param {Data} draft Another tile altogether. */
+  open(draft) {
+    this.status.chosen = -1;
+    this.record(draft);
+  }
+
+  /** @param {number} by -1 for undo, and 1 for redo. */
+  step(by) {
+    this.journal.step(by);
+    this.#update();
+  }
+
+  /** @param {number} number Of the access to open and draw. */
+  choose(number) {
+    this.#show({ chosen: number });
+  }
+
+  /** @param {boolean} isLoading */
+  #followAddress(isLoading) {
+    const before = this.journal.draft;
+    const message = this.journal.follow(isLoading);
+    if (this.journal.draft !== before) this.status.chosen = -1;
+    this.#update();
+    if (message) fillMessages(part(this.#root, "link"), [{ kind: "error", code: "bad-link", message }]);
+  }
+
+  /** The reader has made another draft the present one. */
+  #update(isTyping = false) {
+    fillMessages(part(this.#root, "link"), []);
+    this.status.isTyping = isTyping;
+    this.#answerDraft();
+  }
+
+  #answerDraft() {
+    this.python.withdrawAll();
+    let { draft } = this.journal;
+    const preset = this.presets.matching(draft);
+    if (preset && "link" in draft) draft = this.journal.replace(structuredClone(preset.draft));
+    const isFormsOwn = !("typed" in draft || "unfinished" in draft);
+    const analysis = isFormsOwn ? quickAnalysis(dataOf(draft)) : null;
+    if (analysis && "link" in draft) {
+      const { link: _, ...fields } = draft; // the fast path takes only values in their one spelling
+      draft = this.journal.replace(fields);
+    }
+    Object.assign(this.status, { draft, examination: undefined, progress: "", locked: "typed" in draft });
+    if (analysis && preset) return this.#conclude(preset.examination, analysis);
+
+    this.#beginWait();
+    if ("unfinished" in draft) this.#askToFinish(draft);
+    else this.#askToExamine(draft);
+    this.#show(analysis ? this.#withAnalysis(analysis) : { state: "busy" });
+  }
+
+  /** Keeps the last notes and errors for a moment, unless Python is known to be far from an answer. */
+  #beginWait() {
+    const timedOut = { isBrief: false, errors: [], notes: [] };
+    if (this.python.state !== "ready") Object.assign(this.status, timedOut);
+    else if (!this.status.isBrief) {
+      this.status.isBrief = true;
+      this.#patienceTimer = setTimeout(() => this.#show(timedOut), PATIENCE);
+    }
+  }
+
+  /** @param {Data} draft */
+  #askToFinish(draft) {
+    const { task, input } = requestToFinish(draft);
+    const onAnswer = (/** @type {Data} */ values) => {
+      this.journal.replace(finished(draft, values, this.status.analysis));
+      this.journal.publish();
+      this.#answerDraft();
+    };
+    this.python.ask(task, input, { onAnswer, onCrash: () => this.crash() });
+  }
+
+  /** @param {Data} draft */
+  #askToExamine(draft) {
+    const text = draft.link ?? draft.typed;
+    this.python.ask("examine", text === undefined ? { example: dataOf(draft) } : { text }, {
+      onAnswer: (examination) => {
+        if ("link" in draft) return this.#adoptLink(draft, examination);
+        if ("typed" in draft) this.#adoptText(draft, examination);
+        const { result } = examination;
+        if (result && !this.status.locked) remember(dataOf(this.status.draft), result);
+        this.#conclude(examination, result ? analysisOf(result) : undefined);
+      },
+      onSearching: (done, all) => this.#show({ progress: translate("play.searching", { done, all }) }),
+      onCrash: () => this.crash(),
+    });
+  }
+
+  /**
+   * A link becomes fields. One that they cannot hold stays as text, in the YAML view.
+   * @param {Data} draft
+   * @param {Examination} examination
+   */
+  #adoptLink({ link, ...draft }, examination) {
+    const fields = examination.keys ? fieldsFromText(examination) : null;
+    const staysText = !fields && ("typed" in draft || Boolean(examination.keys));
+    this.journal.replace(fields ?? (staysText ? { ...draft, typed: link } : draft));
+    this.#answerDraft();
+    if (staysText) this.#views?.open("yaml");
+  }
+
+  /**
+   * Brings the fields up to date with the YAML, if they can hold it. Hidden fields keep their text.
+   * @param {Data} draft
+   * @param {Examination} examination
+   */
+  #adoptText(draft, examination) {
+    const fields = fieldsFromText(examination);
+    if (!fields) return;
+    const accesses = fields.accesses.map((/** @type {Data} */ access, /** @type {number} */ number) => ({
+      ...draft.accesses[number],
+      ...access,
+    }));
+    const file = { text: draft.typed, example: dataOf(fields) };
+    const filled = this.journal.replace({ ...draft, ...fields, accesses, file, offered: [] });
+    Object.assign(this.status, { draft: filled, locked: false });
+  }
+
+  /**
+   * @param {Examination} examination
+   * @param {Analysis} [analysis]
+   */
+  #conclude(examination, analysis) {
+    clearTimeout(this.#patienceTimer);
+    const { errors, result } = examination;
+    const outcome = analysis ? this.#withAnalysis(analysis) : { state: /** @type {const} */ ("stale"), errors };
+    this.#show({ ...outcome, examination, notes: result?.notes ?? [], isBrief: false });
+  }
+
+  /** @param {Analysis} analysis @returns {Partial<Status>} */
+  #withAnalysis(analysis) {
+    const { chosen } = this.status;
+    const number = chosen < 0 ? mainAccess(analysis) : Math.min(chosen, analysis.accesses.length - 1);
+    return { state: "fresh", analysis, errors: [], chosen: number };
+  }
+
+  /** Says that Python met a bug of ours on the present draft. */
+  crash() {
+    const message = translate("play.crashed");
+    const error = { code: "crashed", path: [], message, line: 1, key: "", blame: null, needsHigherBase: false };
+    this.#conclude({
+      keys: null,
+      data: null,
+      errors: [error],
+      panel: null,
+      hasPastedSwizzle: false,
+      result: null,
+    });
+  }
+
+  /** @param {Partial<Status>} [news] */
+  #show(news) {
+    const root = this.#root;
+    const form = one(root, "form");
+    const status = Object.assign(this.status, news);
+    setProperties(root.dataset, { state: status.state });
+    root.toggleAttribute("data-brief", status.isBrief);
+    showForm(form, status);
+    this.presets.show(status.draft);
+    setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
+    setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
+    if (!(status.isBrief && status.state === "busy")) {
+      const atFields = showMessages(form, status).map((error) => ({ ...error, go: () => reveal(error) }));
+      const onLines = lineMessages(status.errors).map((error) => ({
+        ...error,
+        go: () => this.#views?.goToLine(error.line),
+      }));
+      showVerdict(part(root, "verdict"), status, "typed" in status.draft ? onLines : atFields, this.python);
+    }
+    this.#views?.show(status);
+  }
+}
+
+/** @type {(result: Result) => Analysis | undefined} Python's counts, in the form that the fast path gives. */
+function analysisOf({ example, counts }) {
+  if (!counts) return undefined;
+  return {
+    example,
+    layout: { tile: makeTile(example.tile), ...counts.layout },
+    accesses: counts.accesses.map((result, number) => ({ ...result, access: example.accesses[number] })),
+  };
+}

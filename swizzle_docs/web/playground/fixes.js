@@ -1,0 +1,175 @@
+// The cards of the fixes. Python's solver finds them, and words what each would change.
+/** @import {Data} from "../common/site.js" */
+/** @import {Fix, Offers} from "../python/answers.js" */
+/** @import {Bench, Status} from "./bench.js" */
+import { control, one, setProperties, setText } from "../common/dom.js";
+import { translate } from "../common/site.js";
+import { dataOf, fieldsOf, swizzleFields } from "./draft.js";
+import { PATIENCE, showWait } from "./waiting.js";
+
+const TYPING_PAUSE = 200; // ms, so that a search does not start at every key
+const NONE = -1;
+
+/** @type {Offers} */
+const NO_OFFERS = { fixes: [], otherwise: "" };
+
+export class Fixes {
+  /** @type {Data | undefined} */
+  #draft;
+  /** @type {Offers | undefined} The present draft's. Until they come, the cards on show are the last draft's. */
+  #offers;
+  #hasAsked = false;
+  #searching = "";
+  /** Whether the last cards may stay for a moment more, in place of a flicker. */
+  #isBrief = false;
+  #patienceTimer = 0;
+  #askTimer = 0;
+  /** @type {{number: number, draft: Data, fix: Fix} | undefined} The card that made the present draft. */
+  #applied;
+  /** The card whose preview a press has put on show. */
+  #pinned = NONE;
+  #box;
+  #bench;
+  #cards;
+  #preview;
+
+  /**
+   * @param {HTMLElement} box
+   * @param {Bench} bench
+   * @param {(fix: Fix | undefined, isPressed: boolean) => void} preview
+   */
+  constructor(box, bench, preview) {
+    this.#box = box;
+    this.#bench = bench;
+    this.#preview = preview;
+    this.#cards = /** @type {HTMLElement[]} */ ([...box.querySelectorAll(".sw-cure")]);
+    for (const [number, card] of this.#cards.entries()) {
+      card.onpointerenter = ({ pointerType }) => pointerType === "mouse" && this.#showPreview(number, false);
+      card.onpointerleave = () => this.#showPreview(this.#pinned, false);
+      control(card, "preview").onclick = () => this.#pin(this.#pinned === number ? NONE : number);
+      control(card, "apply").onclick = ({ detail: clickCount }) => {
+        if (clickCount > 1) return; // the second half of a double click would undo the first
+        if (this.#applied?.number === number) bench.step(-1);
+        else this.#apply(number);
+      };
+    }
+  }
+
+  /** @param {Status} status */
+  show(status) {
+    const { draft, examination } = status;
+    if (draft !== this.#draft) this.#forgetOffers(draft);
+    if (!examination) {
+      this.#hasAsked = false; // the bench withdraws every request when it asks about a draft
+      clearTimeout(this.#askTimer);
+    }
+    if (!this.#offers && examination && !this.#hasAsked) this.#seekOffers(status);
+    this.#draw();
+  }
+
+  /** @param {Data} draft The new one. */
+  #forgetOffers(draft) {
+    const hadOffers = Boolean(this.#offers);
+    this.#draft = draft;
+    this.#offers = undefined;
+    this.#hasAsked = false;
+    this.#searching = "";
+    clearTimeout(this.#askTimer);
+    if (this.#applied?.draft !== draft) this.#applied = undefined;
+    this.#pin(NONE);
+    if (!hadOffers || this.#bench.python.state !== "ready") return;
+    this.#isBrief = true;
+    this.#patienceTimer = setTimeout(() => this.#receive(undefined), PATIENCE);
+  }
+
+  /** @param {Status} status */
+  #seekOffers({ draft, examination, locked, isTyping }) {
+    const recorded = this.#bench.presets.matching(draft)?.offers;
+    if (recorded) return this.#receive(recorded);
+    if (locked || !examination?.keys) return this.#receive(NO_OFFERS);
+    const listener = {
+      onAnswer: (/** @type {Offers} */ offers) => this.#receive(offers),
+      onCrash: () => this.#receive({ fixes: [], otherwise: translate("play.crashed") }),
+      onSearching: (/** @type {number} */ done, /** @type {number} */ all) => {
+        this.#searching = translate("play.searching", { done, all });
+        this.#draw();
+      },
+    };
+    const input = "typed" in draft ? { text: draft.typed } : { example: dataOf(draft) };
+    this.#hasAsked = true;
+    this.#askTimer = setTimeout(
+      () => this.#bench.python.ask("fixes", input, listener),
+      isTyping ? TYPING_PAUSE : 0,
+    );
+  }
+
+  /** @param {Offers | undefined} offers */
+  #receive(offers) {
+    clearTimeout(this.#patienceTimer);
+    this.#isBrief = false;
+    this.#offers = offers;
+    this.#draw();
+  }
+
+  #draw() {
+    const offers = this.#offers;
+    setProperties(this.#box, { ariaBusy: `${!offers}` });
+    for (const [number, card] of this.#cards.entries()) this.#drawCard(card, number);
+    if (this.#isBrief) return;
+    const hasCards = this.#cards.some((card) => !card.hidden);
+    setText(one(this.#box, "p > span"), offers && !hasCards ? offers.otherwise : "");
+    showWait(this.#box, this.#bench.python, offers ? null : this.#searching || translate("play.looking"));
+  }
+
+  /**
+   * @param {HTMLElement} card
+   * @param {number} number
+   */
+  #drawCard(card, number) {
+    const applied = this.#applied?.number === number ? this.#applied.fix : undefined;
+    const fix = applied ?? this.#offers?.fixes[number];
+    for (const button of card.querySelectorAll("button")) setProperties(button, { ariaDisabled: `${!fix}` });
+    if (this.#isBrief && !applied) return;
+    card.hidden = !fix?.effects;
+    if (!fix?.effects) return;
+    setText(one(card, "b"), applied ? translate("play.applied", fix) : fix.name);
+    setText(one(card, "small"), fix.effects);
+    setText(control(card, "apply"), translate(applied ? "play.undo" : "play.apply"));
+    control(card, "preview").hidden = Boolean(applied) || this.#bench.status.state !== "fresh";
+    card.classList.toggle("sw-partial", !fix.isConflictFree);
+  }
+
+  /**
+   * @param {number} number
+   * @param {boolean} isPressed
+   */
+  #showPreview(number, isPressed) {
+    this.#preview(number === this.#applied?.number ? undefined : this.#offers?.fixes[number], isPressed);
+  }
+
+  /** @param {number} pinned */
+  #pin(pinned) {
+    this.#pinned = pinned;
+    for (const [number, card] of this.#cards.entries())
+      setProperties(control(card, "preview"), { ariaPressed: `${number === pinned}` });
+    this.#showPreview(pinned, true);
+  }
+
+  /** @param {number} number */
+  #apply(number) {
+    const fix = this.#offers?.fixes[number];
+    if (!fix) return;
+    const fields = fieldsOf(fix.keys);
+    this.#bench.change((draft) => {
+      for (const name of ["form", "layout", "panel", "padding", ...swizzleFields(fields)])
+        draft[name] = fields[name];
+      Object.assign(draft, { unit: "", offered: [] });
+      // An index holds the old layout, so the fix brings formulas for the same elements.
+      for (const [accessNumber, access] of draft.accesses.entries()) {
+        if (access.placing === "index")
+          Object.assign(access, fields.accesses[accessNumber], { unit: access.unit });
+      }
+      this.#applied = { number, draft, fix };
+    });
+  }
+}

@@ -1,0 +1,55 @@
+// What Python answers. report/playground/ makes each of these.
+/** @import {Data} from "../common/site.js" */
+/** @import {AccessResult, BankRule, Example, Layout, Swizzle, TileKeys, Triple} from "../fast/types.js" */
+
+/** @typedef {{code: string, path: (string | number)[], message: string}} Note */
+
+/**
+ * @typedef {object} ErrorDetails
+ * @property {number} line In the text, if the input was one.
+ * @property {string} key The path, as `accesses[1].row`.
+ * @property {string | null} blame The field to change, where that is not the one at the path.
+ * @property {boolean} needsHigherBase
+ */
+/** @typedef {Note & ErrorDetails} InputError */
+
+/**
+ * @typedef {object} Result
+ * @property {Example} example
+ * @property {Record<string, BankRule> | null} toyRules Only a toy's, since the site's tables have the others.
+ * @property {Note[]} notes
+ * @property {Triple | null} triple The one on elements that gives this very layout.
+ * @property {string} expression The layout, in C.
+ * @property {{layout: Omit<Layout, "tile">, accesses: Omit<AccessResult, "access">[]}} [counts]
+ *   A preset's recording leaves them to the fast path.
+ */
+
+/**
+ * The answer to `examine`.
+ * @typedef {object} Examination
+ * @property {Data | null} keys What fills the form, if every key and value is valid.
+ * @property {unknown} data Otherwise, whatever a text gave.
+ * @property {InputError[]} errors
+ * @property {number | null} panel
+ * @property {boolean} hasPastedSwizzle
+ * @property {Result | null} result
+ */
+
+/**
+ * @typedef {object} Fix
+ * @property {string} name
+ * @property {string | null} effects Null if it is not worth offering in place of the present layout.
+ * @property {boolean} isConflictFree
+ * @property {Data} keys The example once it is applied.
+ * @property {TileKeys} tile
+ * @property {Swizzle} swizzle
+ */
+
+/** @typedef {{fixes: Fix[], otherwise: string}} Offers The answer to `fixes`, with what to say if none is offered. */
+
+/** @typedef {{text: string, errors: InputError[]}} Yaml The answer to `yaml`. */
+
+/** @typedef {{text: string, exists: boolean}} Rendering If it does not exist, the text says why. */
+/** @typedef {{notations: (Rendering & {name: string})[], exports: Record<string, Rendering>}} Code */
+
+export {};

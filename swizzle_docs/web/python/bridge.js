@@ -1,0 +1,120 @@
+// The page's end of the Python worker. For each task, the latest request wins.
+
+/** @typedef {"downloading" | "starting" | "ready" | "failed"} PythonState */
+
+/**
+ * @typedef {object} Listener
+ * @property {(answer: any) => void} onAnswer
+ * @property {() => void} onCrash The package raised an exception, which is a bug in it.
+ * @property {(done: number, all: number) => void} [onSearching]
+ */
+
+/** @typedef {Listener & {task: string, input: unknown}} Request */
+
+/** The tasks of report/playground/__init__.py, most urgent first. The solver is slowest, so it goes last. */
+const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes"];
+
+/** Fires `change` whenever `state` or `percent` does. */
+export class Python extends EventTarget {
+  /** @type {PythonState} */
+  state = "downloading";
+  /** How much of the download has come. */
+  percent = 0;
+  #language;
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {Map<string, Request>} By task. A request stays here until it is answered or withdrawn. */
+  #wanted = new Map();
+  /** @type {{request: Request, ticket: string} | undefined} */
+  #running;
+
+  /** @param {string} language */
+  constructor(language) {
+    super();
+    this.#language = language;
+  }
+
+  /** Starts loading, or tries again after a failure. Requests that wait are kept. */
+  start() {
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#fail(event.message ?? "The worker could not be loaded");
+    };
+    this.#enter("downloading", 0);
+  }
+
+  /**
+   * Asks for a task, in place of any earlier request for it.
+   * @param {string} task
+   * @param {unknown} input
+   * @param {Listener} listener
+   */
+  ask(task, input, listener) {
+    this.#wanted.set(task, { task, input, ...listener });
+    this.#advance();
+  }
+
+  /** Withdraws every request. None of them will be answered. */
+  withdrawAll() {
+    this.#wanted.clear();
+    this.#advance();
+  }
+
+  /** Sends the most urgent request. If the worker is busy with another, that is interrupted first. */
+  #advance() {
+    const request = TASKS.map((task) => this.#wanted.get(task)).find(Boolean);
+    if (this.#running) {
+      if (this.#running.request !== request) URL.revokeObjectURL(this.#running.ticket);
+    } else if (request && this.state === "ready") {
+      const ticket = URL.createObjectURL(new Blob());
+      this.#running = { request, ticket };
+      const { task, input } = request;
+      this.#worker?.postMessage({ request: JSON.stringify({ task, input, language: this.#language }), ticket });
+    }
+  }
+
+  /** @param {Record<string, any>} message */
+  #receive(message) {
+    const { type } = message;
+    if (type === "failed") return this.#fail(message.detail);
+    if (type === "downloading" || type === "starting" || type === "ready")
+      return this.#enter(type, message.percent ?? 100);
+    const request = this.#running?.request;
+    const isWanted = request && this.#wanted.get(request.task) === request;
+    if (type === "searching") return isWanted && request.onSearching?.(message.done, message.all);
+    this.#release();
+    if (type === "crashed") reportError(new Error(message.detail));
+    if (isWanted && type !== "interrupted") {
+      this.#wanted.delete(request.task);
+      if (type === "answer") request.onAnswer(message.answer);
+      else request.onCrash();
+    }
+    this.#advance();
+  }
+
+  #release() {
+    if (this.#running) URL.revokeObjectURL(this.#running.ticket);
+    this.#running = undefined;
+  }
+
+  /** @param {string} detail */
+  #fail(detail) {
+    console.warn(`Python failed: ${detail}`);
+    this.#worker?.terminate();
+    this.#release();
+    this.#enter("failed", 0);
+  }
+
+  /**
+   * @param {PythonState} state
+   * @param {number} percent
+   */
+  #enter(state, percent) {
+    this.state = state;
+    this.percent = percent;
+    this.dispatchEvent(new Event("change"));
+    this.#advance();
+  }
+}

@@ -1,0 +1,94 @@
+// Runs the package under Pyodide, one request at a time. bridge.js is the other end.
+import { startPython } from "./start.js";
+
+const SIGINT = 2;
+const FIRST_CHECK = 100; // ms; most requests are answered sooner, and are never checked
+const CHECK_EVERY = 30; // ms
+const REPORT_EVERY = 200; // ms
+
+/** @type {{ticket: string, nextCheck: number} | undefined} The request in hand. */
+let running;
+
+/**
+ * Whether the page still wants the answer. While Python runs, no message can arrive, and a static host cannot
+ * grant the shared memory that Pyodide expects for a signal. So each request brings the address of an empty blob,
+ * which the page revokes to withdraw it, and which can be read without yielding.
+ * @param {string} ticket
+ */
+function isWanted(ticket) {
+  const request = new XMLHttpRequest();
+  request.open("GET", ticket, false);
+  try {
+    request.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Python reads the first entry of this many times a millisecond, and raises KeyboardInterrupt on a signal. */
+const signals = {
+  get 0() {
+    if (!running || performance.now() < running.nextCheck) return 0;
+    if (!isWanted(running.ticket)) {
+      running = undefined;
+      return SIGINT;
+    }
+    running.nextCheck = performance.now() + CHECK_EVERY;
+    return 0;
+  },
+  set 0(_) {},
+};
+
+/** A callback that tells the page how far a search has come. A quick one says nothing. */
+function searchReporter() {
+  let nextReport = performance.now() + REPORT_EVERY;
+  return (/** @type {number} */ done, /** @type {number} */ all) => {
+    if (performance.now() < nextReport) return;
+    nextReport = performance.now() + REPORT_EVERY;
+    postMessage({ type: "searching", done, all });
+  };
+}
+
+/**
+ * Calls `answer` of browser.py, and posts what comes of it.
+ * @param {any} answerInPython
+ * @param {{request: string, ticket: string}} message
+ */
+function handle(answerInPython, { request, ticket }) {
+  let reply;
+  try {
+    running = { ticket, nextCheck: performance.now() + FIRST_CHECK };
+    reply = answerInPython(request, searchReporter());
+  } catch (error) {
+    const exception = Reflect.get(Object(error), "type");
+    if (exception === "KeyboardInterrupt") postMessage({ type: "interrupted" });
+    // Anything but a Python exception, such as running out of memory, has ended Python itself.
+    else postMessage({ type: exception ? "crashed" : "failed", detail: String(error) });
+    return;
+  } finally {
+    running = undefined;
+  }
+  /** @type {[string, Uint8Array[]]} */
+  const [json, arrays] = reply.toJs();
+  reply.destroy();
+  const answer = JSON.parse(json, (_, value) =>
+    typeof value?.$array === "number" ? new Int32Array(arrays[value.$array].buffer) : value,
+  );
+  postMessage({ type: "answer", answer }, { transfer: arrays.map(({ buffer }) => buffer) });
+}
+
+async function start() {
+  let percent = -1;
+  const pyodide = await startPython(new URL("../runtime/", import.meta.url), ({ stage, loaded, total }) => {
+    const reached = Math.floor((100 * loaded) / total);
+    if (reached !== percent || stage === "starting") postMessage({ type: stage, percent: reached });
+    percent = reached;
+  });
+  const { answer } = pyodide.pyimport("swizzle_docs.browser");
+  pyodide.setInterruptBuffer(signals);
+  addEventListener("message", ({ data }) => handle(answer, data));
+  postMessage({ type: "ready" });
+}
+
+start().catch((error) => postMessage({ type: "failed", detail: String(error) }));
