@@ -1,65 +1,140 @@
 """Why one instruction costs what it does. web/figures/cause.js says the same in the browser."""
 
+from enum import StrEnum
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..data.words import Translator
-from ..model import Schedule, TileSchedule
+from ..model import BankRule, Schedule, TileSchedule
+from ..model.cost import LaneAccess
+
+
+def banks_per_unit(rule: BankRule) -> int:
+    """How many banks one lane covers."""
+    return rule.unit_bytes // rule.bank_bytes
+
+
+def units_per_bank_row(rule: BankRule) -> int:
+    """How many lanes' worth of data go once across all the banks."""
+    return rule.bank_row_bytes // rule.unit_bytes
 
 
 def banks_text(first: int, span: int) -> str:
+    """Name `span` banks from the first: 4, or 4–7."""
     return str(first) if span == 1 else f"{first}–{first + span - 1}"
 
 
-def fullest_bank(served: Schedule) -> int:
-    """Where the costliest phase ends."""
-    return max(served.costliest, key=lambda turn: turn.wavefront).bank
+def fullest_bank(schedule: Schedule) -> int:
+    """The bank that is served last in the costliest phase."""
+    return max(schedule.costliest, key=lambda access: access.wavefront).bank
 
 
-def _lead(served: Schedule, is_evenly_spaced: bool, elements: int, apart: int) -> str:
-    """What the sentence blames, where neighbouring lanes are this many elements and bytes apart."""
-    if isinstance(served, TileSchedule):
-        tile = served.layout.tile
-        if served.layout.moved_count:  # a swizzle can space lanes evenly too, but that says nothing of the rows
-            return "moved"
-        if is_evenly_spaced and elements == tile.inner and apart * 8 == tile.pitch * tile.dtype.bits:
-            return tile.major
-    return "lanes" if is_evenly_spaced else "other"
+class _Spacing(StrEnum):
+    """What sets the lanes' addresses apart. The values begin keys of the catalogue's `cause` section."""
+
+    ROWS = "row"  # each lane is one row further
+    COLUMNS = "column"  # or one column, in a column-major tile
+    EVEN = "lanes"  # some other constant stride
+    SWIZZLED = "moved"
+    IRREGULAR = "other"
 
 
-def cause(served: Schedule, translate: Translator) -> str:
-    """Speaks of the costliest phase."""
-    rule, lane_accesses = served.rule, served.costliest
-    span, bank = rule.unit_bytes // rule.bank_bytes, fullest_bank(served)
-    firsts = [*{turn.address // rule.unit_bytes: turn for turn in reversed(lane_accesses)}.values()]
-    queue = sorted((turn for turn in firsts if turn.bank == bank), key=lambda turn: turn.wavefront)
-    steps = {(b.lane - a.lane, b.element - a.element, b.address - a.address) for a, b in pairwise(lane_accesses)}
-    lanes, elements, apart = steps.pop() if len(steps) == 1 and len(firsts) == len(lane_accesses) else (0, 0, 0)
-    lead = _lead(served, is_evenly_spaced=lanes == 1 and apart > 0, elements=elements, apart=apart)
+class _Stride(NamedTuple):
+    """From one active lane to the next."""
+
+    lanes: int
+    elements: int
+    bytes: int
+
+
+_NO_STRIDE = _Stride(0, 0, 0)
+
+
+def cause(schedule: Schedule, translate: Translator) -> str:
+    """Explain the costliest phase: which lanes wait at which bank and why, or why none has to."""
+    rule = schedule.rule
+    accesses = schedule.costliest
+    requests = _requests(accesses, rule)
+    lanes_share = len(requests) < len(accesses)
+    stride = _NO_STRIDE if lanes_share else _constant_stride(accesses)
+    spacing = _spacing(schedule, stride)
+
+    bank = fullest_bank(schedule)
+    queue = [request for request in requests if request.bank == bank]
+    queue.sort(key=lambda request: request.wavefront)
+    span = banks_per_unit(rule)
+    idle_banks = rule.banks - span * len({access.bank for access in accesses})
     params: dict[str, object] = {
-        "lanes": len(lane_accesses),
+        "lanes": len(accesses),
         "depth": len(queue),
-        "all": len(queue) == len(lane_accesses) > 2,
-        "requests": len(firsts),
-        "apart": apart,
+        "all": len(queue) == len(accesses) and len(queue) > 2,
+        "requests": len(requests),
+        "apart": stride.bytes,
         "line": rule.bank_row_bytes,
         "span": span,
         "banks": banks_text(bank, span),
-        "idle": rule.banks - span * len({turn.bank for turn in lane_accesses}),
+        "idle": idle_banks,
     }
+
+    sentences = []
+    if schedule.ideal > 1:
+        sentences.append(translate("cause.phase", phase=accesses[0].phase + 1, phases=schedule.ideal))
     if len(queue) > 1:
-        gap = abs(queue[1].address - queue[0].address)
-        params |= {"first": queue[0].lane, "second": queue[1].lane, "gap": gap}
-        meeting = (
-            ("near" if gap % rule.bank_row_bytes else "meet") if lead in ("moved", "other") else f"{lead}-wait"
-        )
-        keys = [meeting, "idle" if params["idle"] else ""]
-    elif len(lane_accesses) == 1:
-        keys = ["alone"]
-    elif len(firsts) == 1:
-        keys = ["broadcast"]
+        first, second = queue[:2]
+        gap = abs(second.address - first.address)
+        params |= {"first": first.lane, "second": second.lane, "gap": gap}
+        sentences.append(translate(_conflict_key(spacing, gap, rule), **params))
+        if idle_banks:
+            sentences.append(translate("cause.idle", **params))
     else:
-        keys = ["shared" if len(firsts) < len(lane_accesses) else f"{lead}-free"]
-    phase = (
-        translate("cause.phase", phase=lane_accesses[0].phase + 1, phases=served.ideal) if served.ideal > 1 else ""
-    )
-    return translate.join([phase, *(translate(f"cause.{key}", **params) for key in keys if key)])
+        sentences.append(translate(_conflict_free_key(spacing, len(accesses), len(requests)), **params))
+    return translate.join(sentences)
+
+
+def _requests(accesses: list[LaneAccess], rule: BankRule) -> list[LaneAccess]:
+    """The lanes that cost something: of those that share a word or a vector, the first."""
+    first_by_unit: dict[int, LaneAccess] = {}
+    for access in accesses:
+        first_by_unit.setdefault(access.address // rule.unit_bytes, access)
+    return list(first_by_unit.values())
+
+
+def _constant_stride(accesses: list[LaneAccess]) -> _Stride:
+    strides = {
+        _Stride(later.lane - earlier.lane, later.element - earlier.element, later.address - earlier.address)
+        for earlier, later in pairwise(accesses)
+    }
+    return strides.pop() if len(strides) == 1 else _NO_STRIDE
+
+
+def _spacing(schedule: Schedule, stride: _Stride) -> _Spacing:
+    layout = schedule.layout if isinstance(schedule, TileSchedule) else None
+    if layout and layout.moved_count:  # a swizzle can space lanes evenly too, but that says nothing of the rows
+        return _Spacing.SWIZZLED
+    is_evenly_spaced = stride.lanes == 1 and stride.bytes > 0
+    if not is_evenly_spaced:
+        return _Spacing.IRREGULAR
+    if layout:
+        tile = layout.tile
+        is_one_pitch = stride.bytes * 8 == tile.pitch * tile.dtype.bits
+        if stride.elements == tile.inner and is_one_pitch:
+            return _Spacing.ROWS if tile.major == "row" else _Spacing.COLUMNS
+    return _Spacing.EVEN
+
+
+def _conflict_key(spacing: _Spacing, gap: int, rule: BankRule) -> str:
+    """Blame the stride where there is one. Otherwise point at two lanes that are `gap` bytes apart."""
+    if spacing not in (_Spacing.SWIZZLED, _Spacing.IRREGULAR):
+        return f"cause.{spacing}-wait"
+    are_whole_bank_rows_apart = gap % rule.bank_row_bytes == 0
+    return "cause.meet" if are_whole_bank_rows_apart else "cause.near"
+
+
+def _conflict_free_key(spacing: _Spacing, lane_count: int, request_count: int) -> str:
+    if lane_count == 1:
+        return "cause.alone"
+    if request_count == 1:
+        return "cause.broadcast"
+    if request_count < lane_count:
+        return "cause.shared"
+    return f"cause.{spacing}-free"

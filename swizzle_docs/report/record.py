@@ -3,53 +3,67 @@
 from typing import Any
 
 from ..analysis.load import AnyAnalysis
+from ..analysis.solver import Fix
 from ..analysis.tile import AccessResult, TileAnalysis
 from ..data.words import translator
+from ..model import Triple
 from .kernel import record as kernel_record
 from .text import note_text
 
 
-def counts(each: AccessResult) -> dict[str, int | None]:
-    found: dict[str, int | None] = {
-        "wavefronts": each.cost.wavefronts,
-        "ideal": each.cost.ideal,
-        "plain": each.plain.wavefronts if each.plain else None,
-        "instructions": len(each.lanes),
-        "total": each.cost.total,
-        "conflicts": each.cost.conflicts,
-    }
-    return found if each.access.op.is_counted else dict.fromkeys(found)
-
-
 def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
+    """What `analyze --json` prints, for a tile or a kernel."""
     if not isinstance(analysis, TileAnalysis):
         return kernel_record.to_json(analysis)
-    triple, found = analysis.stated_triple, analysis.suggestion
-    spellings = {notation: spelling.value for notation, spelling in analysis.spellings.items()}
+    suggestion = analysis.suggestion
     return {
         "gpu": analysis.gpu.key,
-        "swizzle": triple and triple._asdict(),
-        "accesses": [counts(each) for each in analysis.accesses],
+        "swizzle": _triple(analysis.stated_triple),
+        "accesses": [counts(result) for result in analysis.accesses],
         "notes": [{"code": note.code, "message": note_text(note, translator("en"))} for note in analysis.notes],
         "suggestion": {
-            "swizzle": found.triple and found.triple._asdict(),
-            "conflict_free": found.conflict_free,
-            "padding": found.padding,
+            "swizzle": _triple(suggestion.triple),
+            "conflict_free": suggestion.conflict_free,
+            "padding": suggestion.padding,
         },
-        "fixes": [
-            {
-                "kind": fix.kind,
-                "keys": analysis.keys_of(fix),
-                "conflict_free": fix.conflict_free,
-                "total": fix.total,
-                "extra_bytes": fix.extra_bytes,
-            }
-            for fix in analysis.fixes
-        ],
-        "spellings": {
-            "elements": (elements := spellings["elements"]) and elements._asdict(),
-            "bytes": (on_bytes := spellings["bytes"]) and on_bytes._asdict(),
-            "tma": spellings["tma"],
-            "triton": (shared := spellings["triton"]) and shared.ir,
-        },
+        "fixes": [_fix(analysis, fix) for fix in analysis.fixes],
+        "spellings": _spellings(analysis),
+    }
+
+
+def counts(result: AccessResult) -> dict[str, int | None]:
+    """An access's numbers. All are None for an access that has no lanes to count."""
+    numbers: dict[str, int | None] = {
+        "wavefronts": result.cost.wavefronts,
+        "ideal": result.cost.ideal,
+        "plain": result.plain.wavefronts if result.plain else None,
+        "instructions": len(result.lanes),
+        "total": result.cost.total,
+        "conflicts": result.cost.conflicts,
+    }
+    return numbers if result.access.op.is_counted else dict.fromkeys(numbers)
+
+
+def _triple(triple: Triple | None) -> dict[str, int] | None:
+    return None if triple is None else triple._asdict()
+
+
+def _fix(analysis: TileAnalysis, fix: Fix) -> dict[str, Any]:
+    return {
+        "kind": fix.kind,
+        "keys": analysis.keys_of(fix),
+        "conflict_free": fix.conflict_free,
+        "total": fix.total,
+        "extra_bytes": fix.extra_bytes,
+    }
+
+
+def _spellings(analysis: TileAnalysis) -> dict[str, Any]:
+    spellings = analysis.spellings
+    triton_layout = spellings["triton"].value
+    return {
+        "elements": _triple(spellings["elements"].value),
+        "bytes": _triple(spellings["bytes"].value),
+        "tma": spellings["tma"].value,
+        "triton": None if triton_layout is None else triton_layout.ir,
     }

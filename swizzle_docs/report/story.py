@@ -1,131 +1,268 @@
-"""What an example shows, and why its three numbers are what they are."""
+"""What an example shows: its verdict, the solver's advice, and why its three numbers are what they are."""
 
-from ..analysis.tile import TileAnalysis
+from enum import StrEnum
+
+from ..analysis.tile import AccessResult, TileAnalysis
 from ..data.words import Translator
 from ..model import Triple
 from . import fixes, text
 
+_MISREADING_NOTES = ("counted-twice", "looks-like-bytes")  # the author may have meant other addresses
 
-def verdict(analysis: TileAnalysis, translate: Translator, brief: bool = False) -> str:
-    """Every count in it is one that the table of accesses gives, or their sum."""
+
+class _Finding(StrEnum):
+    """A sentence of the verdict. The values are keys of the catalogue's `verdict` and `card` sections."""
+
+    CONFLICT = "conflict"
+    CONFLICT_IN_TOTAL = "conflict-total"  # the costliest instruction is not the one with the deepest conflict
+    PLAIN_COUNT = "was"
+    BETTER_THAN_PLAIN = "better"
+    WORSE_THAN_PLAIN = "worse"
+    SAME_AS_PLAIN = "level"
+    CONFLICT_FREE = "free"
+    FREE_ANYWAY = "needless"  # the plain layout has no conflict either
+    FIXED = "cured"
+    FIXED_IN_TOTAL = "cured-total"  # the gain does not show in the costliest instruction
+
+
+def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = False) -> str:
+    """Say whether the example conflicts, and how it compares with the plain layout. A card takes the `brief` form.
+
+    Every count in it is one that the table of accesses gives, or their sum.
+    """
+    section = "card" if brief else "verdict"
     if not analysis.is_counted:
-        return translate("card.uncounted" if brief else "verdict.uncounted", tile=analysis.tile.name)
-    each, section = analysis.accesses[analysis.main_access], "card" if brief else "verdict"
-    cost, plains = each.cost, [other.plain for other in analysis.accesses if other.plain]
-    compared = analysis.differs_from_plain and len(plains) == len(analysis.accesses)
-    before, plain = sum(other.total for other in plains), (each.plain or cost).wavefronts
-    if not analysis.conflict_free:
-        stories = ["conflict" if cost.depths[cost.worst].max() == cost.way else "conflict-total"]
-        if compared:
-            stories += ["was"] if stories == ["conflict"] and plain != cost.wavefronts and not brief else []
-            stories += ["better" if analysis.total < before else "worse" if analysis.total > before else "level"]
-    elif not compared:
-        stories = ["free"]
-    elif before == analysis.total:
-        stories = ["needless"]
+        return translate(f"{section}.uncounted", tile=analysis.tile.name)
+    main = analysis.accesses[analysis.main_access]
+    if analysis.conflict_free:
+        findings = [_conflict_free_finding(analysis, main)]
     else:
-        stories = ["cured" if plain > cost.wavefronts else "cured-total"]
+        findings = _conflict_findings(analysis, main, brief=brief)
     params = {
         "tile": analysis.tile.name,
-        "name": text.access_name(each.access, translate),
-        "cure": _cure(analysis, translate),
+        "name": text.access_name(main.access, translate),
+        "cure": _layout_change(analysis, translate),
+        # Of the main access's costliest instruction.
+        "count": main.cost.wavefronts,
+        "ideal": main.cost.ideal,
+        "plain": _plain_wavefronts(main),
+        # Of all its instructions.
+        "way": main.cost.way,
+        "own": main.cost.total,
+        "least": main.cost.total - main.cost.conflicts,
+        # Of all the accesses.
+        "before": _plain_total(analysis),
+        "total": analysis.total,
     }
-    counts = {"count": cost.wavefronts, "ideal": cost.ideal, "way": cost.way, "plain": plain}
-    counts |= {"own": cost.total, "least": cost.total - cost.conflicts, "before": before, "total": analysis.total}
-    return translate.join(translate(f"{section}.{story}", **params, **counts) for story in stories)
+    return translate.join(translate(f"{section}.{finding}", **params) for finding in findings)
 
 
-def _cure(analysis: TileAnalysis, translate: Translator) -> str:
-    """All that sets the layout apart from the plain one."""
-    triple, padding = analysis.element_triple.value, analysis.tile.padding - analysis.plain.tile.padding
+def _plain_wavefronts(result: AccessResult) -> int:
+    return (result.plain or result.cost).wavefronts
+
+
+def _plain_total(analysis: TileAnalysis) -> int:
+    return sum(result.plain.total for result in analysis.accesses if result.plain)
+
+
+def _can_compare_with_plain(analysis: TileAnalysis) -> bool:
+    plain_is_legal = all(result.plain for result in analysis.accesses)
+    return analysis.differs_from_plain and plain_is_legal
+
+
+def _conflict_free_finding(analysis: TileAnalysis, main: AccessResult) -> _Finding:
+    if not _can_compare_with_plain(analysis):
+        return _Finding.CONFLICT_FREE
+    if _plain_total(analysis) == analysis.total:
+        return _Finding.FREE_ANYWAY
+    if _plain_wavefronts(main) > main.cost.wavefronts:
+        return _Finding.FIXED
+    return _Finding.FIXED_IN_TOTAL
+
+
+def _conflict_findings(analysis: TileAnalysis, main: AccessResult, *, brief: bool) -> list[_Finding]:
+    cost = main.cost
+    costliest_is_deepest = cost.depths[cost.worst].max() == cost.way
+    findings = [_Finding.CONFLICT if costliest_is_deepest else _Finding.CONFLICT_IN_TOTAL]
+    if not _can_compare_with_plain(analysis):
+        return findings
+
+    count_changed = _plain_wavefronts(main) != cost.wavefronts
+    if costliest_is_deepest and count_changed and not brief:
+        findings.append(_Finding.PLAIN_COUNT)
+    plain_total = _plain_total(analysis)
+    if analysis.total < plain_total:
+        findings.append(_Finding.BETTER_THAN_PLAIN)
+    elif analysis.total > plain_total:
+        findings.append(_Finding.WORSE_THAN_PLAIN)
+    else:
+        findings.append(_Finding.SAME_AS_PLAIN)
+    return findings
+
+
+def _layout_change(analysis: TileAnalysis, translate: Translator) -> str:
+    """Name all that sets the layout apart from the plain one."""
+    padding = analysis.tile.padding - analysis.plain.tile.padding
     if not analysis.layout.moved_count:
         return translate("verdict.by-padding", padding=padding)
-    key = "verdict.by-triple" if triple else "verdict.by-rule"
-    return translate(key, triple=triple and text.triple_text(triple, translate), padding=padding)
+    triple = analysis.element_triple.value
+    if triple is None:
+        return translate("verdict.by-rule", padding=padding)
+    return translate("verdict.by-triple", triple=text.triple_text(triple, translate), padding=padding)
 
 
 def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
-    """The solver's answer, which starts from the plain layout, set against the example's own."""
-    rewrites = _has_index(analysis) and not analysis.conflict_free and analysis.fixes
-    in_doubt = any(note.code in ("counted-twice", "looks-like-bytes") for note in analysis.notes)
-    caveats = {"advice.index": rewrites, "advice.misread": in_doubt}
-    lines = [translate("advice.tma")] if analysis.solver.needs_tma else _advice(analysis, translate)
-    restored = not analysis.solver.needs_tma and any(fixes.is_restored(analysis, fix) for fix in analysis.fixes)
-    return [
-        *[translate("advice.as-stored")] * restored,
-        *lines,
-        *filter(None, [fixes.outlook(analysis, translate)]),
-        *(translate(key) for key, holds in caveats.items() if holds),
-    ]
+    """Give the solver's answer as lines, with what is known beyond it and any caveats."""
+    lines = []
+    if analysis.solver.needs_tma:
+        lines.append(translate("advice.tma"))
+    else:
+        if any(fixes.is_restored(analysis, fix) for fix in analysis.fixes):
+            lines.append(translate("advice.as-stored"))
+        lines += _suggestion_against_example(analysis, translate)
+
+    outlook = fixes.outlook(analysis, translate)
+    if outlook:
+        lines.append(outlook)
+    if _has_index(analysis) and not analysis.conflict_free and analysis.fixes:
+        lines.append(translate("advice.index"))
+    if any(note.code in _MISREADING_NOTES for note in analysis.notes):
+        lines.append(translate("advice.misread"))
+    return lines
 
 
 def _has_index(analysis: TileAnalysis) -> bool:
-    return any("index" in each.access.index for each in analysis.accesses)
+    """Whether an access gives places in storage, which would hold other elements under another layout."""
+    return any("index" in result.access.index for result in analysis.accesses)
 
 
-def _advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
-    found, lines = analysis.suggestion, text.suggestion_lines(analysis, translate)
-    if not analysis.differs_from_plain and not analysis.tile.padding:
+def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -> list[str]:
+    """The solver starts from the plain layout, so set its answer against what the example has already done."""
+    suggestion = analysis.suggestion
+    lines = text.suggestion_lines(analysis, translate)
+    example_is_plain = not analysis.differs_from_plain and not analysis.tile.padding
+    if example_is_plain:
         return lines
-    if analysis.conflict_free and not found.conflict_free:
-        return [
-            translate("advice.unmatched" if analysis.solver.search.exact else "advice.unmatched-sample"),
-            *(lines[1:] if found.padding else []),
-        ]
-    if not analysis.conflict_free and found.conflict_free and not found.triple:
+
+    no_triple_does_as_well = analysis.conflict_free and not suggestion.conflict_free
+    if no_triple_does_as_well:
+        unmatched = translate("advice.unmatched" if analysis.solver.search.exact else "advice.unmatched-sample")
+        padding_lines = lines[1:] if suggestion.padding else []
+        return [unmatched, *padding_lines]
+
+    plain_is_conflict_free = suggestion.conflict_free and not suggestion.triple
+    if plain_is_conflict_free and not analysis.conflict_free:
         return [translate("advice.harmful")]
-    if found.total is not None and found.total > analysis.total:
+    if suggestion.total is not None and suggestion.total > analysis.total:
         return [translate("advice.ahead", total=analysis.total), *lines]
-    return [translate("advice.instead"), *lines] if analysis.tile.padding and found.triple else lines
+    if analysis.tile.padding and suggestion.triple:
+        return [translate("advice.instead"), *lines]
+    return lines
 
 
 def solver_helps(analysis: TileAnalysis) -> bool:
-    """Whether an example with a conflict, and no swizzle of its own, gains by the solver's best."""
-    # An index would name other elements under another layout.
+    """Whether an example with a conflict, and no swizzle of its own, gains by the solver's best swizzle."""
     if analysis.conflict_free or analysis.layout.moved_count or _has_index(analysis):
         return False
-    return any(fix.swizzle and fix.total < analysis.total for fix in analysis.fixes[:1])
+    if not analysis.fixes:
+        return False
+    best = analysis.fixes[0]
+    return bool(best.swizzle) and best.total < analysis.total
+
+
+class _Reason(StrEnum):
+    """What one of a triple's numbers matches. The values end keys of the catalogue's `why` section."""
+
+    BANK_WORD = "word"
+    VECTOR = "vector"
+    BANK_ROW = "line"
+    TILE_ROW = "row"
+    NARROW_ROWS = "narrow"  # several of the tile's rows make one bank row
+    NEGATIVE = "negative"
+    NOTHING = "other"
+
+
+class _Recipe:
+    """The usual way to a triple, against which an actual one is explained.
+
+    base    keeps a *unit* whole: the widest vector, or a bank's word if that is wider
+    bits    are enough to choose among the units of a bank row, or of a shorter row of the tile
+    shift   makes the XOR change with each row of the tile, or with each bank row where rows are shorter
+    """
+
+    def __init__(self, analysis: TileAnalysis, triple: Triple) -> None:
+        rules = [result.access.rule for result in analysis.accesses]
+        self.triple = triple
+        self.tile = analysis.tile
+        self.rule = max(rules, key=lambda rule: rule.banks)
+        self.widest_bytes = max(rule.width for rule in rules)
+        # All of these count elements.
+        self.unit = 1 << triple.base
+        self.needed_unit = self.tile.dtype.fitting(max(self.widest_bytes, self.rule.bank_bytes))
+        self.bank_row = self.tile.dtype.fitting(self.rule.bank_row_bytes)
+        self.xor_changes_every = 1 << triple.y_low
+
+    def reason_for_base(self) -> _Reason:
+        if self.unit != self.needed_unit:
+            return _Reason.NOTHING
+        return _Reason.BANK_WORD if self.widest_bytes < self.rule.bank_bytes else _Reason.VECTOR
+
+    def reason_for_bits(self) -> _Reason:
+        permuted_span = self.unit << self.triple.bits
+        if permuted_span == self.bank_row:
+            return _Reason.BANK_ROW
+        if permuted_span == self.tile.pitch and self.tile.pitch < self.bank_row:
+            return _Reason.TILE_ROW
+        return _Reason.NOTHING
+
+    def reason_for_shift(self) -> _Reason:
+        if self.triple.shift < 0:
+            return _Reason.NEGATIVE
+        if self.xor_changes_every == self.tile.pitch:
+            return _Reason.TILE_ROW
+        if self.xor_changes_every == self.bank_row and self.bank_row % self.tile.pitch == 0:
+            return _Reason.NARROW_ROWS
+        return _Reason.NOTHING
+
+    def params(self) -> dict[str, object]:
+        """The numbers that the sentences may quote."""
+        return self.triple._asdict() | {
+            "banks": self.rule.banks,
+            "word": self.rule.bank_bytes,
+            "line": self.rule.bank_row_bytes,
+            "widest": self.widest_bytes,
+            "need": self.needed_unit,
+            "unit": self.unit,
+            "unit_bytes": f"{self.unit * self.tile.dtype.bits / 8:g}",
+            "units": max(self.bank_row // self.unit, 1),
+            "choices": 1 << self.triple.bits,
+            "pitch": self.tile.pitch,
+            "row_units": self.tile.pitch // self.unit,
+            "lines": self.bank_row // self.tile.pitch,
+            "every": self.xor_changes_every,
+        }
 
 
 def reasons(
-    analysis: TileAnalysis, triple: Triple, translate: Translator, usual_only: bool = False
+    analysis: TileAnalysis, triple: Triple, translate: Translator, *, usual_only: bool = False
 ) -> list[tuple[str, str]]:
-    """Each number beside the recipe's: why it follows from the tile, or how it departs.
+    """Pair each number, as `bits = 3`, with why it follows from the tile or how it departs from the recipe.
 
     With `usual_only` there are none if any departs, since the recipe then explains nothing.
     """
     if analysis.tile.strides:  # the recipe speaks of stored rows
         return []
-    tile, rules = analysis.tile, [each.access.rule for each in analysis.accesses]
-    widest, broadest = max(rule.width for rule in rules), max(rules, key=lambda rule: rule.banks)
-    # All of these count elements.
-    unit, need = 1 << triple.base, tile.dtype.fitting(max(widest, broadest.bank_bytes))
-    line, every = tile.dtype.fitting(broadest.bank_row_bytes), 1 << triple.y_low
-    params = triple._asdict() | {
-        **{
-            "banks": broadest.banks,
-            "word": broadest.bank_bytes,
-            "line": broadest.bank_row_bytes,
-            "widest": widest,
-        },
-        **{
-            "need": need,
-            "unit": unit,
-            "unit_bytes": f"{unit * tile.dtype.bits / 8:g}",
-            "units": max(line // unit, 1),
-        },
-        **{"choices": 1 << triple.bits, "pitch": tile.pitch, "row_units": tile.pitch >> triple.base},
-        **{"lines": line // tile.pitch, "every": every},
+    recipe = _Recipe(analysis, triple)
+    by_name = {
+        "bits": recipe.reason_for_bits(),
+        "base": recipe.reason_for_base(),
+        "shift": recipe.reason_for_shift(),
     }
-    base = "other" if unit != need else "word" if widest < broadest.bank_bytes else "vector"
-    bits = (
-        "line" if unit << triple.bits == line else "row" if unit << triple.bits == tile.pitch < line else "other"
-    )
-    if triple.shift < 0:
-        shift = "negative"
-    else:
-        shift = "row" if every == tile.pitch else "narrow" if every == line and line % tile.pitch == 0 else "other"
-    chosen = {"bits": bits, "base": base, "shift": shift}
-    if usual_only and {*chosen.values()} & {"other", "negative"}:
+    departs = any(reason in (_Reason.NOTHING, _Reason.NEGATIVE) for reason in by_name.values())
+    if usual_only and departs:
         return []
-    return [(f"{key} = {params[key]}", translate(f"why.{key}-{kind}", **params)) for key, kind in chosen.items()]
+    params = recipe.params()
+    return [
+        (f"{name} = {params[name]}", translate(f"why.{name}-{reason}", **params))
+        for name, reason in by_name.items()
+    ]

@@ -1,5 +1,7 @@
 """Names and short sentences."""
 
+from enum import StrEnum
+
 from ..analysis.load import AnyAnalysis
 from ..analysis.merging import splits
 from ..analysis.tile import TileAnalysis
@@ -9,33 +11,49 @@ from ..formats.swizzles.tma import MODES
 from ..model import Access, Cost, Layout, Note, Tile, Triple, place
 
 
+class LayoutKind(StrEnum):
+    """The values are keys of the catalogue's `layout` and `chart` sections."""
+
+    PLAIN = "plain"
+    PADDED = "padded"
+    SWIZZLED = "swizzled"
+    REMAPPED = "remapped"  # by a formula that resizes the storage, which is more than a shuffle
+
+
 def title(analysis: AnyAnalysis, translate: Translator) -> str:
+    """The author's title, or else the name of the tile or kernel."""
     return translate.select(analysis.keys.get("title")) or analysis.name
 
 
 def predicted_for(analysis: TileAnalysis, translate: Translator) -> str:
+    """Say which GPU the counts are for."""
     return translate("text.predicted-for", gpu=analysis.gpu.label)
 
 
 def access_name(access: Access, translate: Translator) -> str:
+    """The author's name for an access, or else one made of its instruction, its pattern and its width."""
+    given_name = translate.select(access.keys.get("name"))
+    if given_name:
+        return given_name
     op = access.op
-    named, fragment = translate(f"op.{'named' if op.isa else op.name}", name=op.name), access.keys.get("pattern")
-    name = translate(f"access.{placing(access.keys)}", op=named, fragment=fragment)
+    op_name = translate("op.named" if op.isa else f"op.{op.name}", name=op.name)
+    name = translate(f"access.{placing(access.keys)}", op=op_name, fragment=access.keys.get("pattern"))
     name = " ".join(name.split())
-    if access.vector > 1 and len(op.widths) != 1:
-        name = translate("access.wide", name=name, width=access.rule.width)
-    return translate.select(access.keys.get("name")) or name
+    op_implies_width = len(op.widths) == 1
+    if access.vector > 1 and not op_implies_width:
+        return translate("access.wide", name=name, width=access.rule.width)
+    return name
 
 
 def inner_axis(tile: Tile, translate: Translator) -> str:
-    """What a place along a stored row is, in the logical tile."""
+    """Name what a place along a stored row is in the logical tile: a column, or a row if it is column-major."""
     return translate("axis.column" if tile.major == "row" else "axis.row")
 
 
-def layout_kind(layout: Layout) -> str:
-    if layout.moved_count:  # a formula that resizes the storage is more than a shuffle
-        return "swizzled" if layout.storage == layout.tile.storage else "remapped"
-    return "padded" if layout.tile.padding else "plain"
+def layout_kind(layout: Layout) -> LayoutKind:
+    if layout.moved_count:
+        return LayoutKind.SWIZZLED if layout.storage == layout.tile.storage else LayoutKind.REMAPPED
+    return LayoutKind.PADDED if layout.tile.padding else LayoutKind.PLAIN
 
 
 def layout_name(layout: Layout, translate: Translator) -> str:
@@ -43,37 +61,43 @@ def layout_name(layout: Layout, translate: Translator) -> str:
 
 
 def swizzle_text(analysis: TileAnalysis) -> str:
-    """In no language: a mode, a formula or CuTe's spelling. Empty where nothing moves."""
+    """Name the swizzle in no language: as a TMA mode, a formula or CuTe's spelling. Empty where nothing moves."""
     if not analysis.layout.moved_count:
         return ""
     stated = analysis.spelled_out().get("swizzle")
+    triple = analysis.element_triple.value
     if not isinstance(stated, dict):
-        return str(stated if stated in MODES else analysis.element_triple.value or "layout")
-    formula = "unit" not in stated and (stated.get("formula") or stated.get("offset"))
-    if formula or not analysis.element_triple.value:
-        return formula or ", ".join(f"{key} = {value}" for key, value in stated.items())
-    return str(analysis.element_triple.value)
+        if stated in MODES:
+            return str(stated)
+        return str(triple) if triple else "layout"
+    formula = stated.get("formula") or stated.get("offset")
+    if formula and "unit" not in stated:  # with a unit, the formula alone would mislead
+        return str(formula)
+    if triple:
+        return str(triple)
+    return ", ".join(f"{key} = {value}" for key, value in stated.items())
 
 
 def access_verdict(cost: Cost, translate: Translator) -> str:
+    """Say in a word or two how deep an access's conflict is."""
     if not cost.total:
         return translate("text.uncounted")
     return translate("text.free") if cost.conflict_free else translate("text.way", way=cost.way)
 
 
 def note_text(note: Note, translate: Translator) -> str:
-    reason = {"reason": translate(f"reason.{note.params['reason']}")} if "reason" in note.params else {}
-    return translate(f"note.{note.wording}", **note.params | reason)
+    params = dict(note.params)
+    if "reason" in params:  # which is itself a key of the catalogue
+        params["reason"] = translate(f"reason.{params['reason']}")
+    return translate(f"note.{note.wording}", **params)
 
 
 def grounds(analysis: TileAnalysis, translate: Translator, number: int | None = None) -> str:
-    """Which GPU a count is for, and what is in doubt about the rule of one access, or of all."""
-    caveats = [
-        note_text(note, translate)
-        for note in analysis.notes
-        if note.wording == "doubt" and number in (None, note.path[-1])
-    ]
-    return translate.join([predicted_for(analysis, translate), *caveats])
+    """Say which GPU a count is for, with the caveats about the bank rule of access `number`, or of all."""
+    caveats = [note for note in analysis.notes if note.wording == "doubt"]
+    if number is not None:
+        caveats = [note for note in caveats if note.path[-1] == number]
+    return translate.join([predicted_for(analysis, translate), *(note_text(note, translate) for note in caveats)])
 
 
 def triple_text(triple: Triple, translate: Translator) -> str:
@@ -81,72 +105,93 @@ def triple_text(triple: Triple, translate: Translator) -> str:
 
 
 def status(analysis: TileAnalysis, translate: Translator) -> str:
-    """Each access's verdict on one line, and the memory that padding takes."""
-    parts = [
-        translate(
-            "live.status", name=access_name(each.access, translate), verdict=access_verdict(each.cost, translate)
-        )
-        for each in analysis.accesses
-    ]
-    extra = analysis.extra_bytes
-    return " · ".join([*parts, *([translate("live.extra", bytes=extra)] if extra > 0 else [])])
+    """Give each access's verdict on one line, and the memory that padding takes."""
+    parts = []
+    for result in analysis.accesses:
+        name = access_name(result.access, translate)
+        parts.append(translate("live.status", name=name, verdict=access_verdict(result.cost, translate)))
+    if analysis.extra_bytes > 0:
+        parts.append(translate("live.extra", bytes=analysis.extra_bytes))
+    return " · ".join(parts)
 
 
 def runs(numbers: list[int]) -> str:
-    """[0, 1, 2, 3, 20] as 0–3, 20."""
-    firsts, lasts = ([n for n in numbers if n + step not in numbers] for step in (-1, 1))
-    return ", ".join(str(a) if a == b else f"{a}–{b}" for a, b in zip(firsts, lasts, strict=True))
+    """Write [0, 1, 2, 3, 20] as 0–3, 20."""
+    firsts = [number for number in numbers if number - 1 not in numbers]
+    lasts = [number for number in numbers if number + 1 not in numbers]
+    ends = zip(firsts, lasts, strict=True)
+    return ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in ends)
 
 
 def suggestion_lines(analysis: TileAnalysis, translate: Translator) -> list[str]:
-    found = analysis.suggestion
-    params: dict[str, object] = {
-        "total": found.total,
-        "triple": found.triple and triple_text(found.triple, translate),
-    }
-    if found.obstacle is not None:
-        params |= {
-            "number": found.obstacle + 1,
-            "name": access_name(analysis.accesses[found.obstacle].access, translate),
-        }
-    if found.total is None:
-        swizzle = "impossible"
-    elif found.conflict_free:
-        swizzle = "free" if found.triple else _needless(analysis)
-    else:
-        swizzle = "best" if found.triple else "useless"
-    if not analysis.solver.search.exact and swizzle in ("free", "best", "useless"):
-        swizzle = "sampled" if found.triple else "sampled-none"
-    lines = [
-        translate.join(
-            [translate(f"solver.{swizzle}", **params), _caveat(analysis, translate, triple=found.triple)]
-        )
-    ]
+    """Give a line on the best triple, and one on the least padding where padding could matter."""
+    lines = [_triple_suggestion(analysis, translate)]
     tile = analysis.solver.unpadded
-    if found.padding != 0 and tile.count > tile.panel and not tile.strides:  # one row has nothing to pad
-        key = "solver.no-padding" if found.padding is None else "solver.padding"
-        line = translate(key, padding=found.padding, bytes=found.padding_bytes)
-        lines.append(translate.join([line, _caveat(analysis, translate, padding=found.padding or 0)]))
+    has_rows_to_pad = tile.count > tile.panel and not tile.strides
+    is_free_unpadded = analysis.suggestion.padding == 0
+    if has_rows_to_pad and not is_free_unpadded:
+        lines.append(_padding_suggestion(analysis, translate))
     return lines
 
 
-def _needless(analysis: TileAnalysis) -> str:
-    """Addresses that the author gave may be free only through a swizzle of their own."""
-    if not analysis.conflict_free or not any(is_addressed(each.access.keys) for each in analysis.accesses):
-        return "unneeded"
-    return "as-written-plain" if analysis.differs_from_plain else "as-written"
+def _triple_suggestion(analysis: TileAnalysis, translate: Translator) -> str:
+    suggestion = analysis.suggestion
+    triple = suggestion.triple
+    params: dict[str, object] = {
+        "total": suggestion.total,
+        "triple": triple_text(triple, translate) if triple else None,
+    }
+    if suggestion.obstacle is not None:
+        params["number"] = suggestion.obstacle + 1
+        params["name"] = access_name(analysis.accesses[suggestion.obstacle].access, translate)
+    sentence = translate(_triple_suggestion_key(analysis), **params)
+    return translate.join([sentence, _splitting_caveat(analysis, translate, triple=triple)])
 
 
-def _caveat(analysis: TileAnalysis, translate: Translator, triple: Triple | None = None, padding: int = 0) -> str:
-    """What a suggested layout would cost beyond its count."""
-    if not (triple or padding) or not analysis.mergeable_runs:
+def _triple_suggestion_key(analysis: TileAnalysis) -> str:
+    suggestion = analysis.suggestion
+    if suggestion.total is None:
+        return "solver.impossible"
+    if suggestion.conflict_free and not suggestion.triple:
+        return _no_swizzle_needed_key(analysis)
+    if not analysis.solver.search.exact:
+        return "solver.sampled" if suggestion.triple else "solver.sampled-none"
+    if suggestion.conflict_free:
+        return "solver.free"
+    return "solver.best" if suggestion.triple else "solver.useless"
+
+
+def _no_swizzle_needed_key(analysis: TileAnalysis) -> str:
+    """Addresses that the author gave may be conflict-free only because they hold a swizzle already."""
+    author_gave_addresses = any(is_addressed(result.access.keys) for result in analysis.accesses)
+    if analysis.conflict_free and author_gave_addresses:
+        return "solver.as-written-plain" if analysis.differs_from_plain else "solver.as-written"
+    return "solver.unneeded"
+
+
+def _padding_suggestion(analysis: TileAnalysis, translate: Translator) -> str:
+    suggestion = analysis.suggestion
+    if suggestion.padding is None:
+        return translate("solver.no-padding")
+    sentence = translate("solver.padding", padding=suggestion.padding, bytes=suggestion.padding_bytes)
+    return translate.join([sentence, _splitting_caveat(analysis, translate, padding=suggestion.padding)])
+
+
+def _splitting_caveat(
+    analysis: TileAnalysis, translate: Translator, triple: Triple | None = None, padding: int = 0
+) -> str:
+    """Warn if a suggested layout would split accesses that the compiler could have merged into a vector."""
+    changes_layout = triple is not None or padding > 0
+    if not changes_layout or not analysis.mergeable_runs:
         return ""
-    layout = place(analysis.solver.unpadded.padded(padding), triple and triple.xor())
-    split = [run.vector for run in analysis.mergeable_runs if splits(layout, run, analysis.accesses)]
-    return translate("solver.splits", vector=split[0]) if split else ""
+    layout = place(analysis.solver.unpadded.padded(padding), triple.xor() if triple else None)
+    for run in analysis.mergeable_runs:
+        if splits(layout, run, analysis.accesses):
+            return translate("solver.splits", vector=run.vector)
+    return ""
 
 
 def spelling_text(analysis: TileAnalysis, notation: str, translate: Translator) -> str:
-    """The spelling, or the reason why there is none."""
+    """Spell the layout in a notation, or say why it cannot be."""
     spelling = analysis.spellings[notation]
     return translate(f"reason.{spelling.why_not}") if spelling.why_not else str(spelling.value)

@@ -1,7 +1,7 @@
-"""A layout as source code."""
+"""Exports: a tile's layout as source code, filled into a template, or a kernel's fixes as a patch."""
 
 import re
-from collections.abc import Callable, Mapping
+from enum import StrEnum
 from pathlib import Path
 from string import Template
 
@@ -11,77 +11,107 @@ from ...data.words import Translator, translator
 from ...formats.swizzles.cute import axes
 from ...model import InputError
 from ...model.tile import Nested
-from ..kernel.fixes import explanation
 from ..text import title
 from .bench import bench_fields
 from .expressions import function_body
 
+
+class ExportTarget(StrEnum):
+    """What a tile can be exported as. Each has a template of its name."""
+
+    CUDA = "cuda"
+    CUTE = "cute"
+    TRITON = "triton"
+    PYTHON = "python"
+    BENCH = "bench"  # a program that measures the accesses
+
+
 TEMPLATES = Path(__file__).parent / "templates"
-SPELLED_BY = {"cute": "elements", "triton": "triton"}  # the targets that cannot express every layout
+TARGETS = tuple(target.value for target in ExportTarget)
+LAYOUT_TARGETS = tuple(target for target in TARGETS if target != ExportTarget.BENCH)
+PATCH = "patch"  # the one target for a kernel
 
-
-def _cute(analysis: TileAnalysis) -> Mapping[str, object]:
-    def typed(nested: Nested, kind: str) -> str:
-        return (
-            f"Int<{nested}>" if isinstance(nested, int) else f"{kind}<{', '.join(typed(n, kind) for n in nested)}>"
-        )
-
-    gpu, (shape, stride) = analysis.gpu, axes(analysis.tile)
-    return {
-        "shape": typed(shape, "Shape"),
-        "stride": typed(stride, "Stride"),
-        "caveat": "" if gpu.isa == "nvidia" else f"// {translator('en')('text.cute-caveat', gpu=gpu.label)}\n",
-    }
-
-
-_FIELDS: dict[str, Callable[[TileAnalysis], Mapping[str, object]]] = {
-    "cuda": lambda analysis: {"body": function_body(analysis.layout)},
-    "cute": _cute,
-    "triton": lambda _: {},
-    "python": lambda analysis: {"body": function_body(analysis.layout, python=True)},
-    "bench": lambda analysis: {
-        "harness": (TEMPLATES / "harness.txt").read_text("utf-8"),
-        **bench_fields(analysis),
-    },
-}
-TARGETS = tuple(_FIELDS)
-PATCH = "patch"
-LAYOUT_TARGETS = tuple(target for target in TARGETS if target != "bench")
-
-
-def _patch(analysis: AnyAnalysis) -> str:
-    """Empty where there is nothing to cure."""
-    if isinstance(analysis, TileAnalysis):
-        raise InputError("kernel-only", "--to")
-    if analysis.profile.conflicts and not analysis.best_fixes:
-        reasons = translator("en").join(
-            explanation(analysis, buffer, translator("en")) for buffer in analysis.fixes
-        )
-        raise InputError("kernel-no-cure", "--to", reasons=reasons)
-    return analysis.patch().text
+# The targets that cannot express every layout, and the notation that each needs.
+SPELLED_BY: dict[str, str] = {ExportTarget.CUTE: "elements", ExportTarget.TRITON: "triton"}
+_KEY_AT_FAULT = {"triton-shape": "shape", "triton-packed": "dtype", "triton-padding": "padding"}
 
 
 def export(loaded: AnyAnalysis, target: str, translate: Translator | None = None) -> str:
-    """Raises InputError where the target cannot express the layout, or cannot serve the GPU."""
+    """Write the source code. Raises InputError where the target cannot express the layout, or serve the GPU."""
     if target == PATCH:
         return _patch(loaded)
     analysis = tile_of(loaded)
     if target not in TARGETS:
         raise InputError("unknown-target", "--to", target=target, choices=", ".join(TARGETS))
     translate = translate or translator("en")
-    fields = dict(_FIELDS[target](analysis))
-    if target in SPELLED_BY:
-        spelling = analysis.spellings[SPELLED_BY[target]]
-        if spelling.value is None:
-            key = {"triton-shape": "shape", "triton-packed": "dtype", "triton-padding": "padding"}.get(
-                spelling.why_not
-            )
-            key = key if key in analysis.keys else analysis.example.layout_key
-            raise InputError(
-                "cannot-export", f"{key}", target=target, reason=translate(f"reason.{spelling.why_not}")
-            )
-        fields |= spelling.value._asdict()
-    # The closing quote keeps a backslash from joining the next line, and Python reads `coding:` even in a comment.
-    quoted = '"' + re.sub(r"(?<=coding)[:=]", " ", title(analysis, translate)) + '"'
-    template = Template((TEMPLATES / f"{target}.txt").read_text("utf-8"))
-    return template.substitute(fields, title=quoted, tile=analysis.tile.name, storage=analysis.layout.storage)
+    return Template(_template(target)).substitute(
+        _fields(analysis, ExportTarget(target), translate),
+        title=_title_for_comment(analysis, translate),
+        tile=analysis.tile.name,
+        storage=analysis.layout.storage,
+    )
+
+
+def _patch(analysis: AnyAnalysis) -> str:
+    """Write a kernel's best fixes as a diff, which is empty where there is nothing to fix."""
+    from ..kernel.fixes import explanation  # a tile, and so the browser, never needs the kernel's reports
+
+    if isinstance(analysis, TileAnalysis):
+        raise InputError("kernel-only", "--to")
+    if analysis.profile.conflicts and not analysis.best_fixes:
+        translate = translator("en")
+        reasons = translate.join(explanation(analysis, buffer, translate) for buffer in analysis.fixes)
+        raise InputError("kernel-no-cure", "--to", reasons=reasons)
+    return analysis.patch().text
+
+
+def _template(name: str) -> str:
+    return (TEMPLATES / f"{name}.txt").read_text("utf-8")
+
+
+def _fields(analysis: TileAnalysis, target: ExportTarget, translate: Translator) -> dict[str, object]:
+    """What a target's template needs, beyond what all of them do."""
+    match target:
+        case ExportTarget.CUDA:
+            return {"body": function_body(analysis.layout)}
+        case ExportTarget.PYTHON:
+            return {"body": function_body(analysis.layout, python=True)}
+        case ExportTarget.CUTE:
+            return _cute_fields(analysis) | _spelling_fields(analysis, target.value, translate)
+        case ExportTarget.TRITON:
+            return _spelling_fields(analysis, target.value, translate)
+        case ExportTarget.BENCH:
+            return {"harness": _template("harness"), **bench_fields(analysis)}
+
+
+def _spelling_fields(analysis: TileAnalysis, target: str, translate: Translator) -> dict[str, object]:
+    """The swizzle's numbers in the target's notation. Raises InputError, at the key to blame, if it has none."""
+    spelling = analysis.spellings[SPELLED_BY[target]]
+    if spelling.value is not None:
+        return dict(spelling.value._asdict())
+    key = _KEY_AT_FAULT.get(spelling.why_not)
+    if key is None or key not in analysis.keys:
+        key = analysis.example.layout_key
+    raise InputError("cannot-export", key, target=target, reason=translate(f"reason.{spelling.why_not}"))
+
+
+def _cute_fields(analysis: TileAnalysis) -> dict[str, object]:
+    shape, stride = axes(analysis.tile)
+    caveat = ""
+    if analysis.gpu.isa != "nvidia":
+        caveat = f"// {translator('en')('text.cute-caveat', gpu=analysis.gpu.label)}\n"
+    return {"shape": _cute_type(shape, "Shape"), "stride": _cute_type(stride, "Stride"), "caveat": caveat}
+
+
+def _cute_type(nested: Nested, tuple_type: str) -> str:
+    """Write (8, 64) as Shape<Int<8>, Int<64>>."""
+    if isinstance(nested, int):
+        return f"Int<{nested}>"
+    parts = ", ".join(_cute_type(part, tuple_type) for part in nested)
+    return f"{tuple_type}<{parts}>"
+
+
+def _title_for_comment(analysis: TileAnalysis, translate: Translator) -> str:
+    # Python reads `coding:` even in a comment, and the closing quote keeps a backslash from joining the next line.
+    harmless = re.sub(r"(?<=coding)[:=]", " ", title(analysis, translate))
+    return f'"{harmless}"'

@@ -1,62 +1,123 @@
-"""A layout as arithmetic on `row` and `col`, valid in both C and Python."""
+"""A layout as arithmetic on `row` and `col`, in C or Python."""
 
 import re
+from typing import NamedTuple
 
 from ...model import Layout, Remap, Tile, Xor
 from ...model.expression import source
+from ...model.tile import Modes
+
+_COORDINATE_NAMES = {"y": "row", "x": "col"}  # a formula's names, and the code's
 
 
-def offset_steps(layout: Layout, python: bool = False) -> list[tuple[str, str]]:
-    """Named values in order; the last is the physical offset."""
-    tile, swizzle = layout.tile, layout.swizzle
-    names = {"y": "row", "x": "col"}
-    plain = _stored(tile, **names)
-    if isinstance(swizzle, Remap):
-        moved = source(swizzle.expr, names, python)
-        if swizzle.target != "i":
-            return [("moved", moved), ("offset", _stored(tile, **names | {swizzle.target: "moved"}))]
-        if swizzle.on_bytes:
-            moved = f"({moved}) * 2 + i % 2" if tile.dtype.scale < 0 else f"({moved}) / {tile.dtype.bytes(1)}"
-        return [("i", plain), ("offset", moved)] if re.search(r"\bi\b", moved) else [("offset", moved)]
-    if swizzle is None or not swizzle.terms:
-        return [("offset", plain)]
-    if not swizzle.on_bytes:
-        return [("i", plain), ("offset", _xor("i", swizzle))]
-    start, size = f"{tile.start} + " if tile.start else "", tile.dtype.bytes(1)
-    back = f"(({_xor('byte', swizzle)}) - {tile.start})" if tile.start else f"({_xor('byte', swizzle)})"
-    if tile.dtype.scale < 0:
-        return [("i", plain), ("byte", f"{start}i / 2"), ("offset", f"{back} * 2 + i % 2")]
-    return [("byte", f"{start}({plain}) * {size}"), ("offset", f"{back} / {size}")]
+class _Assignment(NamedTuple):
+    name: str
+    value: str
 
 
 def c_expression(layout: Layout) -> str:
-    return "; ".join(f"{name} = {value}" for name, value in offset_steps(layout))
+    """Write the offset on one line, such as `i = row * 32 + col; offset = i ^ ((i & 0x3e0) >> 5)`."""
+    return "; ".join(f"{name} = {value}" for name, value in _assignments(layout, python=False))
 
 
-def function_body(layout: Layout, python: bool = False) -> str:
-    *steps, (_, offset) = offset_steps(layout, python)
-    indent, declare, end = ("    ", "", "") if python else ("  ", "const int ", ";")
-    lines = [*(f"{declare}{name} = {value}" for name, value in steps), f"return {offset}"]
-    body = "\n".join(indent + line + end for line in lines)
-    return body.replace("/", "//") if python else body
+def function_body(layout: Layout, *, python: bool = False) -> str:
+    """Write the indented statements of a function that returns the offset."""
+    *steps, offset = _assignments(layout, python=python)
+    if python:
+        lines = [f"    {name} = {value}" for name, value in steps]
+        lines.append(f"    return {offset.value}")
+        return "\n".join(lines).replace("/", "//")
+    lines = [f"  const int {name} = {value};" for name, value in steps]
+    lines.append(f"  return {offset.value};")
+    return "\n".join(lines)
 
 
-def _stored(tile: Tile, y: str, x: str) -> str:
-    line, along = (y, x) if tile.major == "row" else (x, y)
+def _assignments(layout: Layout, *, python: bool) -> list[_Assignment]:
+    """The steps to the physical offset, which is the last. `i` is the offset before the swizzle."""
+    swizzle = layout.swizzle
+    if isinstance(swizzle, Remap):
+        return _remap_assignments(layout.tile, swizzle, python=python)
+    stored = _stored_offset(layout.tile)
+    if swizzle is None or not swizzle.terms:
+        return [_Assignment("offset", stored)]
+    if swizzle.on_bytes:
+        return _byte_xor_assignments(layout.tile, swizzle)
+    return [_Assignment("i", stored), _Assignment("offset", _xor("i", swizzle))]
+
+
+def _has_half_bytes(tile: Tile) -> bool:
+    """Whether two elements share a byte. They keep their order in it, hence `* 2 + i % 2`."""
+    return tile.dtype.scale < 0
+
+
+def _remap_assignments(tile: Tile, remap: Remap, *, python: bool) -> list[_Assignment]:
+    formula = source(remap.expr, _COORDINATE_NAMES, python)
+    if remap.target == "y":
+        return [_Assignment("moved", formula), _Assignment("offset", _stored_offset(tile, row="moved"))]
+    if remap.target == "x":
+        return [_Assignment("moved", formula), _Assignment("offset", _stored_offset(tile, col="moved"))]
+
+    if not remap.on_bytes:
+        offset = formula
+    elif _has_half_bytes(tile):
+        offset = f"({formula}) * 2 + i % 2"
+    else:
+        offset = f"({formula}) / {tile.dtype.bytes(1)}"
+    if re.search(r"\bi\b", offset):
+        return [_Assignment("i", _stored_offset(tile)), _Assignment("offset", offset)]
+    return [_Assignment("offset", offset)]
+
+
+def _byte_xor_assignments(tile: Tile, xor: Xor) -> list[_Assignment]:
+    """Go to the absolute byte address, XOR that, and come back to an offset."""
+    stored = _stored_offset(tile)
+    start_plus = f"{tile.start} + " if tile.start else ""
+    swizzled = f"({_xor('byte', xor)})"
+    byte_in_tile = f"({swizzled} - {tile.start})" if tile.start else swizzled
+    if _has_half_bytes(tile):
+        return [
+            _Assignment("i", stored),
+            _Assignment("byte", f"{start_plus}i / 2"),
+            _Assignment("offset", f"{byte_in_tile} * 2 + i % 2"),
+        ]
+    element_bytes = tile.dtype.bytes(1)
+    return [
+        _Assignment("byte", f"{start_plus}({stored}) * {element_bytes}"),
+        _Assignment("offset", f"{byte_in_tile} / {element_bytes}"),
+    ]
+
+
+def _stored_offset(tile: Tile, row: str = "row", col: str = "col") -> str:
+    """The offset before any swizzle, in terms of the two names."""
+    outer, inner = (row, col) if tile.major == "row" else (col, row)
     if tile.strides:
-        terms = []
-        for name, modes in zip((along, line), tile.strides, strict=True):
-            below = 1
-            for at, (size, stride) in enumerate(modes, 1):
-                part = name + f" / {below}" * (below > 1) + f" % {size}" * (at < len(modes))
-                terms.append(part + f" * {stride}" * (stride != 1))
-                below *= size
-        return " + ".join(terms)
+        inner_modes, outer_modes = tile.strides
+        return " + ".join([*_strided_terms(inner, inner_modes), *_strided_terms(outer, outer_modes)])
     if tile.panel == tile.inner:
-        return f"{line} * {tile.pitch} + {along}"
-    return f"({along} / {tile.panel} * {tile.outer} + {line}) * {tile.pitch} + {along} % {tile.panel}"
+        return f"{outer} * {tile.pitch} + {inner}"
+    return f"({inner} / {tile.panel} * {tile.outer} + {outer}) * {tile.pitch} + {inner} % {tile.panel}"
+
+
+def _strided_terms(coordinate: str, modes: Modes) -> list[str]:
+    """A term `coordinate / divisor % size * stride` for each mode, without the steps that would do nothing."""
+    terms = []
+    divisor = 1
+    for number, (size, stride) in enumerate(modes, 1):
+        term = coordinate
+        if divisor > 1:
+            term += f" / {divisor}"
+        if number < len(modes):
+            term += f" % {size}"
+        if stride != 1:
+            term += f" * {stride}"
+        terms.append(term)
+        divisor *= size
+    return terms
 
 
 def _xor(name: str, xor: Xor) -> str:
-    terms = (f"(({name} & {mask:#x}) {'>>' if shift >= 0 else '<<'} {abs(shift)})" for shift, mask in xor.terms)
-    return " ^ ".join([name, *terms])
+    operands = [name]
+    for shift, mask in xor.terms:
+        operator = ">>" if shift >= 0 else "<<"
+        operands.append(f"(({name} & {mask:#x}) {operator} {abs(shift)})")
+    return " ^ ".join(operands)

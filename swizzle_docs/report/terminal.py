@@ -1,0 +1,68 @@
+"""A tile's answer for the terminal: the table of accesses, the spellings, the notes, the advice and the fixes."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.table import Column, Table
+
+from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
+from . import fixes, story, text
+from .code.expressions import c_expression
+from .record import counts
+
+_COUNT_COLUMNS = ("plain", "wavefronts", "ideal", "instructions", "total")  # keys of the JSON
+_NSIGHT_METRIC = "L1 Wavefronts Shared Excessive"  # Nsight Compute's name for the conflicts
+_CONSOLE_WIDTH = 400  # so that no number is ever cut short
+_INDENT = " " * 5
+
+
+def print_tile(analysis: TileAnalysis, translate: Translator) -> None:
+    """Print the whole answer to standard output."""
+    advice = story.advice(analysis, translate)  # first, so that the solver's progress is shown before any of it
+    fix_lines = list(_fix_lines(analysis, translate))
+
+    console = Console(markup=False, highlight=False, emoji=False, width=_CONSOLE_WIDTH)
+    console.print(f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n")
+    console.print(_accesses_table(analysis, translate))
+    console.print(f"\n{_conflicts_line(analysis, translate)}\n", soft_wrap=True)
+    for notation in analysis.spellings:
+        console.print(f"{translate(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, translate)}")
+    console.print()
+    for note in analysis.notes:
+        console.print(f"Note ({note.code}): {text.note_text(note, translate)}")
+    for line in [*advice, *fix_lines]:
+        console.print(line, soft_wrap=True)
+
+
+def _accesses_table(analysis: TileAnalysis, translate: Translator) -> Table:
+    count_columns = [Column(key, justify="right") for key in _COUNT_COLUMNS]
+    table = Table("access", *count_columns, "verdict", box=None, pad_edge=False)
+    for result in analysis.accesses:
+        numbers = counts(result)
+        cells = [str(numbers[key] or "-") for key in _COUNT_COLUMNS]
+        table.add_row(
+            text.access_name(result.access, translate), *cells, text.access_verdict(result.cost, translate)
+        )
+    return table
+
+
+def _conflicts_line(analysis: TileAnalysis, translate: Translator) -> str:
+    conflicts = "; ".join(
+        f"{text.access_name(result.access, translate)} {result.cost.conflicts}"
+        for result in analysis.accesses
+        if result.access.op.is_counted
+    )
+    nsight_metric = _NSIGHT_METRIC if analysis.gpu.key == "nvidia" else None
+    return translate("table.conflicts-line", counts=conflicts or "-", nsight=nsight_metric)
+
+
+def _fix_lines(analysis: TileAnalysis, translate: Translator) -> Iterator[str]:
+    if analysis.fixes:
+        yield ""
+        yield fixes.lead(analysis, translate)
+    for number, fix in enumerate(analysis.fixes, 1):
+        yield f"{number}. {fixes.summary(fix, translate)}"
+        for line in fixes.written(analysis, fix):
+            yield f"{_INDENT}{line}"
+        yield f"{_INDENT}# {c_expression(fix.layout)}"
