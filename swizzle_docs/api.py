@@ -15,6 +15,8 @@ from .report.record import to_json
 
 __all__ = ["ExampleError", "Result", "analyze"]
 
+_MAPPING_NAME = "<example>"  # stands for the file in errors
+
 
 class Result:
     """An analysed example. Get one from `analyze`."""
@@ -26,7 +28,7 @@ class Result:
     @property
     def offsets(self) -> Ints:
         """Each element's physical offset, by logical row and column: what `swizzle-docs map` prints."""
-        with self._reporting():
+        with self._locating_errors():
             return load.tile_of(self._analysis).layout.grid.copy()
 
     @property
@@ -34,10 +36,11 @@ class Result:
         """The worst instruction's predicted wavefronts, for each access. None where there is no count."""
         if isinstance(self._analysis, TileAnalysis):
             return [access.cost.wavefronts or None for access in self._analysis.accesses]
-        return [site.warps and site.warps.cost.wavefronts for site in self._analysis.profile.sites]
+        return [site.warps.cost.wavefronts if site.warps else None for site in self._analysis.profile.sites]
 
     @property
     def conflict_free(self) -> bool:
+        """Whether no access has a conflict. False for a kernel whose answer is partial."""
         return self._analysis.conflict_free
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,11 +49,12 @@ class Result:
 
     def export(self, target: str) -> str:
         """What `swizzle-docs export` prints. Raises ExampleError where the target cannot express the layout."""
-        with self._reporting():
+        with self._locating_errors():
             return export(self._analysis, target)
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _locating_errors(self) -> Iterator[None]:
+        """Turn an InputError into an ExampleError, which names the file and the line."""
         try:
             yield
         except InputError as error:
@@ -60,5 +64,5 @@ class Result:
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:
     """Analyse an example file, a mapping with its keys, or a kernel's source. Raises ExampleError."""
     if isinstance(example, Mapping):
-        return Result(load.from_mapping(example, "<example>"), "<example>")
+        return Result(load.from_mapping(example, _MAPPING_NAME), _MAPPING_NAME)
     return Result(load.from_path(Path(example)), str(example))

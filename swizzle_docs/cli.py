@@ -1,4 +1,4 @@
-"""The swizzle-docs command."""
+"""The swizzle-docs command: its flags, its errors and its exit status. What it prints is worded in report/."""
 
 import io
 import json
@@ -15,15 +15,13 @@ import click
 from .analysis import load
 from .analysis.tile import TileAnalysis
 from .data.words import translator
-from .figures import FIGURES, KINDS, render
+from .figures import FIGURES, FILE_FORMATS, render
 from .figures.scene import FigureOptions
 from .formats.examples import files
 from .formats.examples.files import ExampleError
 from .model import InputError, under_key
 from .output import progress, write_whole
-from .report import fixes, story, text
 from .report.code import PATCH, TARGETS, export
-from .report.code.expressions import c_expression
 from .report.kernel.terminal import terminal_lines
 from .report.kernel.verdict import basis_text
 from .report.record import to_json
@@ -31,7 +29,14 @@ from .report.record import to_json
 _FILE = click.argument("file", type=click.Path(path_type=Path))
 
 
+def _tell(key: str, **params: object) -> None:
+    """Print a sentence of the catalogue to standard error."""
+    click.echo(translator("en")(key, **params), err=True)
+
+
 class _Commands(click.Group):
+    """Turns a faulty example, or output that cannot be written, into a message and exit status 1."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             super().invoke(ctx)
@@ -44,7 +49,7 @@ class _Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except OSError as error:  # files have their own errors, and click sees to a closed pipe
-            click.echo(translator("en")("text.no-output", detail=error.strerror), err=True)
+            _tell("text.no-output", detail=error.strerror)
             sys.stdout = io.StringIO()  # or Python tries it again as it ends
             sys.exit(1)
 
@@ -76,6 +81,7 @@ _MAX_CONFLICTS = click.option(
 
 
 def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags that say how to read a kernel."""
     for option in reversed(_KERNEL_FLAGS):
         command = option(command)
     return command
@@ -84,39 +90,48 @@ def _kernel_flags(command: Callable[..., None]) -> Callable[..., None]:
 def _kernel_options(
     let: Sequence[str] = (), from_: str | None = None, compile_commands: Path | None = None, **flags: object
 ) -> load.KernelOptions:
-    """The flags that were given become the keys of an example. As for a compiler, -D NAME is -D NAME=1."""
-    definitions = (definition.partition("=") for definition in let)
-    flags |= {"let": {name: value if equals else "1" for name, equals, value in definitions}, "from": from_}
+    """Turn the flags that were given into the keys of an example."""
+    keys = flags | {"let": dict(map(_definition, let)), "from": from_}
     return load.KernelOptions(
-        {key: value for key, value in flags.items() if value},
+        {key: value for key, value in keys.items() if value},
         compiles_if_possible=not os.environ.get("SWIZZLE_DOCS_NO_COMPILE"),
         compile_commands=compile_commands,
         announce_compiling=_announce_compiling,
     )
 
 
+def _definition(flag: str) -> tuple[str, str]:
+    """Split NAME=VALUE. As for a compiler, -D NAME is -D NAME=1."""
+    name, equals, value = flag.partition("=")
+    return name, value if equals else "1"
+
+
 def _announce_compiling(architecture: str, is_patched: bool) -> None:
-    click.echo(translator("en")("text.compiling", architecture=architecture, patched=is_patched), err=True)
+    _tell("text.compiling", architecture=architecture, patched=is_patched)
 
 
 def _warn_if_not_compiled(analysis: load.AnyAnalysis, file: Path) -> None:
-    """For the commands whose own output does not say which reader answered."""
+    """Say that compiling failed, for the commands whose own output does not say which reader answered."""
     if not isinstance(analysis, TileAnalysis) and analysis.provenance.error:
         click.echo(f"{file}: {basis_text(analysis, translator('en'))}", err=True)
 
 
 @contextmanager
 def _loaded(file: Path, **flags: Any) -> Iterator[load.AnyAnalysis]:
+    """Analyse a file. An InputError in the `with` block is given its place in that file."""
+    # A kernel over its budget of conflicts is still printed, and fails afterwards.
+    options = _kernel_options(**flags)._replace(defers_budget=True)
     with progress("Searching for a swizzle") as report_progress:
-        loaded = load.from_path(file, report_progress, _kernel_options(**flags)._replace(defers_budget=True))
+        analysis = load.from_path(file, report_progress, options)
         try:
-            yield loaded
+            yield analysis
         except InputError as error:
-            raise load.located(loaded, file, error) from None
+            raise load.located(analysis, file, error) from None
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[TileAnalysis]:
+def _loaded_tile(file: Path) -> Iterator[TileAnalysis]:
+    """As `_loaded`, for the commands that refuse a kernel."""
     with _loaded(file) as analysis:
         yield load.tile_of(analysis)
 
@@ -126,8 +141,8 @@ def _opened(file: Path) -> Iterator[TileAnalysis]:
 def main() -> None:
     """Predict shared-memory bank conflicts for a kernel's source or machine code, or for a tile in YAML."""
     for stream in (sys.stdout, sys.stderr):  # source code and Chinese titles must survive any locale
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(encoding="utf-8", errors="backslashreplace")
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @main.command()
@@ -142,52 +157,20 @@ def analyze(file: Path, as_json: bool, verbose: bool, **flags: Any) -> None:
         if as_json:
             click.echo(json.dumps(to_json(analysis), indent=2, ensure_ascii=False))
         elif isinstance(analysis, TileAnalysis):
-            _print_tile(analysis, to_json(analysis))
+            from .report.terminal import print_tile  # rich is slow to import
+
+            print_tile(analysis, translator("en"))
         else:
-            click.echo("\n".join(terminal_lines(analysis, translator("en"), verbose)))
+            click.echo("\n".join(terminal_lines(analysis, translator("en"), verbose=verbose)))
         if not isinstance(analysis, TileAnalysis):
             analysis.check_budget()
-
-
-def _print_tile(analysis: TileAnalysis, result: dict[str, Any]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    translate = translator("en")
-    keys = ("plain", "wavefronts", "ideal", "instructions", "total")
-    table = Table("access", *(Column(key, justify="right") for key in keys), "verdict", box=None, pad_edge=False)
-    names = [text.access_name(each.access, translate) for each in analysis.accesses]
-    for name, each, row in zip(names, analysis.accesses, result["accesses"], strict=True):
-        table.add_row(name, *(str(row[key] or "-") for key in keys), text.access_verdict(each.cost, translate))
-    conflicts = "; ".join(
-        f"{name} {row['conflicts']}" for name, row in zip(names, result["accesses"], strict=True) if row["total"]
-    )
-    nsight = analysis.gpu.key == "nvidia" and "L1 Wavefronts Shared Excessive"
-    console = Console(markup=False, highlight=False, emoji=False, width=400)  # never cut a number short
-    console.print(f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n")
-    console.print(table)
-    console.print(
-        f"\n{translate('table.conflicts-line', counts=conflicts or '-', nsight=nsight)}\n", soft_wrap=True
-    )
-    for notation in analysis.spellings:
-        console.print(f"{translate(f'spelling.{notation}')}: {text.spelling_text(analysis, notation, translate)}")
-    console.print()
-    for note in result["notes"]:
-        console.print(f"Note ({note['code']}): {note['message']}")
-    for line in story.advice(analysis, translate):
-        console.print(line, soft_wrap=True)
-    console.print(f"\n{fixes.lead(analysis, translate)}\n" * bool(analysis.fixes), end="")
-    for number, fix in enumerate(analysis.fixes, 1):
-        console.print(f"{number}. {fixes.summary(fix, translate)}")
-        for line in [*fixes.written(analysis, fix), f"# {c_expression(fix.layout)}"]:
-            console.print(f"     {line}", soft_wrap=True)
 
 
 @main.command("map")
 @_FILE
 def map_(file: Path) -> None:
     """Print each element's physical offset as CSV, a line for each logical row."""
-    with _opened(file) as analysis:
+    with _loaded_tile(file) as analysis:
         grid = analysis.layout.grid
     sys.stdout.writelines(",".join(map(str, row.tolist())) + "\n" for row in grid)
 
@@ -199,18 +182,17 @@ def map_(file: Path) -> None:
 @click.option("--access", type=click.IntRange(1), help="Which access to draw, counted from 1.")
 def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
     """Draw the whole tile, plain and swizzled, or another figure."""
-    kind = output.suffix.lower().removeprefix(".")
-    with _opened(file) as analysis:
-        if kind not in KINDS:
+    file_format = output.suffix.lower().removeprefix(".")
+    with _loaded_tile(file) as analysis:
+        if file_format not in FILE_FORMATS:
             raise InputError("output-kind", "--output", name=output.name)
-        if access and access > len(analysis.accesses):
+        if access is not None and access > len(analysis.accesses):
             raise InputError("range", "--access", value=access, least=1, most=len(analysis.accesses))
+        options = FigureOptions(analysis, translator("en"), access=None if access is None else access - 1)
         with under_key("--figure"):
-            drawn = render(
-                figure, FigureOptions(analysis, translator("en"), access and access - 1), kind, analysis.tile.name
-            )
+            image = render(figure, options, file_format, analysis.tile.name)
         try:
-            write_whole(output, drawn)
+            write_whole(output, image)
         except OSError as error:
             raise InputError("unwritable", "--output", path=output, detail=error.strerror) from None
 
@@ -224,12 +206,18 @@ def export_(file: Path, target: str, **flags: Any) -> None:
     with _loaded(file, **flags) as analysis:
         _warn_if_not_compiled(analysis, file)
         source = export(analysis, target)
-        if source and not isinstance(analysis, TileAnalysis) and (folder := analysis.patch().folder) != Path.cwd():
-            click.echo(translator("en")("text.apply-in", folder=os.path.relpath(folder)), err=True)
-        if not isinstance(analysis, TileAnalysis) and analysis.profile.partial:
-            click.echo(translator("en")("text.patch-partial"), err=True)
+        if not isinstance(analysis, TileAnalysis):
+            if source:
+                _tell_where_to_apply(analysis.patch().folder)
+            if analysis.profile.partial:
+                _tell("text.patch-partial")
     # A patch must hold the file's own bytes, whatever its comments were saved in.
     click.echo(source.encode("utf-8", "surrogateescape") if target == PATCH else source, nl=False)
+
+
+def _tell_where_to_apply(patch_folder: Path) -> None:
+    if patch_folder != Path.cwd():
+        _tell("text.apply-in", folder=os.path.relpath(patch_folder))
 
 
 @main.command()
@@ -239,25 +227,41 @@ def export_(file: Path, target: str, **flags: Any) -> None:
 def check(paths: tuple[Path, ...], **flags: Any) -> None:
     """Report every error in these files and folders. The flags apply to each kernel among them."""
     options = _kernel_options(**flags)._replace(are_required=False)
-    faults, found = [], []
+    faults = []
+    example_files = []
     for path in paths:
-        inside = files.find(path, below=True) if os.path.isdir(path) else [path]  # noqa: PTH112 (it never raises)
-        faults += [] if inside else [files.locate_error(path, InputError("no-examples"))]
-        found += inside
-        for stray in files.strays(path) if files.find(path) else ():
-            click.echo(f"Note: {stray}")
-    found = list(dict.fromkeys(found))
-    faults += files.name_errors(found)
+        examples = _examples_at(path)
+        if not examples:
+            faults.append(files.locate_error(path, InputError("no-examples")))
+        example_files += examples
+        _note_strays(path)
+    example_files = list(dict.fromkeys(example_files))  # the paths may overlap
+    faults += files.name_errors(example_files)
+
     with progress("Checking") as report_progress:
-        for done, file in enumerate(found):
-            report_progress(done, len(found))
+        for done, file in enumerate(example_files):
+            report_progress(done, len(example_files))
             try:
-                _warn_if_not_compiled(load.from_path(file, options=options), file)
+                analysis = load.from_path(file, options=options)
+                _warn_if_not_compiled(analysis, file)
             except ExampleError as error:
                 faults += error.faults
     if faults:
         raise ExampleError(*faults)
-    click.echo(translator("en")("text.checked", count=len(found)))
+    click.echo(translator("en")("text.checked", count=len(example_files)))
+
+
+def _examples_at(path: Path) -> list[Path]:
+    """The examples anywhere under a folder, or else the path itself."""
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
+    return files.find(path, below=True) if is_folder else [path]
+
+
+def _note_strays(path: Path) -> None:
+    """In a folder of examples, point out those in subfolders, which a site does not read."""
+    if files.find(path):
+        for stray in files.strays(path):
+            click.echo(f"Note: {stray}")
 
 
 @main.command()
@@ -267,5 +271,9 @@ def new(name: str, folder: Path | None) -> None:
     """Write a commented, valid example file. Never overwrites."""
     from .formats.examples.starter import create, usual_folder
 
-    path = Path(name if re.search(r"\.ya?ml$", name, re.IGNORECASE) else f"{name}.yaml")
-    click.echo(create((folder or (usual_folder() if len(path.parts) == 1 else Path())) / path))
+    has_suffix = re.search(r"\.ya?ml$", name, re.IGNORECASE)
+    path = Path(name if has_suffix else f"{name}.yaml")
+    if folder is None:
+        is_bare_name = len(path.parts) == 1
+        folder = usual_folder() if is_bare_name else Path()
+    click.echo(create(folder / path))

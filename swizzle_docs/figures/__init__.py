@@ -20,15 +20,16 @@ FIGURES: dict[str, Callable[[FigureOptions], Figure]] = {
     "chart": charts.cost_figure,
     "heatmap": charts.heat_figure,
 }
-KINDS = ("svg", "png", "pdf")
+FILE_FORMATS = ("svg", "png", "pdf")
 
 
-def render(name: str, ask: FigureOptions, kind: str, title: str) -> bytes:
-    """A figure as a file that stands alone. Raises InputError where the example has no such figure."""
-    figure = FIGURES[name](ask)
-    sheet = figure.sheet(f"{title} · {ask.translate.select(ask.analysis.gpu.label)}")
-    if kind == "svg":
+def render(name: str, options: FigureOptions, file_format: str, title: str) -> bytes:
+    """Draw a figure as a file that stands alone. Raises InputError where the example has no such figure."""
+    figure = FIGURES[name](options)
+    gpu_name = options.translate.select(options.analysis.gpu.label)
+    sheet = figure.sheet(f"{title} · {gpu_name}")
+    if file_format == "svg":
         return svg.standalone(sheet, figure.panels[-1].alt).encode()
-    from .raster import draw
+    from .raster import draw  # matplotlib is slow to import
 
-    return draw(sheet, kind)
+    return draw(sheet, file_format)

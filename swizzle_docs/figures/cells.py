@@ -1,79 +1,152 @@
 """Part of the logical tile in large cells, a lane's vector to each. web/figures/cells.js has `cells_panel`."""
 
+from typing import NamedTuple
+
 from ..data.words import Translator
-from ..model import TileSchedule
+from ..model import Tile, TileSchedule
 from ..model.basics import ceil_div
 from ..report.text import grounds
-from .queue import lane_colour, lead, sides
-from .scene import PANEL, Box, Figure, FigureOptions, Label, Panel, Scene
+from .palette import Role
+from .queue import lane_colour, lead, representative_schedule
+from .scene import PANEL, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
 
-_LEFT, _TOP, _WIDE, _HIGH, _SIDE = 34, 18, 30, 24, 8  # _SIDE cells each way
-_MAP_LEFT, _MAP_WIDE = 286, 48  # a map of the whole tile
+_PAGE_CELLS = 8  # each way
+_LANE_PAGE_ROWS = 16  # enough for the rows of an ldmatrix.x4
+
+_LEFT = 34
+_TOP = 18
+_HEADER_BASELINE = 12
+_ROW_HEIGHT = 24
+_ROW_BASELINE = 15
+_BANK_CELL_PITCH = 30
+_LANE_CELL_PITCH = 37
+
+# The map of the whole tile.
+_MAP_LEFT = 286
+_MAP_WIDTH = 48
+_MIN_MAP_HEIGHT = 22
+_MAX_MAP_HEIGHT = _PAGE_CELLS * _ROW_HEIGHT - 2
 
 
-def _grain(served: TileSchedule) -> tuple[int, int]:
+class _Page(NamedTuple):
+    """The part of the tile that is shown: the first row and the first column of each cell."""
+
+    rows: range
+    cols: range
+
+
+def _cell_shape(schedule: TileSchedule) -> tuple[int, int]:
     """The rows and columns of the tile that one cell holds."""
-    tile = served.layout.tile
-    vector = tile.dtype.fitting(served.rule.width)
+    tile = schedule.layout.tile
+    vector = tile.dtype.fitting(schedule.rule.width)
     return (1, vector) if tile.major == "row" else (vector, 1)
 
 
-def _frame(ys: range, xs: range, pitch: int) -> Scene:
-    scene = Scene(PANEL, _TOP + len(ys) * _HIGH + 2, zoom=1.1)
-    scene.labels.append(Label(_LEFT - 6, 12, "y \\ x", anchor="end"))
-    scene.labels += [Label(_LEFT + n * pitch + pitch / 2 - 1, 12, str(x)) for n, x in enumerate(xs)]
-    scene.labels += [Label(_LEFT - 6, _TOP + n * _HIGH + 15, str(y), anchor="end") for n, y in enumerate(ys)]
+def _page_start(coordinate: int, per_cell: int) -> int:
+    return coordinate - coordinate % (_PAGE_CELLS * per_cell)
+
+
+def _cells_from(start: int, end: int, per_cell: int, limit: int = _PAGE_CELLS) -> range:
+    return range(start, end, per_cell)[:limit]
+
+
+def _axes_scene(page: _Page, pitch: int) -> Scene:
+    """Begin a scene with the page's rows and columns numbered."""
+    scene = Scene(PANEL, _TOP + len(page.rows) * _ROW_HEIGHT + 2, zoom=USUAL_ZOOM)
+    scene.name_row(_HEADER_BASELINE, "y \\ x", gutter=_LEFT)
+    for across, col in enumerate(page.cols):
+        scene.labels.append(Label(_LEFT + across * pitch + pitch / 2 - 1, _HEADER_BASELINE, str(col)))
+    for down, row in enumerate(page.rows):
+        scene.name_row(_TOP + down * _ROW_HEIGHT + _ROW_BASELINE, str(row), gutter=_LEFT)
     return scene
 
 
-def cells_panel(served: TileSchedule, picked: int, translate: Translator) -> Panel:
-    """Each cell's bank, on the page of the tile that holds the picked element."""
-    tile, rule, (high, wide) = served.layout.tile, served.rule, _grain(served)
-    row, col = tile.coordinates(picked)
-    top, left = row - row % (_SIDE * high), col - col % (_SIDE * wide)
-    ys, xs = range(top, tile.rows, high)[:_SIDE], range(left, tile.cols, wide)[:_SIDE]
-    scene = _frame(ys, xs, _WIDE)
-    lit = {turn.element: lane_colour(turn) for turn in served.lane_accesses}
-    for down, y in enumerate(ys):
-        for along, x in enumerate(xs):
-            index = tile.index(y, x)
-            bank = tile.address(int(served.layout.offsets[index])) // rule.bank_bytes % rule.banks
-            box = Box(_LEFT + along * _WIDE, _TOP + down * _HIGH, _WIDE - 2, _HIGH - 2, lit.get(index, "cell"))
-            scene.cell(box, bank, "paper" if index in lit else "ink")
-    x, y = _LEFT + (col - left) // wide * _WIDE, _TOP + (row - top) // high * _HIGH
-    scene.outline(x - 1.5, y - 1.5, _WIDE + 1, _HIGH + 1, "accent", 3)
-    if tile.rows > _SIDE * high or tile.cols > _SIDE * wide:
-        tall = min(max(_MAP_WIDE * tile.rows // tile.cols, 22), _SIDE * _HIGH - 2)
-        scene.height = max(scene.height, _TOP + tall + 2)
-        scene.boxes.append(Box(_MAP_LEFT, _TOP, _MAP_WIDE, tall, "cell"))
-        scene.labels.append(Label(_MAP_LEFT + _MAP_WIDE / 2, 12, translate("axis.whole")))
-        begins = _MAP_LEFT + _MAP_WIDE * left // tile.cols, _TOP + tall * top // tile.rows
-        size = ceil_div(_MAP_WIDE * len(xs) * wide, tile.cols), ceil_div(tall * len(ys) * high, tile.rows)
-        scene.outline(*begins, *size, "accent", 2)
-    title = translate("figure.cells-heading", tile=tile.name)
-    return Panel(title, scene, translate("figure.cells-alt", tile=tile.name, element=tile.element_name(picked)))
+def _cell_box(down: int, across: int, pitch: int, fill: Role) -> Box:
+    return Box(_LEFT + across * pitch, _TOP + down * _ROW_HEIGHT, pitch - 2, _ROW_HEIGHT - 2, fill)
 
 
-def asks_figure(ask: FigureOptions) -> Figure:
-    """Each lane's name on the cell that it asks for, with the costliest phase lit."""
-    analysis, translate, tile = ask.analysis, ask.translate, ask.analysis.tile
-    (served,) = sides(analysis, analysis.accesses[ask.number], "after")
-    (high, wide), lit = _grain(served), {turn.lane for turn in served.costliest}
-    places = {tile.coordinates(turn.element): turn.lane for turn in reversed(served.lane_accesses)}
-    top, left = min(places)
-    ys, xs = range(top, tile.rows, high)[:16], range(left - left % (_SIDE * wide), tile.cols, wide)[:_SIDE]
-    scene, lanes = _frame(ys, xs, 37), {(y // high, x // wide): lane for (y, x), lane in places.items()}
-    for down, y in enumerate(ys):
-        for along, x in enumerate(xs):
-            lane = lanes.get((y // high, x // wide))
-            fill = "cell" if lane is None else "ink" if lane in lit else "shade"
-            box = Box(_LEFT + along * 37, _TOP + down * _HIGH, 35, _HIGH - 2, fill)
-            scene.cell(box, "" if lane is None else f"L{lane}", "paper" if lane in lit else "ink")
-    title = translate("figure.asks-heading")
-    caption = [lead(ask), translate("figure.asks", vector=high * wide), grounds(analysis, translate, ask.number)]
-    alt = translate(
-        "figure.asks-alt",
-        lane=served.lane_accesses[0].lane,
-        element=tile.element_name(served.lane_accesses[0].element),
+def cells_panel(schedule: TileSchedule, picked_index: int, translate: Translator) -> Panel:
+    """Draw each cell's bank, on the page of the tile that holds the picked element."""
+    layout = schedule.layout
+    tile = layout.tile
+    rule = schedule.rule
+    cell_rows, cell_cols = _cell_shape(schedule)
+    picked_row, picked_col = tile.coordinates(picked_index)
+    page = _Page(
+        rows=_cells_from(_page_start(picked_row, cell_rows), tile.rows, cell_rows),
+        cols=_cells_from(_page_start(picked_col, cell_cols), tile.cols, cell_cols),
     )
-    return Figure([Panel(title, scene, alt)], translate.join(caption))
+
+    scene = _axes_scene(page, _BANK_CELL_PITCH)
+    accessed = {access.element: lane_colour(access) for access in schedule.lane_accesses}
+    for down, row in enumerate(page.rows):
+        for across, col in enumerate(page.cols):
+            index = tile.index(row, col)
+            bank = tile.address(int(layout.offsets[index])) // rule.bank_bytes % rule.banks
+            box = _cell_box(down, across, _BANK_CELL_PITCH, accessed.get(index, Role.CELL))
+            scene.cell(box, bank, Role.PAPER if index in accessed else Role.INK)
+
+    left = _LEFT + (picked_col - page.cols.start) // cell_cols * _BANK_CELL_PITCH
+    top = _TOP + (picked_row - page.rows.start) // cell_rows * _ROW_HEIGHT
+    scene.outline(left - 1.5, top - 1.5, _BANK_CELL_PITCH + 1, _ROW_HEIGHT + 1, Role.ACCENT, weight=3)
+
+    has_other_pages = tile.rows > _PAGE_CELLS * cell_rows or tile.cols > _PAGE_CELLS * cell_cols
+    if has_other_pages:
+        _draw_map(scene, tile, page, translate)
+    alt = translate("figure.cells-alt", tile=tile.name, element=tile.element_name(picked_index))
+    return Panel(translate("figure.cells-heading", tile=tile.name), scene, alt)
+
+
+def _draw_map(scene: Scene, tile: Tile, page: _Page, translate: Translator) -> None:
+    """Draw the whole tile in small, with the page outlined."""
+    map_height = min(max(_MAP_WIDTH * tile.rows // tile.cols, _MIN_MAP_HEIGHT), _MAX_MAP_HEIGHT)
+    scene.height = max(scene.height, _TOP + map_height + 2)
+    scene.boxes.append(Box(_MAP_LEFT, _TOP, _MAP_WIDTH, map_height, Role.CELL))
+    scene.labels.append(Label(_MAP_LEFT + _MAP_WIDTH / 2, _HEADER_BASELINE, translate("axis.whole")))
+    scene.outline(
+        x=_MAP_LEFT + _MAP_WIDTH * page.cols.start // tile.cols,
+        y=_TOP + map_height * page.rows.start // tile.rows,
+        width=ceil_div(_MAP_WIDTH * len(page.cols) * page.cols.step, tile.cols),
+        height=ceil_div(map_height * len(page.rows) * page.rows.step, tile.rows),
+        colour=Role.ACCENT,
+        weight=2,
+    )
+
+
+def asks_figure(options: FigureOptions) -> Figure:
+    """Draw each lane's name on the cell that it accesses, with the costliest phase lit."""
+    analysis = options.analysis
+    translate = options.translate
+    schedule = representative_schedule(analysis, options.access_result)
+    first = schedule.lane_accesses[0]
+    alt = translate("figure.asks-alt", lane=first.lane, element=analysis.tile.element_name(first.element))
+    panel = Panel(translate("figure.asks-heading"), _lanes_scene(schedule), alt)
+    legend = translate("figure.asks", vector=analysis.tile.dtype.fitting(schedule.rule.width))
+    return Figure([panel], translate.join([lead(options), legend, grounds(analysis, translate, options.number)]))
+
+
+def _lanes_scene(schedule: TileSchedule) -> Scene:
+    tile = schedule.layout.tile
+    cell_rows, cell_cols = _cell_shape(schedule)
+    # Reversed, so that the first of the lanes that share an element is the one kept.
+    lane_at_element = {
+        tile.coordinates(access.element): access.lane for access in reversed(schedule.lane_accesses)
+    }
+    lane_at_cell = {(row // cell_rows, col // cell_cols): lane for (row, col), lane in lane_at_element.items()}
+    first_row, first_col = min(lane_at_element)
+    page = _Page(
+        rows=_cells_from(first_row, tile.rows, cell_rows, limit=_LANE_PAGE_ROWS),
+        cols=_cells_from(_page_start(first_col, cell_cols), tile.cols, cell_cols),
+    )
+
+    scene = _axes_scene(page, _LANE_CELL_PITCH)
+    lit_lanes = {access.lane for access in schedule.costliest}
+    for down, row in enumerate(page.rows):
+        for across, col in enumerate(page.cols):
+            lane = lane_at_cell.get((row // cell_rows, col // cell_cols))
+            if lane is None:
+                scene.boxes.append(_cell_box(down, across, _LANE_CELL_PITCH, Role.CELL))
+            else:
+                fill, ink = (Role.INK, Role.PAPER) if lane in lit_lanes else (Role.SHADE, Role.INK)
+                scene.cell(_cell_box(down, across, _LANE_CELL_PITCH, fill), f"L{lane}", ink)
+    return scene

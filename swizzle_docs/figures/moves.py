@@ -1,62 +1,133 @@
-"""The start of one row, wired to where the swizzle puts it."""
+"""The start of one row, wired to where the swizzle puts it.
+
+before   0 1   2 3      A *group* is the elements that move together.
+           ╲   ╱
+           ╱   ╲
+after    2 3   0 1
+"""
 
 from ..analysis.tile import TileAnalysis
+from ..data.words import Translator
 from ..model import InputError
 from ..report.text import inner_axis
+from .palette import Role
 from .scene import GUTTER, PANEL, Box, Figure, FigureOptions, Label, Line, Panel, Scene
-from .tiles import Memory
+from .tiles import elements_per_cell
 
-_SINGLY = 4  # the most elements of a unit that are drawn one by one
+_MAX_CELLS_PER_GROUP = 4  # a larger group is drawn as one cell
+_MAX_GROUPS = 8
+_MAX_CELLS = 16
+_ROWS_SEARCHED = 64
+
+# From the top down.
+_OLD_BANK_BASELINE = 11
+_BEFORE_TOP = 17
+_WIRE_TOP = 42
+_SLANT_TOP = 50
+_SLANT_BOTTOM = 94
+_WIRE_TIP = 105
+_AFTER_TOP = 107
+_NEW_BANK_BASELINE = 147
+_HEIGHT = 152
+
+_CELL_HEIGHT = 24
+_CELL_BASELINE = 16
+_GROUP_GAP = 4
+_MAX_PITCH = 72
+_WIRE_WEIGHT = 1.3
 
 
-def _telling_line(analysis: TileAnalysis, unit: int, count: int) -> int:
-    """The first line whose first `count` units trade places among themselves; failing that, one that moves."""
-    tile, layout = analysis.tile, analysis.layout
-
-    def interest(line: int) -> tuple[bool, bool]:
-        part = slice(line * tile.inner, line * tile.inner + count * unit)
-        before, after = layout.stored[part].tolist(), layout.offsets[part].tolist()
-        return before != after, sorted(after) == before
-
-    return max(range(min(tile.outer, 64)), key=interest)
-
-
-def moves_figure(ask: FigureOptions) -> Figure:
-    analysis, translate, tile, layout = ask.analysis, ask.translate, ask.analysis.tile, ask.analysis.layout
-    if not layout.moved_count:
+def moves_figure(options: FigureOptions) -> Figure:
+    """Draw the first groups of a row before and after. Raises InputError where nothing moves."""
+    analysis = options.analysis
+    translate = options.translate
+    tile = analysis.tile
+    if not analysis.layout.moved_count:
         raise InputError("no-moves")
-    unit = Memory(analysis, translate).unit
-    parts = unit if unit <= _SINGLY else 1
-    count = min(8, 16 // parts, tile.inner // unit)
-    line = _telling_line(analysis, unit, count) if ask.element is None else ask.element // tile.inner
-    firsts = [line * tile.inner + n * unit for n in range(count)]
-    order, pitch = sorted(firsts, key=layout.offsets.__getitem__), min((PANEL - GUTTER) // count, 72)
-    scene, cell = Scene(PANEL, 152, zoom=1.4), (pitch - 4) / parts
-    for key, y in (("bank", 11), ("before", 33), ("after", 123), ("bank", 147)):
-        scene.labels.append(Label(GUTTER - 6, y, translate(f"axis.{key}"), anchor="end"))
-    for at, first in enumerate(firsts):
-        fill, ink = ("shade", "ink") if at % 2 else ("ink", "paper")
-        xs = [GUTTER + n * pitch for n in (at, order.index(first))]
-        for x, y, offsets, bank_y in zip(xs, (17, 107), (layout.stored, layout.offsets), (11, 147), strict=True):
-            for n in range(parts):
-                box = Box(x + n * cell, y, cell - (0.5 if n < parts - 1 else 0), 24, fill)
-                scene.cell(box, first % tile.inner + n, ink)
-            bank = analysis.gpu.bank(tile.address(int(offsets[first])))
-            scene.labels.append(Label(x + pitch / 2 - 2, bank_y, str(bank)))
-        top, end = (x + pitch / 2 - 2 for x in xs)
-        scene.lines.append(Line(((top, 42), (top, 50), (end, 94), (end, 105)), "ink", 1.3))
-        scene.lines.append(Line(((end - 3.5, 100), (end, 105), (end + 3.5, 100)), "ink", 1.3))
-    note = translate("figure.moves-together", unit=unit) if unit > 1 else ""
-    scene.write(0, scene.height, note, "ink")
+
+    group_size = elements_per_cell(analysis)
+    cells_per_group = group_size if group_size <= _MAX_CELLS_PER_GROUP else 1
+    group_count = min(_MAX_GROUPS, _MAX_CELLS // cells_per_group, tile.inner // group_size)
+    element_count = group_count * group_size
+    row = (
+        _representative_row(analysis, element_count) if options.element is None else options.element // tile.inner
+    )
+
+    # A group goes by the index of its first element.
+    groups = list(range(row * tile.inner, row * tile.inner + element_count, group_size))
+    swizzled_order = sorted(groups, key=lambda index: analysis.layout.offsets[index])
+    scene = _moves_scene(analysis, groups, swizzled_order, cells_per_group, translate)
+    note = translate("figure.moves-together", unit=group_size) if group_size > 1 else ""
+    scene.write_below(note, Role.INK)
+
     params = {
         "tile": tile.name,
-        "line": translate(f"axis.{tile.major}-number", number=line),
-        "count": count * unit,
+        "line": translate(f"axis.{tile.major}-number", number=row),
+        "count": element_count,
     }
-    title = translate("figure.moves-heading", **params)
-    axis = inner_axis(tile, translate)
-    caption = translate(
-        "figure.moves" if parts == unit else "figure.moves-first", axis=axis, gpu=analysis.gpu.label
-    )
-    alt = translate("figure.moves-alt", order=", ".join(str(first % tile.inner) for first in order), **params)
-    return Figure([Panel(title, scene, translate.join([alt, note]))], caption)
+    order_text = ", ".join(str(index % tile.inner) for index in swizzled_order)
+    alt = translate.join([translate("figure.moves-alt", order=order_text, **params), note])
+    caption_key = "figure.moves" if cells_per_group == group_size else "figure.moves-first"
+    caption = translate(caption_key, axis=inner_axis(tile, translate), gpu=analysis.gpu.label)
+    return Figure([Panel(translate("figure.moves-heading", **params), scene, alt)], caption)
+
+
+def _representative_row(analysis: TileAnalysis, element_count: int) -> int:
+    """The first row whose first elements trade places among themselves; failing that, one in which they move."""
+    tile = analysis.tile
+
+    def merit(row: int) -> tuple[bool, bool]:
+        shown = slice(row * tile.inner, row * tile.inner + element_count)
+        before = analysis.layout.stored[shown].tolist()
+        after = analysis.layout.offsets[shown].tolist()
+        some_move = before != after
+        keep_the_same_places = sorted(after) == before
+        return some_move, keep_the_same_places
+
+    return max(range(min(tile.outer, _ROWS_SEARCHED)), key=merit)
+
+
+def _moves_scene(
+    analysis: TileAnalysis,
+    groups: list[int],
+    swizzled_order: list[int],
+    cells_per_group: int,
+    translate: Translator,
+) -> Scene:
+    tile = analysis.tile
+    layout = analysis.layout
+    pitch = min((PANEL - GUTTER) // len(groups), _MAX_PITCH)
+    group_width = pitch - _GROUP_GAP
+    scene = Scene(PANEL, _HEIGHT, zoom=1.4)
+    scene.name_row(_OLD_BANK_BASELINE, translate("axis.bank"))
+    scene.name_row(_BEFORE_TOP + _CELL_BASELINE, translate("axis.before"))
+    scene.name_row(_AFTER_TOP + _CELL_BASELINE, translate("axis.after"))
+    scene.name_row(_NEW_BANK_BASELINE, translate("axis.bank"))
+
+    def draw_group(index: int, column: int, top: int, offset: int, bank_baseline: int) -> float:
+        """Draw a group's cells and its bank. Returns the x of its middle."""
+        fill, ink = (Role.SHADE, Role.INK) if groups.index(index) % 2 else (Role.INK, Role.PAPER)
+        left = GUTTER + column * pitch
+        cell_pitch = group_width / cells_per_group
+        for cell in range(cells_per_group):
+            hairline = 0.5 if cell < cells_per_group - 1 else 0
+            box = Box(left + cell * cell_pitch, top, cell_pitch - hairline, _CELL_HEIGHT, fill)
+            scene.cell(box, index % tile.inner + cell, ink)
+        middle = left + group_width / 2
+        scene.labels.append(Label(middle, bank_baseline, str(analysis.gpu.bank(tile.address(offset)))))
+        return middle
+
+    for old_column, index in enumerate(groups):
+        new_column = swizzled_order.index(index)
+        old_x = draw_group(index, old_column, _BEFORE_TOP, int(layout.stored[index]), _OLD_BANK_BASELINE)
+        new_x = draw_group(index, new_column, _AFTER_TOP, int(layout.offsets[index]), _NEW_BANK_BASELINE)
+        _draw_arrow(scene, old_x, new_x)
+    return scene
+
+
+def _draw_arrow(scene: Scene, old_x: float, new_x: float) -> None:
+    tip = (new_x, _WIRE_TIP)
+    shaft = ((old_x, _WIRE_TOP), (old_x, _SLANT_TOP), (new_x, _SLANT_BOTTOM), tip)
+    head = ((new_x - 3.5, _WIRE_TIP - 5), tip, (new_x + 3.5, _WIRE_TIP - 5))
+    scene.lines.append(Line(shaft, Role.INK, _WIRE_WEIGHT))
+    scene.lines.append(Line(head, Role.INK, _WIRE_WEIGHT))

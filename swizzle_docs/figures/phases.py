@@ -1,48 +1,65 @@
-"""Which lanes a GPU serves together, and how one such group queues on the banks."""
+"""Which lanes a GPU serves together, and how one such phase queues on the banks."""
 
 from dataclasses import replace
 
 from ..data.words import Translator
 from ..model import TileSchedule
 from ..report.text import grounds, layout_name, runs
-from .queue import colour_of, lead, queue_panel, sides
-from .scene import GUTTER, PANEL, Box, Figure, FigureOptions, Label, Panel, Scene
+from .palette import Role, stripe
+from .queue import lead, queue_panel, representative_schedule, verdict_colour
+from .scene import GUTTER, PANEL, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
 
-_COLUMNS = 16
+_LANES_PER_ROW = 16
+_ROW_HEIGHT = 42
+_CELL_HEIGHT = 22
+_LANE_BASELINE = 15
+_PHASE_BASELINE = 34
 
 
-def phases_figure(ask: FigureOptions) -> Figure:
-    analysis, translate = ask.analysis, ask.translate
-    (served,) = sides(analysis, analysis.accesses[ask.number], "after")
-    lit = served.costliest
-    params = {"phase": lit[0].phase + 1, "lanes": runs([turn.lane for turn in lit])}
-    params |= {"count": len({turn.wavefront for turn in lit}), "name": layout_name(served.layout, translate)}
-    groups, queue = (
-        translate("figure.phases-heading", **params),
-        queue_panel(replace(served, lane_accesses=lit), translate),
-    )
+def phases_figure(options: FigureOptions) -> Figure:
+    """Draw every lane's phase, and the queues of the costliest phase alone."""
+    analysis = options.analysis
+    translate = options.translate
+    schedule = representative_schedule(analysis, options.access_result)
+    costliest = schedule.costliest
+    params = {
+        "phase": costliest[0].phase + 1,
+        "lanes": runs([access.lane for access in costliest]),
+        "count": len({access.wavefront for access in costliest}),
+        "name": layout_name(schedule.layout, translate),
+    }
+    heading = translate("figure.phases-heading", **params)
+    queues = queue_panel(replace(schedule, lane_accesses=costliest), translate)
     panels = [
-        Panel(groups, _groups(served, translate), groups),
-        queue._replace(heading=translate("figure.phase-heading", **params)),
+        Panel(heading, _phases_scene(schedule, translate), alt=heading),
+        queues._replace(heading=translate("figure.phase-heading", **params)),
     ]
-    counts = translate("figure.phases", phases=served.ideal, total=served.wavefronts)
-    return Figure(panels, translate.join([lead(ask), counts, grounds(analysis, translate, ask.number)]))
+    counts = translate("figure.phases", phases=schedule.ideal, total=schedule.wavefronts)
+    return Figure(panels, translate.join([lead(options), counts, grounds(analysis, translate, options.number)]))
 
 
-def _groups(served: TileSchedule, translate: Translator) -> Scene:
-    """Every lane by its number, above the number of its phase."""
-    count, colour, lit = len(served.rule.phase_of_lane), colour_of(served), served.costliest[0].phase
-    columns, phases = min(count, _COLUMNS), {turn.lane: turn.phase for turn in served.lane_accesses}
-    scene, cell = Scene(PANEL, count // columns * 42, zoom=1.1), (PANEL - GUTTER) // columns
-    for lane in range(count):
-        x, y, phase = GUTTER + lane % columns * cell, lane // columns * 42, phases.get(lane)
-        if lane % columns == 0:
-            scene.labels += [
-                Label(GUTTER - 6, y + dy, translate(f"axis.{key}"), anchor="end")
-                for key, dy in (("lane", 15), ("phase", 34))
-            ]
-        fill, ink = (colour, "paper") if phase == lit else ("shade" if (phase or 0) % 2 else "cell", "ink")
-        scene.cell(Box(x, y, cell - 1, 22, fill), lane, ink)
-        number = "–" if phase is None else str(phase + 1)
-        scene.labels.append(Label(x + (cell - 1) / 2, y + 34, number, colour if phase == lit else "muted"))
+def _phases_scene(schedule: TileSchedule, translate: Translator) -> Scene:
+    """Draw every lane by its number, above the number of its phase. The costliest phase is lit."""
+    lane_count = len(schedule.rule.phase_of_lane)
+    columns = min(lane_count, _LANES_PER_ROW)
+    pitch = (PANEL - GUTTER) // columns
+    phase_of_active_lane = {access.lane: access.phase for access in schedule.lane_accesses}
+    lit_phase = schedule.costliest[0].phase
+    lit_colour = verdict_colour(schedule)
+
+    scene = Scene(PANEL, lane_count // columns * _ROW_HEIGHT, zoom=USUAL_ZOOM)
+    for lane in range(lane_count):
+        row, column = divmod(lane, columns)
+        left = GUTTER + column * pitch
+        top = row * _ROW_HEIGHT
+        if column == 0:
+            scene.name_row(top + _LANE_BASELINE, translate("axis.lane"))
+            scene.name_row(top + _PHASE_BASELINE, translate("axis.phase"))
+        phase = phase_of_active_lane.get(lane)
+        is_lit = phase == lit_phase
+        fill, ink = (lit_colour, Role.PAPER) if is_lit else (stripe(phase or 0), Role.INK)
+        scene.cell(Box(left, top, pitch - 1, _CELL_HEIGHT, fill), lane, ink)
+        phase_text = "–" if phase is None else str(phase + 1)
+        phase_ink = lit_colour if is_lit else Role.MUTED
+        scene.labels.append(Label(left + (pitch - 1) / 2, top + _PHASE_BASELINE, phase_text, phase_ink))
     return scene

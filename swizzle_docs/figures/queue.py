@@ -1,4 +1,11 @@
-"""One instruction's lanes, queued on their banks. web/figures/queue.js draws the same in the browser."""
+"""One instruction's lanes, queued on their banks. web/figures/queue.js draws the same in the browser.
+
+    bank     0    1    2    3
+    pass 1  [L0] [L3]             A row for each wavefront.
+    pass 2  [L1+]                 The plus stands for other lanes that share the word.
+
+Banks that do not fit side by side go on in another *band* below.
+"""
 
 from collections import defaultdict
 from itertools import pairwise
@@ -6,124 +13,226 @@ from itertools import pairwise
 from ..analysis.tile import AccessResult, TileAnalysis
 from ..data.words import Translator
 from ..model import Schedule, TileSchedule
-from ..model.cost import LaneAccess, schedule
-from ..report.cause import banks_text, cause, fullest_bank
+from ..model.cost import LaneAccess
+from ..model.cost import schedule as schedule_instruction
+from ..report.cause import banks_per_unit, banks_text, cause, fullest_bank, units_per_bank_row
 from ..report.text import access_name, grounds, layout_name
-from .scene import GUTTER, LEADING, PANEL, WIDE, Box, Chip, Figure, FigureOptions, Label, Line, Panel, Scene, wrap
+from .palette import Role
+from .scene import (
+    GUTTER,
+    LEADING,
+    PANEL,
+    USUAL_ZOOM,
+    WIDE,
+    Box,
+    Chip,
+    Figure,
+    FigureOptions,
+    Line,
+    Panel,
+    Scene,
+    Side,
+    wrap,
+)
 
-_ROW = 24
-_MOST_ROWS = 10  # shared between the bands that hold a queue
+_PHONE_COLUMNS = 8
+_WIDE_COLUMNS = 32
+_MAX_ROWS = 10  # shared between the bands that hold a queue
+_MIN_ROWS_PER_BAND = 4
+
+_ROW_HEIGHT = 24
+_ROW_BASELINE = 15
+_BAND_GAP = 6
+_MAX_PITCH = 72
+_MIN_PITCH_FOR_SHARED_NAME = 30  # such as L31+
+_CAUSE_GAP = 14  # between the queues and a sentence beside them
+_MIN_CAUSE_WIDTH = 150
 
 
-def colour_of(served: Schedule) -> str:
-    return "bad" if served.wavefronts > served.ideal else "good"
+def verdict_colour(schedule: Schedule) -> Role:
+    return Role.BAD if schedule.wavefronts > schedule.ideal else Role.GOOD
 
 
-def lane_colour(turn: LaneAccess) -> str:
-    return "bad" if turn.collides else "good"
+def lane_colour(access: LaneAccess) -> Role:
+    return Role.BAD if access.collides else Role.GOOD
 
 
-def sides(analysis: TileAnalysis, each: AccessResult, side: str | None = None) -> list[TileSchedule]:
-    """The telling instruction in the plain layout and in the example's; once, where there is no other."""
-    after = schedule(analysis.layout, each, each.representative)
-    if not (analysis.differs_from_plain and each.plain) or side == "after":
+def representative_schedule(analysis: TileAnalysis, result: AccessResult) -> TileSchedule:
+    """Schedule an access's representative instruction in the example's own layout."""
+    return schedule_instruction(analysis.layout, result, result.representative)
+
+
+def sides(analysis: TileAnalysis, result: AccessResult, side: str | None = None) -> list[TileSchedule]:
+    """Schedule an access in the plain layout and then in the example's, or on the one Side asked for.
+
+    There is only the example's where the plain layout is the same, or would break a vector.
+    """
+    after = representative_schedule(analysis, result)
+    if side == Side.AFTER or not analysis.differs_from_plain or result.plain is None:
         return [after]
-    before = schedule(analysis.plain, each, each.plain.representative)
-    return [before] if side == "before" else [before, after]
+    before = schedule_instruction(analysis.plain, result, result.plain.representative)
+    return [before] if side == Side.BEFORE else [before, after]
 
 
-def heading(served: Schedule, translate: Translator, name: str | None = None) -> str:
-    if not name and isinstance(served, TileSchedule):
-        name = layout_name(served.layout, translate)
-    return translate(f"figure.heading-{colour_of(served)}", name=name, count=served.wavefronts, ideal=served.ideal)
+def cost_heading(schedule: Schedule, translate: Translator, name: str | None = None) -> str:
+    """Give an instruction's wavefronts under a name, which by default is its layout's."""
+    if not name and isinstance(schedule, TileSchedule):
+        name = layout_name(schedule.layout, translate)
+    key = f"figure.heading-{verdict_colour(schedule)}"
+    return translate(key, name=name, count=schedule.wavefronts, ideal=schedule.ideal)
 
 
 def queue_panel(
-    served: Schedule, translate: Translator, name: str | None = None, picked: int | None = None
+    schedule: Schedule, translate: Translator, name: str | None = None, picked: int | None = None
 ) -> Panel:
-    """`picked` is a lane to outline."""
-    why, title, columns = (
-        cause(served, translate),
-        heading(served, translate, name),
-        served.rule.bank_row_bytes // served.rule.unit_bytes,
-    )
-    wide = _scene(served, why, WIDE, translate, picked) if columns > 8 else None
-    alt = translate("figure.queue-alt", heading=title, cause=why)
-    return Panel(title, _scene(served, why, PANEL, translate, picked), alt, colour_of(served), wide)
+    """Draw the queues with their cause, for a phone and for a wide page. `picked` is a lane to outline."""
+    cause_text = cause(schedule, translate)
+    heading = cost_heading(schedule, translate, name)
+    narrow = _QueueDrawing(schedule, PANEL, _PHONE_COLUMNS, picked, translate).draw(cause_text)
+    wide = None
+    if units_per_bank_row(schedule.rule) > _PHONE_COLUMNS:
+        wide = _QueueDrawing(schedule, WIDE, _WIDE_COLUMNS, picked, translate).draw(cause_text)
+    alt = translate("figure.queue-alt", heading=heading, cause=cause_text)
+    return Panel(heading, narrow, alt, verdict_colour(schedule), wide)
 
 
-def queue_key(served: Schedule, translate: Translator) -> str:
-    shared = len({(turn.wavefront, turn.bank) for turn in served.lane_accesses}) < len(served.lane_accesses)
-    return translate("figure.queue", phases=served.ideal > 1, shared=shared)
+def queue_key(schedule: Schedule, translate: Translator) -> str:
+    """Say how to read the queues."""
+    cells = {(access.wavefront, access.bank) for access in schedule.lane_accesses}
+    lanes_share_a_cell = len(cells) < len(schedule.lane_accesses)
+    return translate("figure.queue", phases=schedule.ideal > 1, shared=lanes_share_a_cell)
 
 
-def lead(ask: FigureOptions) -> str:
-    access = ask.analysis.accesses[ask.number].access
-    return ask.translate(
-        "figure.access-lead", tile=ask.analysis.tile.name, name=access_name(access, ask.translate)
-    )
+def lead(options: FigureOptions) -> str:
+    """Begin a caption: name the tile and the access."""
+    name = access_name(options.access_result.access, options.translate)
+    return options.translate("figure.access-lead", tile=options.analysis.tile.name, name=name)
 
 
-def access_figure(ask: FigureOptions) -> Figure:
-    analysis, translate = ask.analysis, ask.translate
-    both = sides(analysis, analysis.accesses[ask.number], ask.side)
-    caption = [lead(ask), queue_key(both[0], translate), grounds(analysis, translate, ask.number)]
-    return Figure([queue_panel(each, translate) for each in both], translate.join(caption))
+def access_figure(options: FigureOptions) -> Figure:
+    """Draw one instruction's queues, in the plain layout and in the example's."""
+    analysis = options.analysis
+    translate = options.translate
+    schedules = sides(analysis, options.access_result, options.side)
+    caption = [lead(options), queue_key(schedules[0], translate), grounds(analysis, translate, options.number)]
+    return Figure([queue_panel(schedule, translate) for schedule in schedules], translate.join(caption))
 
 
-def _rows(passes: list[int], most: int, begins: int, wanted: int | None) -> list[int | None]:
-    """A long queue keeps a run from `begins`, and its end. None stands for the rest, unless one is wanted."""
-    if len(passes) <= most:
-        return [*passes]
-    first = begins if wanted is None else min(begins, wanted)
-    start = min(sum(each < first for each in passes), len(passes) - most)
-    hidden = wanted in passes[start + most - 2 : -1]
-    return [*passes[start : start + most - 2], wanted if hidden else None, passes[-1]]
+def _shown_wavefronts(
+    wavefronts: list[int], max_rows: int, costliest_start: int, picked_wavefront: int | None
+) -> list[int | None]:
+    """Shorten a long queue to a run from its costliest phase, one row for the rest, and its last wavefront.
+
+    The row for the rest is None, unless the picked lane is among them: then it is that lane's wavefront.
+    """
+    if len(wavefronts) <= max_rows:
+        return [*wavefronts]
+    first_wanted = costliest_start if picked_wavefront is None else min(costliest_start, picked_wavefront)
+    earlier_count = sum(wavefront < first_wanted for wavefront in wavefronts)
+    start = min(earlier_count, len(wavefronts) - max_rows)
+    stop = start + max_rows - 2
+    rest = picked_wavefront if picked_wavefront in wavefronts[stop:-1] else None
+    return [*wavefronts[start:stop], rest, wavefronts[-1]]
 
 
-def _scene(served: Schedule, why: str, width: int, translate: Translator, picked: int | None) -> Scene:
-    """Banks that do not fit side by side go on in a band below."""
-    rule, colour, fullest = served.rule, colour_of(served), fullest_bank(served)
-    span = rule.unit_bytes // rule.bank_bytes
-    across = min(rule.banks // span, 8 if width == PANEL else 32)
-    pitch, scene, written = min((width - GUTTER) // across, 72), Scene(width, zoom=1.1), False
-    bands: dict[int, list[LaneAccess]] = defaultdict(list)
-    for turn in served.lane_accesses:
-        bands[turn.bank // span // across].append(turn)
-    most, busy = max(_MOST_ROWS // len(bands), 4), {turn.bank for turn in served.lane_accesses}
-    for band in range(rule.banks // span // across):
-        lane_accesses, top = bands.get(band, []), scene.height
-        scene.labels.append(Label(GUTTER - 6, top + 15, translate("axis.bank"), anchor="end"))
-        for column in range(across):
-            bank = (band * across + column) * span
-            box = Box(GUTTER + column * pitch, top, pitch - 1, _ROW - 2, "ink" if bank in busy else "cell")
-            scene.cell(box, banks_text(bank, span), "paper" if bank in busy else "muted")
-        wanted = next((turn.wavefront for turn in lane_accesses if turn.lane == picked), None)
-        phases = dict(sorted((turn.wavefront, turn.phase) for turn in lane_accesses))
-        ends = {own for own, following in pairwise(phases) if phases[own] != phases[following]}
-        rows = _rows([*phases], most, served.costliest[0].wavefront, wanted)
-        right = GUTTER + max((turn.bank // span % across + 1 for turn in lane_accesses), default=0) * pitch
-        for row, wavefront in enumerate(rows):
-            y, cells = top + (row + 1) * _ROW + 2, defaultdict(list)
-            for turn in lane_accesses:
-                if turn.wavefront == wavefront:
-                    cells[GUTTER + turn.bank // span % across * pitch].append(turn)
-            name = "⋮" if wavefront is None else translate("axis.pass", number=wavefront + 1)
-            scene.labels.append(Label(GUTTER - 6, y + 15, name, anchor="end"))
-            for x, sharing in cells.items():
-                first, more = sharing[0], "+" * (len(sharing) > 1)
-                text = f"{'' if more and pitch < 30 else 'L'}{first.lane}{more}"
-                scene.chips.append(Chip(x, y, pitch - 1, _ROW - 3, lane_colour(first), text, str(first.lane)))
-                if any(turn.lane == picked for turn in sharing):
-                    scene.outline(x - 1, y - 1, pitch + 1, _ROW - 1, "accent", 2.5)
-            if wavefront in ends:
-                scene.lines.append(Line(((0, y + 22.5), (right, y + 22.5))))
-        scene.height = top + (len(rows) + 1) * _ROW + 6
-        room = width - right - 14
-        if band == fullest // span // across and room >= 150:
-            written = len(wrap(why, room)) * LEADING <= len(rows) * _ROW - 12
-            if written:
-                scene.write(right + 14, top + _ROW + 10, why, colour)
-    if not written:
-        scene.write(0, scene.height, why, colour)
-    return scene
+class _QueueDrawing:
+    """The bands, drawn from the top down. The scene's height is where the next one goes."""
+
+    def __init__(
+        self, schedule: Schedule, width: int, max_columns: int, picked_lane: int | None, translate: Translator
+    ) -> None:
+        self.schedule = schedule
+        self.picked_lane = picked_lane
+        self.translate = translate
+        self.scene = Scene(width, zoom=USUAL_ZOOM)
+        self.banks_per_column = banks_per_unit(schedule.rule)
+        self.columns = min(units_per_bank_row(schedule.rule), max_columns)
+        self.banks_per_band = self.columns * self.banks_per_column
+        self.pitch = min((width - GUTTER) // self.columns, _MAX_PITCH)
+
+    def draw(self, cause_text: str) -> Scene:
+        """Draw every band. The cause goes beside the fullest bank's queue if it fits, or else under them all."""
+        schedule = self.schedule
+        by_band: dict[int, list[LaneAccess]] = defaultdict(list)
+        for access in schedule.lane_accesses:
+            by_band[access.bank // self.banks_per_band].append(access)
+        max_rows = max(_MAX_ROWS // len(by_band), _MIN_ROWS_PER_BAND)
+        fullest_band = fullest_bank(schedule) // self.banks_per_band
+
+        cause_is_written = False
+        for band in range(schedule.rule.banks // self.banks_per_band):
+            accesses = by_band[band]
+            top = self.scene.height
+            self._draw_banks(band, accesses, top)
+            row_count = self._draw_queues(accesses, max_rows, top + _ROW_HEIGHT + 2)
+            self.scene.height = top + (row_count + 1) * _ROW_HEIGHT + _BAND_GAP
+            if band == fullest_band:
+                cause_is_written = self._write_beside(cause_text, accesses, top, row_count)
+        if not cause_is_written:
+            self.scene.write_below(cause_text, verdict_colour(schedule))
+        return self.scene
+
+    def _left(self, bank: int) -> int:
+        column = bank % self.banks_per_band // self.banks_per_column
+        return GUTTER + column * self.pitch
+
+    def _right_of_queues(self, accesses: list[LaneAccess]) -> int:
+        return max(self._left(access.bank) for access in accesses) + self.pitch
+
+    def _draw_banks(self, band: int, accesses: list[LaneAccess], top: float) -> None:
+        busy_banks = {access.bank for access in accesses}
+        first_bank = band * self.banks_per_band
+        self.scene.name_row(top + _ROW_BASELINE, self.translate("axis.bank"))
+        for bank in range(first_bank, first_bank + self.banks_per_band, self.banks_per_column):
+            fill, ink = (Role.INK, Role.PAPER) if bank in busy_banks else (Role.CELL, Role.MUTED)
+            box = Box(self._left(bank), top, self.pitch - 1, _ROW_HEIGHT - 2, fill)
+            self.scene.cell(box, banks_text(bank, self.banks_per_column), ink)
+
+    def _draw_queues(self, accesses: list[LaneAccess], max_rows: int, top: float) -> int:
+        """Draw a band's wavefronts, with a rule where a phase ends. Returns how many rows that took."""
+        phase_of = {access.wavefront: access.phase for access in accesses}
+        wavefronts = sorted(phase_of)
+        phase_ends = {earlier for earlier, later in pairwise(wavefronts) if phase_of[earlier] != phase_of[later]}
+        picked_wavefront = next((access.wavefront for access in accesses if access.lane == self.picked_lane), None)
+        shown = _shown_wavefronts(wavefronts, max_rows, self.schedule.costliest[0].wavefront, picked_wavefront)
+
+        for row, wavefront in enumerate(shown):
+            y = top + row * _ROW_HEIGHT
+            if wavefront is None:
+                self.scene.name_row(y + _ROW_BASELINE, "⋮")
+                continue
+            self.scene.name_row(y + _ROW_BASELINE, self.translate("axis.pass", number=wavefront + 1))
+            self._draw_wavefront([access for access in accesses if access.wavefront == wavefront], y)
+            if wavefront in phase_ends:
+                rule_y = y + _ROW_HEIGHT - 1.5
+                self.scene.lines.append(Line(((0, rule_y), (self._right_of_queues(accesses), rule_y))))
+        return len(shown)
+
+    def _draw_wavefront(self, accesses: list[LaneAccess], top: float) -> None:
+        by_bank: dict[int, list[LaneAccess]] = defaultdict(list)
+        for access in accesses:
+            by_bank[access.bank].append(access)
+        for bank, sharing in by_bank.items():
+            first = sharing[0]
+            left = self._left(bank)
+            name = self._chip_name(sharing)
+            chip = Chip(left, top, self.pitch - 1, _ROW_HEIGHT - 3, lane_colour(first), name, key=str(first.lane))
+            self.scene.chips.append(chip)
+            if any(access.lane == self.picked_lane for access in sharing):
+                self.scene.outline(left - 1, top - 1, self.pitch + 1, _ROW_HEIGHT - 1, Role.ACCENT, weight=2.5)
+
+    def _chip_name(self, sharing: list[LaneAccess]) -> str:
+        lane = sharing[0].lane
+        if len(sharing) == 1:
+            return f"L{lane}"
+        return f"L{lane}+" if self.pitch >= _MIN_PITCH_FOR_SHARED_NAME else f"{lane}+"
+
+    def _write_beside(self, text: str, accesses: list[LaneAccess], band_top: float, row_count: int) -> bool:
+        """Write to the right of a band's queues, if the text fits there. Returns whether it did."""
+        left = self._right_of_queues(accesses) + _CAUSE_GAP
+        width = self.scene.width - left
+        height = row_count * _ROW_HEIGHT - 12
+        if width < _MIN_CAUSE_WIDTH or len(wrap(text, width)) * LEADING > height:
+            return False
+        self.scene.write(left, band_top + _ROW_HEIGHT + 10, text, verdict_colour(self.schedule))
+        return True

@@ -1,85 +1,154 @@
-"""An example's picture on its card: its name, its layout, its outline, and its lanes in memory."""
+"""An example's picture on its card. An image cannot follow the theme, so it is always dark."""
 
 from colorsys import hls_to_rgb
 from typing import TYPE_CHECKING
 
 from ..analysis.tile import TileAnalysis
 from ..model import Tile, TileSchedule, log2
+from ..report.cause import units_per_bank_row
 from ..report.kernel.listing import kernel_rows
-from ..report.kernel.sites import printable, tone
+from ..report.kernel.sites import Tone, printable, tone
 from ..report.text import swizzle_text
-from .lines import shown_lines
-from .palette import ROLES
-from .queue import lane_colour, sides
-from .scene import Box, Label, Line, Scene
+from .lines import PADDING, shown_bank_rows
+from .palette import ROLES, Colour, Role
+from .queue import representative_schedule
+from .scene import Anchor, Box, Label, Line, Scene
 
 if TYPE_CHECKING:
     from ..analysis.kernel import KernelAnalysis
 
-_TONES = {"good": ROLES["good"][1], "bad": ROLES["bad"][1], "unknown": "#ffffff"}
-_LEFT, _WIDE = 12, 232
+_WIDTH = 256
+_HEIGHT = 160
+_MARGIN = 12
+_TITLE_BASELINE = 27
+_TITLE_SIZE = 20
+_WHITE = "#ffffff"
+_RED = ROLES[Role.BAD].dark
+
+# A tile's card.
 _HUES = (95, 35, 185, 225, 265, 305)  # for elements of 4 bits, 1 byte, 2 bytes and so on
-_LIT = {"good": "#ffffff", "bad": ROLES["bad"][1]}  # an image cannot follow the theme, so it is always dark
+_SUBTITLE_BASELINE = 49
+_SUBTITLE_SIZE = 17
+_SHAPE_TOP = 9
+_SHAPE_RIGHT = 245
+_MAX_SHAPE_WIDTH = 84
+_MAX_SHAPE_HEIGHT = 43
+_MAX_SHAPE_PANELS = 8
+_MEMORY_TOP = 60
+_MEMORY_WIDTH = _WIDTH - 2 * _MARGIN
+_MEMORY_HEIGHT = 92
+_MAX_MEMORY_ROW_HEIGHT = 23
+_CLOSE_UP_UNITS = 4
 
-
-def _tint(tile: Tile, lightness: float) -> str:
-    colour = hls_to_rgb(_HUES[log2(tile.dtype.bits) - 2] / 360, lightness, 0.45)
-    return "#" + bytes(round(255 * part) for part in colour).hex()
+# A kernel's card.
+_KERNEL_BACKGROUND = "#18222d"
+_PLAIN_CODE = "#46576a"
+_VERDICT_COLOURS = {Tone.GOOD: ROLES[Role.GOOD].dark, Tone.BAD: _RED, Tone.UNKNOWN: _WHITE}
+_MAX_CODE_LINES = 40
+_MAX_CODE_LETTERS = 80
+_CODE_TOP = 40
+_CODE_HEIGHT = 112
+_MAX_CODE_LINE_HEIGHT = 9
+_LETTER_WIDTH = 2.4
+_TAG_LEFT = 218
+_TAG_WIDTH = 26
 
 
 def thumbnail(analysis: TileAnalysis) -> Scene:
-    tile, scene = analysis.tile, Scene(256, 160)
-    changes = (swizzle_text(analysis).replace(", ", ","), f"padding {tile.padding}" if tile.padding else "")
-    cure = " + ".join(filter(None, changes))
-    scene.boxes.append(Box(0, 0, 256, 160, _tint(tile, 0.14)))
-    scene.labels.append(Label(_LEFT, 27, tile.name, "#ffffff", "start", 20))
-    scene.labels.append(
-        Label(_LEFT, 49, cure if len(cure) < 21 else f"{cure[:19]}…", _tint(tile, 0.8), "start", 17)
-    )
-    wide, high = min(max(tile.dtype.bytes(tile.inner) / 6, 4), 84), min(max(tile.outer / 1.5, 3), 43)
-    panels = min(tile.inner // tile.panel, 8)
-    for n in range(panels):
-        scene.boxes.append(Box(245 - wide + n * wide / panels, 9, wide / panels - 1, high, _tint(tile, 0.65)))
+    """Draw a tile's name, its swizzle and padding, its shape, and its lanes in memory."""
+    tile = analysis.tile
+    scene = _card(tile.name, background=_tint(tile, lightness=0.14))
+    subtitle = _shortened(_layout_text(analysis), limit=20)
+    ink = _tint(tile, lightness=0.8)
+    scene.labels.append(Label(_MARGIN, _SUBTITLE_BASELINE, subtitle, ink, Anchor.START, _SUBTITLE_SIZE))
+    _draw_shape(scene, tile)
     if analysis.is_counted:
-        _memory(scene, *sides(analysis, analysis.accesses[analysis.main_access], "after"))
+        _draw_memory(scene, representative_schedule(analysis, analysis.accesses[analysis.main_access]))
     return scene
 
 
 def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
-    """The outline of its listing, with a label where each access is."""
-    scene, shown = Scene(256, 160), kernel_rows(analysis.profile)[:40]
-    scene.boxes.append(Box(0, 0, 256, 160, "#18222d"))
-    name = analysis.name if len(analysis.name) < 19 else f"{analysis.name[:17]}…"
-    scene.labels.append(Label(_LEFT, 27, f"{name}()", "#ffffff", "start", 20))
-    step = min(112 / len(shown), 9)
-    for at, row in enumerate(shown):
-        text, y = (
-            printable(analysis.trace.source.lines(row.location.file)[row.location.line - 1])[:80],
-            40 + at * step,
-        )
-        indent, colour = (
-            len(text) - len(text.lstrip()),
-            _TONES[tone(row.sites)] if row.sites else "#46576a",
-        )
-        scene.boxes.append(Box(_LEFT + 2.4 * indent, y, 2.4 * (len(text) - indent), step * 0.6, colour))
-        scene.boxes += [Box(218, y, 26, step * 0.7, colour)] if row.sites else []
+    """Draw a kernel's listing from afar: a bar for each line, and a tag beside each access."""
+    scene = _card(f"{_shortened(analysis.name, limit=18)}()", _KERNEL_BACKGROUND)
+    rows = kernel_rows(analysis.profile)[:_MAX_CODE_LINES]
+    line_height = min(_CODE_HEIGHT / len(rows), _MAX_CODE_LINE_HEIGHT)
+    for number, row in enumerate(rows):
+        source_lines = analysis.trace.source.lines(row.location.file)
+        code = printable(source_lines[row.location.line - 1])[:_MAX_CODE_LETTERS]
+        letters = len(code.lstrip())
+        left = _MARGIN + _LETTER_WIDTH * (len(code) - letters)
+        top = _CODE_TOP + number * line_height
+        colour = _VERDICT_COLOURS[tone(row.sites)] if row.sites else _PLAIN_CODE
+        scene.boxes.append(Box(left, top, _LETTER_WIDTH * letters, line_height * 0.6, colour))
+        if row.sites:
+            scene.boxes.append(Box(_TAG_LEFT, top, _TAG_WIDTH, line_height * 0.7, colour))
     return scene
 
 
-def _memory(scene: Scene, served: TileSchedule) -> None:
-    lines, rule, tile = shown_lines(served), served.rule, served.layout.tile
-    count = rule.bank_row_bytes // rule.unit_bytes
-    lit = {turn.address // rule.unit_bytes: _LIT[lane_colour(turn)] for turn in served.costliest}
-    parts = rule.unit_bytes // tile.dtype.bytes(1) if rule.width == rule.bank_bytes else 1
-    shown = count if parts == 1 else min(count, 4)  # small elements are seen close up
-    pitch, step = _WIDE / shown, min(92 / len(lines), 23)
-    cell = (pitch - min(pitch / 9, 6)) / parts
-    for row, (number, cells) in enumerate(lines.items()):
-        for column, element in enumerate(cells[:shown]):
-            x, y = _LEFT + column * pitch, 60 + row * step
-            if element == -1:
-                scene.lines.append(Line(((x, y + step - 2), (x + cell, y)), _tint(tile, 0.8)))
-            elif element is not None:
-                shade = _tint(tile, 0.44 if element // tile.inner % 2 else 0.3)
-                fill = lit.get(number * count + column, shade)
-                scene.boxes += [Box(x + n * cell, y, cell - (parts > 1), step - 2, fill) for n in range(parts)]
+def _card(title: str, background: Colour) -> Scene:
+    scene = Scene(_WIDTH, _HEIGHT)
+    scene.boxes.append(Box(0, 0, _WIDTH, _HEIGHT, background))
+    scene.labels.append(Label(_MARGIN, _TITLE_BASELINE, title, _WHITE, Anchor.START, _TITLE_SIZE))
+    return scene
+
+
+def _shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _tint(tile: Tile, lightness: float) -> Colour:
+    """A colour whose hue tells the size of the tile's elements."""
+    hue = _HUES[log2(tile.dtype.bits) - 2]
+    rgb = hls_to_rgb(hue / 360, lightness, 0.45)
+    return "#" + bytes(round(255 * channel) for channel in rgb).hex()
+
+
+def _layout_text(analysis: TileAnalysis) -> str:
+    swizzle = swizzle_text(analysis).replace(", ", ",")
+    padding = f"padding {analysis.tile.padding}" if analysis.tile.padding else ""
+    return " + ".join(part for part in (swizzle, padding) if part)
+
+
+def _draw_shape(scene: Scene, tile: Tile) -> None:
+    """Draw the tile's panels in the top right corner, at 6 bytes and 1.5 rows to the pixel."""
+    width = min(max(tile.dtype.bytes(tile.inner) / 6, 4), _MAX_SHAPE_WIDTH)
+    height = min(max(tile.outer / 1.5, 3), _MAX_SHAPE_HEIGHT)
+    panel_count = min(tile.inner // tile.panel, _MAX_SHAPE_PANELS)
+    for panel in range(panel_count):
+        left = _SHAPE_RIGHT - width + panel * width / panel_count
+        scene.boxes.append(Box(left, _SHAPE_TOP, width / panel_count - 1, height, _tint(tile, lightness=0.65)))
+
+
+def _draw_memory(scene: Scene, schedule: TileSchedule) -> None:
+    """Draw the figure of lines.py without its words."""
+    rule = schedule.rule
+    tile = schedule.layout.tile
+    bank_rows = shown_bank_rows(schedule)
+    units_per_row = units_per_bank_row(rule)
+    lane_fills = {
+        access.address // rule.unit_bytes: _RED if access.collides else _WHITE for access in schedule.costliest
+    }
+
+    # Where a lane takes one word of several small elements, a few words are seen close up.
+    cells_per_unit = rule.unit_bytes // tile.dtype.bytes(1) if rule.width == rule.bank_bytes else 1
+    is_close_up = cells_per_unit > 1
+    columns = min(units_per_row, _CLOSE_UP_UNITS) if is_close_up else units_per_row
+    unit_pitch = _MEMORY_WIDTH / columns
+    unit_gap = min(unit_pitch / 9, 6)
+    cell_pitch = (unit_pitch - unit_gap) / cells_per_unit
+    cell_width = cell_pitch - 1 if is_close_up else cell_pitch
+    row_height = min(_MEMORY_HEIGHT / len(bank_rows), _MAX_MEMORY_ROW_HEIGHT)
+
+    for row, (number, units) in enumerate(bank_rows.items()):
+        top = _MEMORY_TOP + row * row_height
+        for column, unit in enumerate(units[:columns]):
+            left = _MARGIN + column * unit_pitch
+            if unit == PADDING:
+                slash = ((left, top + row_height - 2), (left + cell_pitch, top))
+                scene.lines.append(Line(slash, _tint(tile, lightness=0.8)))
+            elif unit is not None:
+                tile_row = unit // tile.inner
+                stripe = _tint(tile, lightness=0.44 if tile_row % 2 else 0.3)
+                fill = lane_fills.get(number * units_per_row + column, stripe)
+                for cell in range(cells_per_unit):
+                    scene.boxes.append(Box(left + cell * cell_pitch, top, cell_width, row_height - 2, fill))

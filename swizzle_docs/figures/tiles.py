@@ -1,9 +1,15 @@
-"""The tile as a grid: an overview for the structure, a window for the numbers, and the whole of it labelled."""
+"""The tile as a grid: an overview for the structure, a window for the numbers, and the whole of it labelled.
+
+The grids are physical, except for the bank map. A cell is a place in memory, and is labelled with the logical
+column of what it holds:
+
+    plain      0 1 2 3        swizzled   0 1 2 3
+               0 1 2 3                   1 0 3 2
+"""
 
 from collections.abc import Callable
 from functools import cached_property
 from math import gcd
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,260 +18,250 @@ from ..data.words import Translator
 from ..model import InputError, Ints, Layout, Xor
 from ..model.basics import ceil_div
 from ..report.text import inner_axis, layout_name
-from .palette import TONES, ink_on, tone_of
-from .scene import PANEL, Box, Figure, FigureOptions, Label, Panel, Pixels, Scene
+from .grids import EMPTY, MAX_OVERVIEW_CELLS, Area, Grid, labelled_scene, overview_scene, window_scene
+from .palette import NO_TONE, tone_of
+from .scene import PANEL, Figure, FigureOptions, Panel, Scene
 
 MAX_LABELLED = 128 * 129  # cells in a panel: enough for a padded 128 x 128
-_MAX_PIXELS = 512  # cells on a side, beyond which an overview samples
-_ROW = 20
+
+_WINDOW_ROWS = 8
+_WINDOW_COLUMNS = (16, 8, 4)  # the first that fits a panel is taken
+_BANK_MAP_CORNER = 16  # cells on a side
+_FULL_OVERVIEW_SIDE = 1024  # pixels, for a tile that is too large to label
 
 
-class Area(NamedTuple):
-    top: int
-    left: int
-    rows: int
-    cols: int
+def elements_per_cell(analysis: TileAnalysis) -> int:
+    """How many neighbouring elements stay together in both layouts, so that one cell can stand for them."""
+    tile = analysis.tile
+    lengths_not_to_straddle = [
+        tile.panel,
+        tile.padding,
+        tile.dtype.fitting(analysis.gpu.bank_row_bytes),
+        tile.dtype.fitting(tile.start),
+    ]
+    if tile.strides:
+        lengths_not_to_straddle.append(tile.box_width or 1)
+    return gcd(_elements_moved_together(analysis), *lengths_not_to_straddle)
 
 
-class Grid(NamedTuple):
-    name: str
-    values: Ints  # negative for an empty cell
-    tones: Ints
-    label: Callable[[int], str]
-    unit: int = 1  # elements in a cell
-
-    @property
-    def whole(self) -> Area:
-        return Area(0, 0, *self.values.shape)
-
-    def within(self, area: Area) -> Ints:
-        return self.values[area.top : area.top + area.rows, area.left : area.left + area.cols]
-
-    def label_width(self, area: Area) -> int:
-        part = self.within(area)
-        longest = max((len(self.label(value)) for value in part[part >= 0].tolist()), default=1)
-        return round(6.2 * max(longest, 2) + 7)
+def _elements_moved_together(analysis: TileAnalysis) -> int:
+    """By the swizzle, or where there is none, by the narrowest access."""
+    if not analysis.layout.moved_count:
+        return min((result.access.vector for result in analysis.accesses if result.cost.total), default=1)
+    triple = analysis.element_triple.value or analysis.stated_triple
+    if triple:
+        return 1 << triple.base
+    swizzle = analysis.layout.swizzle
+    if isinstance(swizzle, Xor) and not swizzle.on_bytes:
+        used_bits = swizzle.read_mask | swizzle.changed_mask
+        return used_bits & -used_bits  # the lowest of them
+    return 1
 
 
 class Memory:
-    """The tile's storage, before and after, wrapped at the plain row's width."""
+    """The tile's storage as grids, plain and then swizzled, wrapped at the plain row's width.
+
+    A cell's value is the index of the first element in it.
+    """
 
     def __init__(self, analysis: TileAnalysis, translate: Translator) -> None:
-        tile = self._tile = analysis.tile
-        self._say = translate
+        tile = analysis.tile
+        self._analysis = analysis
+        self._tile = tile
+        self._translate = translate
         self._layouts = [analysis.plain, analysis.layout] if analysis.differs_from_plain else [analysis.layout]
-        moving = analysis.element_triple.value or analysis.stated_triple
-        if analysis.layout.moved_count:
-            xor = analysis.layout.swizzle
-            wired = xor.read_mask | xor.changed_mask if isinstance(xor, Xor) and not xor.on_bytes else 1
-            unit = 1 << moving.base if moving else wired & -wired
-        else:
-            unit = min((each.access.vector for each in analysis.accesses if each.cost.total), default=1)
-        line, word, start = (
-            tile.dtype.fitting(size) for size in (analysis.gpu.bank_row_bytes, analysis.gpu.bank_bytes, tile.start)
-        )
-        self.unit = gcd(unit, tile.panel, tile.padding, line, start, (tile.box_width or 1) if tile.strides else 0)
-        self.width = min(line, tile.count) if tile.outer == 1 else tile.panel
-        self.period = min(line // max(self.unit, word), tile.inner // self.unit)
-        self.can_label = self._lines(analysis.layout) * self.width // self.unit <= MAX_LABELLED
 
-    @cached_property
-    def crosses(self) -> bool:
-        before, after = self._layouts[0].offsets, self._layouts[-1].offsets
-        moves = bool(self._tile.strides or (after // self.width != before // self.width).any())
-        return self._tile.outer > 1 and moves
+        per_bank_row = tile.dtype.fitting(analysis.gpu.bank_row_bytes)
+        per_bank = tile.dtype.fitting(analysis.gpu.bank_bytes)
+        self.elements_per_cell = elements_per_cell(analysis)
+        self.elements_per_row = min(per_bank_row, tile.count) if tile.outer == 1 else tile.panel
+        # The tones start again where the banks do, or with the next row.
+        self._tone_period = min(
+            per_bank_row // max(self.elements_per_cell, per_bank), tile.inner // self.elements_per_cell
+        )
+        self.can_label = self._cell_count(analysis.layout) <= MAX_LABELLED
 
     @cached_property
     def grids(self) -> list[Grid]:
         return [self._grid(layout) for layout in self._layouts]
 
-    def _lines(self, layout: Layout) -> int:
-        return ceil_div(layout.storage, self.width)
+    def _row_count(self, layout: Layout) -> int:
+        return ceil_div(layout.storage, self.elements_per_row)
+
+    def _cell_count(self, layout: Layout) -> int:
+        return self._row_count(layout) * self.elements_per_row // self.elements_per_cell
 
     def _grid(self, layout: Layout) -> Grid:
-        tile, unit = self._tile, self.unit
-        lines = self._lines(layout)
-        owners: Ints = np.full(lines * self.width // unit, -1, np.int64)
-        owners[layout.offsets[::unit] // unit] = np.arange(0, tile.count, unit)
-        owners = owners.reshape(lines, -1)
-        tones = tone_of(owners % tile.inner // unit % self.period, self.period)
+        per_cell = self.elements_per_cell
+        indices: Ints = np.full(self._cell_count(layout), EMPTY, np.int64)
+        indices[layout.offsets[::per_cell] // per_cell] = np.arange(0, self._tile.count, per_cell)
+        indices = indices.reshape(self._row_count(layout), -1)
 
-        def label(index: int) -> str:
-            return "{},{}".format(*tile.coordinates(index)) if self.crosses else str(index % tile.inner)
+        logical_cells = indices % self._tile.inner // per_cell
+        tones = tone_of(logical_cells % self._tone_period, self._tone_period)
+        tones = np.where(indices == EMPTY, NO_TONE, tones)
+        return Grid(layout_name(layout, self._translate), indices, tones, self._label, per_cell)
 
-        return Grid(layout_name(layout, self._say), owners, np.where(owners < 0, -1, tones), label, unit)
+    @cached_property
+    def _labels_need_rows(self) -> bool:
+        """Whether an element may stand outside its own row, so that its column alone would not name it."""
+        if self._tile.outer == 1:
+            return False
+        if self._tile.strides:
+            return True
+        rows_before = self._layouts[0].offsets // self.elements_per_row
+        rows_after = self._layouts[-1].offsets // self.elements_per_row
+        return bool((rows_before != rows_after).any())
 
-    def window(self, element: int | None = None, aligned: bool = False) -> Area:
-        """From the element's place in the plain layout, or round it. With none, a corner where something moves."""
-        before, after = self.grids[0].values, self.grids[-1].values
-        shared = min(len(before), len(after))
-        changes = np.argwhere(before[:shared] != after[:shared])
-        line, place = changes[0].tolist() if len(changes) else (0, 0)
-        top, rows = max(line - 8, 0), 8 if line <= 1 else 16
-        if element is not None:
-            (top, place), rows = divmod(int(self._layouts[0].offsets[element]), self.width), 8
-            place //= self.unit
-        for cols in (16, 8, 4):
-            left = place // cols * cols if element is None or aligned else place
-            area = Area(top, left, rows, min(cols, after.shape[1] - left))
-            if _gutter(area) + area.cols * max(grid.label_width(area) for grid in self.grids) <= PANEL:
+    def _label(self, index: int) -> str:
+        if self._labels_need_rows:
+            row, col = self._tile.coordinates(index)
+            return f"{row},{col}"
+        return str(index % self._tile.inner)
+
+    def window_on_first_change(self) -> Area:
+        """A window that shows the first cell in which the layouts differ, with the rows that lead up to it."""
+        before = self.grids[0].values
+        after = self.grids[-1].values
+        common_rows = min(len(before), len(after))
+        changes = np.argwhere(before[:common_rows] != after[:common_rows])
+        row, column = changes[0].tolist() if len(changes) else (0, 0)
+        rows = _WINDOW_ROWS if row <= 1 else 2 * _WINDOW_ROWS
+        return self._widest_window(max(row - _WINDOW_ROWS, 0), rows, column, aligned=True)
+
+    def window_on_element(self, index: int, *, aligned: bool) -> Area:
+        """A window that begins at an element's place in the plain layout."""
+        row, place_in_row = divmod(int(self._layouts[0].offsets[index]), self.elements_per_row)
+        return self._widest_window(row, _WINDOW_ROWS, place_in_row // self.elements_per_cell, aligned=aligned)
+
+    def _widest_window(self, top: int, rows: int, column: int, *, aligned: bool) -> Area:
+        """It begins at the column, or if `aligned`, at the multiple of its own width before that."""
+        for cols in _WINDOW_COLUMNS:
+            left = column // cols * cols if aligned else column
+            area = Area(top, left, rows, min(cols, self.grids[-1].whole.cols - left))
+            cell_width = max(grid.min_cell_width(area) for grid in self.grids)
+            if area.gutter + area.cols * cell_width <= PANEL:
                 break
         return area
 
-    def is_corner(self, area: Area) -> bool:
-        whole = self.grids[-1].whole
-        return area.rows < whole.rows or area.cols < whole.cols
+    def labels_legend(self) -> str:
+        """Say what the numbers in the cells are."""
+        key = "figure.labels-both" if self._labels_need_rows else "figure.labels-one"
+        return self._translate(key, axis=inner_axis(self._tile, self._translate))
 
-    @property
-    def labels(self) -> str:
-        key = "figure.labels-both" if self.crosses else "figure.labels-one"
-        return self._say(key, axis=inner_axis(self._tile, self._say))
-
-    def key(self, labelled: bool) -> str:
-        translate, tile = self._say, self._tile
-        axis = inner_axis(tile, translate)
-        parts = [
-            translate("figure.memory", width=self.width, unit=self.unit, axis=axis, period=self.period * self.unit)
+    def legend(self, *, labelled: bool) -> str:
+        """Say how to read the grids."""
+        translate = self._translate
+        sentences = [
+            translate(
+                "figure.memory",
+                width=self.elements_per_row,
+                unit=self.elements_per_cell,
+                axis=inner_axis(self._tile, translate),
+                period=self._tone_period * self.elements_per_cell,
+            )
         ]
         if labelled:
-            parts.append(self.labels)
-        if any((grid.values < 0).any() for grid in self.grids):
-            parts.append(translate("figure.empty"))
-        return translate.join(parts)
+            sentences.append(self.labels_legend())
+        if any((grid.values == EMPTY).any() for grid in self.grids):
+            sentences.append(translate("figure.empty"))
+        return translate.join(sentences)
+
+    def panels(self, draw: Callable[[Grid], Scene]) -> list[Panel]:
+        """Draw each grid in a panel of its own."""
+        panels = []
+        for layout, grid in zip(self._layouts, self.grids, strict=True):
+            alt = self._translate(
+                "figure.tile-alt-moved" if layout.moved_count else "figure.tile-alt-still",
+                tile=self._tile.name,
+                moved=self._analysis.layout.moved_count,
+                all=self._tile.count,
+            )
+            panels.append(Panel(grid.name, draw(grid), alt))
+        return panels
 
 
-def _gutter(area: Area) -> int:
-    return round(6.2 * len(str(area.top + area.rows - 1))) + 8
+def overview_figure(options: FigureOptions, *, outline: bool = False) -> Figure:
+    """Draw the whole tile as pixels. `outline` marks the part that window_figure shows."""
+    translate = options.translate
+    memory = Memory(options.analysis, translate)
+    grid = memory.grids[-1]
+    window = memory.window_on_first_change() if outline else None
+
+    caption = [memory.legend(labelled=False)]
+    if max(grid.values.shape) > MAX_OVERVIEW_CELLS:
+        caption.append(translate("figure.sampled"))
+    if window and grid.exceeds(window):
+        caption.append(translate("figure.outline"))
+
+    is_flat = memory.elements_per_row >= 3 * grid.whole.rows
+    max_width = 2 * PANEL if is_flat else PANEL
+    return Figure(memory.panels(lambda grid: overview_scene(grid, window, max_width)), translate.join(caption))
 
 
-def _labelled(grid: Grid, area: Area, cell: int, lit: Callable[[int], bool] | None = None) -> Scene:
-    gutter = _gutter(area)
-    window = np.s_[area.top : area.top + area.rows, area.left : area.left + area.cols]
-    values, tones = grid.values[window].tolist(), grid.tones[window].tolist()
-    scene = Scene(gutter + area.cols * cell, 16 + len(values) * _ROW)
-    every = 1 if 6.2 * len(str((area.left + area.cols - 1) * grid.unit)) + 2 < cell else 2
-    for x in range(0, area.cols, every):
-        scene.labels.append(Label(gutter + x * cell + cell // 2, 11, str((area.left + x) * grid.unit)))
-    for y, row in enumerate(values):
-        top = 16 + y * _ROW
-        scene.labels.append(Label(gutter - 5, top + 14, str(area.top + y), anchor="end"))
-        for x, (value, tone) in enumerate(zip(row, tones[y], strict=True)):
-            if value < 0:
-                fill, ink = "cell", "muted"
-            elif lit:
-                fill, ink = ("ink", "paper") if lit(value) else ("cell", "ink")
-            else:
-                fill, ink = TONES[tone], ink_on(tone)
-            left = gutter + x * cell
-            scene.boxes.append(Box(left, top, cell - 1, _ROW - 1, fill))
-            scene.labels.append(Label(left + cell // 2, top + 14, grid.label(value) if value >= 0 else "·", ink))
-    return scene
+def window_figure(options: FigureOptions) -> Figure:
+    """Draw as much of the tile as a panel can label."""
+    translate = options.translate
+    memory = Memory(options.analysis, translate)
+    if options.element is None:
+        window = memory.window_on_first_change()
+    else:
+        window = memory.window_on_element(options.element, aligned=False)
+    if options.light is not None:
+        return _lit_window_figure(options, memory, window, lit_column=options.light)
+
+    caption = [memory.legend(labelled=True)]
+    if memory.grids[-1].exceeds(window):
+        caption.append(translate("figure.corner-only"))
+    return Figure(memory.panels(lambda grid: window_scene(grid, window)), translate.join(caption))
 
 
-def _window_scene(grid: Grid, area: Area, lit: Callable[[int], bool] | None = None) -> Scene:
-    return _labelled(grid, area, max(min((PANEL - _gutter(area)) // area.cols, 40), grid.label_width(area)), lit)
+def _lit_window_figure(options: FigureOptions, memory: Memory, window: Area, lit_column: int) -> Figure:
+    """A window that misses the lit column moves to it, unless the author placed the window."""
+    tile = options.analysis.tile
+    translate = options.translate
+    columns_per_cell = memory.elements_per_cell if tile.major == "row" else 1
+
+    def is_lit(index: int) -> bool:
+        _, column = tile.coordinates(index)
+        return column // columns_per_cell == lit_column // columns_per_cell
+
+    shows_column = any(is_lit(index) for grid in memory.grids for index in grid.values_in(window))
+    if not shows_column:
+        if options.element is not None:
+            raise InputError("unlit", "light", column=lit_column)
+        window = memory.window_on_element(tile.index(0, lit_column), aligned=True)
+    caption = [translate("figure.lit", column=lit_column), memory.labels_legend()]
+    return Figure(memory.panels(lambda grid: window_scene(grid, window, is_lit)), translate.join(caption))
 
 
-def _stride(length: int) -> int:
-    return 1 if length <= _MAX_PIXELS else ceil_div(length, _MAX_PIXELS) | 1  # odd, so that no XOR pattern hides
-
-
-def _overview(grid: Grid, outlined: Area | None, width: int = PANEL, height: int = PANEL) -> Scene:
-    rows, cols = grid.values.shape
-    # Elements are square, unless that would make a sliver.
-    side = min(width / (cols * grid.unit), height / rows, 40)
-    across, down = max(side * grid.unit, min(96 / cols, 40)), max(side, 24 / rows)
-    tones = grid.tones[:: _stride(rows), :: _stride(cols)]
-    scene = Scene(cols * across, rows * down, pixels=Pixels(cols * across, rows * down, tones))
-    if outlined and (outlined.rows < rows or outlined.cols < cols):
-        high = min(outlined.rows, rows - outlined.top)
-        size = max(outlined.cols * across - 2, 2), max(high * down - 2, 2)
-        box = (outlined.left * across + 1, outlined.top * down + 1, *size)
-        scene.outline(*box, "#fff", 4)
-        scene.outline(*box, "mark", 2)
-    return scene
-
-
-def _panels(
-    analysis: TileAnalysis, translate: Translator, memory: Memory, draw: Callable[[Grid], Scene]
-) -> list[Panel]:
-    params = {"tile": analysis.tile.name, "moved": analysis.layout.moved_count, "all": analysis.tile.count}
-    alts = [translate("figure.tile-alt-still", **params), translate("figure.tile-alt-moved", **params)]
-    return [
-        Panel(grid.name, draw(grid), alts[grid is memory.grids[-1] and analysis.layout.moved_count > 0])
-        for grid in memory.grids
-    ]
-
-
-def overview_figure(ask: FigureOptions, outline: bool = False) -> Figure:
-    """`outline` marks the part that window_figure shows."""
-    analysis, translate = ask.analysis, ask.translate
-    memory = Memory(analysis, translate)
-    area = memory.window() if outline else None
-    parts = [memory.key(labelled=False)]
-    rows, cols = memory.grids[-1].values.shape
-    if max(rows, cols) > _MAX_PIXELS:
-        parts.append(translate("figure.sampled"))
-    if area and memory.is_corner(area):
-        parts.append(translate("figure.outline"))
-    width = 2 * PANEL if memory.width >= 3 * rows else PANEL
-    return Figure(
-        _panels(analysis, translate, memory, lambda grid: _overview(grid, area, width)), translate.join(parts)
-    )
-
-
-def window_figure(ask: FigureOptions) -> Figure:
-    analysis, translate, light = ask.analysis, ask.translate, ask.light
-    memory, tile = Memory(analysis, translate), analysis.tile
-    area = memory.window(ask.element)
-    if light is None:
-        caption = translate.join(
-            [memory.key(labelled=True), translate("figure.corner-only") if memory.is_corner(area) else ""]
-        )
-        return Figure(_panels(analysis, translate, memory, lambda grid: _window_scene(grid, area)), caption)
-
-    across = memory.unit if tile.major == "row" else 1  # columns in a cell
-
-    def lit(index: int) -> bool:
-        return tile.coordinates(index)[1] // across == light // across
-
-    def shows(area: Area) -> bool:
-        cells = (index for grid in memory.grids for index in grid.within(area).ravel().tolist())
-        return any(index >= 0 and lit(index) for index in cells)
-
-    if not shows(area):
-        if ask.element is not None:
-            raise InputError("unlit", "light", column=light)
-        area = memory.window(tile.index(0, light), aligned=True)
-    panels = _panels(analysis, translate, memory, lambda grid: _window_scene(grid, area, lit))
-    return Figure(panels, translate.join([translate("figure.lit", column=light), memory.labels]))
-
-
-def tile_figure(ask: FigureOptions) -> Figure:
-    analysis, translate = ask.analysis, ask.translate
-    memory = Memory(analysis, translate)
-    last = memory.grids[-1]
+def tile_figure(options: FigureOptions) -> Figure:
+    """Draw the whole tile with every cell labelled, or as a large overview where there are too many."""
+    translate = options.translate
+    memory = Memory(options.analysis, translate)
     if not memory.can_label:
-        caption = translate.join([memory.key(labelled=False), translate("figure.unlabelled", limit=MAX_LABELLED)])
-        return Figure(
-            _panels(analysis, translate, memory, lambda grid: _overview(grid, None, 1024, 1024)), caption
-        )
-    cell = last.label_width(last.whole)
-    return Figure(
-        _panels(analysis, translate, memory, lambda grid: _labelled(grid, grid.whole, cell)),
-        memory.key(labelled=True),
-    )
+        panels = memory.panels(lambda grid: overview_scene(grid, None, _FULL_OVERVIEW_SIDE, _FULL_OVERVIEW_SIDE))
+        caption = [memory.legend(labelled=False), translate("figure.unlabelled", limit=MAX_LABELLED)]
+        return Figure(panels, translate.join(caption))
+    last_grid = memory.grids[-1]
+    cell_width = last_grid.min_cell_width(last_grid.whole)
+    panels = memory.panels(lambda grid: labelled_scene(grid, grid.whole, cell_width))
+    return Figure(panels, memory.legend(labelled=True))
 
 
-def bank_map_figure(ask: FigureOptions) -> Figure:
-    """The logical tile, by the bank in which each element begins."""
-    analysis, translate, gpu = ask.analysis, ask.translate, ask.analysis.gpu
-    banks = gpu.bank(analysis.tile.address(analysis.layout.grid))
-    grid = Grid(layout_name(analysis.layout, translate), banks, tone_of(banks, gpu.banks), str)
-    area = Area(0, 0, min(16, analysis.tile.rows), min(16, analysis.tile.cols))
-    alt = translate("figure.bank-map-alt", tile=analysis.tile.name, count=len(np.unique(banks[:, 0])))
+def bank_map_figure(options: FigureOptions) -> Figure:
+    """Draw the logical tile, by the bank in which each element begins."""
+    analysis = options.analysis
+    translate = options.translate
+    tile = analysis.tile
+    gpu = analysis.gpu
+    banks = gpu.bank(tile.address(analysis.layout.grid))
+    grid = Grid(layout_name(analysis.layout, translate), banks, tone_of(banks, gpu.banks), label=str)
+    corner = Area(0, 0, min(_BANK_MAP_CORNER, tile.rows), min(_BANK_MAP_CORNER, tile.cols))
+    banks_of_first_column = np.unique(banks[:, 0])
+    alt = translate("figure.bank-map-alt", tile=tile.name, count=len(banks_of_first_column))
     panels = [
-        Panel(translate("figure.whole", name=grid.name), _overview(grid, area), alt),
-        Panel(translate("figure.corner"), _window_scene(grid, area), alt),
+        Panel(translate("figure.whole", name=grid.name), overview_scene(grid, corner), alt),
+        Panel(translate("figure.corner"), window_scene(grid, corner), alt),
     ]
-    return Figure(panels, translate("figure.bank-map", tile=analysis.tile.name, banks=gpu.banks, gpu=gpu.label))
+    return Figure(panels, translate("figure.bank-map", tile=tile.name, banks=gpu.banks, gpu=gpu.label))

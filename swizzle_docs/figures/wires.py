@@ -1,56 +1,103 @@
-"""Lanes wired to their banks, with the depth of each queue: several accesses at a glance."""
+r"""Lanes wired to their banks, with the depth of each queue: several accesses at a glance.
 
-from collections.abc import Iterator
+lane   ■ ■ ■ ■
+       |/  |/
+bank   0 1 2 3
+       ■   ■
+× 2    ■   ■      a brick for each wavefront that a bank takes
+"""
 
 from ..data.words import Translator
 from ..model import TileSchedule
-from ..report.cause import cause
+from ..report.cause import banks_per_unit, cause
 from ..report.text import access_name, grounds
-from .queue import colour_of, heading, sides
-from .scene import GUTTER, PANEL, Box, Figure, FigureOptions, Label, Line, Panel, Scene
+from .palette import Role
+from .queue import cost_heading, representative_schedule, verdict_colour
+from .scene import GUTTER, PANEL, USUAL_ZOOM, Anchor, Box, Figure, FigureOptions, Label, Line, Panel, Scene
 
-_ACROSS = PANEL - GUTTER
+_AXIS_WIDTH = PANEL - GUTTER
+_NUMBERS_PER_AXIS = 8
 
+# From the top down.
+_LANE_AXIS_BASELINE = 11
+_LANES_TOP = 16
+_LANES_HEIGHT = 8
+_WIRES_TOP = 25
+_WIRES_BOTTOM = 78
+_BANK_AXIS_BASELINE = 91
+_BANK_RULE_Y = 96
+_BRICKS_TOP = 99
 
-def lanes_figure(ask: FigureOptions) -> Figure:
-    analysis, translate, panels = ask.analysis, ask.translate, []
-    for each in analysis.accesses if ask.access is None else [analysis.accesses[ask.access]]:
-        (served,) = sides(analysis, each, "after")
-        title, why = heading(served, translate, access_name(each.access, translate)), cause(served, translate)
-        scene = _scene(served, translate)
-        scene.write(0, scene.height, why, colour_of(served))
-        panels.append(
-            Panel(title, scene, translate("figure.queue-alt", heading=title, cause=why), colour_of(served))
-        )
-    return Figure(panels, translate.join([translate("figure.lanes"), grounds(analysis, translate, ask.access)]))
-
-
-def _scene(served: TileSchedule, translate: Translator) -> Scene:
-    lanes, banks, colour = len(served.rule.phase_of_lane), served.rule.banks, colour_of(served)
-    scene, step = Scene(PANEL, zoom=1.1), 9 if served.wavefronts <= 16 else 5
-    scene.labels += [*_ticks(lanes, 11, translate("axis.lane")), *_ticks(banks, 91, translate("axis.bank"))]
-    active = {turn.lane for turn in served.lane_accesses}
-    for lane in range(lanes):
-        fill = "ink" if lane in active else "cell"
-        scene.boxes.append(Box(GUTTER + lane * _ACROSS / lanes, 16, _ACROSS / lanes - 1, 8, fill))
-    scene.lines.append(Line(((GUTTER, 96), (PANEL - 1, 96))))
-    for turn in served.lane_accesses:
-        scene.lines.append(Line(((_middle(turn.lane, lanes), 25), (_middle(turn.bank, banks), 78)), colour, 0.8))
-    wide = _ACROSS / banks * (served.rule.unit_bytes // served.rule.bank_bytes)
-    for y, bank in sorted(
-        {(99 + turn.wavefront * step + turn.phase * 5, turn.bank) for turn in served.lane_accesses}
-    ):
-        scene.boxes.append(Box(GUTTER + bank * _ACROSS / banks, y, wide - 1, step - 1, colour))
-        scene.height = y + step + 4
-    scene.labels.append(Label(GUTTER - 4, scene.height - 4, f"× {served.wavefronts}", colour, "end"))
-    return scene
+_BRICK_PITCH = 9
+_THIN_BRICK_PITCH = 5
+_MAX_THICK_WAVEFRONTS = 16
+_PHASE_GAP = 5
 
 
-def _ticks(count: int, y: int, name: str) -> Iterator[Label]:
-    yield Label(GUTTER - 6, y, name, anchor="end")
-    for n in range(0, count, max(count // 8, 1)):
-        yield Label(_middle(n, count), y, str(n))
+def lanes_figure(options: FigureOptions) -> Figure:
+    """Draw a panel for the access asked for, or else for each."""
+    analysis = options.analysis
+    translate = options.translate
+    results = analysis.accesses if options.access is None else [analysis.accesses[options.access]]
+    panels = [
+        _wires_panel(representative_schedule(analysis, result), access_name(result.access, translate), translate)
+        for result in results
+    ]
+    caption = [translate("figure.lanes"), grounds(analysis, translate, options.access)]
+    return Figure(panels, translate.join(caption))
 
 
-def _middle(n: int, count: int) -> float:
-    return GUTTER + (n + 0.5) * _ACROSS / count - 0.5
+def _wires_panel(schedule: TileSchedule, name: str, translate: Translator) -> Panel:
+    heading = cost_heading(schedule, translate, name)
+    cause_text = cause(schedule, translate)
+    colour = verdict_colour(schedule)
+    scene = Scene(PANEL, zoom=USUAL_ZOOM)
+    _draw_wires(scene, schedule, translate)
+    _draw_bricks(scene, schedule)
+    scene.write_below(cause_text, colour)
+    return Panel(heading, scene, translate("figure.queue-alt", heading=heading, cause=cause_text), colour)
+
+
+def _draw_wires(scene: Scene, schedule: TileSchedule, translate: Translator) -> None:
+    lane_count = len(schedule.rule.phase_of_lane)
+    bank_count = schedule.rule.banks
+    _draw_axis(scene, lane_count, _LANE_AXIS_BASELINE, translate("axis.lane"))
+    _draw_axis(scene, bank_count, _BANK_AXIS_BASELINE, translate("axis.bank"))
+    active_lanes = {access.lane for access in schedule.lane_accesses}
+    lane_pitch = _AXIS_WIDTH / lane_count
+    for lane in range(lane_count):
+        fill = Role.INK if lane in active_lanes else Role.CELL
+        scene.boxes.append(Box(_left(lane, lane_count), _LANES_TOP, lane_pitch - 1, _LANES_HEIGHT, fill))
+    scene.lines.append(Line(((GUTTER, _BANK_RULE_Y), (PANEL - 1, _BANK_RULE_Y))))
+    for access in schedule.lane_accesses:
+        at_lane = (_middle(access.lane, lane_count), _WIRES_TOP)
+        at_bank = (_middle(access.bank, bank_count), _WIRES_BOTTOM)
+        scene.lines.append(Line((at_lane, at_bank), verdict_colour(schedule), width=0.8))
+
+
+def _draw_bricks(scene: Scene, schedule: TileSchedule) -> None:
+    rule = schedule.rule
+    colour = verdict_colour(schedule)
+    pitch = _BRICK_PITCH if schedule.wavefronts <= _MAX_THICK_WAVEFRONTS else _THIN_BRICK_PITCH
+    width = _AXIS_WIDTH / rule.banks * banks_per_unit(rule)
+    bricks = {(access.wavefront, access.phase, access.bank) for access in schedule.lane_accesses}
+    for wavefront, phase, bank in sorted(bricks):
+        top = _BRICKS_TOP + wavefront * pitch + phase * _PHASE_GAP
+        scene.boxes.append(Box(_left(bank, rule.banks), top, width - 1, pitch - 1, colour))
+        scene.height = top + pitch + 4
+    scene.labels.append(Label(GUTTER - 4, scene.height - 4, f"× {schedule.wavefronts}", colour, Anchor.END))
+
+
+def _draw_axis(scene: Scene, count: int, baseline: int, name: str) -> None:
+    scene.name_row(baseline, name)
+    for number in range(0, count, max(count // _NUMBERS_PER_AXIS, 1)):
+        scene.labels.append(Label(_middle(number, count), baseline, str(number)))
+
+
+def _left(number: int, count: int) -> float:
+    """The x at which one of `count` lanes or banks begins."""
+    return GUTTER + number * _AXIS_WIDTH / count
+
+
+def _middle(number: int, count: int) -> float:
+    return GUTTER + (number + 0.5) * _AXIS_WIDTH / count - 0.5
