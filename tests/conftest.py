@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import build, copy_project, tool
+from tests.helpers import ROOT, build, copy_project, tool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +21,7 @@ FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networ
 FLAGS += " --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"
 FLAGS += ",DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying"
 expect.set_options(timeout=30_000)
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 SITE_ENV = {"SITE_URL": "https://example.org/sub/path/", "SOURCE_DATE_EPOCH": "1700000000"}
 
 
@@ -61,14 +62,34 @@ def base(browser, site):
         server.shutdown()
 
 
-@pytest.fixture
-def visit(browser, base):
-    """Opens a page. Any script error, failed request or request to a third party fails the test."""
-    contexts, troubles = [], []
+@pytest.fixture(scope="session")
+def shared_context(browser, base):
+    """Its playgrounds share one Python, which starts with the first of them."""
+    context = browser.new_context(permissions=CLIPBOARD)
+    context.add_init_script(path=ROOT / "tests/web/shared_python.js")
+    keeper = context.new_page()
+    keeper.goto(base + "assets/swizzle/runtime/manifest.json")
+    keeper.evaluate("keepPython()")
+    return context
 
-    def visit(path, width=1280, **options):
-        contexts.append(context := browser.new_context(viewport={"width": width, "height": 800}, **options))
+
+@pytest.fixture
+def visit(browser, base, shared_context):
+    """Opens a page. Any script error, failed request or request to a third party fails the test.
+
+    With `own_python`, or with any of a context's options but the media, it has a context and a Python of its own.
+    """
+    opened, troubles = [], []
+
+    def visit(path, width=1280, own_python=False, **options):
+        media = {name: options.pop(name) for name in ("color_scheme", "reduced_motion") if name in options}
+        context = (
+            browser.new_context(permissions=CLIPBOARD, **options) if own_python or options else shared_context
+        )
         page = context.new_page()
+        opened.append(page if context is shared_context else context)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(**media)
         page.on("pageerror", lambda error: troubles.append(error.stack))
         page.on("dialog", lambda dialog: troubles.append(dialog.message))
         page.on("response", lambda response: response.status >= 400 and troubles.append(response.url))
@@ -77,6 +98,7 @@ def visit(browser, base):
         return page
 
     yield visit
-    for context in contexts:
-        context.close()
+    for each in opened:
+        each.close()
+    shared_context.pages[0].evaluate("localStorage.clear()")  # where the theme keeps its palette
     assert troubles == []

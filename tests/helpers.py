@@ -22,6 +22,7 @@ ATLAS = [path for path, text in _TEXTS.items() if "Kernel atlas" in text and pat
 NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that its tests need no installed program
 _HOW = {
     "chromium": "apt install chromium, or set CHROMIUM to a Chrome binary",
+    "firefox": "apt install firefox-esr",
     "g++": "apt install g++",
     "git": "apt install git",
     "nvcc": "install the CUDA toolkit; no GPU is needed",

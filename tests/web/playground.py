@@ -5,8 +5,6 @@ from urllib.parse import quote, unquote
 
 from playwright.sync_api import expect
 
-CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
-
 
 def link(data, language=""):
     return f"{language}playground/#example={quote(json.dumps(data))}"
@@ -46,7 +44,7 @@ def counts(page, *wavefronts):
         expect(badges.nth(at)).to_have_attribute("data-wavefronts", str(count))
 
 
-def cures(page):
+def fixes(page):
     """The cards on offer, once the search has ended."""
     expect(part(page, "cures")).to_have_attribute("aria-busy", "false")
     return page.locator(".sw-cure:visible")

@@ -10,12 +10,11 @@ from playwright.sync_api import expect
 from swizzle_docs.data import FORMAT
 from tests.helpers import tile
 from tests.web.playground import (
-    CLIPBOARD,
     copied_example,
     counts,
-    cures,
     errors,
     field,
+    fixes,
     link,
     part,
     press,
@@ -108,8 +107,8 @@ def test_passing_through_a_menu_destroys_nothing(visit):
     store = {"op": "store", "vector": 4, "pattern": "column"}
     load = {"op": "ld.shared.v2.f32", "row": "lane % 8", "col": "step * 4", "steps": 2, "when": "lane < 9"}
     data = tile("half", 64, 128, (2, 3, 4), gpu={"banks": 16}, title="mine", accesses=[store, load])
-    page = visit(link(data), **CLIPBOARD)
-    cures(page)
+    page = visit(link(data))
+    fixes(page)
     menus = [(name, None) for name in ("dtype", "gpu", "form", "major", "preset")]
     for name, access in [*menus, *((name, access) for name in ("op", "placing") for access in (0, 1))]:
         menu = field(page, name, access)
@@ -263,11 +262,11 @@ def test_a_pasted_file_fills_the_form_and_keeps_its_comments(visit):
     expect(field(page, "title")).to_have_value("转置：第一步")
     page.reload()
     expect(area).to_have_value(FILE)
-    cures(page).first.locator("[name=apply]").click()
+    fixes(page).first.locator("[name=apply]").click()
     cured = FILE.replace("padding: 2\n", "swizzle: {bits: 5, base: 1, shift: 5}\n")
     expect(area).to_have_value(cured)
     put(page, rows=32)
-    expect(area).to_have_value(cured.replace("64 × 64 ", "[32, 64]"))
+    expect(area).to_have_value(cured.replace("64 × 64", "[32, 64]"))
     put(page, 0, vector=2)
     press(page, "add")
     field(page, "remove", 1).click()
@@ -293,6 +292,7 @@ def test_a_mistake_in_the_text_is_kept_and_the_form_waits(visit):
     press(page, "view-yaml")
     area, broken = field(page, "yaml"), FILE.replace("padding: 2", "paddin: 2").replace("column", "colum")
     area.fill(FILE)
+    counts(page, 1, 1)
     area.fill(broken)
     switch_language(page)
     expect(area).to_have_value(broken)

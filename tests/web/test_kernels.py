@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.playground import counts, cures
+from tests.web.playground import counts
 
 
 @pytest.mark.parametrize("scripts", [True, False])

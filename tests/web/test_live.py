@@ -7,7 +7,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from swizzle_docs import analyze
 from tests.helpers import few
 
 
@@ -231,7 +230,9 @@ CHAPTERS += [
 )
 def test_every_live_figure_redraws_as_it_was_built_and_every_folded_answer_is_right(visit, path):
     page = visit(path)
-    for figure in page.locator("figure[data-sw]").all():
+    figures = page.locator("figure[data-sw]").all()
+    assert figures or page.locator(".sw-exercise").count(), "the page has nothing to try"
+    for figure in figures:
         built = drawn(figure)
         figure.locator("svg").first.evaluate("svg => svg.id = 'built'")
         figure.locator("form").dispatch_event("input")
@@ -257,14 +258,15 @@ def test_the_first_eight_tiles_yield_to_the_recipe_and_the_last_two_do_not(visit
     for number, (exercise, triple) in enumerate(zip(exercises, recipe.split(), strict=True)):
         answer(Mouse(), exercise, **dict(zip(("bits", "base", "shift"), triple.split(","), strict=True)))
         expect(exercise).to_have_attribute("data-result", "right" if number < 8 else "wrong")
-        example = json.loads(exercise.get_attribute("data-spec"))["example"]
-        assert analyze(example | {"swizzle": "auto"}).conflict_free
+        folded = dict(re.findall(r"(bits|base|shift) = (-?\d+)", exercise.locator("details p").text_content()))
+        expect(answer(Mouse(), exercise, **folded)).not_to_contain_text("-way")
+        expect(exercise).to_have_attribute("data-result", "right")
 
 
-def test_the_engine_waits_for_the_reader_and_its_loss_is_told(visit):
+def test_the_fast_path_waits_for_the_reader_and_its_loss_is_told(visit):
     page = visit("tutorial/conflicts/")
     page.wait_for_load_state("networkidle")
-    assert "engine/" not in str(page.evaluate("performance.getEntriesByType('resource').map(each => each.name)"))
+    assert "fast/" not in str(page.evaluate("performance.getEntriesByType('resource').map(each => each.name)"))
     page.route("**/figures/live.js", lambda route: route.abort())
     figure = page.locator("[data-sw=stride]")
     figure.locator("input").fill("9")

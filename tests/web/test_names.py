@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from swizzle_docs import analyze
 from tests.helpers import tile
-from tests.web.playground import CLIPBOARD, copied_example, counts, cures, errors, field, link, part, press, put
+from tests.web.playground import copied_example, counts, errors, field, fixes, link, part, press, put
 
 PASTED = "#define N 32  // the tile\nconst int x = threadIdx.x, y = threadIdx.y + j;"
 ACCESS = {"index": "x * (N + 1) + y", "for": {"j": [0, "N", "min(8, N)"], "k": 2}, "threads": ["N", 8]}
@@ -13,7 +13,7 @@ TRANSPOSE = {"let": PASTED, "dtype": "float", "shape": ["N", "N"], "padding": 1,
 
 
 def test_typed_names_survive_a_link_a_reload_undo_and_the_yaml(visit):
-    page = visit(link(tile("float", 32, 32, accesses=[{"pattern": "column"}])), **CLIPBOARD)
+    page = visit(link(tile("float", 32, 32, accesses=[{"pattern": "column"}])))
     counts(page, 32)
     put(page, let=PASTED, rows="N", cols="N", padding=1)
     put(page, 0, placing="index", index=ACCESS["index"], threads="N, 8", **{"for": "j: [0, N, min(8, N)], k: 2"})
@@ -38,7 +38,7 @@ def test_typed_names_survive_a_link_a_reload_undo_and_the_yaml(visit):
 def test_a_mapping_is_shown_as_c_and_bytes_have_their_own_form(visit):
     swizzle = {"offset": "(i * 4) ^ ((y & 7) << 4)", "unit": "bytes"}
     data = tile("half2", 8, "n", let={"N": 64, "n": "N // 2"}, swizzle=swizzle, accesses=[{"pattern": "row"}])
-    page = visit(link(data), **CLIPBOARD)
+    page = visit(link(data))
     counts(page, 1)
     assert copied_example(page) == data
     expect(field(page, "let")).to_have_value("N = 64;\nn = N / 2;")
@@ -75,23 +75,23 @@ def test_errors_sit_at_their_fields(visit):
         ({"padding": 16, "panel": 16, "major": "column"}, {"index": "1024 + lane * 32 + 3"}),
     ],
 )
-def test_a_cure_rewrites_an_index_for_the_same_elements(visit, keys, access):
+def test_a_fix_rewrites_an_index_for_the_same_elements(visit, keys, access):
     data = tile("float", 32, 32, **keys, accesses=[access])
-    page = visit(link(data), **CLIPBOARD)
-    expect(cures(page).first).to_contain_text("rewrites index")
-    cures(page).first.locator("[name=apply]").click()
+    page = visit(link(data))
+    expect(fixes(page).first).to_contain_text("rewrites index")
+    fixes(page).first.locator("[name=apply]").click()
     counts(page, 1)
     rewritten = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()
     assert rewritten | {"fixes": None} == analyze(data).to_dict() | {"fixes": None}  # whose keys rewrite an index
 
 
-def test_cures_say_what_they_cannot_do(visit):
+def test_fixes_say_what_they_cannot_do(visit):
     page = visit(link(tile("float", 32, 32, accesses=[{"row": "lane", "col": "k", "for": {"k": 4}}])))
-    expect(cures(page)).to_contain_text(["splits accesses that the compiler may merge"] * 2)
+    expect(fixes(page)).to_contain_text(["splits accesses that the compiler may merge"] * 2)
     put(page, 0, col=0, vector=4)
     counts(page, 32)
-    expect(cures(page).first).not_to_contain_text("splits")
+    expect(fixes(page).first).not_to_contain_text("splits")
     put(page, 0, placing="index", index="lane * 32", vector=1)
     put(page, bits=1)
     expect(part(page, "cures")).to_contain_text("An index holds this swizzle")
-    expect(cures(page)).to_have_count(0)
+    expect(fixes(page)).to_have_count(0)

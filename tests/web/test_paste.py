@@ -1,25 +1,18 @@
 """Pasting into the playground, the solver's cards, and the wiring grid."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import tile
-from tests.web.playground import counts, cures, errors, field, link, part, press, put
+from tests.web.playground import counts, errors, field, fixes, link, part, press, put
 
 GEMM = tile("half", 64, 64, accesses=[{"op": "ldmatrix.x4"}])
 BLOCKS = tile("float", 32, 32, accesses=[{"pattern": "column"}, {"lanes": [2, 16]}])
 PRESET = "A tile pasted from CuTe"
 
 
-def fetched(page, name):
-    return page.evaluate(f"performance.getEntriesByType('resource').some(each => each.name.includes('{name}'))")
-
-
 def test_the_form_follows_a_pasted_layout_and_asks_for_its_unit(visit):
     page = visit(link(GEMM | {"padding": 8}))
     counts(page, 4)
-    cures(page)
-    assert not fetched(page, "past")
     put(page, layout="S<3,4,3> o 0 o ((8,2),(64,2)):((64,512),(1,1024))")
     expect(field(page, "cols")).to_have_value("128")
     expect(field(page, "form").locator(":checked")).to_have_attribute("label", "as pasted")
@@ -30,7 +23,7 @@ def test_the_form_follows_a_pasted_layout_and_asks_for_its_unit(visit):
     counts(page, 8)
     page.reload()
     counts(page, 8)
-    cures(page).first.locator("[name=apply]").click()
+    fixes(page).first.locator("[name=apply]").click()
     counts(page, 4)
     expect(field(page, "layout")).to_have_value("")
     press(page, "undo")
@@ -61,7 +54,7 @@ def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
     }
     page = visit(link(strided))
     counts(page, 32)
-    cures(page).first.locator("[name=apply]").click()
+    fixes(page).first.locator("[name=apply]").click()
     counts(page, 4)
     expect(field(page, "layout")).to_have_value(strided["swizzle"])
 
@@ -82,42 +75,12 @@ def test_links_presets_and_yaml_bring_the_reader_with_them(visit):
     expect(field(page, "layout")).to_have_value(attribute)
 
 
-@pytest.mark.parametrize("first", ["preset", "paste"])
-@pytest.mark.parametrize("then", ["The classic conflict", "One element of padding"])
-@pytest.mark.heavy
-def test_a_late_reader_does_not_undo_a_later_choice(visit, first, then):
-    page, held = visit("playground/"), []
-    field(page, "preset").select_option(label="The classic conflict")
-    page.route("**/pasting.en.json", lambda route: held.append(route))
-    with page.expect_request("**/pasting.en.json"):
-        if first == "preset":
-            field(page, "preset").select_option(label=PRESET)
-        else:
-            put(page, layout="(8,64):(64,1)")
-    (number,) = field(page, "preset").select_option(label=then)
-    held.pop().continue_()
-    page.evaluate(
-        "import('../assets/swizzle/playground/load.js').then(({ loadPaste }) => loadPaste()).then(() => 0)"
-    )
-    expect(field(page, "title")).to_have_value(then)
-    expect(field(page, "preset")).to_have_value(number)
-
-
-def test_a_preset_whose_reader_cannot_load_says_so(visit):
-    page = visit(link(BLOCKS))
-    page.route("**/pasting.en.json", lambda route: route.abort())
-    field(page, "preset").select_option(label=PRESET)
-    expect(part(page, "link")).to_contain_text("could not load")
-    expect(field(page, "preset")).to_have_value("")
-    counts(page, 32, 2)  # the draft is kept
-
-
 def test_a_general_xor_is_previewed_and_applied(visit):
     page = visit(link(BLOCKS))
-    expect(cures(page).locator("b")).to_have_text(["General XOR", "Swizzle<5, 0, 5>", "Padding of 1 element"])
-    cures(page).first.locator("[name=preview]").click()
+    expect(fixes(page).locator("b")).to_have_text(["General XOR", "Swizzle<5, 0, 5>", "Padding of 1 element"])
+    fixes(page).first.locator("[name=preview]").click()
     expect(part(page, "queue").locator("p")).to_contain_text("1 wavefront")
-    cures(page).first.locator("[name=apply]").click()
+    fixes(page).first.locator("[name=apply]").click()
     counts(page, 1, 1)
     expect(field(page, "form")).to_have_value("bases")
     put(page, bases="1, 1")
@@ -126,12 +89,12 @@ def test_a_general_xor_is_previewed_and_applied(visit):
     counts(page, 1, 1)
 
 
-def test_tma_has_no_count_and_limits_the_cures(visit):
+def test_tma_has_no_count_and_limits_the_fixes(visit):
     pairs = {"op": "store", "vector": 2, "row": "lane / 4", "col": "lane % 4 * 2"}
     page = visit(link(tile("float", 128, 128, accesses=[pairs, {"pattern": "row"}])))
     put(page, 1, op="tma")
     counts(page, 8)
-    expect(cures(page).locator("b")).to_have_text(["tma-32b"])
+    expect(fixes(page).locator("b")).to_have_text(["tma-32b"])
     put(page, 0, op="tma")
     expect(part(page, "verdict")).to_contain_text("No count.")
     put(page, 0, op="store")

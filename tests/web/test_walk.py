@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests import generate
 from tests.helpers import attempt, few
-from tests.web.playground import cures, field, part, press, put, switch_language
+from tests.web.playground import field, fixes, part, press, put, switch_language
 
 # What may be typed in each field, and then its mistakes.
 TYPED = {
@@ -114,8 +114,8 @@ class Walk:
             typed.append({})
         self.record(typed)
 
-    def cure(self):
-        if buttons := cures(self.page).locator("[name=apply]", has_text=re.compile("Apply|应用")).all():
+    def fix(self):
+        if buttons := fixes(self.page).locator("[name=apply]", has_text=re.compile("Apply|应用")).all():
             self.rng.choice(buttons).click()
             own, *accesses = self.typed()
             self.record(
@@ -170,9 +170,9 @@ class Walk:
 
 
 @pytest.mark.parametrize("seed", few(range(2)))
-def test_a_walk_loses_nothing_and_counts_as_the_engine_does(visit, seed):
+def test_a_walk_loses_nothing_and_counts_as_the_model_does(visit, seed):
     walk = Walk(visit("playground/"), seed)
-    weights = {walk.type: 8, walk.choose: 5, walk.mistype: 2, walk.add_or_remove: 1, walk.cure: 2, walk.paste: 2}
+    weights = {walk.type: 8, walk.choose: 5, walk.mistype: 2, walk.add_or_remove: 1, walk.fix: 2, walk.paste: 2}
     weights |= {walk.redo: 1, walk.reload: 1.5, walk.translate: 0.5, walk.skip: 0.5}
     for _ in range(60):
         weights[walk.undo] = 2 if walk.states[-1:] != [False] else 12  # or it would seldom be valid

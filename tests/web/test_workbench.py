@@ -1,5 +1,6 @@
 """The playground's answer: the verdict, the cures and the views."""
 
+import json
 import re
 from math import ceil
 from xml.etree import ElementTree
@@ -9,9 +10,12 @@ import yaml
 from playwright.sync_api import expect
 
 from swizzle_docs import analyze
+from swizzle_docs.analysis import load
+from swizzle_docs.data.words import translator
+from swizzle_docs.report.playground.lowering import lower_example
 from tests import generate, slow_model
 from tests.helpers import TILES, tile
-from tests.web.playground import CLIPBOARD, copied_example, counts, cures, field, link, part, press, put
+from tests.web.playground import copied_example, counts, field, fixes, link, part, press, put
 
 LDMATRIX = tile(
     "half",
@@ -35,7 +39,7 @@ def pixels(page, name):
 @pytest.mark.parametrize(("data", "language"), [(tile("float", 32, 32), ""), (LDMATRIX, "zh/")])
 def test_question_and_answer_share_one_screen(visit, data, language):
     page = visit(link(data, language))
-    expect(cures(page)).to_have_count(2)
+    expect(fixes(page)).to_have_count(2)
     answer = [part(page, name) for name in ("verdict", "cures", "player", "tile", "queue", "bits")]
     question = [field(page, name) for name in ("dtype", "gpu", "form", "padding", "shift")]
     for element in (*answer, *question, *page.locator(".sw-count").all()):
@@ -56,7 +60,7 @@ def test_a_phone_keeps_the_verdict_in_view_and_has_large_controls(visit):
             return Math.min(width, height) < 44 || written && parseFloat(getComputedStyle(each).fontSize) < 16;
         }).map(each => each.name)"""
     page = visit(link(LDMATRIX), 390, has_touch=True)
-    expect(cures(page)).to_have_count(2)
+    expect(fixes(page)).to_have_count(2)
     for view in ("whole", "yaml", "code", "lanes"):
         press(page, f"view-{view}")
         assert page.evaluate(small) == []
@@ -64,7 +68,7 @@ def test_a_phone_keeps_the_verdict_in_view_and_has_large_controls(visit):
     places = set()
     for values in ({"bits": 1}, {"bits": 3}, {"shift": 2}, {"title": "far below"}):
         put(page, **values)
-        cures(page)
+        fixes(page)
         places.add(field(page, "bits").evaluate("slider => slider.getBoundingClientRect().top + scrollY"))
         assert page.evaluate("scrollY") > 300
         expect(part(page, "verdict")).to_be_in_viewport(ratio=1)
@@ -85,11 +89,11 @@ def size(data):
 
 
 @pytest.mark.heavy
-def test_verdicts_and_cures_hold_for_seeded_examples(visit):
+def test_verdicts_and_fixes_hold_for_seeded_examples(visit):
     # In the last, the costliest instruction is free, and a cheaper one has the conflict.
     rare = {"vector": 4, "offset": "(lane + step * lane * 7) * 4", "when": "lane * step < 2", "steps": 2}
     examples = [data for data in (generate.example(seed, 32) for seed in range(110)) if costs(data)]
-    page, applied, stories = visit("playground/", **CLIPBOARD), 0, set()
+    page, applied, stories = visit("playground/"), 0, set()
     for data in [*examples, tile("float", 32, 32, accesses=[rare])]:
         page.evaluate("hash => location.hash = hash", link(data).partition("#")[2])
         each, sums = slow_model.all_costs(data), costs(data)
@@ -103,7 +107,7 @@ def test_verdicts_and_cures_hold_for_seeded_examples(visit):
             assert int(said[1]) > int(said[3])
         assert sentence.startswith("Conflict-free") == (total == least) == (not said)
         stories.add((said and said[2]) or bool(said))
-        for card in cures(page).all():
+        for card in fixes(page).all():
             words = card.locator("small").inner_text()
             card.locator("[name=apply]").click()
             after = copied_example(page)
@@ -118,23 +122,23 @@ def test_verdicts_and_cures_hold_for_seeded_examples(visit):
     assert (applied > 15, len(stories)) == (True, 3)
 
 
-def test_a_cure_is_previewed_applied_and_undone(visit):
+def test_a_fix_is_previewed_applied_and_undone(visit):
     page = visit(link(LDMATRIX))
-    expect(cures(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Padding of 8 elements"])
-    expect(cures(page).locator("small")).to_contain_text(["no extra memory · TMA 128B", "256 bytes more"])
+    expect(fixes(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Padding of 8 elements"])
+    expect(fixes(page).locator("small")).to_contain_text(["no extra memory · TMA 128B", "256 bytes more"])
     heading, plain = part(page, "queue").locator("p"), "Plain: phase 1 takes 8 wavefronts"
-    cures(page).first.hover()
+    fixes(page).first.hover()
     expect(heading).to_have_text("Preview of “Swizzle<3, 3, 3>”: phase 1 takes 1 wavefront")
     page.mouse.move(0, 0)
     expect(heading).to_have_text(plain)
-    cures(page).last.locator("[name=preview]").press("Enter")
+    fixes(page).last.locator("[name=preview]").press("Enter")
     expect(part(page, "picked")).to_have_text("L5 · Element (5, 0): offset 360 → 360, bank 20")
     counts(page, 4, 32)
-    button = cures(page).last.locator("[name=apply]")
+    button = fixes(page).last.locator("[name=apply]")
     button.press("Enter")
     counts(page, 4, 4)
     expect(field(page, "padding")).to_have_value("8")
-    expect(cures(page).locator("small").first).to_contain_text("256 bytes less")
+    expect(fixes(page).locator("small").first).to_contain_text("256 bytes less")
     page.keyboard.press("Enter")
     counts(page, 4, 32)
     expect(heading).to_have_text(plain)
@@ -142,7 +146,7 @@ def test_a_cure_is_previewed_applied_and_undone(visit):
 
 def test_the_keyboard_reaches_everything_in_order(visit):
     page = visit("playground/")
-    cures(page).first.locator("[name=preview]").focus()
+    fixes(page).first.locator("[name=preview]").focus()
     reached = []
     while "CANVAS" not in reached[-3:-2] and len(reached) < 60:
         page.keyboard.press("Tab")
@@ -151,21 +155,21 @@ def test_the_keyboard_reaches_everything_in_order(visit):
     assert [name for name in dict.fromkeys(reached) if name in wanted] == wanted
 
 
-def test_no_cure_is_offered_that_would_make_things_worse(visit):
+def test_no_fix_is_offered_that_would_make_things_worse(visit):
     diagonal = {"offset": "lane * 33 % 1024", "when": "lane < 16"}
     page = visit(link(tile("float", 32, 32, padding=1, accesses=[{"pattern": "column"}, diagonal])))
     counts(page, 1, 1)
     # Every triple leaves a conflict here. Only a general XOR is as fast, in less memory.
-    expect(cures(page).locator("b")).to_have_text(["General XOR"])
-    expect(cures(page)).to_contain_text("33 → 33 wavefronts · 128 bytes less")
+    expect(fixes(page).locator("b")).to_have_text(["General XOR"])
+    expect(fixes(page)).to_contain_text("33 → 33 wavefronts · 128 bytes less")
     page = visit(link(tile("float", 32, 32, (5, 0, 5))))
-    expect(cures(page)).to_have_count(0)
+    expect(fixes(page)).to_have_count(0)
     expect(part(page, "cures").locator("p")).to_have_text("Nothing to cure.")
 
 
-def test_an_illegal_layout_has_cures_too(visit):
+def test_an_illegal_layout_has_fixes_too(visit):
     page = visit(link(tile("half", 64, 128, swizzle="tma-128b", padding=1, accesses=[{"op": "ldmatrix.x4"}])))
-    cures(page).first.locator("[name=apply]").click()
+    fixes(page).first.locator("[name=apply]").click()
     counts(page, 4)
     expect(field(page, "form")).to_have_value("tma-128b")
 
@@ -173,21 +177,21 @@ def test_an_illegal_layout_has_cures_too(visit):
 def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
     accesses = [{"op": "store", "pattern": "row"}, {"op": "ldmatrix.x4"}]
     page = visit(link(tile("half", 32, 128, swizzle="tma-32b", accesses=accesses)))
-    expect(cures(page).locator("b")).to_have_text(["tma-128b", "Swizzle<3, 3, 4>"])
-    expect(cures(page).last).to_contain_text("not a TMA mode")
-    cures(page).last.locator("[name=apply]").dblclick()
+    expect(fixes(page).locator("b")).to_have_text(["tma-128b", "Swizzle<3, 3, 4>"])
+    expect(fixes(page).last).to_contain_text("not a TMA mode")
+    fixes(page).last.locator("[name=apply]").dblclick()
     counts(page, 1, 4)
     expect(field(page, "panel")).to_have_value("")
     # A column needs five bits to spread, and the row's vectors leave three.
     accesses = [{"pattern": "row", "vector": 4}, {"pattern": "column"}]
     page = visit(link(tile("float", 32, 32, swizzle="tma-128b", accesses=accesses)))
-    expect(cures(page)).to_have_count(0)
+    expect(fixes(page)).to_have_count(0)
     expect(part(page, "cures")).to_contain_text("No layout at all can free access 2.")
 
 
 def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     page = visit(link(LDMATRIX | {"swizzle": "Swizzle<2,3,3>"}), has_touch=True)
-    cures(page)  # their cards must not arrive under a moving pointer
+    fixes(page)  # their cards must not arrive under a moving pointer
     picked, where = part(page, "picked"), part(page, "player").locator("p")
     expect(picked).to_have_text("L5 · Element (5, 0): offset 320 → 328, bank 4")
     expect(canvas(page, "queue")).to_have_attribute("aria-label", re.compile("L0 and L4 are 512 bytes apart"))
@@ -213,12 +217,12 @@ def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
 def test_every_lane_is_drawn_on_the_cell_that_it_asks_for(visit):
     draw = """async (examples) => {
         const load = name => import(`../assets/swizzle/${name}.js`);
-        const [{ readExample }, { price }, { schedule }, { lanesScene }] = await Promise.all(
-            ['engine/example', 'engine/analysis', 'engine/cost', 'figures/lanes'].map(load));
-        return examples.map(data => {
-            const { layout, accesses: [each] } = price(readExample(data));
-            const served = schedule(layout, each, 0);
-            const { scene } = lanesScene(served, each.access.vector, { phase: 0, index: 0 }, 310);
+        const [{ analyse }, { schedule }, { lanesScene }] = await Promise.all(
+            ['fast/analysis', 'fast/cost', 'figures/lanes'].map(load));
+        return examples.map(example => {
+            const { layout, accesses: [first] } = analyse(example);
+            const served = schedule(layout, first, 0);
+            const { scene } = lanesScene(served, first.access.vector, { phase: 0, index: 0 }, 310);
             const lit = scene.boxes.filter(box => box[4] !== 'cell');
             return [lit.map(([x, y, wide, high]) => scene.at(x + wide / 2, y + high / 2)), scene.height];
         });
@@ -227,7 +231,8 @@ def test_every_lane_is_drawn_on_the_cell_that_it_asks_for(visit):
     examples += [tile("float", 1, 700, accesses=[{"offset": f"lane * {stride}"}]) for stride in (1, 2, 21)]
     page = visit("playground/")
     counts(page, 1, 32)
-    for data, (drawn, height) in zip(examples, page.evaluate(draw, examples), strict=True):
+    lowered = json.dumps([lower_example(load.from_data(data), translator("en")) for data in examples])
+    for data, (drawn, height) in zip(examples, page.evaluate(draw, json.loads(lowered)), strict=True):
         model, access = slow_model.Model(data), data["accesses"][0]
         asked = next(filter(any, model.instructions(access, *model.shape_of(access))))
         indices = {y * model.cols + x if model.by_rows else x * model.rows + y for y, x in filter(None, asked)}
@@ -311,7 +316,7 @@ def test_taking_it_away(visit, tmp_path):
     nasty = "<img src=x onerror=alert(1)>: 'a' \"b\" # 标题，\\"
     access = {"name": nasty, "row": "~lane & 15", "when": "lane < 9"}
     data = tile("half", 16, 64, (3, 3, 3), title=nasty, accesses=[access])
-    page = visit(link(data), **CLIPBOARD)
+    page = visit(link(data))
     expect(part(page, "verdict")).to_contain_text(f"“{nasty}” takes 2")
     copied = {}
     for view, name in (("lanes", "link"), ("yaml", "yaml"), ("code", "code")):
@@ -351,9 +356,9 @@ def test_nothing_old_can_be_taken_while_the_largest_tile_is_computed(visit):
 
 def test_only_the_first_screen_loads_unasked(visit):
     page = visit("playground/")
-    cures(page)
+    fixes(page)
     loaded = "performance.getEntriesByType('resource').map(each => each.name.split('/').pop())"
-    later = {"whole": "grid.js", "yaml": "js-yaml.js", "code": "code.js"}
+    later = {"whole": "grid.js", "yaml": "source.js", "code": "code.js"}
     for view, script in later.items():
         assert script not in page.evaluate(loaded)
         press(page, f"view-{view}")

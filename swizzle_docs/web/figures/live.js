@@ -3,7 +3,6 @@
 /** @import {Analysis, Example, Schedule, TripleSwizzle} from "../fast/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { control, one, setText } from "../common/dom.js";
-import { toHash } from "../common/link.js";
 import { fillTemplate, translate } from "../common/site.js";
 import { plainLayout } from "../fast/analysis.js";
 import { schedule } from "../fast/cost.js";
@@ -12,7 +11,7 @@ import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
 import { BEAT, passText, queuePanel } from "./queue.js";
 import { ARROWS } from "./scene.js";
-import { showStatus, statusText, tryAnalysis } from "./status.js";
+import { linkToPlayground, showStatus, statusText, tryAnalysis } from "./status.js";
 import { Board } from "./svg.js";
 
 /** @typedef {{json: string, example: Example, analysis: Analysis | null, illegal: string}} State */
@@ -178,7 +177,6 @@ export class Live {
     showStatus(root, illegal || text, illegal ? "bad" : "");
     for (const { name, value } of root.querySelectorAll("input")) setText(one(root, `.sw-knob-${name} b`), value);
     const { link, linkChange } = this.#spec;
-    const anchor = /** @type {HTMLAnchorElement} */ (one(root, "figcaption a"));
-    anchor.hash = toHash({ ...link, ...JSON.parse(withKnobs(linkChange, this.#knobs)) });
+    linkToPlayground(root, { ...link, ...JSON.parse(withKnobs(linkChange, this.#knobs)) });
   }
 }

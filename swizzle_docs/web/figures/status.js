@@ -1,7 +1,9 @@
-// The line of words beside a live figure's controls.
+// The words round a live figure: the line beside its controls, and the link in its caption.
+/** @import {Data} from "../common/site.js" */
 /** @import {Reason} from "../fast/declined.js" */
 /** @import {Analysis, Cost, Example} from "../fast/types.js" */
 import { one, setProperties, setText } from "../common/dom.js";
+import { toHash } from "../common/link.js";
 import { log2 } from "../common/numbers.js";
 import { site, translate } from "../common/site.js";
 import { analyse } from "../fast/analysis.js";
@@ -59,4 +61,10 @@ export function showStatus(root, text, mood = "") {
   const line = one(root, ".sw-status");
   setText(line, text);
   setProperties(line.dataset, { mood });
+}
+
+/** @type {(root: HTMLElement, keys: Data) => void} Points the caption's link at this example, if there is a link. */
+export function linkToPlayground(root, keys) {
+  const link = root.querySelector('figcaption a[href*="#example="]');
+  if (link instanceof HTMLAnchorElement) link.hash = toHash(keys);
 }

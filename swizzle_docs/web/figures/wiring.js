@@ -3,13 +3,12 @@
 /** @import {Data} from "../common/site.js" */
 
 import { one, setText } from "../common/dom.js";
-import { toHash } from "../common/link.js";
 import { log2, range } from "../common/numbers.js";
 import { translate } from "../common/site.js";
 import { analyse } from "../fast/analysis.js";
 import { schedule } from "../fast/cost.js";
 import { queuePanel } from "./queue.js";
-import { showStatus } from "./status.js";
+import { linkToPlayground, showStatus } from "./status.js";
 import { Board } from "./svg.js";
 
 export class Wiring {
@@ -66,9 +65,6 @@ export class Wiring {
     const text = drawn.flatMap(({ served, name }) => blind(served, name)).join(translate("text.gap"));
     this.#board.show(drawn.map(({ served, name }) => queuePanel(served, { name })));
     showStatus(root, text || translate("wires.free"), text ? "bad" : "good");
-    /** @type {HTMLAnchorElement} */ (one(root, "figcaption a")).hash = toHash({
-      ...this.#spec.link,
-      swizzle: { bases },
-    });
+    linkToPlayground(root, { ...this.#spec.link, swizzle: { bases } });
   }
 }
