@@ -44,5 +44,10 @@
     terminate() {}
   }
 
-  if (location.pathname.endsWith("/playground/")) globalThis.Worker = StandIn;
+  if (location.pathname.endsWith("/playground/")) {
+    // The theme's search has a worker too.
+    const construct = (Real, [url, options]) =>
+      `${url}`.endsWith("python/worker.js") ? new StandIn(url) : new Real(url, options);
+    globalThis.Worker = new Proxy(Worker, { construct });
+  }
 }

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.playground import counts
+from tests.web.playground import counts, fixes
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -15,11 +15,11 @@ def test_choosing_a_line_shows_its_queue_alone(visit, scripts):
     expect(queue).to_contain_text("no two of the 32 meet in a bank")
 
 
-def test_an_array_opens_in_the_playground_with_its_cures(visit):
+def test_an_array_opens_in_the_playground_with_its_fixes(visit):
     page = visit("zh/examples/kernel-hgemm/")
     page.locator("figure.sw-kernel a").first.click()
     counts(page, 4, 32)
-    expect(cures(page).first).to_contain_text("Swizzle<3, 3, 3>")
+    expect(fixes(page).first).to_contain_text("Swizzle<3, 3, 3>")
 
 
 @pytest.mark.parametrize(("width", "is_beside"), [(1280, True), (390, False)])

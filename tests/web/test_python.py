@@ -94,6 +94,7 @@ def test_what_needs_python_shows_progress_in_its_own_place_and_loses_nothing(wai
     download.end(page)
     counts(page, 4)
     expect(field(page, "rows")).to_have_value("32")
+    press(page, "view-yaml")
     expect(field(page, "yaml")).to_have_value(re.compile("typed meanwhile.*lane % 16", re.DOTALL))
     expect(page.locator("progress:visible")).to_have_count(0)
 

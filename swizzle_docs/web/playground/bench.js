@@ -25,6 +25,7 @@ import { PATIENCE, showPython } from "./waiting.js";
  * @typedef {object} Status
  * @property {"fresh" | "busy" | "stale"} state Whether the draft has counts, waits for Python, or has errors.
  * @property {Data} draft
+ * @property {number} round Rises whenever Python's requests are withdrawn, so that a view knows to ask again.
  * @property {Analysis} [analysis] The last good one, which is the draft's only while the state is fresh.
  * @property {Examination} [examination] Python's answer for this very draft, once it has come.
  * @property {InputError[]} errors
@@ -42,6 +43,7 @@ export class Bench {
   status = {
     state: "busy",
     draft: {},
+    round: 0,
     errors: [],
     notes: [],
     isBrief: false,
@@ -144,15 +146,12 @@ export class Bench {
 
   #answerDraft() {
     this.python.withdrawAll();
-    let { draft } = this.journal;
-    const preset = this.presets.matching(draft);
-    if (preset && "link" in draft) draft = this.journal.replace(structuredClone(preset.draft));
-    const isFormsOwn = !("typed" in draft || "unfinished" in draft);
+    this.status.round++;
+    this.#settleLink();
+    const { draft } = this.journal;
+    const isFormsOwn = !("typed" in draft || "link" in draft || "unfinished" in draft);
     const analysis = isFormsOwn ? quickAnalysis(dataOf(draft)) : null;
-    if (analysis && "link" in draft) {
-      const { link: _, ...fields } = draft; // the fast path takes only values in their one spelling
-      draft = this.journal.replace(fields);
-    }
+    const preset = this.presets.matching(draft);
     Object.assign(this.status, { draft, examination: undefined, progress: "", locked: "typed" in draft });
     if (analysis && preset) return this.#conclude(preset.examination, analysis);
 
@@ -160,6 +159,15 @@ export class Bench {
     if ("unfinished" in draft) this.#askToFinish(draft);
     else this.#askToExamine(draft);
     this.#show(analysis ? this.#withAnalysis(analysis) : { state: "busy" });
+  }
+
+  /** A link needs no reading by Python if it is a preset's, or has only values that the fast path knows. */
+  #settleLink() {
+    const { link, ...fields } = this.journal.draft;
+    if (link === undefined) return;
+    const preset = this.presets.matching(this.journal.draft);
+    if (preset) this.journal.replace(structuredClone(preset.draft));
+    else if (!("typed" in fields) && quickAnalysis(dataOf(fields))) this.journal.replace(fields);
   }
 
   /** Keeps the last notes and errors for a moment, unless Python is known to be far from an answer. */

@@ -85,6 +85,7 @@ function accessData(access) {
   const isBlank = (/** @type {string} */ key) => !`${data[key] ?? ""}`.trim();
   if (!isBlank("threads")) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
   if (!isBlank("for")) data.for = loopsOf(data.for);
+  if (/^\d+x\d+$/.test(data.lanes)) data.lanes = data.lanes.split("x").map(numeric);
   // A blank formula is 0, as its placeholder says. Left out, it would mean another way of placing the lanes.
   switch (access.placing) {
     case "formula":

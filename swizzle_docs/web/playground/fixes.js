@@ -14,8 +14,7 @@ const NONE = -1;
 const NO_OFFERS = { fixes: [], otherwise: "" };
 
 export class Fixes {
-  /** @type {Data | undefined} */
-  #draft;
+  #round = 0;
   /** @type {Offers | undefined} The present draft's. Until they come, the cards on show are the last draft's. */
   #offers;
   #hasAsked = false;
@@ -57,12 +56,9 @@ export class Fixes {
 
   /** @param {Status} status */
   show(status) {
-    const { draft, examination } = status;
-    if (draft !== this.#draft) this.#forgetOffers(draft);
-    if (!examination) {
-      this.#hasAsked = false; // the bench withdraws every request when it asks about a draft
-      clearTimeout(this.#askTimer);
-    }
+    const { draft, round, examination } = status;
+    if (round !== this.#round) this.#forgetOffers(draft);
+    this.#round = round;
     if (!this.#offers && examination && !this.#hasAsked) this.#seekOffers(status);
     this.#draw();
   }
@@ -70,7 +66,6 @@ export class Fixes {
   /** @param {Data} draft The new one. */
   #forgetOffers(draft) {
     const hadOffers = Boolean(this.#offers);
-    this.#draft = draft;
     this.#offers = undefined;
     this.#hasAsked = false;
     this.#searching = "";

@@ -202,10 +202,10 @@ function lowerAccess(data, access, tile, gpu, rules) {
   return { ...oneWarp, sweep, steps: sweepSteps(tile, vector, sweep) };
 }
 
-/** @type {(pattern: string, lanes: unknown, count: number) => Sweep} `lanes` is a block's rows by vectors: 8x4. */
+/** @type {(pattern: string, lanes: unknown, count: number) => Sweep} `lanes` is a block's rows and vectors. */
 function sweepOf(pattern, lanes, count) {
   if (pattern !== "block") return { pattern, high: Math.min(count, 16), wide: Math.ceil(count / 16) };
-  const [, high, wide] = ensure(`${lanes}`.match(/^([1-9]\d*)x([1-9]\d*)$/)).map(Number);
+  const [high, wide] = ensure(Array.isArray(lanes) && lanes).map((size) => wholeNumber(size, 1, count));
   ensure(high * wide === count);
   return { pattern, high, wide };
 }

@@ -4,8 +4,7 @@
 
 /** @template Answer */
 export class DraftRequest {
-  /** @type {Data | undefined} */
-  #draft;
+  #round = 0;
   /** @type {Answer | undefined} */
   #answer;
   #hasAsked = false;
@@ -29,9 +28,9 @@ export class DraftRequest {
    * @param {() => Data} input
    */
   answer(input) {
-    const { draft, examination } = this.#bench.status;
-    if (draft !== this.#draft || !examination) {
-      this.#draft = draft;
+    const { round, examination } = this.#bench.status;
+    if (round !== this.#round) {
+      this.#round = round;
       this.#answer = undefined;
       this.#hasAsked = false;
     }

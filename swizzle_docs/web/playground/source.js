@@ -54,11 +54,8 @@ export class Source {
       ? { text: draft.typed, errors }
       : this.#request.answer(() => ({ example: dataOf(draft), file: draft.file }));
     const isWaiting = !yaml || (isTyped && !examination);
-    // Until Python has written the form's text, the last one stays to be read. It cannot be edited, as that would
-    // undo the form's change. While Python is away there is none, and a file can still be pasted.
-    const keepsLastText = !yaml && python.state === "ready";
-    if (!keepsLastText) setProperties(this.#area, { value: yaml?.text ?? "" });
-    setProperties(this.#area, { readOnly: keepsLastText && this.#area.value !== "" });
+    const comesSoon = python.state === "ready" && (isBrief || Boolean(examination));
+    this.#showText(yaml?.text, comesSoon);
     for (const name of ["copy-yaml", "save-yaml"]) control(box, name).disabled = state !== "fresh" || !yaml;
     showWait(box, python, isWaiting && !isBrief ? translate("play.working") : null);
     if (isBrief && isTyped) return;
@@ -71,6 +68,21 @@ export class Source {
     fillMessages(one(box, ".sw-messages"), messages);
     setProperties(this.#area, { ariaInvalid: `${messages.length > 0}` });
     control(box, "discard").hidden = !locked;
+  }
+
+  /**
+   * @param {string | undefined} text Undefined while Python has yet to write the form's example.
+   * @param {boolean} comesSoon Then the last text stays, but cannot be edited, as that would undo the form's change.
+   *   Otherwise the area is emptied, and a file can be pasted into it meanwhile.
+   */
+  #showText(text, comesSoon) {
+    const area = this.#area;
+    const keepsLastText = text === undefined && comesSoon;
+    setProperties(area, { readOnly: keepsLastText });
+    if (keepsLastText) return;
+    const awaitsPaste = area.value === "" && area === document.activeElement;
+    setProperties(area, { value: text ?? "" });
+    if (awaitsPaste) area.select(); // so that the paste still replaces the whole
   }
 
   /**
