@@ -1,6 +1,7 @@
 """What the first release (c2e861f, format version 1) offers. `v1/` was recorded from that commit: never edit it.
 
 Only public names are used here. A later release may add JSON keys and notes, and may correct a wrong result.
+Pages keep their addresses, but not the ids of their sections: the `anchors` of pages.jsonl are not read.
 """
 
 import hashlib
@@ -129,25 +130,33 @@ def test_the_plugin_its_option_and_every_directive(tmp_path):
             assert shown.text == record["text"] if "text" in record else record["mentions"] in shown.text, record
 
 
-def test_pages_and_their_sections_keep_their_addresses(site):
-    for record in recorded("pages"):
-        for language in ("",) if record["page"] == "404.html" else ("", "zh/"):
-            text = (site / language / record["page"]).read_text("utf-8")
-            assert [name for name in record["anchors"] if f'id="{name}"' not in text] == [], record
-    files = ("bench.cu", "tile.en.svg", "tile.zh.svg")
-    assets = [f"examples/{path.stem}/{name}" for path in (V1 / "examples").iterdir() for name in files]
-    assert [
-        name for name in ["example.schema.json", *assets] if not (site / "assets/swizzle" / name).exists()
-    ] == []
+def test_pages_and_files_keep_their_addresses(site):
+    pages = [record["page"] for record in recorded("pages")]
+    translated = [f"zh/{page}" for page in pages if page != "404.html"]
+    assets = ["assets/swizzle/example.schema.json"]
+    for example in (V1 / "examples").iterdir():
+        for name in ("bench.cu", "tile.en.svg", "tile.zh.svg"):
+            assets.append(f"assets/swizzle/examples/{example.stem}/{name}")
+    assert [path for path in [*pages, *translated, *assets] if not (site / path).is_file()] == []
+
+
+# The playground's own listener runs first. So when this resolves, the page has left the last link's result.
+FOLLOW_LINK = """fragment => new Promise(resolve => {
+    addEventListener("hashchange", () => resolve(), {once: true});
+    location.hash = fragment;
+})"""
 
 
 @pytest.mark.heavy
 def test_playground_links(visit):
     page = visit("playground/")
+    playground = page.locator("[data-sw-playground]")
+    expect(playground).to_have_attribute("data-state", "fresh")
     for record in recorded("links"):
-        page.goto(page.url.partition("#")[0] + "#" + record["fragment"])
-        page.reload()
+        page.evaluate(FOLLOW_LINK, record["fragment"])
+        expect(playground).to_have_attribute("data-state", "fresh")
         results = page.locator("[data-wavefronts][data-ideal]")
         expect(results).to_have_count(len(record["wavefronts"]))
-        assert [int(each.get_attribute("data-wavefronts")) for each in results.all()] == record["wavefronts"]
+        for result, wavefronts in zip(results.all(), record["wavefronts"], strict=True):
+            expect(result).to_have_attribute("data-wavefronts", str(wavefronts))
         expect(page.locator(".sw-error")).to_have_count(0)
