@@ -17,7 +17,7 @@ from swizzle_docs.cli import main
 from swizzle_docs.formats.examples.keys import KEYS
 from swizzle_docs.formats.gpus import gpu_name
 from swizzle_docs.formats.names import operation
-from swizzle_docs.plugin.directives import THINGS
+from swizzle_docs.plugin.directives import DIRECTIVE_NAMES
 from tests.helpers import EXAMPLES, ROOT, build, cute_headers, few, run, tile, tool, write
 
 DOCS = ROOT / "docs"
@@ -180,7 +180,7 @@ def test_every_gpu_and_instruction_in_the_manual_is_valid():
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_manual_names_the_whole_interface(language):
     keys = [key for section in KEYS.values() for key in section]
-    for name, terms in (("format", keys), ("directives", THINGS), ("cli", main.commands)):
+    for name, terms in (("format", keys), ("directives", DIRECTIVE_NAMES), ("cli", main.commands)):
         text = page(f"manual/{name}.md", language)
         ends = {term: r"\w" if term.endswith(":") else "[`: ]" for term in terms}  # as in listing:PATH
         assert [term for term, end in ends.items() if not re.search(f"[`{{ ]{term}{end}", text)] == []

@@ -27,10 +27,10 @@ def timed(work: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper
 
 
-landing = importlib.import_module(
-    "swizzle_docs.plugin.landing"
-).PageContext  # it runs inside Markdown, not an event
-landing.expand, landing.sections = timed(landing.expand), timed(landing.sections)
+# Its methods run inside Markdown, not in an event.
+page_context = importlib.import_module("swizzle_docs.plugin.page_context").PageContext
+page_context.expand = timed(page_context.expand)
+page_context.sections = timed(page_context.sections)
 config = load_config(strict=True)
 for handlers in config.plugins.events.values():
     handlers[:] = [

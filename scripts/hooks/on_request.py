@@ -17,64 +17,81 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.pages import Page
 from watchdog.observers.polling import PollingObserver
 
-POLL = 0.1  # seconds between looks at the sources; MkDocs takes 0.5
+POLL_SECONDS = 0.1  # between looks at the sources; MkDocs takes 0.5
+MOST_ATTEMPTS = 5  # to send a page, since a save can empty the site again between the writing and the sending
 
-serving = False
-build_page, clean_directory = build._build_page, utils.clean_directory
-waiting: dict[str, Callable[[], None]] = {}  # by the page's file in the site
-busy = Lock()
+mkdocs_build_page = build._build_page
+mkdocs_clean_directory = utils.clean_directory
+
+is_serving = False
+unwritten_pages: dict[str, Callable[[], None]] = {}  # what writes each page, by its file in the site
+build_lock = Lock()
 
 
 def on_startup(*, command: str, dirty: bool) -> None:
-    global serving
-    serving = command == "serve" and not dirty
+    global is_serving
+    is_serving = command == "serve" and not dirty
 
 
 def on_serve(server: LiveReloadServer, *, builder: Callable[[], None], **_: object) -> None:
-    if not serving:
+    if not is_serving:
         return
-    watched = [*server._watched_paths]
-    for path in watched:
-        server.unwatch(path)
-    server.observer = PollingObserver(timeout=POLL)
-    for path in watched:
-        server.watch(path)
+    poll_faster(server)
     gc.freeze()  # so that no rebuild spends time collecting among what the first build loaded
 
     def rebuild() -> None:
-        with busy:
-            waiting.clear()
-            utils.clean_directory = clean_directory  # i18n leaves it disabled after a failed build
+        with build_lock:
+            unwritten_pages.clear()
+            utils.clean_directory = mkdocs_clean_directory  # i18n leaves it disabled after a failed build
             builder()
 
-    server.builder, build._build_page = rebuild, put_off
+    server.builder = rebuild
+    build._build_page = defer_page
     server._serve_request = partial(respond, server._serve_request, server.mount_path)  # type: ignore[method-assign]
 
 
-def put_off(page: Page, config: MkDocsConfig, *more: Any, **options: Any) -> None:
+def poll_faster(server: LiveReloadServer) -> None:
+    watched_paths = list(server._watched_paths)
+    for path in watched_paths:
+        server.unwatch(path)
+    server.observer = PollingObserver(timeout=POLL_SECONDS)
+    for path in watched_paths:
+        server.watch(path)
+
+
+def defer_page(page: Page, config: MkDocsConfig, *args: Any, **kwargs: Any) -> None:
+    """Stands in for MkDocs' step that writes a page. It indexes the page now, and leaves the writing for later."""
     plugins: Any = config.plugins
-    i18n, language = plugins["i18n"], plugins["i18n"].current_language
+    i18n = plugins["i18n"]
+    language = i18n.current_language
     plugins["material/search"].search_index.add_entry_from_context(page)
 
     def write() -> None:
         if i18n.current_language != language:  # the languages take turns with one config
             i18n.current_language = language
             i18n.reconfigure_mkdocs_config(config)
-        build_page(page, config, *more, **options)
+        mkdocs_build_page(page, config, *args, **kwargs)
 
-    waiting[page.file.dest_uri] = write
+    unwritten_pages[page.file.dest_uri] = write
     Path(page.file.abs_dest_path).parent.mkdir(parents=True, exist_ok=True)  # before a file takes its name
 
 
 def respond(
-    send: Callable[..., Any], mount: str, request: dict[str, str], start: object
+    send_file: Callable[..., Iterable[bytes] | None],
+    mount_path: str,
+    environ: dict[str, str],
+    start_response: object,
 ) -> Iterable[bytes] | None:
-    path = request["PATH_INFO"].encode("latin-1").decode(errors="ignore")
-    names = path.removeprefix(mount), f"{path.rstrip('/')}/index.html".removeprefix(mount)
-    for _ in range(5):  # a save can empty the site again between the writing and the sending
-        if (body := send(request, start)) is not None:
-            return body  # type: ignore[no-any-return]
-        with busy:
-            if write := waiting.get(names[0]) or waiting.get(names[1]):
+    """Answers a WSGI request, and first writes the page if it is still unwritten. None means "not found"."""
+    path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+    as_file = path.removeprefix(mount_path)
+    as_folder = f"{path.rstrip('/')}/index.html".removeprefix(mount_path)
+    for _ in range(MOST_ATTEMPTS):
+        body = send_file(environ, start_response)
+        if body is not None:
+            return body
+        with build_lock:
+            write = unwritten_pages.get(as_file) or unwritten_pages.get(as_folder)
+            if write is not None:
                 write()
     return None

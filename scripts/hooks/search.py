@@ -17,21 +17,21 @@ BOOSTS = {
     r"examples/.*#": 0.1,  # every example has the same headings, and much the same sentences
     r"examples/|manual/": 0.5,
 }
-SUBJECTS = (r"\b\w++\[\d+\]\[\d+\]", r"Swizzle&lt;\d+, ?\d+, ?-?\d+&gt;")
+SUBJECT_PATTERNS = (r"\b\w++\[\d+\]\[\d+\]", r"Swizzle&lt;\d+, ?\d+, ?-?\d+&gt;")
 EXCLUDED = re.compile(r"<(figure|table|pre)\b[^>]* data-search-exclude\b.*?</\1>", re.DOTALL)
 
-subjects: dict[str, list[str]] = {}
+subjects_by_url: dict[str, list[str]] = {}
 
 
 def on_pre_build(*, config: MkDocsConfig) -> None:
-    """Parsing the figures and listings, only to leave them out of the index, would take a third of a build."""
+    """Empties figures and listings before search parses a page. Parsing them would take a third of a build."""
     search: Any = config.plugins["material/search"]
-    add = search.search_index.add_entry_from_context
+    add_to_index = search.search_index.add_entry_from_context
 
     def add_prose(page: Page) -> None:
         prose = copy(page)
         prose.content = EXCLUDED.sub(r"<\1 data-search-exclude></\1>", page.content or "")
-        add(prose)
+        add_to_index(prose)
 
     search.search_index.add_entry_from_context = add_prose
 
@@ -39,21 +39,12 @@ def on_pre_build(*, config: MkDocsConfig) -> None:
 def on_page_content(html: str, *, page: Page, **_: object) -> None:
     """An example's first tile and first swizzle count as its title, even in a table that is not indexed."""
     if "examples/" in page.url and not page.is_index:
-        subjects[page.url] = [found[0] for pattern in SUBJECTS if (found := re.search(pattern, html))]
-
-
-def own_entry(doc: dict[str, Any], folder: str) -> dict[str, Any]:
-    location = doc["location"].removeprefix(folder)
-    entry = doc | {"location": location}
-    if boost := next((boost for pattern, boost in BOOSTS.items() if re.match(pattern, location)), None):
-        entry["boost"] = boost
-    if doc["location"] in subjects:
-        entry["subjects"] = subjects[doc["location"]]
-    return entry
+        matches = [re.search(pattern, html) for pattern in SUBJECT_PATTERNS]
+        subjects_by_url[page.url] = [match[0] for match in matches if match]
 
 
 def on_post_page(output: str, *, page: Page, config: MkDocsConfig) -> str:
-    """Material looks for the index under `base`."""
+    """Points the page at its language's index. Material looks for it under `base`."""
     i18n: Any = config.plugins["i18n"]
     folder = "" if i18n.is_default_language_build else f"/{i18n.current_language}"
     return re.sub(r'(<script id="__config".*?"base": "[^"]*)', rf"\1{folder}/", output, count=1)
@@ -65,16 +56,38 @@ def on_post_build(*, config: MkDocsConfig) -> None:
     if i18n.building:
         return
     merged = json.loads(Path(config.site_dir, INDEX).read_text("utf-8"))
-    folders = [f"{language}/" for language in i18n.build_languages if language != i18n.default_language]
-    for own in ("", *folders):
-        docs = []
-        for doc in merged["docs"]:
-            folder = next((each for each in folders if doc["location"].startswith(each)), "")
-            if folder == own:
-                docs.append(own_entry(doc, own))
+    other_folders = [f"{language}/" for language in i18n.build_languages if language != i18n.default_language]
+    for index_folder in ["", *other_folders]:  # the default language is at the site's root
+        entries = []
+        for entry in merged["docs"]:
+            if language_folder(entry["location"], other_folders) == index_folder:
+                entries.append(native_entry(entry, index_folder))
             else:
-                location = "../" * bool(own) + doc["location"]
-                docs.append(doc | {"location": location, "boost": FOREIGN_BOOST, "foreign": True})
-        path = Path(config.site_dir, own, INDEX)
+                entries.append(foreign_entry(entry, index_folder))
+        path = Path(config.site_dir, index_folder, INDEX)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(merged | {"docs": docs}, ensure_ascii=False, separators=(",", ":")), "utf-8")
+        path.write_text(json.dumps(merged | {"docs": entries}, ensure_ascii=False, separators=(",", ":")), "utf-8")
+
+
+def language_folder(location: str, folders: list[str]) -> str:
+    """Which of these folders holds a location, or "" if none does."""
+    return next((folder for folder in folders if location.startswith(folder)), "")
+
+
+def native_entry(entry: dict[str, Any], index_folder: str) -> dict[str, Any]:
+    """An entry of the merged index, as it stands in its own language's."""
+    location = entry["location"].removeprefix(index_folder)
+    native = entry | {"location": location}
+    for pattern, boost in BOOSTS.items():
+        if re.match(pattern, location):
+            native["boost"] = boost
+            break
+    if entry["location"] in subjects_by_url:
+        native["subjects"] = subjects_by_url[entry["location"]]
+    return native
+
+
+def foreign_entry(entry: dict[str, Any], index_folder: str) -> dict[str, Any]:
+    """An entry of the merged index, as it stands in another language's: ranked last."""
+    to_site_root = "../" if index_folder else ""
+    return entry | {"location": to_site_root + entry["location"], "boost": FOREIGN_BOOST, "foreign": True}

@@ -8,40 +8,55 @@ from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..formats.names import nearest
 from ..model import InputError
+from ..report import story
 from ..report.kernel import verdict as kernel_verdict
-from ..report.story import verdict
 from . import html
 from .entry import Entry
+from .groups import ExampleGroup
 from .library import Library
 
 
-def cards(library: Library, translate: Translator, only: str | None = None) -> str:
-    """With `only`, the group that has this name in any language, and no heading."""
-    groups = [group for group in library.groups if only is None or only in group.names.values()]
-    if only is not None and not groups:
-        names = [name for group in library.groups for name in group.names.values()]
-        raise InputError("unknown-group", "group", name=only, nearest=nearest(only, names))
-    headed = only is None and library.is_grouped
-    shown = [
-        (
-            f"group-{number}",
-            headed and group.title(translate),
-            [_card(each, translate) for each in group.entries if not each.faults],
-        )
-        for number, group in enumerate(groups, 1)
-    ]
-    return html.part("gallery", shown, library.faults if only is None else ())  # faults get this far in `serve`
+def cards(library: Library, translate: Translator, group_name: str | None = None) -> str:
+    """The whole gallery, or with no heading the group that has this name in any language."""
+    is_whole = group_name is None
+    groups = library.groups if group_name is None else _groups_named(library, group_name)
+    has_headings = is_whole and library.is_grouped
+    shown_groups = []
+    for number, group in enumerate(groups, 1):
+        heading = group.title(translate) if has_headings else None
+        group_cards = [_card(entry, translate) for entry in group.entries if not entry.errors]
+        shown_groups.append((f"group-{number}", heading, group_cards))
+    errors = library.errors if is_whole else []  # only `mkdocs serve` gets this far with any
+    return html.part("gallery", shown_groups, errors)
+
+
+def _groups_named(library: Library, name: str) -> list[ExampleGroup]:
+    groups = [group for group in library.groups if name in group.names.values()]
+    if not groups:
+        known_names = [known for group in library.groups for known in group.names.values()]
+        raise InputError("unknown-group", "group", name=name, nearest=nearest(name, known_names))
+    return groups
 
 
 def _card(entry: Entry, translate: Translator) -> Markup:
-    def make() -> str:
-        if isinstance(loaded := entry.loaded, TileAnalysis):
-            subject, result = loaded.tile.name, verdict(loaded, translate, brief=True)
-        else:
-            subject, result = loaded.trace.source.main, kernel_verdict.verdict(loaded, translate, brief=True)
-        return json.dumps([f"{subject} · {translate.select(loaded.gpu.label)}", result, loaded.conflict_free])
-
-    links = html.link(entry.page), html.link(entry.asset("thumbnail.svg"))
+    summary = entry.memo.get(f"{translate.language} card", lambda: json.dumps(_card_summary(entry, translate)))
     return html.part(
-        "card", *links, entry.title(translate), *json.loads(entry.memo.get(f"{translate.language} card", make))
+        "card",
+        href=html.link(entry.page),
+        picture=html.link(entry.asset("thumbnail.svg")),
+        title=entry.title(translate),
+        **json.loads(summary),
     )
+
+
+def _card_summary(entry: Entry, translate: Translator) -> dict[str, object]:
+    """The parts of a card that need the example's analysis."""
+    analysis = entry.loaded
+    if isinstance(analysis, TileAnalysis):
+        subject = analysis.tile.name
+        result = story.verdict(analysis, translate, brief=True)
+    else:
+        subject = analysis.trace.source.main
+        result = kernel_verdict.verdict(analysis, translate, brief=True)
+    about = f"{subject} · {translate.select(analysis.gpu.label)}"
+    return {"about": about, "result": result, "good": analysis.conflict_free}

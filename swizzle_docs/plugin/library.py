@@ -1,4 +1,4 @@
-"""The site's examples, and their groups."""
+"""All of a site's examples."""
 
 import json
 import re
@@ -7,115 +7,119 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from ..data.words import Translator
 from ..formats.examples import files
 from ..formats.examples.files import LocatedError
 from ..output import remove_drafts
 from . import cache
 from .entry import Entry
-
-
-class Group(NamedTuple):
-    names: dict[str, str]  # by language; empty for the examples that name no group
-    entries: list[Entry]
-
-    def title(self, translate: Translator) -> str:
-        return translate.select(self.names) if self.names else translate("page.ungrouped")
+from .groups import ExampleGroup, group_entries
 
 
 class Library:
+    """The examples in one folder. Call `check` before reading `errors`, `good`, `tiles` or `groups`."""
+
     def __init__(self, docs_dir: Path, folder: str, root: Path) -> None:
         """`root` is the folder of mkdocs.yml: errors name files from there, and the cache lives there."""
-        self.folder, self.gallery = folder, f"{folder}/index.md"
-        self._docs_dir, self._root, self._cache = docs_dir, root, root / ".cache" / "plugin" / "swizzle"
-        self.shared = cache.Memo(self._cache, "", b"")
-        self._sources: dict[str, Entry] = {}
-        paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural(path.stem))
-        unnamed = {Path(each.file).name: self._shown(each) for each in files.name_errors(paths)}
-        self.unnamed = {f"{folder}/{name}": each for name, each in unnamed.items()}
-        self.strays = [*map(self._shown, files.strays(docs_dir / folder))]
+        self.folder = folder
+        self.gallery_page = f"{folder}/index.md"
+        self._docs_dir = docs_dir
+        self._root = root
+        self._cache_folder = root / ".cache" / "plugin" / "swizzle"
+        self.shared_memo = cache.Memo(self._cache_folder, name="", source=b"")  # for what has no example
+        self._kernel_files: dict[str, Entry] = {}  # by the text of the example that stands for each
+
+        paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural_order(path.stem))
+        self.subfolder_errors = [self._with_shown_path(error) for error in files.strays(docs_dir / folder)]
+        # The files whose names cannot become a page's, by their paths from docs_dir.
+        self.name_errors = {
+            f"{folder}/{Path(error.file).name}": self._with_shown_path(error) for error in files.name_errors(paths)
+        }
         self.entries = {
-            path.stem: Entry(path, self.shown(path), f"{folder}/{path.stem}.md", self._cache)
+            path.stem: Entry(path, self.shown_path(path), f"{folder}/{path.stem}.md", self._cache_folder)
             for path in paths
-            if path.name not in unnamed
+            if f"{folder}/{path.name}" not in self.name_errors
         }
         self.pages = {entry.page for entry in self.entries.values()}
-        for each in unnamed.values():  # the page that two files would make says so
-            if other := self.entries.get(Path(str(each.error.params.get("other", ""))).stem):
-                other.faults += (each,)
+        self._mark_contested_pages()
 
-    def shown(self, file: str | Path) -> str:
-        """A file under docs_dir, as an error names it."""
+    def shown_path(self, file: str | Path) -> str:
+        """The path by which an error names a file under docs_dir."""
         path = self._docs_dir / file
-        return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
+        if path.is_relative_to(self._root):
+            path = path.relative_to(self._root)
+        return path.as_posix()
 
-    def _shown(self, error: LocatedError) -> LocatedError:
-        return replace(error, file=self.shown(error.file))
-
-    def of_source(self, path: Path, keys: Mapping[str, str]) -> Entry:
-        """A kernel that no file names, as an example with no page."""
+    def entry_for_kernel(self, path: Path, keys: Mapping[str, str]) -> Entry:
+        """Makes an example, with no file and no page, of a kernel's source and these keys."""
         docs_dir = self._docs_dir.resolve()
-        source = json.dumps({"kernel": path.relative_to(docs_dir).as_posix(), **keys}, ensure_ascii=False)
-        if source not in self._sources:
-            name = docs_dir / cache.digest(source.encode())
-            self._sources[source] = Entry(name, self.shown(path), "", self._cache, source.encode())
-            self._sources[source].check()
-        return self._sources[source]
+        text = json.dumps({"kernel": path.relative_to(docs_dir).as_posix(), **keys}, ensure_ascii=False)
+        if text not in self._kernel_files:
+            source = text.encode()
+            made_up_path = docs_dir / cache.digest(source)
+            entry = Entry(made_up_path, self.shown_path(path), "", self._cache_folder, source)
+            entry.check()
+            self._kernel_files[text] = entry
+        return self._kernel_files[text]
 
-    def check(self, announce: Callable[[Entry], None] = lambda _: None) -> list[LocatedError]:
+    def check(self, announce: Callable[[Entry], None] = lambda entry: None) -> list[LocatedError]:
+        """Analyses each example that the cache does not vouch for. Returns every error."""
         for entry in self.entries.values():
             announce(entry)
             entry.check()
-        untitled = Counter(entry.about.subject for entry in self.good if not entry.about.title)
+        untitled_counts = Counter(entry.about.subject for entry in self.good if not entry.about.title)
         for entry in self.good:
-            entry.has_namesake = untitled[entry.about.subject] > 1
-        return self.faults
+            entry.has_namesake = untitled_counts[entry.about.subject] > 1
+        return self.errors
 
     @property
-    def faults(self) -> list[LocatedError]:
-        own = (error for entry in self.entries.values() for error in entry.faults)
-        return [*dict.fromkeys([*self.unnamed.values(), *own])]
+    def errors(self) -> list[LocatedError]:
+        """Every error, once."""
+        errors = list(self.name_errors.values())
+        for entry in self.entries.values():
+            errors.extend(entry.errors)
+        return list(dict.fromkeys(errors))
 
     @property
     def good(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if not entry.faults]
+        """The examples that have no error."""
+        return [entry for entry in self.entries.values() if not entry.errors]
 
     @property
     def tiles(self) -> list[Entry]:
-        """Call `check` first."""
+        """The good examples that are not kernels."""
         return [entry for entry in self.good if not entry.is_kernel]
 
     @cached_property
-    def groups(self) -> list[Group]:
-        """Call `check` first. A file joins a group by any of its names, so one can translate it for all."""
-        groups: list[Group] = []
-        ordered = sorted(self.entries.values(), key=lambda entry: (entry.about.order is None, entry.about.order))
-        for entry in sorted(ordered, key=lambda entry: isinstance(entry.about.group, str)):
-            given = entry.about.group
-            names = {"": given} if isinstance(given, str) else dict(given or {})
-            same = (each for each in groups if each.names == names or {*each.names.values()} & {*names.values()})
-            if (group := next(same, None)) is None:
-                groups.append(group := Group({}, []))
-            group.names.update(names | group.names)
-            group.entries.append(entry)
-        for group in groups:
-            group.entries.sort(key=ordered.index)
-        return sorted(groups, key=lambda group: (not group.names, ordered.index(group.entries[0])))
+    def groups(self) -> list[ExampleGroup]:
+        return group_entries(self.entries.values())
 
     @property
     def is_grouped(self) -> bool:
+        """Whether any example names a group."""
         return any(group.names for group in self.groups)
 
     def save(self) -> list[str]:
-        """Returns the names of the examples that were drawn afresh."""
-        drawn = [entry.name for entry in self.good if entry.memo.changed]
-        for memo in (self.shared, *(entry.memo for entry in (*self.good, *self._sources.values()))):
-            memo.save()
-        remove_drafts(self._cache)
-        return drawn
+        """Writes the cache. Returns the names of the examples that were drawn afresh."""
+        self.shared_memo.save()
+        for entry in [*self.good, *self._kernel_files.values()]:
+            entry.memo.save()
+        remove_drafts(self._cache_folder)
+        return [entry.name for entry in self.good if entry.memo.has_changed]
+
+    def _with_shown_path(self, error: LocatedError) -> LocatedError:
+        return replace(error, file=self.shown_path(error.file))
+
+    def _mark_contested_pages(self) -> None:
+        """Where two files would make one page, gives the error to the page's owner too, so that it shows."""
+        for located in self.name_errors.values():
+            other_file = str(located.error.params.get("other", ""))
+            owner = self.entries.get(Path(other_file).stem)
+            if owner is not None:
+                owner.errors += (located,)
 
 
-def _natural(name: str) -> list[tuple[int, str]]:
-    return [(int(part), "") if part.isdecimal() else (0, part) for part in re.split(r"(\d+)", name.casefold())]
+def _natural_order(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts a9 before a10."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [(int(part), "") if part.isdecimal() else (0, part) for part in parts]

@@ -2,37 +2,62 @@
 
 import re
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
 from ..data.words import LANGUAGES, translator
 
+ANY_LOCALE = ""  # that of a page which serves every language
+
+
+class DocsStructure(StrEnum):
+    """How the i18n plugin tells one language's sources from another's."""
+
+    FOLDER = "folder"  # zh/index.md
+    SUFFIX = "suffix"  # index.zh.md
+
 
 class Locales:
     def __init__(self, config: MkDocsConfig) -> None:
         i18n: Any = config.plugins.get("i18n")
-        self._structure = i18n.config.docs_structure if i18n else None
-        self.current = str(i18n.current_language if i18n else config.theme.get("language") or config.theme.locale)
-        self.built: list[str] = i18n.build_languages if i18n else [self.current]
-        self.known: set[str] = {*(i18n.all_languages if i18n else self.built), *LANGUAGES}
+        self._structure: DocsStructure | None = None
+        if i18n:
+            self._structure = DocsStructure(i18n.config.docs_structure)
+            self.current = str(i18n.current_language)
+            self.built: list[str] = i18n.build_languages
+            configured = i18n.all_languages
+        else:
+            self.current = str(config.theme.get("language") or config.theme.locale)
+            self.built = [self.current]
+            configured = self.built
+        self._known: set[str] = {*configured, *LANGUAGES}
         self.translate = translator(self.current)
 
-    def source(self, page: str, locale: str | None = None) -> str:
-        """Of a page that is named without its language."""
+    def source_uri(self, page: str, locale: str | None = None) -> str:
+        """The source, in this locale or else the current one, of a page that is named without its language."""
         locale = locale or self.current
-        if self._structure is None:
-            return page
-        return f"{locale}/{page}" if self._structure == "folder" else f"{page[:-3]}.{locale}.md"
+        if self._structure is DocsStructure.FOLDER:
+            return f"{locale}/{page}"
+        if self._structure is DocsStructure.SUFFIX:
+            return _with_suffix(page, locale)
+        return page
 
-    def own_sources(self, page: str) -> Iterator[tuple[str, str]]:
-        """Where an author may have written that page, each with its language; "" serves for any."""
-        yield "", page
-        for locale in sorted({*self.known, *map(language, self.known)}):
-            yield locale, f"{page[:-3]}.{locale}.md"
-            if self._structure == "folder":
+    def authored_uris(self, page: str) -> Iterator[tuple[str, str]]:
+        """Each place where an author may have written this page: its locale, and its source."""
+        yield ANY_LOCALE, page
+        languages = {language_of(locale) for locale in self._known}
+        for locale in sorted(self._known | languages):
+            yield locale, _with_suffix(page, locale)
+            if self._structure is DocsStructure.FOLDER:
                 yield locale, f"{locale}/{page}"
 
 
-def language(locale: str) -> str:
+def language_of(locale: str) -> str:
+    """zh, for zh_CN or zh-CN."""
     return re.split("[-_]", locale)[0]
+
+
+def _with_suffix(page: str, locale: str) -> str:
+    return f"{page.removesuffix('.md')}.{locale}.md"

@@ -1,66 +1,103 @@
-"""The generated pages' places in the navigation."""
+"""Gives the added pages their places in the navigation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
-Nav = list[Any]
+WrittenNav = list[Any]  # as in mkdocs.yml: each item is a path, {title: path} or {title: WrittenNav}
 
 
-def _slots(nav: Nav) -> Iterator[tuple[Nav, int, str]]:
-    """Each page, with the list that holds it and its position there."""
-    for at, item in enumerate(nav):
-        target = next(iter(item.values()), None) if isinstance(item, dict) else item
-        if isinstance(target, list):
-            yield from _slots(target)
-        elif isinstance(target, str):
-            yield nav, at, target
+class NavGroup(NamedTuple):
+    title: str | None
+    source_uris: Sequence[str]
 
 
-def add_pages(nav: Nav, title: str, gallery: str, examples: list[str], playground: str) -> list[str]:
-    """For a hand-written `nav`. Pages that it names keep their places. Returns the examples that it lacked."""
-    named = {path: (holder, at) for holder, at, path in _slots(nav)}
-    missing = [path for path in examples if path not in named]
-    if gallery not in named:
-        nav.append({title: [gallery, *missing]})
-    elif missing:
-        holder, at = named[gallery]
-        if isinstance(holder[at], dict) or holder is nav:
-            label = next(iter(holder[at])) if isinstance(holder[at], dict) else title
-            holder[at] = {label: [gallery, *missing]}
-        else:
-            holder += missing
-    if playground not in named:
-        nav.append(playground)
+class _NavSlot(NamedTuple):
+    """Where a hand-written nav names a page."""
+
+    siblings: WrittenNav
+    position: int
+
+
+def add_page(nav: WrittenNav, page: str) -> None:
+    """Adds a page at the end of a hand-written nav, unless the nav names it."""
+    if page not in _slots_by_page(nav):
+        nav.append(page)
+
+
+def add_examples(nav: WrittenNav, gallery_title: str, gallery: str, examples: list[str]) -> list[str]:
+    """Adds the examples that a hand-written nav lacks, in the gallery's section. Returns those examples."""
+    slots = _slots_by_page(nav)
+    missing = [page for page in examples if page not in slots]
+    if gallery not in slots:
+        nav.append({gallery_title: [gallery, *missing]})
+        return missing
+    if not missing:
+        return missing
+
+    siblings, position = slots[gallery]
+    gallery_item = siblings[position]
+    if isinstance(gallery_item, dict):  # the author's title for the gallery becomes its section's
+        siblings[position] = {next(iter(gallery_item)): [gallery, *missing]}
+    elif siblings is nav:
+        siblings[position] = {gallery_title: [gallery, *missing]}
+    else:  # it has a section already
+        siblings.extend(missing)
     return missing
 
 
-def _pages(items: Sequence[Any]) -> Iterator[Page]:
+def regroup(navigation: Navigation, groups: Sequence[NavGroup]) -> None:
+    """Moves each group's pages to the end of their section, in order, and under its title if it has one."""
+    pages_by_source = {page.file.src_uri: page for page in _pages_in(navigation.items)}
+    for group in groups:
+        pages = [pages_by_source[uri] for uri in group.source_uris if uri in pages_by_source]
+        if pages:
+            _move_to_end(navigation, pages, group.title)
+    navigation.pages = list(_pages_in(navigation.items))
+    _link_neighbours(navigation.pages)
+
+
+def _slots_by_page(nav: WrittenNav) -> dict[str, _NavSlot]:
+    slots = {}
+    for position, item in enumerate(nav):
+        target = next(iter(item.values()), None) if isinstance(item, dict) else item
+        if isinstance(target, list):
+            slots.update(_slots_by_page(target))
+        elif isinstance(target, str):
+            slots[target] = _NavSlot(nav, position)
+    return slots
+
+
+def _pages_in(items: Sequence[Any]) -> Iterator[Page]:
     for item in items:
-        yield from _pages(item.children) if item.is_section else [item] if item.is_page else []
+        if item.is_section:
+            yield from _pages_in(item.children)
+        elif item.is_page:
+            yield item
 
 
-def regroup(nav: Navigation, groups: Sequence[tuple[str | None, Sequence[str]]]) -> None:
-    """Moves pages, by their sources, to the end of their section: in order, and under a title if there is one."""
-    found: Mapping[str, Page] = {page.file.src_uri: page for page in _pages(nav.items)}
-    for title, sources in groups:
-        if pages := [found[source] for source in sources if source in found]:
-            parent = pages[0].parent
-            holder = parent.children if parent else nav.items
-            holder[:] = [item for item in holder if not any(item is page for page in pages)]
-            if title is None:
-                holder += pages
-                continue
-            holder.append(section := Section(title, [*pages]))
-            section.parent = parent
-            for page in pages:
-                page.parent = section
-    nav.pages = [*_pages(nav.items)]
-    for before, after in pairwise([None, *nav.pages, None]):
-        if before:
-            before.next_page = after
-        if after:
-            after.previous_page = before
+def _move_to_end(navigation: Navigation, pages: list[Page], title: str | None) -> None:
+    parent = pages[0].parent
+    siblings = parent.children if parent else navigation.items
+    moved_ids = {id(page) for page in pages}
+    siblings[:] = [item for item in siblings if id(item) not in moved_ids]
+    if title is None:
+        siblings.extend(pages)
+        return
+    section = Section(title, list(pages))
+    section.parent = parent
+    siblings.append(section)
+    for page in pages:
+        page.parent = section
+
+
+def _link_neighbours(pages: Sequence[Page]) -> None:
+    """Sets each page's previous and next page."""
+    for previous, following in pairwise([None, *pages, None]):
+        if previous:
+            previous.next_page = following
+        if following:
+            following.previous_page = previous

@@ -1,4 +1,4 @@
-"""Says what a long build is at. A thread does it, so that one slow step is not silent either."""
+"""Logs which step a long build is at. A thread does it, so that one slow step is not silent either."""
 
 import time
 from threading import Event, Thread
@@ -6,18 +6,21 @@ from threading import Event, Thread
 from mkdocs.plugins import get_plugin_logger
 
 log = get_plugin_logger("swizzle")
-_EVERY = 2.0  # seconds
+_SECONDS_BETWEEN_REPORTS = 2.0
 
 
-class Progress:
+class BuildProgress:
+    """Logs `step` at intervals, from when it is made until it is stopped."""
+
     def __init__(self) -> None:
         self.step = "starting"
-        self._began, self._over = time.monotonic(), Event()
-        Thread(target=self._tell, daemon=True).start()
-
-    def _tell(self) -> None:
-        while not self._over.wait(_EVERY):
-            log.info(f"{time.monotonic() - self._began:.0f} s, {self.step}")
+        self._start_time = time.monotonic()
+        self._stopped = Event()
+        Thread(target=self._report_until_stopped, daemon=True).start()
 
     def stop(self) -> None:
-        self._over.set()
+        self._stopped.set()
+
+    def _report_until_stopped(self) -> None:
+        while not self._stopped.wait(_SECONDS_BETWEEN_REPORTS):
+            log.info(f"{time.monotonic() - self._start_time:.0f} s, {self.step}")

@@ -7,7 +7,7 @@ import pytest
 from swizzle_docs import ExampleError
 from swizzle_docs.data.words import translator
 from swizzle_docs.plugin import directives
-from swizzle_docs.plugin.directives.request import Context, Request
+from swizzle_docs.plugin.directives.request import DirectiveContext, Request
 from swizzle_docs.plugin.library import Library
 from swizzle_docs.report.record import to_json
 from tests.frontends.agreement import compiled_profiles
@@ -272,7 +272,9 @@ def test_a_page_gives_both_readings_and_its_numbers_still_work(tmp_path):
     library = Library(write(tmp_path, files), ".", tmp_path)
 
     def show(text, language="en"):
-        return str(directives.show(Request.parse(text, Context(library, translator(language), tmp_path))))
+        return str(
+            directives.render(Request.parse(text, DirectiveContext(library, translator(language), tmp_path)))
+        )
 
     assert (show("pair wavefronts line=7"), show("unsettled total line=6")) == ("2", "16")
     assert "either LDS with 4 wavefronts (ideal 1), or LDS.128" in show("unsettled code:kernel")

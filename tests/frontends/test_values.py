@@ -6,7 +6,7 @@ import pytest
 
 from swizzle_docs.data.words import translator
 from swizzle_docs.plugin import directives, html
-from swizzle_docs.plugin.directives.request import Context, Request
+from swizzle_docs.plugin.directives.request import DirectiveContext, Request
 from swizzle_docs.plugin.library import Library
 from tests.frontends.answers import counts, notes
 from tests.helpers import cli, write
@@ -58,8 +58,9 @@ def test_advice_is_in_the_form_that_the_user_can_follow(file, advice):
 def test_an_examples_page_advises_its_key(here, language):
     library = Library(here, ".", here)
     assert library.check() == []
-    page = html.landed(
-        directives.show(Request.parse("k code:kernel", Context(library, translator(language), here))), str
+    page = html.resolve_marks(
+        directives.render(Request.parse("k code:kernel", DirectiveContext(library, translator(language), here))),
+        str,
     )
     assert "let: {stride: …}" in page
     assert "-D" not in page

@@ -46,6 +46,15 @@ def test_no_dead_link_missing_figure_or_third_party(site):
     assert check_links(site, BASE) > 1000
 
 
+def test_pages_link_only_to_benchmarks_that_are_written(site):
+    linked = set()
+    for path in site.rglob("index.html"):
+        linked |= {(path.parent / link["href"]).resolve() for link in parsed(path).select("a[href$='bench.cu']")}
+    assert linked <= set(site.resolve().rglob("bench.cu"))
+    assert len(linked) > 10
+    assert not (site / "assets/swizzle/examples/mfma-padded/bench.cu").exists()  # CUDA cannot measure an AMD GPU
+
+
 def test_every_page_has_its_twin_its_addresses_and_a_description(site):
     names = {page.parent.relative_to(site / "zh").as_posix() + "/" for page in (site / "zh").rglob("index.html")}
     names = {name.removeprefix("./") for name in names}
@@ -105,8 +114,10 @@ def test_the_four_worked_examples_come_first_everywhere(site):
         page = parsed(site / language / "examples/int-32x128/index.html")
         assert page.select_one(".md-footer__link--next")["href"] == "../char-64x128/"
         presets = json.loads((site / f"assets/swizzle/presets.{language[:2] or 'en'}.json").read_text("utf-8"))
-        assert presets[0][0] == heading
-        assert ["{}-{}x{}".format(each["dtype"], *each["shape"]) for _, each in presets[0][1]] == worked
+        first_group = presets["groups"][0]
+        assert first_group["title"] == heading
+        examples = [preset["link"] for preset in first_group["presets"]]
+        assert ["{}-{}x{}".format(keys["dtype"], *keys["shape"]) for keys in examples] == worked
 
 
 def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):

@@ -11,7 +11,7 @@ from swizzle_docs import analyze
 from swizzle_docs.data.words import translator
 from swizzle_docs.model import InputError
 from swizzle_docs.plugin import directives, html
-from swizzle_docs.plugin.directives.request import Context, Request
+from swizzle_docs.plugin.directives.request import DirectiveContext, Request
 from swizzle_docs.plugin.library import Library
 from tests.helpers import COMPILED, EXAMPLES, build, write
 from tests.plugin.sites import KERNEL, own_site, page
@@ -45,9 +45,9 @@ def show(tmp_path, monkeypatch):
 
     def show(text, docs=tmp_path, language="en"):
         library = Library(docs, ".", tmp_path)
-        found = directives.show(Request.parse(text, Context(library, translator(language), docs)))
+        found = directives.render(Request.parse(text, DirectiveContext(library, translator(language), docs)))
         library.save()
-        return BeautifulSoup(html.landed(found, str), "html.parser")
+        return BeautifulSoup(html.resolve_marks(found, str), "html.parser")
 
     return show
 

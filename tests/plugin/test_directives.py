@@ -13,18 +13,18 @@ from mkdocs.structure.pages import Page
 from swizzle_docs.data.words import translator
 from swizzle_docs.model.diagnostics import InputError
 from swizzle_docs.plugin import directives
-from swizzle_docs.plugin.directives.request import Context, Request
-from swizzle_docs.plugin.directives.sections import sections
-from swizzle_docs.plugin.landing import PageContext
+from swizzle_docs.plugin.directives.request import DirectiveContext, Request
+from swizzle_docs.plugin.directives.sections import render_sections
 from swizzle_docs.plugin.library import Library
-from swizzle_docs.plugin.markup import Directives
+from swizzle_docs.plugin.markup import DirectiveExtension
+from swizzle_docs.plugin.page_context import PageContext
 from tests import generate
 from tests.helpers import EXAMPLES, attempt, tile, write
 
 
 class Strict(PageContext):
-    def _refused(self, written, problem):
-        raise problem
+    def _report(self, written, error):
+        raise error
 
 
 @pytest.fixture
@@ -36,8 +36,8 @@ def convert(tmp_path):
 
     def convert(text):
         page = Page(None, File("index.md", None, "", True), config)
-        extension = Directives()
-        extension.page = Strict(
+        extension = DirectiveExtension()
+        extension.page_context = Strict(
             page, config, Files([]), Library(EXAMPLES.parent, "examples", tmp_path), None, None
         )
         return BeautifulSoup(Markdown(extensions=["fenced_code", extension]).convert(text), "html.parser")
@@ -165,7 +165,7 @@ def test_what_stands_twice_on_a_page_shares_no_id_and_no_group(convert):
     things = ["int-32x8 code:exports", "int-32x8 section:all", "kernel-scan code:kernel"]
     page = convert("\n\n".join(f"[[sw {thing}]]" for thing in things * 2))
     ids = [each["id"] for each in page.select("[id]")]
-    assert len(ids) == len(set(ids)) > 30
+    assert len(ids) == len(set(ids)) > 20
     for holder, control, count in ((".sw-tabs", "input", 4), ("figure.sw-kernel", "details", 2)):
         assert len({each.select_one(control)["name"] for each in page.select(holder)}) == count
     assert all(label.find_previous_sibling()["id"] == label["for"] for label in page.select(".sw-tabs > label"))
@@ -225,8 +225,8 @@ UNPLANNED = [
 def test_any_tile_gets_a_whole_page_of_modest_size(tmp_path, data):
     library = Library(write(tmp_path, {"x/a.yaml": json.dumps(data)}), "x", tmp_path)
     for translate in (translator("en"), translator("zh")):
-        context = Context(library, translate, tmp_path, "a")
-        shown = sections(Request.parse(". section:all", context), directives.show)
+        context = DirectiveContext(library, translate, tmp_path, "a")
+        shown = render_sections(Request.parse(". section:all", context), directives.render)
         page = "".join(block for section in shown for block in section.blocks)
         drawings = BeautifulSoup(page, "html.parser").select("svg")
         assert len(drawings) >= 4

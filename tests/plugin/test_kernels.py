@@ -10,7 +10,7 @@ from swizzle_docs import analyze
 from swizzle_docs.data.words import translator
 from swizzle_docs.model import InputError
 from swizzle_docs.plugin import directives, html
-from swizzle_docs.plugin.directives.request import Context, Request
+from swizzle_docs.plugin.directives.request import DirectiveContext, Request
 from swizzle_docs.plugin.library import Library
 from tests.helpers import ATLAS, EXAMPLES, write
 
@@ -32,9 +32,9 @@ def show(tmp_path):
     def show(text, docs=tmp_path):
         library = Library(docs, ".", tmp_path)
         assert library.check() == []
-        found = directives.show(Request.parse(text, Context(library, translator("en"), docs)))
+        found = directives.render(Request.parse(text, DirectiveContext(library, translator("en"), docs)))
         library.save()
-        return BeautifulSoup(html.landed(found, str), "html.parser")
+        return BeautifulSoup(html.resolve_marks(found, str), "html.parser")
 
     return show
 

@@ -116,6 +116,7 @@ def test_a_page_with_nearly_the_right_name_is_told_of(tmp_path):
         ({"examples/a.md": b"[[sw . code:yaml]]\n\nSee\n[[sw . code:yaml]]"}, "a.md:4: code:yaml: "),
         ({"examples/a.md": b"a\n\n<div>[[sw . plain]]</div>"}, "a.md:3: sw: [[sw . plain]] is published as"),
         ({"examples/a.md": b"[[ SW . plain ]]"}, "a.md:1: sw: [[ SW . plain ]] is published as"),
+        ({"en/index.md": b"# Home\n\n[[SW a plain]]"}, "docs/en/index.md:3: sw: [[SW a plain]] is published as"),
         ({"examples/a.md": b"---\ntitle: Tile: mine\n---\n"}, "a.md:1: file: this front matter is not"),
         ({"examples/a.yaml.md": b""}, "a.yaml.md:1: file: this is not taken for the page of a"),
     ],
@@ -137,7 +138,13 @@ def described(text):
 def test_a_descriptions_links_and_values_work_wherever_it_stands(tmp_path, i18n):
     links = ["../index.md#home", "<my b.md>", "#code", "a.yaml", "../../playground/#example=x", "../.."]
     text = " ".join(f"[link]({link})" for link in [*links, "https://example.org/a.md", "../../../../beyond/"])
-    own_site(tmp_path, i18n=i18n, extra=EXTRA, **described(text + " [[sw . wavefronts]] `[[sw . ideal]]`"))
+    own_site(
+        tmp_path,
+        i18n=i18n,
+        extra=EXTRA,
+        playground=True,
+        **described(text + " [[sw . wavefronts]] `[[sw . ideal]]`"),
+    )
     homes = ["en/index.md", "zh/index.md"] if i18n else ["index.md"]
     build(write(tmp_path, {f"docs/{name}": "# Home\n\n[[sw a text:description]]" for name in homes}))
     home = "zh/" * bool(i18n)
@@ -160,17 +167,19 @@ def test_a_strict_build_catches_what_is_wrong_in_a_description_and_a_lax_one_sho
         "[[sw . idael]]",
         "[[sw . figure:access]]",
         "[c](../index.md#no)",
+        "[[sw word]]",
     ]
     own_site(
         tmp_path, extra=EXTRA, **{"a.yaml": GOOD + "description: |\n" + "".join(f"  {each}\n" for each in lines)}
     )
     failed = build(tmp_path, check=False)
-    assert "5 warnings" in failed.stdout + failed.stderr
+    assert "6 warnings" in failed.stdout + failed.stderr
     for says in (
         "a.yaml:4: description: the link ../gone.md leads to no page",
         "a.yaml:5: description: the link ../../gone/ leads to no page",
         "a.yaml:6: description: [[sw . idael]] is shown as text, since there is nothing named idael",
         "a.yaml:7: description: [[sw . figure:access]] is shown as text, since a description takes only",
+        "a.yaml:9: description: [[sw word]] is shown as text, since there is nothing named word",
         "../index.md#no (in docs/examples/a.yaml)",
     ):
         assert says in failed.stderr

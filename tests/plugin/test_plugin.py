@@ -5,13 +5,15 @@ import queue
 import re
 import sys
 import sysconfig
+from itertools import product
 
 import pytest
 from bs4 import BeautifulSoup
 
 from swizzle_docs.plugin import progress
+from swizzle_docs.plugin.runtime import PACKAGE_ARCHIVE, SERVED_FILES
 from tests.helpers import build, copy_project, few, run, tool, write
-from tests.plugin.sites import GOOD, KERNEL, own_site, page
+from tests.plugin.sites import GOOD, KERNEL, languages, own_site, page
 
 
 @pytest.mark.parametrize("source", few(["wheel", "git"]))
@@ -40,23 +42,33 @@ def test_installed_outside_the_checkout(tmp_path, source):
         str(target)
     )
 
-    for theme in ("mkdocs", "material"):
-        for i18n in (None, "folder"):
-            folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n, **KERNEL)
-            build(folder, python=python)
-            assert "It takes 32." in page(folder, "").text
-            assert "is 32-way" in page(folder, "examples/a").select_one(".sw-verdict").text
-            assert not i18n or "32 路冲突" in page(folder, "zh/examples/a").select_one(".sw-verdict").text
-            own = page(folder, f"{'zh/' * bool(i18n)}examples/k")
-            assert ("My kernel takes 32." in own.text, len(own.select(".sw-badge"))) == (True, 1)
-            playground = page(folder, f"{'zh/' * bool(i18n)}playground")
-            assets = [
-                each.get("href") or each["src"]
-                for each in playground.select("link[href*=swizzle], script[src*=swizzle]")
-            ]
-            assert len(assets) == 7
-            assert all((folder / "site" / re.sub(r"^(\.\./)+", "", asset)).exists() for asset in assets)
-            assert (folder / "site/assets/swizzle/engine/solver.js").exists()
+    for theme, i18n in product(("mkdocs", "material"), (None, "folder")):
+        folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n, playground=True, **KERNEL)
+        build(folder, python=python)
+        check_site_of_installed_package(folder, i18n)
+
+
+def check_site_of_installed_package(folder, i18n):
+    assert "It takes 32." in page(folder, "").text
+    assert "is 32-way" in page(folder, "examples/a").select_one(".sw-verdict").text
+    if i18n:
+        assert "32 路冲突" in page(folder, "zh/examples/a").select_one(".sw-verdict").text
+    for language in languages(i18n):
+        kernel_page = page(folder, f"{language}examples/k")
+        assert "My kernel takes 32." in kernel_page.text
+        assert len(kernel_page.select(".sw-badge")) == 1
+        elements = page(folder, f"{language}playground").select("link[href*=swizzle], script[src*=swizzle]")
+        urls = [element.get("href") or element["src"] for element in elements]
+        assert len(urls) == 7
+        assert all((folder / "site" / re.sub(r"^(\.\./)+", "", url)).exists() for url in urls)
+
+    assets = folder / "site/assets/swizzle"
+    assert (assets / "python/worker.js").exists()
+    manifest = json.loads((assets / "runtime/manifest.json").read_text("utf-8"))
+    assert {file["name"] for file in manifest.values()} == {*SERVED_FILES.values(), PACKAGE_ARCHIVE}
+    for file in manifest.values():
+        assert (assets / "runtime" / file["name"]).stat().st_size == file["size"] > 0
+    assert list((assets / "runtime/licenses").iterdir())
 
 
 def test_suffix_structure_a_nav_and_odd_file_names(tmp_path):
@@ -92,23 +104,22 @@ def test_group_and_order_place_an_example(tmp_path, i18n, nav):
         assert expected in " ".join(link.text.strip() for link in links)
 
 
-def test_a_link_to_any_released_section_of_an_example_passes_a_strict_build(tmp_path):
+def test_a_link_may_name_only_a_section_or_a_fold_that_the_page_has(tmp_path):
     own_site(tmp_path, extra="validation: {anchors: warn}", **{"a.yaml": "dtype: int\nshape: 32"})
-    names = "top numbers access tile parameters wavefronts cost solver code notes source"
-    build(write(tmp_path, {"docs/index.md": "".join(f"[a](examples/a.md#{name})\n" for name in names.split())}))
-    assert [each["id"] for each in page(tmp_path, "examples/a").select("h2[id]")] == [
-        "access",
-        "picture",
-        "code",
-        "reference",
-    ]
+    present = ["top", "access", "tile", "parameters", "wavefronts", "cost", "solver", "code", "source"]
+    absent = ["numbers", "notes", "bits"]
+    links = "".join(f"[a](examples/a.md#{name})\n" for name in present + absent)
+    failed = build(write(tmp_path, {"docs/index.md": links}), check=False)
+    assert sorted(re.findall(r"does not contain an anchor '#(\w+)'", failed.stderr)) == sorted(absent)
+    headings = [heading["id"] for heading in page(tmp_path, "examples/a").select("h2[id]")]
+    assert headings == ["access", "picture", "code", "reference"]
 
 
 @pytest.mark.parametrize("theme", ["mkdocs", "material"])
 def test_text_stays_text(tmp_path, theme):
     nasty = '"><img src=x onerror=alert(1)> *a* [[sw no]] {{ 7*7 }} </script> &amp; {: #x }'
     description = "<script>alert(1)</script> [a](javascript:alert(1)) [b](JAVA&#115;cript:x)"
-    description += " ![c](https://example.org/c.png) **bold** [[sw no]]"
+    description += " ![c](https://example.org/c.png) **bold** \\[[sw no]]"
     example = {
         "dtype": "int",
         "shape": 8,
@@ -118,7 +129,7 @@ def test_text_stays_text(tmp_path, theme):
         "accesses": [{"pattern": "row", "name": nasty}],
     }
     extensions = "markdown_extensions: [attr_list, md_in_html]"
-    build(own_site(tmp_path, theme, extra=extensions, **{"b.yaml": json.dumps(example)}))
+    build(own_site(tmp_path, theme, extra=extensions, playground=True, **{"b.yaml": json.dumps(example)}))
     for path in [*(tmp_path / "site").rglob("*.html"), *(tmp_path / "site").rglob("tile.*.svg")]:
         soup = BeautifulSoup(path.read_text("utf-8"), "html.parser")
         assert not soup.select("[onerror], #x, a[href^=javascript i], img[src*='example.org']"), path
@@ -132,7 +143,7 @@ def test_text_stays_text(tmp_path, theme):
     assert theme == "mkdocs" or "<img" not in (tmp_path / "site/search/search_index.json").read_text("utf-8")
 
 
-def test_errors_stop_the_build_with_file_line_key_and_mend(tmp_path):
+def test_errors_stop_the_build_with_file_line_key_and_advice(tmp_path):
     own_site(tmp_path, **{"b.yaml": GOOD + "paddng: 1\n", "c.yaml": ""})
     failed = build(tmp_path, check=False)
     assert failed.returncode
@@ -198,13 +209,13 @@ def test_a_name_that_can_be_no_address(tmp_path, name, says):
 
 def test_untitled_namesakes_are_told_apart_and_a_subfolder_is_mentioned(tmp_path):
     files = {"b.yaml": GOOD, "c.yaml": "dtype: int\nshape: 8x8", "sub/d.yaml": GOOD}
-    said = build(own_site(tmp_path, **files)).stderr
+    said = build(own_site(tmp_path, playground=True, **files)).stderr
     assert "docs/examples/sub/d.yaml:1: file: a site makes no page of an example in a subfolder" in said
     names = ["float[32][32] · a", "float[32][32] · b", "int[8][8]"]
-    ((_, presets),) = json.loads((tmp_path / "site/assets/swizzle/presets.en.json").read_text("utf-8"))
+    (group,) = json.loads((tmp_path / "site/assets/swizzle/presets.en.json").read_text("utf-8"))["groups"]
     assert [page(tmp_path, f"examples/{name}").h1.text for name in "abc"] == names
     assert [each.text for each in page(tmp_path, "examples").select(".sw-gallery strong")] == names
-    assert [title for title, _ in presets] == names
+    assert [preset["title"] for preset in group["presets"]] == names
     (tmp_path / "docs/examples/b.yaml").unlink()
     build(tmp_path)
     assert page(tmp_path, "examples/a").h1.text == "float[32][32]"
@@ -212,9 +223,9 @@ def test_untitled_namesakes_are_told_apart_and_a_subfolder_is_mentioned(tmp_path
 
 def test_one_long_step_is_not_silent(monkeypatch):
     said = queue.Queue()
-    monkeypatch.setattr(progress, "_EVERY", 0.01)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0.01)
     monkeypatch.setattr(progress.log, "info", said.put)
-    going = progress.Progress()
+    going = progress.BuildProgress()
     going.step = "analysing slow.yaml"
     assert "analysing slow.yaml" in [said.get(timeout=60) for _ in range(said.qsize() + 2)][-1]
     going.stop()

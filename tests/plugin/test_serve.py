@@ -51,11 +51,13 @@ class Served:
 
 
 @pytest.fixture
-def served(tmp_path):
+def served(tmp_path, request):
+    has_playground = getattr(request, "param", False)
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts", ignore=shutil.ignore_patterns("node_modules"))
     for name in (".theme", "assets"):
         shutil.copytree(ROOT / "docs" / name, tmp_path / "docs" / name)
     config = (ROOT / "mkdocs.yml").read_text("utf-8").partition("\nnav:")[0] + "\nnav: [index.md, other.md]"
+    config = config.replace("  - swizzle\n", f"  - swizzle: {{playground: {has_playground}}}\n")
     pages = {
         f"{each}/{name}.md": text for each in ("en", "zh") for name, text in (("index", HOME), ("other", OTHER))
     }
@@ -70,6 +72,7 @@ def served(tmp_path):
         served.process.wait()
 
 
+@pytest.mark.parametrize("served", [True], indirect=True, ids=["with a playground"])
 def test_after_every_kind_of_save_the_site_is_the_one_that_a_cold_build_makes(served):
     save, folder = served.save, served.folder
     save({"examples/a.yaml": GOOD + "padding: 2\ntitle: Renamed"}, "zh/", "Renamed takes 2")

@@ -1,4 +1,4 @@
-"""What `[[sw EXAMPLE THING key=value]]` shows."""
+"""Renders a directive, `[[sw EXAMPLE NAME key=value]]`. Each module here has a table of renderers by name."""
 
 from collections.abc import Callable
 
@@ -12,9 +12,9 @@ from .description import description
 from .exercises import EXERCISES
 from .folds import FOLDS
 from .kernels import KERNELS, kernel_file
-from .listings import LISTINGS, listing
+from .listings import LISTINGS, file_listing
 from .live import LIVE
-from .numbers import NUMBERS, link
+from .numbers import NUMBERS, example_link
 from .pictures import PICTURES
 from .prose import PROSE
 from .reference import REFERENCE
@@ -22,33 +22,55 @@ from .request import Request
 from .tables import TABLES
 from .wiring import WIRING
 
-# A kernel has its own form of a few things, and some that a tile has not.
+
+def _gallery(request: Request) -> str:
+    return gallery.cards(request.context.library, request.translate, request.arguments.get("group"))
+
+
+def _playground(request: Request) -> str:
+    if not request.context.has_playground:
+        raise InputError("no-playground", request.name)
+    return playground.form(request.translate)
+
+
+# KERNELS is first, so that a name which both have gives the tile's renderer here.
 _CACHED = KERNELS | NUMBERS | PICTURES | LIVE | WIRING | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
 # These read more than their example's file, so they are put together on each build.
+# A name that ends in a colon is followed by a path.
 _UNCACHED: dict[str, Callable[[Request], str]] = {
-    "listing:": listing,
+    "listing:": file_listing,
     "kernel:": kernel_file,
-    "link": link,
-    "text:description": lambda r: description(r, show),
-    "page:gallery": lambda r: gallery.cards(r.context.library, r.translate, r.options.get("group")),
-    "page:playground": lambda r: playground.form(r.translate),
+    "link": example_link,
+    "text:description": lambda request: description(request, render),
+    "page:gallery": _gallery,
+    "page:playground": _playground,
 }
-THINGS = [*_CACHED, *_UNCACHED, "section:all"]
+_INLINE_NAMES = {*NUMBERS, "link"}  # these may stand in a sentence; any other needs a paragraph of its own
+DIRECTIVE_NAMES = [*_CACHED, *_UNCACHED, "section:all"]
 
 
-def show(request: Request, alone: bool = True) -> str:
-    """The HTML of one directive, which may be a block only if it stands alone. Raises InputError."""
-    thing, entry = request.thing, request.entry
-    kind = thing.partition(":")[0] + ":"
-    uncached = _UNCACHED.get(thing) or _UNCACHED.get(kind)
-    if not uncached and thing not in _CACHED and kind != "section:":
-        raise InputError("unknown-thing", name=thing, nearest=nearest(thing, THINGS))
-    if kind == "section:" or not (alone or thing in NUMBERS or thing == "link"):  # Markdown's blocks take sections
-        raise InputError("not-alone", thing)
+def render(request: Request, *, is_alone: bool = True) -> str:
+    """The HTML of one directive. `is_alone` says that it has a paragraph to itself. Raises InputError."""
+    name = request.name
+    prefix = name.partition(":")[0] + ":"
+    if prefix == "section:":  # one that is alone never comes here: markup.py takes it as a block
+        raise InputError("not-alone", name)
+    uncached_renderer = _UNCACHED.get(name) or _UNCACHED.get(prefix)
+    if uncached_renderer is None and name not in _CACHED:
+        raise InputError("unknown-thing", name=name, nearest=nearest(name, DIRECTIVE_NAMES))
+    if not is_alone and name not in _INLINE_NAMES:
+        raise InputError("not-alone", name)
     try:
-        if uncached:
-            return uncached(request)
-        make = KERNELS[thing] if entry and entry.is_kernel and thing in KERNELS else _CACHED[thing]
-        return request.memo.get(request.key, lambda: str(escape(make(request))))
+        if uncached_renderer is not None:
+            return uncached_renderer(request)
+        return _render_cached(request)
     except ExampleError as error:
         raise error.faults[0].error from None
+
+
+def _render_cached(request: Request) -> str:
+    renderer = _CACHED[request.name]
+    is_kernel = request.entry is not None and request.entry.is_kernel
+    if is_kernel and request.name in KERNELS:
+        renderer = KERNELS[request.name]
+    return request.memo.get(request.memo_key, lambda: str(escape(renderer(request))))

@@ -1,10 +1,8 @@
 """An example's `description`: Markdown with links and values, in which everything else stays text."""
 
-import logging
 import re
-from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from markupsafe import Markup
 from mkdocs.plugins import get_plugin_logger
@@ -12,57 +10,88 @@ from mkdocs.plugins import get_plugin_logger
 from ...formats.examples.files import locate_error
 from ...model import InputError
 from .. import html
-from .request import PATTERN, Request
+from ..entry import Entry
+from .request import DIRECTIVE_PATTERN, DirectiveContext, Request, inside_of
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 log = get_plugin_logger("swizzle")
-_DIRECTIVE = re.compile(PATTERN, re.MULTILINE)
+_DIRECTIVE = re.compile(DIRECTIVE_PATTERN, re.MULTILINE)
 
 
-def _directive(state: "StateInline", silent: bool) -> bool:
-    if not (found := _DIRECTIVE.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        state.push("html_inline", "", 0).meta["directive"] = found
-    state.pos = found.end()
-    return True
+class RenderDirective(Protocol):
+    def __call__(self, request: Request, *, is_alone: bool) -> str: ...
+
+
+def description(request: Request, render: RenderDirective) -> str:
+    """The author's description. A tile that has none gets a generated sentence, and a kernel gets nothing."""
+    entry = request.entry
+    if entry is not None:
+        markdown = request.translate.select(entry.about.description)
+        if markdown:
+            return _convert(markdown, entry, request.context._replace(page_example=entry.name), render)
+        if entry.is_kernel:
+            return ""
+    return request.memo.get(request.memo_key, lambda: _generated_sentence(request))
+
+
+def _generated_sentence(request: Request) -> str:
+    analysis = request.analysis
+    sentence = request.translate(
+        "page.description",
+        tile=analysis.tile.name,
+        bytes=analysis.layout.bytes,
+        count=len(analysis.accesses),
+        total=analysis.total,
+    )
+    return html.part("prose", sentence, [])
+
+
+def _convert(markdown: str, entry: Entry, context: DirectiveContext, render: RenderDirective) -> str:
+    parser = _parser()
+    blocks = parser.parse(markdown)
+    for block in blocks:
+        for token in block.children or ():
+            if token.type == "link_open":
+                token.attrs["href"] = context.resolve_link(entry, str(token.attrs["href"]))
+            elif "directive" in token.meta:
+                _expand(token, entry, context, render)
+    return html.part("box", Markup(parser.renderer.render(blocks, parser.options, {})))
+
+
+def _expand(token: "Token", entry: Entry, context: DirectiveContext, render: RenderDirective) -> None:
+    """Gives a directive's token its HTML. A bad directive stays text, with a warning."""
+    match = token.meta["directive"]
+    try:
+        token.content = render(Request.parse(inside_of(match), context), is_alone=False)
+    except InputError as error:
+        written = match[0]
+        token.type = "text"
+        token.content = written
+        reason = InputError("own-page-only") if error.code == "not-alone" else error
+        warning = InputError("stays-text", text=written, why=locate_error("", reason).message)
+        log.warning(entry.description_error(warning, written))
 
 
 @cache
 def _parser() -> "MarkdownIt":
-    """Raw HTML shows as text, script links are no links, and no image calls a third party."""
+    """A parser for which raw HTML is text, script links are no links, and no image calls a third party."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default").disable("image")
-    parser.inline.ruler.before("link", "directive", _directive)
+    parser.inline.ruler.before("link", "directive", _directive_rule)
     return parser
 
 
-def _generated(request: Request) -> str:
-    analysis = request.analysis
-    params = {"tile": analysis.tile.name, "bytes": analysis.layout.bytes, "count": len(analysis.accesses)}
-    return html.part("prose", request.translate("page.description", total=analysis.total, **params), [])
-
-
-def description(request: Request, show: Callable[[Request, bool], str]) -> str:
-    entry, context = request.entry, request.context
-    if not entry or not (markdown := request.translate.select(entry.about.description)):
-        return "" if entry and entry.is_kernel else request.memo.get(request.key, lambda: _generated(request))
-    tokens, context = _parser().parse(markdown), context._replace(own=entry.name)
-    for token in (child for block in tokens for child in block.children or ()):
-        if token.type == "link_open":
-            token.attrs["href"] = context.follow(entry, str(token.attrs["href"]))
-        elif found := token.meta.get("directive"):
-            try:
-                token.content = show(Request.parse(found[1] if found[2] else "", context), False)
-            except InputError as error:
-                token.type, token.content = "text", found[0]
-                why = InputError("own-page-only") if error.code == "not-alone" else error
-                shown = InputError("stays-text", text=found[0], why=locate_error("", why).message)
-                # Version 1 took any such text, and one unknown word is hardly meant as a directive.
-                meant = len(found[1].split()) > 1 or error.code != "unknown-thing"
-                log.log(logging.WARNING if meant else logging.INFO, entry.in_description(shown, found[0]))
-    return html.part("box", Markup(_parser().renderer.render(tokens, _parser().options, {})))
+def _directive_rule(state: "StateInline", silent: bool) -> bool:
+    """An inline rule of markdown-it. It makes a token of a directive, and returns whether it saw one."""
+    match = _DIRECTIVE.match(state.src, state.pos, state.posMax)
+    if match is None:
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).meta["directive"] = match
+    state.pos = match.end()
+    return True

@@ -1,6 +1,8 @@
 """Exercises. The question and its folded answer are written here; web/figures/exercise.js judges an attempt."""
 
 from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
 from ...analysis import load
 from ...analysis.tile import AccessResult, TileAnalysis
@@ -14,115 +16,205 @@ from ...report import story, text
 from ...report.cause import cause
 from ...report.playground.lowering import lower_example
 from .. import html
-from .live import NUMBERS, variable_keys
+from .live import TRIPLE_FIELDS, variable_keys
 from .request import Request
 
-_PLACING = ["row", "col", "offset", "index", "unit", "offsets", "copy", "lanes", "when", "steps", "for", "threads"]
+_KEYS_IN_GENERATED_NAME = ("op", "vector", "pattern")
+_PLACEMENT_KEYS = (
+    "row",
+    "col",
+    "offset",
+    "index",
+    "unit",
+    "offsets",
+    "copy",
+    "lanes",
+    "when",
+    "steps",
+    "for",
+    "threads",
+)
 
 
-def _setting(analysis: TileAnalysis, translate: Translator) -> str:
-    """The tile, and all else that the answer depends on."""
+class ExerciseKind(StrEnum):
+    """What an exercise asks for. The directive, the catalogues and exercise.js have the same names."""
+
+    BANK = "bank"
+    WAVEFRONTS = "wavefronts"
+    CONFLICTS = "conflicts"
+    PADDING = "padding"
+    SWIZZLE = "swizzle"
+
+
+class _Exercise(NamedTuple):
+    kind: ExerciseKind
+    analysis: TileAnalysis  # of the tile that the reader is given
+    question_params: Mapping[str, object]
+    answer: Sequence[str]  # its sentences
+    judging: Mapping[str, object]  # what the script needs besides the tile
+    reasons: Sequence[tuple[str, str]] = ()  # listed under the answer
+
+
+def _exercise_html(exercise: _Exercise, translate: Translator) -> str:
+    kind = exercise.kind
+    analysis = exercise.analysis
+    question = translate(f"ask.{kind}", setting=_tile_sentence(analysis, translate), **exercise.question_params)
+    if kind is ExerciseKind.SWIZZLE:
+        fields = [(name, name) for name in TRIPLE_FIELDS]
+    else:
+        fields = [("answer", translate(f"ask.{kind}-label"))]
+    answer = translate.join([*exercise.answer, text.grounds(analysis, translate)])
+
+    spec = {"kind": kind, **exercise.judging}
+    bank_buttons = 0
+    if kind is ExerciseKind.BANK:
+        bank_buttons = analysis.gpu.banks
+    else:
+        spec["example"] = lower_example(analysis, translate)
+    folded = html.part("prose", answer, exercise.reasons)
+    return html.part("figures.exercise", question, fields, bank_buttons, folded, html.compact(spec), translate)
+
+
+def _tile_sentence(analysis: TileAnalysis, translate: Translator) -> str:
+    """States the tile, and all else that the answer depends on. What is usual goes unsaid."""
     tile = analysis.tile
-    params = {
-        "gpu": analysis.gpu.key != gpus.USUAL and translate.select(analysis.gpu.label),
-        "major": tile.major != "row",
-        "panel": tile.panel != tile.inner and tile.panel,
-        "padding": tile.padding,
-        "start": tile.start,
-        "swizzle": text.swizzle_text(analysis),
-    }
-    return translate("ask.setting", tile=tile.name, **params)
-
-
-def _described(each: AccessResult, translate: Translator) -> str:
-    stated, name = each.access.keys, text.access_name(each.access, translate)
-    # A name of the author's own hides what ours would tell.
-    keys = ["op", "vector", "pattern"] * ("name" in stated) + _PLACING
-    code = "; ".join(f"{key}: {stated[key]}" for key in keys if key in stated)
-    return translate("ask.access", name=name, code=code)
-
-
-def _exercise(
-    request: Request,
-    analysis: TileAnalysis,
-    params: Mapping[str, object],
-    /,
-    answer: Sequence[str],
-    reasons: Sequence[tuple[str, str]] = (),
-    **spec: object,
-) -> str:
-    translate, kind = request.translate, request.thing.removeprefix("ask:")
-    question = translate(f"ask.{kind}", setting=_setting(analysis, translate), **params)
-    fields = (
-        [(name, name) for name in NUMBERS] if kind == "swizzle" else [("answer", translate(f"ask.{kind}-label"))]
+    return translate(
+        "ask.setting",
+        tile=tile.name,
+        gpu=None if analysis.gpu.key == gpus.USUAL else translate.select(analysis.gpu.label),
+        major=tile.major != "row",
+        panel=None if tile.panel == tile.inner else tile.panel,
+        padding=tile.padding,
+        start=tile.start,
+        swizzle=text.swizzle_text(analysis),
     )
-    folded = html.part("prose", translate.join([*answer, text.grounds(analysis, translate)]), reasons)
-    example = {} if kind == "bank" else {"example": lower_example(analysis, translate)}
-    described = html.compact({"kind": kind, **spec} | example)
-    banks = analysis.gpu.banks if kind == "bank" else 0
-    return html.part("figures.exercise", question, fields, banks, folded, described, translate)
+
+
+def _access_text(result: AccessResult, translate: Translator) -> str:
+    """An access's name, with the keys that the name does not tell."""
+    stated = result.access.keys
+    keys = list(_PLACEMENT_KEYS)
+    if "name" in stated:  # a name of the author's own hides what ours would tell
+        keys = [*_KEYS_IN_GENERATED_NAME, *keys]
+    code = "; ".join(f"{key}: {stated[key]}" for key in keys if key in stated)
+    return translate("ask.access", name=text.access_name(result.access, translate), code=code)
 
 
 def _bank(request: Request) -> str:
-    analysis, index, gpu = request.analysis, request.index, request.analysis.gpu
-    tile, offset = analysis.tile, int(analysis.layout.offsets[index])
-    y, x = tile.coordinates(index)
-    name, address = f"a[{x}]" if tile.rows == 1 else f"a[{y}][{x}]", tile.address(offset)
-    params = {"element": name, "offset": offset, "address": address, "number": address // gpu.bank_bytes}
-    answer = request.translate(
-        "ask.bank-answer", **params, bank=gpu.bank(address), banks=gpu.banks, word=gpu.bank_bytes
+    """Which bank holds this element?"""
+    analysis = request.analysis
+    translate = request.translate
+    gpu = analysis.gpu
+    tile = analysis.tile
+    element = request.element
+    y, x = tile.coordinates(element)
+    unswizzled_offset = tile.stored(element)
+    offset = int(analysis.layout.offsets[element])
+    address = tile.address(offset)
+    bank = gpu.bank(address)
+    params = {
+        "element": f"a[{x}]" if tile.rows == 1 else f"a[{y}][{x}]",
+        "offset": offset,
+        "address": address,
+        "number": address // gpu.bank_bytes,
+        "stored": unswizzled_offset,
+        "banks": gpu.banks,
+        "word": gpu.bank_bytes,
+    }
+
+    answer = [translate("ask.bank-is", bank=bank)]
+    if offset != unswizzled_offset:
+        key = "ask.bank-xor" if drawn_rule(analysis) else "ask.bank-moved"
+        answer.append(translate(key, **params, mask=unswizzled_offset ^ offset))
+    answer.append(translate("ask.bank-answer", **params, bank=bank))
+    return _exercise_html(_Exercise(ExerciseKind.BANK, analysis, params, answer, {"params": params}), translate)
+
+
+def _count(request: Request, kind: ExerciseKind) -> str:
+    """How many wavefronts, or conflicts, does this access have?"""
+    analysis = request.analysis
+    translate = request.translate
+    result = request.access_result
+    if not result.access.op.is_counted:
+        raise InputError("no-count", request.name)
+    cost = result.cost
+    counts = translate(
+        f"ask.{kind}-answer",
+        count=cost.wavefronts,
+        ideal=cost.ideal,
+        total=cost.total,
+        conflicts=cost.conflicts,
+        instructions=len(result.lanes),
+        least=cost.total - cost.conflicts,
     )
-    stored = tile.stored(index)
-    step = "ask.bank-xor" if drawn_rule(analysis) else "ask.bank-moved"
-    moved = request.translate(step, stored=stored, offset=offset, mask=stored ^ offset) if stored != offset else ""
-    return _exercise(
-        request,
+    exercise = _Exercise(
+        kind,
         analysis,
-        params,
-        [request.translate("ask.bank-is", bank=gpu.bank(address)), moved, answer],
-        params=params | {"stored": stored, "banks": gpu.banks, "word": gpu.bank_bytes},
+        question_params={"name": _access_text(result, translate)},
+        answer=[counts, cause(schedule(analysis.layout, result, cost.worst), translate)],
+        judging={"access": analysis.accesses.index(result)},
     )
+    return _exercise_html(exercise, translate)
 
 
-def _count(request: Request) -> str:
-    analysis, translate, each = request.analysis, request.translate, request.result
-    if not each.access.op.is_counted:
-        raise InputError("no-count", request.thing)
-    cost, name = each.cost, _described(each, translate)
-    counts = {"count": cost.wavefronts, "ideal": cost.ideal, "total": cost.total, "conflicts": cost.conflicts}
-    counts |= {"instructions": len(each.lanes), "least": cost.total - cost.conflicts}
-    answer = [
-        translate(f"{request.thing.replace(':', '.')}-answer", **counts),
-        cause(schedule(analysis.layout, each, cost.worst), translate),
-    ]
-    return _exercise(request, analysis, {"name": name}, answer, access=analysis.accesses.index(each))
+def _padding(request: Request) -> str:
+    """What is the least padding that fixes the plain layout?"""
+    translate = request.translate
+    plain_keys = _plain_keys(request)
+    plain = load.from_data(plain_keys)
+    suggestion = plain.suggestion
+    if not suggestion.padding:
+        raise InputError("no-exercise", request.name)
+    fixed = load.from_data(plain_keys | {"padding": suggestion.padding})
+    (fixed_schedule,) = sides(fixed, fixed.accesses[fixed.main_access], "after")
+    exercise = _Exercise(
+        ExerciseKind.PADDING,
+        plain,
+        question_params=_fix_question_params(plain, fixed, translate),
+        answer=[
+            story.verdict(fixed, translate),
+            cause(fixed_schedule, translate),
+            translate("ask.padding-answer", bytes=suggestion.padding_bytes),
+        ],
+        judging={"least": {"total": fixed.total, "padding": suggestion.padding}},
+    )
+    return _exercise_html(exercise, translate)
 
 
-def _cure(request: Request) -> str:
+def _swizzle(request: Request) -> str:
+    """Which triple fixes the plain layout?"""
+    translate = request.translate
+    plain_keys = _plain_keys(request)
+    plain = load.from_data(plain_keys)
+    triple = plain.suggestion.triple
+    if triple is None:
+        raise InputError("no-exercise", request.name)
+    fixed = load.from_data(plain_keys | {"swizzle": triple._asdict()})
+    exercise = _Exercise(
+        ExerciseKind.SWIZZLE,
+        plain,
+        question_params=_fix_question_params(plain, fixed, translate),
+        answer=[story.verdict(fixed, translate), translate("ask.swizzle-answer")],
+        judging={"least": {"total": fixed.total, "padding": None}},
+        reasons=story.reasons(fixed, triple, translate, usual_only=True),
+    )
+    return _exercise_html(exercise, translate)
+
+
+def _plain_keys(request: Request) -> dict[str, object]:
     """The reader starts from the plain layout, whatever the example's own."""
-    translate, by_padding = request.translate, request.thing == "ask:padding"
-    data = variable_keys(request.analysis) | {"swizzle": None, "padding": 0}
-    plain = load.from_data(data)
-    found = plain.suggestion
-    triple = None if by_padding else found.triple
-    if not (found.padding if by_padding else triple):
-        raise InputError("no-exercise", request.thing)
-    cured = load.from_data(data | ({"swizzle": triple._asdict()} if triple else {"padding": found.padding}))
-    names = translate("text.list").join(_described(each, translate) for each in plain.accesses)
-    params = {"names": names, "partly": not cured.conflict_free, "wholly": cured.conflict_free}
-    reasons = story.reasons(cured, triple, translate, usual_only=True) if triple else []
-    extra = [translate("ask.swizzle-answer")]
-    if by_padding:
-        (served,) = sides(cured, cured.accesses[cured.main_access], "after")
-        extra = [cause(served, translate), translate("ask.padding-answer", bytes=found.padding_bytes)]
-    least = {"total": cured.total, "padding": found.padding if by_padding else None}
-    return _exercise(request, plain, params, [story.verdict(cured, translate), *extra], reasons, least=least)
+    return variable_keys(request.analysis) | {"swizzle": None, "padding": 0}
+
+
+def _fix_question_params(plain: TileAnalysis, fixed: TileAnalysis, translate: Translator) -> dict[str, object]:
+    names = translate("text.list").join(_access_text(result, translate) for result in plain.accesses)
+    return {"names": names, "partly": not fixed.conflict_free, "wholly": fixed.conflict_free}
 
 
 EXERCISES: dict[str, Callable[[Request], str]] = {
     "ask:bank": _bank,
-    "ask:wavefronts": _count,
-    "ask:conflicts": _count,
-    "ask:padding": _cure,
-    "ask:swizzle": _cure,
+    "ask:wavefronts": lambda request: _count(request, ExerciseKind.WAVEFRONTS),
+    "ask:conflicts": lambda request: _count(request, ExerciseKind.CONFLICTS),
+    "ask:padding": _padding,
+    "ask:swizzle": _swizzle,
 }

@@ -1,8 +1,9 @@
-"""An example's reference material, folded."""
+"""A tile's reference material, folded."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from ...analysis.tile import TileAnalysis
 from ...figures.charts import heat_grid
 from ...report.story import solver_helps
 from .. import html
@@ -12,31 +13,38 @@ from .prose import PROSE
 from .request import Request
 from .tables import TABLES
 
-_THINGS = LISTINGS | PICTURES | PROSE | TABLES
+_RENDERERS = LISTINGS | PICTURES | PROSE | TABLES
 
 
 def _reference(request: Request) -> str:
-    analysis = request.analysis
-    solver = {"text:suggestion": True, "table:fixes": analysis.fixes, "figure:heatmap": heat_grid(analysis)}
+    folds = []
+    for fold_id, names in _directives_by_fold(request.analysis).items():
+        if names:
+            blocks = [_RENDERERS[name](replace(request, name=name)) for name in names]
+            folds.append((fold_id, request.translate(f"section.{fold_id}"), blocks))
+    return html.part("folds", folds)
+
+
+def _directives_by_fold(analysis: TileAnalysis) -> dict[str, list[str]]:
     folds = {
-        "wavefronts": ["table:accesses", *["table:lanes"] * analysis.is_counted],
+        "wavefronts": ["table:accesses"],
         "parameters": ["table:parameters", "table:spellings"],
         "tile": ["figure:tile"],
-        "cost": ["figure:chart"] * analysis.is_counted,
-        "solver": [thing for thing, shown in solver.items() if shown],
-        "exports": ["code:exports"] * solver_helps(analysis),  # the page's code is then the cure's
+        "cost": [],
+        "solver": ["text:suggestion"],
+        "exports": [],
         "source": ["code:yaml"],
     }
-    items = [
-        (
-            name,
-            request.translate(f"section.{name}"),
-            [_THINGS[thing](replace(request, thing=thing)) for thing in things],
-        )
-        for name, things in folds.items()
-        if things
-    ]
-    return html.part("folds", items)
+    if analysis.is_counted:
+        folds["wavefronts"].append("table:lanes")
+        folds["cost"].append("figure:chart")
+    if analysis.fixes:
+        folds["solver"].append("table:fixes")
+    if heat_grid(analysis):
+        folds["solver"].append("figure:heatmap")
+    if solver_helps(analysis):  # the page's own code section then shows the fix, and not this layout
+        folds["exports"].append("code:exports")
+    return folds
 
 
 FOLDS: dict[str, Callable[[Request], str]] = {"table:reference": _reference}

@@ -10,12 +10,14 @@ from markupsafe import Markup
 from ...data import LIMITS
 from ...data.words import Translator
 from ...figures.queue import queue_key, queue_panel
+from ...figures.scene import Panel
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.notes import Wording, reason_text
-from ...report.kernel.sites import callee_text, labelled_groups, op_text, printable, tone, totals_text
+from ...report.kernel.sites import Tone, callee_text, labelled_groups, op_text, printable, tone, totals_text
 from ...report.kernel.verdict import basis_text, grounds, worst_site
 from ...trace import BufferCost, SiteCost, SourceText
 from .. import html
+from .request import CaptionLink
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
@@ -35,54 +37,87 @@ class ShownLine(NamedTuple):
         return len(self.text) - len(self.text.lstrip())
 
 
+class _SiteDetail(NamedTuple):
+    """What a line shows of one access, when it is opened."""
+
+    text: str
+    panel: Panel | None = None
+
+
+class _ListedLine(NamedTuple):
+    line: ShownLine
+    is_changed: bool
+    is_open: bool
+    tone: Tone
+    counts: list[tuple[str, Tone]]  # its labels
+    details: list[_SiteDetail]
+
+
 def shown_lines(source: SourceText, rows: Sequence[Row], dedented: Sequence[int] | None) -> list[ShownLine]:
-    """One for each row. The main file's `dedented` lines lose the indentation that they share."""
-    texts = {file: [*map(printable, source.lines(file))] for file in {row.location.file for row in rows}}
+    """The coloured line of each row. The main file's `dedented` lines lose the indentation that they share."""
+    files = {row.location.file for row in rows}
+    texts = {file: [printable(line) for line in source.lines(file)] for file in files}
     if dedented:
         _dedent(texts[source.main], dedented)
-    coloured = {
-        file: html.coloured_lines("\n".join(lines) + "\n", _LANGUAGES.get(PurePosixPath(file).suffix, "cuda"))
-        for file, lines in texts.items()
-    }
-    shown = []
+    coloured = {}
+    for file, file_lines in texts.items():
+        language = _LANGUAGES.get(PurePosixPath(file).suffix, "cuda")
+        coloured[file] = html.coloured_lines("\n".join(file_lines) + "\n", language)
+
+    lines = []
     previous_file = source.main
     for row in rows:
         file, number, _ = row.location
-        shown.append(
-            ShownLine(_gap(row, previous_file), number, texts[file][number - 1], coloured[file][number - 1])
-        )
+        gap = _gap(row, previous_file)
+        lines.append(ShownLine(gap, number, texts[file][number - 1], coloured[file][number - 1]))
         previous_file = file
-    return shown
+    return lines
 
 
 def listing(
-    analysis: "KernelAnalysis", wording: Wording, only: Sequence[int] | None = None, unpatched: Sequence[str] = ()
+    analysis: "KernelAnalysis",
+    wording: Wording,
+    line_numbers: Sequence[int] | None = None,
+    *,
+    unpatched: Sequence[str] = (),
+    has_playground: bool,
 ) -> str:
-    """Of the whole kernel, or of `only` some lines. A line that is not in `unpatched` is marked as changed."""
-    translate, profile, main = wording.translate, analysis.profile, analysis.trace.source.main
-    rows = kernel_rows(profile) if only is None else chosen_rows(profile, only)
-    worst_first = sorted((cost for row in rows for cost in row.sites), key=lambda cost: -cost.conflicts)
-    drawn = {cost.site for cost in worst_first[:_MOST_QUEUES]}
-    opened = None if only or unpatched else worst_site(profile)
-    unchanged = {*map(printable, unpatched)}
-    shown = []
-    for row, line in zip(rows, shown_lines(analysis.trace.source, rows, only), strict=True):
+    """Lists the whole kernel, or only these lines. Given the `unpatched` source, marks the lines that differ."""
+    translate = wording.translate
+    profile = analysis.profile
+    source = analysis.trace.source
+    rows = kernel_rows(profile) if line_numbers is None else chosen_rows(profile, line_numbers)
+    costs = [cost for row in rows for cost in row.sites]
+    worst_first = sorted(costs, key=lambda cost: -cost.conflicts)
+    drawn_sites = {cost.site for cost in worst_first[:_MOST_QUEUES]}
+    opened_cost = None if line_numbers or unpatched else worst_site(profile)
+    unpatched_texts = {printable(text) for text in unpatched}
+
+    listed = []
+    for row, line in zip(rows, shown_lines(source, rows, line_numbers), strict=True):
         groups = labelled_groups(row.sites, translate)
-        shown.append(
-            {
-                "line": line,
-                "changed": bool(unpatched) and line.text not in unchanged,
-                "tone": tone(row.sites),
-                "open": any(cost is opened and cost.conflicts for cost in row.sites),
-                "counts": [(label, tone(group)) for label, group in groups],
-                "details": [_detail(group, main, wording, group[0].site in drawn) for _, group in groups],
-            }
+        details = [
+            _detail(group, source.main, wording, is_drawn=group[0].site in drawn_sites) for _, group in groups
+        ]
+        listed.append(
+            _ListedLine(
+                line,
+                is_changed=bool(unpatched) and line.text not in unpatched_texts,
+                is_open=any(cost is opened_cost and cost.conflicts for cost in row.sites),
+                tone=tone(row.sites),
+                counts=[(label, tone(group)) for label, group in groups],
+                details=details,
+            )
         )
-    counted = {cost.site.buffer for cost in worst_first if cost.warps}
-    links = [_playground_link(analysis, each, translate) for each in profile.buffers if each.buffer in counted]
-    caption = [translate("kernel.partial") if profile.partial else "", translate("kernel.key")]
-    caption += [basis_text(analysis, translate), grounds(analysis, translate)]
-    return html.part("kernels.listing", shown, translate.join(caption), links)
+    links = _playground_links(analysis, costs, translate) if has_playground else []
+    return html.part("kernels.listing", listed, _caption(analysis, translate), links)
+
+
+def _caption(analysis: "KernelAnalysis", translate: Translator) -> str:
+    sentences = [translate("kernel.key"), basis_text(analysis, translate), grounds(analysis, translate)]
+    if analysis.profile.partial:
+        sentences.insert(0, translate("kernel.partial"))
+    return translate.join(sentences)
 
 
 def _dedent(lines: list[str], numbers: Sequence[int]) -> None:
@@ -97,35 +132,43 @@ def _gap(row: Row, previous_file: str) -> str:
     return "⋮" if row.follows_gap else ""
 
 
-def _detail(group: Sequence[SiteCost], main: str, wording: Wording, is_drawn: bool) -> dict[str, object]:
-    translate, first = wording.translate, group[0]
-    callee = callee_text(first, main, translate)
+def _detail(group: Sequence[SiteCost], main_file: str, wording: Wording, *, is_drawn: bool) -> _SiteDetail:
+    """The totals of the sites under one label, with the first one's queue; or why they are not counted."""
+    translate = wording.translate
+    first = group[0]
+    callee = callee_text(first, main_file, translate)
     if first.unknown:
-        return {
-            "text": translate.join([callee, translate("kernel.because", why=reason_text(first.unknown, wording))]),
-            "panel": None,
-        }
-    if not (is_drawn and first.warps):
-        return {"text": translate.join([callee, totals_text(group, translate)]), "panel": None}
-    served = first.warps.representative
-    sentences = [
-        callee,
-        translate("kernel.drawn", warp=first.warps.representative_warp),
-        queue_key(served, translate),
+        reason = translate("kernel.because", why=reason_text(first.unknown, wording))
+        return _SiteDetail(translate.join([callee, reason]))
+    totals = totals_text(group, translate)
+    if not is_drawn or not first.warps:
+        return _SiteDetail(translate.join([callee, totals]))
+
+    schedule = first.warps.representative
+    which_warp = translate("kernel.drawn", warp=first.warps.representative_warp)
+    panel = queue_panel(schedule, translate, f"{first.buffer_name} {op_text(first, translate)}")
+    return _SiteDetail(translate.join([callee, which_warp, queue_key(schedule, translate), totals]), panel)
+
+
+def _playground_links(
+    analysis: "KernelAnalysis", costs: Sequence[SiteCost], translate: Translator
+) -> list[CaptionLink]:
+    """A link for each buffer that has a count among these."""
+    counted_buffers = {cost.site.buffer for cost in costs if cost.warps}
+    return [
+        _playground_link(analysis, buffer_cost, translate)
+        for buffer_cost in analysis.profile.buffers
+        if buffer_cost.buffer in counted_buffers
     ]
-    panel = queue_panel(served, translate, f"{first.buffer_name} {op_text(first, translate)}")
-    return {"text": translate.join([*sentences, totals_text(group, translate)]), "panel": panel}
 
 
-def _playground_link(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> tuple[str, str]:
+def _playground_link(analysis: "KernelAnalysis", buffer_cost: BufferCost, translate: Translator) -> CaptionLink:
     def access_name(cost: SiteCost, is_worst_only: bool) -> str:
-        return translate(
-            "kernel.site",
-            number=cost.site.location.outermost.line,
-            op=op_text(cost, translate),
-            worst=is_worst_only,
-        )
+        line = cost.site.location.outermost.line
+        return translate("kernel.site", number=line, op=op_text(cost, translate), worst=is_worst_only)
 
-    most = LIMITS["accesses"]
-    label = translate("kernel.open", array=buffer.buffer.name, most=len(buffer.counted) > most and most)
-    return html.playground_link(analysis.as_tile(buffer, access_name)), label
+    limit = LIMITS["accesses"]
+    is_cut_short = len(buffer_cost.counted) > limit
+    label = translate("kernel.open", array=buffer_cost.buffer.name, most=limit if is_cut_short else None)
+    tile_analysis = analysis.as_tile(buffer_cost, access_name)
+    return CaptionLink(html.playground_link(tile_analysis.example.to_data()), label)

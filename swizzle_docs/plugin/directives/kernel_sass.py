@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
 
 _MOST_INSTRUCTIONS = 4  # of one access. An unrolled loop can make hundreds
-_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_RANGE = re.compile(r"(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?")
 
 
-class _Emitted(NamedTuple):
+class _SiteInstructions(NamedTuple):
+    """The instructions that one access became, and their count."""
+
     instructions: list[str]
     more: str  # says how many were left out
     label: str
@@ -30,29 +32,33 @@ class _Emitted(NamedTuple):
 
 
 def side_by_side(analysis: "KernelAnalysis", translate: Translator, ranges: str | None) -> str:
-    """Of the whole kernel, or of `ranges` of lines such as 6,19-23. Raises InputError."""
+    """Lists the whole kernel, or `ranges` of lines such as 6,19-23. Raises InputError."""
     if analysis.provenance.basis.reader != "compiled":
         raise InputError("kernel-no-sass")
     source = analysis.trace.source
     numbers = None if ranges is None else _line_numbers(ranges, source)
     rows = kernel_rows(analysis.profile) if numbers is None else _rows_with_gaps(analysis.profile, numbers)
-    shown = [
-        (line, tone(row.sites), [_emitted(cost, translate) for cost in row.sites])
-        for row, line in zip(rows, shown_lines(source, rows, numbers), strict=True)
-    ]
-    headings = translate("sass.source"), translate("sass.instructions")
-    return html.part("kernels.side_by_side", shown, headings, _caption(analysis, rows, translate))
+    pairs = []
+    for row, line in zip(rows, shown_lines(source, rows, numbers), strict=True):
+        instructions = [_site_instructions(cost, translate) for cost in row.sites]
+        pairs.append((line, tone(row.sites), instructions))
+    headings = [translate("sass.source"), translate("sass.instructions")]
+    return html.part("kernels.side_by_side", pairs, headings, _caption(analysis, rows, translate))
 
 
 def _line_numbers(ranges: str, source: SourceText) -> list[int]:
-    count = len(source.lines(source.main))
+    line_count = len(source.lines(source.main))
+    error = InputError("kernel-lines", "lines", name=source.main, count=line_count)
     numbers: set[int] = set()
     for text in ranges.split(","):
         match = _RANGE.fullmatch(text.strip())
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not span or span[0] < 1 or span[-1] > count:
-            raise InputError("kernel-lines", "lines", name=source.main, count=count)
-        numbers.update(span)
+        if match is None:
+            raise error
+        first = int(match["first"])
+        last = int(match["last"] or first)
+        if not 1 <= first <= last <= line_count:
+            raise error
+        numbers.update(range(first, last + 1))
     return sorted(numbers)
 
 
@@ -61,11 +67,11 @@ def _rows_with_gaps(profile: KernelProfile, numbers: Sequence[int]) -> list[Row]
     return [row._replace(follows_gap=row.location.line in after_gap) for row in chosen_rows(profile, numbers)]
 
 
-def _emitted(cost: SiteCost, translate: Translator) -> _Emitted:
+def _site_instructions(cost: SiteCost, translate: Translator) -> _SiteInstructions:
     assembly = cost.site.assembly
     left_out = len(assembly[_MOST_INSTRUCTIONS:])
-    return _Emitted(
-        [*map(printable, assembly[:_MOST_INSTRUCTIONS])],
+    return _SiteInstructions(
+        [printable(instruction) for instruction in assembly[:_MOST_INSTRUCTIONS]],
         translate("sass.more", count=left_out) if left_out else "",
         _count_text(cost, translate),
         tone([cost]),
@@ -83,13 +89,11 @@ def _count_text(cost: SiteCost, translate: Translator) -> str:
 
 def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], translate: Translator) -> str:
     counted = [cost for row in rows for cost in row.sites if cost.warps]
-    warp_count = ceil_div(prod(analysis.trace.block), analysis.gpu.lanes)
-    totals = translate("sass.totals", totals=totals_text(counted, translate), warps=warp_count > 1 and warp_count)
-    return translate.join(
-        [
-            totals if counted else "",
-            translate("kernel.partial") if analysis.profile.partial else "",
-            basis_text(analysis, translate),
-            grounds(analysis, translate),
-        ]
-    )
+    sentences = []
+    if counted:
+        warp_count = ceil_div(prod(analysis.trace.block), analysis.gpu.lanes)
+        totals = totals_text(counted, translate)
+        sentences.append(translate("sass.totals", totals=totals, warps=warp_count if warp_count > 1 else None))
+    if analysis.profile.partial:
+        sentences.append(translate("kernel.partial"))
+    return translate.join([*sentences, basis_text(analysis, translate), grounds(analysis, translate)])

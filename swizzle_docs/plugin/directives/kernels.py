@@ -1,6 +1,6 @@
 """Directives for whole kernels: the listing with its counts, the fixes, and a line's numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ...data import LIMITS
@@ -8,115 +8,155 @@ from ...model import InputError, under_key
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
 from ...report.kernel.verdict import grounds, verdict
-from ...trace import DiagnosticKind, WarpAccesses
+from ...trace import DiagnosticKind, SiteCost, WarpAccesses
 from .. import html
 from .kernel_listing import listing
 from .kernel_sass import side_by_side
-from .listings import LISTINGS, named_file, part_of
-from .request import CHANGES, Request
+from .listings import chosen_line_numbers, example_source, named_file
+from .request import OVERRIDE_KEYS, Request
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
 
-
-def _analysis(request: Request) -> "KernelAnalysis":
-    for key in request.options.keys() & {*CHANGES, "entry", "block"}:
-        raise InputError("kernel-changed", key)
-    return request.file.kernel
-
-
-def _of_example(request: Request) -> Wording:
-    return Wording(request.translate, as_keys=True)
+_KERNEL_FILE_KEYS = ("entry", "block", "gpu")  # the arguments that `kernel:PATH` passes on as an example's keys
 
 
 def kernel_file(request: Request) -> str:
-    """A file under docs_dir, with no example. Its reader would give values to the command line."""
-    keys = {key: request.options[key] for key in ("entry", "block", "gpu") if key in request.options}
-    entry = request.context.library.of_source(named_file(request), keys)
-
-    def make() -> str:
-        analysis = entry.kernel
-        wording = Wording(request.translate, as_keys=False)
-        lines = [*analysis.trace.source.lines(analysis.trace.source.main)]
-        shown = listing(analysis, wording, part_of(request, lines) if "part" in request.options else None)
-        return shown + _notes(analysis, wording) if analysis.diagnostics else shown
-
-    return entry.memo.get(request.key, make)
+    """The listing and the notes of a kernel under docs_dir that has no example."""
+    keys = {key: request.arguments[key] for key in _KERNEL_FILE_KEYS if key in request.arguments}
+    entry = request.context.library.entry_for_kernel(named_file(request), keys)
+    return entry.memo.get(request.memo_key, lambda: _kernel_file_html(request, entry.kernel))
 
 
-def _cured(request: Request) -> str:
+def _kernel_file_html(request: Request, analysis: "KernelAnalysis") -> str:
+    wording = Wording(request.translate, as_keys=False)  # with no example, advice names the command line's flags
+    line_numbers = None
+    if "part" in request.arguments:
+        line_numbers = chosen_line_numbers(request, _main_lines(analysis))
+    fragment = listing(analysis, wording, line_numbers, has_playground=request.context.has_playground)
+    if analysis.diagnostics:
+        fragment += _notes_html(analysis, wording)
+    return fragment
+
+
+def _analysis(request: Request) -> "KernelAnalysis":
+    """The example's kernel. Raises InputError if an argument would change it."""
+    for key in request.arguments:
+        if key in OVERRIDE_KEYS or key in _KERNEL_FILE_KEYS:
+            raise InputError("kernel-changed", key)
+    return request.required_entry.kernel
+
+
+def _example_wording(request: Request) -> Wording:
+    """The wording in which advice names an example's keys."""
+    return Wording(request.translate, as_keys=True)
+
+
+def _main_lines(analysis: "KernelAnalysis") -> list[str]:
+    source = analysis.trace.source
+    return list(source.lines(source.main))
+
+
+def _listing(request: Request) -> str:
+    return listing(_analysis(request), _example_wording(request), has_playground=request.context.has_playground)
+
+
+def _sass(request: Request) -> str:
+    return side_by_side(_analysis(request), request.translate, request.arguments.get("lines"))
+
+
+def _fixed_listing(request: Request) -> str:
+    """The source after its best fixes, or else why there are none."""
     analysis = _analysis(request)
     if not analysis.best_fixes:
-        return _cures(request)
+        return _fixes(request)
     return listing(
-        analysis.fixed, _of_example(request), unpatched=analysis.trace.source.lines(analysis.trace.source.main)
+        analysis.fixed,
+        _example_wording(request),
+        unpatched=_main_lines(analysis),
+        has_playground=request.context.has_playground,
     )
 
 
-def _cures(request: Request) -> str:
-    analysis, translate = _analysis(request), request.translate
-    cards = [
-        (
-            fixes.fix_name(buffer, fix, translate),
-            fixes.fix_gain(buffer, fix, translate),
-            fixes.changed_lines(fix),
-            not rank,
-        )
-        for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts)
-        for rank, fix in enumerate(analysis.fixes[buffer].fixes)
-    ]
-    closing = [fixes.explanation(analysis, buffer, translate) for buffer in analysis.fixes]
+def _fixes(request: Request) -> str:
+    """A card for each fix, with the lines that it changes. The buffer with the most conflicts comes first."""
+    analysis = _analysis(request)
+    translate = request.translate
+    cards = []
+    for buffer in sorted(analysis.fixes, key=lambda buffer: -buffer.conflicts):
+        for rank, fix in enumerate(analysis.fixes[buffer].fixes):
+            name = fixes.fix_name(buffer, fix, translate)
+            gain = fixes.fix_gain(buffer, fix, translate)
+            is_best = rank == 0
+            cards.append((name, gain, fixes.changed_lines(fix), is_best))
+
+    explanations = [fixes.explanation(analysis, buffer, translate) for buffer in analysis.fixes]
+    closing = [explanation for explanation in explanations if explanation]
     if cards:
         closing.append(translate("kernel.checked"))
-    return html.part("kernels.cures", cards, [*filter(None, closing)] or [verdict(analysis, translate)])
+    if not closing:
+        closing.append(verdict(analysis, translate))
+    return html.part("kernels.fixes", cards, closing)
 
 
 def _verdict(request: Request) -> str:
-    analysis, translate = _analysis(request), request.translate
-    return html.part(
-        "verdict",
-        translate.join([verdict(analysis, translate), grounds(analysis, translate)]),
-        analysis.conflict_free,
-    )
+    analysis = _analysis(request)
+    translate = request.translate
+    sentences = translate.join([verdict(analysis, translate), grounds(analysis, translate)])
+    return html.part("verdict", sentences, good=analysis.conflict_free)
 
 
-def _notes(analysis: "KernelAnalysis", wording: Wording) -> str:
-    notes = [*grouped_notes(analysis.diagnostics, analysis.trace.source.main, wording)]
-    return html.part("prose", "" if notes else wording.translate("page.no-notes"), notes)
+def _notes_html(analysis: "KernelAnalysis", wording: Wording) -> str:
+    notes = list(grouped_notes(analysis.diagnostics, analysis.trace.source.main, wording))
+    lead = "" if notes else wording.translate("page.no-notes")
+    return html.part("prose", lead, notes)
 
 
 def _reference(request: Request) -> str:
-    return html.part("folds", [("source", request.translate("section.source"), [LISTINGS["code:yaml"](request)])])
+    source_fold = ("source", request.translate("section.source"), [example_source(request)])
+    return html.part("folds", [source_fold])
 
 
-def _counted(request: Request) -> list[WarpAccesses]:
-    """Of the line that `line=` names, or of the whole kernel."""
-    analysis, line = _analysis(request), request.whole("line", 1, LIMITS["elements"])
-    sites = analysis.profile.on_line(line) if line else analysis.profile.sites
+def _counted_accesses(request: Request) -> list[WarpAccesses]:
+    """The accesses on the chosen line, or in the whole kernel. Raises InputError if one has no count."""
+    analysis = _analysis(request)
+    line = request.integer("line", 1, LIMITS["elements"])
+    sites: Sequence[SiteCost]
     with under_key("line"):
-        for diagnostic in () if line else analysis.diagnostics:
-            is_missing = diagnostic.kind.makes_partial and diagnostic.kind is not DiagnosticKind.SEVERAL_READINGS
-            if is_missing and diagnostic.location:
-                raise InputError("kernel-uncounted", number=diagnostic.location.line)
-        if line or not sites:
-            analysis.worst_on(line or 0)  # which refuses a line that has no count
+        if line is not None:
+            sites = analysis.profile.on_line(line)
+            analysis.worst_on(line)  # raises if the line has no count
+        else:
+            sites = analysis.profile.sites
+            _require_whole_count(analysis)
     return [cost.warps for site in sites for cost in site.first_reading if cost.warps]
 
 
-def _worst(request: Request) -> WarpAccesses:
-    return max(_counted(request), key=lambda warps: (warps.cost.wavefronts, warps.cost.ideal))
+def _require_whole_count(analysis: "KernelAnalysis") -> None:
+    """Raises InputError if the kernel has an access that was not counted, or has no access."""
+    for diagnostic in analysis.diagnostics:
+        kind = diagnostic.kind
+        leaves_a_gap = kind.makes_partial and kind is not DiagnosticKind.SEVERAL_READINGS
+        if leaves_a_gap and diagnostic.location:
+            raise InputError("kernel-uncounted", number=diagnostic.location.line)
+    if not analysis.profile.sites:
+        analysis.worst_on(0)  # raises, since no line has a count
+
+
+def _worst_access(request: Request) -> WarpAccesses:
+    return max(_counted_accesses(request), key=lambda warps: (warps.cost.wavefronts, warps.cost.ideal))
 
 
 KERNELS: dict[str, Callable[[Request], object]] = {
-    "code:kernel": lambda request: listing(_analysis(request), _of_example(request)),
-    "code:sass": lambda request: side_by_side(_analysis(request), request.translate, request.options.get("lines")),
-    "code:cured": _cured,
-    "code:cures": _cures,
+    "code:kernel": _listing,
+    "code:sass": _sass,
+    "code:cured": _fixed_listing,
+    "code:cures": _fixes,
     "table:reference": _reference,
     "text:verdict": _verdict,
-    "text:notes": lambda request: _notes(_analysis(request), _of_example(request)),
-    "wavefronts": lambda request: _worst(request).cost.wavefronts,
-    "ideal": lambda request: _worst(request).cost.ideal,
-    "total": lambda request: sum(warps.total for warps in _counted(request)),
-    "conflicts": lambda request: sum(warps.conflicts for warps in _counted(request)),
+    "text:notes": lambda request: _notes_html(_analysis(request), _example_wording(request)),
+    "wavefronts": lambda request: _worst_access(request).cost.wavefronts,
+    "ideal": lambda request: _worst_access(request).cost.ideal,
+    "total": lambda request: sum(warps.total for warps in _counted_accesses(request)),
+    "conflicts": lambda request: sum(warps.conflicts for warps in _counted_accesses(request)),
 }

@@ -13,8 +13,8 @@ from ...report.code.bench import bench_error
 from .. import html
 from .request import Request
 
-_LANGUAGES = {"python": "python", "cuda": "cuda", "cute": "cpp", "triton": "python"}
-_SUFFIXES = {
+_LANGUAGE_OF_TARGET = {"python": "python", "cuda": "cuda", "cute": "cpp", "triton": "python"}
+_LANGUAGE_OF_SUFFIX = {
     ".py": "python",
     ".cu": "cuda",
     ".cuh": "cuda",
@@ -24,68 +24,95 @@ _SUFFIXES = {
     ".yaml": "yaml",
     ".yml": "yaml",
 }
-_MARKER = re.compile(r"[ \t]*(?://|#) \[(/?)([\w-]+)\]\s*$")
-
-
-def _exported(request: Request, target: str) -> str:
-    return html.highlighted(export(request.analysis, target), _LANGUAGES[target])
-
-
-def _tab(request: Request, target: str) -> str:
-    if target in SPELLED_BY and (reason := request.analysis.spellings[SPELLED_BY[target]].why_not):
-        return html.part("paragraph", request.translate(f"reason.{reason}"))
-    return _exported(request, target)
-
-
-def _exports(request: Request) -> str:
-    translate = request.translate
-    tabs = [(target, _tab(request, target)) for target in LAYOUT_TARGETS]
-    if error := bench_error(request.analysis):
-        tabs.append(("bench", html.part("paragraph", translate(f"error.{error.code}", **error.params))))
-    elif request.entry and not request.changes:
-        href = html.link(request.entry.asset("bench.cu"))
-        command = html.highlighted("nvcc -O2 -std=c++17 -arch=native bench.cu -o bench && ./bench", "bash")
-        tabs.append(
-            (
-                "bench",
-                html.part("paragraph", translate("page.bench"), href, translate("page.bench-link")) + command,
-            )
-        )
-    return html.part("tabs", tabs)
+_PART_MARKER = re.compile(r"[ \t]*(?://|#) \[(?P<tag>/?[\w-]+)\]\s*$")  # a comment of [NAME] or [/NAME] alone
+_BENCH_COMMAND = "nvcc -O2 -std=c++17 -arch=native bench.cu -o bench && ./bench"
 
 
 def named_file(request: Request) -> Path:
-    kind, _, name = request.thing.partition(":")
+    """The file that `listing:PATH` or `kernel:PATH` names. Raises InputError unless it is under docs_dir."""
+    prefix, _, written_path = request.name.partition(":")
     docs_dir = request.context.docs_dir.resolve()
-    path = Path(os.path.realpath(docs_dir / name))
+    path = Path(os.path.realpath(docs_dir / written_path))
     if not (path.is_relative_to(docs_dir) and os.path.isfile(path)):  # noqa: PTH113 (it never raises)
-        raise InputError("no-listing", kind, name=name)
+        raise InputError("no-listing", prefix, name=written_path)
     return path
 
 
-def part_of(request: Request, lines: Sequence[str]) -> list[int]:
-    """The numbers of all the lines, or with `part=NAME` of those between the comments [NAME] and [/NAME]."""
-    marks = {number: match.groups() for number, line in enumerate(lines, 1) if (match := _MARKER.match(line))}
-    first, last, places = 0, len(lines) + 1, {mark: number for number, mark in marks.items()}
-    if part := request.options.get("part"):
-        if ("", part) not in places or ("/", part) not in places:
-            raise InputError("no-part", "part", part=part, name=request.thing.partition(":")[2])
-        first, last = places["", part], places["/", part]
-    return [number for number in range(first + 1, last) if number not in marks]
+def chosen_line_numbers(request: Request, lines: Sequence[str]) -> list[int]:
+    """The lines to show: all, or with `part=NAME` those between [NAME] and [/NAME]. No marker is shown."""
+    tags_by_line = {}
+    for number, line in enumerate(lines, 1):
+        marker = _PART_MARKER.match(line)
+        if marker:
+            tags_by_line[number] = marker["tag"]
+
+    numbers = range(1, len(lines) + 1)
+    part = request.arguments.get("part")
+    if part:
+        lines_by_tag = {tag: number for number, tag in tags_by_line.items()}
+        if part not in lines_by_tag or f"/{part}" not in lines_by_tag:
+            raise InputError("no-part", "part", part=part, name=request.name.partition(":")[2])
+        numbers = range(lines_by_tag[part] + 1, lines_by_tag[f"/{part}"])
+    return [number for number in numbers if number not in tags_by_line]
 
 
-def listing(request: Request) -> str:
+def file_listing(request: Request) -> str:
+    """A file under docs_dir, or a part of it, with its syntax coloured."""
     path = named_file(request)
     lines = path.read_text("utf-8-sig", errors="replace").split("\n")
-    text = textwrap.dedent("\n".join(lines[number - 1] for number in part_of(request, lines))).strip("\n")
-    language = _SUFFIXES.get(path.suffix, "text")
-    return request.context.library.shared.get(
-        f"listing {language} {text}", lambda: html.highlighted(text, language)
-    )
+    chosen_lines = [lines[number - 1] for number in chosen_line_numbers(request, lines)]
+    code = textwrap.dedent("\n".join(chosen_lines)).strip("\n")
+    language = _LANGUAGE_OF_SUFFIX.get(path.suffix, "text")
+    memo = request.context.library.shared_memo
+    return memo.get(f"listing {language} {code}", lambda: html.highlighted(code, language))
+
+
+def example_source(request: Request) -> str:
+    """The example's file."""
+    return html.highlighted(decode(request.required_entry.source), "yaml")
+
+
+def _export(request: Request, target: str) -> str:
+    return html.highlighted(export(request.analysis, target), _LANGUAGE_OF_TARGET[target])
+
+
+def _named_export(request: Request) -> str:
+    return _export(request, request.name.removeprefix("code:"))
+
+
+def _all_exports(request: Request) -> str:
+    """A tab for each target, and one for the benchmark."""
+    tabs = [(target, _export_tab(request, target)) for target in LAYOUT_TARGETS]
+    bench_tab = _bench_tab(request)
+    if bench_tab is not None:
+        tabs.append(("bench", bench_tab))
+    return html.part("tabs", tabs)
+
+
+def _export_tab(request: Request, target: str) -> str:
+    """The code for a target, or why the target cannot express this layout."""
+    if target in SPELLED_BY:
+        why_not = request.analysis.spellings[SPELLED_BY[target]].why_not
+        if why_not:
+            return html.part("paragraph", request.translate(f"reason.{why_not}"))
+    return _export(request, target)
+
+
+def _bench_tab(request: Request) -> str | None:
+    """A link to the benchmark, or why there can be none. The site holds one only for an example as it is."""
+    translate = request.translate
+    error = bench_error(request.analysis)
+    if error is not None:
+        return html.part("paragraph", translate(f"error.{error.code}", **error.params))
+    if request.entry is None or request.overrides:
+        return None
+    href = html.link(request.entry.asset("bench.cu"))
+    download = html.part("paragraph", translate("page.bench"), href, translate("page.bench-link"))
+    return download + html.highlighted(_BENCH_COMMAND, "bash")
 
 
 LISTINGS: dict[str, Callable[[Request], str]] = {
-    "code:yaml": lambda r: html.highlighted(decode(r.file.source), "yaml"),
-    "code:exports": _exports,
-    **{f"code:{target}": lambda r: _exported(r, r.thing.removeprefix("code:")) for target in LAYOUT_TARGETS},
+    "code:yaml": example_source,
+    "code:exports": _all_exports,
+    **{f"code:{target}": _named_export for target in LAYOUT_TARGETS},
 }

@@ -20,10 +20,10 @@ from ...model.xor import IDENTITY
 from ...report import text
 from ...report.playground.lowering import lower_example, lower_tile
 from .. import html
-from .pictures import opening, still
+from .pictures import still_figure
 from .request import Request
 
-NUMBERS = ("bits", "base", "shift")
+TRIPLE_FIELDS = ("bits", "base", "shift")
 _SLIDER_ENDS = {"bits": 6, "base": 5, "shift": 9, "padding": 8}  # unless the example's own value is larger
 
 
@@ -45,7 +45,7 @@ class Knob(NamedTuple):
     least: int = 0
 
 
-class _Change(NamedTuple):
+class _KnobEffect(NamedTuple):
     """What the knobs change, twice over. In both, `{name}` in a text stands for that knob's value."""
 
     keys: Mapping[str, Any] = {}  # of the example file, for the link to the playground
@@ -63,17 +63,26 @@ def _varied(request: Request, keys: Mapping[str, object], knobs: Sequence[Knob])
     for knob in knobs:
         filled = filled.replace(f"{{{knob.name}}}", str(knob.value))
     analysis = load.from_data(variable_keys(request.analysis) | json.loads(filled))
-    return request.ask._replace(analysis=analysis, access=0 if "accesses" in keys else request.ask.number)
+    options = request.figure_options
+    return options._replace(analysis=analysis, access=0 if "accesses" in keys else options.number)
 
 
-def _live(options: FigureOptions, figure: Figure, view: View, change: _Change, knobs: Sequence[Knob]) -> str:
+def _live(
+    request: Request,
+    options: FigureOptions,
+    figure: Figure,
+    view: View,
+    effect: _KnobEffect,
+    knobs: Sequence[Knob],
+) -> str:
+    """The still figure and its knobs, with the description from which the script redraws it."""
     translate = options.translate
     analysis = options.analysis
     spec = {
         "example": lower_example(analysis, translate),
-        "change": change.lowered,
+        "change": effect.lowered,
         "link": analysis.example.to_data(),
-        "linkChange": change.keys,
+        "linkChange": effect.keys,
         "access": options.number,
         "side": options.side,
     }
@@ -82,16 +91,16 @@ def _live(options: FigureOptions, figure: Figure, view: View, change: _Change, k
         status = text.status(analysis, translate)
     elif view is View.ELEMENT:
         status = figure.panels[1].alt
-    links = opening(analysis, translate)
+    links = request.playground_links(analysis)
     return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, translate)
 
 
 def _access(request: Request) -> str:
-    options = request.ask
+    options = request.figure_options
     schedules = queue.sides(options.analysis, options.analysis.accesses[options.number], options.side)
     if all(schedule.wavefronts == 1 for schedule in schedules):
-        return still(request)  # there is nothing to play
-    return _live(options, queue.access_figure(options), View.ACCESS, _Change(), knobs=())
+        return still_figure(request)  # there is nothing to play
+    return _live(request, options, queue.access_figure(options), View.ACCESS, _KnobEffect(), knobs=())
 
 
 def _one_queue(options: FigureOptions, lead: str, name: str | None = None) -> Figure:
@@ -106,7 +115,7 @@ def _stride(request: Request) -> str:
     """The example gives only the type, the GPU and the first stride. The tile is one row, long enough for any."""
     analysis = request.analysis
     translate = request.translate
-    first, second = analysis.accesses[request.ask.number].lanes[0, :2].tolist()
+    first, second = analysis.accesses[request.figure_options.number].lanes[0, :2].tolist()
     most = analysis.gpu.banks + 1
     knob = Knob("stride", translate("form.stride"), min(abs(second - first), most), most)
 
@@ -120,11 +129,11 @@ def _stride(request: Request) -> str:
     options = _varied(request, {**unset, **one_row, **keys}, [knob])._replace(side="after")
 
     (lowered,) = lower_example(options.analysis, translate)["accesses"]
-    change = _Change(keys, {"accesses": [lowered | {"name": name, "formulas": {"offset": postfix}}]})
+    effect = _KnobEffect(keys, {"accesses": [lowered | {"name": name, "formulas": {"offset": postfix}}]})
     # The knob changes the access, so the caption must not name it.
     lead = translate("figure.array", dtype=analysis.tile.dtype.name)
     figure = _one_queue(options, lead, lowered["name"])
-    return _live(options, figure, View.STRIDE, change, [knob])
+    return _live(request, options, figure, View.STRIDE, effect, [knob])
 
 
 def _padding(request: Request) -> str:
@@ -132,22 +141,22 @@ def _padding(request: Request) -> str:
     knob = Knob("padding", request.translate("form.padding"), padding, max(padding, _SLIDER_ENDS["padding"]))
     keys = {"padding": "{padding}"}
     options = _varied(request, keys, [knob])._replace(side="after")
-    change = _Change(keys, {"tile": lower_tile(options.analysis.tile) | keys})
-    return _live(options, _one_queue(options, queue.lead(options)), View.PADDING, change, [knob])
+    effect = _KnobEffect(keys, {"tile": lower_tile(options.analysis.tile) | keys})
+    return _live(request, options, _one_queue(options, queue.lead(options)), View.PADDING, effect, [knob])
 
 
 def _lab(request: Request) -> str:
     """`try:swizzle` has a knob for each number, `try:element` for none, and the others for their own."""
-    name = request.thing.removeprefix("try:")
+    name = request.name.removeprefix("try:")
     analysis = request.analysis
     translate = request.translate
     swizzle = bits.drawn_rule(analysis)
     if swizzle is None and name == "element":
-        raise InputError("no-bits", request.thing)
+        raise InputError("no-bits", request.name)
     if swizzle is None and analysis.layout.moved_count:  # no three numbers give it, so there are none to move
-        return _access(replace(request, thing="figure:access"))
+        return _access(replace(request, name="figure:access"))
     if swizzle is None:  # one slider alone could move nothing, so the others stand at the solver's numbers
-        solved = analysis.suggestion.triple if name in NUMBERS else None
+        solved = analysis.suggestion.triple if name in TRIPLE_FIELDS else None
         swizzle = Cute(analysis.stated_triple or solved or IDENTITY)
 
     numbers = swizzle.triple._asdict()
@@ -158,32 +167,31 @@ def _lab(request: Request) -> str:
         if name in (number, "swizzle")
     ]
     triple = numbers | {knob.name: f"{{{knob.name}}}" for knob in knobs}
-    change = _Change(
+    effect = _KnobEffect(
         keys={"swizzle": triple | {"unit": "bytes"} if swizzle.on_bytes else triple},
         lowered={"swizzle": {"kind": "triple", "triple": triple, "onBytes": swizzle.on_bytes}},
     )
-    options = _varied(request, change.keys, knobs)
+    options = _varied(request, effect.keys, knobs)
     y, x = analysis.tile.coordinates(bits.picked(options))
     knobs.append(Knob("y", translate("live.y"), y, analysis.tile.rows - 1))
     knobs.append(Knob("x", translate("live.x"), x, analysis.tile.cols - 1))
     view = View.ELEMENT if name == "element" else View.LAB
-    return _live(options, lab.lab_figure(options, swizzle, view is View.LAB), view, change, knobs)
+    return _live(request, options, lab.lab_figure(options, swizzle, view is View.LAB), view, effect, knobs)
 
 
 def _switch(request: Request) -> str:
-    """Both states are on the page, so the switch needs no engine."""
-    ask, translate = request.ask, request.translate
-    both = queue.sides(ask.analysis, ask.analysis.accesses[ask.number])
-    states = [[queue.queue_panel(each, translate), lines.lines_panel(each, translate)] for each in both]
-    caption = translate.join(
-        [queue.lead(ask), translate("figure.switch"), text.grounds(ask.analysis, translate, ask.number)]
-    )
-    label = (
-        translate("form.xor")
-        if ask.analysis.layout.moved_count
-        else text.layout_name(ask.analysis.layout, translate)
-    )
-    return html.part("figures.switch", states, caption, opening(ask.analysis, translate), label)
+    """A switch between the plain layout and the example's. Both are on the page, so it computes nothing."""
+    options = request.figure_options
+    analysis = request.analysis
+    translate = request.translate
+    states = [
+        [queue.queue_panel(schedule, translate), lines.lines_panel(schedule, translate)]
+        for schedule in queue.sides(analysis, analysis.accesses[options.number])
+    ]
+    grounds = text.grounds(analysis, translate, options.number)
+    caption = translate.join([queue.lead(options), translate("figure.switch"), grounds])
+    label = translate("form.xor") if analysis.layout.moved_count else text.layout_name(analysis.layout, translate)
+    return html.part("figures.switch", states, caption, request.playground_links(analysis), label)
 
 
 LIVE: dict[str, Callable[[Request], str]] = {
@@ -191,5 +199,5 @@ LIVE: dict[str, Callable[[Request], str]] = {
     "try:stride": _stride,
     "try:padding": _padding,
     "try:xor": _switch,
-    **{f"try:{name}": _lab for name in (*NUMBERS, "swizzle", "element")},
+    **{f"try:{name}": _lab for name in (*TRIPLE_FIELDS, "swizzle", "element")},
 }

@@ -2,48 +2,50 @@
 
 from collections.abc import Callable, Sequence
 
-from ...analysis.tile import TileAnalysis
-from ...data.words import Translator
 from ...figures import FIGURES, banks, tiles
 from ...figures.scene import Figure
 from ...model import under_key
 from .. import html
-from .request import Request
+from .request import CaptionLink, Request
 
-Links = Sequence[tuple[str, str]]
+_FIGURES_WITHOUT_LINK = ("bits", "chart", "heatmap")
 
 
-def _figure(figure: Figure, links: Links = ()) -> str:
+def still_figure(request: Request) -> str:
+    """The figure that `figure:NAME` names."""
+    name = request.name.removeprefix("figure:")
+    options = request.figure_options
+    with under_key(request.name):
+        figure = FIGURES[name](options)
+        links = [] if name in _FIGURES_WITHOUT_LINK else request.playground_links(request.analysis)
+    return _figure_html(figure, links)
+
+
+def _figure_html(figure: Figure, links: Sequence[CaptionLink] = ()) -> str:
     return html.part("figures.figure", figure, links)
 
 
-def opening(analysis: TileAnalysis, translate: Translator) -> Links:
-    return [(html.playground_link(analysis), translate("page.open"))]
-
-
-def still(request: Request) -> str:
-    name, ask = request.thing.removeprefix("figure:"), request.ask
-    with under_key(request.thing):
-        return _figure(
-            FIGURES[name](ask),
-            () if name in ("bits", "chart", "heatmap") else opening(request.analysis, request.translate),
-        )
-
-
 def _window(request: Request) -> str:
-    links = list(opening(request.analysis, request.translate))
-    if request.entry and not request.changes:
-        labelled = tiles.Memory(request.analysis, request.translate).can_label
-        whole = request.entry.asset(f"tile.{request.translate.language}.svg")
-        links.insert(0, (html.link(whole), request.translate("page.full" if labelled else "page.whole")))
-    return _figure(tiles.window_figure(request.ask), links)
+    """A corner of the tile. If the tile is an example's own, it links to a picture of the whole."""
+    translate = request.translate
+    links = request.playground_links(request.analysis)
+    if request.entry and not request.overrides:
+        is_labelled = tiles.Memory(request.analysis, translate).can_label
+        href = html.link(request.entry.asset(f"tile.{translate.language}.svg"))
+        links.insert(0, CaptionLink(href, translate("page.full" if is_labelled else "page.whole")))
+    return _figure_html(tiles.window_figure(request.figure_options), links)
+
+
+def _tile(request: Request) -> str:
+    """An overview and a corner, since the whole labelled tile is too large for a page."""
+    overview = tiles.overview_figure(request.figure_options, outline=True)
+    return _figure_html(overview) + _window(request)
 
 
 PICTURES: dict[str, Callable[[Request], str]] = {
-    **{f"figure:{name}": still for name in FIGURES if name != "access"},
-    # The whole labelled tile is too large for a page, which shows a corner and links to the rest.
-    "figure:tile": lambda r: _figure(tiles.overview_figure(r.ask, outline=True)) + _window(r),
+    **{f"figure:{name}": still_figure for name in FIGURES if name != "access"},  # that one is in live.py
+    "figure:tile": _tile,
     "figure:window": _window,
-    "figure:banks": lambda r: _figure(banks.banks_figure(r.gpu, r.translate)),
-    "figure:bytes": lambda r: _figure(banks.bytes_figure(r.gpu, r.translate)),
+    "figure:banks": lambda request: _figure_html(banks.banks_figure(request.gpu, request.translate)),
+    "figure:bytes": lambda request: _figure_html(banks.bytes_figure(request.gpu, request.translate)),
 }

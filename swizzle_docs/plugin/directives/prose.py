@@ -1,62 +1,80 @@
-"""Directives that put an example's results into sentences."""
+"""Directives that put a tile's results into sentences."""
 
 from collections.abc import Callable
 
+from ...analysis.tile import TileAnalysis
+from ...data.words import Translator
 from ...formats.swizzles.cute import printed_layout
 from ...report import story, text
 from ...report.code.expressions import c_expression
 from .. import html
 from .request import Request
 
+Bullets = list[tuple[str, str]]  # each has a term, which is shown as code, and a text
+
 
 def _verdict(request: Request) -> str:
-    analysis, translate = request.analysis, request.translate
-    sentence = translate.join([story.verdict(analysis, translate), text.grounds(analysis, translate)])
-    return html.part(
-        "verdict", sentence, analysis.conflict_free, html.playground_link(analysis), translate("page.open")
-    )
+    analysis = request.analysis
+    translate = request.translate
+    sentences = translate.join([story.verdict(analysis, translate), text.grounds(analysis, translate)])
+    return html.part("verdict", sentences, good=analysis.conflict_free, links=request.playground_links(analysis))
 
 
 def _derivation(request: Request) -> str:
-    analysis, translate = request.analysis, request.translate
-    tile, triple = analysis.tile, analysis.element_triple.value
+    """Explains the example's layout: its swizzle, and then its panels and padding."""
+    analysis = request.analysis
+    translate = request.translate
     if not analysis.differs_from_plain:
-        return html.part(
-            "prose", translate.join([translate("why.unswizzled"), story.advice(analysis, translate)[0]]), []
-        )
-    lead, items = [], []
-    if triple and analysis.layout.moved_count:
-        lead, items = (
-            [translate("why.lead", cute=triple, unit=1 << triple.base)],
-            story.reasons(analysis, triple, translate),
-        )
-        lead = lead if items else [translate("why.strided", cute=triple, layout=printed_layout(tile))]
-        lead.append(translate("why.column-major") if tile.major != "row" else "")
-    elif analysis.layout.moved_count:
-        lead, items = (
-            [translate("why.formula"), translate(f"reason.{analysis.element_triple.why_not}")],
-            [(c_expression(analysis.layout), "")],
-        )
+        sentences = [translate("why.unswizzled"), story.advice(analysis, translate)[0]]
+        return html.part("prose", translate.join(sentences), [])
+    sentences, bullets = _swizzle_explanation(analysis, translate)
+    return html.part("prose", translate.join([*sentences, *_storage_sentences(analysis, translate)]), bullets)
+
+
+def _swizzle_explanation(analysis: TileAnalysis, translate: Translator) -> tuple[list[str], Bullets]:
+    """The sentences that introduce the swizzle, and the list that follows them."""
+    if not analysis.layout.moved_count:
+        return [], []
+    triple = analysis.element_triple.value
+    if triple is None:
+        sentences = [translate("why.formula"), translate(f"reason.{analysis.element_triple.why_not}")]
+        return sentences, [(c_expression(analysis.layout), "")]
+
+    reasons = story.reasons(analysis, triple, translate)
+    if reasons:
+        sentences = [translate("why.lead", cute=triple, unit=1 << triple.base)]
+    else:
+        sentences = [translate("why.strided", cute=triple, layout=printed_layout(analysis.tile))]
+    if analysis.tile.major != "row":
+        sentences.append(translate("why.column-major"))
+    return sentences, reasons
+
+
+def _storage_sentences(analysis: TileAnalysis, translate: Translator) -> list[str]:
+    tile = analysis.tile
+    sentences = []
     if tile.panel != tile.inner:
-        lead.append(translate("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
+        sentences.append(translate("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
     if tile.padding:
-        lead.append(translate("why.padded", padding=tile.padding))
+        sentences.append(translate("why.padded", padding=tile.padding))
     if analysis.extra_bytes > 0:
-        found = analysis.suggestion
-        lead.append(translate("why.extra", bytes=analysis.extra_bytes, other=found.conflict_free and found.triple))
-    return html.part("prose", translate.join(lead), items)
+        suggestion = analysis.suggestion
+        free_alternative = suggestion.triple if suggestion.conflict_free else None
+        sentences.append(translate("why.extra", bytes=analysis.extra_bytes, other=free_alternative))
+    return sentences
 
 
 def _suggestion(request: Request) -> str:
-    analysis, translate = request.analysis, request.translate
-    return html.part(
-        "prose", translate.join([*story.advice(analysis, translate), text.predicted_for(analysis, translate)]), []
-    )
+    analysis = request.analysis
+    translate = request.translate
+    sentences = [*story.advice(analysis, translate), text.predicted_for(analysis, translate)]
+    return html.part("prose", translate.join(sentences), [])
 
 
 def _notes(request: Request) -> str:
     notes = [(note.code, text.note_text(note, request.translate)) for note in request.analysis.notes]
-    return html.part("prose", "" if notes else request.translate("page.no-notes"), notes)
+    lead = "" if notes else request.translate("page.no-notes")
+    return html.part("prose", lead, notes)
 
 
 PROSE: dict[str, Callable[[Request], str]] = {

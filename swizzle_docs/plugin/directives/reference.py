@@ -1,7 +1,8 @@
 """The model's own tables, which need no example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -10,87 +11,129 @@ from ...data import LIMITS, published_cases, table
 from ...formats import gpus
 from ...formats.names import BITS, dtype, operation
 from ...formats.swizzles import tma
-from ...model import IDLE, Triple
+from ...model import IDLE, DType, Triple
 from ...model.cost import count
 from ...report.text import runs
 from .. import html
 from .request import Request
-from .tables import head
+from .tables import headings
+
+_CHEATSHEET_ROWS = 64  # of each tile
+_CHEATSHEET_ROW_BYTES = (32, 64, 128, 256, 512)
+_WIDEST_STORE_BYTES = 16
+_MOST_PHASES_LISTED = 2
 
 
-def _short(triple: Triple) -> str:
+def _short_triple(triple: Triple) -> str:
+    """As in <3, 4, 3>."""
     return html.part("mono", str(triple).removeprefix("Swizzle"))
 
 
 def _published(request: Request) -> str:
-    translate, rows, agreed = request.translate, [], 0
+    """Counts that others have published, each beside the model's prediction."""
+    translate = request.translate
+    rows = []
+    agreed_count = 0
     for case in published_cases():
-        lanes = np.array([[IDLE if address is None else address for address in case["addresses"]]])
-        predicted = count(lanes, gpus.hardware().rules[operation(case["op"]).kind, case["bytes"]]).wavefronts
-        source, agreed = case["source"], agreed + (predicted == case["wavefronts"])
-        counts = case["wavefronts"], html.part("judged", predicted, predicted == case["wavefronts"])
-        evidence = source["gpu"] or translate("table.unstated"), translate(f"table.evidence-{source['evidence']}")
-        link = html.part("anchor", source["url"], case["id"])
-        rows.append((link, *counts, f"{case['op']}, {case['bytes']} B", *evidence))
-    caption = translate("table.published-caption", agreed=agreed, count=len(rows))
-    return html.part(
-        "table", head(request, "case published prediction instruction gpu evidence"), rows, caption, dense=True
-    )
+        predicted = _predicted_wavefronts(case)
+        agrees = predicted == case["wavefronts"]
+        if agrees:
+            agreed_count += 1
+        source = case["source"]
+        rows.append(
+            [
+                html.part("anchor", source["url"], case["id"]),
+                case["wavefronts"],
+                html.part("judged", predicted, good=agrees),
+                f"{case['op']}, {case['bytes']} B",
+                source["gpu"] or translate("table.unstated"),
+                translate(f"table.evidence-{source['evidence']}"),
+            ]
+        )
+    columns = headings(request, "case", "published", "prediction", "instruction", "gpu", "evidence")
+    caption = translate("table.published-caption", agreed=agreed_count, count=len(rows))
+    return html.part("table", columns, rows, caption, dense=True)
+
+
+def _predicted_wavefronts(case: Mapping[str, Any]) -> int:
+    addresses = [IDLE if address is None else address for address in case["addresses"]]
+    rule = gpus.hardware().rules[operation(case["op"]).kind, case["bytes"]]
+    return count(np.array([addresses]), rule).wavefronts
 
 
 def _cheatsheet(request: Request) -> str:
-    """The solver's answers for 64 rows. `vector=1` asks for scalar accesses in place of tensor-core ones."""
-    translate, rows, scalar = request.translate, [], request.whole("vector", 1, 1)
-    types = [dtype(name) for name in ("int8", "half", "float", "double")[: 4 if scalar else 3]]
-    for width in (32, 64, 128, 256, 512):
-        row: list[object] = [translate("table.in-bytes", bytes=width)]
-        for kind in types:
-            store = {"pattern": "row", "op": "store", "vector": 1 if scalar else kind.fitting(16)}
-            accesses = [store, {"pattern": "column"} if scalar else {"op": "ldmatrix.x4"}]
-            tile = {"gpu": request.gpu.key, "dtype": kind.name, "shape": [64, kind.fitting(width)]}
-            found = load.from_data(tile | {"accesses": accesses}).suggestion
-            shown = _short(found.triple) if found.triple else translate("text.none")
-            row.append(shown if found.conflict_free else shown + f" ({translate('text.conflicts')})")
-        rows.append(row)
+    """The solver's answers, by row width and type. `vector=1` asks for scalar accesses, not tensor-core ones."""
+    translate = request.translate
+    is_scalar = request.integer("vector", 1, 1) is not None
+    type_names = ["int8", "half", "float"]
+    if is_scalar:
+        type_names.append("double")
+    element_types = [dtype(name) for name in type_names]
+
+    rows = []
+    for row_bytes in _CHEATSHEET_ROW_BYTES:
+        cells = [_cheatsheet_cell(request, element, row_bytes, is_scalar=is_scalar) for element in element_types]
+        rows.append([translate("table.in-bytes", bytes=row_bytes), *cells])
+    columns = [translate("table.row-width"), *(element.name for element in element_types)]
     caption = translate("table.cheatsheet-caption", gpu=request.gpu.label)
-    return html.part(
-        "table", [translate("table.row-width"), *(each.name for each in types)], rows, caption, dense=True
-    )
+    return html.part("table", columns, rows, caption, dense=True)
+
+
+def _cheatsheet_cell(request: Request, element: DType, row_bytes: int, *, is_scalar: bool) -> str:
+    vector = 1 if is_scalar else element.fitting(_WIDEST_STORE_BYTES)
+    store = {"pattern": "row", "op": "store", "vector": vector}
+    read = {"pattern": "column"} if is_scalar else {"op": "ldmatrix.x4"}
+    shape = [_CHEATSHEET_ROWS, element.fitting(row_bytes)]
+    keys = {"gpu": request.gpu.key, "dtype": element.name, "shape": shape, "accesses": [store, read]}
+    suggestion = load.from_data(keys).suggestion
+
+    cell = _short_triple(suggestion.triple) if suggestion.triple else request.translate("text.none")
+    if not suggestion.conflict_free:
+        cell += f" ({request.translate('text.conflicts')})"
+    return cell
 
 
 def _rules(request: Request) -> str:
-    translate, gpu, rows = request.translate, request.gpu, []
+    """The phases in which a GPU serves each load and store."""
+    translate = request.translate
+    gpu = request.gpu
+    rows = []
     for (kind, width), rule in sorted(gpu.rules.items()):
-        if kind in ("load", "store") and width >= gpu.bank_bytes:
-            groups = [
-                runs(np.flatnonzero(rule.phase_of_lane == n).tolist()) for n in range(rule.phase_of_lane.max() + 1)
-            ]
-            shown = html.part("stacked", groups[:2])
-            doubted = any("when" not in doubt for doubt in gpu.caveats_about(kind, width))
-            name = translate("access.wide", name=translate(f"op.{kind}"), width=width) + ("*" if doubted else "")
-            rows.append((html.part("stacked", [name]), rule.banks, len(groups), shown))
+        if kind not in ("load", "store") or width < gpu.bank_bytes:
+            continue
+        name = translate("access.wide", name=translate(f"op.{kind}"), width=width)
+        has_unconditional_caveat = any("when" not in caveat for caveat in gpu.caveats_about(kind, width))
+        if has_unconditional_caveat:
+            name += "*"
+        phase_count = int(rule.phase_of_lane.max()) + 1
+        lanes_by_phase = [np.flatnonzero(rule.phase_of_lane == phase).tolist() for phase in range(phase_count)]
+        listed_phases = [runs(lanes) for lanes in lanes_by_phase[:_MOST_PHASES_LISTED]]
+        rows.append([html.part("stacked", [name]), rule.banks, phase_count, html.part("stacked", listed_phases)])
     caption = translate("table.rules-caption", gpu=gpu.label)
-    return html.part("table", head(request, "instruction banks phases groups"), rows, caption)
+    return html.part("table", headings(request, "instruction", "banks", "phases", "groups"), rows, caption)
 
 
 def _tma(request: Request) -> str:
+    """Each TMA mode as a triple on elements of 1, 2 and 4 bytes."""
     rows = []
     for name, mode in tma.MODES.items():
-        triples = [_short(mode.triple.rebased(-scale)) for scale in range(3)]
-        rows.append([html.part("mono", name), *triples, mode.span, 1 << mode.triple.reach])
-    columns = head(request, "mode on-bytes on-half on-float span period")
+        triples = [_short_triple(mode.triple.rebased(-log2_bytes)) for log2_bytes in (0, 1, 2)]
+        period = 1 << mode.triple.reach
+        rows.append([html.part("mono", name), *triples, mode.span, period])
+    columns = headings(request, "mode", "on-bytes", "on-half", "on-float", "span", "period")
     return html.part("table", columns, rows, request.translate("table.tma-caption"), dense=True)
 
 
 def _types(request: Request) -> str:
-    rows = [(f"{bits / 8:g}", ", ".join(names)) for bits, names in groupby(BITS, BITS.__getitem__)]
-    return html.part("table", head(request, "size names"), rows)
+    """The names of the types, by their size in bytes."""
+    rows = [(f"{bits / 8:g}", ", ".join(names)) for bits, names in groupby(BITS, key=lambda name: BITS[name])]
+    return html.part("table", headings(request, "size", "names"), rows)
 
 
 def _limits(request: Request) -> str:
-    limits = LIMITS | {f"kernel-{key}": limit for key, limit in table("kernel")["limits"].items()}
-    rows = [(request.translate(f"limit.{key}"), f"{limit:,}") for key, limit in limits.items()]
-    return html.part("table", head(request, "limit value"), rows)
+    kernel_limits = {f"kernel-{key}": limit for key, limit in table("kernel")["limits"].items()}
+    rows = [(request.translate(f"limit.{key}"), f"{limit:,}") for key, limit in (LIMITS | kernel_limits).items()]
+    return html.part("table", headings(request, "limit", "value"), rows)
 
 
 REFERENCE: dict[str, Callable[[Request], str]] = {

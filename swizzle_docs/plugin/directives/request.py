@@ -1,11 +1,12 @@
-"""What one directive asks for."""
+"""One directive, parsed: its example, its name and its arguments."""
 
+import re
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...analysis import load
 from ...analysis.tile import AccessResult, TileAnalysis
@@ -18,59 +19,64 @@ from ...formats.examples.punctuation import normalize_yaml
 from ...formats.examples.text import parse
 from ...formats.names import nearest, operation
 from ...model import Hardware, InputError, under_key
+from .. import html
 from ..cache import Memo
 from ..entry import Entry
 from ..library import Library
 
-PATTERN = r"(?<!\\)\[\[sw\s((?:\[[^][\n]*\]|.)*?)(\]\]|$)"  # its inside, and its end if it has one
-CHANGES = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
-OPTIONS = ("access", "at", "light", "side", "part", "group", "line", "lines", "entry", "block")
+# An unclosed directive matches too, so that it can be reported. Brackets inside one come in pairs.
+DIRECTIVE_PATTERN = r"(?<!\\)\[\[sw\s(?P<inside>(?:\[[^][\n]*\]|.)*?)(?P<closing>\]\]|$)"
+# The arguments that replace a key of the example, and those that choose what is shown of it.
+OVERRIDE_KEYS = ("gpu", "dtype", "shape", "swizzle", "padding", "panel", "major", "start", "vector")
+_CHOICE_KEYS = ("access", "at", "light", "side", "part", "group", "line", "lines", "entry", "block")
 
 
-class Context(NamedTuple):
-    """The page on which a directive stands."""
+class CaptionLink(NamedTuple):
+    href: str
+    label: str
+
+
+class DirectiveContext(NamedTuple):
+    """What a directive needs to know of the site and the page on which it stands."""
 
     library: Library
     translate: Translator
     docs_dir: Path
-    own: str | None = None  # the example that `.` means
-    follow: Callable[[Entry, str], str] = lambda _, href: href  # a link in an example's file, as seen from here
+    page_example: str | None = None  # the name of the example that `.` means
+    # Rewrites a link in an example's description, so that it works from this page.
+    resolve_link: Callable[[Entry, str], str] = lambda entry, href: href
+    has_playground: bool = True
+
+
+def inside_of(match: re.Match[str]) -> str:
+    """What stands between the brackets of a match of DIRECTIVE_PATTERN. An unclosed one gives "", an error."""
+    return match["inside"] if match["closing"] else ""
 
 
 @dataclass(frozen=True)
 class Request:
-    context: Context
-    entry: Entry | None
-    thing: str
-    options: Mapping[str, str]
+    context: DirectiveContext
+    entry: Entry | None  # the example, if the directive names one
+    name: str  # of what it shows, such as figure:access
+    arguments: Mapping[str, str]
 
     @classmethod
-    def parse(cls, text: str, context: Context) -> "Request":
+    def parse(cls, text: str, context: DirectiveContext) -> "Request":
+        """Reads `[EXAMPLE] NAME key=value ...`. Raises InputError."""
         try:
-            parts = shlex.split(text)
+            words = shlex.split(text)
         except ValueError:
             raise InputError("directive-syntax") from None
-        options = dict(part.split("=", 1) for part in parts if "=" in part)
-        names = [part for part in parts if "=" not in part]
+        arguments = dict(word.split("=", 1) for word in words if "=" in word)
+        names = [word for word in words if "=" not in word]
         if len(names) not in (1, 2):
             raise InputError("directive-syntax")
-        known = (*OPTIONS, *CHANGES)
-        for key in options:
+        known = (*_CHOICE_KEYS, *OVERRIDE_KEYS)
+        for key in arguments:
             if key not in known:
                 raise InputError("unknown-key", key, nearest=nearest(key, known), home=None, keys=", ".join(known))
-        entry = None
-        if len(names) == 2:
-            name, entries = context.own if names[0] == "." else names[0], context.library.entries
-            if name is None:
-                raise InputError("no-own-example")
-            if not entries:
-                raise InputError("no-library", name=name)
-            if name not in entries:
-                raise InputError("unknown-example", name=name, nearest=nearest(name, entries))
-            entry = entries[name]
-            if entry.faults:
-                raise InputError("broken-example", file=entry.faults[0].file)
-        return cls(context, entry, names[-1], options)
+        entry = _find_entry(names[0], context) if len(names) == 2 else None
+        return cls(context, entry, names[-1], arguments)
 
     @property
     def translate(self) -> Translator:
@@ -78,76 +84,127 @@ class Request:
 
     @property
     def memo(self) -> Memo:
-        return self.entry.memo if self.entry else self.context.library.shared
+        """Where its HTML is cached."""
+        return self.entry.memo if self.entry else self.context.library.shared_memo
 
     @property
-    def key(self) -> str:
-        """Its name in the memo."""
-        return f"{self.translate.language} {self.thing} {self.options}"
+    def memo_key(self) -> str:
+        """All that its HTML depends on, apart from the example."""
+        return f"{self.translate.language} playground={self.context.has_playground} {self.name} {self.arguments}"
 
     @property
-    def changes(self) -> dict[str, object]:
-        """A value in braces is YAML, as in a file."""
-        changes: dict[str, object] = {key: value for key, value in self.options.items() if key in CHANGES}
-        for key in [key for key in changes if self.options[key].startswith("{")]:
-            with under_key(key):
-                document = parse(normalize_yaml(self.options[key]))
-                if document.errors:
-                    raise document.errors[0]
-            changes[key] = document.data
-        return changes
+    def required_entry(self) -> Entry:
+        """The example. Raises InputError if the directive names none."""
+        if self.entry is None:
+            raise InputError("needs-example", self.name)
+        return self.entry
+
+    @property
+    def overrides(self) -> dict[str, object]:
+        """The keys of the example that the arguments replace."""
+        return {key: _override_value(key, text) for key, text in self.arguments.items() if key in OVERRIDE_KEYS}
 
     @cached_property
     def analysis(self) -> TileAnalysis:
-        """The example with some keys replaced; without an example, a tile with the usual accesses."""
-        if not (changes := self.changes):
-            return self.file.analysis
-        data = self.entry.analysis.example.to_data() if self.entry else {"accesses": FORMAT["usual_accesses"]}
-        if self.entry and self.entry.analysis.example.pasted and changes.get("swizzle") != "best":
-            data = self.entry.analysis.spelled_out()  # so that one key can change alone
-        if (vector := changes.pop("vector", None)) is not None:
-            data["accesses"] = [
-                each if len(operation(each.get("op", "load")).widths) == 1 else each | {"vector": vector}
-                for each in data["accesses"]
-            ]
-        return load.from_data(data | changes | {"title": None})
+        """The analysis of the example with its overrides; with no example, of a tile with the usual accesses."""
+        overrides = self.overrides
+        if not overrides:
+            return self.required_entry.analysis
+        keys = self._keys_to_override()
+        vector = overrides.pop("vector", None)
+        if vector is not None:
+            keys["accesses"] = [_with_vector(access, vector) for access in keys["accesses"]]
+        return load.from_data(keys | overrides | {"title": None})
 
     @property
     def gpu(self) -> Hardware:
-        """For what needs no tile."""
-        if "gpu" not in self.options:
-            return self.entry.loaded.gpu if self.entry else gpus.hardware()
-        return load.from_data({"gpu": self.changes["gpu"], "dtype": "char", "shape": 1}).gpu
+        """The GPU, for a directive that needs no tile."""
+        if "gpu" in self.arguments:
+            any_tile = {"dtype": "char", "shape": 1}
+            return load.from_data({"gpu": self.overrides["gpu"], **any_tile}).gpu
+        return self.entry.loaded.gpu if self.entry else gpus.hardware()
+
+    @cached_property
+    def figure_options(self) -> FigureOptions:
+        access = self._access_index()
+        element = self.element if "at" in self.arguments else None
+        side = None
+        if "side" in self.arguments:
+            with under_key("side"):
+                side = values.choice(self.arguments["side"], ["before", "after"])
+        light = self.integer("light", 0, self.analysis.tile.cols - 1)
+        return FigureOptions(self.analysis, self.translate, access, element, light, side)
 
     @property
-    def file(self) -> Entry:
-        if self.entry is None:
-            raise InputError("needs-example", self.thing)
-        return self.entry
-
-    def whole(self, key: str, least: int, most: int) -> int | None:
-        with under_key(key):
-            return values.whole(self.options[key], least, most) if key in self.options else None
+    def access_result(self) -> AccessResult:
+        """The access that `access=` names, or else the last."""
+        index = self._access_index()
+        return self.analysis.accesses[-1 if index is None else index]
 
     @property
-    def ask(self) -> FigureOptions:
-        analysis, number = self.analysis, self.whole("access", 1, len(self.analysis.accesses))
-        element = self.index if "at" in self.options else None
-        with under_key("side"):
-            side = values.choice(self.options["side"], ["before", "after"]) if "side" in self.options else None
-        light = self.whole("light", 0, analysis.tile.cols - 1)
-        return FigureOptions(analysis, self.translate, number and number - 1, element, light, side)
-
-    @property
-    def result(self) -> AccessResult:
-        """For a value: the chosen access, or the last."""
-        return self.analysis.accesses[(self.whole("access", 1, len(self.analysis.accesses)) or 0) - 1]
-
-    @property
-    def index(self) -> int:
-        """The element that `at=y,x` names."""
-        tile, parts = self.analysis.tile, self.options.get("at", "").split(",")
-        if len(parts) != 2:
+    def element(self) -> int:
+        """The index of the element that `at=y,x` names."""
+        tile = self.analysis.tile
+        coordinates = self.arguments.get("at", "").split(",")
+        if len(coordinates) != 2:
             raise InputError("needs-at", "at")
         with under_key("at"):
-            return tile.index(values.whole(parts[0], 0, tile.rows - 1), values.whole(parts[1], 0, tile.cols - 1))
+            y = values.whole(coordinates[0], 0, tile.rows - 1)
+            x = values.whole(coordinates[1], 0, tile.cols - 1)
+            return tile.index(y, x)
+
+    def integer(self, key: str, least: int, most: int) -> int | None:
+        """An argument as a number in this range, or None if it is not given."""
+        if key not in self.arguments:
+            return None
+        with under_key(key):
+            return values.whole(self.arguments[key], least, most)
+
+    def playground_links(self, analysis: TileAnalysis) -> list[CaptionLink]:
+        """The link that opens this tile in the playground, or no link on a site that has no playground."""
+        if not self.context.has_playground:
+            return []
+        return [CaptionLink(html.playground_link(analysis.example.to_data()), self.translate("page.open"))]
+
+    def _access_index(self) -> int | None:
+        number = self.integer("access", 1, len(self.analysis.accesses))
+        return None if number is None else number - 1
+
+    def _keys_to_override(self) -> dict[str, Any]:
+        if self.entry is None:
+            return {"accesses": FORMAT["usual_accesses"]}
+        analysis = self.entry.analysis
+        if analysis.example.pasted and self.arguments.get("swizzle") != "best":
+            return analysis.spelled_out()  # a pasted layout sets several keys, and only one of them is to change
+        return analysis.example.to_data()
+
+
+def _find_entry(written_name: str, context: DirectiveContext) -> Entry:
+    name = context.page_example if written_name == "." else written_name
+    entries = context.library.entries
+    if name is None:
+        raise InputError("no-own-example")
+    if not entries:
+        raise InputError("no-library", name=name)
+    if name not in entries:
+        raise InputError("unknown-example", name=name, nearest=nearest(name, entries))
+    entry = entries[name]
+    if entry.errors:
+        raise InputError("broken-example", file=entry.errors[0].file)
+    return entry
+
+
+def _override_value(key: str, text: str) -> object:
+    """A value in braces is YAML, as in a file. Any other stays text, which every key accepts."""
+    if not text.startswith("{"):
+        return text
+    with under_key(key):
+        document = parse(normalize_yaml(text))
+        if document.errors:
+            raise document.errors[0]
+    return document.data
+
+
+def _with_vector(access: dict[str, Any], vector: object) -> dict[str, Any]:
+    has_fixed_width = len(operation(access.get("op", "load")).widths) == 1
+    return access if has_fixed_width else access | {"vector": vector}

@@ -1,115 +1,149 @@
-"""An example's tables."""
+"""A tile's tables."""
 
 from collections.abc import Callable
 
+from ...analysis.solver import Fix
+from ...analysis.tile import AccessResult
 from ...formats.swizzles.cute import printed_layout
+from ...model import DType
 from ...model.cost import schedule
 from ...report import fixes, text
 from ...report.cause import banks_text
 from ...report.code.expressions import c_expression
 from ...report.record import counts
 from .. import html
-from .numbers import spelled
+from .numbers import spelling_in
 from .request import Request
 
 
-def head(request: Request, keys: str) -> list[str]:
-    return [request.translate(f"table.{key}") for key in keys.split()]
+def headings(request: Request, *keys: str) -> list[str]:
+    """The headings of a table's columns, by their keys in the catalogues' section `table`."""
+    return [request.translate(f"table.{key}") for key in keys]
 
 
 def _parameters(request: Request) -> str:
-    translate, analysis = request.translate, request.analysis
-    tile, triple = analysis.tile, analysis.element_triple.value
-    kind = "int4" if tile.dtype.name in ("int4", "uint4") else "packed" if tile.dtype.bits < 8 else "size"
-    rows: dict[str, object] = {
+    """The tile's parameters. Those that have their usual value are left out."""
+    analysis = request.analysis
+    translate = request.translate
+    tile = analysis.tile
+    triple = analysis.element_triple.value
+    values: dict[str, object] = {
         "gpu": translate.select(analysis.gpu.label),
-        "type": translate(f"table.type-{kind}", name=tile.dtype.name, size=tile.dtype.bytes(1)),
+        "type": translate(_type_sentence_key(tile.dtype), name=tile.dtype.name, size=tile.dtype.bytes(1)),
         "shape": translate(f"table.shape-{tile.major}", rows=tile.rows, cols=tile.cols),
-        "panel": tile.panel != tile.inner and tile.panel,
-        "padding": tile.padding,
-        "strides": tile.strides and html.part("mono", printed_layout(tile)),
-        "start": tile.start,
-        "storage": translate("table.in-bytes", bytes=analysis.layout.bytes),
-        "swizzle": triple and triple.bits and text.triple_text(triple, translate),
     }
-    body = [(translate(f"table.{key}"), value) for key, value in rows.items() if value]
-    return html.part("table", head(request, "parameter value"), body)
+    if tile.panel != tile.inner:
+        values["panel"] = tile.panel
+    if tile.padding:
+        values["padding"] = tile.padding
+    if tile.strides:
+        values["strides"] = html.part("mono", printed_layout(tile))
+    if tile.start:
+        values["start"] = tile.start
+    values["storage"] = translate("table.in-bytes", bytes=analysis.layout.bytes)
+    if triple is not None and triple.bits:
+        values["swizzle"] = text.triple_text(triple, translate)
+    rows = [(translate(f"table.{key}"), value) for key, value in values.items()]
+    return html.part("table", headings(request, "parameter", "value"), rows)
+
+
+def _type_sentence_key(dtype: DType) -> str:
+    if dtype.name in ("int4", "uint4"):  # the name could mean CUDA's vector, or an integer of four bits
+        return "table.type-int4"
+    if dtype.bits < 8:
+        return "table.type-packed"
+    return "table.type-size"
 
 
 def _spellings(request: Request) -> str:
-    rows = [(request.translate(f"spelling.{name}"), spelled(request, name)) for name in request.analysis.spellings]
-    rows.append((request.translate("spelling.c"), html.part("mono", c_expression(request.analysis.layout))))
-    return html.part("table", head(request, "notation spelling"), rows)
+    """The swizzle in each notation."""
+    analysis = request.analysis
+    translate = request.translate
+    rows = [(translate(f"spelling.{notation}"), spelling_in(request, notation)) for notation in analysis.spellings]
+    rows.append((translate("spelling.c"), html.part("mono", c_expression(analysis.layout))))
+    return html.part("table", headings(request, "notation", "spelling"), rows)
 
 
 def _accesses(request: Request) -> str:
-    translate, analysis = request.translate, request.analysis
-    # Where the layout is the plain one, the second of these columns takes the place of the first.
-    rows = [
-        {
-            translate("table.access"): text.access_name(each.access, translate),
-            translate("layout.plain"): shown["plain"],
-            text.layout_name(analysis.layout, translate): shown["wavefronts"],
-            translate("table.ideal"): shown["ideal"],
-            translate("table.verdict"): html.part(
-                "judged", text.access_verdict(each.cost, translate), each.cost.conflict_free
-            ),
-            **{translate(f"table.{key}"): shown[key] for key in ("instructions", "total", "conflicts")},
-        }
-        for each in analysis.accesses
-        for shown in [{key: "–" if count is None else count for key, count in counts(each).items()}]
-    ]
-    dash = "" if all(each.plain for each in analysis.accesses) else translate("table.no-plain")
-    caption = translate.join([translate("table.accesses-caption"), dash, text.grounds(analysis, translate)])
-    return html.part("table", rows[0], [row.values() for row in rows], caption)
+    """The cost of each access."""
+    analysis = request.analysis
+    translate = request.translate
+    rows = [_access_cells(request, result) for result in analysis.accesses]
+    sentences = [translate("table.accesses-caption")]
+    if not all(result.plain for result in analysis.accesses):
+        sentences.append(translate("table.no-plain"))
+    sentences.append(text.grounds(analysis, translate))
+    return html.part("table", rows[0].keys(), [row.values() for row in rows], translate.join(sentences))
+
+
+def _access_cells(request: Request, result: AccessResult) -> dict[str, object]:
+    """One access's row, by the headings of its columns."""
+    translate = request.translate
+    shown_counts = {key: "–" if count is None else count for key, count in counts(result).items()}
+    verdict = text.access_verdict(result.cost, translate)
+    return {
+        translate("table.access"): text.access_name(result.access, translate),
+        translate("layout.plain"): shown_counts["plain"],
+        # If the layout is the plain one, this heading equals the last, and the two columns become one.
+        text.layout_name(request.analysis.layout, translate): shown_counts["wavefronts"],
+        translate("table.ideal"): shown_counts["ideal"],
+        translate("table.verdict"): html.part("judged", verdict, good=result.cost.conflict_free),
+        translate("table.instructions"): shown_counts["instructions"],
+        translate("table.total"): shown_counts["total"],
+        translate("table.conflicts"): shown_counts["conflicts"],
+    }
 
 
 def _fixes(request: Request) -> str:
-    translate, analysis = request.translate, request.analysis
+    """The layouts that the solver found, or a sentence on why there are none."""
+    analysis = request.analysis
+    translate = request.translate
     if not analysis.fixes:
         return html.part("prose", fixes.outlook(analysis, translate) or translate("fix.none"), [])
-    rows = [
-        [
-            html.part(
-                "anchor",
-                html.link_to(analysis.example.to_data() | analysis.keys_of(fix)),
-                fixes.name(fix, translate),
-            ),
-            html.part("judged", fixes.result(fix, translate), fix.conflict_free),
-            fix.extra_bytes,
-            html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)]),
-        ]
-        for fix in analysis.fixes
-    ]
-    caption = translate.join(
-        [fixes.lead(analysis, translate), translate("fix.links"), text.predicted_for(analysis, translate)]
-    )
-    return html.part("table", head(request, "fix total extra keys"), rows, caption)
+    rows = [_fix_cells(request, fix) for fix in analysis.fixes]
+    sentences = [fixes.lead(analysis, translate)]
+    if request.context.has_playground:
+        sentences.append(translate("fix.links"))
+    sentences.append(text.predicted_for(analysis, translate))
+    return html.part("table", headings(request, "fix", "total", "extra", "keys"), rows, translate.join(sentences))
+
+
+def _fix_cells(request: Request, fix: Fix) -> list[object]:
+    analysis = request.analysis
+    translate = request.translate
+    name = fixes.name(fix, translate)
+    if request.context.has_playground:
+        name = html.part("anchor", html.playground_link(analysis.example.to_data() | analysis.keys_of(fix)), name)
+    result = html.part("judged", fixes.result(fix, translate), good=fix.conflict_free)
+    keys = html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)])
+    return [name, result, fix.extra_bytes, keys]
 
 
 def _lanes(request: Request) -> str:
-    translate, analysis, number = request.translate, request.analysis, request.ask.number
-    result = analysis.accesses[number]
-    layouts = (
-        [analysis.plain, analysis.layout] if analysis.differs_from_plain and result.plain else [analysis.layout]
-    )
-    columns, rule = head(request, "lane element"), result.access.rule
+    """Each lane's offset and bank in one instruction, under the plain layout and under the example's."""
+    analysis = request.analysis
+    translate = request.translate
+    result = analysis.accesses[request.figure_options.number]
+    rule = result.access.rule
+    banks_per_lane = rule.unit_bytes // rule.bank_bytes
+    layouts = [analysis.layout]
+    if analysis.differs_from_plain and result.plain:
+        layouts.insert(0, analysis.plain)
+
+    columns = headings(request, "lane", "element")
+    rows: dict[int, list[object]] = {}  # by position among the lane accesses, which is the same in each layout
     for layout in layouts:
-        columns += [
-            translate(f"table.{key}-under", name=text.layout_name(layout, translate)) for key in ("offset", "bank")
-        ]
-    rows = []
-    for lane_accesses in zip(
-        *(sorted(schedule(layout, result, result.representative).lane_accesses) for layout in layouts), strict=True
-    ):
-        row: list[object] = [lane_accesses[0].lane, analysis.tile.element_name(lane_accesses[0].element)]
-        for layout, turn in zip(layouts, lane_accesses, strict=True):
-            row += [layout.offsets[turn.element], banks_text(turn.bank, rule.unit_bytes // rule.bank_bytes)]
-        rows.append(row)
-    summary = translate(
-        "table.lanes-summary", name=text.access_name(result.access, translate), instruction=result.representative
-    )
-    return html.part("table", columns, rows, text.predicted_for(analysis, translate), folded=summary)
+        layout_name = text.layout_name(layout, translate)
+        columns.append(translate("table.offset-under", name=layout_name))
+        columns.append(translate("table.bank-under", name=layout_name))
+        lane_accesses = sorted(schedule(layout, result, result.representative).lane_accesses)
+        for position, access in enumerate(lane_accesses):
+            row = rows.setdefault(position, [access.lane, analysis.tile.element_name(access.element)])
+            row += [layout.offsets[access.element], banks_text(access.bank, banks_per_lane)]
+
+    access_name = text.access_name(result.access, translate)
+    summary = translate("table.lanes-summary", name=access_name, instruction=result.representative)
+    return html.part("table", columns, rows.values(), text.predicted_for(analysis, translate), folded=summary)
 
 
 TABLES: dict[str, Callable[[Request], str]] = {

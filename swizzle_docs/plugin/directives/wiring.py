@@ -1,86 +1,152 @@
-"""The grid in which the reader wires row bits into bank bits. web/figures/wiring.js redraws it."""
+"""The grid in which the reader wires row bits into bank bits. web/figures/wiring.js redraws it.
 
-from collections.abc import Callable
+A row of the tile fills the banks once, so the low bits of an element's offset are its bank. The swizzle is an XOR,
+so it is given by its bases: the offset of each element whose index has a single bit.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.tile import TileAnalysis
+from ...analysis.tile import AccessResult, TileAnalysis
 from ...data.words import Translator
 from ...figures.queue import queue_panel
 from ...figures.scene import Figure
-from ...model import IDLE, InputError, TileSchedule, Xor, log2
+from ...model import IDLE, InputError, Tile, TileSchedule, Xor, log2
 from ...model.basics import is_power_of_two
 from ...model.cost import schedule
 from ...report import text
 from ...report.playground.lowering import lower_example
 from .. import html
 from .live import variable_keys
-from .pictures import opening
 from .request import Request
 
+_MOST_ELEMENTS = 1024  # the grid has a column for each bit of an index
 
-def _bases(analysis: TileAnalysis) -> list[int]:
-    """Raises InputError unless the grid can show the example."""
-    tile, gpu, offsets = analysis.tile, analysis.gpu, analysis.layout.offsets
-    bases, indices = [int(offsets[1 << bit]) for bit in range(log2(tile.count))], np.arange(tile.count)
-    fits = tile.cols < tile.count <= 1024 and tile.cols == gpu.banks == tile.dtype.fitting(gpu.bank_row_bytes)
-    words = all(
-        each.access.rule.width == gpu.bank_bytes and (each.lanes != IDLE).all() for each in analysis.accesses
+
+class _StatusLine(NamedTuple):
+    text: str
+    mood: str  # "good" or "bad", for the stylesheet
+
+
+class _LaneBitEffect(NamedTuple):
+    """What changes when one bit of the lane's number does."""
+
+    index_bits: int  # as a mask
+    bank_bits: str  # as a list of their numbers
+
+
+def _wires(request: Request) -> str:
+    analysis = request.analysis
+    translate = request.translate
+    tile = analysis.tile
+    bases = _xor_bases(analysis)
+    bit_names = _index_bit_names(tile)
+    sources = [_names_in(_bits_feeding(bank_bit, bases), bit_names) for bank_bit in range(log2(tile.cols))]
+
+    panels = []
+    effects = []
+    collisions = []
+    for result in analysis.accesses:
+        name = text.access_name(result.access, translate)
+        first_instruction = schedule(analysis.layout, result, 0)
+        panels.append(queue_panel(first_instruction, translate, name))
+        effects.append((name, _lane_bit_effects(analysis, result)))
+        collisions.append(_first_collision(first_instruction, name, bit_names, translate))
+
+    if any(collisions):
+        status = _StatusLine(translate.join(collisions), "bad")
+    else:
+        status = _StatusLine(translate("wires.free"), "good")
+    caption = translate.join([translate("wires.caption", tile=tile.name), text.predicted_for(analysis, translate)])
+    return html.part(
+        "figures.wiring",
+        Figure(panels, caption),
+        links=request.playground_links(analysis),
+        spec=_script_spec(analysis, bit_names, translate),
+        names=bit_names,
+        wired=sources,
+        accesses=effects,
+        status=status,
+        translate=translate,
     )
-    if fits and words and is_power_of_two(tile.count) and tile.major == "row" and not tile.start:
+
+
+def _xor_bases(analysis: TileAnalysis) -> list[int]:
+    """The swizzle's bases. Raises InputError unless the grid can show the example."""
+    tile = analysis.tile
+    offsets = analysis.layout.offsets
+    if _tile_fits_grid(analysis) and _every_lane_takes_one_word(analysis):
+        bases = [int(offsets[1 << bit]) for bit in range(log2(tile.count))]
         xor = Xor(tuple(bases))
-        if not xor.read_mask % tile.cols and xor.changed_mask < tile.cols and (xor(indices) == offsets).all():
+        reads_only_row_bits = xor.read_mask % tile.cols == 0
+        changes_only_bank_bits = xor.changed_mask < tile.cols
+        if reads_only_row_bits and changes_only_bank_bits and (xor(np.arange(tile.count)) == offsets).all():
             return bases
     raise InputError("no-wires", "try:wires")
 
 
-def _named(names: list[str], mask: int) -> list[str]:
-    """Highest first, as the names are."""
-    return [name for at, name in enumerate(names, 1) if mask >> len(names) - at & 1]
+def _tile_fits_grid(analysis: TileAnalysis) -> bool:
+    tile = analysis.tile
+    gpu = analysis.gpu
+    has_fitting_size = tile.cols < tile.count <= _MOST_ELEMENTS and is_power_of_two(tile.count)
+    has_a_column_per_bank = tile.cols == gpu.banks == tile.dtype.fitting(gpu.bank_row_bytes)
+    return has_fitting_size and has_a_column_per_bank and tile.major == "row" and tile.start == 0
 
 
-def _blind(served: TileSchedule, name: str, names: list[str], translate: Translator) -> str:
-    """The first two lanes that meet, if any do."""
-    for second in served.lane_accesses:
-        for first in served.lane_accesses:
-            if (first.bank, first.phase) == (second.bank, second.phase) and first.wavefront < second.wavefront:
-                bits = ", ".join(_named(names, first.element ^ second.element))
+def _every_lane_takes_one_word(analysis: TileAnalysis) -> bool:
+    return all(
+        result.access.rule.width == analysis.gpu.bank_bytes and (result.lanes != IDLE).all()
+        for result in analysis.accesses
+    )
+
+
+def _index_bit_names(tile: Tile) -> list[str]:
+    """The names of an index's bits, highest first, as in y1 y0 x1 x0."""
+    row_bits = [f"y{bit}" for bit in reversed(range(log2(tile.rows)))]
+    column_bits = [f"x{bit}" for bit in reversed(range(log2(tile.cols)))]
+    return row_bits + column_bits
+
+
+def _names_in(mask: int, bit_names: Sequence[str]) -> list[str]:
+    """The names of the bits that are set. Both lists have the highest bit first."""
+    highest_bit = len(bit_names) - 1
+    return [name for position, name in enumerate(bit_names) if mask & (1 << (highest_bit - position))]
+
+
+def _bits_feeding(bank_bit: int, bases: Sequence[int]) -> int:
+    """The mask of the index bits whose XOR is this bit of the bank."""
+    return sum(1 << index_bit for index_bit, base in enumerate(bases) if base & (1 << bank_bit))
+
+
+def _lane_bit_effects(analysis: TileAnalysis, result: AccessResult) -> list[_LaneBitEffect]:
+    """The effect of each bit of the lane's number, lowest first, in the access's first instruction."""
+    elements = result.lanes[0]
+    bank_bit_names = [str(bit) for bit in reversed(range(log2(analysis.tile.cols)))]
+    effects = []
+    for lane_bit in range(log2(len(elements))):
+        index_bits = int(elements[0] ^ elements[1 << lane_bit])
+        offset_bits = int(analysis.layout.offsets[index_bits])  # an XOR is linear, so it maps differences too
+        effects.append(_LaneBitEffect(index_bits, ", ".join(_names_in(offset_bits, bank_bit_names))))
+    return effects
+
+
+def _first_collision(instruction: TileSchedule, name: str, bit_names: list[str], translate: Translator) -> str:
+    """A sentence on the first two lanes that conflict, or "" if none do."""
+    for second in instruction.lane_accesses:
+        for first in instruction.lane_accesses:
+            share_a_bank = first.bank == second.bank and first.phase == second.phase
+            if share_a_bank and first.wavefront < second.wavefront:
+                bits = ", ".join(_names_in(first.element ^ second.element, bit_names))
                 return translate("wires.blind", name=name, first=first.lane, second=second.lane, bits=bits)
     return ""
 
 
-def _wires(request: Request) -> str:
-    analysis, translate = request.analysis, request.translate
-    tile, banks, bases = analysis.tile, log2(analysis.tile.cols), _bases(analysis)
-    names = [
-        f"{axis}{bit}"
-        for axis, size in (("y", tile.rows), ("x", tile.cols))
-        for bit in reversed(range(log2(size)))
-    ]
-    wired = [_named(names, sum((base >> bit & 1) << at for at, base in enumerate(bases))) for bit in range(banks)]
-    panels, rows, blind = [], [], []
-    for each in analysis.accesses:
-        name, served, lanes = (
-            text.access_name(each.access, translate),
-            schedule(analysis.layout, each, 0),
-            each.lanes[0],
-        )
-        differences = [int(lanes[0] ^ lanes[1 << bit]) for bit in range(log2(len(lanes)))]
-        numbers = [*map(str, reversed(range(banks)))]
-        changed = [", ".join(_named(numbers, int(analysis.layout.offsets[each]))) for each in differences]
-        panels.append(queue_panel(served, translate, name))
-        rows.append((name, [*zip(differences, changed, strict=True)]))
-        blind.append(_blind(served, name, names, translate))
-    status = (translate.join(blind), "bad") if any(blind) else (translate("wires.free"), "good")
-    figure = Figure(
-        panels,
-        translate.join([translate("wires.caption", tile=tile.name), text.predicted_for(analysis, translate)]),
-    )
+def _script_spec(analysis: TileAnalysis, bit_names: list[str], translate: Translator) -> str:
+    """The JSON from which the script redraws the figure."""
     link = {key: value for key, value in variable_keys(analysis).items() if value is not None and key != "panel"}
-    spec = html.compact({"example": lower_example(analysis, translate), "link": link, "names": names})
-    return html.part(
-        "figures.wiring", figure, opening(analysis, translate), spec, names, wired, rows, status, translate
-    )
+    return html.compact({"example": lower_example(analysis, translate), "link": link, "names": bit_names})
 
 
 WIRING: dict[str, Callable[[Request], str]] = {"try:wires": _wires}
