@@ -17,7 +17,8 @@ from tests.plugin.sites import GOOD, KERNEL, languages, own_site, page
 
 
 @pytest.mark.parametrize("source", few(["wheel", "git"]))
-def test_installed_outside_the_checkout(tmp_path, source):
+def test_installed_outside_the_checkout(tmp_path, monkeypatch, source):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # it could lead back to the checkout
     project, target = copy_project(tmp_path / "project"), tmp_path / "env"
     pip = [sys.executable, "-m", "pip", "--quiet"]
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]

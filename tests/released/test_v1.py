@@ -23,6 +23,7 @@ WIDE = V1 / "examples/int-32x128.yaml"
 # The release counted warps with no active lane as instructions. By hand, 128 threads and half as many at each step
 # fill 4 + 2 + 1 x 6 warps, and 256 fill 8 more.
 CORRECTED = {"reduction.yaml": [12, 12, 12], "scan.yaml": [20, 20]}
+WITHOUT_BENCHMARK = {"toy-8x8.yaml"}  # its GPU is now a made-up one, which no program can measure
 
 
 def is_tritons(example, result):
@@ -135,8 +136,10 @@ def test_pages_and_files_keep_their_addresses(site):
     translated = [f"zh/{page}" for page in pages if page != "404.html"]
     assets = ["assets/swizzle/example.schema.json"]
     for example in (V1 / "examples").iterdir():
-        for name in ("bench.cu", "tile.en.svg", "tile.zh.svg"):
-            assets.append(f"assets/swizzle/examples/{example.stem}/{name}")
+        names = ["tile.en.svg", "tile.zh.svg"]
+        if example.name not in WITHOUT_BENCHMARK:
+            names.append("bench.cu")
+        assets += [f"assets/swizzle/examples/{example.stem}/{name}" for name in names]
     assert [path for path in [*pages, *translated, *assets] if not (site / path).is_file()] == []
 
 
