@@ -1,30 +1,34 @@
 // Runs on every page. Every other script is fetched only by the pages that use it.
 
-/** Where the reader is: the playground's state, the address's section while it is in view, or the one scrolled to. */
-function place() {
-  const top = (/** @type {Element} */ element) => element.getBoundingClientRect().top;
-  const named = document.querySelector(":target");
-  const inView = named && named.getBoundingClientRect().bottom > 0 && top(named) < innerHeight;
-  if (location.hash.includes("=") || inView) return location.hash;
+/** @param {Element} element */
+const topOf = (element) => element.getBoundingClientRect().top;
+
+/** The hash for where the reader is: the playground's state, the linked section, or the one scrolled to. */
+function currentHash() {
+  const isPlaygroundState = location.hash.includes("=");
+  const target = document.querySelector(":target");
+  const isTargetInView = target && target.getBoundingClientRect().bottom > 0 && topOf(target) < innerHeight;
+  if (isPlaygroundState || isTargetInView) return location.hash;
+  if (!scrollY) return "";
   const headings = [...document.querySelectorAll(":is(article, [role=main]) :is(h2, h3)[id]")];
-  return scrollY ? (headings.findLast((heading) => top(heading) < innerHeight / 3)?.id ?? "") : "";
+  return headings.findLast((heading) => topOf(heading) < innerHeight / 3)?.id ?? "";
 }
 
-// The theme's language links drop that.
-for (const type of ["click", "auxclick", "contextmenu"]) {
-  const keepPlace = (/** @type {Event} */ { target }) => {
-    const link = target instanceof Element && target.closest("a[hreflang]");
-    if (link instanceof HTMLAnchorElement && link.origin === location.origin) link.hash = place();
-  };
-  document.addEventListener(type, keepPlace, true);
+/** @param {Event} event The theme's language links would lose the reader's place. */
+function keepPlace({ target }) {
+  const link = target instanceof Element && target.closest("a[hreflang]");
+  if (link instanceof HTMLAnchorElement && link.origin === location.origin) link.hash = currentHash();
 }
+for (const type of ["click", "auxclick", "contextmenu"]) document.addEventListener(type, keepPlace, true);
 
 // Folded answers and tables belong on paper too.
 addEventListener("beforeprint", () => {
-  const closed = [...document.querySelectorAll("details.sw-fold:not([open])")];
-  const open = (/** @type {boolean} */ on) => closed.map((fold) => fold.toggleAttribute("open", on));
-  open(true);
-  addEventListener("afterprint", () => open(false), { once: true });
+  const folds = document.querySelectorAll("details.sw-fold:not([open])");
+  const setOpen = (/** @type {boolean} */ isOpen) => {
+    for (const fold of folds) fold.toggleAttribute("open", isOpen);
+  };
+  setOpen(true);
+  addEventListener("afterprint", () => setOpen(false), { once: true });
 });
 
 const playground = document.querySelector("[data-sw-playground]");
@@ -36,7 +40,7 @@ if (playground instanceof HTMLElement) {
       throw error;
     });
 }
-const live = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-sw]")]);
-if (live.length) import("./figures/wake.js").then(({ wire }) => wire(live));
+const liveFigures = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-sw]")]);
+if (liveFigures.length) import("./figures/wake.js").then(({ wire }) => wire(liveFigures));
 for (const figure of document.querySelectorAll(".sw-switch"))
   import("./figures/switch.js").then(({ wireSwitch }) => wireSwitch(figure));

@@ -1,40 +1,47 @@
-// Small helpers. Text goes in as text nodes only, so nothing from a link becomes markup.
+// Making, finding and updating elements. Text goes in as text nodes only, so nothing from a link becomes markup.
 
 /** @typedef {Record<string, string | number>} Attributes */
 
 /** @type {<T extends Element>(node: T, attributes: Attributes, children: (Node | string)[]) => T} */
-function filled(node, attributes, children) {
+function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.append(...children);
   return node;
 }
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
-export const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** @type {(input: object, values: Record<string, unknown>) => void} Even an equal value costs a layout. */
-export function setProperties(input, values) {
+/**
+ * Sets only the properties that differ, since even an equal value costs a layout.
+ * @param {object} target
+ * @param {Record<string, unknown>} values
+ */
+export function setProperties(target, values) {
   for (const [key, value] of Object.entries(values)) {
-    if (Reflect.get(input, key) !== value) Reflect.set(input, key, value);
+    if (Reflect.get(target, key) !== value) Reflect.set(target, key, value);
   }
 }
 
-/** @type {WeakMap<ParentNode, Record<string, HTMLElement>>} */
-const known = new WeakMap();
+/** @type {WeakMap<ParentNode, Record<string, HTMLElement>>} By root, then by selector. */
+const cachedElements = new WeakMap();
 
-/** @type {(root: ParentNode, selector: string) => HTMLElement} A fixed part of the page. Every redraw asks for dozens. */
+/**
+ * Finds an element that is never replaced, and remembers it: every redraw asks for dozens.
+ * @param {ParentNode} root
+ * @param {string} selector
+ */
 export function one(root, selector) {
-  const parts = known.get(root) ?? {};
-  const found = parts[selector] ?? root.querySelector(selector);
-  if (!(found instanceof HTMLElement)) throw new Error(`The page has no ${selector}`);
-  parts[selector] = found;
-  known.set(root, parts);
-  return found;
+  const bySelector = cachedElements.get(root) ?? {};
+  const element = bySelector[selector] ?? root.querySelector(selector);
+  if (!(element instanceof HTMLElement)) throw new Error(`The page has no ${selector}`);
+  bySelector[selector] = element;
+  cachedElements.set(root, bySelector);
+  return element;
 }
 
 /** @type {(root: ParentNode, name: string) => HTMLElement} */
@@ -43,7 +50,11 @@ export const part = (root, name) => one(root, `[data-part="${name}"]`);
 /** @type {(root: ParentNode, name: string) => HTMLInputElement} An input, select or button. */
 export const control = (root, name) => /** @type {HTMLInputElement} */ (one(root, `[name="${name}"]`));
 
-/** @type {(node: HTMLElement, text: string) => void} A live region would announce the same text again. */
+/**
+ * Sets the text only if it differs, since a live region would announce it again.
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
 export function setText(node, text) {
   if (node.textContent === text) return;
   // Keeping the text node spares the browser some layout.

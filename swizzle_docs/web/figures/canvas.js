@@ -1,12 +1,13 @@
 // Scenes on a canvas, for the playground. Three panels of SVG text take longer than a frame to lay out and paint.
 /** @import {Places} from "./glide.js" */
-/** @import {Scene} from "./scene.js" */
+/** @import {Label, Scene} from "./scene.js" */
 import { setProperties } from "../common/dom.js";
-import { FLIGHT, glide } from "./glide.js";
-import { PANEL } from "./scene.js";
+import { GLIDE_MS, glide, placesOf } from "./glide.js";
+import { BASELINE_DROP, CHIP_RADIUS, chipInk, LABEL_SIZE, PANEL } from "./scene.js";
 
-/** @type {Record<string, CanvasTextAlign>} */
-const ALIGN = { start: "left", middle: "center", end: "right" };
+const MIN_WIDTH = 240;
+/** @type {Record<string, CanvasTextAlign>} By SVG's text-anchor. */
+const TEXT_ALIGN = { start: "left", middle: "center", end: "right" };
 
 /** @type {(box: HTMLElement, redraw: () => void) => void} Now, and whenever the box's width or the theme changes. */
 export function onRestyle(box, redraw) {
@@ -21,89 +22,102 @@ export function onRestyle(box, redraw) {
   redraw();
 }
 
-export class Easel {
+export class SceneCanvas {
   /** The width that a scene may have. */
-  room = PANEL;
+  maxWidth = PANEL;
   /** @type {Scene | undefined} */
   #scene;
-  #drawn = "";
-  #shownAt = -FLIGHT;
+  #paintedJson = "";
+  #shownAt = -GLIDE_MS;
   /** @type {Places} */
   #places = new Map();
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, string>} The theme's, by role. */
   #colours = {};
-  #stop = () => {};
+  #stopGlide = () => {};
 
-  /** @param {HTMLElement} canvas */
-  constructor(canvas) {
-    this.canvas = /** @type {HTMLCanvasElement} */ (canvas);
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = /** @type {HTMLCanvasElement} */ (element);
   }
 
-  /** Reads the page's layout. Drawing does not, so that it forces no reflow. */
+  /** Reads the page's layout, and forgets what was drawn. Drawing reads none, so that it forces no reflow. */
   measure() {
-    this.room = Math.max(this.canvas.parentElement?.clientWidth || this.room, 240);
-    [this.#colours, this.#drawn, this.#places, this.#shownAt] = [{}, "", new Map(), -FLIGHT];
+    this.maxWidth = Math.max(this.element.parentElement?.clientWidth || this.maxWidth, MIN_WIDTH);
+    this.#colours = {};
+    this.#paintedJson = "";
+    this.#places = new Map();
+    this.#shownAt = -GLIDE_MS;
   }
 
-  /** What the pointer is on. @param {MouseEvent} event */
-  at({ offsetX, offsetY }) {
+  /** @type {(event: MouseEvent) => number | undefined} The lane, bit or element that the pointer is on. */
+  valueAt({ offsetX, offsetY }) {
     return this.#scene?.at(offsetX, offsetY);
   }
 
-  /** @param {Scene} scene @param {string} alt */
+  /** @type {(scene: Scene, alt: string) => void} */
   show(scene, alt) {
-    const [{ canvas }, { width, height, chips }, drawn] = [this, scene, JSON.stringify(scene)];
+    const canvas = this.element;
     this.#scene = scene;
     setProperties(canvas, { ariaLabel: alt });
-    if (drawn === this.#drawn) return;
-    this.#drawn = drawn;
+    const json = JSON.stringify(scene);
+    if (json === this.#paintedJson) return;
+    this.#paintedJson = json;
+
     // A new size costs a new bitmap, so it does not shrink during a drag. Nor would a glide ever arrive then.
-    const isDrag = performance.now() - this.#shownAt < FLIGHT;
-    const high = Math.max(height, isDrag ? canvas.height / devicePixelRatio : 0);
+    const isDrag = performance.now() - this.#shownAt < GLIDE_MS;
     this.#shownAt = performance.now();
+    const height = Math.max(scene.height, isDrag ? canvas.height / devicePixelRatio : 0);
     setProperties(canvas, {
-      width: Math.round(width * devicePixelRatio),
-      height: Math.round(high * devicePixelRatio),
+      width: Math.round(scene.width * devicePixelRatio),
+      height: Math.round(height * devicePixelRatio),
     });
-    setProperties(canvas.style, { width: `${width}px`, height: `${high}px` });
-    const to = new Map(chips.map(([x, y, , , , , key]) => [key, [x, y]]));
+    setProperties(canvas.style, { width: `${scene.width}px`, height: `${height}px` });
+    const to = placesOf(scene.chips);
     // Setting a font lays the page out, so the painting waits until the caller has changed all else.
     queueMicrotask(() => {
-      this.#stop();
-      this.#stop = glide(isDrag ? to : this.#places, to, FLIGHT, (places) => this.#paint(scene, places));
+      this.#stopGlide();
+      this.#stopGlide = glide(isDrag ? to : this.#places, to, GLIDE_MS, (places) => this.#paint(scene, places));
     });
   }
 
-  /** @param {Scene} scene @param {Places} places */
+  /** @param {string} role */
+  #colour(role) {
+    this.#colours[role] ??= getComputedStyle(this.element).getPropertyValue(`--sw-${role}`);
+    return this.#colours[role];
+  }
+
+  /** @type {(scene: Scene, places: Places) => void} */
   #paint({ boxes, chips, lines, labels }, places) {
-    const pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    const colour = (/** @type {string} */ role) =>
-      (this.#colours[role] ??= getComputedStyle(this.canvas).getPropertyValue(`--sw-${role}`));
-    let font = 0;
-    /** @type {(...label: Scene["labels"][number]) => void} */
+    const canvas = this.element;
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    let fontSize = 0;
+    /** @type {(...label: Label) => void} */
     const write = (x, y, text, ink, anchor, size) => {
-      if (size !== font) [pen.font, font] = [`${size}px Helvetica, Arial, sans-serif`, size];
-      [pen.fillStyle, pen.textAlign] = [colour(ink), ALIGN[anchor]];
-      pen.fillText(text, x, y);
+      if (size !== fontSize) context.font = `${size}px Helvetica, Arial, sans-serif`;
+      fontSize = size;
+      context.fillStyle = this.#colour(ink);
+      context.textAlign = TEXT_ALIGN[anchor];
+      context.fillText(text, x, y);
     };
     this.#places = places;
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, this.canvas.width / devicePixelRatio, this.canvas.height / devicePixelRatio);
-    for (const [x, y, wide, high, fill] of boxes) {
-      pen.fillStyle = colour(fill);
-      pen.fillRect(x, y, wide, high);
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+    for (const [x, y, width, height, fill] of boxes) {
+      context.fillStyle = this.#colour(fill);
+      context.fillRect(x, y, width, height);
     }
-    for (const [, , wide, high, fill, text, key] of chips) {
+    for (const [_x, _y, width, height, fill, text, key] of chips) {
       const [x, y] = places.get(key) ?? [];
-      pen.fillStyle = colour(fill);
-      pen.beginPath();
-      pen.roundRect(x, y, wide, high, 3);
-      pen.fill();
-      write(x + wide / 2, y + high / 2 + 4, text, fill === "cell" ? "muted" : "paper", "middle", 11);
+      context.fillStyle = this.#colour(fill);
+      context.beginPath();
+      context.roundRect(x, y, width, height, CHIP_RADIUS);
+      context.fill();
+      write(x + width / 2, y + height / 2 + BASELINE_DROP, text, chipInk(fill), "middle", LABEL_SIZE);
     }
     for (const [points, ink, weight] of lines) {
-      [pen.strokeStyle, pen.lineWidth] = [colour(ink), weight];
-      pen.stroke(new Path2D(`M${points}`));
+      context.strokeStyle = this.#colour(ink);
+      context.lineWidth = weight;
+      context.stroke(new Path2D(`M${points}`));
     }
     for (const label of labels) write(...label);
   }

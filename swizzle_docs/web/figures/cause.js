@@ -1,56 +1,108 @@
 // Why one instruction costs what it does, as in report/cause.py.
-/** @import {Schedule} from "../fast/types.js" */
+/** @import {BankRule, LaneAccess, Layout, Schedule} from "../fast/types.js" */
 import { div } from "../common/numbers.js";
 import { translate } from "../common/site.js";
 import { banksText } from "./names.js";
 
-/** @type {(served: Schedule) => number} */
-export const fullestBank = ({ costliest }) =>
-  costliest.reduce((last, turn) => (turn.wavefront > last.wavefront ? turn : last)).bank;
+/** @typedef {{lanes: number, elements: number, bytes: number}} Stride From one active lane to the next. */
 
-/** @type {(served: Schedule) => string} */
-export function cause(served) {
-  const { layout, rule, costliest: laneAccesses, ideal } = served;
-  const [{ tile, movedCount: moved }, span, bank] = [layout, rule.unitBytes / rule.bankBytes, fullestBank(served)];
-  const units = laneAccesses.map((turn) => div(turn.address, rule.unitBytes));
-  const firsts = laneAccesses.filter((_, at) => units.indexOf(units[at]) === at);
-  const queue = firsts.filter((turn) => turn.bank === bank);
-  const steps = laneAccesses
-    .slice(1)
-    .map((b, at) => [
-      b.lane - laneAccesses[at].lane,
-      b.element - laneAccesses[at].element,
-      b.address - laneAccesses[at].address,
-    ]);
-  const even = new Set(steps.map(String)).size === 1 && firsts.length === laneAccesses.length;
-  const [lanes, elements, apart] = even ? steps[0] : [0, 0, 0];
-  let lead = elements === tile.inner && apart === tile.pitch * tile.elementBytes ? tile.major : "lanes";
-  if (moved || lanes !== 1 || apart <= 0) lead = moved ? "moved" : "other";
+const NO_STRIDE = { lanes: 0, elements: 0, bytes: 0 };
+
+// What sets the lanes' addresses apart, where it is not the tile's rows or columns. Each begins a message's key.
+const EVEN = "lanes";
+const SWIZZLED = "moved";
+const IRREGULAR = "other";
+
+/** @type {(schedule: Schedule) => number} The bank that is served last in the costliest phase. */
+export const fullestBank = ({ costliest }) =>
+  costliest.reduce((last, laneAccess) => (laneAccess.wavefront > last.wavefront ? laneAccess : last)).bank;
+
+/**
+ * Explains the costliest phase: which lanes wait at which bank and why, or why none has to.
+ * @param {Schedule} schedule
+ */
+export function cause(schedule) {
+  const { layout, rule, costliest: laneAccesses, ideal } = schedule;
+  const requests = requestsOf(laneAccesses, rule);
+  const lanesShare = requests.length < laneAccesses.length;
+  const stride = lanesShare ? NO_STRIDE : constantStride(laneAccesses);
+  const spacing = spacingOf(layout, stride);
+
+  const bank = fullestBank(schedule);
+  const queue = requests.filter((request) => request.bank === bank);
   const [first, second = first] = queue;
+  const span = rule.unitBytes / rule.bankBytes;
   const params = {
     lanes: laneAccesses.length,
     depth: queue.length,
     all: queue.length === laneAccesses.length && laneAccesses.length > 2,
-    requests: firsts.length,
-    apart,
+    requests: requests.length,
+    apart: stride.bytes,
     line: rule.bankRowBytes,
     span,
     banks: banksText(bank, span),
-    idle: rule.banks - span * new Set(laneAccesses.map((turn) => turn.bank)).size,
+    idle: rule.banks - span * new Set(laneAccesses.map((laneAccess) => laneAccess.bank)).size,
     first: first.lane,
     second: second.lane,
     gap: Math.abs(second.address - first.address),
     phase: first.phase + 1,
     phases: ideal,
   };
-  let key = firsts.length < laneAccesses.length ? "shared" : `${lead}-free`;
-  if (firsts.length === 1) key = laneAccesses.length === 1 ? "alone" : "broadcast";
-  if (queue.length > 1) key = `${lead}-wait`;
-  if (queue.length > 1 && ["moved", "other"].includes(lead))
-    key = params.gap % rule.bankRowBytes ? "near" : "meet";
-  const keys = [ideal > 1 && "phase", key, queue.length > 1 && params.idle && "idle"];
-  return keys
-    .filter(Boolean)
-    .map((each) => translate(`cause.${each}`, params))
-    .join(translate("text.gap"));
+
+  const keys = ideal > 1 ? ["phase"] : [];
+  if (queue.length > 1) {
+    keys.push(conflictKey(spacing, params.gap, rule));
+    if (params.idle) keys.push("idle");
+  } else {
+    keys.push(conflictFreeKey(spacing, laneAccesses.length, requests.length));
+  }
+  return keys.map((key) => translate(`cause.${key}`, params)).join(translate("text.gap"));
+}
+
+/**
+ * The lanes that cost something: of those that share a word or a vector, the first.
+ * @type {(laneAccesses: LaneAccess[], rule: BankRule) => LaneAccess[]}
+ */
+function requestsOf(laneAccesses, rule) {
+  const units = laneAccesses.map(({ address }) => div(address, rule.unitBytes));
+  return laneAccesses.filter((_, n) => units.indexOf(units[n]) === n);
+}
+
+/** @type {(laneAccesses: LaneAccess[]) => Stride} */
+function constantStride(laneAccesses) {
+  const strides = laneAccesses.slice(1).map((later, n) => ({
+    lanes: later.lane - laneAccesses[n].lane,
+    elements: later.element - laneAccesses[n].element,
+    bytes: later.address - laneAccesses[n].address,
+  }));
+  const [first = NO_STRIDE] = strides;
+  const isConstant = strides.every(
+    ({ lanes, elements, bytes }) => lanes === first.lanes && elements === first.elements && bytes === first.bytes,
+  );
+  return isConstant ? first : NO_STRIDE;
+}
+
+/** @type {(layout: Layout, stride: Stride) => string} */
+function spacingOf({ tile, movedCount }, stride) {
+  if (movedCount) return SWIZZLED; // a swizzle can space lanes evenly too, but that says nothing of the rows
+  const isEvenlySpaced = stride.lanes === 1 && stride.bytes > 0;
+  if (!isEvenlySpaced) return IRREGULAR;
+  const isOneLineApart = stride.elements === tile.inner && stride.bytes === tile.pitch * tile.elementBytes;
+  return isOneLineApart ? tile.major : EVEN;
+}
+
+/**
+ * Blames the stride where there is one. Otherwise points at two lanes that are `gap` bytes apart.
+ * @type {(spacing: string, gap: number, rule: BankRule) => string}
+ */
+function conflictKey(spacing, gap, rule) {
+  if (spacing !== SWIZZLED && spacing !== IRREGULAR) return `${spacing}-wait`;
+  return gap % rule.bankRowBytes === 0 ? "meet" : "near";
+}
+
+/** @type {(spacing: string, laneCount: number, requestCount: number) => string} */
+function conflictFreeKey(spacing, laneCount, requestCount) {
+  if (laneCount === 1) return "alone";
+  if (requestCount === 1) return "broadcast";
+  return requestCount < laneCount ? "shared" : `${spacing}-free`;
 }

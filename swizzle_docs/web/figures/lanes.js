@@ -1,128 +1,210 @@
 // Every lane of one instruction on the cell of the logical tile that it asks for, with one phase lit.
+// A few long rows are cut into *bands*, one under another, so that each cell has room for its lane's name.
 /** @import {Schedule, LaneAccess} from "../fast/types.js" */
 /** @import {Box} from "./scene.js" */
 import { div, range } from "../common/numbers.js";
-import { Scene, textWidth } from "./scene.js";
+import { laneColour } from "./queue.js";
+import { BASELINE_DROP, Scene, textWidth } from "./scene.js";
 
-const [LEFT, TOP, GAP, HEIGHT] = [42, 16, 6, 436];
-const [LEAST_HIGH, MOST_HIGH, MOST_WIDE] = [13, 24, 56]; // the least holds a label
+const LEFT = 42;
+const HEADER_HEIGHT = 16;
+const BAND_GAP = 6;
+const MAX_HEIGHT = 436;
+const MIN_NAMED_ROW_HEIGHT = 13;
+const MIN_BANDED_ROW_HEIGHT = 18;
+const MAX_ROW_HEIGHT = 24;
+const MAX_PITCH = 56;
+const OVERHANG_WIDTH = 60; // for a cell and a name beside it
 
-/** @type {(used: number[], count: number, length: number) => number[]} `count` places round the used ones, or those alone. */
-function around(used, count, length) {
-  const [least, most] = [used[0], used[used.length - 1]];
-  if (most - least >= count) return used;
-  const round = least - (least % count);
-  const first = Math.max(Math.min(most < round + count ? round : least, length - count), 0);
-  return range(Math.min(count, length), first);
+const MAX_UNBROKEN_ROWS = 32; // beyond this, the rows that no lane uses are left out
+const BAND_COLUMNS = [8, 16]; // the first that fits
+// Unused rows are added for context, up to so many.
+const CONTEXT_ROWS = 16;
+const CONTEXT_ROWS_PER_BAND = 4;
+
+/** @type {(sorted: number[]) => number} How many places there are from the first to the last. */
+const spanOf = (sorted) => sorted[sorted.length - 1] - sorted[0] + 1;
+
+/** @type {(numbers: number[]) => number[]} */
+const sortedUnique = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+
+/** @type {(labelSize: number, cellSize: number) => number} How many cells apart labels stand: a power of two. */
+const labelStep = (labelSize, cellSize) => 2 ** Math.max(Math.ceil(Math.log2(labelSize / cellSize)), 0);
+
+/**
+ * Chooses `count` neighbouring places on an axis that hold the used ones; or the used ones alone, if none do.
+ * @type {(used: number[], count: number, axisLength: number) => number[]}
+ */
+function placesAround(used, count, axisLength) {
+  if (spanOf(used) > count) return used;
+  const aligned = used[0] - (used[0] % count);
+  const start = used[used.length - 1] < aligned + count ? aligned : used[0];
+  return range(Math.min(count, axisLength), Math.max(Math.min(start, axisLength - count), 0));
 }
 
-/** The rows and columns to draw. A few long rows are cut into bands, so that each cell has room for its lane.
- * @param {number[][]} used @param {number[]} lengths */
-function arrange([usedYs, usedXs], [rows, cols]) {
-  const span = (/** @type {number[]} */ used) => used[used.length - 1] - used[0] + 1;
-  const high = span(usedYs) <= 32 ? span(usedYs) : usedYs.length;
-  const mostBands = Math.max(div(HEIGHT, TOP + GAP + high * 18), 1);
-  const ways = [span(usedXs), usedXs.length].flatMap((count) => [8, 16].map((across) => [count, across]));
-  const [count, across] = ways.find(([count, across]) => count <= across * mostBands) ?? [
-    usedXs.length,
-    usedXs.length,
-  ];
-  const xs = around(usedXs, Math.ceil(count / across) * across, cols);
-  const bands = Math.ceil(xs.length / across);
-  const roomy = Math.min(div(div(HEIGHT, bands) - TOP - GAP, MOST_HIGH), bands > 1 ? 4 : 16);
-  return { ys: around(usedYs, Math.max(high, roomy), rows), xs, across: Math.min(across, xs.length), bands };
+/**
+ * Chooses how many columns to draw, and how many in a band. It leaves out unused ones only if it must.
+ * @type {(usedCols: number[], maxBands: number) => {colCount: number, perBand: number}}
+ */
+function splitIntoBands(usedCols, maxBands) {
+  for (const count of [spanOf(usedCols), usedCols.length]) {
+    const perBand = BAND_COLUMNS.find((columns) => count <= columns * maxBands);
+    if (perBand) return { colCount: Math.ceil(count / perBand) * perBand, perBand };
+  }
+  return { colCount: usedCols.length, perBand: usedCols.length };
 }
 
-/** @type {(turn: LaneAccess, phase: number, now?: number) => string} */
-function colourOf(turn, phase, now) {
-  if (turn.wavefront === now) return "accent";
-  if (turn.phase !== phase || turn.wavefront < Number(now)) return "shade";
-  return turn.collides ? "bad" : "good";
+/**
+ * Chooses the table's rows and columns to draw, and their size.
+ * @param {CellTable} table
+ * @param {{row: number, col: number}[]} usedCells
+ * @param {number} width
+ */
+function arrange(table, usedCells, width) {
+  const usedRows = sortedUnique(usedCells.map(({ row }) => row));
+  const usedCols = sortedUnique(usedCells.map(({ col }) => col));
+  const neededRows = spanOf(usedRows) <= MAX_UNBROKEN_ROWS ? spanOf(usedRows) : usedRows.length;
+  const maxBands = Math.max(div(MAX_HEIGHT, HEADER_HEIGHT + BAND_GAP + neededRows * MIN_BANDED_ROW_HEIGHT), 1);
+  const { colCount, perBand } = splitIntoBands(usedCols, maxBands);
+  const cols = placesAround(usedCols, colCount, table.colCount);
+  const bandCount = Math.ceil(cols.length / perBand);
+  const colsPerBand = Math.min(perBand, cols.length);
+
+  const bandRoom = div(MAX_HEIGHT, bandCount) - HEADER_HEIGHT;
+  const contextRows = bandCount > 1 ? CONTEXT_ROWS_PER_BAND : CONTEXT_ROWS;
+  const rowCount = Math.max(neededRows, Math.min(div(bandRoom - BAND_GAP, MAX_ROW_HEIGHT), contextRows));
+  const rows = placesAround(usedRows, rowCount, table.rowCount);
+  const rowHeight = Math.min(div(bandRoom - (bandCount > 1 ? BAND_GAP : 2), rows.length), MAX_ROW_HEIGHT);
+  const pitch = Math.min((width - LEFT - 2) / colsPerBand, MAX_PITCH);
+  const bandHeight = HEADER_HEIGHT + rows.length * rowHeight + BAND_GAP;
+  return { rows, cols, colsPerBand, bandCount, bandHeight, rowHeight, pitch };
 }
 
-/** The tile as a table of cells, each a whole vector where the lanes allow. @param {Schedule} served @param {number} vector */
-function cellsOf({ layout: { tile }, rule, laneAccesses }, vector) {
-  // A single row is folded at the width of the banks, so that lanes that meet stand in one column.
-  const fold = tile.rows === 1 ? Math.max(rule.bankRowBytes / tile.elementBytes, vector) : 0;
-  const [inner, upright] = [fold || tile.inner, Boolean(fold) || tile.major === "row"];
-  const grain = laneAccesses.every(({ element }) => (element % inner) % vector === 0) ? vector : 1;
-  const turned = (/** @type {number[]} */ pair) => (upright ? pair : pair.reverse());
-  const [high, wide] = turned([1, grain]);
-  return {
-    grain,
-    counts: turned([Math.ceil(tile.count / inner), Math.ceil(Math.min(inner, tile.count) / grain)]),
-    /** @type {(index: number) => number[]} */
-    place: (index) => turned([div(index, inner), div(index % inner, grain)]),
-    /** @type {(y: number, x: number) => number} */
-    first: (y, x) => (upright ? y * inner + x * grain : x * inner + y * grain),
-    /** @type {(y: number) => number} */
-    rowName: (y) => y * (fold || high),
-    /** @type {(x: number) => string} */
-    columnName: (x) => `${fold ? "+" : ""}${x * wide}`,
-  };
+/** The tile as a table of cells, each a whole vector where the lanes allow. */
+class CellTable {
+  /**
+   * @param {Schedule} schedule
+   * @param {number} vector
+   */
+  constructor({ layout: { tile }, rule, laneAccesses }, vector) {
+    // A single row is folded at the width of the banks, so that lanes that meet stand in one column.
+    this.isFolded = tile.rows === 1;
+    this.linesAreRows = this.isFolded || tile.major === "row";
+    const lineLength = this.isFolded ? Math.max(rule.bankRowBytes / tile.elementBytes, vector) : tile.inner;
+    const areVectorsAligned = laneAccesses.every(({ element }) => (element % lineLength) % vector === 0);
+    this.lineLength = lineLength;
+    this.cellSize = areVectorsAligned ? vector : 1;
+    const lineCount = Math.ceil(tile.count / lineLength);
+    const cellsPerLine = Math.ceil(Math.min(lineLength, tile.count) / this.cellSize);
+    this.rowCount = this.linesAreRows ? lineCount : cellsPerLine;
+    this.colCount = this.linesAreRows ? cellsPerLine : lineCount;
+  }
+
+  /** @param {number} index */
+  cellOf(index) {
+    const line = div(index, this.lineLength);
+    const along = div(index % this.lineLength, this.cellSize);
+    return this.linesAreRows ? { row: line, col: along } : { row: along, col: line };
+  }
+
+  /** @type {(row: number, col: number) => number} The index of a cell's first element. */
+  indexAt(row, col) {
+    const [line, along] = this.linesAreRows ? [row, col] : [col, row];
+    return line * this.lineLength + along * this.cellSize;
+  }
+
+  /** @param {number} row */
+  rowName(row) {
+    if (this.isFolded) return row * this.lineLength;
+    return this.linesAreRows ? row : row * this.cellSize;
+  }
+
+  /** @param {number} col */
+  columnName(col) {
+    const x = this.linesAreRows ? col * this.cellSize : col;
+    return this.isFolded ? `+${x}` : `${x}`;
+  }
 }
 
-/** @type {(scene: Scene, box: Box, name: string, longest: string, mayOverhang: boolean) => void} */
-function nameLane(scene, [x, y, wide, high, fill], name, longest, mayOverhang) {
-  // All lose their L, or none.
-  const cut = [0, 1].find((letters) => textWidth(longest.slice(letters)) < wide);
-  const inside = high + 1 >= LEAST_HIGH && cut !== undefined && name.slice(cut);
-  const [baseline, toLeft] = [y + high / 2 + 4, x > scene.width - 60];
-  if (inside) scene.label(x + wide / 2, baseline, inside, fill === "shade" ? "ink" : "paper");
-  else if (mayOverhang)
-    scene.label(toLeft ? x - 4 : x + wide + 4, baseline, name, "ink", toLeft ? "end" : "start");
+/** @type {(laneAccess: LaneAccess, litPhase: number, now?: number) => string} */
+function cellColour(laneAccess, litPhase, now) {
+  if (laneAccess.wavefront === now) return "accent";
+  const wasServed = now !== undefined && laneAccess.wavefront < now;
+  return wasServed || laneAccess.phase !== litPhase ? "shade" : laneColour(laneAccess);
 }
 
-/** @type {(need: number, room: number) => number} How many cells apart labels must stand. */
-const spacing = (need, room) => 2 ** Math.max(Math.ceil(Math.log2(need / room)), 0);
+/**
+ * Names a cell's first lane inside it, with a plus for any others.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {LaneAccess[]} sharing
+ * @param {number} lastLane Its name decides what fits, so that all the names lose their L, or none.
+ * @param {boolean} mayOverhang Whether a name that does not fit may stand beside the cell.
+ */
+function nameLane(scene, [x, y, width, height, fill], sharing, lastLane, mayOverhang) {
+  const plus = sharing.length > 1 ? "+" : "";
+  const name = `${sharing[0].lane}${plus}`;
+  const prefix = ["L", ""].find((letter) => textWidth(`${letter}${lastLane}${plus}`) < width);
+  const fitsInside = prefix !== undefined && height + 1 >= MIN_NAMED_ROW_HEIGHT;
+  const baseline = y + height / 2 + BASELINE_DROP;
+  if (fitsInside) {
+    scene.label(x + width / 2, baseline, prefix + name, fill === "shade" ? "ink" : "paper");
+  } else if (mayOverhang) {
+    if (x > scene.width - OVERHANG_WIDTH) scene.label(x - 4, baseline, `L${name}`, "ink", "end");
+    else scene.label(x + width + 4, baseline, `L${name}`, "ink", "start");
+  }
+}
 
-/** @param {Schedule} served @param {number} vector @param {{phase: number, now?: number, index: number}} look @param {number} width */
-export function lanesScene(served, vector, { phase, now, index }, width) {
-  const cells = cellsOf(served, vector);
-  const laneAccesses = served.laneAccesses.toSorted(
+/**
+ * Draws the lanes. Returns the scene, the elements in a cell, and whether rows or columns are left out.
+ * @param {Schedule} schedule
+ * @param {number} vector
+ * @param {{phase: number, now?: number, index: number}} focus The lit phase, the wavefront being served, and the
+ *   picked element.
+ * @param {number} width
+ */
+export function lanesScene(schedule, vector, { phase, now, index: pickedIndex }, width) {
+  const table = new CellTable(schedule, vector);
+  // The lit phase goes first, since a shared cell shows its first lane.
+  const laneAccesses = schedule.laneAccesses.toSorted(
     (a, b) => Number(b.phase === phase) - Number(a.phase === phase),
   );
-  const places = laneAccesses.map(({ element }) => cells.place(element));
-  const used = [0, 1].map((axis) => [...new Set(places.map((place) => place[axis]))].sort((a, b) => a - b));
-  const { ys, xs, across, bands } = arrange(used, cells.counts);
-  const wide = Math.min((width - LEFT - 2) / across, MOST_WIDE);
-  const high = Math.min(div(div(HEIGHT, bands) - TOP - (bands > 1 ? GAP : 2), ys.length), MOST_HIGH);
-  const [band, [pickedY, pickedX]] = [TOP + ys.length * high + GAP, cells.place(index)];
-  const scene = new Scene(width, bands * band - 4);
-  const corner = (/** @type {number} */ along) => [
-    LEFT + (along % across) * wide,
-    div(along, across) * band + TOP,
-  ];
+  const usedCells = laneAccesses.map(({ element }) => table.cellOf(element));
+  const { rows, cols, colsPerBand, bandCount, bandHeight, rowHeight, pitch } = arrange(table, usedCells, width);
+  const pickedCell = table.cellOf(pickedIndex);
+  const lastLane = schedule.rule.phaseOfLane.length - 1;
+  const scene = new Scene(width, bandCount * bandHeight - 4);
+  const bandTops = range(bandCount).map((band) => band * bandHeight + HEADER_HEIGHT);
+  const leftOf = (/** @type {number} */ across) => LEFT + (across % colsPerBand) * pitch;
+  const topOf = (/** @type {number} */ across) => bandTops[div(across, colsPerBand)];
 
-  const xSpacing = spacing(textWidth(cells.columnName(xs[xs.length - 1])) + 4, wide);
-  for (let along = 0; along < xs.length; along += xSpacing)
-    scene.label(corner(along)[0] + wide / 2 - 1, corner(along)[1] - 5, cells.columnName(xs[along]));
-  for (const [down, y] of ys.entries()) {
-    const inRow = laneAccesses.filter((_, at) => places[at][0] === y);
-    for (const top of down % spacing(LEAST_HIGH - 1, high) ? [] : range(bands).map((n) => n * band + TOP))
-      scene.label(LEFT - 4, top + (down + 0.5) * high + 3, cells.rowName(y), "muted", "end");
-    for (const [along, x] of xs.entries()) {
-      const [[left, top], first] = [corner(along), cells.first(y, x)];
-      if (first >= served.layout.tile.count) continue;
-      const [here, isPicked] = [inRow.filter((turn) => turn.element === first), y === pickedY && x === pickedX];
-      const fill = here.length ? colourOf(here[0], phase, now) : "cell";
+  const colStep = labelStep(textWidth(table.columnName(cols[cols.length - 1])) + 4, pitch);
+  const rowStep = labelStep(MIN_NAMED_ROW_HEIGHT - 1, rowHeight);
+  for (let across = 0; across < cols.length; across += colStep)
+    scene.label(leftOf(across) + pitch / 2 - 1, topOf(across) - 5, table.columnName(cols[across]));
+
+  for (const [down, row] of rows.entries()) {
+    if (down % rowStep === 0) {
+      for (const top of bandTops)
+        scene.label(LEFT - 4, top + (down + 0.5) * rowHeight + 3, table.rowName(row), "muted", "end");
+    }
+    const inRow = laneAccesses.filter((_, n) => usedCells[n].row === row);
+    for (const [across, col] of cols.entries()) {
+      const index = table.indexAt(row, col);
+      if (index >= schedule.layout.tile.count) continue;
+      const sharing = inRow.filter(({ element }) => element === index);
+      const fill = sharing.length ? cellColour(sharing[0], phase, now) : "cell";
+      const left = Math.round(leftOf(across));
+      const top = topOf(across) + down * rowHeight;
       /** @type {Box} */
-      const box = [Math.round(left), top + down * high, Math.floor(wide) - 1, high - 1, fill];
+      const box = [left, top, Math.floor(pitch) - 1, rowHeight - 1, fill];
       scene.boxes.push(box);
-      scene.spot([left, box[1], wide, high, fill], first);
-      if (isPicked) scene.outline([box[0] - 1, box[1] - 1, box[2] + 2, box[3] + 2, "accent"], 2.5);
-      const isAlone = high >= LEAST_HIGH && here.length === inRow.length;
-      const more = here[1] ? "+" : "";
-      if (here[0])
-        nameLane(
-          scene,
-          box,
-          `L${here[0].lane}${more}`,
-          `L${served.rule.phaseOfLane.length - 1}${more}`,
-          isAlone || isPicked,
-        );
+      scene.addTarget([leftOf(across), top, pitch, rowHeight], index);
+      const isPicked = row === pickedCell.row && col === pickedCell.col;
+      if (isPicked) scene.outline([left - 1, top - 1, Math.floor(pitch) + 1, rowHeight + 1, "accent"], 2.5);
+      const hasRoomBeside = rowHeight >= MIN_NAMED_ROW_HEIGHT && sharing.length === inRow.length;
+      if (sharing.length) nameLane(scene, box, sharing, lastLane, hasRoomBeside || isPicked);
     }
   }
-  const skips = [ys, xs].some((list) => list[list.length - 1] - list[0] >= list.length);
-  return { scene, grain: cells.grain > 1 && cells.grain, skips };
+  return { scene, cellSize: table.cellSize, hasGaps: spanOf(rows) > rows.length || spanOf(cols) > cols.length };
 }

@@ -1,5 +1,6 @@
-// One instruction's lanes, queued on their banks, as in figures/queue.py.
-/** @import {Schedule} from "../fast/types.js" */
+// One instruction's lanes, queued on their banks, with a row for each wavefront, as in figures/queue.py.
+// Banks that do not fit side by side go on in another *band* below.
+/** @import {LaneAccess, Schedule} from "../fast/types.js" */
 /** @import {Panel} from "./scene.js" */
 import { div, range } from "../common/numbers.js";
 import { translate } from "../common/site.js";
@@ -8,99 +9,208 @@ import { banksText, layoutName } from "./names.js";
 import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
 
 /**
- * `now` is the wavefront that is being served. The queue has at most `columns` of banks to a band, and `depth` rows.
- * @typedef {{name?: string, picked?: number, now?: number, columns?: number, depth?: number}} Look
+ * @typedef {object} QueueOptions
+ * @property {string} [name] For the heading. By default it is the layout's.
+ * @property {number} [picked] A lane to outline.
+ * @property {number} [now] The wavefront that is being served, while the reader plays or steps.
+ * @property {number} [maxColumns] In a band.
+ * @property {number} [maxRows] Shared between the bands that hold a queue.
  */
 
 export const BEAT = 450; // ms for each pass, when they are played
-const [ROW, MOST_ROWS] = [24, 10];
 
-/** @type {(served: Schedule, now: number) => string} */
+const PHONE_COLUMNS = 8;
+const WIDE_COLUMNS = 32;
+const MAX_ROWS = 10;
+const MIN_ROWS_PER_BAND = 4;
+
+const ROW_HEIGHT = 24;
+const ROW_BASELINE = 15;
+const ROW_UNDERLINE = 19;
+const BAND_GAP = 6;
+const MAX_PITCH = 72;
+const MIN_PITCH_FOR_NAME = 21; // such as L31
+const MIN_PITCH_FOR_SHARED_NAME = 30; // such as L31+
+const CAUSE_GAP = 14; // between the queues and a sentence beside them
+const MIN_CAUSE_WIDTH = 150;
+
+/** @type {(laneAccess: LaneAccess) => string} */
+export const laneColour = ({ collides }) => (collides ? "bad" : "good");
+
+/** @type {(schedule: Schedule, now: number) => string} Says how many lanes a pass serves, and how many wait. */
 export function passText({ laneAccesses, wavefronts }, now) {
-  const [served, waiting] = [0, 1].map(
-    (sign) => laneAccesses.filter((turn) => Math.sign(turn.wavefront - now) === sign).length,
-  );
+  const served = laneAccesses.filter(({ wavefront }) => wavefront === now).length;
+  const waiting = laneAccesses.filter(({ wavefront }) => wavefront > now).length;
   return translate("live.pass", { number: now + 1, count: wavefronts, served, waiting });
 }
 
-/** @type {(served: Schedule, look?: Look) => Panel} */
-export function queuePanel(served, look = {}) {
-  const { wavefronts: count, ideal, rule, layout } = served;
-  const [colour, why] = [count > ideal ? "bad" : "good", cause(served)];
-  const heading = translate(`figure.heading-${colour}`, { name: look.name ?? layoutName(layout), count, ideal });
-  const draw = (/** @type {number} */ width) => queueScene(served, why, colour, width, look);
-  const wide = rule.bankRowBytes / rule.unitBytes > 8 ? draw(WIDE) : undefined;
-  const alt = translate("figure.queue-alt", { heading, cause: why });
+/**
+ * Draws the queues with their cause, for a phone and for a wide page.
+ * @type {(schedule: Schedule, options?: QueueOptions) => Panel}
+ */
+export function queuePanel(schedule, options = {}) {
+  const { wavefronts, ideal, rule, layout } = schedule;
+  const colour = wavefronts > ideal ? "bad" : "good";
+  const causeText = cause(schedule);
+  const name = options.name ?? layoutName(layout);
+  const heading = translate(`figure.heading-${colour}`, { name, count: wavefronts, ideal });
+  const draw = (/** @type {number} */ width) => new QueueDrawing(schedule, width, options).draw(causeText, colour);
+  const fitsPhone = rule.bankRowBytes / rule.unitBytes <= PHONE_COLUMNS;
   return {
     heading,
-    alt,
+    alt: translate("figure.queue-alt", { heading, cause: causeText }),
     colour,
-    wide,
+    wide: fitsPhone ? undefined : draw(WIDE),
+    // Drawn on demand, since a wide page does not show it.
     get scene() {
       return draw(PANEL);
     },
   };
 }
 
-/** @type {(passes: number[], most: number, begins: number, wanted?: number) => (number | null)[]} */
-function rowsOf(passes, most, begins, wanted = Infinity) {
-  if (passes.length <= most) return passes;
-  const start = Math.min(passes.filter((each) => each < Math.min(begins, wanted)).length, passes.length - most);
-  const hidden = passes.slice(start + most - 2, -1).includes(wanted);
-  return [...passes.slice(start, start + most - 2), hidden ? wanted : null, ...passes.slice(-1)];
+/**
+ * Shortens a long queue to a run from its costliest phase, one row for the rest, and its last wavefront.
+ * @param {number[]} wavefronts
+ * @param {number} maxRows
+ * @param {number} costliestStart
+ * @param {number} wanted A wavefront that must be shown. The row for the rest is null unless this is among them.
+ */
+function shownWavefronts(wavefronts, maxRows, costliestStart, wanted = Infinity) {
+  if (wavefronts.length <= maxRows) return wavefronts;
+  const earlierCount = wavefronts.filter((wavefront) => wavefront < Math.min(costliestStart, wanted)).length;
+  const start = Math.min(earlierCount, wavefronts.length - maxRows);
+  const stop = start + maxRows - 2;
+  const rest = wavefronts.slice(stop, -1).includes(wanted) ? wanted : null;
+  return [...wavefronts.slice(start, stop), rest, ...wavefronts.slice(-1)];
 }
 
-/** @type {(served: Schedule, why: string, colour: string, width: number, look: Look) => Scene} */
-export function queueScene(served, why, colour, width, look) {
-  const { picked, now, columns = width === PANEL ? 8 : 32, depth = MOST_ROWS } = look;
-  const [{ rule }, scene] = [served, new Scene(width)];
-  const span = rule.unitBytes / rule.bankBytes;
-  const across = Math.min(rule.banks / span, columns);
-  const pitch = Math.min(div(width - GUTTER, across), 72);
-  const bandOf = (/** @type {number} */ bank) => div(bank, span * across);
-  const leftOf = (/** @type {number} */ bank) => GUTTER + ((bank / span) % across) * pitch;
-  const busy = new Set(served.laneAccesses.map(({ bank }) => bank));
-  const most = Math.max(div(depth, new Set([...busy].map(bandOf)).size), 4);
-  let written = false;
-  for (const band of range(rule.banks / span / across)) {
-    const [laneAccesses, top] = [served.laneAccesses.filter(({ bank }) => bandOf(bank) === band), scene.height];
-    scene.label(GUTTER - 6, top + 15, translate("axis.bank"), "muted", "end");
-    for (const bank of range(across, band * across).map((column) => column * span)) {
-      const [fill, ink] = busy.has(bank) ? ["ink", "paper"] : ["cell", "muted"];
-      scene.cell([leftOf(bank), top, pitch - 1, ROW - 2, fill], banksText(bank, span), ink);
+/** The bands, drawn from the top down. The scene's height is where the next one goes. */
+export class QueueDrawing {
+  /**
+   * @param {Schedule} schedule
+   * @param {number} width
+   * @param {QueueOptions} options
+   */
+  constructor(schedule, width, options) {
+    const { rule } = schedule;
+    const maxColumns = options.maxColumns ?? (width === PANEL ? PHONE_COLUMNS : WIDE_COLUMNS);
+    this.schedule = schedule;
+    this.options = options;
+    this.scene = new Scene(width);
+    this.banksPerColumn = rule.unitBytes / rule.bankBytes;
+    this.columns = Math.min(rule.banks / this.banksPerColumn, maxColumns);
+    this.pitch = Math.min(div(width - GUTTER, this.columns), MAX_PITCH);
+  }
+
+  /**
+   * Draws every band. The cause goes beside the fullest bank's queue if it fits, or else under them all.
+   * @type {(causeText: string, colour: string) => Scene}
+   */
+  draw(causeText, colour) {
+    const { schedule, scene } = this;
+    const banksPerBand = this.columns * this.banksPerColumn;
+    const busyBands = new Set(schedule.laneAccesses.map(({ bank }) => div(bank, banksPerBand)));
+    const maxRows = Math.max(div(this.options.maxRows ?? MAX_ROWS, busyBands.size), MIN_ROWS_PER_BAND);
+    const fullestBand = div(fullestBank(schedule), banksPerBand);
+
+    let isCauseWritten = false;
+    for (const band of range(schedule.rule.banks / banksPerBand)) {
+      const laneAccesses = schedule.laneAccesses.filter(({ bank }) => div(bank, banksPerBand) === band);
+      const top = scene.height;
+      this.#drawBanks(band, laneAccesses, top);
+      const rowCount = this.#drawQueues(laneAccesses, maxRows, top + ROW_HEIGHT + 2);
+      scene.height = top + (rowCount + 1) * ROW_HEIGHT + BAND_GAP;
+      if (band !== fullestBand) continue;
+      const left = this.#rightOfQueues(laneAccesses) + CAUSE_GAP;
+      const width = scene.width - left;
+      const height = rowCount * ROW_HEIGHT - 12;
+      isCauseWritten = width >= MIN_CAUSE_WIDTH && wrap(causeText, width).length * LEADING <= height;
+      if (isCauseWritten) scene.write(left, top + ROW_HEIGHT + 10, causeText, colour);
     }
-    const passes = [...new Set(laneAccesses.map(({ wavefront }) => wavefront))].sort((a, b) => a - b);
-    const wanted = now ?? laneAccesses.find(({ lane }) => lane === picked)?.wavefront;
-    const rows = rowsOf(passes, most, served.costliest[0].wavefront, wanted);
-    const right = Math.max(GUTTER, ...laneAccesses.map(({ bank }) => leftOf(bank) + pitch));
-    const phaseOf = (/** @type {number} */ at) =>
-      laneAccesses.find((turn) => turn.wavefront === passes[at])?.phase;
-    const ends = passes.slice(0, -1).filter((_, at) => phaseOf(at) !== phaseOf(at + 1));
-    for (const [row, wavefront] of rows.entries()) {
-      const [y, here] = [top + (row + 1) * ROW + 2, laneAccesses.filter((turn) => turn.wavefront === wavefront)];
-      const name = wavefront === null ? "⋮" : translate("axis.pass", { number: wavefront + 1 });
-      const played = wavefront === now ? "accent" : Number(wavefront) < Number(now) ? "cell" : null;
-      scene.label(GUTTER - 6, y + 15, name, wavefront === now ? "accent" : "muted", "end");
-      if (wavefront === now) scene.line([2, y + 19, GUTTER - 6, y + 19], "accent", 2);
-      for (const bank of new Set(here.map((turn) => turn.bank))) {
-        const [x, sharing] = [leftOf(bank), here.filter((turn) => turn.bank === bank)];
-        const [first, more] = [sharing[0], sharing.length > 1 ? "+" : ""];
-        const text = `${pitch < (more ? 30 : 21) ? "" : "L"}${first.lane}${more}`;
-        const fill = played ?? (first.collides ? "bad" : "good");
-        scene.chips.push([x, y, pitch - 1, ROW - 3, fill, text, `${first.lane}`]);
-        scene.spot([x, y, pitch, ROW, fill], first.lane);
-        if (sharing.some(({ lane }) => lane === picked))
-          scene.outline([x - 1, y - 1, pitch + 1, ROW - 1, "accent"], 2.5);
-      }
-      if (wavefront !== null && ends.includes(wavefront)) scene.line([0, y + 22.5, right, y + 22.5]);
-    }
-    scene.height = top + (rows.length + 1) * ROW + 6;
-    const room = width - right - 14;
-    if (band === bandOf(fullestBank(served)) && room >= 150) {
-      written = wrap(why, room).length * LEADING <= rows.length * ROW - 12;
-      if (written) scene.write(right + 14, top + ROW + 10, why, colour);
+    if (!isCauseWritten) scene.write(0, scene.height, causeText, colour);
+    return scene;
+  }
+
+  /** @param {number} bank */
+  #leftOf(bank) {
+    return GUTTER + ((bank / this.banksPerColumn) % this.columns) * this.pitch;
+  }
+
+  /** @param {LaneAccess[]} laneAccesses */
+  #rightOfQueues(laneAccesses) {
+    return Math.max(...laneAccesses.map(({ bank }) => this.#leftOf(bank))) + this.pitch;
+  }
+
+  /** @type {(band: number, laneAccesses: LaneAccess[], top: number) => void} */
+  #drawBanks(band, laneAccesses, top) {
+    const busyBanks = new Set(laneAccesses.map(({ bank }) => bank));
+    this.scene.nameRow(top + ROW_BASELINE, translate("axis.bank"));
+    for (const column of range(this.columns, band * this.columns)) {
+      const bank = column * this.banksPerColumn;
+      const [fill, ink] = busyBanks.has(bank) ? ["ink", "paper"] : ["cell", "muted"];
+      const name = banksText(bank, this.banksPerColumn);
+      this.scene.cell([this.#leftOf(bank), top, this.pitch - 1, ROW_HEIGHT - 2, fill], name, ink);
     }
   }
-  if (!written) scene.write(0, scene.height, why, colour);
-  return scene;
+
+  /**
+   * Draws a band's wavefronts, with a rule where a phase ends. Returns how many rows that took.
+   * @type {(laneAccesses: LaneAccess[], maxRows: number, top: number) => number}
+   */
+  #drawQueues(laneAccesses, maxRows, top) {
+    const { now, picked } = this.options;
+    const phaseOf = new Map(laneAccesses.map(({ wavefront, phase }) => [wavefront, phase]));
+    const wavefronts = [...phaseOf.keys()].sort((a, b) => a - b);
+    const phaseEnds = wavefronts
+      .slice(0, -1)
+      .filter((wavefront, n) => phaseOf.get(wavefront) !== phaseOf.get(wavefronts[n + 1]));
+    const wanted = now ?? laneAccesses.find(({ lane }) => lane === picked)?.wavefront;
+    const shown = shownWavefronts(wavefronts, maxRows, this.schedule.costliest[0].wavefront, wanted);
+
+    for (const [row, wavefront] of shown.entries()) {
+      const y = top + row * ROW_HEIGHT;
+      if (wavefront === null) {
+        this.scene.nameRow(y + ROW_BASELINE, "⋮");
+        continue;
+      }
+      const inRow = laneAccesses.filter((laneAccess) => laneAccess.wavefront === wavefront);
+      this.#drawWavefront(wavefront, inRow, y);
+      const ruleY = y + ROW_HEIGHT - 1.5;
+      if (phaseEnds.includes(wavefront)) this.scene.line([0, ruleY, this.#rightOfQueues(laneAccesses), ruleY]);
+    }
+    return shown.length;
+  }
+
+  /** @type {(wavefront: number, laneAccesses: LaneAccess[], top: number) => void} */
+  #drawWavefront(wavefront, laneAccesses, top) {
+    const { scene, pitch } = this;
+    const isBeingServed = wavefront === this.options.now;
+    const name = translate("axis.pass", { number: wavefront + 1 });
+    scene.nameRow(top + ROW_BASELINE, name, GUTTER, isBeingServed ? "accent" : "muted");
+    if (isBeingServed) scene.line([2, top + ROW_UNDERLINE, GUTTER - 6, top + ROW_UNDERLINE], "accent", 2);
+    for (const bank of new Set(laneAccesses.map((laneAccess) => laneAccess.bank))) {
+      const sharing = laneAccesses.filter((laneAccess) => laneAccess.bank === bank);
+      const [first] = sharing;
+      const left = this.#leftOf(bank);
+      const fill = this.#chipColour(first);
+      scene.chips.push([left, top, pitch - 1, ROW_HEIGHT - 3, fill, this.#chipName(sharing), `${first.lane}`]);
+      scene.addTarget([left, top, pitch, ROW_HEIGHT], first.lane);
+      if (sharing.some(({ lane }) => lane === this.options.picked))
+        scene.outline([left - 1, top - 1, pitch + 1, ROW_HEIGHT - 1, "accent"], 2.5);
+    }
+  }
+
+  /** @param {LaneAccess} laneAccess */
+  #chipColour(laneAccess) {
+    const { now } = this.options;
+    if (now === undefined || laneAccess.wavefront > now) return laneColour(laneAccess);
+    return laneAccess.wavefront === now ? "accent" : "cell";
+  }
+
+  /** @param {LaneAccess[]} sharing The lanes that share a word. A plus stands for all but the first. */
+  #chipName(sharing) {
+    const isShared = sharing.length > 1;
+    const hasRoomForL = this.pitch >= (isShared ? MIN_PITCH_FOR_SHARED_NAME : MIN_PITCH_FOR_NAME);
+    return `${hasRoomForL ? "L" : ""}${sharing[0].lane}${isShared ? "+" : ""}`;
+  }
 }

@@ -1,36 +1,46 @@
 // A figure with two states, both already on the page. It shows the first, and soon changes to the second.
-import { calm, glide, placesIn } from "./glide.js";
+/** @import {Places} from "./glide.js" */
+import { glide, placesIn, reducedMotion } from "./glide.js";
 
-const [PAUSE, FLIGHT] = [2500, 1100]; // ms
+const PAUSE_MS = 2500;
+const SWITCH_MS = 1100;
+const SHARE_IN_VIEW = 0.6; // of the first state, before the pause begins
 
-/** @type {(figure: Element) => void} */
+/** @type {(drawing: Element, places: Places) => void} */
+function moveChips(drawing, places) {
+  for (const chip of drawing.querySelectorAll("[data-key]"))
+    chip.setAttribute("transform", `translate(${places.get(chip.getAttribute("data-key"))?.join(" ")})`);
+}
+
+/** @param {Element} figure */
 export function wireSwitch(figure) {
-  const [input, states] = [figure.querySelector("input"), figure.querySelectorAll(".sw-states > *")];
-  if (!input || calm.matches) return; // both states then stay in view
+  const checkbox = figure.querySelector("input");
+  const states = figure.querySelectorAll(".sw-states > *");
+  if (!checkbox || reducedMotion.matches) return; // both states then stay in view
   figure.classList.add("sw-ready");
+
   let timer = 0;
-  const watcher = new IntersectionObserver(
+  const observer = new IntersectionObserver(
     ([{ isIntersecting }]) => {
       clearTimeout(timer);
-      if (isIntersecting) timer = setTimeout(() => input.click(), PAUSE);
+      if (isIntersecting) timer = setTimeout(() => checkbox.click(), PAUSE_MS);
     },
-    { threshold: 0.6 },
+    { threshold: SHARE_IN_VIEW },
   );
-  watcher.observe(states[0].children[0]);
-  const [off, on] = [...states].map((state) => [...state.querySelectorAll("svg")]);
-  const homes = new Map([...off, ...on].map((drawing) => [drawing, placesIn(drawing)]));
+  observer.observe(states[0].children[0]);
+
+  const [offDrawings, onDrawings] = [...states].map((state) => [...state.querySelectorAll("svg")]);
+  const builtPlaces = new Map([...offDrawings, ...onDrawings].map((drawing) => [drawing, placesIn(drawing)]));
   /** @type {(() => void)[]} */
-  let stops = [];
-  input.addEventListener("change", () => {
+  let glideStops = [];
+  checkbox.addEventListener("change", () => {
     clearTimeout(timer);
-    watcher.disconnect();
-    for (const stop of stops) stop();
-    const [from, to] = input.checked ? [off, on] : [on, off];
-    stops = to.map((drawing, at) =>
-      glide(placesIn(from[at] ?? drawing), homes.get(drawing) ?? new Map(), FLIGHT, (places) => {
-        for (const chip of drawing.querySelectorAll("[data-key]"))
-          chip.setAttribute("transform", `translate(${places.get(chip.getAttribute("data-key"))?.join(" ")})`);
-      }),
-    );
+    observer.disconnect();
+    for (const stop of glideStops) stop();
+    const [hidden, shown] = checkbox.checked ? [offDrawings, onDrawings] : [onDrawings, offDrawings];
+    glideStops = shown.map((drawing, n) => {
+      const from = placesIn(hidden[n] ?? drawing);
+      return glide(from, builtPlaces.get(drawing) ?? new Map(), SWITCH_MS, (places) => moveChips(drawing, places));
+    });
   });
 }

@@ -4,48 +4,69 @@
 /** @typedef {{handle: (event: Event) => unknown}} Handler */
 
 /** @type {(roots: HTMLElement[]) => Promise<Map<HTMLElement, Handler>>} */
-async function load(roots) {
-  const words = import("../common/site.js").then(({ loadSiteData }) => loadSiteData("figures", roots[0]));
-  const wiring = roots.some(({ dataset }) => dataset.sw === "wires") ? import("./wiring.js") : undefined;
-  const [{ Live }, { Exercise }, wires] = await Promise.all([
+async function loadHandlers(roots) {
+  const hasWiring = roots.some(({ dataset }) => dataset.sw === "wires");
+  const siteData = import("../common/site.js").then(({ loadSiteData }) => loadSiteData("figures", roots[0]));
+  const [wiringModule, { Live }, { Exercise }] = await Promise.all([
+    hasWiring ? import("./wiring.js") : undefined,
     import("./live.js"),
     import("./exercise.js"),
-    wiring,
-    words,
+    siteData,
   ]);
   /** @type {Record<string, (new (root: HTMLElement) => Handler) | undefined>} */
-  const kinds = { exercise: Exercise, wires: wires?.Wiring };
-  return new Map(roots.map((root) => [root, new (kinds[`${root.dataset.sw}`] ?? Live)(root)]));
+  const classByKind = { exercise: Exercise, wires: wiringModule?.Wiring };
+  const handlers = new Map();
+  for (const root of roots) {
+    const HandlerClass = classByKind[`${root.dataset.sw}`] ?? Live;
+    handlers.set(root, new HandlerClass(root));
+  }
+  return handlers;
 }
 
-/** @type {(roots: HTMLElement[]) => void} */
+/** @type {(root: HTMLElement) => void} Puts the controls back to the still figure's values, and hides them. */
+function showFailure(root) {
+  if (!root.matches(".sw-ready")) return;
+  root.querySelector("form")?.reset();
+  root.classList.remove("sw-ready");
+  root.append(Object.assign(document.createElement("p"), { role: "alert", textContent: root.dataset.failed }));
+}
+
+/** @type {(root: HTMLElement, forward: (event: Event) => void) => void} */
+function listen(root, forward) {
+  for (const type of ["input", "submit"]) root.addEventListener(type, forward);
+  for (const type of ["pointerenter", "focusin"]) root.addEventListener(type, forward, { once: true });
+  root.addEventListener("keydown", (event) => {
+    // Material takes single keys, such as n for the next page, even from a button.
+    if (event.key.length === 1) event.stopPropagation();
+  });
+  const picksAnElement = root.querySelector("[name=y]") !== null;
+  const tile = root.querySelector(".sw-scroll");
+  if (picksAnElement && tile instanceof HTMLElement) {
+    tile.addEventListener("click", forward);
+    tile.addEventListener("keydown", (event) => {
+      if (event.key.startsWith("Arrow") && !event.altKey) forward(event);
+    });
+  }
+}
+
+/** @param {HTMLElement[]} roots The page's live figures and exercises. */
 export function wire(roots) {
-  /** @type {Promise<Map<HTMLElement, Handler> | null> | undefined} */
+  /** @type {Promise<Map<HTMLElement, Handler> | null> | undefined} It gives null if a download failed. */
   let loading;
-  const wake = () => (loading ??= load(roots).catch(() => null));
+  const wake = () => {
+    loading ??= loadHandlers(roots).catch(() => null);
+    return loading;
+  };
   for (const type of ["pointermove", "pointerdown", "keydown", "scroll"])
     addEventListener(type, wake, { once: true });
 
   for (const root of roots) {
-    const pass = async (/** @type {Event} */ event) => {
+    root.classList.add("sw-ready");
+    listen(root, async (event) => {
       event.preventDefault();
       const handlers = await wake();
-      if (handlers) return handlers.get(root)?.handle(event);
-      if (!root.matches(".sw-ready")) return;
-      // The controls go, back at the values that the still figure shows.
-      root.querySelector("form")?.reset();
-      root.classList.remove("sw-ready");
-      root.append(Object.assign(document.createElement("p"), { role: "alert", textContent: root.dataset.failed }));
-    };
-    root.classList.add("sw-ready");
-    for (const type of ["input", "submit"]) root.addEventListener(type, pass);
-    for (const type of ["pointerenter", "focusin"]) root.addEventListener(type, pass, { once: true });
-    // Material takes single keys, such as n for the next page, even from a button.
-    root.addEventListener("keydown", (event) => event.key.length === 1 && event.stopPropagation());
-    const tile = root.querySelector("[name=y]") && root.querySelector(".sw-scroll");
-    if (tile instanceof HTMLElement) {
-      tile.addEventListener("click", pass);
-      tile.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && !event.altKey && pass(event));
-    }
+      if (handlers) await handlers.get(root)?.handle(event);
+      else showFailure(root);
+    });
   }
 }

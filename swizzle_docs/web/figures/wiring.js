@@ -1,12 +1,12 @@
 // The grid in which the reader wires row bits into bank bits. plugin/directives/wiring.py draws it as it first stands.
-/** @import {Schedule} from "../fast/types.js" */
+/** @import {Layout, Schedule} from "../fast/types.js" */
 /** @import {Data} from "../common/site.js" */
 
 import { one, setText } from "../common/dom.js";
 import { log2, range } from "../common/numbers.js";
 import { translate } from "../common/site.js";
 import { analyse } from "../fast/analysis.js";
-import { schedule } from "../fast/cost.js";
+import { schedule as scheduleInstruction } from "../fast/cost.js";
 import { queuePanel } from "./queue.js";
 import { linkToPlayground, showStatus } from "./status.js";
 import { Board } from "./svg.js";
@@ -25,46 +25,67 @@ export class Wiring {
   }
 
   handle() {
-    const [root, { names }] = [this.#root, this.#spec];
-    const bases = range(names.length).map((bit) => 1 << bit);
-    for (const { name, value, checked } of root.querySelectorAll("input"))
-      if (checked) bases[Number(name)] ^= Number(value);
+    const root = this.#root;
+    const bases = this.#readBases();
     const { layout, accesses } = analyse({ ...this.#spec.example, swizzle: { kind: "bases", bases } });
-    /** @type {(has: (bit: number) => number) => string[]} Highest first. */
-    const named = (has) =>
-      names.filter((/** @type {string} */ _, /** @type {number} */ at) => has(names.length - 1 - at));
-    for (const cell of root.querySelectorAll("td")) {
-      const { bit, difference } = cell.dataset;
-      if (bit) setText(cell, `= ${named((each) => (bases[each] >> Number(bit)) & 1).join(" ^ ")}`);
-      if (!difference) continue;
-      const changed = range(log2(layout.tile.cols)).filter(
-        (each) => (layout.offsets[Number(difference)] >> each) & 1,
-      );
-      setText(
-        cell,
-        `→ ${translate("wires.changed", { bits: changed.reverse().join(", "), none: !changed.length })}`,
-      );
-      cell.classList.toggle("sw-bad", !changed.length);
+    this.#writeTable(bases, layout);
+    const panels = [];
+    const conflicts = [];
+    for (const result of accesses) {
+      const { name } = result.access;
+      const schedule = scheduleInstruction(layout, result, 0);
+      panels.push(queuePanel(schedule, { name }));
+      conflicts.push(this.#conflictText(schedule, name));
     }
-    /** @type {(served: Schedule, name: string) => string[]} The first two lanes that meet, if any do. */
-    const blind = ({ laneAccesses }, name) =>
-      laneAccesses
-        .flatMap((second) =>
-          laneAccesses
-            .filter(
-              (first) =>
-                first.bank === second.bank && first.phase === second.phase && first.wavefront < second.wavefront,
-            )
-            .map((first) => {
-              const bits = named((each) => ((first.element ^ second.element) >> each) & 1).join(", ");
-              return translate("wires.blind", { name, first: first.lane, second: second.lane, bits });
-            }),
-        )
-        .slice(0, 1);
-    const drawn = accesses.map((each) => ({ served: schedule(layout, each, 0), name: each.access.name }));
-    const text = drawn.flatMap(({ served, name }) => blind(served, name)).join(translate("text.gap"));
-    this.#board.show(drawn.map(({ served, name }) => queuePanel(served, { name })));
+    const text = conflicts.filter(Boolean).join(translate("text.gap"));
+    this.#board.show(panels);
     showStatus(root, text || translate("wires.free"), text ? "bad" : "good");
     linkToPlayground(root, { ...this.#spec.link, swizzle: { bases } });
+  }
+
+  /** Where offsets 1, 2, 4 and so on go. A checkbox is named for the bit that it reads; its value is what it flips. */
+  #readBases() {
+    const bases = range(this.#spec.names.length).map((bit) => 1 << bit);
+    for (const { name, value, checked } of this.#root.querySelectorAll("input"))
+      if (checked) bases[Number(name)] ^= Number(value);
+    return bases;
+  }
+
+  /** @type {(isSet: (bit: number) => number) => string[]} The names of some of an offset's bits, highest first. */
+  #bitNames(isSet) {
+    /** @type {string[]} */
+    const names = this.#spec.names;
+    return names.filter((_, n) => isSet(names.length - 1 - n));
+  }
+
+  /**
+   * Writes each bank bit's formula, and which bank bits each difference between two lanes changes.
+   * @type {(bases: number[], layout: Layout) => void}
+   */
+  #writeTable(bases, layout) {
+    for (const cell of this.#root.querySelectorAll("td")) {
+      const { bit: bankBit, difference } = cell.dataset;
+      if (bankBit) setText(cell, `= ${this.#bitNames((bit) => (bases[bit] >> Number(bankBit)) & 1).join(" ^ ")}`);
+      if (!difference) continue;
+      const swizzled = layout.offsets[Number(difference)];
+      const changed = range(log2(layout.tile.cols)).filter((bit) => (swizzled >> bit) & 1);
+      const none = changed.length === 0;
+      setText(cell, `→ ${translate("wires.changed", { bits: changed.reverse().join(", "), none })}`);
+      cell.classList.toggle("sw-bad", none);
+    }
+  }
+
+  /** @type {(schedule: Schedule, name: string) => string} Names the first two lanes that meet, if any do. */
+  #conflictText({ laneAccesses }, name) {
+    for (const second of laneAccesses) {
+      const first = laneAccesses.find(
+        ({ bank, phase, wavefront }) =>
+          bank === second.bank && phase === second.phase && wavefront < second.wavefront,
+      );
+      if (!first) continue;
+      const bits = this.#bitNames((bit) => ((first.element ^ second.element) >> bit) & 1).join(", ");
+      return translate("wires.blind", { name, first: first.lane, second: second.lane, bits });
+    }
+    return "";
   }
 }

@@ -6,26 +6,30 @@ import { site, translate } from "../common/site.js";
 import { exactFields, fieldsOf, hashOf, usualDraft } from "./draft.js";
 import { isMapping } from "./lists.js";
 
-const KEY = `drafts 2 ${import.meta.url}`; // one for each site, in all its languages; the number is the drafts' shape
-const [MOST_DRAFTS, MOST_LETTERS] = [200, 1 << 20];
-const PAUSE = 120; // ms; browsers limit how often the address may change
+// One for each site, in all its languages. The number is the version of the drafts' shape.
+const STORAGE_KEY = `drafts 2 ${import.meta.url}`;
+const MAX_DRAFTS = 200;
+const MAX_STORED_LENGTH = 1 << 20;
+const WRITE_INTERVAL_MS = 120; // browsers limit how often the address may change
 
 export class Journal {
   /** @type {Data[]} */
   #drafts = [usualDraft()];
-  #at = 0;
+  /** Which of the drafts is the present one. Those after it are for redo. */
+  #current = 0;
   /** @type {unknown} The control in use. One gesture, such as a drag or a typed number, is one step to undo. */
   #gesture;
   /** The address as it was last written or read, which may lag behind the draft. */
   #hash = "";
+  /** Whether the next address gets its own entry in the browser's history. */
   #isNewStep = false;
   #timer = 0;
-  #writtenAt = -PAUSE;
+  #writtenAt = -WRITE_INTERVAL_MS;
 
   constructor() {
     try {
-      const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-      if (kept) [this.#drafts, this.#at, this.#hash] = kept;
+      const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+      if (saved) [this.#drafts, this.#current, this.#hash] = saved;
     } catch {} // storage is blocked, so the address alone must do
     // A reload has taken the address already. Against a later one, it would pass for a step back.
     addEventListener("beforeunload", () => clearTimeout(this.#timer));
@@ -33,34 +37,43 @@ export class Journal {
   }
 
   get draft() {
-    return this.#drafts[this.#at];
+    return this.#drafts[this.#current];
   }
 
   /** The drafts that undo would give, oldest first. */
   get past() {
-    return this.#drafts.slice(0, this.#at);
+    return this.#drafts.slice(0, this.#current);
   }
 
-  /** @param {number} by -1 for undo, and 1 for redo. */
+  /**
+   * Whether there is a draft to step to.
+   * @param {number} by -1 for undo, and 1 for redo.
+   */
   can(by) {
-    return this.#at + by in this.#drafts;
+    return this.#current + by in this.#drafts;
   }
 
   /** @param {number} by */
   step(by) {
     if (!this.can(by)) return;
-    this.#at += by;
+    this.#current += by;
     this.#isNewStep = true;
     this.settle();
   }
 
-  /** @param {Data} draft @param {unknown} [gesture] */
+  /**
+   * Makes a draft the present one, and forgets those for redo.
+   * @param {Data} draft
+   * @param {unknown} [gesture] If it is the last one's too, the draft replaces that.
+   */
   record(draft, gesture) {
     if (JSON.stringify(draft) === JSON.stringify(this.draft)) return;
-    const goesOn = gesture && gesture === this.#gesture;
-    this.#drafts = [...(goesOn ? this.past : [...this.past, this.draft]), draft].slice(-MOST_DRAFTS);
-    [this.#at, this.#gesture] = [this.#drafts.length - 1, gesture];
-    this.#isNewStep ||= !goesOn;
+    const continuesGesture = gesture && gesture === this.#gesture;
+    const earlier = continuesGesture ? this.past : [...this.past, this.draft];
+    this.#drafts = [...earlier, draft].slice(-MAX_DRAFTS);
+    this.#current = this.#drafts.length - 1;
+    this.#gesture = gesture;
+    this.#isNewStep ||= !continuesGesture;
   }
 
   /**
@@ -68,7 +81,7 @@ export class Journal {
    * @param {Data} draft
    */
   replace(draft) {
-    this.#drafts[this.#at] = draft;
+    this.#drafts[this.#current] = draft;
     return draft;
   }
 
@@ -81,39 +94,53 @@ export class Journal {
   /** Writes the address, now or very soon. */
   publish() {
     clearTimeout(this.#timer);
-    const wait = this.#writtenAt + PAUSE - performance.now();
-    const from = location.hash; // Back may change it during the wait, some time before the page is told
-    if (wait > 0) this.#timer = setTimeout(() => location.hash === from && this.publish(), wait);
-    else this.#write(hashOf(this.draft));
+    const wait = this.#writtenAt + WRITE_INTERVAL_MS - performance.now();
+    if (wait <= 0) return this.#write(hashOf(this.draft));
+    const hashBefore = location.hash;
+    this.#timer = setTimeout(() => {
+      // Back may change the address during the wait, some time before the page is told.
+      if (location.hash === hashBefore) this.publish();
+    }, wait);
   }
 
   /** @param {string} hash */
   #write(hash) {
     if (hash === location.hash) return;
-    history[this.#isNewStep ? "pushState" : "replaceState"](null, "", hash);
-    [this.#hash, this.#isNewStep, this.#writtenAt] = [location.hash, false, performance.now()];
+    if (this.#isNewStep) history.pushState(null, "", hash);
+    else history.replaceState(null, "", hash);
+    this.#hash = location.hash;
+    this.#isNewStep = false;
+    this.#writtenAt = performance.now();
     this.#save();
   }
 
-  /** Takes up the address. Returns why it cannot, if so. @param {boolean} loading */
-  follow(loading) {
+  /**
+   * Makes the address's draft the present one. Returns why it cannot, or an empty string.
+   * @param {boolean} isLoading Whether the page has just been opened.
+   */
+  follow(isLoading) {
     clearTimeout(this.#timer);
     const { hash } = location;
-    const untouched = this.#drafts.length === 1 && !this.#hash;
+    const isUntouched = this.#drafts.length === 1 && !this.#hash;
     // An anchor is no example. Nor is a bare address, unless Back has led to the page as it first stood.
-    const resumes = hash ? hash === this.#hash || document.getElementById(hash.slice(1)) : loading;
-    const draft = resumes ? this.draft : hash ? this.#named(hash) : usualDraft();
+    const keepsDraft = hash ? hash === this.#hash || document.getElementById(hash.slice(1)) : isLoading;
+    const draft = keepsDraft ? this.draft : this.#draftAt(hash);
     if (typeof draft === "string") return draft;
-    if (untouched && loading) this.#drafts = [draft];
+    if (isUntouched && isLoading) this.#drafts = [draft];
     else this.record(structuredClone(draft));
-    [this.#gesture, this.#isNewStep] = [undefined, false];
-    if (!resumes) this.#hash = hash;
-    else if (!untouched) this.publish();
+    this.#gesture = undefined;
+    this.#isNewStep = false;
+    if (!keepsDraft) this.#hash = hash;
+    else if (!isUntouched) this.publish();
     return "";
   }
 
-  /** The draft at an address, with its hidden fields if it was made here; or what is wrong. @param {string} hash */
-  #named(hash) {
+  /**
+   * The draft at an address, with its hidden fields if it was made here; or a message that says what is wrong.
+   * @param {string} hash
+   */
+  #draftAt(hash) {
+    if (!hash) return usualDraft();
     const known = [this.draft, ...this.#drafts.toReversed()].find((draft) => hashOf(draft) === hash);
     if (known) return known;
     const limit = site.limits.file;
@@ -129,14 +156,18 @@ export class Journal {
     return { ...(partial.accesses.length ? partial : present), typed: link.text, link: link.text };
   }
 
+  /** Stores the drafts in the tab. While they are too long, the older half of the past is left out. */
   #save() {
-    let [from, text] = [0, ""];
-    do {
-      text = JSON.stringify([this.#drafts.slice(from), this.#at - from, this.#hash]);
-      from += Math.ceil((this.#at - from) / 2) || 1;
-    } while (text.length > MOST_LETTERS && from <= this.#at);
+    const jsonWith = (/** @type {number} */ pastCount) =>
+      JSON.stringify([this.#drafts.slice(this.#current - pastCount), pastCount, this.#hash]);
+    let pastCount = this.#current;
+    let text = jsonWith(pastCount);
+    while (text.length > MAX_STORED_LENGTH && pastCount > 0) {
+      pastCount = Math.floor(pastCount / 2);
+      text = jsonWith(pastCount);
+    }
     try {
-      sessionStorage.setItem(KEY, text);
-    } catch {} // as above
+      sessionStorage.setItem(STORAGE_KEY, text);
+    } catch {} // storage is blocked or full
   }
 }

@@ -1,88 +1,129 @@
 // Both grids as one SVG file, under the layout and its counts.
+/** @import {Attributes} from "../common/dom.js" */
 /** @import {Analysis} from "../fast/types.js" */
+/** @import {Colouring, Sheet} from "./sheets.js" */
 
 import { svg } from "../common/dom.js";
-import { div } from "../common/numbers.js";
+import { div, range } from "../common/numbers.js";
 import { site, translate } from "../common/site.js";
 import { IDLE } from "../fast/tile.js";
-import { LEADING, textWidth, wrap } from "../figures/scene.js";
-import { inkOn, labelRoom, paint, pixels, sample, sheets } from "./sheets.js";
+import { BASELINE_DROP, LABEL_SIZE, LEADING, NOTE_SIZE, textWidth, wrap } from "../figures/scene.js";
+import { colouringOf, inkOn, labelRoom, paintCells, sample, sheets } from "./sheets.js";
 
 const MARGIN = 16;
-const AXIS = 24;
-const WIDTH = 640;
+const GUTTER = 24;
+const TEXT_WIDTH = 640;
+const TITLE_SIZE = 15;
+const TITLE_BASELINE = 24;
+const SUMMARY_BASELINE = 44;
+const HEADING_BASELINE = 28; // from the end of what stands above
+const GRID_TOP = 50; // likewise
+const MAX_CELL_SIZE = 20;
+const MIN_GRID_SIZE = 16;
+const MAX_GRID_SIZE = 1024;
 
-/** The largest tile would otherwise hold the page up. */
-const breathe = () => new Promise((done) => setTimeout(done));
+/** Lets the page respond, which the largest tile would otherwise hold up. */
+const yieldToPage = () => new Promise((resolve) => setTimeout(resolve));
 
-/** @type {(analysis: Analysis, swizzle: string, colour: string, labels: boolean) => Promise<string>} */
-export async function picture(analysis, swizzle, colour, labels) {
-  const { example, layout, accesses } = analysis;
-  const colours = paint(layout, example.gpu, colour);
-  /** @type {(x: number, y: number, words: string, more?: Record<string, string | number>) => SVGElement} */
-  const text = (x, y, words, more) => svg("text", { x, y, ...more }, words);
-  const { padding, major, panel, inner, start } = layout.tile;
-  const storage = { padding, start, major: major !== "row", panel: panel < inner && panel };
-  const lines = [
-    translate("stage.stored", { tile: layout.tile.name, swizzle: swizzle || translate("text.none"), ...storage }),
+/** @type {(x: number, y: number, content: string | number, attributes?: Attributes) => SVGElement} */
+const text = (x, y, content, attributes) => svg("text", { x, y, ...attributes }, String(content));
+
+/** @type {(analysis: Analysis, swizzleText: string, colourBy: string) => string[]} */
+function summaryLines({ example, layout: { tile }, accesses }, swizzleText, colourBy) {
+  return [
+    translate("stage.stored", {
+      tile: tile.name,
+      swizzle: swizzleText || translate("text.none"),
+      padding: tile.padding,
+      start: tile.start,
+      major: tile.major !== "row",
+      panel: tile.panel < tile.inner && tile.panel,
+    }),
     translate("text.predicted-for", { gpu: example.gpu.label }),
     ...accesses
       .filter(({ cost }) => cost.total)
       .map(({ access, cost }) => `${access.name} · ${translate("play.count-help", cost)}`),
-    translate("stage.colours", { what: translate(`stage.by-${colour}`) }),
-  ].flatMap((line) => wrap(line, WIDTH));
-  const parts = [
-    text(MARGIN, 24, example.title, { "font-size": 15 }),
-    ...lines.map((line, at) => text(MARGIN, 44 + at * LEADING, line, { "font-size": 13 })),
-  ];
-  let [top, width] = [26 + lines.length * LEADING, Math.max(WIDTH, textWidth(example.title, 16))];
-  for (const sheet of sheets(layout, example.gpu)) {
-    const labelled = labels && sheet.cells <= site.maxLabelled;
-    const size = labelled
-      ? Math.ceil(labelRoom(colours.highest)) + 4
-      : Math.min(1024 / Math.max(sheet.rows, sheet.cols), 20);
-    const [wide, high] = [sheet.cols, sheet.rows].map((count) => Math.max(count * size, 16));
-    await breathe();
-    const canvas = pixels(sheet, colours, sample(0, sheet.rows, 1024), sample(0, sheet.cols, 1024));
-    await breathe();
-    const href = canvas.toDataURL();
-    parts.push(text(MARGIN, top + 28, sheet.heading, { "font-size": 13 }));
-    const cells = svg("g", { transform: `translate(${MARGIN + AXIS} ${top + 50})`, "text-anchor": "middle" });
-    for (const row of labelled ? sample(0, sheet.rows, sheet.rows) : []) {
-      cells.append(text(-4, (row + 0.5) * size + 4, String(row), { "text-anchor": "end" }));
-    }
-    for (let col = 0; labelled && col < sheet.cols; col += 2)
-      cells.append(text((col + 0.5) * size, -4, String(col)));
-    cells.append(
-      svg("rect", { width: wide, height: high, fill: "#ddd" }),
-      svg("image", {
-        href,
-        width: wide,
-        height: high,
-        preserveAspectRatio: "none",
-        style: "image-rendering:pixelated",
-      }),
-    );
-    for (let cell = 0; labelled && cell < sheet.cells; cell++) {
-      const index = sheet.indexOf(cell);
-      if (index === IDLE) continue;
-      const [label, x, y] = [colours.label(index), (cell % sheet.cols) + 0.5, div(cell, sheet.cols) + 0.5];
-      cells.append(text(x * size, y * size + 4, String(label), { fill: inkOn(colours.tone(label)) }));
-    }
-    parts.push(cells);
-    [top, width] = [top + 50 + high, Math.max(width, AXIS + wide)];
+    translate("stage.colours", { what: translate(`stage.by-${colourBy}`) }),
+  ].flatMap((sentence) => wrap(sentence, TEXT_WIDTH));
+}
+
+/** @type {(group: SVGElement, sheet: Sheet, cellSize: number) => void} */
+function numberAxes(group, { rows, cols }, cellSize) {
+  for (const row of range(rows))
+    group.append(text(-4, (row + 0.5) * cellSize + BASELINE_DROP, row, { "text-anchor": "end" }));
+  for (let col = 0; col < cols; col += 2) group.append(text((col + 0.5) * cellSize, -4, col));
+}
+
+/** @type {(group: SVGElement, sheet: Sheet, colouring: Colouring, cellSize: number) => void} */
+function labelCells(group, sheet, colouring, cellSize) {
+  for (const cell of range(sheet.cellCount)) {
+    const index = sheet.indexOf(cell);
+    if (index === IDLE) continue;
+    const label = colouring.label(index);
+    const x = ((cell % sheet.cols) + 0.5) * cellSize;
+    const y = (div(cell, sheet.cols) + 0.5) * cellSize + BASELINE_DROP;
+    group.append(text(x, y, label, { fill: inkOn(colouring.tone(label)) }));
   }
-  const root = svg(
-    "svg",
-    {
-      width: width + 2 * MARGIN,
-      height: top + MARGIN,
-      "font-family": "Helvetica,Arial,sans-serif",
-      "font-size": 11,
-    },
+}
+
+/**
+ * Draws one sheet. Returns its group and its size.
+ * @param {Sheet} sheet
+ * @param {Colouring} colouring
+ * @param {boolean} hasLabels
+ * @param {number} top
+ */
+async function drawGrid(sheet, colouring, hasLabels, top) {
+  const { rows, cols } = sheet;
+  const cellSize = hasLabels
+    ? Math.ceil(labelRoom(colouring.highest)) + 4
+    : Math.min(MAX_GRID_SIZE / Math.max(rows, cols), MAX_CELL_SIZE);
+  const width = Math.max(cols * cellSize, MIN_GRID_SIZE);
+  const height = Math.max(rows * cellSize, MIN_GRID_SIZE);
+  await yieldToPage();
+  const canvas = paintCells(sheet, colouring, sample(0, rows, MAX_GRID_SIZE), sample(0, cols, MAX_GRID_SIZE));
+  await yieldToPage();
+  const href = canvas.toDataURL();
+
+  const group = svg("g", { transform: `translate(${MARGIN + GUTTER} ${top})`, "text-anchor": "middle" });
+  if (hasLabels) numberAxes(group, sheet, cellSize);
+  group.append(
+    svg("rect", { width, height, fill: "#ddd" }),
+    svg("image", { href, width, height, preserveAspectRatio: "none", style: "image-rendering:pixelated" }),
+  );
+  if (hasLabels) labelCells(group, sheet, colouring, cellSize);
+  return { group, width, height };
+}
+
+/**
+ * Returns the file's text.
+ * @param {Analysis} analysis
+ * @param {string} swizzleText Empty where there is no swizzle.
+ * @param {string} colourBy
+ * @param {boolean} wantsLabels A sheet with too many cells goes without.
+ */
+export async function picture(analysis, swizzleText, colourBy, wantsLabels) {
+  const { example, layout } = analysis;
+  const colouring = colouringOf(layout, example.gpu, colourBy);
+  const summary = summaryLines(analysis, swizzleText, colourBy);
+  const parts = [
     svg("title", {}, example.title),
     svg("rect", { width: "100%", height: "100%", fill: "#fff" }),
-    ...parts,
-  );
-  return new XMLSerializer().serializeToString(root);
+    text(MARGIN, TITLE_BASELINE, example.title, { "font-size": TITLE_SIZE }),
+    ...summary.map((line, row) =>
+      text(MARGIN, SUMMARY_BASELINE + row * LEADING, line, { "font-size": NOTE_SIZE }),
+    ),
+  ];
+  let bottom = SUMMARY_BASELINE + (summary.length - 1) * LEADING;
+  let width = Math.max(TEXT_WIDTH, textWidth(example.title, TITLE_SIZE + 1));
+  for (const sheet of sheets(layout, example.gpu)) {
+    const hasLabels = wantsLabels && sheet.cellCount <= site.maxLabelled;
+    const grid = await drawGrid(sheet, colouring, hasLabels, bottom + GRID_TOP);
+    parts.push(text(MARGIN, bottom + HEADING_BASELINE, sheet.heading, { "font-size": NOTE_SIZE }), grid.group);
+    bottom += GRID_TOP + grid.height;
+    width = Math.max(width, GUTTER + grid.width);
+  }
+  const size = { width: width + 2 * MARGIN, height: bottom + MARGIN };
+  const font = { "font-family": "Helvetica,Arial,sans-serif", "font-size": LABEL_SIZE };
+  return new XMLSerializer().serializeToString(svg("svg", { ...size, ...font }, ...parts));
 }

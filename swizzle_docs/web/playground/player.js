@@ -4,98 +4,136 @@
 import { control, one, setProperties, setText } from "../common/dom.js";
 import { div } from "../common/numbers.js";
 import { translate } from "../common/site.js";
-import { schedule } from "../fast/cost.js";
+import { schedule as scheduleInstruction } from "../fast/cost.js";
 import { BEAT, passText } from "../figures/queue.js";
 
-/** @typedef {{each: AccessResult, number: number, served: Schedule, phase: number, laneAccesses: LaneAccess[], now?: number}} Spot `laneAccesses` are the phase's. */
+/**
+ * Where the player stands.
+ * @typedef {object} Position
+ * @property {AccessResult} result
+ * @property {number} instruction Its number in the result.
+ * @property {Schedule} schedule
+ * @property {number} phase
+ * @property {LaneAccess[]} phaseAccesses
+ * @property {number} [now] The wavefront that is being served, while the reader plays or steps.
+ */
 
 /** @type {(numbers: number[]) => string} [0, 1, 2, 3, 20] as 0–3, 20. */
-function runs(numbers) {
-  const [firsts, lasts] = [-1, 1].map((step) => numbers.filter((n) => !numbers.includes(n + step)));
-  return firsts.map((first, at) => (first === lasts[at] ? first : `${first}–${lasts[at]}`)).join(", ");
+function runsText(numbers) {
+  const firsts = numbers.filter((number) => !numbers.includes(number - 1));
+  const lasts = numbers.filter((number) => !numbers.includes(number + 1));
+  return firsts.map((first, run) => (first === lasts[run] ? first : `${first}–${lasts[run]}`)).join(", ");
+}
+
+/** @type {(position: Position) => {warp: number, step: number}} */
+function warpAndStep({ result: { slots, access }, instruction }) {
+  return { warp: slots[instruction] % access.warps, step: div(slots[instruction], access.warps) };
 }
 
 export class Player {
-  /** @type {{number?: number, phase?: number, now?: number}} What is left out follows the worst. */
+  /** @type {{instruction?: number, phase?: number, now?: number}} What is left out follows the worst. */
   #wanted = {};
-  /** @type {Spot | undefined} */
-  #spot;
+  /** @type {Position | undefined} */
+  #position;
   #timer = 0;
   #box;
-  #changed;
+  #onChange;
 
-  /** @param {HTMLElement} box @param {() => void} changed */
-  constructor(box, changed) {
+  /**
+   * @param {HTMLElement} box
+   * @param {() => void} onChange Called when the reader, or playing, has moved it.
+   */
+  constructor(box, onChange) {
     this.#box = box;
-    this.#changed = changed;
-    /** @type {(name: string, type: string, act: (value: number) => void) => void} */
-    const on = (name, type, act) =>
+    this.#onChange = onChange;
+    /** @type {(name: string, type: string, move: (value: number) => void) => void} */
+    const on = (name, type, move) =>
       control(box, name).addEventListener(type, () => {
         this.#pause();
-        act(Math.max(Math.floor(Number(control(box, name).value)), 0));
-        changed();
+        move(Math.max(Math.floor(Number(control(box, name).value)), 0));
+        onChange();
       });
-    for (const name of ["warp", "step"]) on(name, "input", (value) => this.#seek(name, value));
-    on("phase", "input", (phase) => this.go({ number: this.#wanted.number, phase: Math.max(phase - 1, 0) }));
+    on("warp", "input", (warp) => this.#seek({ warp }));
+    on("step", "input", (step) => this.#seek({ step }));
+    on("phase", "input", (phase) => this.go({ ...this.#wanted, phase: Math.max(phase - 1, 0) }));
     on("worst", "click", () => this.go({}));
-    on("back", "click", () => this.#step(-1));
-    on("forward", "click", () => this.#step(1));
-    control(box, "play").onclick = () => (this.#timer ? this.#pause() : this.#play());
-    box.addEventListener("change", () => this.#spot && this.#show(this.#spot, null));
-  }
-
-  /** @param {{number?: number, phase?: number}} [wanted] By default it stays, and only stops playing. */
-  go({ number, phase } = this.#wanted) {
-    this.#pause();
-    this.#wanted = { number, phase };
-  }
-
-  /** Where the player stands. A preview has the present layout's phase. @param {AccessResult} each @param {Layout} present @param {Layout} layout @returns {Spot} */
-  locate(each, present, layout) {
-    const number = Math.min(this.#wanted.number ?? each.representative, each.slots.length - 1);
-    const served = schedule(layout, each, number);
-    const worst = (layout === present ? served : schedule(present, each, number)).costliest[0].phase;
-    const now = this.#wanted.now === undefined ? undefined : Math.min(this.#wanted.now, served.wavefronts - 1);
-    const playing = served.laneAccesses.find(({ wavefront }) => wavefront === now)?.phase;
-    const phase = Math.min(playing ?? this.#wanted.phase ?? worst, served.ideal - 1);
-    this.#spot = {
-      each,
-      number,
-      served,
-      phase,
-      laneAccesses: served.laneAccesses.filter((turn) => turn.phase === phase),
-      now,
+    on("back", "click", () => this.#advance(-1));
+    on("forward", "click", () => this.#advance(1));
+    control(box, "play").onclick = () => {
+      if (this.#timer) this.#pause();
+      else this.#play();
     };
-    this.#show(this.#spot, document.activeElement);
-    return this.#spot;
+    // Once the typing is over, that field too shows where the player really is.
+    box.addEventListener("change", () => {
+      if (this.#position) this.#show(this.#position, null);
+    });
   }
 
-  /** Some warps sit a step out, so it takes the nearest instruction that way. @param {string} name @param {number} value */
-  #seek(name, value) {
-    if (!this.#spot) return;
-    const { slots, access } = this.#spot.each;
-    const [{ warps, steps }, from] = [access, slots[this.#spot.number]];
-    const warp = name === "warp" ? Math.min(value, warps - 1) : from % warps;
-    const slot = (name === "step" ? Math.min(value, steps - 1) : div(from, warps)) * warps + warp;
-    const number =
-      slot < from ? slots.findLastIndex((each) => each <= slot) : slots.findIndex((each) => each >= slot);
-    this.go({ number: number < 0 ? (slot < from ? 0 : slots.length - 1) : number });
+  /** @param {{instruction?: number, phase?: number}} [wanted] By default it stays, and only stops playing. */
+  go({ instruction, phase } = this.#wanted) {
+    this.#pause();
+    this.#wanted = { instruction, phase };
   }
 
-  /** It runs on into the next instruction. Past either end, it is at rest again. @param {number} by */
-  #step(by) {
-    if (!this.#spot) return;
-    const { each, number, served, laneAccesses, now } = this.#spot;
-    const next = now === undefined ? laneAccesses[0].wavefront + Math.min(by, 0) : now + by;
-    if (next >= 0 && next < served.wavefronts) this.#wanted = { number, now: next };
-    else if (number + by in each.slots) this.#wanted = { number: number + by, now: by > 0 ? 0 : Infinity };
-    else this.go({ number });
+  /**
+   * Finds the nearest position to the wanted one, and shows it in the controls.
+   * @param {AccessResult} result
+   * @param {Layout} presentLayout It decides the worst phase, so that a preview stays on the same lanes.
+   * @param {Layout} shownLayout The same, or a fix's in preview.
+   * @returns {Position}
+   */
+  locate(result, presentLayout, shownLayout) {
+    const wanted = this.#wanted;
+    const instruction = Math.min(wanted.instruction ?? result.representative, result.slots.length - 1);
+    const schedule = scheduleInstruction(shownLayout, result, instruction);
+    const isPreview = shownLayout !== presentLayout;
+    const { costliest } = isPreview ? scheduleInstruction(presentLayout, result, instruction) : schedule;
+    const now = wanted.now === undefined ? undefined : Math.min(wanted.now, schedule.wavefronts - 1);
+    const playingPhase = schedule.laneAccesses.find(({ wavefront }) => wavefront === now)?.phase;
+    const phase = Math.min(playingPhase ?? wanted.phase ?? costliest[0].phase, schedule.ideal - 1);
+    const phaseAccesses = schedule.laneAccesses.filter((laneAccess) => laneAccess.phase === phase);
+    this.#position = { result, instruction, schedule, phase, phaseAccesses, now };
+    this.#show(this.#position, document.activeElement);
+    return this.#position;
+  }
+
+  /**
+   * Goes to another warp or step. Some warps sit a step out, so it takes the nearest instruction that way.
+   * @param {{warp?: number, step?: number}} change
+   */
+  #seek(change) {
+    if (!this.#position) return;
+    const { slots, access } = this.#position.result;
+    const { warp, step } = { ...warpAndStep(this.#position), ...change };
+    const target = Math.min(step, access.steps - 1) * access.warps + Math.min(warp, access.warps - 1);
+    if (target < slots[this.#position.instruction]) {
+      const earlier = slots.findLastIndex((slot) => slot <= target);
+      this.go({ instruction: Math.max(earlier, 0) });
+    } else {
+      const later = slots.findIndex((slot) => slot >= target);
+      this.go({ instruction: later < 0 ? slots.length - 1 : later });
+    }
+  }
+
+  /**
+   * Moves one pass, on into the neighbouring instruction. Past either end, it is at rest again.
+   * @param {1 | -1} by
+   */
+  #advance(by) {
+    if (!this.#position) return;
+    const { result, instruction, schedule, phaseAccesses, now } = this.#position;
+    // At rest, forward is the phase's first pass, and back is the pass before that.
+    const next = now === undefined ? phaseAccesses[0].wavefront + Math.min(by, 0) : now + by;
+    const neighbour = instruction + by;
+    if (next >= 0 && next < schedule.wavefronts) this.#wanted = { instruction, now: next };
+    else if (neighbour in result.slots) this.#wanted = { instruction: neighbour, now: by > 0 ? 0 : Infinity };
+    else this.go({ instruction });
   }
 
   #play() {
     const beat = () => {
-      this.#step(1);
-      this.#changed();
+      this.#advance(1);
+      this.#onChange();
     };
     this.#timer = setInterval(beat, BEAT);
     setText(control(this.#box, "play"), translate("live.pause"));
@@ -108,29 +146,28 @@ export class Player {
     setText(control(this.#box, "play"), translate("live.play"));
   }
 
-  /** @param {Spot} spot @param {Element | null} typing The field that keeps what is being typed. */
-  #show({ each: { slots, access }, number, served, phase, laneAccesses, now }, typing) {
-    const [warp, step] = [slots[number] % access.warps, div(slots[number], access.warps)];
-    const fields = {
-      warp: [warp, access.warps - 1],
-      step: [step, access.steps - 1],
-      phase: [phase + 1, served.ideal],
+  /**
+   * @param {Position} position
+   * @param {Element | null} focused A field that keeps what is being typed in it.
+   */
+  #show(position, focused) {
+    const { schedule, phaseAccesses, now } = position;
+    const { name, warps, steps } = position.result.access;
+    const { warp, step } = warpAndStep(position);
+    const phase = position.phase + 1; // as the reader counts
+    /** @type {(field: string, value: number, max: number) => void} */
+    const setField = (field, value, max) => {
+      const input = control(this.#box, field);
+      setProperties(input, { max: `${max}` });
+      if (input !== focused) setProperties(input, { value: `${value}` });
     };
-    for (const [name, [value, max]] of Object.entries(fields)) {
-      const input = control(this.#box, name);
-      setProperties(input, { max: `${max}`, ...(input !== typing && { value: `${value}` }) });
-    }
-    const lanes = runs(laneAccesses.map(({ lane }) => lane).sort((a, b) => a - b));
-    const where = translate("stage.where", {
-      name: access.name,
-      warp,
-      step,
-      phase: phase + 1,
-      phases: served.ideal,
-      lanes,
-      count: laneAccesses.length,
-    });
-    const what = now === undefined ? translate("stage.instruction", served) : passText(served, now);
-    setText(one(this.#box, "p"), [where, what].join(translate("text.gap")));
+    setField("warp", warp, warps - 1);
+    setField("step", step, steps - 1);
+    setField("phase", phase, schedule.ideal);
+
+    const lanes = runsText(phaseAccesses.map(({ lane }) => lane).sort((a, b) => a - b));
+    const params = { name, warp, step, phase, phases: schedule.ideal, lanes, count: phaseAccesses.length };
+    const costText = now === undefined ? translate("stage.instruction", schedule) : passText(schedule, now);
+    setText(one(this.#box, "p"), [translate("stage.where", params), costText].join(translate("text.gap")));
   }
 }

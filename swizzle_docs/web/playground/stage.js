@@ -1,9 +1,9 @@
-// What the pictures share: the layout on show, the player's place, and the picked element.
+// What the pictures share: the layout on show, the player's position, and the picked element.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis, BankRule, Gpu, LaneAccess, Layout, Swizzle, Triple, TripleSwizzle} from "../fast/types.js" */
 /** @import {Fix} from "../python/answers.js" */
 /** @import {Status} from "./bench.js" */
-/** @import {Spot} from "./player.js" */
+/** @import {Position} from "./player.js" */
 import { part, setProperties } from "../common/dom.js";
 import { div } from "../common/numbers.js";
 import { translate } from "../common/site.js";
@@ -16,7 +16,7 @@ import { Figures } from "./figures.js";
 import { Player } from "./player.js";
 
 /**
- * What a view draws, beside the player's place.
+ * What a view draws, beside the player's position.
  * @typedef {object} Subject
  * @property {Analysis} analysis
  * @property {Layout} layout The analysis's own, or that of a fix in preview.
@@ -25,18 +25,22 @@ import { Player } from "./player.js";
  * @property {number} index The picked element.
  * @property {LaneAccess} [picked] The lane that asks for it.
  */
-/** @typedef {Spot & Subject} Sight */
+/** @typedef {Position & Subject} Sight All that a view draws. */
 
 const USUAL_LANE = 5; // it has bits set, so that the XOR has something to show
 
-/** @type {(sight: Sight, banks: BankRule | Gpu) => string} Some instructions see fewer banks than their GPU has. */
+/**
+ * Says where the picked element lands.
+ * @param {Sight} sight
+ * @param {BankRule | Gpu} banks Some instructions see fewer banks than their GPU has.
+ */
 export function pickedText({ layout: { tile, stored, offsets }, swizzle, index, picked }, banks) {
-  const inUnit = (/** @type {number} */ offset) => (swizzle?.onBytes ? address(tile, offset) : offset);
+  const operandOf = (/** @type {number} */ offset) => (swizzle?.onBytes ? address(tile, offset) : offset);
   return translate("stage.element", {
     element: elementName(tile, index),
     kind: translate(swizzle?.onBytes ? "figure.address" : "figure.offset"),
-    before: inUnit(stored[index]),
-    after: inUnit(offsets[index]),
+    before: operandOf(stored[index]),
+    after: operandOf(offsets[index]),
     bank: bankAt(tile, offsets[index], banks),
     lane: picked && `L${picked.lane}`,
   });
@@ -92,11 +96,13 @@ export class Stage {
   /** @param {Status} status */
   show({ state, draft, analysis, examination, chosen, isBrief }) {
     // TMA has no lanes, so another access is drawn in its place.
-    const number = !analysis || analysis.accesses[chosen]?.access.isCounted ? chosen : mainAccess(analysis);
+    const keepsChosen = !analysis || analysis.accesses[chosen]?.access.isCounted;
+    const number = keepsChosen ? chosen : mainAccess(analysis);
     const hasLanes = Boolean(analysis?.accesses[number].access.isCounted);
     this.#isFresh = state === "fresh" && hasLanes;
     this.#root.toggleAttribute("data-blank", !hasLanes);
-    if (!(isBrief && state === "busy")) {
+    const isBrieflyBusy = isBrief && state === "busy";
+    if (!isBrieflyBusy) {
       for (const name of ["player", "lanes", "whole"])
         setProperties(part(this.#root, name), { inert: !this.#isFresh });
     }
@@ -118,7 +124,10 @@ export class Stage {
     this.#draw();
   }
 
-  /** @param {Fix | undefined} fix */
+  /**
+   * Shows a fix's layout in place of the analysis's own, or ends the preview.
+   * @param {Fix | undefined} fix
+   */
   preview(fix) {
     if (fix === this.#preview?.fix) return;
     this.#preview = fix && this.#isFresh ? { fix, layout: place(makeTile(fix.tile), fix.swizzle) } : undefined;
@@ -134,20 +143,20 @@ export class Stage {
    */
   pick(index, seek) {
     if (!this.sight || (!seek && index === this.sight.index)) return;
-    const { each: result, number, served: schedule, now, phase } = this.sight;
+    const { result, instruction, schedule, now, phase } = this.sight;
     const asksForIt = takes(index, result.access.vector);
     const askers = schedule.laneAccesses.filter(({ element }) => asksForIt(element));
     const asker = askers.find((laneAccess) => laneAccess.phase === phase) ?? askers[0];
     const laneElsewhere = seek && !asker ? result.lanes.findIndex(asksForIt) : -1;
     this.#pickedIndex = index;
     if (laneElsewhere >= 0) {
-      this.#player.go({ number: div(laneElsewhere, schedule.rule.phaseOfLane.length) });
+      this.#player.go({ instruction: div(laneElsewhere, schedule.rule.phaseOfLane.length) });
       this.#draw();
       return this.pick(index, true);
     }
     // A pointer that only passes by leaves the player alone.
     const mayMovePlayer = seek || now === undefined;
-    if (asker && asker.phase !== phase && mayMovePlayer) this.#player.go({ number, phase: asker.phase });
+    if (asker && asker.phase !== phase && mayMovePlayer) this.#player.go({ instruction, phase: asker.phase });
     this.#draw();
   }
 
@@ -156,14 +165,16 @@ export class Stage {
     const preview = this.#preview;
     if (!analysis || !this.#watcher) return;
     const layout = preview?.layout ?? analysis.layout;
-    const spot = this.#player.locate(analysis.accesses[this.#accessNumber], analysis.layout, layout);
-    const lit = spot.laneAccesses.filter(({ wavefront }) => spot.now === undefined || wavefront === spot.now);
+    const position = this.#player.locate(analysis.accesses[this.#accessNumber], analysis.layout, layout);
+    const lit = position.phaseAccesses.filter(
+      ({ wavefront }) => position.now === undefined || wavefront === position.now,
+    );
     const index = this.#pickedIndex ?? lit[Math.min(USUAL_LANE, lit.length - 1)].element;
-    const asksForIt = takes(index, spot.each.access.vector);
-    const picked = [...lit, ...spot.served.laneAccesses].find(({ element }) => asksForIt(element));
+    const asksForIt = takes(index, position.result.access.vector);
+    const picked = [...lit, ...position.schedule.laneAccesses].find(({ element }) => asksForIt(element));
     const swizzle = preview ? asTriple(preview.fix.swizzle) : asTriple(analysis.example.swizzle, this.#triple);
     const name = preview ? translate("play.preview", preview.fix) : layoutName(layout);
-    this.sight = { ...spot, analysis, layout, name, swizzle, index, picked };
+    this.sight = { ...position, analysis, layout, name, swizzle, index, picked };
     this.#watcher(this.sight);
   }
 }

@@ -4,15 +4,22 @@
 import { html, one, setText } from "../common/dom.js";
 import { translate } from "../common/site.js";
 
-/** @type {(root: Element) => void} "Copied" no longer holds once the draft has changed. */
-export const clearCopied = (root) => setText(one(root, '.sw-tabbar [role="status"]'), "");
+const STATUS = '.sw-tabbar [role="status"]';
+const DOWNLOAD_MS = 60_000; // how long the browser has to read a saved file
 
-/** @type {(button: HTMLElement, text: () => string) => void} */
-export function copyOn(button, text) {
+/** @type {(root: Element) => void} "Copied" no longer holds once the draft has changed. */
+export const clearCopied = (root) => setText(one(root, STATUS), "");
+
+/**
+ * Makes a button copy a text, and say whether it could.
+ * @param {HTMLElement} button
+ * @param {() => string} getText
+ */
+export function copyOn(button, getText) {
   button.addEventListener("click", async () => {
-    const status = one(button.closest(".sw-views") ?? button, '.sw-tabbar [role="status"]');
+    const status = one(button.closest(".sw-views") ?? button, STATUS);
     try {
-      await navigator.clipboard.writeText(text());
+      await navigator.clipboard.writeText(getText());
       status.textContent = translate("play.copied");
     } catch {
       status.textContent = translate("play.not-copied");
@@ -20,10 +27,16 @@ export function copyOn(button, text) {
   });
 }
 
-/** @type {(analysis: Analysis, ending: string, type: string, text: string) => void} */
-export function save({ layout: { tile } }, ending, type, text) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  const download = `${tile.dtype.replaceAll(" ", "-")}-${tile.rows}x${tile.cols}-custom.${ending}`;
+/**
+ * Downloads a text as a file that is named after the tile.
+ * @param {Analysis} analysis
+ * @param {string} extension
+ * @param {string} mediaType
+ * @param {string} text
+ */
+export function save({ layout: { tile } }, extension, mediaType, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: mediaType }));
+  const download = `${tile.dtype.replaceAll(" ", "-")}-${tile.rows}x${tile.cols}-custom.${extension}`;
   html("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

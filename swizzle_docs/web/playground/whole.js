@@ -12,11 +12,15 @@ import { onRestyle } from "../figures/canvas.js";
 import { tripleText } from "../figures/names.js";
 import { Grid } from "./grid.js";
 import { picture } from "./picture.js";
-import { paint, sheets } from "./sheets.js";
+import { colouringOf, sheets } from "./sheets.js";
 import { pickedText } from "./stage.js";
 import { save } from "./takeaway.js";
 
 const SIDES = ["logical", "physical"];
+
+// A flat sheet takes the whole width.
+const MAX_FLAT_ROWS = 16;
+const MIN_FLAT_COLS = 33;
 
 /** @type {(status: Status) => string | undefined} For the saved picture. Only a triple's can be had without Python. */
 function swizzleText({ state, analysis, examination }) {
@@ -29,36 +33,36 @@ function swizzleText({ state, analysis, examination }) {
 }
 
 export class Whole {
-  /** @type {Sheet[]} */
+  /** @type {Sheet[]} One for each side. */
   #sheets = [];
   /** @type {Layout | undefined} */
   #layout;
-  #drawn = "";
+  /** The settings that the grids were last drawn with, as JSON to compare. */
+  #drawnKey = "";
   /** @type {string | undefined} */
   #swizzleText;
   #box;
   #stage;
   #grids;
 
-  /** @param {HTMLElement} box @param {Stage} stage */
+  /**
+   * @param {HTMLElement} box
+   * @param {Stage} stage
+   */
   constructor(box, stage) {
     this.#box = box;
     this.#stage = stage;
-    this.#grids = SIDES.map((side, at) => new Grid(part(box, side), (cell) => this.#point(at, cell)));
-    const redraw = () => stage.sight && !box.hidden && this.#draw(stage.sight);
+    this.#grids = SIDES.map((name, side) => new Grid(part(box, name), (cell) => this.#point(side, cell)));
+    const redraw = () => {
+      if (stage.sight && !box.hidden) this.#draw(stage.sight);
+    };
     one(box, ".sw-row").addEventListener("input", redraw);
     onRestyle(box, () => {
       for (const grid of this.#grids) grid.measure();
-      this.#drawn = "";
+      this.#drawnKey = "";
       redraw();
     });
-    control(box, "save-svg").onclick = async () => {
-      const analysis = stage.sight?.analysis;
-      if (!analysis || this.#swizzleText === undefined) return;
-      const colour = control(box, "colour").value;
-      const text = await picture(analysis, this.#swizzleText, colour, control(box, "labels").checked);
-      save(analysis, "svg", "image/svg+xml", text);
-    };
+    control(box, "save-svg").onclick = () => this.#savePicture();
   }
 
   /** @param {Status} status */
@@ -68,52 +72,78 @@ export class Whole {
     this.#stage.watch(this.#draw);
   }
 
+  get #settings() {
+    const slider = control(this.#box, "zoom");
+    return {
+      colourBy: control(this.#box, "colour").value,
+      hasLabels: control(this.#box, "labels").checked,
+      zoom: Number(slider.value) / Number(slider.max),
+    };
+  }
+
+  async #savePicture() {
+    const analysis = this.#stage.sight?.analysis;
+    if (!analysis || this.#swizzleText === undefined) return;
+    const { colourBy, hasLabels } = this.#settings;
+    save(analysis, "svg", "image/svg+xml", await picture(analysis, this.#swizzleText, colourBy, hasLabels));
+  }
+
   /** @param {Sight} sight */
   #draw = (sight) => {
-    const [box, { layout, served, now, each }, { gpu }] = [this.#box, sight, sight.analysis.example];
-    const [colour, labels, slider] = [
-      control(box, "colour").value,
-      control(box, "labels").checked,
-      control(box, "zoom"),
-    ];
-    const lit = served.laneAccesses
-      .filter(({ wavefront }) => (now ?? wavefront) === wavefront)
-      .map((turn) => turn.element);
-    const look = { zoom: Number(slider.value) / Number(slider.max), labels, lit, vector: each.access.vector };
-    // A moving pointer changes only the mark.
-    if (layout !== this.#layout || JSON.stringify([colour, look]) !== this.#drawn) {
-      if (layout !== this.#layout) this.#sheets = sheets(layout, gpu);
-      [this.#layout, this.#drawn] = [layout, JSON.stringify([colour, look])];
-      // A flat tile takes the whole width.
-      const [grids, isFlat] = [
-        one(box, ".sw-grids"),
-        this.#sheets.every(({ rows, cols }) => rows <= 16 && cols > 32),
-      ];
-      if (grids.matches(".sw-flat") !== grids.classList.toggle("sw-flat", isFlat))
-        for (const grid of this.#grids) grid.measure();
-      const colours = paint(layout, gpu, colour);
-      for (const [at, grid] of this.#grids.entries()) grid.show({ sheet: this.#sheets[at], colours, ...look });
-      const headings = [this.#sheets[0].heading, `${this.#sheets[1].heading} · ${sight.name}`];
-      for (const [at, side] of SIDES.entries()) setText(part(box, `${side}-heading`), headings[at]);
-      const key = [
-        translate("stage.colours", { what: translate(`stage.by-${colour}`) }),
-        translate("stage.outlined"),
-      ];
-      setText(part(box, "key"), key.join(translate("text.gap")));
-    }
-    for (const [at, grid] of this.#grids.entries()) grid.mark(this.#sheets[at].cellOf(sight.index));
-    setText(part(box, "pointed"), pickedText(sight, gpu));
+    this.#updateGrids(sight);
+    for (const [side, grid] of this.#grids.entries()) grid.mark(this.#sheets[side].cellOf(sight.index));
+    setText(part(this.#box, "pointed"), pickedText(sight, sight.analysis.example.gpu));
   };
 
-  /** @param {number} side @param {number} cell */
+  /** @type {(sight: Sight) => void} Redraws them only if they would differ: a moving pointer changes only the mark. */
+  #updateGrids({ analysis, layout, name, result, schedule, now }) {
+    const { gpu } = analysis.example;
+    const { colourBy, hasLabels, zoom } = this.#settings;
+    const outlined = schedule.laneAccesses
+      .filter(({ wavefront }) => now === undefined || wavefront === now)
+      .map(({ element }) => element);
+    const options = { zoom, hasLabels, outlined, vector: result.access.vector };
+    const key = JSON.stringify([colourBy, options]);
+    const isNewLayout = layout !== this.#layout;
+    if (!isNewLayout && key === this.#drawnKey) return;
+    if (isNewLayout) this.#sheets = sheets(layout, gpu);
+    this.#layout = layout;
+    this.#drawnKey = key;
+
+    this.#arrangeGrids();
+    const colouring = colouringOf(layout, gpu, colourBy);
+    for (const [side, grid] of this.#grids.entries())
+      grid.show({ sheet: this.#sheets[side], colouring, ...options });
+    const [logical, physical] = this.#sheets;
+    setText(part(this.#box, "logical-heading"), logical.heading);
+    setText(part(this.#box, "physical-heading"), `${physical.heading} · ${name}`);
+    const coloursText = translate("stage.colours", { what: translate(`stage.by-${colourBy}`) });
+    setText(part(this.#box, "key"), [coloursText, translate("stage.outlined")].join(translate("text.gap")));
+  }
+
+  /** Puts the grids side by side, or one above the other if they are flat. */
+  #arrangeGrids() {
+    const { classList } = one(this.#box, ".sw-grids");
+    const isFlat = this.#sheets.every(({ rows, cols }) => rows <= MAX_FLAT_ROWS && cols >= MIN_FLAT_COLS);
+    if (isFlat === classList.contains("sw-flat")) return;
+    classList.toggle("sw-flat", isFlat);
+    for (const grid of this.#grids) grid.measure();
+  }
+
+  /** @type {(side: number, cell: number) => void} Picks a cell's element, and shows it on the other side. */
   #point(side, cell) {
-    const [index, { sight }] = [this.#sheets[side].indexOf(cell), this.#stage];
+    const index = this.#sheets[side].indexOf(cell);
+    const otherGrid = this.#grids[1 - side];
     if (index === IDLE) {
-      for (const [at, grid] of this.#grids.entries()) grid.mark(at === side ? cell : null);
-      return setText(part(this.#box, "pointed"), translate("stage.gap", { offset: cell }));
+      this.#grids[side].mark(cell);
+      otherGrid.mark(null);
+      setText(part(this.#box, "pointed"), translate("stage.gap", { offset: cell }));
+      return;
     }
+    // The stage ignores the element that it has already, but a gap may have taken its mark meanwhile.
+    const { sight } = this.#stage;
     if (index === sight?.index) this.#draw(sight);
     else this.#stage.pick(index, false);
-    this.#grids[1 - side].reveal();
+    otherGrid.reveal();
   }
 }
