@@ -15,9 +15,10 @@ KERNEL = {
 }
 
 
-def own_site(folder, theme="mkdocs", i18n=None, extra="", *, playground=False, **files):
-    """Writes a site with the example `a` and these files beside it. A playground costs 14 MB a build."""
-    plugins = ["search", "swizzle" if playground else "{swizzle: {playground: false}}"]
+def own_site(folder, theme="mkdocs", i18n=None, extra="", *, playground=False, search=False, **files):
+    """Writes a site with the example `a` and these files beside it. The playground and search slow a build."""
+    plugins = ["search"] if search else []
+    plugins.append("swizzle" if playground else "{swizzle: {playground: false}}")
     if i18n:
         plugins.append(I18N % i18n)
     config = f"site_name: Mine\ntheme: {theme}\nplugins: [{', '.join(plugins)}]\n{extra}"

@@ -1,6 +1,7 @@
 """The project's own site, as built."""
 
 import filecmp
+import hashlib
 import json
 import re
 from functools import cache
@@ -13,23 +14,42 @@ from bs4 import BeautifulSoup
 from tests.helpers import EXAMPLES, build, copy_project
 
 BASE = "https://example.org/sub/path/"
+DRAWING = re.compile(r'(?P<opening><svg [^>]*class="sw-svg[^>]*)>(?P<content>.*?)</svg>', re.DOTALL)
+TAG_WITHOUT_ID_OR_LINK = re.compile(r"<(?![^>]*(?:\bid|href|src)=)[^>]*>")
+
+
+def shrink_drawing(match):
+    """Keeps a drawing's text, ids and links, and a digest of the rest. Its shapes are most of a page to parse."""
+    digest = hashlib.sha256(match["content"].encode()).hexdigest()
+    return f'{match["opening"]} data-digest="{digest}">{TAG_WITHOUT_ID_OR_LINK.sub("", match["content"])}</svg>'
 
 
 @cache
 def parsed(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    return BeautifulSoup(DRAWING.sub(shrink_drawing, path.read_text("utf-8")), "html.parser")
+
+
+@cache
+def ids_in(path):
+    return {element["id"] for element in parsed(path).find_all(id=True)}
+
+
+def links_in(path):
+    """The tag's name and the URL, for each element that has one."""
+    for element in parsed(path).find_all():
+        for attribute in ("href", "src"):
+            if element.has_attr(attribute):
+                yield element.name, element[attribute]
 
 
 def check_links(site, base):
     """Returns how many links it followed."""
     count = 0
     for page in site.rglob("*.html"):
-        for element in parsed(page).select("[href], [src]"):
-            url = urljoin(
-                base + page.relative_to(site).as_posix(), element.get("href") or element.get("src") or ""
-            )
+        for tag, written in links_in(page):
+            url = urljoin(base + page.relative_to(site).as_posix(), written)
             if not url.startswith(base):
-                assert element.name == "a" or url.startswith("data:"), f"{page} loads {url}"
+                assert tag == "a" or url.startswith("data:"), f"{page} loads {url}"
                 assert not url.startswith("https://example.org"), f"{page} leaves the sub-path: {url}"
                 continue
             parts = urlsplit(url.removeprefix(base))
@@ -37,7 +57,7 @@ def check_links(site, base):
             target = target / "index.html" if target.is_dir() else target
             assert target.is_file(), f"{page} links to {url}"
             if parts.fragment and not parts.fragment.startswith("example="):
-                assert parsed(target).find(id=parts.fragment), f"{page} links to {url}"
+                assert parts.fragment in ids_in(target), f"{page} links to {url}"
             count += 1
     return count
 
@@ -49,7 +69,7 @@ def test_no_dead_link_missing_figure_or_third_party(site):
 def test_pages_link_only_to_benchmarks_that_are_written(site):
     linked = set()
     for path in site.rglob("index.html"):
-        linked |= {(path.parent / link["href"]).resolve() for link in parsed(path).select("a[href$='bench.cu']")}
+        linked |= {(path.parent / url).resolve() for _, url in links_in(path) if url.endswith("bench.cu")}
     assert linked <= set(site.resolve().rglob("bench.cu"))
     assert len(linked) > 10
     assert not (site / "assets/swizzle/examples/mfma-padded/bench.cu").exists()  # CUDA cannot measure an AMD GPU
@@ -123,7 +143,7 @@ def test_the_four_worked_examples_come_first_everywhere(site):
 def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):
     for path in site.rglob("index.html"):
         # A listing's lines may have the same queue, and open one at a time.
-        drawings = [each.decode_contents() for each in parsed(path).select("svg.sw-svg:not(.sw-site *)")]
+        drawings = [drawing["data-digest"] for drawing in parsed(path).select("svg.sw-svg:not(.sw-site *)")]
         assert len(drawings) == len(set(drawings)), path
     pictures = {path.read_bytes() for path in site.glob("assets/swizzle/examples/*/thumbnail.svg")}
     assert len(pictures) == len(list(EXAMPLES.glob("*.yaml")))

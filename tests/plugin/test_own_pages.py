@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.helpers import build, write
+from tests.helpers import write
+from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, own_site, page
 
 EXTRA = "markdown_extensions: [admonition]\nvalidation: {anchors: warn}\nrepo_url: https://example.org/r\n"

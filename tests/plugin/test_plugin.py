@@ -12,7 +12,8 @@ from bs4 import BeautifulSoup
 
 from swizzle_docs.plugin import progress
 from swizzle_docs.plugin.runtime import PACKAGE_ARCHIVE, SERVED_FILES
-from tests.helpers import build, copy_project, few, run, tool, write
+from tests.helpers import copy_project, few, run, tool, write
+from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, languages, own_site, page
 
 
@@ -44,8 +45,8 @@ def test_installed_outside_the_checkout(tmp_path, monkeypatch, source):
     )
 
     for theme, i18n in product(("mkdocs", "material"), (None, "folder")):
-        folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n, playground=True, **KERNEL)
-        build(folder, python=python)
+        folder = own_site(tmp_path / "mine" / str(i18n), theme, i18n, playground=True, search=True, **KERNEL)
+        run(python, "-m", "mkdocs", "build", "--strict", cwd=folder)
         check_site_of_installed_package(folder, i18n)
 
 
@@ -74,7 +75,7 @@ def check_site_of_installed_package(folder, i18n):
 
 def test_suffix_structure_a_nav_and_odd_file_names(tmp_path):
     names = {"我的 tile.YML": GOOD + "title: {zh: 只有中文}", "50% #1.yaml": GOOD}
-    build(own_site(tmp_path, "material", "suffix", "nav: [index.md]", **names))
+    build(own_site(tmp_path, "material", "suffix", "nav: [index.md]", playground=True, search=True, **names))
     for language in ("", "zh/"):
         assert page(tmp_path, f"{language}examples/我的 tile").h1.text == "只有中文"
         assert (
@@ -130,7 +131,11 @@ def test_text_stays_text(tmp_path, theme):
         "accesses": [{"pattern": "row", "name": nasty}],
     }
     extensions = "markdown_extensions: [attr_list, md_in_html]"
-    build(own_site(tmp_path, theme, extra=extensions, playground=True, **{"b.yaml": json.dumps(example)}))
+    build(
+        own_site(
+            tmp_path, theme, extra=extensions, playground=True, search=True, **{"b.yaml": json.dumps(example)}
+        )
+    )
     for path in [*(tmp_path / "site").rglob("*.html"), *(tmp_path / "site").rglob("tile.*.svg")]:
         soup = BeautifulSoup(path.read_text("utf-8"), "html.parser")
         assert not soup.select("[onerror], #x, a[href^=javascript i], img[src*='example.org']"), path

@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 
 from swizzle_docs.plugin import cache, runtime
 from tests.conftest import Quiet
-from tests.helpers import build, write
+from tests.helpers import write
+from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, own_site, page
 
 # Between them, these and the examples' pages have every kind of link to the playground.
@@ -31,7 +32,7 @@ EXAMPLES = {"b.yaml": GOOD + "swizzle: auto", **KERNEL}
 
 
 def write_site(folder, *, playground):
-    own_site(folder, "material", extra="nav: [index.md]", playground=playground, **EXAMPLES)
+    own_site(folder, "material", extra="nav: [index.md]", playground=playground, search=True, **EXAMPLES)
     return write(folder, {"docs/index.md": "\n\n".join(f"[[sw {directive}]]" for directive in DIRECTIVES)})
 
 
