@@ -162,4 +162,5 @@ def test_playground_links(visit):
         expect(results).to_have_count(len(record["wavefronts"]))
         for result, wavefronts in zip(results.all(), record["wavefronts"], strict=True):
             expect(result).to_have_attribute("data-wavefronts", str(wavefronts))
-        expect(page.locator(".sw-error")).to_have_count(0)
+        # The message that Python failed to load is always on the page, hidden.
+        expect(page.locator(".sw-error:not([data-part=python][hidden] *)")).to_have_count(0)
