@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import builds, chapters, commands, kernels, machine_code, playground, serving
+from . import builds, chapters, commands, kernels, machine_code, playground, python, serving
 from .measure import ROOT
 
 GROUPS = {
@@ -20,6 +20,7 @@ GROUPS = {
     "scale": builds.scale,
     "chapters": chapters.chapters,
     "playground": playground.playground,
+    "python": python.python,
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

@@ -32,7 +32,15 @@ _TIMED = """async () => {
 }"""
 
 
-class _Quiet(SimpleHTTPRequestHandler):
+served: list[Path] = []  # every file that the server has sent, to pages and workers alike
+
+
+class _Host(SimpleHTTPRequestHandler):
+    def do_GET(self) -> None:
+        path = Path(self.translate_path(self.path))
+        served.append(path / "index.html" if path.is_dir() else path)
+        super().do_GET()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 
@@ -44,14 +52,15 @@ def browsing(folder: Path) -> Iterator[Callable[[str], Page]]:
         "Install Chromium, or set CHROMIUM."
     )
     timed_build(copy_site(folder))
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=str(folder / "site")))
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Host, directory=str(folder / "site")))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS.split())
 
         def opened(path: str) -> Page:
+            """In a context of its own, and so with an empty cache."""
             page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.goto(f"http://127.0.0.1:{server.server_port}/{path}", wait_until="networkidle")
+            page.goto(f"http://127.0.0.1:{server.server_port}/{path}")
             return page
 
         yield opened

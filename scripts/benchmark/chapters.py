@@ -34,15 +34,18 @@ def chapters(folder: Path) -> Iterator[Row]:
             if path.parts[-3] in ("tutorial", "kernels"):
                 name = path.parent.relative_to(folder / "site").as_posix()
                 page = opened(f"{name}/")
+                page.wait_for_load_state("networkidle")
                 scripts[name] = scripts_kb(loaded(page, folder))
                 weights[name] = sum(each.stat().st_size for each in (path, *loaded(page, folder))) / 1000
                 page.evaluate("dispatchEvent(new Event('pointermove'))")  # Chromium may drop a lone move
-                page.wait_for_function("performance.getEntriesByType('resource').some(e => /xor.js/.test(e.name))")
+                page.wait_for_function(
+                    "performance.getEntriesByType('resource').some(e => /cost.js/.test(e.name))"
+                )
                 page.wait_for_timeout(200)
                 wholes[name] = gzipped_kb([path, *loaded(page, folder)])
                 page.close()
         heaviest = max(weights, key=weights.__getitem__)
-        detail = f"{heaviest}; {wholes[heaviest]:.0f} KB gzipped once the engine has come"
+        detail = f"{heaviest}; {wholes[heaviest]:.0f} KB gzipped once the fast path has come"
         yield Row("chapter: the largest, uncompressed KB", weights[heaviest], 300, detail)
         yield Row("chapter: scripts before an interaction, gzipped KB", max(scripts.values()), 30)
 

@@ -205,7 +205,9 @@ function lowerAccess(data, access, tile, gpu, rules) {
 /** @type {(pattern: string, lanes: unknown, count: number) => Sweep} `lanes` is a block's rows and vectors. */
 function sweepOf(pattern, lanes, count) {
   if (pattern !== "block") return { pattern, high: Math.min(count, 16), wide: Math.ceil(count / 16) };
-  const [high, wide] = ensure(Array.isArray(lanes) && lanes).map((size) => wholeNumber(size, 1, count));
+  const sizes = Array.isArray(lanes) ? lanes : [];
+  const high = wholeNumber(sizes[0], 1, count);
+  const wide = wholeNumber(sizes[1], 1, count);
   ensure(high * wide === count);
   return { pattern, high, wide };
 }
