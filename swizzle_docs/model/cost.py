@@ -7,11 +7,12 @@ Four lanes in one phase, on four banks of 4 bytes:
     bank      0    0    0   1      bank 0 holds words 0 and 4: two wavefronts, where one is ideal
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from .layout import Layout
 from .vectors import check_vectors
 
 _INSTRUCTIONS_AT_ONCE = 1024  # few enough to stay in the CPU's cache
+# numpy's usual sort is made for SIMD. In WebAssembly it is 30 times slower on these short rows than the other.
+_QUICKEST_SORT: Literal["stable", "quicksort"] = "stable" if sys.platform == "emscripten" else "quicksort"
 
 
 def chunks(instruction_count: int) -> Iterator[slice]:
@@ -67,7 +70,7 @@ class Requests:
 
         # Sort each instruction's lanes by word, phase and lane. A request begins where the word or phase changes.
         keys = (int64(word_ids) * self._phase_count + phase) * warp_size + np.arange(warp_size)
-        keys = np.sort(np.where(phase == IDLE, IDLE, keys))
+        keys = np.sort(np.where(phase == IDLE, IDLE, keys), kind=_QUICKEST_SORT)
         beginnings = np.flatnonzero(np.diff(keys >> lane_bits, prepend=IDLE) != 0)
         instructions = beginnings >> lane_bits
         lanes = keys.ravel()[beginnings] & (warp_size - 1)

@@ -5,7 +5,7 @@
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis} from "../fast/types.js" */
 /** @import {Examination, InputError, Note, Result} from "../python/answers.js" */
-/** @import {Python} from "../python/bridge.js" */
+/** @import {Listener, Python} from "../python/bridge.js" */
 /** @import {Views} from "./views.js" */
 import { control, one, part, setProperties } from "../common/dom.js";
 import { translate } from "../common/site.js";
@@ -21,6 +21,13 @@ import { Presets } from "./presets.js";
 import { showVerdict } from "./verdict.js";
 import { PATIENCE, showPython } from "./waiting.js";
 
+const DRAG_PAUSE = 40; // ms. A drag's frames belong to the fast path, so Python is asked once the slider rests
+
+/** @typedef {"typing" | "drag" | null} Gesture How a draft was made, if in a way that another will soon follow. */
+
+/** @type {Record<string, Gesture>} By a field's type. */
+const GESTURES = { text: "typing", textarea: "typing", range: "drag" };
+
 /**
  * @typedef {object} Status
  * @property {"fresh" | "busy" | "stale"} state Whether the draft has counts, waits for Python, or has errors.
@@ -34,7 +41,7 @@ import { PATIENCE, showPython } from "./waiting.js";
  * @property {boolean} locked The YAML has not filled the form, so the form is out of date.
  * @property {number} chosen The access that is open and drawn; -1 until there is a result to choose from.
  * @property {string} progress How far a search has come.
- * @property {boolean} isTyping Whether the draft came from a key in a text field, so that more may follow.
+ * @property {Gesture} gesture
  */
 
 export class Bench {
@@ -50,7 +57,7 @@ export class Bench {
     locked: false,
     chosen: -1,
     progress: "",
-    isTyping: false,
+    gesture: null,
   };
   /** @type {Views | undefined} */
   #views;
@@ -107,8 +114,9 @@ export class Bench {
    */
   record(draft, input) {
     this.journal.record(draft, input);
-    if (input?.type !== "range") this.journal.publish(); // a drag has no time for it until it ends
-    this.#update(input?.type === "text" || input?.type === "textarea");
+    const gesture = GESTURES[input?.type ?? ""] ?? null;
+    if (gesture !== "drag") this.journal.publish(); // a drag has no time for it until it ends
+    this.#update(gesture);
   }
 
   /** @param {Data} draft Another tile altogether. */
@@ -137,10 +145,13 @@ export class Bench {
     if (message) fillMessages(part(this.#root, "link"), [{ kind: "error", code: "bad-link", message }]);
   }
 
-  /** The reader has made another draft the present one. */
-  #update(isTyping = false) {
+  /**
+   * The reader has made another draft the present one.
+   * @param {Gesture} gesture
+   */
+  #update(gesture = null) {
     fillMessages(part(this.#root, "link"), []);
-    this.status.isTyping = isTyping;
+    this.status.gesture = gesture;
     this.#answerDraft();
   }
 
@@ -157,7 +168,7 @@ export class Bench {
 
     this.#beginWait();
     if ("unfinished" in draft) this.#askToFinish(draft);
-    else this.#askToExamine(draft);
+    else this.#askToExamine(draft, analysis && this.status.gesture === "drag" ? DRAG_PAUSE : 0);
     this.#show(analysis ? this.#withAnalysis(analysis) : { state: "busy" });
   }
 
@@ -191,20 +202,32 @@ export class Bench {
     this.python.ask(task, input, { onAnswer, onCrash: () => this.crash() });
   }
 
-  /** @param {Data} draft */
-  #askToExamine(draft) {
+  /**
+   * @param {Data} draft
+   * @param {number} delay
+   */
+  #askToExamine(draft, delay) {
     const text = draft.link ?? draft.typed;
-    this.python.ask("examine", text === undefined ? { example: dataOf(draft) } : { text }, {
-      onAnswer: (examination) => {
-        if ("link" in draft) return this.#adoptLink(draft, examination);
-        if ("typed" in draft) this.#adoptText(draft, examination);
-        const { result } = examination;
-        if (result && !this.status.locked) remember(dataOf(this.status.draft), result);
-        this.#conclude(examination, result ? analysisOf(result) : undefined);
-      },
+    const input = text === undefined ? { example: dataOf(draft) } : { text };
+    /** @type {Listener} */
+    const listener = {
+      onAnswer: (examination) => this.#receive(draft, examination),
       onSearching: (done, all) => this.#show({ progress: translate("play.searching", { done, all }) }),
       onCrash: () => this.crash(),
-    });
+    };
+    this.python.ask("examine", input, listener, delay);
+  }
+
+  /**
+   * @param {Data} draft
+   * @param {Examination} examination
+   */
+  #receive(draft, examination) {
+    if ("link" in draft) return this.#adoptLink(draft, examination);
+    if ("typed" in draft) this.#adoptText(draft, examination);
+    const { result } = examination;
+    if (result && !this.status.locked) remember(dataOf(this.status.draft), result);
+    this.#conclude(examination, result ? analysisOf(result) : undefined);
   }
 
   /**

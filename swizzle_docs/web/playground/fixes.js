@@ -22,7 +22,6 @@ export class Fixes {
   /** Whether the last cards may stay for a moment more, in place of a flicker. */
   #isBrief = false;
   #patienceTimer = 0;
-  #askTimer = 0;
   /** @type {{number: number, draft: Data, fix: Fix} | undefined} The card that made the present draft. */
   #applied;
   /** The card whose preview a press has put on show. */
@@ -69,7 +68,6 @@ export class Fixes {
     this.#offers = undefined;
     this.#hasAsked = false;
     this.#searching = "";
-    clearTimeout(this.#askTimer);
     if (this.#applied?.draft !== draft) this.#applied = undefined;
     this.#pin(NONE);
     if (!hadOffers || this.#bench.python.state !== "ready") return;
@@ -78,7 +76,7 @@ export class Fixes {
   }
 
   /** @param {Status} status */
-  #seekOffers({ draft, examination, locked, isTyping }) {
+  #seekOffers({ draft, examination, locked, gesture }) {
     const recorded = this.#bench.presets.matching(draft)?.offers;
     if (recorded) return this.#receive(recorded);
     if (locked || !examination?.keys) return this.#receive(NO_OFFERS);
@@ -92,10 +90,7 @@ export class Fixes {
     };
     const input = "typed" in draft ? { text: draft.typed } : { example: dataOf(draft) };
     this.#hasAsked = true;
-    this.#askTimer = setTimeout(
-      () => this.#bench.python.ask("fixes", input, listener),
-      isTyping ? TYPING_PAUSE : 0,
-    );
+    this.#bench.python.ask("fixes", input, listener, gesture === "typing" ? TYPING_PAUSE : 0);
   }
 
   /** @param {Offers | undefined} offers */

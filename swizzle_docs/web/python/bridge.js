@@ -9,7 +9,7 @@
  * @property {(done: number, all: number) => void} [onSearching]
  */
 
-/** @typedef {Listener & {task: string, input: unknown}} Request */
+/** @typedef {Listener & {task: string, input: unknown, isDue: boolean}} Request */
 
 /** The tasks of report/playground/__init__.py, most urgent first. The solver is slowest, so it goes last. */
 const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes"];
@@ -50,10 +50,17 @@ export class Python extends EventTarget {
    * @param {string} task
    * @param {unknown} input
    * @param {Listener} listener
+   * @param {number} [delay] In ms, for a request that the reader's next move may well withdraw.
    */
-  ask(task, input, listener) {
-    this.#wanted.set(task, { task, input, ...listener });
+  ask(task, input, listener, delay = 0) {
+    const request = { task, input, isDue: delay === 0, ...listener };
+    this.#wanted.set(task, request);
     this.#advance();
+    if (request.isDue) return;
+    setTimeout(() => {
+      request.isDue = true;
+      this.#advance();
+    }, delay);
   }
 
   /** Withdraws every request. None of them will be answered. */
@@ -64,7 +71,7 @@ export class Python extends EventTarget {
 
   /** Sends the most urgent request. If the worker is busy with another, that is interrupted first. */
   #advance() {
-    const request = TASKS.map((task) => this.#wanted.get(task)).find(Boolean);
+    const request = TASKS.map((task) => this.#wanted.get(task)).find((wanted) => wanted?.isDue);
     if (this.#running) {
       if (this.#running.request !== request) URL.revokeObjectURL(this.#running.ticket);
     } else if (request && this.state === "ready") {

@@ -5,6 +5,9 @@ const SIGINT = 2;
 const FIRST_CHECK = 100; // ms; most requests are answered sooner, and are never checked
 const CHECK_EVERY = 30; // ms
 const REPORT_EVERY = 200; // ms
+const READS_FOR_A_CLOCK = 8; // of the signal. Reading the clock each time would slow Python by a sixth
+
+let reads = 0;
 
 /** @type {{ticket: string, nextCheck: number} | undefined} The request in hand. */
 let running;
@@ -29,7 +32,8 @@ function isWanted(ticket) {
 /** Python reads the first entry of this many times a millisecond, and raises KeyboardInterrupt on a signal. */
 const signals = {
   get 0() {
-    if (!running || performance.now() < running.nextCheck) return 0;
+    reads++;
+    if (reads % READS_FOR_A_CLOCK || !running || performance.now() < running.nextCheck) return 0;
     if (!isWanted(running.ticket)) {
       running = undefined;
       return SIGINT;
