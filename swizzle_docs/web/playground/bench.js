@@ -115,8 +115,8 @@ export class Bench {
   record(draft, input) {
     this.journal.record(draft, input);
     const gesture = GESTURES[input?.type ?? ""] ?? null;
-    if (gesture !== "drag") this.journal.publish(); // a drag has no time for it until it ends
     this.#update(gesture);
+    if (gesture !== "drag") this.journal.publish(); // a drag has no time for it until it ends
   }
 
   /** @param {Data} draft Another tile altogether. */

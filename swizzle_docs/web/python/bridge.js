@@ -13,6 +13,7 @@
 
 /** The tasks of report/playground/__init__.py, most urgent first. The solver is slowest, so it goes last. */
 const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes"];
+const GRACE = 30; // ms in which a request that is no longer wanted may yet end by itself
 
 /** Fires `change` whenever `state` or `percent` does. */
 export class Python extends EventTarget {
@@ -25,8 +26,11 @@ export class Python extends EventTarget {
   #worker;
   /** @type {Map<string, Request>} By task. A request stays here until it is answered or withdrawn. */
   #wanted = new Map();
-  /** @type {{request: Request, ticket: string} | undefined} */
+  /** @type {Request | undefined} */
   #running;
+  /** Revoking this interrupts the worker: see worker.js. One takes milliseconds to make, so it serves until then. */
+  #ticket = "";
+  #interruptTimer = 0;
 
   /** @param {string} language */
   constructor(language) {
@@ -73,13 +77,18 @@ export class Python extends EventTarget {
   #advance() {
     const request = TASKS.map((task) => this.#wanted.get(task)).find((wanted) => wanted?.isDue);
     if (this.#running) {
-      if (this.#running.request !== request) URL.revokeObjectURL(this.#running.ticket);
+      if (this.#running !== request) this.#interruptTimer ||= setTimeout(() => this.#interrupt(), GRACE);
     } else if (request && this.state === "ready") {
-      const ticket = URL.createObjectURL(new Blob());
-      this.#running = { request, ticket };
-      const { task, input } = request;
-      this.#worker?.postMessage({ request: JSON.stringify({ task, input, language: this.#language }), ticket });
+      this.#running = request;
+      this.#ticket ||= URL.createObjectURL(new Blob());
+      const json = JSON.stringify({ task: request.task, input: request.input, language: this.#language });
+      this.#worker?.postMessage({ request: json, ticket: this.#ticket });
     }
+  }
+
+  #interrupt() {
+    URL.revokeObjectURL(this.#ticket);
+    this.#ticket = "";
   }
 
   /** @param {Record<string, any>} message */
@@ -88,7 +97,7 @@ export class Python extends EventTarget {
     if (type === "failed") return this.#fail(message.detail);
     if (type === "downloading" || type === "starting" || type === "ready")
       return this.#enter(type, message.percent ?? 100);
-    const request = this.#running?.request;
+    const request = this.#running;
     const isWanted = request && this.#wanted.get(request.task) === request;
     if (type === "searching") return isWanted && request.onSearching?.(message.done, message.all);
     this.#release();
@@ -102,7 +111,8 @@ export class Python extends EventTarget {
   }
 
   #release() {
-    if (this.#running) URL.revokeObjectURL(this.#running.ticket);
+    clearTimeout(this.#interruptTimer);
+    this.#interruptTimer = 0;
     this.#running = undefined;
   }
 

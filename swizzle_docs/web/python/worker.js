@@ -2,8 +2,7 @@
 import { startPython } from "./start.js";
 
 const SIGINT = 2;
-const FIRST_CHECK = 100; // ms; most requests are answered sooner, and are never checked
-const CHECK_EVERY = 30; // ms
+const CHECK_EVERY = 120; // ms. A check takes several, so most requests should be answered before their first
 const REPORT_EVERY = 200; // ms
 const READS_FOR_A_CLOCK = 8; // of the signal. Reading the clock each time would slow Python by a sixth
 
@@ -62,7 +61,7 @@ function searchReporter() {
 function handle(answerInPython, { request, ticket }) {
   let reply;
   try {
-    running = { ticket, nextCheck: performance.now() + FIRST_CHECK };
+    running = { ticket, nextCheck: performance.now() + CHECK_EVERY };
     reply = answerInPython(request, searchReporter());
   } catch (error) {
     const exception = Reflect.get(Object(error), "type");
