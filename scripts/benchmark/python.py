@@ -16,7 +16,8 @@ from .browser import browsing, gzipped_kb, served
 from .measure import SOLVER_CASES, Row
 from .playground import TILE, address, settled
 
-_RUNS = 5
+_STARTS = 5
+_SEARCHES = 9
 
 # Both starts are timed from the beginning of their page's navigation.
 _READY = """() => new Promise((resolve) => {
@@ -111,7 +112,7 @@ def _start(open_page: Callable[[str], Page], folder: Path) -> Row:
         page.close()
         return milliseconds / 1000
 
-    runs = [(seconds(address(TILE), _READY), seconds("bare/", "ready")) for _ in range(_RUNS)]
+    runs = [(seconds(address(TILE), _READY), seconds("bare/", "ready")) for _ in range(_STARTS)]
     ours = statistics.median(run[0] for run in runs)
     theirs = statistics.median(run[1] for run in runs)
     detail = f"{ours:.1f} s, {theirs:.1f} s"
@@ -133,7 +134,7 @@ def _solver(page: Page) -> Row:
     in_browser: dict[str, list[float]] = {name: [] for name in SOLVER_CASES}
     natively: dict[str, list[float]] = {name: [] for name in SOLVER_CASES}
     page.evaluate("example => ask('examine', example)", TILE)
-    for _ in range(_RUNS):
+    for _ in range(_SEARCHES):
         for name, example in SOLVER_CASES.items():
             in_browser[name].append(page.evaluate("example => ask('fixes', example)", example))
             began = time.perf_counter()

@@ -1,7 +1,6 @@
 """The one result that pages, figures, exports and commands all read."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
@@ -235,35 +234,40 @@ def _plain_layout(layout: Layout, keeps_padding: bool) -> Layout:
 
 
 def _instructions(example: Example) -> list[Instructions]:
-    """Expands every access. Raises InputErrors with the faults of them all."""
-    _check_amount_of_work(example)
-    accesses = example.keys["accesses"]
+    """Expands every access. Raises InputErrors with the errors of them all."""
+    accesses = [_lower_or_error(example, keys) for keys in example.keys["accesses"]]
+    _check_amount_of_work([access for access in accesses if isinstance(access, Access)])
     layout = None
-    if any("index" in keys for keys in accesses):
+    if any("index" in keys for keys in example.keys["accesses"]):
         try:
             layout = _written_layout(example)
         except InputError:  # the swizzle is at fault, and no index can be judged until that is fixed
-            accesses = [{"offset": "0"} if "index" in keys else keys for keys in accesses]
-    return _map_accesses(lambda keys: expand(example.tile, _lower(example, keys), layout), accesses)
+            judged = [{"offset": "0"} if "index" in keys else keys for keys in example.keys["accesses"]]
+            accesses = [_lower_or_error(example, keys) for keys in judged]
+
+    def expand_or_raise(access: Access | InputError) -> Instructions:
+        if isinstance(access, InputError):
+            raise access
+        return expand(example.tile, access, layout)
+
+    return _map_accesses(expand_or_raise, accesses)
 
 
-def _check_amount_of_work(example: Example) -> None:
+def _check_amount_of_work(accesses: Sequence[Access]) -> None:
     """Raises InputError if the accesses are too large to expand."""
-    instructions = 0
-    evaluations = 0
-    for keys in example.keys["accesses"]:
-        with suppress(InputError):  # it is raised again on expansion, along with the faults of the others
-            access = _lower(example, keys)
-            instructions += access.steps * access.warps
-            evaluations += access.evaluations
+    instructions = sum(access.steps * access.warps for access in accesses)
     if instructions > LIMITS["instructions"]:
         raise InputError("too-many-instructions", "accesses", count=instructions, limit=LIMITS["instructions"])
-    if evaluations > LIMITS["evaluations"]:
+    if sum(access.evaluations for access in accesses) > LIMITS["evaluations"]:
         raise InputError("too-many-terms", "accesses")
 
 
-def _lower(example: Example, access_keys: Data) -> Access:
-    return lower_access(access_keys, tile=example.tile, gpu=example.gpu, let=example.let)
+def _lower_or_error(example: Example, access_keys: Data) -> Access | InputError:
+    """An error waits, so that it is raised along with those that expanding the other accesses finds."""
+    try:
+        return lower_access(access_keys, tile=example.tile, gpu=example.gpu, let=example.let)
+    except InputError as error:
+        return error
 
 
 def _access_result(layout: Layout, plain: Layout, instructions: Instructions) -> AccessResult:

@@ -74,7 +74,7 @@ class Requests:
         beginnings = np.flatnonzero(np.diff(keys >> lane_bits, prepend=IDLE) != 0)
         instructions = beginnings >> lane_bits
         lanes = keys.ravel()[beginnings] & (warp_size - 1)
-        self._positions = instructions * warp_size + lanes
+        self._positions = (instructions * warp_size + lanes).astype(np.intp, copy=False)  # or each pick converts
 
         # Requests are counted in bins by phase, bank group and instruction. Only the group depends on the layout.
         # Instructions run along the last axis, since numpy is slow to reduce a short one.

@@ -116,7 +116,9 @@ export class Bench {
     this.journal.record(draft, input);
     const gesture = GESTURES[input?.type ?? ""] ?? null;
     this.#update(gesture);
-    if (gesture !== "drag") this.journal.publish(); // a drag has no time for it until it ends
+    // A drag has no time for the address until it ends.
+    if (gesture === "typing") this.journal.publishAfter();
+    else if (gesture !== "drag") this.journal.publish();
   }
 
   /** @param {Data} draft Another tile altogether. */

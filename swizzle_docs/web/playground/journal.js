@@ -93,9 +93,15 @@ export class Journal {
 
   /** Writes the address, now or very soon. */
   publish() {
-    clearTimeout(this.#timer);
     const wait = this.#writtenAt + WRITE_INTERVAL_MS - performance.now();
-    if (wait <= 0) return this.#write(hashOf(this.draft));
+    if (wait > 0) return this.publishAfter(wait);
+    clearTimeout(this.#timer);
+    this.#write(hashOf(this.draft));
+  }
+
+  /** Writing the address takes most of a frame, which a key's answer should not wait for. */
+  publishAfter(wait = WRITE_INTERVAL_MS) {
+    clearTimeout(this.#timer);
     const hashBefore = location.hash;
     this.#timer = setTimeout(() => {
       // Back may change the address during the wait, some time before the page is told.

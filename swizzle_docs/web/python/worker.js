@@ -6,6 +6,13 @@ const CHECK_EVERY = 120; // ms. A check takes several, so most requests should b
 const REPORT_EVERY = 200; // ms
 const READS_FOR_A_CLOCK = 8; // of the signal. Reading the clock each time would slow Python by a sixth
 
+/** The first answer fills Python's caches and takes five times as long, so it is not the reader's. */
+const WARM_UP = {
+  task: "examine",
+  language: "en",
+  input: { example: { dtype: "float", shape: [32, 32], accesses: [{ pattern: "row" }, { row: "lane % 8" }] } },
+};
+
 let reads = 0;
 
 /** @type {{ticket: string, nextCheck: number} | undefined} The request in hand. */
@@ -89,6 +96,7 @@ async function start() {
     percent = reached;
   });
   const { answer } = pyodide.pyimport("swizzle_docs.browser");
+  answer(JSON.stringify(WARM_UP)).destroy();
   pyodide.setInterruptBuffer(signals);
   addEventListener("message", ({ data }) => handle(answer, data));
   postMessage({ type: "ready" });
