@@ -116,5 +116,6 @@ nav:
       - manual/api.md
       - manual/publishing.md
       - manual/contributing.md
+      - manual/architecture.md
       - manual/benchmarks.md
       - manual/changelog.md
