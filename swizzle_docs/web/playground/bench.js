@@ -169,7 +169,7 @@ export class Bench {
     if (analysis && preset) return this.#conclude(preset.examination, analysis);
 
     this.#beginWait();
-    if ("unfinished" in draft) this.#askToFinish(draft);
+    if ("unfinished" in draft && !("typed" in draft)) this.#askToFinish(draft);
     else this.#askToExamine(draft, analysis && this.status.gesture === "drag" ? DRAG_PAUSE : 0);
     this.#show(analysis ? this.#withAnalysis(analysis) : { state: "busy" });
   }
@@ -258,7 +258,8 @@ export class Bench {
       ...access,
     }));
     const file = { text: draft.typed, example: dataOf(fields) };
-    const filled = this.journal.replace({ ...draft, ...fields, accesses, file, offered: [] });
+    const { unfinished: _, ...earlier } = draft;
+    const filled = this.journal.replace({ ...earlier, ...fields, accesses, file, offered: [] });
     Object.assign(this.status, { draft: filled, locked: false });
   }
 

@@ -4,7 +4,7 @@
 //   typed        YAML that was edited last. It rules, and the fields follow it once Python has read it
 //   file         the text that last filled the fields, and the example that they then stated
 //   link         the JSON of an address, which may be in any spelling until Python has read it
-//   unfinished   an edit whose other fields Python must fill in: see edits.js
+//   unfinished   edits whose other fields Python must fill in: see edits.js
 //   offered      the fields that a menu filled, which go again unless the reader takes them up
 /** @import {Data} from "../common/site.js" */
 /** @import {Examination} from "../python/answers.js" */
@@ -130,10 +130,16 @@ export const dataOf = (draft) => ({
   accesses: draft.accesses.map(accessData),
 });
 
+/** @type {(draft: Data) => Data} The same, with the swizzle in its old form until Python has restated it. */
+export function linkedData(draft) {
+  const restating = draft.unfinished?.find((/** @type {Data} */ edit) => edit.task === "restate");
+  return restating ? { ...dataOf(draft), swizzle: restating.before.swizzle } : dataOf(draft);
+}
+
 /** @type {(draft: Data) => string} */
 export function hashOf(draft) {
   if ("link" in draft) return jsonHash(draft.link);
-  return "typed" in draft ? textHash(draft.typed) : toHash(dataOf(draft));
+  return "typed" in draft ? textHash(draft.typed) : toHash(linkedData(draft));
 }
 
 // From an example to the fields.

@@ -1,13 +1,13 @@
 // What a change to one field does to a draft. A menu fills the fields that it brings only if they were never used.
 //
 // Two edits need Python to fill other fields: pasting a layout, and choosing another form for the swizzle. Such an
-// edit leaves its draft `unfinished`, with the task to ask and the fields that the reader has set since.
+// edit joins its draft's list of `unfinished` ones, which are finished in order.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis, Triple} from "../fast/types.js" */
 import { log2, range } from "../common/numbers.js";
 import { site } from "../common/site.js";
 import { IDENTITY } from "../fast/layout.js";
-import { dataOf, lookUp, opOf, placingFields, SWEEPS, swizzleFields, TRIPLE } from "./draft.js";
+import { linkedData, lookUp, opOf, placingFields, SWEEPS, swizzleFields, TRIPLE } from "./draft.js";
 
 const TOY_SIZES = { lanes: 8, banks: 8, bank_bytes: 4 };
 const MAX_TOY_LANES = 128;
@@ -40,48 +40,68 @@ function offer(draft, values) {
   draft.offered = names;
 }
 
+/**
+ * @typedef {object} UnfinishedEdit
+ * @property {"follow" | "restate"} task
+ * @property {string[]} edited The fields that the reader has set since, which Python's values must not replace.
+ * @property {Data} [before] For `restate`: the example with the swizzle in its old form.
+ */
+
+/** @type {(draft: Data, task: string, edit?: UnfinishedEdit) => void} Replaces that task's edit, or drops it. */
+function setUnfinished(draft, task, edit) {
+  const others = (draft.unfinished ?? []).filter((/** @type {UnfinishedEdit} */ other) => other.task !== task);
+  draft.unfinished = edit ? [...others, edit] : others;
+  if (!draft.unfinished.length) delete draft.unfinished;
+}
+
+/** @type {(draft: Data) => boolean} */
+const hasBlankSwizzleFields = (draft) => swizzleFields(draft).some((name) => !(name in draft));
+
 /** @type {(draft: Data, form: string, analysis?: Analysis) => void} The new form starts as the same layout. */
 function chooseForm(draft, form, analysis) {
-  const isRestating = draft.unfinished?.task === "restate";
-  const before = isRestating ? draft.unfinished.input.example : dataOf(draft);
-  if (isRestating) delete draft.unfinished;
+  const before = linkedData(draft);
   for (const name of draft.offered ?? []) delete draft[name];
   Object.assign(draft, { form, offered: [] });
-
-  const hasBlankFields = swizzleFields(draft).some((name) => !(name in draft));
   const isPlain = !before.swizzle && !before.layout;
   if (isPlain && swizzleFields(draft) === TRIPLE) offer(draft, recipeTriple(analysis));
-  else if (hasBlankFields) draft.unfinished = { task: "restate", input: { example: before, form }, edited: [] };
+  setUnfinished(
+    draft,
+    "restate",
+    hasBlankSwizzleFields(draft) ? { task: "restate", edited: [], before } : undefined,
+  );
 }
 
 /** @type {(draft: Data, name: string, value: string, analysis?: Analysis) => void} A field outside the accesses. */
 export function editTile(draft, name, value, analysis) {
-  draft.unfinished?.edited.push(name);
+  for (const edit of draft.unfinished ?? []) edit.edited.push(name);
   if (name === "form") return chooseForm(draft, value, analysis);
   if (TRIPLE.includes(name) && draft.form === "none")
     Object.assign(draft, idleTriple(draft, analysis), { form: "elements" });
+  // A slider answers at once, even if Python has yet to set the other two.
+  if (TRIPLE.includes(name)) Object.assign(draft, { ...recipeTriple(analysis), ...draft });
   if (name === "gpu" && value === "toy") Object.assign(draft, { ...TOY_SIZES, ...draft });
   if (name === "panel" || swizzleFields(draft).includes(name)) delete draft.offered;
   draft[name] = value;
-  if (name !== "layout") return;
-  if (value.trim()) draft.unfinished = { task: "follow", edited: [] };
-  else if (draft.unfinished?.task === "follow") delete draft.unfinished;
+  if (!hasBlankSwizzleFields(draft)) setUnfinished(draft, "restate");
+  if (name === "layout") setUnfinished(draft, "follow", value.trim() ? { task: "follow", edited: [] } : undefined);
 }
 
-/** @type {(draft: Data) => {task: string, input: Data}} What an unfinished draft asks of Python. */
+/** @type {(draft: Data) => {task: string, input: Data}} What its first unfinished edit asks of Python. */
 export function requestToFinish(draft) {
-  const { layout, dtype, rows, cols, major, unfinished } = draft;
-  return {
-    task: unfinished.task,
-    input: unfinished.input ?? { layout, let: draft.let, dtype, rows, cols, major },
-  };
+  const { task, before } = draft.unfinished[0];
+  const { layout, dtype, rows, cols, major, form } = draft;
+  if (task === "restate") return { task, input: { example: before, form } };
+  return { task, input: { layout, let: draft.let, dtype, rows, cols, major } };
 }
 
-/** @type {(draft: Data, values: Data, analysis?: Analysis) => Data} The draft with Python's values filled in. */
-export function finished({ unfinished, ...draft }, values, analysis) {
-  if (unfinished.task === "restate") offer(draft, { ...recipeTriple(analysis), ...values });
-  else for (const name in values) if (!unfinished.edited.includes(name)) draft[name] = values[name];
-  return draft;
+/** @type {(draft: Data, values: Data, analysis?: Analysis) => Data} A copy, with Python's values for that edit. */
+export function finished(draft, values, analysis) {
+  const { task, edited } = draft.unfinished[0];
+  const copy = structuredClone(draft);
+  setUnfinished(copy, task);
+  if (task === "restate") offer(copy, { ...recipeTriple(analysis), ...values });
+  else for (const name in values) if (!edited.includes(name)) copy[name] = values[name];
+  return copy;
 }
 
 /** @type {(access: Data, name: string, value: string, lanes: number) => void} */

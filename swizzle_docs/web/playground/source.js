@@ -28,7 +28,7 @@ export class Source {
     this.#request = new DraftRequest(bench, "yaml", () => this.show(bench.status));
     area.disabled = false; // until now, nothing would have kept what was typed
     area.addEventListener("input", () => {
-      const { link: _, unfinished: __, ...draft } = structuredClone(bench.journal.draft);
+      const { link: _, ...draft } = structuredClone(bench.journal.draft);
       bench.status.chosen = -1;
       bench.record({ ...draft, typed: area.value }, area);
     });
@@ -54,8 +54,11 @@ export class Source {
       ? { text: draft.typed, errors }
       : this.#request.answer(() => ({ example: dataOf(draft), file: draft.file }));
     const isWaiting = !yaml || (isTyped && !examination);
+    if (yaml) this.#showText(yaml.text);
+    else if (python.state !== "ready") this.#showText(""); // a file can be pasted meanwhile
+    // The last text stays until the form's comes. If that is soon, an edit of it would only undo the form's change.
     const comesSoon = python.state === "ready" && (isBrief || Boolean(examination));
-    this.#showText(yaml?.text, comesSoon);
+    setProperties(this.#area, { readOnly: !yaml && comesSoon });
     for (const name of ["copy-yaml", "save-yaml"]) control(box, name).disabled = state !== "fresh" || !yaml;
     showWait(box, python, isWaiting && !isBrief ? translate("play.working") : null);
     if (isBrief && isTyped) return;
@@ -67,21 +70,14 @@ export class Source {
     }));
     fillMessages(one(box, ".sw-messages"), messages);
     setProperties(this.#area, { ariaInvalid: `${messages.length > 0}` });
-    control(box, "discard").hidden = !locked;
+    control(box, "discard").hidden = !(locked && examination);
   }
 
-  /**
-   * @param {string | undefined} text Undefined while Python has yet to write the form's example.
-   * @param {boolean} comesSoon Then the last text stays, but cannot be edited, as that would undo the form's change.
-   *   Otherwise the area is emptied, and a file can be pasted into it meanwhile.
-   */
-  #showText(text, comesSoon) {
+  /** @param {string} text */
+  #showText(text) {
     const area = this.#area;
-    const keepsLastText = text === undefined && comesSoon;
-    setProperties(area, { readOnly: keepsLastText });
-    if (keepsLastText) return;
     const awaitsPaste = area.value === "" && area === document.activeElement;
-    setProperties(area, { value: text ?? "" });
+    setProperties(area, { value: text });
     if (awaitsPaste) area.select(); // so that the paste still replaces the whole
   }
 

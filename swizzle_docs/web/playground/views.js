@@ -5,7 +5,7 @@
 import { control, one, part, setProperties, setText } from "../common/dom.js";
 import { toHash } from "../common/link.js";
 import { translate } from "../common/site.js";
-import { dataOf, hashOf } from "./draft.js";
+import { hashOf, linkedData } from "./draft.js";
 import { Fixes } from "./fixes.js";
 import { Stage } from "./stage.js";
 import { clearCopied, copyOn } from "./takeaway.js";
@@ -48,7 +48,7 @@ export class Views {
     copyOn(control(root, "copy-link"), () => {
       // YAML that has filled the form is linked by its example, which needs no Python to open.
       const { draft, locked } = bench.status;
-      return new URL(locked ? hashOf(draft) : toHash(dataOf(draft)), location.href).href;
+      return new URL(locked ? hashOf(draft) : toHash(linkedData(draft)), location.href).href;
     });
     const { draft } = bench.status;
     this.open("typed" in draft && !("link" in draft) ? "yaml" : "lanes");
