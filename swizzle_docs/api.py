@@ -29,7 +29,7 @@ class Result:
     def offsets(self) -> Ints:
         """Each element's physical offset, by logical row and column: what `swizzle-docs map` prints."""
         with self._locating_errors():
-            return load.tile_of(self._analysis).layout.grid.copy()
+            return load.require_tile(self._analysis).layout.grid.copy()
 
     @property
     def wavefronts(self) -> list[Any]:
@@ -58,7 +58,7 @@ class Result:
         try:
             yield
         except InputError as error:
-            raise load.located(self._analysis, self._file, error) from None
+            raise load.locate_late_error(self._analysis, self._file, error) from None
 
 
 def analyze(example: str | PathLike[str] | Mapping[str, object]) -> Result:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .data.words import translator
 from .model import Ints
-from .model.solver.triples import Progress
+from .model.basics import ProgressCallback
 from .report.playground import TASKS
 
 
@@ -18,7 +18,7 @@ class Answer(NamedTuple):
     arrays: list[bytes]  # of 32-bit integers
 
 
-def answer(request_json: str, progress: Progress | None = None) -> Answer:
+def answer(request_json: str, progress: ProgressCallback | None = None) -> Answer:
     """Answers {"task": ..., "language": ..., "input": ...}. A mistake in the input is part of the answer."""
     request = json.loads(request_json)
     result = TASKS[request["task"]](request["input"], translator(request["language"]), progress)

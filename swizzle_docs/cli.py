@@ -21,7 +21,7 @@ from .formats.examples import files
 from .formats.examples.files import ExampleError
 from .model import InputError, under_key
 from .output import progress, write_whole
-from .report.code import PATCH, TARGETS, export
+from .report.code import PATCH, TILE_TARGETS, export
 from .report.kernel.terminal import terminal_lines
 from .report.kernel.verdict import basis_text
 from .report.record import to_json
@@ -126,14 +126,14 @@ def _loaded(file: Path, **flags: Any) -> Iterator[load.AnyAnalysis]:
         try:
             yield analysis
         except InputError as error:
-            raise load.located(analysis, file, error) from None
+            raise load.locate_late_error(analysis, file, error) from None
 
 
 @contextmanager
 def _loaded_tile(file: Path) -> Iterator[TileAnalysis]:
     """As `_loaded`, for the commands that refuse a kernel."""
     with _loaded(file) as analysis:
-        yield load.tile_of(analysis)
+        yield load.require_tile(analysis)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -199,7 +199,7 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
 
 @main.command("export")
 @_FILE
-@click.option("--to", "target", required=True, type=click.Choice([*TARGETS, PATCH], case_sensitive=False))
+@click.option("--to", "target", required=True, type=click.Choice([*TILE_TARGETS, PATCH], case_sensitive=False))
 @_kernel_flags
 def export_(file: Path, target: str, **flags: Any) -> None:
     """Print a tile's layout as source code or a program that measures it, or a kernel's cures as a patch."""
@@ -226,7 +226,7 @@ def _tell_where_to_apply(patch_folder: Path) -> None:
 @_MAX_CONFLICTS
 def check(paths: tuple[Path, ...], **flags: Any) -> None:
     """Report every error in these files and folders. The flags apply to each kernel among them."""
-    options = _kernel_options(**flags)._replace(are_required=False)
+    options = _kernel_options(**flags)._replace(rejects_flags_for_tile=False)
     faults = []
     example_files = []
     for path in paths:
@@ -260,7 +260,7 @@ def _examples_at(path: Path) -> list[Path]:
 def _note_strays(path: Path) -> None:
     """In a folder of examples, point out those in subfolders, which a site does not read."""
     if files.find(path):
-        for stray in files.strays(path):
+        for stray in files.subfolder_errors(path):
             click.echo(f"Note: {stray}")
 
 

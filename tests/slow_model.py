@@ -1,4 +1,4 @@
-"""The format and the wavefront rule as the manual words them, one element at a time, without the engine."""
+"""The format and the wavefront rule as the manual words them, one element at a time, without the package."""
 
 import re
 from collections import defaultdict

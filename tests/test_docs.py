@@ -16,7 +16,7 @@ from swizzle_docs.analysis.load import from_bytes
 from swizzle_docs.cli import main
 from swizzle_docs.formats.examples.keys import KEYS
 from swizzle_docs.formats.gpus import gpu_name
-from swizzle_docs.formats.names import operation
+from swizzle_docs.formats.names import op_named
 from swizzle_docs.plugin.directives import DIRECTIVE_NAMES
 from tests.helpers import EXAMPLES, ROOT, build, cute_headers, few, run, tile, tool, write
 
@@ -169,7 +169,7 @@ def test_every_swizzle_form_in_the_manual_is_valid():
 
 def test_every_gpu_and_instruction_in_the_manual_is_valid():
     text = page("manual/format.md")
-    for anchor, read, least in (("{#gpu}", gpu_name, 14), ("{#ops}", operation, 19)):
+    for anchor, read, least in (("{#gpu}", gpu_name, 14), ("{#ops}", op_named, 19)):
         rows = re.findall(r"^\|.*", text.partition(anchor)[2].partition("\n## ")[0], re.MULTILINE)[2:]
         names = [
             name for name in re.findall("`(.*?)`", "".join(rows)) if name[0] not in ".{" and name != "stmatrix"

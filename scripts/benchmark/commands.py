@@ -1,4 +1,4 @@
-"""The command line and the Python engine."""
+"""The command line and the analysis."""
 
 import compileall
 import sys

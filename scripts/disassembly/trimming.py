@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from swizzle_docs.frontends.sass.text.code import INSTRUCTION_LINE, parse_code
 from swizzle_docs.frontends.sass.text.instruction import SourceLine
-from swizzle_docs.frontends.sass.text.sections import TEXT, Line, Section, contents_of, split_sections
+from swizzle_docs.frontends.sass.text.sections import TEXT, ListingLine, Section, contents_of, split_sections
 from swizzle_docs.frontends.sass.text.shared_arrays import DECLARATION
 
 from .toolchain import ARCHITECTURE, ToolchainError
@@ -45,7 +45,7 @@ def _needed_lines(section: Section, source_name: str) -> Iterator[str]:
         yield from (f'.string "{line}"' for line in _shared_declarations(section.lines))
 
 
-def _launch_attributes(lines: Sequence[Line]) -> Iterator[str]:
+def _launch_attributes(lines: Sequence[ListingLine]) -> Iterator[str]:
     is_needed = False
     for _, text in lines:
         if attribute := _ATTRIBUTE.match(text):
@@ -54,7 +54,7 @@ def _launch_attributes(lines: Sequence[Line]) -> Iterator[str]:
             yield text
 
 
-def _shared_declarations(lines: list[Line]) -> Iterator[str]:
+def _shared_declarations(lines: list[ListingLine]) -> Iterator[str]:
     """Of the PTX, the lines that say which kernel has which array."""
     ptx = contents_of(lines).data.replace(b"\0", b"\n").decode()
     dynamic_arrays: list[str] = []
@@ -74,7 +74,7 @@ def _shared_declarations(lines: list[Line]) -> Iterator[str]:
             yield line
 
 
-def _code(lines: list[Line], source_name: str) -> Iterator[str]:
+def _code(lines: list[ListingLine], source_name: str) -> Iterator[str]:
     instructions = iter(parse_code(lines).instructions)
     previous_origin = ""
     for _, text in lines:

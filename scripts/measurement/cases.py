@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from swizzle_docs import Result, analyze
 from swizzle_docs.data import published_cases
-from swizzle_docs.formats.names import MENU, operation
+from swizzle_docs.formats.names import MENU, op_named
 
 SEEDED = 1000
 SPAN = 8192  # bytes that the addresses stay within
 _WIDTHS = (1, 2, 4, 8, 16)
-_MATRIX_OPS = [name for name in MENU["PTX"] if operation(name).address_lanes]
+_MATRIX_OPS = [name for name in MENU["PTX"] if op_named(name).address_lanes]
 
 
 class Case(NamedTuple):
@@ -32,7 +32,7 @@ def cases() -> list[Case]:
 
 
 def _case(group: str, name: str, op: str, width: int, addresses: list[int | None]) -> Case:
-    used = operation(op).address_lanes or 32
+    used = op_named(op).address_lanes or 32
     return Case(group, name, op, width, addresses[:used] + [None] * (32 - used))
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from swizzle_docs.formats.names import operation
+from swizzle_docs.formats.names import op_named
 from swizzle_docs.report.code import TEMPLATES
 from swizzle_docs.report.code.bench import instruction_type
 
@@ -61,7 +61,7 @@ def job(cases: Sequence[Case]) -> Job:
     rows = []
     for case in cases:
         addresses = ", ".join(str(-1 if address is None else address) for address in case.addresses)
-        rows.append(f"  {{time_case<{instruction_type(operation(case.op), case.width)}>, {{{addresses}}}}},")
+        rows.append(f"  {{time_case<{instruction_type(op_named(case.op), case.width)}>, {{{addresses}}}}},")
     harness = (TEMPLATES / "harness.txt").read_text("utf-8")
     source = f"constexpr int kShared = {SPAN + 1024};\n{harness}" + _MAIN % "\n".join(rows)
     return Job(source, [WAVEFRONTS])

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 
 from ..formats.examples.example import read_example
-from ..formats.examples.keys import Data
+from ..formats.examples.keys import Keys
+from ..formats.examples.swizzle_key import SEARCHES
 from ..model import InputError, InputErrors, KeyPath
 from .tile import analyse_tile
 
@@ -17,7 +18,6 @@ _LAYOUT_KEYS = ("swizzle", "unit", "padding", "panel", "start")  # not `layout`,
 _PROSE_KEYS = ("title", "description", "group", "order")
 _HARMLESS_ACCESS = {"offset": 0}
 _HARMLESS_TILE = {"dtype": "float", "shape": [32, 32]}
-_SEARCHES = ("auto", "best")
 
 
 class _Replaced(Enum):
@@ -62,7 +62,7 @@ def all_errors(data: object, first_errors: Sequence[InputError]) -> list[InputEr
         elif any(error.path[0] in _LAYOUT_KEYS for error in latest):
             replaced = _Replaced.LAYOUT
         rest = smaller
-        if rest.get("swizzle") in _SEARCHES:  # a search takes long, and adds no error of its own
+        if rest.get("swizzle") in SEARCHES:  # a search takes long, and adds no error of its own
             del rest["swizzle"]
             replaced = _Replaced.LAYOUT if replaced is _Replaced.DETAILS else replaced
         latest = _errors_of(rest)
@@ -72,7 +72,7 @@ def all_errors(data: object, first_errors: Sequence[InputError]) -> list[InputEr
     return errors
 
 
-def _errors_of(data: Data) -> Sequence[InputError]:
+def _errors_of(data: Keys) -> Sequence[InputError]:
     try:
         analyse_tile(read_example(data))
     except InputErrors as group:
@@ -92,7 +92,7 @@ def _access_number(error: InputError) -> int | None:
     return None
 
 
-def _without(data: Data, errors: Sequence[InputError]) -> Data | None:
+def _without(data: Keys, errors: Sequence[InputError]) -> Keys | None:
     """The data with the keys at fault removed or made harmless. None if the tile cannot do without one."""
     rest = dict(data)
     accesses = data.get("accesses")

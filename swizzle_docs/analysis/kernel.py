@@ -11,11 +11,11 @@ from ..formats.examples.example import read_example
 from ..formats.examples.text import Document
 from ..frontends.cuda.patches.diff import UnifiedDiff, unified_diff
 from ..frontends.cuda.patches.edits import apply_edits
-from ..frontends.cuda.patches.search import ArrayFixes, Fix
+from ..frontends.cuda.patches.search import ArrayFixes, KernelFix
 from ..frontends.cuda.source.files import SourceFiles, split_lines
 from ..model import InputError
 from ..trace import BufferCost, Diagnostic, DiagnosticKind, KernelProfile, tiles
-from .notes import assumption
+from .notes import applicable_caveat
 from .tile import TileAnalysis, analyse_tile
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class KernelAnalysis(ABC):
     def fixed(self) -> "KernelAnalysis":
         """Of the source with the best fixes applied."""
 
-    def emitted_before_and_after(self, buffer: BufferCost, fix: Fix) -> tuple[Emitted, Emitted] | None:
+    def emitted_before_and_after(self, buffer: BufferCost, fix: KernelFix) -> tuple[Emitted, Emitted] | None:
         """None unless the fix was compiled."""
         return None
 
@@ -97,14 +97,14 @@ class KernelAnalysis(ABC):
         return ()
 
     @property
-    def best_fixes(self) -> list[Fix]:
+    def best_fixes(self) -> list[KernelFix]:
         """Each array's first."""
         return [array.fixes[0] for array in self.fixes.values() if array.fixes]
 
-    def patched_text(self, fixes: Sequence[Fix]) -> str:
+    def patched_text(self, fixes: Sequence[KernelFix]) -> str:
         return apply_edits(self.files.text(self.files.main), (edit for fix in fixes for edit in fix.edits))
 
-    def patched_lines(self, fixes: Sequence[Fix]) -> tuple[str, ...]:
+    def patched_lines(self, fixes: Sequence[KernelFix]) -> tuple[str, ...]:
         return split_lines(self.patched_text(fixes))
 
     def patch(self) -> UnifiedDiff:
@@ -127,14 +127,14 @@ class KernelAnalysis(ABC):
 
     def _assumed_rules(self) -> list[Diagnostic]:
         """Each at the first line that depends on it."""
-        found: dict[str, Diagnostic] = {}
+        by_claim: dict[str, Diagnostic] = {}
         for site, warps, *_ in self.profile.sites:
-            if warps and (claim := assumption(self.gpu, site.op, warps.rule.width, warps.addresses)):
+            if warps and (claim := applicable_caveat(self.gpu, site.op, warps.rule.width, warps.addresses)):
                 diagnostic = Diagnostic(
                     DiagnosticKind.ASSUMED_RULE, site.location.outermost, None, {"claim": claim}
                 )
-                found.setdefault(str(claim), diagnostic)
-        return [*found.values(), *([Diagnostic(DiagnosticKind.TOY_GPU)] if self.gpu.is_toy else [])]
+                by_claim.setdefault(str(claim), diagnostic)
+        return [*by_claim.values(), *([Diagnostic(DiagnosticKind.TOY_GPU)] if self.gpu.is_toy else [])]
 
     # ---- Checks ----
 
@@ -144,9 +144,9 @@ class KernelAnalysis(ABC):
 
     def check_expectation(self, line: int, expected: int) -> None:
         """Raises InputError."""
-        if (found := self.worst_on(line)) != expected:
+        if (actual := self.worst_on(line)) != expected:
             name = self.trace.source.main
-            raise InputError("kernel-expected", number=line, name=name, expected=expected, found=found)
+            raise InputError("kernel-expected", number=line, name=name, expected=expected, found=actual)
 
     def check_budget(self) -> None:
         """Raises InputError if `max_conflicts` is given, and the block is not known to stay within it."""
@@ -164,9 +164,9 @@ def worst_on(profile: KernelProfile, line: int) -> int:
     """Raises InputError where the line has no count."""
     sites = [cost for site in profile.on_line(line) for cost in site.first_reading]
     if not sites:
-        locations = (each.site.location.outermost for each in profile.sites)
+        locations = (site_cost.site.location.outermost for site_cost in profile.sites)
         lines = sorted({location.line for location in locations if location.file == profile.trace.source.main})
         raise InputError("kernel-line", number=line, lines=", ".join(map(str, lines)))
-    if not all(each.is_complete for each in sites):
+    if not all(site_cost.is_complete for site_cost in sites):
         raise InputError("kernel-uncounted", number=line)
-    return max(each.warps.cost.wavefronts for each in sites if each.warps)
+    return max(site_cost.warps.cost.wavefronts for site_cost in sites if site_cost.warps)

@@ -13,11 +13,11 @@ from typing import Any
 
 from ..frontends.cuda.interface import KernelInterface
 from ..frontends.cuda.patches.blockers import Blocked, PatchBlocker
-from ..frontends.cuda.patches.search import ArrayFixes, Fix
+from ..frontends.cuda.patches.search import ArrayFixes, KernelFix
 from ..frontends.cuda.program import Program
 from ..frontends.cuda.source.files import FACTS, SourceFiles
 from ..frontends.cuda.targets import compute_capability
-from ..frontends.sass.machine.launch import Field, Launch, constant_fields, constant_variables
+from ..frontends.sass.machine.launch import ArgumentField, Launch, constant_fields, constant_variables
 from ..frontends.sass.request import GRID_NAMES, choose_kernel, is_positional, launch_of
 from ..frontends.sass.text.listing import Kernel
 from ..frontends.sass.text.mangling import plain_name
@@ -87,7 +87,7 @@ class KernelBuilder:
         return Compilation(
             folder / files.main,
             self.architecture,
-            [each.resolve() for each in files.include_folders],
+            [folder.resolve() for folder in files.include_folders],
             {name: text for name, text in macros.items() if not is_positional(name)},
             kernel_request(self._keys, files).build_macros,
             files.forced_headers,
@@ -100,12 +100,12 @@ class KernelBuilder:
         """A template that the file instantiates is taken as it stands. Otherwise it is instantiated here."""
         with TemporaryDirectory() as folder:
             cubin = Path(folder, "kernel.cubin")
-            entries: Sequence[binaries.Entry] = []
+            entries: Sequence[binaries.BinaryEntry] = []
             names_an_instance = self._entry != self._plain_entry
             if interface is None or names_an_instance or interface.is_instantiated_by_the_file:
                 entries = self._entries(compilation, cubin, is_patched)
             if interface:
-                entries = [each for each in entries if _is_instance_of(each.symbol, interface.name)]
+                entries = [entry for entry in entries if _is_instance_of(entry.symbol, interface.name)]
             if interface and not entries:
                 entries = self._entries(replace(compilation, instance=interface.instance()), cubin, is_patched)
             if not entries:
@@ -113,11 +113,11 @@ class KernelBuilder:
             wanted = self._entry if interface is None or names_an_instance else None
             return choose_kernel(entries, wanted, None, programs.demangled, partial(binaries.disassemble, cubin))
 
-    def _entries(self, compilation: Compilation, cubin: Path, is_patched: bool) -> list[binaries.Entry]:
+    def _entries(self, compilation: Compilation, cubin: Path, is_patched: bool) -> list[binaries.BinaryEntry]:
         compiled = compile_to_cubin(compilation, lambda: self._announce(self.architecture, is_patched))
         self.compiler_version = compiled.version
         cubin.write_bytes(compiled.cubin)
-        return [each for each in binaries.entries(cubin) if compiled.symbol in (None, each.symbol)]
+        return [entry for entry in binaries.entries(cubin) if compiled.symbol in (None, entry.symbol)]
 
 
 def _is_instance_of(symbol: str, name: str) -> bool:
@@ -126,23 +126,27 @@ def _is_instance_of(symbol: str, name: str) -> bool:
     return all(part in parts for part in name.split("::")) and next(parts, None) is None
 
 
-def _named_fields(interface: KernelInterface, kernel: Kernel) -> Iterator[Field]:
+def _named_fields(interface: KernelInterface, kernel: Kernel) -> Iterator[ArgumentField]:
     """The binary says where each parameter is, and the source what is in it."""
     if len(interface.parameters) != len(kernel.parameters or ()):
         return
     for described, (offset, size) in zip(interface.parameters, kernel.parameters or (), strict=True):
         if described.size is None and size <= 8:
-            yield Field(described.name, offset, size)
+            yield ArgumentField(described.name, offset, size)
         elif described.size == size:
             yield from (
-                Field(each.name, offset + each.offset, each.size, each.is_float) for each in described.scalars
+                ArgumentField(scalar.name, offset + scalar.offset, scalar.size, scalar.is_float)
+                for scalar in described.scalars
             )
 
 
-def _named_constants(interface: KernelInterface, kernel: Kernel) -> Iterator[Field]:
+def _named_constants(interface: KernelInterface, kernel: Kernel) -> Iterator[ArgumentField]:
     for variable in constant_variables(kernel):
         scalars = interface.constant_scalars(variable.name, variable.size)
-        yield from (Field(each.name, variable.offset + each.offset, each.size, each.is_float) for each in scalars)
+        yield from (
+            ArgumentField(scalar.name, variable.offset + scalar.offset, scalar.size, scalar.is_float)
+            for scalar in scalars
+        )
         if not scalars and variable in constant_fields(kernel):
             yield variable
 
@@ -175,7 +179,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
         if source and self.profile.partial and _has_seen_everything(source):
             self.remarks.append(Diagnostic(DiagnosticKind.COMPLETE_FROM_SOURCE))
 
-    def _with(self, fixes: Sequence[Fix]) -> "CompiledAnalysis":
+    def _with(self, fixes: Sequence[KernelFix]) -> "CompiledAnalysis":
         """Raises InputError."""
         text = self.patched_text(fixes)
         if text not in self._patched:
@@ -191,7 +195,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
     def fixes(self) -> dict[BufferCost, ArrayFixes]:
         results = {buffer: self._fixes_for(buffer) for buffer in self.profile.buffers}
         best = {buffer: result.fixes[0] for buffer, result in results.items() if result.fixes}
-        kept: list[Fix] = []
+        kept: list[KernelFix] = []
         for buffer, fix in best.items():  # they are exported together, so each must gain beside the others
             if self._gains([*kept, fix], kept):
                 kept.append(fix)
@@ -204,7 +208,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
         if not (self._source and in_source and in_source.conflicts):
             return self.without_patch(buffer)
         offered = self._source.fixes[in_source]
-        kept = [fix for each in offered.fixes if (fix := self._as_compiled(buffer, each))]
+        kept = [fix for source_fix in offered.fixes if (fix := self._as_compiled(buffer, source_fix))]
         if offered.fixes and not kept:
             return ArrayFixes(blocked=self._why_dropped([[fix] for fix in offered.fixes]))
         kept.sort(key=lambda fix: fix.outcome.total)
@@ -218,7 +222,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
             return ArrayFixes(kept, advice, offered.blocked if advice or not kept else None)
         return self.without_patch(buffer)
 
-    def _gains(self, fixes: Sequence[Fix], others: Sequence[Fix]) -> bool:
+    def _gains(self, fixes: Sequence[KernelFix], others: Sequence[KernelFix]) -> bool:
         with suppress(InputError):
             before = self._with(others).profile if others else self.profile
             after = self._with(fixes).profile
@@ -226,7 +230,7 @@ class CompiledAnalysis(MachineCodeAnalysis):
             return after.total < before.total and not has_become_partial
         return False
 
-    def _why_dropped(self, attempts: Sequence[Sequence[Fix]]) -> Blocked:
+    def _why_dropped(self, attempts: Sequence[Sequence[KernelFix]]) -> Blocked:
         """For patches of which none gains. Each attempt is a set of them that was applied together."""
         for fixes in attempts:
             try:
@@ -239,21 +243,21 @@ class CompiledAnalysis(MachineCodeAnalysis):
                 return Blocked(PatchBlocker.NOT_CONFIRMED)
         return Blocked(PatchBlocker.NO_GAIN_COMPILED)
 
-    def _as_compiled(self, buffer: BufferCost, fix: Fix) -> Fix | None:
+    def _as_compiled(self, buffer: BufferCost, fix: KernelFix) -> KernelFix | None:
         """With the compiler's counts. None if it gains nothing there."""
         after = _namesake(buffer, self._with([fix]).profile.buffers) if self._gains([fix], []) else None
         if after is None or after.total >= buffer.total:
             return None
         return fix._replace(outcome=Outcome(after.total, after.conflicts), extra_instructions=0)
 
-    def emitted_before_and_after(self, buffer: BufferCost, fix: Fix) -> tuple[Emitted, Emitted]:
+    def emitted_before_and_after(self, buffer: BufferCost, fix: KernelFix) -> tuple[Emitted, Emitted]:
         patched = self._with([fix])
         return self._emitted(buffer), patched._emitted(_namesake(buffer, patched.profile.buffers) or buffer)
 
     def _emitted(self, buffer: BufferCost) -> Emitted:
         instructions: Counter[str] = Counter()
-        for each in buffer.sites:
-            instructions[str(each.site.instruction)] += each.warps.instructions if each.warps else 0
+        for site_cost in buffer.sites:
+            instructions[str(site_cost.site.instruction)] += site_cost.warps.instructions if site_cost.warps else 0
         return Emitted(+instructions, self.launch.kernel.register_count)
 
     def as_declared(self, buffer: BufferCost) -> Buffer | None:
@@ -269,5 +273,5 @@ def _has_seen_everything(source: SourceAnalysis) -> bool:
 
 def _namesake(buffer: BufferCost, others: Sequence[BufferCost]) -> BufferCost | None:
     """None where the name is not that of exactly one."""
-    found = [other for other in others if other.buffer.name == buffer.buffer.name]
-    return found[0] if len(found) == 1 else None
+    namesakes = [other for other in others if other.buffer.name == buffer.buffer.name]
+    return namesakes[0] if len(namesakes) == 1 else None

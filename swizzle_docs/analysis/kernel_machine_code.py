@@ -63,7 +63,7 @@ class MachineCodeAnalysis(KernelAnalysis):
 
 def nvidia_gpu(keys: Mapping[str, Any]) -> Hardware:
     """Raises InputError for any other."""
-    gpu = target_for(keys.get("gpu", gpus.USUAL)).gpu
+    gpu = target_for(keys.get("gpu", gpus.DEFAULT_GPU)).gpu
     if gpu.isa != "nvidia" or gpu.is_toy:
         raise InputError("binary-gpu", "gpu")
     return gpu

@@ -141,10 +141,12 @@ def _compiled_or_source(
 
 
 def _why_not_compile(keys: Mapping[str, Any], files: SourceFiles) -> Provenance | None:
-    gpu, is_fragment = target_for(keys.get("gpu", "nvidia")).gpu, False
+    gpu = target_for(keys.get("gpu", "nvidia")).gpu
+    is_fragment = False
     try:
         program = Program(kernel_request(keys, files))
-        gpu, is_fragment = program.target.gpu, program.unit.is_fragment and "__shared__" in program.unit.words
+        gpu = program.target.gpu
+        is_fragment = program.unit.is_fragment and "__shared__" in program.unit.words
     except InputError:
         pass
     if gpu.isa != "nvidia" or gpu.is_toy or files.path.suffix.lower() == ".hip":

@@ -35,11 +35,12 @@ class SourceAnalysis(KernelAnalysis):
 
     def check_expectation(self, line: int, expected: int) -> None:
         """The count of the line's accesses one by one, as they are written, earns only a note."""
-        found = self.worst_on(line)
-        if expected == found or expected != worst_on(self.as_written, line):
+        actual = self.worst_on(line)
+        if expected == actual or expected != worst_on(self.as_written, line):
             super().check_expectation(line, expected)
             return
-        location, params = Location(self.files.main, line), {"expected": expected, "found": found}
+        location = Location(self.files.main, line)
+        params = {"expected": expected, "found": actual}
         self.remarks.append(Diagnostic(DiagnosticKind.OUTDATED_EXPECTATION, location, None, params))
 
 
@@ -62,7 +63,8 @@ def analyse_source(
     run = run_as_requested(Program(kernel_request(keys, files)))
     analysis = SourceAnalysis(keys, run, cost(trace_of(run)), from_example)
     for diagnostic in analysis.profile.diagnostics:
-        name, nearest = diagnostic.params.get("name"), diagnostic.params.get("nearest")
+        name = diagnostic.params.get("name")
+        nearest = diagnostic.params.get("nearest")
         if diagnostic.kind is not DiagnosticKind.UNUSED_VALUE or name not in checked_names:
             continue
         if name in run.state.irreplaceable_values:

@@ -1,4 +1,13 @@
-"""An analysis from a file, its bytes or a mapping. Each raises ExampleError, with the lines of the faults."""
+"""Loads an example and analyses it, as a tile or as a kernel.
+
+    from_path       a YAML file, or a kernel's own file
+    from_bytes      the content of a YAML file
+    from_mapping    keys that a Python caller gives
+    from_data       the same, for a tile only
+    from_document   parsed YAML, for a tile only
+
+Each raises ExampleError, which gives every mistake with its file and line.
+"""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -7,11 +16,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from ..formats.examples.example import read_example
 from ..formats.examples.files import ExampleError, LocatedError, example_error, locate_error, read_bytes
 from ..formats.examples.kernel import kind_of, names_a_kernel
-from ..formats.examples.keys import section
+from ..formats.examples.keys import Keys, read_section
 from ..formats.examples.punctuation import normalize_yaml, quote_attributes
-from ..formats.examples.text import Document, decode, parse
+from ..formats.examples.text import Document, decode, parse_yaml
 from ..model import InputError, InputErrors
-from ..model.solver.triples import Progress
+from ..model.basics import ProgressCallback
 from .all_errors import all_errors
 from .tile import TileAnalysis, analyse_tile
 
@@ -25,10 +34,10 @@ _Result = TypeVar("_Result")
 class KernelOptions(NamedTuple):
     """What a command adds to a kernel's example."""
 
-    flags: Mapping[str, Any] = {}  # keys that go before the example's own
-    are_required: bool = True  # whether it is an error to give flags for a tile
-    defers_budget: bool = False  # whether the caller checks `max_conflicts` itself, or not at all
-    compiles_if_possible: bool = False  # a source file that no example names
+    flags: Mapping[str, Any] = {}  # keys from the command line, which override the example's own
+    rejects_flags_for_tile: bool = True  # otherwise a tile ignores them
+    defers_budget: bool = False  # the caller checks `max_conflicts` itself, or not at all
+    compiles_if_possible: bool = False  # applies only to a source file that no example names
     may_run_programs: bool = True  # the compiler and the disassembler
     compile_commands: Path | None = None
     announce_compiling: Callable[[str, bool], None] = lambda architecture, is_patched: None
@@ -37,46 +46,56 @@ class KernelOptions(NamedTuple):
 _NO_OPTIONS = KernelOptions()
 
 
-def from_path(path: Path, progress: Progress | None = None, options: KernelOptions = _NO_OPTIONS) -> AnyAnalysis:
-    data = read_bytes(path)
-    if kind_of(path):
-        return _kernel(Document({"kernel": path.name}), str(path), path.parent, options, is_stored=False)
-    return from_bytes(data, str(path), progress, options=options)
+def from_path(
+    path: Path, progress: ProgressCallback | None = None, options: KernelOptions = _NO_OPTIONS
+) -> AnyAnalysis:
+    """Analyses an example file. A kernel's own file stands for an example that only names it."""
+    content = read_bytes(path)  # first, so that an unreadable file of any kind gives the same error
+    is_kernel_file = kind_of(path) is not None
+    if is_kernel_file:
+        document = Document({"kernel": path.name})
+        return _load_kernel(document, str(path), path.parent, options, from_example_file=False)
+    return from_bytes(content, str(path), progress, options=options)
 
 
 def from_bytes(
-    data: bytes,
+    content: bytes,
     file: str,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
     folder: Path | None = None,
     options: KernelOptions = _NO_OPTIONS,
 ) -> AnyAnalysis:
-    """`folder` is where the file is, if its name does not say."""
+    """Analyses YAML. `file` is its name in errors. A kernel is looked for in `folder`, or else beside `file`."""
 
     def analyse(document: Document) -> AnyAnalysis:
         if names_a_kernel(document.data):
-            return _kernel(document, file, folder or Path(file).parent, options, is_stored=True)
-        if (options.flags or options.compile_commands) and options.are_required:
+            return _load_kernel(document, file, folder or Path(file).parent, options, from_example_file=True)
+        has_kernel_flags = bool(options.flags or options.compile_commands)
+        if has_kernel_flags and options.rejects_flags_for_tile:
             raise InputError("kernel-flags")
         return from_document(document, file, progress)
 
-    return read_yaml(data, file, analyse)
+    return read_yaml(content, file, analyse)
 
 
-def read_yaml(data: bytes, file: str, analyse: Callable[[Document], _Result]) -> _Result:
+def read_yaml(content: bytes, file: str, analyse: Callable[[Document], _Result]) -> _Result:
     """Parses a file's bytes, and gives the document to `analyse`.
 
     The text is tried with its punctuation normalized and then as it is, so that normalizing never spoils a good
     file. If neither will do, the errors are those of the first.
     """
     try:
-        text = decode(data)
+        text = decode(content)
     except InputError as error:
         raise example_error(file, Document(), [error]) from None
+
+    normalized = quote_attributes(normalize_yaml(text))
+    as_written = quote_attributes(text)
+    attempts = [normalized] if normalized == as_written else [normalized, as_written]
     failures = []
-    for attempt in dict.fromkeys([quote_attributes(normalize_yaml(text)), quote_attributes(text)]):
+    for attempt in attempts:
         try:
-            return analyse(parse(attempt))
+            return analyse(parse_yaml(attempt))
         except InputError as error:
             failures.append(example_error(file, Document(), [error]))
         except ExampleError as failure:
@@ -84,26 +103,19 @@ def read_yaml(data: bytes, file: str, analyse: Callable[[Document], _Result]) ->
     raise failures[0]
 
 
+def from_mapping(data: Mapping[str, object], file: str) -> AnyAnalysis:
+    """Analyses a caller's own keys. Unlike an example file, they may name a kernel in any folder."""
+    if names_a_kernel(data):
+        return _load_kernel(Document(data), file, Path(), _NO_OPTIONS, from_example_file=False)
+    return from_data(data, file)
+
+
 def from_data(data: Mapping[str, object], file: str = "<example>") -> TileAnalysis:
+    """Analyses a tile's keys."""
     return from_document(Document(data), file)
 
 
-def from_mapping(data: Mapping[str, object], file: str) -> AnyAnalysis:
-    """A caller's own mapping may name a kernel anywhere."""
-    return (
-        _kernel(Document(data), file, Path(), _NO_OPTIONS, is_stored=False)
-        if names_a_kernel(data)
-        else from_data(data, file)
-    )
-
-
-def tile_of(loaded: AnyAnalysis) -> TileAnalysis:
-    if not isinstance(loaded, TileAnalysis):
-        raise InputError("kernel-not-tile")
-    return loaded
-
-
-def from_document(document: Document, file: str, progress: Progress | None = None) -> TileAnalysis:
+def from_document(document: Document, file: str, progress: ProgressCallback | None = None) -> TileAnalysis:
     """Analyses a tile. A kernel is refused."""
     try:
         analysis = analyse_tile(read_example(document.data), progress)
@@ -116,27 +128,38 @@ def from_document(document: Document, file: str, progress: Progress | None = Non
     return analysis
 
 
-def located(loaded: AnyAnalysis, file: object, error: InputError) -> ExampleError:
-    """For a fault that shows only later, as in an export."""
-    return ExampleError(locate_error(file, error, loaded.document.line(error)))
+def require_tile(analysis: AnyAnalysis) -> TileAnalysis:
+    """Returns the analysis if it is a tile's. Raises InputError for a kernel's."""
+    if not isinstance(analysis, TileAnalysis):
+        raise InputError("kernel-not-tile")
+    return analysis
 
 
-def _kernel(
-    document: Document, file: str, folder: Path, options: KernelOptions, is_stored: bool
+def locate_late_error(analysis: AnyAnalysis, file: object, error: InputError) -> ExampleError:
+    """Gives its file and line to an error that arose after loading, as in an export."""
+    return ExampleError(locate_error(file, error, analysis.document.line(error)))
+
+
+def _load_kernel(
+    document: Document, file: str, folder: Path, options: KernelOptions, *, from_example_file: bool
 ) -> "KernelAnalysis":
-    """A stored example reads nothing outside its folder, and still opens if it gives a value that finds no use."""
-    from .kernel_reading import ReaderOptions, analyse_kernel, source_files
+    """Analyses the kernel that a document names.
+
+    An example file reads nothing outside its folder, and still opens if it gives a value that finds no use.
+    """
+    from .kernel_reading import ReaderOptions, analyse_kernel, source_files  # slow to import, and no tile needs it
 
     try:
-        own = section(document.data, "kernel")
-        flags = section({"kernel": file, **options.flags}, "kernel")
-        keys = own | flags | {"kernel": own["kernel"], "let": own.get("let", {}) | flags.get("let", {})}
+        own_keys = read_section(document.data, "kernel")
+        flags = read_section({"kernel": file, **options.flags}, "kernel")  # `kernel` only because it is required
+        keys = _with_flags(own_keys, flags)
         if not document.errors:
-            files = source_files(own, folder, is_stored, flags.get("include", []))
+            files = source_files(own_keys, folder, from_example_file, flags.get("include", []))
+            keys_to_check = flags if from_example_file else keys
             reader_options = ReaderOptions(
-                from_example=is_stored,
-                checked_names=(flags if is_stored else keys).get("let", ()),
-                compiles_if_possible=options.compiles_if_possible and not is_stored,
+                from_example=from_example_file,
+                checked_names=keys_to_check.get("let", ()),
+                compiles_if_possible=options.compiles_if_possible and not from_example_file,
                 may_run_programs=options.may_run_programs,
                 compile_commands=options.compile_commands,
                 announce=options.announce_compiling,
@@ -147,15 +170,22 @@ def _kernel(
                 analysis.check_budget()
             return analysis
     except InputErrors as group:
-        if any("line" in error.params for error in group.errors):
-            kernel = folder / own["kernel"]
-            raise ExampleError(*(_in_kernel(kernel, error) for error in group.errors)) from None
+        are_in_kernel_source = any("line" in error.params for error in group.errors)
+        if are_in_kernel_source:
+            kernel_path = folder / own_keys["kernel"]
+            raise ExampleError(*(_locate_in_kernel(kernel_path, error) for error in group.errors)) from None
         document.errors += group.errors
     raise example_error(file, document, document.errors)
 
 
-def _in_kernel(kernel: Path, error: InputError) -> LocatedError:
-    """A fault in the kernel's own file, or in one that it leads to."""
+def _with_flags(own_keys: Keys, flags: Keys) -> Keys:
+    """Lets the flags override an example's keys, and `let` name by name. The kernel stays the example's."""
+    let = own_keys.get("let", {}) | flags.get("let", {})
+    return own_keys | flags | {"kernel": own_keys["kernel"], "let": let}
+
+
+def _locate_in_kernel(kernel_path: Path, error: InputError) -> LocatedError:
+    """Locates an error in the kernel's own file, or in one that it includes."""
     error.path = ("kernel",)
-    file = kernel.parent / str(error.params.get("file", kernel.name))
+    file = kernel_path.parent / str(error.params.get("file", kernel_path.name))
     return locate_error(file, error, Document().line(error))

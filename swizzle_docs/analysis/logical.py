@@ -1,10 +1,10 @@
 """An index holds its layout, so another layout needs the same access in logical terms."""
 
-from ..formats.examples.keys import Data
+from ..formats.examples.keys import Keys
 from ..model import Tile
 
 
-def logical(access: Data, tile: Tile) -> Data:
+def without_index(access: Keys, tile: Tile) -> Keys:
     """Rewrites an access's `index` as formulas that name the same elements. The tile must have no swizzle."""
     if "index" not in access:
         return access

@@ -13,7 +13,7 @@ from ..model import IDLE, Hardware, Instructions, Layout, Tile
 
 class MergeableRun(NamedTuple):
     vector: int  # the elements in each merged vector
-    numbers: list[int]  # of the accesses that make it
+    access_numbers: list[int]  # of the accesses that make it
 
 
 class _Shape(NamedTuple):
@@ -88,9 +88,9 @@ def _filling_vectors(accesses: dict[int, Instructions], vector: int, part_count:
     ]
 
 
-def splits(layout: Layout, run: MergeableRun, accesses: Sequence[Instructions]) -> bool:
+def splits_run(layout: Layout, run: MergeableRun, accesses: Sequence[Instructions]) -> bool:
     """Whether some vector of the run would be in pieces, out of order or misaligned."""
-    for number in run.numbers:
+    for number in run.access_numbers:
         lanes = accesses[number].lanes
         indices = lanes[lanes != IDLE]
         within_vector = indices % run.vector

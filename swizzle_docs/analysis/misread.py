@@ -9,7 +9,7 @@ from ..model.expression import uses_operator
 
 def seems_to_hold_padding(tile: Tile, instructions: Instructions) -> bool:
     """Whether logical offsets look like stored ones: they step by the pitch, and would all miss the padding."""
-    formulas = instructions.access.index
+    formulas = instructions.access.formulas
     if not tile.padding or not ("offset" in formulas or "offsets" in formulas):
         return False
     rows, columns = tile.coordinates(instructions.lanes[instructions.lanes != IDLE])
@@ -23,7 +23,7 @@ def seems_to_hold_padding(tile: Tile, instructions: Instructions) -> bool:
 
 def holds_xor(access: Access) -> bool:
     """Whether a formula for logical elements has an XOR. An `index` is in storage, so it should have one."""
-    return any(uses_operator(expr, "^") for key, expr in access.index.items() if key != "index")
+    return any(uses_operator(expr, "^") for key, expr in access.formulas.items() if key != "index")
 
 
 def seems_to_give_bytes(layout: Layout) -> bool:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data.words import Text
-from ..formats.swizzles.cute import Cute
-from ..formats.swizzles.tma import Tma, is_hardware
+from ..formats.swizzles.cute import CuteSwizzle
+from ..formats.swizzles.tma import TmaMode, is_mode_triple
 from ..model import IDLE, Hardware, InputError, Ints, Note, Op, Triple, place
 from ..model.cost import cost_if_legal, reads_in_pairs
 from . import misread
-from .merging import splits
+from .merging import splits_run
 
 if TYPE_CHECKING:
     from .tile import TileAnalysis
@@ -53,7 +53,7 @@ def _maybe_bytes(analysis: TileAnalysis) -> Iterator[Note]:
     triple = _bare_triple(analysis)
     swizzle_key = example.keys.get("swizzle")
     states_unit = bool(example.pasted) or (isinstance(swizzle_key, dict) and "unit" in swizzle_key)
-    if triple and is_hardware(triple) and analysis.tile.dtype.bits != 8 and not states_unit:
+    if triple and is_mode_triple(triple) and analysis.tile.dtype.bits != 8 and not states_unit:
         yield Note("maybe-bytes", "maybe-bytes", (example.layout_key,), {"triple": str(triple)})
 
 
@@ -76,7 +76,7 @@ def _bare_triple(analysis: TileAnalysis) -> Triple | None:
     swizzle = analysis.example.swizzle
     pasted = analysis.example.pasted
     came_with_shape = pasted is not None and "shape" in pasted.keys
-    if isinstance(swizzle, Cute) and not swizzle.on_bytes and not came_with_shape:
+    if isinstance(swizzle, CuteSwizzle) and not swizzle.on_bytes and not came_with_shape:
         return swizzle.triple
     return None
 
@@ -98,11 +98,11 @@ def _no_effect(analysis: TileAnalysis) -> Iterator[Note]:
 def _with_bits_and_base_exchanged(analysis: TileAnalysis) -> Triple | None:
     """That triple, where it is legal and moves something."""
     cute = analysis.stated_swizzle
-    if not isinstance(cute, Cute):
+    if not isinstance(cute, CuteSwizzle):
         return None
     exchanged = cute.triple._replace(bits=cute.triple.base, base=cute.triple.bits)
     try:
-        layout = place(analysis.tile, Cute(exchanged, cute.on_bytes).lower(analysis.tile))
+        layout = place(analysis.tile, CuteSwizzle(exchanged, cute.on_bytes).lower(analysis.tile))
     except InputError:
         return None
     if layout.moved_count and all(cost_if_legal(layout, access) for access in analysis.accesses):
@@ -113,7 +113,7 @@ def _with_bits_and_base_exchanged(analysis: TileAnalysis) -> Triple | None:
 def _unused_bits(analysis: TileAnalysis) -> Iterator[Note]:
     """A triple with fewer bits would give the same layout."""
     cute = analysis.stated_swizzle
-    if isinstance(cute, Cute) and analysis.layout.moved_count:
+    if isinstance(cute, CuteSwizzle) and analysis.layout.moved_count:
         used = cute.used_bits(analysis.layout)
         if used < cute.triple.bits:
             yield Note("unused-bits", "unused-bits", _SWIZZLE_KEY, {"used": used, "bits": cute.triple.bits})
@@ -137,9 +137,9 @@ def _crosses_rows(analysis: TileAnalysis) -> Iterator[Note]:
 def _unaligned_start(analysis: TileAnalysis) -> Iterator[Note]:
     """The tile begins partway through the pattern of a swizzle on byte addresses."""
     cute = analysis.stated_swizzle
-    if isinstance(cute, Cute) and cute.on_bytes and cute.triple.bits:
+    if isinstance(cute, CuteSwizzle) and cute.on_bytes and cute.triple.bits:
         start = analysis.tile.start
-        period = 1 << cute.triple.reach
+        period = 1 << cute.triple.span_bits
         if start % period:
             params: dict[str, object] = {
                 "start": start,
@@ -152,14 +152,14 @@ def _unaligned_start(analysis: TileAnalysis) -> Iterator[Note]:
 def _mode_without_tma(analysis: TileAnalysis) -> Iterator[Note]:
     """The swizzle is a TMA mode, but TMA itself could not write this tile."""
     swizzle = analysis.stated_swizzle
-    if not isinstance(swizzle, Tma):
+    if not isinstance(swizzle, TmaMode):
         return
     tile = analysis.tile
     obstacle = swizzle.obstacle(tile, analysis.gpu)
     if obstacle:
-        span = tile.dtype.fitting(swizzle.span)
+        span = tile.dtype.elements_in(swizzle.span)
         params: dict[str, object] = {
-            "mode": swizzle.mode,
+            "mode": swizzle.name,
             "gpu": analysis.gpu.label,
             "panel": tile.panel,
             "span": span,
@@ -183,7 +183,7 @@ def _toy_gpu(analysis: TileAnalysis) -> Iterator[Note]:
 def _assumed_rule(analysis: TileAnalysis, number: int) -> Iterator[Note]:
     """The access's count rests on a rule that is assumed or disputed."""
     result = analysis.accesses[number]
-    claim = assumption(analysis.gpu, result.access.op, result.access.rule.width, result.lanes)
+    claim = applicable_caveat(analysis.gpu, result.access.op, result.access.rule.width, result.lanes)
     if claim:
         yield Note("assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": claim})
 
@@ -192,7 +192,7 @@ def _counted_twice(analysis: TileAnalysis, number: int) -> Iterator[Note]:
     """The access's formula seems to hold the padding or the swizzle, which the layout then applies again."""
     result = analysis.accesses[number]
     path = ("accesses", number)
-    costs_more_than_plain = result.plain is not None and result.cost.total > result.plain.total
+    costs_more_than_plain = result.plain_cost is not None and result.cost.total > result.plain_cost.total
     if misread.seems_to_hold_padding(analysis.tile, result):
         yield Note("counted-twice", "padded-twice", path, {"number": number + 1, "pitch": analysis.tile.pitch})
     elif analysis.layout.moved_count and costs_more_than_plain and misread.holds_xor(result.access):
@@ -203,15 +203,15 @@ def _may_merge(analysis: TileAnalysis) -> Iterator[Note]:
     """A compiler may merge some accesses into vectors, which the layout keeps whole or splits."""
     for run in analysis.mergeable_runs:
         params = {
-            "numbers": ", ".join(str(number + 1) for number in run.numbers),
-            "count": len(run.numbers),
+            "numbers": ", ".join(str(number + 1) for number in run.access_numbers),
+            "count": len(run.access_numbers),
             "vector": run.vector,
         }
-        wording = "merge-split" if splits(analysis.layout, run, analysis.accesses) else "merge-whole"
-        yield Note("may-merge", wording, ("accesses", run.numbers[0]), params)
+        wording = "merge-split" if splits_run(analysis.layout, run, analysis.accesses) else "merge-whole"
+        yield Note("may-merge", wording, ("accesses", run.access_numbers[0]), params)
 
 
-def assumption(gpu: Hardware, op: Op, width: int, lanes: Ints) -> Text | None:
+def applicable_caveat(gpu: Hardware, op: Op, width: int, lanes: Ints) -> Text | None:
     """The text of the first of the GPU's caveats that applies to these instructions, if any does."""
     for caveat in gpu.caveats_about(op.kind, width):
         fits_op = "lanes" not in caveat or caveat["lanes"] == op.address_lanes

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import LIMITS
-from ..formats.examples.example import Swizzle, stated_swizzle
+from ..formats.examples.example import SwizzleKeyValue, stated_swizzle
 from ..formats.formulas.parser import NO_NAMES
 from ..formats.swizzles import tma
 from ..formats.swizzles.spelling import StatedSwizzle
 from ..model import Cost, Hardware, InputError, Instructions, Ints, Layout, Tile, Triple, Xor, place
-from ..model.basics import is_power_of_two, power_of_two_factor
+from ..model.basics import ProgressCallback, is_power_of_two, power_of_two_factor
 from ..model.cost import cost, cost_if_legal
 from ..model.layout import offsets_under
 from ..model.solver import budget, padding
@@ -26,13 +26,13 @@ from ..model.solver.line_xor import LineXor, best_line_xor
 from ..model.solver.linear import best_xor
 from ..model.solver.pricing import (
     AccessPattern,
-    Search,
+    XorPricer,
     access_patterns,
     keeps_vectors_whole,
     sample_patterns,
     total_under,
 )
-from ..model.solver.triples import Progress, best_triple, triples_into_banks
+from ..model.solver.triples import best_triple, triples_into_banks
 
 _PADDINGS_TO_MIX = 2  # how many of the cheapest paddings are also tried with an XOR
 
@@ -59,20 +59,20 @@ class Suggestion(NamedTuple):
 
     triple: Triple | None
     total: int | None  # None where no unpadded layout keeps the vectors whole
-    obstacle: int | None  # the number of the access that wastes most under the best triple
+    worst_access: int | None  # the number of the access that wastes most under the best triple
     padding: int | None  # the least that frees every access
     padding_bytes: int | None
 
     @property
     def conflict_free(self) -> bool:
-        return self.obstacle is None
+        return self.worst_access is None
 
 
 class Fix(NamedTuple):
     """A legal layout that the solver found, with the cost of each access."""
 
     kind: LayoutKind
-    swizzle: Swizzle  # as the value of an example's `swizzle` key
+    swizzle_key: SwizzleKeyValue  # as the value of an example's `swizzle` key
     stated: StatedSwizzle | None
     layout: Layout
     costs: list[Cost]
@@ -107,7 +107,7 @@ class _Candidate(NamedTuple):
     """A layout that has been priced by a sample only."""
 
     tile: Tile
-    swizzle: Swizzle
+    swizzle: SwizzleKeyValue
     sampled_total: int
 
 
@@ -120,7 +120,7 @@ class Solver:
     """For one tile and its accesses, whatever its swizzle. Each answer is worked out when first read."""
 
     def __init__(
-        self, tile: Tile, gpu: Hardware, accesses: Sequence[Instructions], progress: Progress | None
+        self, tile: Tile, gpu: Hardware, accesses: Sequence[Instructions], progress: ProgressCallback | None
     ) -> None:
         self.tile = tile
         self.unpadded = tile.padded(0)
@@ -130,9 +130,9 @@ class Solver:
         self._progress = progress
 
     @cached_property
-    def search(self) -> Search:
+    def pricer(self) -> XorPricer:
         """Prices XORs of the unpadded tile."""
-        return Search(self.unpadded, self._patterns)
+        return XorPricer(self.unpadded, self._patterns)
 
     @cached_property
     def floor(self) -> Floor | None:
@@ -140,14 +140,16 @@ class Solver:
         return floor(self.unpadded, self._patterns)
 
     @cached_property
-    def triple(self) -> Triple | None:
+    def unpadded_triple(self) -> Triple | None:
         """The best triple for the unpadded tile. None where none helps."""
-        return self._best_triple(self.search)
+        return self._best_triple(self.pricer)
 
     @cached_property
-    def auto(self) -> Triple | None:
+    def auto_triple(self) -> Triple | None:
         """What `swizzle: auto` stands for: the best triple for the tile with its own padding."""
-        return self._best_triple(Search(self.tile, self._patterns)) if self.tile.padding else self.triple
+        return (
+            self._best_triple(XorPricer(self.tile, self._patterns)) if self.tile.padding else self.unpadded_triple
+        )
 
     @cached_property
     def suggestion(self) -> Suggestion:
@@ -163,9 +165,9 @@ class Solver:
             padding_bytes = self.unpadded.dtype.bytes(self.unpadded.padded(least_padding).storage) - layout.bytes
 
         return Suggestion(
-            triple=self.triple,
+            triple=self.unpadded_triple,
             total=sum(cost.total for cost in legal_costs) if all(costs) else None,
-            obstacle=conflicts.index(max(conflicts)) if any(conflicts) else None,
+            worst_access=conflicts.index(max(conflicts)) if any(conflicts) else None,
             padding=least_padding,
             padding_bytes=padding_bytes,
         )
@@ -212,7 +214,7 @@ class Solver:
     def _is_huge(self) -> bool:
         """Whether pricing a layout in full is so slow that fewer kinds are tried."""
         addresses = sum(instructions.lanes.size for instructions in self.accesses)
-        return not self.search.exact and addresses > budget.HUGE_ADDRESSES
+        return not self.pricer.exact and addresses > budget.HUGE_ADDRESSES
 
     @property
     def _unavoidable_conflicts(self) -> int:
@@ -222,7 +224,9 @@ class Solver:
         """Whether nothing can beat it, in wavefronts or in memory."""
         return fix is not None and not fix.extra_bytes and self.is_unbeatable(fix.costs)
 
-    def _priced_fix(self, kind: LayoutKind, tile: Tile, swizzle: Swizzle, must_beat: Sequence[Fix]) -> Fix | None:
+    def _priced_fix(
+        self, kind: LayoutKind, tile: Tile, swizzle: SwizzleKeyValue, must_beat: Sequence[Fix]
+    ) -> Fix | None:
         """Prices a layout in full. None if it is illegal, or fails to beat one of those."""
         stated = stated_swizzle(swizzle, NO_NAMES)
         try:
@@ -236,28 +240,28 @@ class Solver:
 
     # Triples.
 
-    def _best_triple(self, search: Search) -> Triple | None:
-        among = tma.triples(search.tile, self.gpu) if self.needs_tma else None
-        return best_triple(search, among, self._progress)
+    def _best_triple(self, pricer: XorPricer) -> Triple | None:
+        among = tma.fitting_triples(pricer.tile, self.gpu) if self.needs_tma else None
+        return best_triple(pricer, among, self._progress)
 
     @cached_property
     def _under_triple(self) -> _PricedLayout:
-        layout = place(self.unpadded, self.triple.xor() if self.triple else None)
+        layout = place(self.unpadded, self.unpadded_triple.xor() if self.unpadded_triple else None)
         return _PricedLayout(layout, [cost_if_legal(layout, instructions) for instructions in self.accesses])
 
-    def _triple_fix(self) -> tuple[Fix | None, list[Search]]:
+    def _triple_fix(self) -> tuple[Fix | None, list[XorPricer]]:
         """The best triple on the tile's own panels or on others, and a search for each storage that was tried."""
         best = self._triple_fix_on_own_panels()
-        searches = [self.search]
+        searches = [self.pricer]
         if self._is_huge:
             return best, searches
         for panel in self._other_panels():
             if self._is_perfect(best):
                 break
             tile = self.unpadded.panelled(panel)
-            search = Search(tile, self._sample)
-            searches.append(search)
-            triple = best_triple(search, triples_into_banks(tile, self.gpu.bank_row_bytes))
+            pricer = XorPricer(tile, self._sample)
+            searches.append(pricer)
+            triple = best_triple(pricer, triples_into_banks(tile, self.gpu.bank_row_bytes))
             best = self._priced_fix(LayoutKind.TRIPLE, tile, _triple_key(triple), must_beat=_present(best)) or best
         return best, searches
 
@@ -266,35 +270,37 @@ class Solver:
         legal_costs = [cost for cost in costs if cost]
         if len(legal_costs) < len(costs):
             return None
-        swizzle = _triple_key(self.triple)
+        swizzle = _triple_key(self.unpadded_triple)
         return Fix(LayoutKind.TRIPLE, swizzle, stated_swizzle(swizzle, NO_NAMES), layout, legal_costs)
 
     def _other_panels(self) -> list[int]:
         """The widths to try: whole lines, and the widest power of two that divides them and fits the banks."""
         tile = self.unpadded
         panels = [tile.inner]
-        narrow = min(power_of_two_factor(tile.inner), tile.dtype.fitting(self.gpu.bank_row_bytes))
+        narrow = min(power_of_two_factor(tile.inner), tile.dtype.elements_in(self.gpu.bank_row_bytes))
         if 1 < narrow < tile.inner and tile.outer > 1:
             panels.append(narrow)
         return [panel for panel in panels if tile.strides or panel != tile.panel]
 
     # General XORs.
 
-    def _xor_fix(self, searches: Sequence[Search], triple: Fix | None) -> Fix | None:
+    def _xor_fix(self, searches: Sequence[XorPricer], triple: Fix | None) -> Fix | None:
         """The best general XOR on any of those storages, if it beats the triple."""
         tile = self.unpadded
         if is_power_of_two(tile.count) and tile.storage == tile.count:
-            searches = [self.search]  # other panels are then just one more XOR
+            searches = [self.pricer]  # other panels are then just one more XOR
         best = None
-        for search in searches:
+        for pricer in searches:
             if self._is_perfect(triple) or self._is_perfect(best):
                 break
             # The floor is for all the instructions, so it says nothing of a sample.
-            floor_applies = search is self.search and search.exact
-            xor = best_xor(search, enough=search.ideal + self._unavoidable_conflicts if floor_applies else 0)
+            floor_applies = pricer is self.pricer and pricer.exact
+            xor = best_xor(
+                pricer, enough_wavefronts=pricer.ideal + self._unavoidable_conflicts if floor_applies else 0
+            )
             if xor:
                 rivals = _present(triple, best)
-                best = self._priced_fix(LayoutKind.XOR, search.tile, _bases_key(xor), must_beat=rivals) or best
+                best = self._priced_fix(LayoutKind.XOR, pricer.tile, _bases_key(xor), must_beat=rivals) or best
         return best
 
     # TMA.
@@ -338,13 +344,13 @@ class Solver:
             return []
         if self._least_padding is not None and self._least_padding in usable:
             return [self._least_padding]
-        return padding.ranked(self.unpadded, self._patterns, usable)
+        return padding.ranked_paddings(self.unpadded, self._patterns, usable)
 
     def _padding_fix(self, triple: Fix | None) -> Fix | None:
         """The best padding with no swizzle."""
         if not self._best_paddings:
             return None
-        unswizzled = [triple] if triple and not triple.swizzle else []
+        unswizzled = [triple] if triple and not triple.swizzle_key else []
         tile = self.unpadded.padded(self._best_paddings[0])
         return self._priced_fix(LayoutKind.PADDING, tile, None, must_beat=unswizzled)
 
@@ -381,10 +387,10 @@ class Solver:
                 yield _Candidate(tile, _line_xor_key(line_xor, tile), total)
 
         if own_padding and can_gain:
-            search = Search(self.tile, self._sample)
-            triple = best_triple(search, triples_into_banks(self.tile, self.gpu.bank_row_bytes))
+            pricer = XorPricer(self.tile, self._sample)
+            triple = best_triple(pricer, triples_into_banks(self.tile, self.gpu.bank_row_bytes))
             if triple:
-                yield _Candidate(self.tile, _triple_key(triple), search.total(triple.xor()))
+                yield _Candidate(self.tile, _triple_key(triple), pricer.total(triple.xor()))
 
 
 def _present(*fixes: Fix | None) -> list[Fix]:
@@ -406,16 +412,16 @@ def _offsets(tile: Tile, xor: Xor | None, indices: Ints) -> Ints:
 # Each of these writes a swizzle as the value of an example's `swizzle` key.
 
 
-def _triple_key(triple: Triple | None) -> Swizzle:
+def _triple_key(triple: Triple | None) -> SwizzleKeyValue:
     return triple._asdict() if triple else None
 
 
-def _bases_key(xor: Xor) -> Swizzle:
+def _bases_key(xor: Xor) -> SwizzleKeyValue:
     bases = list(xor.bases[: xor.read_mask.bit_length()])  # the higher bits stay, which goes without saying
     return {"bases": bases} if bases else None
 
 
-def _line_xor_key(line_xor: LineXor, tile: Tile) -> Swizzle:
+def _line_xor_key(line_xor: LineXor, tile: Tile) -> SwizzleKeyValue:
     line_axis, position_axis = tile.axes
     source = line_axis if line_xor.reads_line else position_axis
     if line_xor.shift > 0:

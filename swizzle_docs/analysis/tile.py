@@ -6,17 +6,18 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from ..data import LIMITS
-from ..formats.examples.example import Example, Swizzle
-from ..formats.examples.keys import Data
+from ..formats.examples.example import Example, SwizzleKeyValue
+from ..formats.examples.keys import Keys
+from ..formats.examples.swizzle_key import SEARCHES
 from ..formats.examples.text import Document
 from ..formats.lanes import lower_access
 from ..formats.swizzles import cute, tma, triton
 from ..formats.swizzles.spelling import Bases, Spelling, StatedSwizzle
 from ..model import Access, Cost, InputError, Instructions, KeyPath, Layout, Note, Triple, place, run_all
 from ..model.access import expand
+from ..model.basics import ProgressCallback
 from ..model.cost import cost, cost_if_legal
-from ..model.solver.triples import Progress
-from .logical import logical
+from .logical import without_index
 from .merging import MergeableRun, mergeable_runs
 from .notes import notes
 from .solver import Fix, Price, Solver, Suggestion
@@ -30,13 +31,13 @@ class AccessResult(Instructions):
     """An access's instructions, with their cost in the example's layout and in the plain one."""
 
     cost: Cost
-    plain: Cost | None  # None where the plain layout would break a vector
+    plain_cost: Cost | None  # None where the plain layout would break a vector
 
     @property
     def representative(self) -> int:
         """The instruction to draw: the one that conflicts, or else the one that did."""
-        if self.plain and self.cost.conflict_free:
-            return self.plain.representative
+        if self.plain_cost and self.cost.conflict_free:
+            return self.plain_cost.representative
         return self.cost.representative
 
 
@@ -56,7 +57,7 @@ class TileAnalysis:
     example: Example
     stated_swizzle: StatedSwizzle | None  # the author's swizzle, or the solver's for `auto` and `best`
     layout: Layout
-    plain: Layout  # with neither swizzle nor padding; the layout itself where that is no change
+    plain_layout: Layout  # with neither swizzle nor padding; the layout itself where that is no change
     accesses: list[AccessResult]
     solver: Solver
     chosen_fix: Fix | None = None  # for `best`
@@ -68,16 +69,18 @@ class TileAnalysis:
         self.keys = self.example.keys
         self.name = self.tile.name
         self.is_counted = any(result.access.op.is_counted for result in self.accesses)
-        self.differs_from_plain = self.plain is not self.layout
+        self.differs_from_plain = self.plain_layout is not self.layout
         self.conflict_free = all(result.cost.conflict_free for result in self.accesses)
-        self.extra_bytes = self.layout.bytes - self.plain.bytes
+        self.extra_bytes = self.layout.bytes - self.plain_layout.bytes
         self.total = sum(result.cost.total for result in self.accesses)
 
     @property
     def main_access(self) -> int:
         """The number of the access to show: the worst that still conflicts, else the one that gained most."""
         interests = [
-            _Interest(result.cost.way, result.plain.way if result.plain else 0, result.cost.conflicts, number)
+            _Interest(
+                result.cost.way, result.plain_cost.way if result.plain_cost else 0, result.cost.conflicts, number
+            )
             for number, result in enumerate(self.accesses)
         ]
         return max(interests).number
@@ -99,9 +102,9 @@ class TileAnalysis:
     @cached_property
     def stated_triple(self) -> Triple | None:
         """The triple on elements that the swizzle states or stands for; a formula states none."""
-        if isinstance(self.stated_swizzle, triton.Triton):
+        if isinstance(self.stated_swizzle, triton.TritonSwizzle):
             return self.stated_swizzle.as_triple(self.layout)
-        if isinstance(self.stated_swizzle, cute.Cute):
+        if isinstance(self.stated_swizzle, cute.CuteSwizzle):
             return self.stated_swizzle.on_elements(self.tile)
         return None
 
@@ -138,44 +141,44 @@ class TileAnalysis:
         is_cheaper = fix.price < Price(self.total, self.layout.bytes)
         return is_cheaper and fix.way <= max(access.cost.way for access in self.accesses)
 
-    def keys_of(self, fix: Fix) -> Data:
+    def keys_for_fix(self, fix: Fix) -> Keys:
         """The keys to write in the example to get that fix."""
         example = self.example
-        keys = example.keys_for(fix.layout.tile, fix.swizzle)
+        keys = example.keys_for(fix.layout.tile, fix.swizzle_key)
         accesses = example.to_data()["accesses"]
         # An index holds the old layout, so it is rewritten where it can be.
         has_index = any("index" in access for access in accesses)
         can_rewrite_index = not example.swizzle and not example.tile.strides
         if has_index and can_rewrite_index:
-            keys["accesses"] = [logical(access, example.tile) for access in accesses]
+            keys["accesses"] = [without_index(access, example.tile) for access in accesses]
         return keys
 
-    def spelled_out(self) -> Data:
+    def spelled_out(self) -> Keys:
         """The example, with ordinary keys in place of a search or a pasted text, so that they can be varied."""
         data = self.example.to_data()
         if self.chosen_fix:
-            return data | self.keys_of(self.chosen_fix)
-        if data.get("swizzle") not in ("auto", "best") and not self.example.pasted:
+            return data | self.keys_for_fix(self.chosen_fix)
+        if data.get("swizzle") not in SEARCHES and not self.example.pasted:
             return data
 
         stated = self.stated_swizzle
-        swizzle: Swizzle
+        swizzle: SwizzleKeyValue
         if stated is None:
             swizzle = None
-        elif isinstance(stated, cute.Cute):
+        elif isinstance(stated, cute.CuteSwizzle):
             swizzle = stated.triple._asdict()
             if stated.on_bytes:
                 swizzle["unit"] = "bytes"
         elif isinstance(stated, Bases):
             swizzle = {"bases": list(stated.bases)}
-        elif isinstance(stated, triton.Triton):
+        elif isinstance(stated, triton.TritonSwizzle):
             swizzle = stated._asdict()
         else:  # a formula, which stays as it was pasted
             return data
         return data | self.example.keys_for(self.tile, swizzle)
 
 
-def analyse_tile(example: Example, progress: Progress | None = None) -> TileAnalysis:
+def analyse_tile(example: Example, progress: ProgressCallback | None = None) -> TileAnalysis:
     """Lays the tile out and prices its accesses. Raises InputErrors for an impossible example."""
     tile = example.tile
     tile.check()
@@ -189,8 +192,8 @@ def analyse_tile(example: Example, progress: Progress | None = None) -> TileAnal
     stated = example.swizzle
     chosen_fix = None
     if example.keys.get("swizzle") == "auto":
-        triple = solver.auto
-        stated = cute.Cute(triple) if triple else None
+        triple = solver.auto_triple
+        stated = cute.CuteSwizzle(triple) if triple else None
         layout = place(tile, triple.xor() if triple else None)
     elif example.keys.get("swizzle") == "best":
         chosen_fix = _best_fix(solver, layout, stated)
@@ -204,7 +207,7 @@ def analyse_tile(example: Example, progress: Progress | None = None) -> TileAnal
     return TileAnalysis(example, stated, layout, plain, results, solver, chosen_fix)
 
 
-def solver_for(example: Example, progress: Progress | None = None) -> Solver:
+def solver_for(example: Example, progress: ProgressCallback | None = None) -> Solver:
     """For an example whose own layout may be illegal. Raises InputErrors if its tile or its accesses are."""
     example.tile.check()
     return Solver(example.tile, example.gpu, _instructions(example), progress)
@@ -262,7 +265,7 @@ def _check_amount_of_work(accesses: Sequence[Access]) -> None:
         raise InputError("too-many-terms", "accesses")
 
 
-def _lower_or_error(example: Example, access_keys: Data) -> Access | InputError:
+def _lower_or_error(example: Example, access_keys: Keys) -> Access | InputError:
     """An error waits, so that it is raised along with those that expanding the other accesses finds."""
     try:
         return lower_access(access_keys, tile=example.tile, gpu=example.gpu, let=example.let)

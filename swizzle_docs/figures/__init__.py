@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import bits, cells, charts, lines, moves, phases, queue, svg, tiles, wires
+from . import bank_rows, bits, cells, charts, moves, phases, queue, svg, tiles, wires
 from .scene import Figure, FigureOptions
 
 FIGURES: dict[str, Callable[[FigureOptions], Figure]] = {
@@ -12,8 +12,8 @@ FIGURES: dict[str, Callable[[FigureOptions], Figure]] = {
     "bank-map": tiles.bank_map_figure,
     "access": queue.access_figure,
     "lanes": wires.lanes_figure,
-    "asks": cells.asks_figure,
-    "lines": lines.lines_figure,
+    "asks": cells.lane_elements_figure,
+    "lines": bank_rows.bank_rows_figure,
     "moves": moves.moves_figure,
     "phases": phases.phases_figure,
     "bits": bits.bits_figure,

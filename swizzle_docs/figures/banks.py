@@ -3,7 +3,7 @@
 from ..data.words import Translator
 from ..model import Hardware
 from .palette import TONES, Role, ink_on, tone_of
-from .scene import PANEL, Box, Figure, Label, Panel, Scene
+from .scene import PANEL_WIDTH, Box, Figure, Label, Panel, Scene
 
 _CELL_HEIGHT = 24
 _CELL_BASELINE = 16
@@ -38,7 +38,7 @@ def banks_figure(gpu: Hardware, translate: Translator) -> Figure:
 
 
 def _banks_scene(gpu: Hardware, banks: range) -> Scene:
-    scene = Scene(PANEL, _BANKS_HEIGHT)
+    scene = Scene(PANEL_WIDTH, _BANKS_HEIGHT)
     for column, bank in enumerate(banks):
         left = column * _BANK_PITCH
         middle = left + _BANK_PITCH // 2
@@ -59,7 +59,7 @@ def bytes_figure(gpu: Hardware, translate: Translator) -> Figure:
         byte_width = _SMALL_WORD_WIDTH // word_bytes
         word_runs = [range(3), range(gpu.banks - 1, gpu.banks + 2)]
     else:
-        byte_width = PANEL // word_bytes
+        byte_width = PANEL_WIDTH // word_bytes
         word_runs = [range(1), range(gpu.banks, gpu.banks + 1)]
 
     alt = translate("figure.bytes-alt", word=word_bytes, line=gpu.bank_row_bytes)
@@ -73,7 +73,7 @@ def bytes_figure(gpu: Hardware, translate: Translator) -> Figure:
 
 
 def _bytes_scene(gpu: Hardware, words: range, byte_width: int, translate: Translator) -> Scene:
-    scene = Scene(PANEL, _BYTES_HEIGHT)
+    scene = Scene(PANEL_WIDTH, _BYTES_HEIGHT)
     word_width = gpu.bank_bytes * byte_width
     for column, word in enumerate(words):
         left = column * _WORD_PITCH

@@ -17,7 +17,7 @@ import numpy as np
 
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
-from ..formats.swizzles.cute import Cute
+from ..formats.swizzles.cute import CuteSwizzle
 from ..model import BankRule, InputError, Tile, Triple, log2
 from ..model.basics import is_power_of_two
 from ..report.cause import banks_text
@@ -25,7 +25,7 @@ from ..report.text import predicted_for
 from .palette import Role
 from .scene import (
     NOTE_SIZE,
-    PANEL,
+    PANEL_WIDTH,
     USUAL_ZOOM,
     Anchor,
     Box,
@@ -68,7 +68,7 @@ _BRACKET_TIP = 4
 _ARROW_WEIGHT = 1.5
 _CHIP_HEIGHT = 22
 _BANKS_LEFT = 24
-_BANKS_WIDTH = PANEL - 2 * _BANKS_LEFT
+_BANKS_WIDTH = PANEL_WIDTH - 2 * _BANKS_LEFT
 _BANKS_HEIGHT = 12
 
 # The room that each of these texts needs.
@@ -77,18 +77,18 @@ _XOR_NAME_WIDTH = 36
 _SHIFT_NAME_WIDTH = 60
 
 
-def drawn_rule(analysis: TileAnalysis) -> Cute | None:
+def drawn_swizzle(analysis: TileAnalysis) -> CuteSwizzle | None:
     """The swizzle to draw bit by bit: the stated XOR, or the one that a formula comes to."""
-    if isinstance(analysis.stated_swizzle, Cute):
+    if isinstance(analysis.stated_swizzle, CuteSwizzle):
         swizzle = analysis.stated_swizzle
     elif analysis.element_triple.value:
-        swizzle = Cute(analysis.element_triple.value)
+        swizzle = CuteSwizzle(analysis.element_triple.value)
     else:
         return None
     return swizzle if swizzle.triple.bits else None
 
 
-def picked(options: FigureOptions) -> int:
+def picked_element(options: FigureOptions) -> int:
     """The index of the element to follow: the one asked for, or else an instructive one that moves."""
     if options.element is not None:
         return options.element
@@ -96,7 +96,7 @@ def picked(options: FigureOptions) -> int:
     layout = options.analysis.layout
     result = options.access_result
 
-    instructions_differ = np.ptp((result.plain or result.cost).instruction_wavefronts) > 0
+    instructions_differ = np.ptp((result.plain_cost or result.cost).instruction_wavefronts) > 0
     if instructions_differ:  # then the element should belong to the one that the other figures show
         wanted = int(result.lanes[result.representative].max())
     else:
@@ -114,18 +114,20 @@ def bits_figure(options: FigureOptions) -> Figure:
     """Draw one element's way through the swizzle. Raises InputError where that is no simple XOR."""
     analysis = options.analysis
     translate = options.translate
-    swizzle = drawn_rule(analysis)
+    swizzle = drawn_swizzle(analysis)
     if swizzle is None:
         raise InputError("no-bits")
-    panel = bits_panel(analysis.tile, options.access_result.access.rule, swizzle, picked(options), translate)
+    panel = bits_panel(
+        analysis.tile, options.access_result.access.rule, swizzle, picked_element(options), translate
+    )
     caption = [bits_legend(analysis.tile, swizzle, translate), predicted_for(analysis, translate)]
     return Figure([panel], translate.join(caption))
 
 
-def bits_legend(tile: Tile, swizzle: Cute, translate: Translator) -> str:
+def bits_legend(tile: Tile, swizzle: CuteSwizzle, translate: Translator) -> str:
     """Say how to read the diagram, and how its bits differ from an offset's if they are a byte address's."""
     sentences = [translate("figure.bits")]
-    extra_bits = tile.dtype.scale
+    extra_bits = tile.dtype.log2_bytes
     if swizzle.on_bytes and extra_bits:
         sentences.append(
             translate("figure.bits-bytes" if extra_bits > 0 else "figure.bits-halves", extra=extra_bits)
@@ -141,7 +143,13 @@ class _Move(NamedTuple):
 
 
 def bits_panel(
-    tile: Tile, rule: BankRule, swizzle: Cute, index: int, translate: Translator, *, names_parameters: bool = True
+    tile: Tile,
+    rule: BankRule,
+    swizzle: CuteSwizzle,
+    index: int,
+    translate: Translator,
+    *,
+    names_parameters: bool = True,
 ) -> Panel:
     """Draw the XOR of one element. Without `names_parameters`, bits, base and shift are not mentioned."""
 
@@ -161,7 +169,7 @@ def bits_panel(
 
     operand_bits = operand_of(tile.storage - 1).bit_length()
     spare_bits = _SPARE_BITS if names_parameters else 0
-    diagram = _BitDiagram(max(triple.reach, operand_bits + spare_bits, 1))
+    diagram = _BitDiagram(max(triple.span_bits, operand_bits + spare_bits, 1))
     if not swizzle.on_bytes:
         _draw_coordinates(diagram, tile, index, operand_bits)
     _draw_operands(diagram, triple, operand)
@@ -190,8 +198,8 @@ class _BitDiagram:
 
     def __init__(self, bit_count: int) -> None:
         self.bit_count = bit_count
-        self.pitch = max(min(PANEL // bit_count, _MAX_DIGIT_PITCH), _MIN_DIGIT_PITCH)
-        self.scene = Scene(max(bit_count * self.pitch, PANEL), _HEIGHT, zoom=USUAL_ZOOM)
+        self.pitch = max(min(PANEL_WIDTH // bit_count, _MAX_DIGIT_PITCH), _MIN_DIGIT_PITCH)
+        self.scene = Scene(max(bit_count * self.pitch, PANEL_WIDTH), _HEIGHT, zoom=USUAL_ZOOM)
 
     def right_of(self, bit: int) -> float:
         return (self.scene.width + self.bit_count * self.pitch) // 2 - bit * self.pitch
@@ -229,7 +237,7 @@ def _draw_coordinates(diagram: _BitDiagram, tile: Tile, index: int, offset_bits:
         return
     y, x = tile.coordinates(index)
     names = [f"y = {y}", f"x = {x}"]
-    outer_name, inner_name = names if tile.major == "row" else reversed(names)
+    outer_name, inner_name = names if tile.is_row_major else reversed(names)
     inner_bits = log2(tile.pitch)
     diagram.bracket(range(inner_bits, offset_bits), _COORDINATES_Y, outer_name, Role.MUTED)
     diagram.bracket(range(inner_bits), _COORDINATES_Y, inner_name, Role.MUTED)
@@ -300,11 +308,13 @@ def _beside(left: float, right: float, room: int) -> tuple[float, Anchor]:
 
 
 def _draw_bank_bits(
-    diagram: _BitDiagram, tile: Tile, rule: BankRule, swizzle: Cute, translate: Translator
+    diagram: _BitDiagram, tile: Tile, rule: BankRule, swizzle: CuteSwizzle, translate: Translator
 ) -> None:
     """Mark the bits of the result that choose the bank."""
     operand_begins_at_bank_0 = swizzle.on_bytes or tile.start % rule.bank_row_bytes == 0
-    bits_within_element = 0 if swizzle.on_bytes else tile.dtype.scale  # which an address has and an offset lacks
+    bits_within_element = (
+        0 if swizzle.on_bytes else tile.dtype.log2_bytes
+    )  # which an address has and an offset lacks
     low = max(log2(rule.bank_bytes) - bits_within_element, 0)
     high = min(log2(rule.bank_row_bytes) - bits_within_element, diagram.bit_count)
     if operand_begins_at_bank_0 and low < high:
@@ -324,7 +334,7 @@ def _draw_banks(scene: Scene, bank_count: int, span: int, bank: _Move, translate
 
     new_x = middle_of(bank.after)
     chip_width = 48 if span == 1 else 72
-    chip_left = min(max(new_x - chip_width / 2, 0), PANEL - chip_width)
+    chip_left = min(max(new_x - chip_width / 2, 0), PANEL_WIDTH - chip_width)
     name = translate("figure.bank-is", span=span, banks=banks_text(bank.after, span))
     scene.chips.append(Chip(chip_left, _CHIP_TOP, chip_width, _CHIP_HEIGHT, Role.ACCENT, name, key="element"))
     scene.lines.append(Line(((new_x, _CHIP_TOP + _CHIP_HEIGHT), (new_x, _BANKS_TOP)), Role.ACCENT, width=2))
@@ -334,4 +344,4 @@ def _draw_banks(scene: Scene, bank_count: int, span: int, bank: _Move, translate
     key = "figure.bank-same" if bank.before == bank.after else "figure.bank-was"
     text = translate(key, span=span, banks=banks_text(bank.before, span))
     scene.lines.append(Line(((old_x, banks_bottom + 1), (old_x, banks_bottom + 7))))
-    scene.labels.append(Label(_kept_inside(old_x, text, PANEL), _OLD_BANK_BASELINE, text))
+    scene.labels.append(Label(_kept_inside(old_x, text, PANEL_WIDTH), _OLD_BANK_BASELINE, text))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from ..data.words import Translator
 from ..model import Tile, TileSchedule
 from ..model.basics import ceil_div
-from ..report.text import grounds
+from ..report.text import gpu_and_caveats
 from .palette import Role
-from .queue import lane_colour, lead, representative_schedule
-from .scene import PANEL, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
+from .queue import caption_lead, lane_colour, representative_schedule
+from .scene import PANEL_WIDTH, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
 
 _PAGE_CELLS = 8  # each way
 _LANE_PAGE_ROWS = 16  # enough for the rows of an ldmatrix.x4
@@ -38,8 +38,8 @@ class _Page(NamedTuple):
 def _cell_shape(schedule: TileSchedule) -> tuple[int, int]:
     """The rows and columns of the tile that one cell holds."""
     tile = schedule.layout.tile
-    vector = tile.dtype.fitting(schedule.rule.width)
-    return (1, vector) if tile.major == "row" else (vector, 1)
+    vector = tile.dtype.elements_in(schedule.rule.width)
+    return (1, vector) if tile.is_row_major else (vector, 1)
 
 
 def _page_start(coordinate: int, per_cell: int) -> int:
@@ -52,7 +52,7 @@ def _cells_from(start: int, end: int, per_cell: int, limit: int = _PAGE_CELLS) -
 
 def _axes_scene(page: _Page, pitch: int) -> Scene:
     """Begin a scene with the page's rows and columns numbered."""
-    scene = Scene(PANEL, _TOP + len(page.rows) * _ROW_HEIGHT + 2, zoom=USUAL_ZOOM)
+    scene = Scene(PANEL_WIDTH, _TOP + len(page.rows) * _ROW_HEIGHT + 2, zoom=USUAL_ZOOM)
     scene.name_row(_HEADER_BASELINE, "y \\ x", gutter=_LEFT)
     for across, col in enumerate(page.cols):
         scene.labels.append(Label(_LEFT + across * pitch + pitch / 2 - 1, _HEADER_BASELINE, str(col)))
@@ -113,7 +113,7 @@ def _draw_map(scene: Scene, tile: Tile, page: _Page, translate: Translator) -> N
     )
 
 
-def asks_figure(options: FigureOptions) -> Figure:
+def lane_elements_figure(options: FigureOptions) -> Figure:
     """Draw each lane's name on the cell that it accesses, with the costliest phase lit."""
     analysis = options.analysis
     translate = options.translate
@@ -121,8 +121,13 @@ def asks_figure(options: FigureOptions) -> Figure:
     first = schedule.lane_accesses[0]
     alt = translate("figure.asks-alt", lane=first.lane, element=analysis.tile.element_name(first.element))
     panel = Panel(translate("figure.asks-heading"), _lanes_scene(schedule), alt)
-    legend = translate("figure.asks", vector=analysis.tile.dtype.fitting(schedule.rule.width))
-    return Figure([panel], translate.join([lead(options), legend, grounds(analysis, translate, options.number)]))
+    legend = translate("figure.asks", vector=analysis.tile.dtype.elements_in(schedule.rule.width))
+    return Figure(
+        [panel],
+        translate.join(
+            [caption_lead(options), legend, gpu_and_caveats(analysis, translate, options.access_number)]
+        ),
+    )
 
 
 def _lanes_scene(schedule: TileSchedule) -> Scene:

@@ -7,9 +7,9 @@ from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..model import InputError, Layout, Triple, log2, place
 from ..model.cost import cost_if_legal
-from ..report.text import LayoutKind, grounds, layout_kind, suggestion_lines
+from ..report.text import LayoutLabel, gpu_and_caveats, layout_kind, suggestion_lines
 from .palette import TONE_COUNT, TONES, Colour, Role, ink_on
-from .scene import PANEL, Anchor, Box, Figure, FigureOptions, Label, Panel, Scene
+from .scene import PANEL_WIDTH, Anchor, Box, Figure, FigureOptions, Label, Panel, Scene
 
 _BAR_LEFT = 104
 _BAR_PITCH = 24
@@ -52,15 +52,15 @@ def bars(analysis: TileAnalysis) -> list[Bar]:
 
 def _compared_layouts(analysis: TileAnalysis) -> dict[str, Layout]:
     tile = analysis.tile
-    layouts: dict[str, Layout] = {LayoutKind.PLAIN: analysis.plain}
+    layouts: dict[str, Layout] = {LayoutLabel.PLAIN: analysis.plain_layout}
     if tile.outer > 1:
         # Where no padding frees every access, one vector of it shows what padding can do.
-        one_vector = max(tile.dtype.fitting(result.access.rule.unit_bytes) for result in analysis.accesses)
+        one_vector = max(tile.dtype.elements_in(result.access.rule.unit_bytes) for result in analysis.accesses)
         padding = tile.padding or analysis.suggestion.padding or one_vector
-        layouts[LayoutKind.PADDED] = place(tile.padded(padding))
+        layouts[LayoutLabel.PADDED] = place(tile.padded(padding))
     if analysis.layout.moved_count:
         layouts[layout_kind(analysis.layout)] = analysis.layout
-    swizzling_fixes = [fix for fix in analysis.fixes if fix.swizzle]
+    swizzling_fixes = [fix for fix in analysis.fixes if fix.swizzle_key]
     if swizzling_fixes:
         layouts["solver"] = swizzling_fixes[0].layout
     return layouts
@@ -79,7 +79,7 @@ def cost_figure(options: FigureOptions) -> Figure:
     totals = _bars_scene(names, [bar.total for bar in all_bars], verdict_colours)
     sizes = _bars_scene(names, [bar.bytes for bar in all_bars], [Role.MUTED] * len(all_bars))
     panels = [Panel(translate("chart.total"), totals, summary), Panel(translate("chart.bytes"), sizes, summary)]
-    return Figure(panels, translate.join([summary, grounds(analysis, translate)]))
+    return Figure(panels, translate.join([summary, gpu_and_caveats(analysis, translate)]))
 
 
 def _bar_name(bar: Bar, translate: Translator) -> str:
@@ -93,7 +93,7 @@ def _bar_summary(bar: Bar, translate: Translator) -> str:
 
 
 def _bars_scene(names: list[str], values: list[int], colours: list[Role]) -> Scene:
-    scene = Scene(PANEL, _BAR_PITCH * len(names))
+    scene = Scene(PANEL_WIDTH, _BAR_PITCH * len(names))
     for row, (name, value, colour) in enumerate(zip(names, values, colours, strict=True)):
         top = row * _BAR_PITCH
         baseline = top + _BAR_BASELINE
@@ -112,7 +112,7 @@ def heat_grid(analysis: TileAnalysis) -> list[list[Triple]]:
     All have the winner's base, or else the least that keeps the vectors whole. The grid is empty where the tile
     allows none of them, or their totals would be estimates.
     """
-    if analysis.solver.needs_tma or not analysis.solver.search.exact:
+    if analysis.solver.needs_tma or not analysis.solver.pricer.exact:
         return []
     longest_vector = max(result.access.vector for result in analysis.accesses)
     winner = analysis.suggestion.triple or Triple(bits=0, base=log2(longest_vector), shift=1)
@@ -127,7 +127,7 @@ def heat_grid(analysis: TileAnalysis) -> list[list[Triple]]:
 
 def _is_allowed(analysis: TileAnalysis, triple: Triple) -> bool:
     fields_overlap = abs(triple.shift) < triple.bits
-    return not fields_overlap and analysis.solver.search.allows(triple.xor())
+    return not fields_overlap and analysis.solver.pricer.allows(triple.xor())
 
 
 def heat_figure(options: FigureOptions) -> Figure:
@@ -137,7 +137,7 @@ def heat_figure(options: FigureOptions) -> Figure:
     grid = heat_grid(analysis)
     if not grid:
         raise InputError("no-heatmap")
-    search = analysis.solver.search
+    search = analysis.solver.pricer
     winner = analysis.suggestion.triple
     allowed = [triple for row in grid for triple in row if _is_allowed(analysis, triple)]
     totals = {triple: search.total(triple.xor()) for triple in allowed}
@@ -146,7 +146,7 @@ def heat_figure(options: FigureOptions) -> Figure:
     caption = [translate("chart.heat", base=grid[0][0].base, ideal=search.ideal)]
     if winner:
         caption.append(translate("chart.heat-winner"))
-    caption.append(grounds(analysis, translate))
+    caption.append(gpu_and_caveats(analysis, translate))
     alt = suggestion_lines(analysis, translate)[0]
     return Figure([Panel("", scene, alt)], translate.join(caption))
 
@@ -159,9 +159,9 @@ def _heat_tones(totals: dict[Triple, int], ideal: int) -> dict[Triple, int]:
 
 
 def _heat_scene(grid: list[list[Triple]], totals: dict[Triple, int], ideal: int, winner: Triple | None) -> Scene:
-    scene = Scene(PANEL, _HEAT_TOP + _HEAT_ROW_HEIGHT * len(grid) + 2, zoom=1.3)
+    scene = Scene(PANEL_WIDTH, _HEAT_TOP + _HEAT_ROW_HEIGHT * len(grid) + 2, zoom=1.3)
     columns = len(grid[0])
-    pitch = (PANEL - _HEAT_LEFT - 2) // columns
+    pitch = (PANEL_WIDTH - _HEAT_LEFT - 2) // columns
     scene.labels.append(Label(_HEAT_LEFT + pitch * columns / 2, _HEAT_TITLE_BASELINE, "bits", Role.INK))
     scene.labels.append(Label(_SHIFTS_X, _HEAT_HEADER_BASELINE, "shift", Role.INK))
     for column, triple in enumerate(grid[0]):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..model import Ints
 from ..model.basics import ceil_div
 from .palette import TONES, Role, ink_on
-from .scene import PANEL, Anchor, Box, Label, Pixels, Scene
+from .scene import PANEL_WIDTH, Anchor, Box, Label, Pixels, Scene
 
 EMPTY = -1  # the value of a cell that holds nothing
 MAX_OVERVIEW_CELLS = 512  # on a side; beyond that an overview samples
@@ -112,11 +112,13 @@ def _number_columns(scene: Scene, grid: Grid, area: Area, cell_width: int) -> No
 
 def window_scene(grid: Grid, area: Area, is_lit: Highlight | None = None) -> Scene:
     """Draw a small area with labels, stretched towards the width of a panel."""
-    stretched = min((PANEL - area.gutter) // area.cols, _MAX_CELL_SIDE)
+    stretched = min((PANEL_WIDTH - area.gutter) // area.cols, _MAX_CELL_SIDE)
     return labelled_scene(grid, area, max(stretched, grid.min_cell_width(area)), is_lit)
 
 
-def overview_scene(grid: Grid, outlined: Area | None, max_width: int = PANEL, max_height: int = PANEL) -> Scene:
+def overview_scene(
+    grid: Grid, outlined: Area | None, max_width: int = PANEL_WIDTH, max_height: int = PANEL_WIDTH
+) -> Scene:
     """Draw the whole grid as pixels, with an outline round an area unless that is all of it."""
     rows, cols = grid.values.shape
     # Elements are square, unless that would make a sliver.

@@ -11,7 +11,7 @@ from ..data.words import Translator
 from ..model import InputError
 from ..report.text import inner_axis
 from .palette import Role
-from .scene import GUTTER, PANEL, Box, Figure, FigureOptions, Label, Line, Panel, Scene
+from .scene import GUTTER, PANEL_WIDTH, Box, Figure, FigureOptions, Label, Line, Panel, Scene
 from .tiles import elements_per_cell
 
 _MAX_CELLS_PER_GROUP = 4  # a larger group is drawn as one cell
@@ -96,9 +96,9 @@ def _moves_scene(
 ) -> Scene:
     tile = analysis.tile
     layout = analysis.layout
-    pitch = min((PANEL - GUTTER) // len(groups), _MAX_PITCH)
+    pitch = min((PANEL_WIDTH - GUTTER) // len(groups), _MAX_PITCH)
     group_width = pitch - _GROUP_GAP
-    scene = Scene(PANEL, _HEIGHT, zoom=1.4)
+    scene = Scene(PANEL_WIDTH, _HEIGHT, zoom=1.4)
     scene.name_row(_OLD_BANK_BASELINE, translate("axis.bank"))
     scene.name_row(_BEFORE_TOP + _CELL_BASELINE, translate("axis.before"))
     scene.name_row(_AFTER_TOP + _CELL_BASELINE, translate("axis.after"))

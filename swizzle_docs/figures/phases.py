@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ..data.words import Translator
 from ..model import TileSchedule
-from ..report.text import grounds, layout_name, runs
+from ..report.text import gpu_and_caveats, layout_name, ranges_text
 from .palette import Role, stripe
-from .queue import lead, queue_panel, representative_schedule, verdict_colour
-from .scene import GUTTER, PANEL, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
+from .queue import caption_lead, queue_panel, representative_schedule, verdict_colour
+from .scene import GUTTER, PANEL_WIDTH, USUAL_ZOOM, Box, Figure, FigureOptions, Label, Panel, Scene
 
 _LANES_PER_ROW = 16
 _ROW_HEIGHT = 42
@@ -24,7 +24,7 @@ def phases_figure(options: FigureOptions) -> Figure:
     costliest = schedule.costliest
     params = {
         "phase": costliest[0].phase + 1,
-        "lanes": runs([access.lane for access in costliest]),
+        "lanes": ranges_text([access.lane for access in costliest]),
         "count": len({access.wavefront for access in costliest}),
         "name": layout_name(schedule.layout, translate),
     }
@@ -35,19 +35,24 @@ def phases_figure(options: FigureOptions) -> Figure:
         queues._replace(heading=translate("figure.phase-heading", **params)),
     ]
     counts = translate("figure.phases", phases=schedule.ideal, total=schedule.wavefronts)
-    return Figure(panels, translate.join([lead(options), counts, grounds(analysis, translate, options.number)]))
+    return Figure(
+        panels,
+        translate.join(
+            [caption_lead(options), counts, gpu_and_caveats(analysis, translate, options.access_number)]
+        ),
+    )
 
 
 def _phases_scene(schedule: TileSchedule, translate: Translator) -> Scene:
     """Draw every lane by its number, above the number of its phase. The costliest phase is lit."""
     lane_count = len(schedule.rule.phase_of_lane)
     columns = min(lane_count, _LANES_PER_ROW)
-    pitch = (PANEL - GUTTER) // columns
+    pitch = (PANEL_WIDTH - GUTTER) // columns
     phase_of_active_lane = {access.lane: access.phase for access in schedule.lane_accesses}
     lit_phase = schedule.costliest[0].phase
     lit_colour = verdict_colour(schedule)
 
-    scene = Scene(PANEL, lane_count // columns * _ROW_HEIGHT, zoom=USUAL_ZOOM)
+    scene = Scene(PANEL_WIDTH, lane_count // columns * _ROW_HEIGHT, zoom=USUAL_ZOOM)
     for lane in range(lane_count):
         row, column = divmod(lane, columns)
         left = GUTTER + column * pitch

@@ -13,17 +13,16 @@ from itertools import pairwise
 from ..analysis.tile import AccessResult, TileAnalysis
 from ..data.words import Translator
 from ..model import Schedule, TileSchedule
-from ..model.cost import LaneAccess
-from ..model.cost import schedule as schedule_instruction
-from ..report.cause import banks_per_unit, banks_text, cause, fullest_bank, units_per_bank_row
-from ..report.text import access_name, grounds, layout_name
+from ..model.schedule import LaneAccess, schedule_instruction
+from ..report.cause import banks_per_unit, banks_text, cause_text, fullest_bank, units_per_bank_row
+from ..report.text import access_name, gpu_and_caveats, layout_name
 from .palette import Role
 from .scene import (
     GUTTER,
     LEADING,
-    PANEL,
+    PANEL_WIDTH,
     USUAL_ZOOM,
-    WIDE,
+    WIDE_PANEL_WIDTH,
     Box,
     Chip,
     Figure,
@@ -62,15 +61,17 @@ def representative_schedule(analysis: TileAnalysis, result: AccessResult) -> Til
     return schedule_instruction(analysis.layout, result, result.representative)
 
 
-def sides(analysis: TileAnalysis, result: AccessResult, side: str | None = None) -> list[TileSchedule]:
+def compared_schedules(
+    analysis: TileAnalysis, result: AccessResult, side: Side | None = None
+) -> list[TileSchedule]:
     """Schedule an access in the plain layout and then in the example's, or on the one Side asked for.
 
     There is only the example's where the plain layout is the same, or would break a vector.
     """
     after = representative_schedule(analysis, result)
-    if side == Side.AFTER or not analysis.differs_from_plain or result.plain is None:
+    if side == Side.AFTER or not analysis.differs_from_plain or result.plain_cost is None:
         return [after]
-    before = schedule_instruction(analysis.plain, result, result.plain.representative)
+    before = schedule_instruction(analysis.plain_layout, result, result.plain_cost.representative)
     return [before] if side == Side.BEFORE else [before, after]
 
 
@@ -83,27 +84,27 @@ def cost_heading(schedule: Schedule, translate: Translator, name: str | None = N
 
 
 def queue_panel(
-    schedule: Schedule, translate: Translator, name: str | None = None, picked: int | None = None
+    schedule: Schedule, translate: Translator, name: str | None = None, picked_lane: int | None = None
 ) -> Panel:
-    """Draw the queues with their cause, for a phone and for a wide page. `picked` is a lane to outline."""
-    cause_text = cause(schedule, translate)
+    """Draw the queues with their cause, for a phone and for a wide page. `picked_lane` is outlined."""
+    cause = cause_text(schedule, translate)
     heading = cost_heading(schedule, translate, name)
-    narrow = _QueueDrawing(schedule, PANEL, _PHONE_COLUMNS, picked, translate).draw(cause_text)
+    narrow = _QueueDrawing(schedule, PANEL_WIDTH, _PHONE_COLUMNS, picked_lane, translate).draw(cause)
     wide = None
     if units_per_bank_row(schedule.rule) > _PHONE_COLUMNS:
-        wide = _QueueDrawing(schedule, WIDE, _WIDE_COLUMNS, picked, translate).draw(cause_text)
-    alt = translate("figure.queue-alt", heading=heading, cause=cause_text)
+        wide = _QueueDrawing(schedule, WIDE_PANEL_WIDTH, _WIDE_COLUMNS, picked_lane, translate).draw(cause)
+    alt = translate("figure.queue-alt", heading=heading, cause=cause)
     return Panel(heading, narrow, alt, verdict_colour(schedule), wide)
 
 
-def queue_key(schedule: Schedule, translate: Translator) -> str:
+def queue_legend(schedule: Schedule, translate: Translator) -> str:
     """Say how to read the queues."""
     cells = {(access.wavefront, access.bank) for access in schedule.lane_accesses}
     lanes_share_a_cell = len(cells) < len(schedule.lane_accesses)
     return translate("figure.queue", phases=schedule.ideal > 1, shared=lanes_share_a_cell)
 
 
-def lead(options: FigureOptions) -> str:
+def caption_lead(options: FigureOptions) -> str:
     """Begin a caption: name the tile and the access."""
     name = access_name(options.access_result.access, options.translate)
     return options.translate("figure.access-lead", tile=options.analysis.tile.name, name=name)
@@ -113,8 +114,12 @@ def access_figure(options: FigureOptions) -> Figure:
     """Draw one instruction's queues, in the plain layout and in the example's."""
     analysis = options.analysis
     translate = options.translate
-    schedules = sides(analysis, options.access_result, options.side)
-    caption = [lead(options), queue_key(schedules[0], translate), grounds(analysis, translate, options.number)]
+    schedules = compared_schedules(analysis, options.access_result, options.side)
+    caption = [
+        caption_lead(options),
+        queue_legend(schedules[0], translate),
+        gpu_and_caveats(analysis, translate, options.access_number),
+    ]
     return Figure([queue_panel(schedule, translate) for schedule in schedules], translate.join(caption))
 
 
@@ -150,7 +155,7 @@ class _QueueDrawing:
         self.banks_per_band = self.columns * self.banks_per_column
         self.pitch = min((width - GUTTER) // self.columns, _MAX_PITCH)
 
-    def draw(self, cause_text: str) -> Scene:
+    def draw(self, cause: str) -> Scene:
         """Draw every band. The cause goes beside the fullest bank's queue if it fits, or else under them all."""
         schedule = self.schedule
         by_band: dict[int, list[LaneAccess]] = defaultdict(list)
@@ -167,9 +172,9 @@ class _QueueDrawing:
             row_count = self._draw_queues(accesses, max_rows, top + _ROW_HEIGHT + 2)
             self.scene.height = top + (row_count + 1) * _ROW_HEIGHT + _BAND_GAP
             if band == fullest_band:
-                cause_is_written = self._write_beside(cause_text, accesses, top, row_count)
+                cause_is_written = self._write_beside(cause, accesses, top, row_count)
         if not cause_is_written:
-            self.scene.write_below(cause_text, verdict_colour(schedule))
+            self.scene.write_below(cause, verdict_colour(schedule))
         return self.scene
 
     def _left(self, bank: int) -> int:

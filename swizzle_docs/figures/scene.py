@@ -13,8 +13,8 @@ from ..data.words import Translator
 from ..model import InputError, Ints
 from .palette import Colour, Role
 
-PANEL = 336  # one fits a phone, and two a page's column, without scaling
-WIDE = 720  # the whole column: room to name a lane on each of 32 banks
+PANEL_WIDTH = 336  # one fits a phone, and two a page's column, without scaling
+WIDE_PANEL_WIDTH = 720  # the whole column: room to name a lane on each of 32 banks
 GUTTER = 48  # on the left, for the names of rows
 LABEL_SIZE = 11
 NOTE_SIZE = 13  # of sentences and headings
@@ -29,7 +29,7 @@ _TITLE_HEIGHT = 30
 _HEADING_BASELINE = 24
 _HEADING_HEIGHT = 32
 _SHEET_MARGIN = 16
-_MIN_SHEET_WIDTH = PANEL + 64
+_MIN_SHEET_WIDTH = PANEL_WIDTH + 64
 _MAX_CAPTION_WIDTH = 900
 
 _FIRST_FULL_WIDTH_LETTER = "\u2e80"
@@ -67,11 +67,11 @@ class FigureOptions(NamedTuple):
     translate: Translator
     access: int | None = None  # counted from 0
     element: int | None = None  # by its index
-    light: int | None = None  # a logical column to highlight
-    side: str | None = None  # a Side, to show that layout alone
+    lit_column: int | None = None  # a logical column to highlight
+    side: Side | None = None  # to show that layout alone
 
     @property
-    def number(self) -> int:
+    def access_number(self) -> int:
         """The number of the access to draw. Raises InputError for one that has no lanes."""
         number = self.analysis.main_access if self.access is None else self.access
         if not self.analysis.accesses[number].access.op.is_counted:
@@ -81,7 +81,7 @@ class FigureOptions(NamedTuple):
     @property
     def access_result(self) -> AccessResult:
         """The access to draw, with its costs."""
-        return self.analysis.accesses[self.number]
+        return self.analysis.accesses[self.access_number]
 
 
 class Anchor(StrEnum):

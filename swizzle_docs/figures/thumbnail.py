@@ -7,9 +7,9 @@ from ..analysis.tile import TileAnalysis
 from ..model import Tile, TileSchedule, log2
 from ..report.cause import units_per_bank_row
 from ..report.kernel.listing import kernel_rows
-from ..report.kernel.sites import Tone, printable, tone
+from ..report.kernel.sites import Verdict, printable, verdict_of
 from ..report.text import swizzle_text
-from .lines import PADDING, shown_bank_rows
+from .bank_rows import PADDING, shown_bank_rows
 from .palette import ROLES, Colour, Role
 from .queue import representative_schedule
 from .scene import Anchor, Box, Label, Line, Scene
@@ -43,7 +43,7 @@ _CLOSE_UP_UNITS = 4
 # A kernel's card.
 _KERNEL_BACKGROUND = "#18222d"
 _PLAIN_CODE = "#46576a"
-_VERDICT_COLOURS = {Tone.GOOD: ROLES[Role.GOOD].dark, Tone.BAD: _RED, Tone.UNKNOWN: _WHITE}
+_VERDICT_COLOURS = {Verdict.GOOD: ROLES[Role.GOOD].dark, Verdict.BAD: _RED, Verdict.UNKNOWN: _WHITE}
 _MAX_CODE_LINES = 40
 _MAX_CODE_LETTERS = 80
 _CODE_TOP = 40
@@ -54,7 +54,7 @@ _TAG_LEFT = 218
 _TAG_WIDTH = 26
 
 
-def thumbnail(analysis: TileAnalysis) -> Scene:
+def tile_thumbnail(analysis: TileAnalysis) -> Scene:
     """Draw a tile's name, its swizzle and padding, its shape, and its lanes in memory."""
     tile = analysis.tile
     scene = _card(tile.name, background=_tint(tile, lightness=0.14))
@@ -78,7 +78,7 @@ def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
         letters = len(code.lstrip())
         left = _MARGIN + _LETTER_WIDTH * (len(code) - letters)
         top = _CODE_TOP + number * line_height
-        colour = _VERDICT_COLOURS[tone(row.sites)] if row.sites else _PLAIN_CODE
+        colour = _VERDICT_COLOURS[verdict_of(row.sites)] if row.sites else _PLAIN_CODE
         scene.boxes.append(Box(left, top, _LETTER_WIDTH * letters, line_height * 0.6, colour))
         if row.sites:
             scene.boxes.append(Box(_TAG_LEFT, top, _TAG_WIDTH, line_height * 0.7, colour))
@@ -120,7 +120,7 @@ def _draw_shape(scene: Scene, tile: Tile) -> None:
 
 
 def _draw_memory(scene: Scene, schedule: TileSchedule) -> None:
-    """Draw the figure of lines.py without its words."""
+    """Draw the figure of bank_rows.py without its words."""
     rule = schedule.rule
     tile = schedule.layout.tile
     bank_rows = shown_bank_rows(schedule)

@@ -20,9 +20,9 @@ from ..model.basics import ceil_div
 from ..report.text import inner_axis, layout_name
 from .grids import EMPTY, MAX_OVERVIEW_CELLS, Area, Grid, labelled_scene, overview_scene, window_scene
 from .palette import NO_TONE, tone_of
-from .scene import PANEL, Figure, FigureOptions, Panel, Scene
+from .scene import PANEL_WIDTH, Figure, FigureOptions, Panel, Scene
 
-MAX_LABELLED = 128 * 129  # cells in a panel: enough for a padded 128 x 128
+MAX_LABELLED_CELLS = 128 * 129  # cells in a panel: enough for a padded 128 x 128
 
 _WINDOW_ROWS = 8
 _WINDOW_COLUMNS = (16, 8, 4)  # the first that fits a panel is taken
@@ -36,8 +36,8 @@ def elements_per_cell(analysis: TileAnalysis) -> int:
     lengths_not_to_straddle = [
         tile.panel,
         tile.padding,
-        tile.dtype.fitting(analysis.gpu.bank_row_bytes),
-        tile.dtype.fitting(tile.start),
+        tile.dtype.elements_in(analysis.gpu.bank_row_bytes),
+        tile.dtype.elements_in(tile.start),
     ]
     if tile.strides:
         lengths_not_to_straddle.append(tile.box_width or 1)
@@ -58,7 +58,7 @@ def _elements_moved_together(analysis: TileAnalysis) -> int:
     return 1
 
 
-class Memory:
+class TileMemory:
     """The tile's storage as grids, plain and then swizzled, wrapped at the plain row's width.
 
     A cell's value is the index of the first element in it.
@@ -69,17 +69,19 @@ class Memory:
         self._analysis = analysis
         self._tile = tile
         self._translate = translate
-        self._layouts = [analysis.plain, analysis.layout] if analysis.differs_from_plain else [analysis.layout]
+        self._layouts = (
+            [analysis.plain_layout, analysis.layout] if analysis.differs_from_plain else [analysis.layout]
+        )
 
-        per_bank_row = tile.dtype.fitting(analysis.gpu.bank_row_bytes)
-        per_bank = tile.dtype.fitting(analysis.gpu.bank_bytes)
+        per_bank_row = tile.dtype.elements_in(analysis.gpu.bank_row_bytes)
+        per_bank = tile.dtype.elements_in(analysis.gpu.bank_bytes)
         self.elements_per_cell = elements_per_cell(analysis)
         self.elements_per_row = min(per_bank_row, tile.count) if tile.outer == 1 else tile.panel
         # The tones start again where the banks do, or with the next row.
         self._tone_period = min(
             per_bank_row // max(self.elements_per_cell, per_bank), tile.inner // self.elements_per_cell
         )
-        self.can_label = self._cell_count(analysis.layout) <= MAX_LABELLED
+        self.can_label = self._cell_count(analysis.layout) <= MAX_LABELLED_CELLS
 
     @cached_property
     def grids(self) -> list[Grid]:
@@ -140,7 +142,7 @@ class Memory:
             left = column // cols * cols if aligned else column
             area = Area(top, left, rows, min(cols, self.grids[-1].whole.cols - left))
             cell_width = max(grid.min_cell_width(area) for grid in self.grids)
-            if area.gutter + area.cols * cell_width <= PANEL:
+            if area.gutter + area.cols * cell_width <= PANEL_WIDTH:
                 break
         return area
 
@@ -184,7 +186,7 @@ class Memory:
 def overview_figure(options: FigureOptions, *, outline: bool = False) -> Figure:
     """Draw the whole tile as pixels. `outline` marks the part that window_figure shows."""
     translate = options.translate
-    memory = Memory(options.analysis, translate)
+    memory = TileMemory(options.analysis, translate)
     grid = memory.grids[-1]
     window = memory.window_on_first_change() if outline else None
 
@@ -195,20 +197,20 @@ def overview_figure(options: FigureOptions, *, outline: bool = False) -> Figure:
         caption.append(translate("figure.outline"))
 
     is_flat = memory.elements_per_row >= 3 * grid.whole.rows
-    max_width = 2 * PANEL if is_flat else PANEL
+    max_width = 2 * PANEL_WIDTH if is_flat else PANEL_WIDTH
     return Figure(memory.panels(lambda grid: overview_scene(grid, window, max_width)), translate.join(caption))
 
 
 def window_figure(options: FigureOptions) -> Figure:
     """Draw as much of the tile as a panel can label."""
     translate = options.translate
-    memory = Memory(options.analysis, translate)
+    memory = TileMemory(options.analysis, translate)
     if options.element is None:
         window = memory.window_on_first_change()
     else:
         window = memory.window_on_element(options.element, aligned=False)
-    if options.light is not None:
-        return _lit_window_figure(options, memory, window, lit_column=options.light)
+    if options.lit_column is not None:
+        return _lit_window_figure(options, memory, window, lit_column=options.lit_column)
 
     caption = [memory.legend(labelled=True)]
     if memory.grids[-1].exceeds(window):
@@ -216,11 +218,11 @@ def window_figure(options: FigureOptions) -> Figure:
     return Figure(memory.panels(lambda grid: window_scene(grid, window)), translate.join(caption))
 
 
-def _lit_window_figure(options: FigureOptions, memory: Memory, window: Area, lit_column: int) -> Figure:
+def _lit_window_figure(options: FigureOptions, memory: TileMemory, window: Area, lit_column: int) -> Figure:
     """A window that misses the lit column moves to it, unless the author placed the window."""
     tile = options.analysis.tile
     translate = options.translate
-    columns_per_cell = memory.elements_per_cell if tile.major == "row" else 1
+    columns_per_cell = memory.elements_per_cell if tile.is_row_major else 1
 
     def is_lit(index: int) -> bool:
         _, column = tile.coordinates(index)
@@ -238,10 +240,10 @@ def _lit_window_figure(options: FigureOptions, memory: Memory, window: Area, lit
 def tile_figure(options: FigureOptions) -> Figure:
     """Draw the whole tile with every cell labelled, or as a large overview where there are too many."""
     translate = options.translate
-    memory = Memory(options.analysis, translate)
+    memory = TileMemory(options.analysis, translate)
     if not memory.can_label:
         panels = memory.panels(lambda grid: overview_scene(grid, None, _FULL_OVERVIEW_SIDE, _FULL_OVERVIEW_SIDE))
-        caption = [memory.legend(labelled=False), translate("figure.unlabelled", limit=MAX_LABELLED)]
+        caption = [memory.legend(labelled=False), translate("figure.unlabelled", limit=MAX_LABELLED_CELLS)]
         return Figure(panels, translate.join(caption))
     last_grid = memory.grids[-1]
     cell_width = last_grid.min_cell_width(last_grid.whole)

@@ -9,13 +9,13 @@ bank   0 1 2 3
 
 from ..data.words import Translator
 from ..model import TileSchedule
-from ..report.cause import banks_per_unit, cause
-from ..report.text import access_name, grounds
+from ..report.cause import banks_per_unit, cause_text
+from ..report.text import access_name, gpu_and_caveats
 from .palette import Role
 from .queue import cost_heading, representative_schedule, verdict_colour
-from .scene import GUTTER, PANEL, USUAL_ZOOM, Anchor, Box, Figure, FigureOptions, Label, Line, Panel, Scene
+from .scene import GUTTER, PANEL_WIDTH, USUAL_ZOOM, Anchor, Box, Figure, FigureOptions, Label, Line, Panel, Scene
 
-_AXIS_WIDTH = PANEL - GUTTER
+_AXIS_WIDTH = PANEL_WIDTH - GUTTER
 _NUMBERS_PER_AXIS = 8
 
 # From the top down.
@@ -43,19 +43,19 @@ def lanes_figure(options: FigureOptions) -> Figure:
         _wires_panel(representative_schedule(analysis, result), access_name(result.access, translate), translate)
         for result in results
     ]
-    caption = [translate("figure.lanes"), grounds(analysis, translate, options.access)]
+    caption = [translate("figure.lanes"), gpu_and_caveats(analysis, translate, options.access)]
     return Figure(panels, translate.join(caption))
 
 
 def _wires_panel(schedule: TileSchedule, name: str, translate: Translator) -> Panel:
     heading = cost_heading(schedule, translate, name)
-    cause_text = cause(schedule, translate)
+    cause = cause_text(schedule, translate)
     colour = verdict_colour(schedule)
-    scene = Scene(PANEL, zoom=USUAL_ZOOM)
+    scene = Scene(PANEL_WIDTH, zoom=USUAL_ZOOM)
     _draw_wires(scene, schedule, translate)
     _draw_bricks(scene, schedule)
-    scene.write_below(cause_text, colour)
-    return Panel(heading, scene, translate("figure.queue-alt", heading=heading, cause=cause_text), colour)
+    scene.write_below(cause, colour)
+    return Panel(heading, scene, translate("figure.queue-alt", heading=heading, cause=cause), colour)
 
 
 def _draw_wires(scene: Scene, schedule: TileSchedule, translate: Translator) -> None:
@@ -68,7 +68,7 @@ def _draw_wires(scene: Scene, schedule: TileSchedule, translate: Translator) -> 
     for lane in range(lane_count):
         fill = Role.INK if lane in active_lanes else Role.CELL
         scene.boxes.append(Box(_left(lane, lane_count), _LANES_TOP, lane_pitch - 1, _LANES_HEIGHT, fill))
-    scene.lines.append(Line(((GUTTER, _BANK_RULE_Y), (PANEL - 1, _BANK_RULE_Y))))
+    scene.lines.append(Line(((GUTTER, _BANK_RULE_Y), (PANEL_WIDTH - 1, _BANK_RULE_Y))))
     for access in schedule.lane_accesses:
         at_lane = (_middle(access.lane, lane_count), _WIRES_TOP)
         at_bank = (_middle(access.bank, bank_count), _WIRES_BOTTOM)

@@ -12,8 +12,8 @@ from ..data import FORMAT, names_in, table
 from ..model import BankRule, Hardware, InputError, Ints
 from .names import squash
 
-USUAL: str = FORMAT["usual_gpu"]
-NAMES = sorted(names_in("gpus"), key=lambda name: name != USUAL)
+DEFAULT_GPU: str = FORMAT["usual_gpu"]
+NAMES = sorted(names_in("gpus"), key=lambda name: name != DEFAULT_GPU)
 
 _LANE_RANGE = re.compile(r"(\d+)-?(\d*)")  # 20-23, or one lane
 _MATRIX_ROWS = 8
@@ -29,7 +29,7 @@ def gpu_name(text: str) -> str:
     raise InputError("unknown-gpu", value=text, choices=choices)
 
 
-def hardware(key: str | Mapping[str, int] = USUAL) -> Hardware:
+def hardware(key: str | Mapping[str, int] = DEFAULT_GPU) -> Hardware:
     """Builds the GPU that a checked `gpu` key stands for: a data file's name, or a toy's sizes."""
     return _real_gpu(key) if isinstance(key, str) else _toy_gpu(key)
 
@@ -66,7 +66,7 @@ def _consecutive_phases(lanes: int, lanes_per_phase: int) -> Ints:
 
 def _toy_gpu(changed_sizes: Mapping[str, int]) -> Hardware:
     """NVIDIA's rule at other sizes: a phase is as many lanes as fill the banks."""
-    usual = _real_gpu(USUAL)
+    usual = _real_gpu(DEFAULT_GPU)
     usual_sizes = {"lanes": usual.lanes, "banks": usual.banks, "bank_bytes": usual.bank_bytes}
     sizes = {**usual_sizes, **changed_sizes}
     if sizes == usual_sizes:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ..model import IDLE, Access, BankRule, DType, Expr, Hardware, InputError, Op, Operation, Tile, under_key
 from ..model.basics import ceil_div
 from .formulas import block
-from .formulas.parser import NO_NAMES, Let, parse
-from .names import operation
+from .formulas.parser import NO_NAMES, Bindings, parse
+from .names import op_named
 
 AccessKeys = Mapping[str, Any]  # one checked item of `accesses`
 
@@ -36,7 +36,7 @@ class _IndexCode(NamedTuple):
     formulas: dict[str, Expr]  # by the key that gave each
 
 
-def placing(keys: AccessKeys) -> Placement:
+def placement_of(keys: AccessKeys) -> Placement:
     """Tells from its keys how an access places its lanes."""
     if pattern := keys.get("pattern"):
         return Placement.FRAGMENT if "." in pattern else Placement(pattern)
@@ -51,21 +51,21 @@ def placing(keys: AccessKeys) -> Placement:
 
 def is_addressed(keys: AccessKeys) -> bool:
     """Whether the author gave the addresses, which may then hold a swizzle of their own."""
-    return placing(keys) in (Placement.FORMULA, Placement.OFFSETS)
+    return placement_of(keys) in (Placement.FORMULA, Placement.OFFSETS)
 
 
-def lower_access(keys: AccessKeys, tile: Tile, gpu: Hardware, let: Let = NO_NAMES) -> Access:
+def lower_access(keys: AccessKeys, tile: Tile, gpu: Hardware, let: Bindings = NO_NAMES) -> Access:
     """Turns checked keys into an Access. Raises InputError where they do not suit this tile or this GPU."""
-    placement = placing(keys)
+    placement = placement_of(keys)
     if placement in (Placement.COPY, Placement.FRAGMENT):
         return _lower_tv_access(keys, tile, gpu)
-    op = operation(keys.get("op", "load"))
+    op = op_named(keys.get("op", "load"))
     if not op.is_counted:  # it has no lanes and no rule, so a load's rule stands in
         rule = _bank_rule(op._replace(kind="load"), None, tile.dtype, gpu)
-        return Access(op, rule, vector=1, threads=gpu.lanes, steps=1, guard=None, index={}, keys=keys)
+        return Access(op, rule, vector=1, threads=gpu.lanes, steps=1, guard=None, formulas={}, keys=keys)
 
     rule = _bank_rule(op, keys.get("vector"), tile.dtype, gpu)
-    vector = tile.dtype.fitting(rule.width)
+    vector = tile.dtype.elements_in(rule.width)
     block_dim = block.block_dim_of(keys, gpu.lanes, let)
     loops = block.loops_of(keys, block.constants(gpu.lanes, block_dim), let)
     if placement is Placement.FORMULA:
@@ -86,16 +86,16 @@ def _lower_tv_access(keys: AccessKeys, tile: Tile, gpu: Hardware) -> Access:
 
     key = "copy" if "copy" in keys else "pattern"
     with under_key(key):
-        op = operation(keys.get("op", "load"))
+        op = op_named(keys.get("op", "load"))
         if key == "copy":
             copy = copies.read_tiled_copy(keys[key], op, tile)
         else:
             copy = fragments.fragment_copy(keys[key], op, tile, gpu)
     rule = _bank_rule(copy.op, keys.get("vector", copy.vector), tile.dtype, gpu)
-    vector = tile.dtype.fitting(rule.width)
+    vector = tile.dtype.elements_in(rule.width)
     with under_key(key):
         steps, index = tv_layout.index_code(copy, tile, vector)
-    return Access(copy.op, rule, vector, copy.threads.size, steps, guard=None, index=index, keys=keys)
+    return Access(copy.op, rule, vector, copy.threads.size, steps, guard=None, formulas=index, keys=keys)
 
 
 def _bank_rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> BankRule:
@@ -108,7 +108,9 @@ def _bank_rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> BankR
         widths = [width for width in widths if width in op.widths]
     if not widths:
         raise InputError("missing-op", "op", **params)
-    rule_by_vector = {dtype.fitting(width): gpu.rules[op.kind, width] for width in widths if dtype.fitting(width)}
+    rule_by_vector = {
+        dtype.elements_in(width): gpu.rules[op.kind, width] for width in widths if dtype.elements_in(width)
+    }
     if not rule_by_vector:
         raise InputError("element-width", "op", width=widths[-1], dtype=dtype.name, **params)
 
@@ -122,7 +124,7 @@ def _bank_rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> BankR
             )
         return rule_by_vector[implied]
 
-    vector = vector or dtype.fitting(dtype.bytes(1))  # no instruction moves less than a byte
+    vector = vector or dtype.elements_in(dtype.bytes(1))  # no instruction moves less than a byte
     if vector not in rule_by_vector:
         raise InputError(
             "vector-width",
@@ -135,7 +137,7 @@ def _bank_rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> BankR
 
 
 def _formula_code(
-    keys: AccessKeys, variables: Mapping[str, Expr], let: Let, loops: Mapping[str, range]
+    keys: AccessKeys, variables: Mapping[str, Expr], let: Bindings, loops: Mapping[str, range]
 ) -> _IndexCode:
     def formula(key: str) -> Expr:
         return parse(keys.get(key, "0"), variables, let, loops)
@@ -157,13 +159,13 @@ def _sweep_code(keys: AccessKeys, tile: Tile, vector: int, lanes: int) -> _Index
     """Covers the whole tile, seen as a grid of vectors, with instructions of that many lanes."""
     if tile.inner % vector:
         raise InputError("sweep-ragged", "vector", length=tile.inner, vector=vector)
-    sweep = placing(keys)
+    sweep = placement_of(keys)
     height, width = keys.get("lanes") or (min(lanes, _MATRIX_SWEEP_HEIGHT), ceil_div(lanes, _MATRIX_SWEEP_HEIGHT))
     if height * width != lanes:
         raise InputError("block-size", "lanes", count=height * width, lanes=lanes)
 
     # A matrix instruction moves stored lines, so its sweep sees them as rows whichever the major.
-    rows_are_lines = tile.major == "row" or sweep is Placement.MATRIX
+    rows_are_lines = tile.is_row_major or sweep is Placement.MATRIX
     vectors_per_line = tile.inner // vector
     rows, cols = (tile.outer, vectors_per_line) if rows_are_lines else (vectors_per_line, tile.outer)
     if sweep in (Placement.ROW, Placement.COLUMN):
@@ -177,7 +179,7 @@ def _sweep_code(keys: AccessKeys, tile: Tile, vector: int, lanes: int) -> _Index
     guard = Operation("&", (Operation("<", (row, rows)), Operation("<", (col, cols)))) if overhangs else None
     line, vector_in_line = (row, col) if rows_are_lines else (col, row)
     element_in_line = Operation("*", (vector_in_line, vector))
-    if tile.major == "row":
+    if tile.is_row_major:
         return _IndexCode(steps, guard, {"row": line, "col": element_in_line})
     return _IndexCode(steps, guard, {"row": element_in_line, "col": line})
 

@@ -41,7 +41,7 @@ _MAX_COMPARED_LENGTH = 40
 _LONG_NAME = 8  # from this many characters, a name may have two typos
 
 
-def dtype(text: str) -> DType:
+def dtype_named(text: str) -> DType:
     """Looks up an element type, from a spelling in lower case. Raises InputError for an unknown one."""
     if match := _FOUR_BIT_INTEGER.search(text):
         name = "uint4_t" if "u" in match.groups() else "int4_t"
@@ -54,7 +54,7 @@ def dtype(text: str) -> DType:
     return DType(name, BITS[name])
 
 
-def operation(text: str) -> Op:
+def op_named(text: str) -> Op:
     """Looks up an instruction in operations.toml. Raises InputError for one that is unknown or not modelled."""
     if match := _LINE_OF_ASSEMBLY.match(text):
         text = ", ".join(part for part in match.groups() if part)

@@ -5,12 +5,13 @@ A Tile under a Swizzle is a Layout. An Access on a Tile is Instructions. Togethe
 
 from .access import Access, Instructions
 from .basics import IDLE, Ints, log2
-from .cost import Cost, Schedule, TileSchedule
+from .cost import Cost
 from .diagnostics import InputError, InputErrors, KeyPath, Note, run_all, under_key
 from .expression import Expr, Operation
 from .hardware import BankRule, Hardware, Op
 from .layout import Layout, Remap, Swizzle, place
-from .tile import DType, Tile
+from .schedule import Schedule, TileSchedule
+from .tile import DType, Major, Tile
 from .xor import Triple, Xor
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Ints",
     "KeyPath",
     "Layout",
+    "Major",
     "Note",
     "Op",
     "Operation",

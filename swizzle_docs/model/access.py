@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from .basics import IDLE, Ints, ceil_div, first, int64, log2
+from .basics import IDLE, Ints, ceil_div, first_true, int64, log2
 from .diagnostics import InputError, under_key
 from .expression import Expr, count_terms, evaluate
 from .hardware import BankRule, Op
@@ -39,7 +39,7 @@ class Access:
     guard: Expr | None  # a thread is idle where this is 0
     # The formulas that name a lane's first element, by the key that gave each:
     # `row` and `col`, a logical offset, or `index` in storage.
-    index: Mapping[str, Expr]
+    formulas: Mapping[str, Expr]
     keys: Mapping[str, Any]  # the author's own keys
     loops: Mapping[str, range] = field(default_factory=dict)  # outermost first; the steps run through them
     on_bytes: bool = False  # whether `index` counts bytes
@@ -51,7 +51,7 @@ class Access:
     @property
     def evaluations(self) -> int:
         """The work of `expand`: every term of every formula, for every lane."""
-        terms = sum(map(count_terms, self.index.values()))
+        terms = sum(map(count_terms, self.formulas.values()))
         if self.guard is not None:
             terms += count_terms(self.guard)
         return terms * self.steps * self.threads
@@ -86,7 +86,7 @@ def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instruct
     lanes = by_step_and_thread.reshape(-1, warp_size)
     is_issued = (lanes != IDLE).any(axis=1)
     if not is_issued.any():
-        raise InputError("all-idle", "offsets" if "offsets" in access.index else "when")
+        raise InputError("all-idle", "offsets" if "offsets" in access.formulas else "when")
     issued = lanes if is_issued.all() else lanes[is_issued]  # spares a large copy
     return Instructions(access, issued, slots=int64(np.flatnonzero(is_issued)))
 
@@ -117,7 +117,7 @@ def _where_active(access: Access, variables: _Variables) -> _Variables:
 def _indices(tile: Tile, access: Access, variables: _Variables, layout: Layout | None) -> Ints:
     """The index of the first element that each position takes."""
     results = {}
-    for key, expr in access.index.items():
+    for key, expr in access.formulas.items():
         with under_key(key):
             results[key] = evaluate(expr, variables)
 
@@ -136,7 +136,7 @@ def _from_coordinates(tile: Tile, access: Access, variables: _Variables, rows: I
     vector_width = access.vector if tile.is_row_major else 1
     row_is_outside = (rows < 0) | (rows > tile.rows - vector_height)
     column_is_outside = (columns < 0) | (columns > tile.cols - vector_width)
-    position = first(row_is_outside | column_is_outside)
+    position = first_true(row_is_outside | column_is_outside)
     if position is not None:
         raise InputError(
             "lane-outside",
@@ -150,7 +150,7 @@ def _from_coordinates(tile: Tile, access: Access, variables: _Variables, rows: I
 def _from_logical_offsets(tile: Tile, access: Access, variables: _Variables, offsets: Ints) -> Ints:
     """A logical offset is row * cols + column, whatever the major."""
     indices = tile.index(offsets // tile.cols, offsets % tile.cols)
-    position = first((offsets < 0) | (offsets >= tile.count) | (indices + access.vector > tile.count))
+    position = first_true((offsets < 0) | (offsets >= tile.count) | (indices + access.vector > tile.count))
     if position is not None:
         params = _error_params(tile, access, variables, position)
         raise InputError("offset-outside", offset=int(offsets[position]), **params)
@@ -160,13 +160,13 @@ def _from_logical_offsets(tile: Tile, access: Access, variables: _Variables, off
 def _from_storage(layout: Layout, access: Access, variables: _Variables, subscripts: Ints) -> Ints:
     """The elements that the layout keeps at these subscripts of its storage, which may count bytes."""
     tile = layout.tile
-    offsets = tile.dtype.fitting(subscripts) if access.on_bytes else subscripts
+    offsets = tile.dtype.elements_in(subscripts) if access.on_bytes else subscripts
     alignment = tile.dtype.bytes(1) if access.on_bytes else 1
     is_outside = (offsets < 0) | (offsets + access.vector > layout.storage)
     is_unaligned = subscripts % alignment != 0
     indices = layout.index_at[np.where(is_outside, 0, offsets)]
     is_in_padding = (indices == IDLE) | (indices + access.vector > tile.count)
-    position = first(is_outside | is_unaligned | is_in_padding)
+    position = first_true(is_outside | is_unaligned | is_in_padding)
     if position is None:
         return indices
 

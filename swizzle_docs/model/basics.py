@@ -4,6 +4,7 @@ In WebAssembly numpy's default integer has 32 bits, and so do the results of arg
 So an array whose products, shifts or sums may need more is made with `dtype=np.int64`, or goes through `int64`.
 """
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Number = TypeVar("Number", int, Ints)
+ProgressCallback = Callable[[int, int], None]  # candidates done, candidates in all
 
 IDLE = -1  # in place of a lane's element or address
 
@@ -44,7 +46,7 @@ def shift_right(value: Number, shift: int) -> Number:
     return value >> shift if shift >= 0 else value << -shift
 
 
-def first(mask: Bools) -> int | None:
+def first_true(mask: Bools) -> int | None:
     """The flat index of the first true entry, or None if there is none."""
     return int(mask.argmax()) if mask.any() else None
 

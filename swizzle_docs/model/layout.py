@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import LIMITS
-from .basics import IDLE, Bools, Ints, first, histogram, int64
+from .basics import IDLE, Bools, Ints, first_true, histogram, int64
 from .diagnostics import InputError
 from .expression import Expr, evaluate
 from .tile import Tile
@@ -122,7 +122,7 @@ def place(tile: Tile, swizzle: Swizzle = None) -> Layout:
 
 
 def _check_inside(tile: Tile, swizzle: Swizzle, offsets: Ints, storage: int) -> None:
-    index = first((offsets < 0) | (offsets >= storage))
+    index = first_true((offsets < 0) | (offsets >= storage))
     if index is not None:
         raise InputError(
             "outside",
@@ -143,7 +143,7 @@ def _may_collide(tile: Tile, swizzle: Swizzle) -> bool:
 
 
 def _check_one_to_one(tile: Tile, swizzle: Swizzle, offsets: Ints) -> None:
-    index = first(histogram(offsets)[offsets] > 1)
+    index = first_true(histogram(offsets)[offsets] > 1)
     if index is None:
         return
     other_index = int(np.flatnonzero(offsets == offsets[index])[1])
@@ -181,7 +181,7 @@ def offsets_under(tile: Tile, swizzle: Swizzle, stored: Ints) -> Ints:
         return _remapped(tile, swizzle, stored)
     if swizzle.on_bytes:
         addresses = tile.address(stored)
-        return stored + tile.dtype.fitting(swizzle(addresses) - addresses)
+        return stored + tile.dtype.elements_in(swizzle(addresses) - addresses)
     return swizzle(stored)
 
 
@@ -200,7 +200,7 @@ def _remapped(tile: Tile, remap: Remap, stored: Ints) -> Ints:
         length = tile.inner
     else:
         length = tile.pitch  # the padding is part of the line, and may be used
-    index = first((moved < 0) | (moved >= length))
+    index = first_true((moved < 0) | (moved >= length))
     if index is not None:
         raise InputError(
             "outside-row", element=tile.element_name(index), column=int(moved[index]), last=length - 1
@@ -211,12 +211,12 @@ def _remapped(tile: Tile, remap: Remap, stored: Ints) -> Ints:
 
 def _offsets_from_bytes(tile: Tile, byte_offsets: Ints, stored: Ints) -> Ints:
     size = tile.dtype.bytes(1)
-    index = first(byte_offsets % size != 0)
+    index = first_true(byte_offsets % size != 0)
     if index is not None:
         raise InputError(
             "byte-unaligned", element=tile.element_name(index), byte=int(byte_offsets[index]), size=size
         )
-    offsets = tile.dtype.fitting(byte_offsets)
+    offsets = tile.dtype.elements_in(byte_offsets)
     if tile.dtype.is_sub_byte:
         return offsets + (stored & 1)  # the two halves of a byte keep their order
     return offsets

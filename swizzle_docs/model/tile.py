@@ -14,6 +14,7 @@ For 2 rows of 4, in panels of 2 padded by 1:
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +27,19 @@ Nested = int | tuple["Nested", ...]
 Modes = tuple[tuple[int, int], ...]  # sizes with their strides, fastest first
 
 
+class Major(StrEnum):
+    """Which of a tile's lines are contiguous. The values are those of an example's `major`."""
+
+    ROW = "row"
+    COLUMN = "column"
+
+
 class DType(NamedTuple):
     name: str
     bits: int
 
     @property
-    def scale(self) -> int:
+    def log2_bytes(self) -> int:
         """How many more low bits a byte address has than an offset: 2 for float, and -1 for 4 bits."""
         return log2(self.bits) - 3
 
@@ -43,16 +51,16 @@ class DType(NamedTuple):
         """The bytes that so many elements take, rounded up."""
         return ceil_div(count * self.bits, 8)
 
-    def fitting(self, size: Number) -> Number:
+    def elements_in(self, size: Number) -> Number:
         """How many whole elements that many bytes hold."""
         return (size * 8) >> log2(self.bits)
 
 
-def flat(nested: Nested) -> list[int]:
+def flatten(nested: Nested) -> list[int]:
     """The numbers of a nested tuple, from left to right."""
     if isinstance(nested, int):
         return [nested]
-    return [leaf for part in nested for leaf in flat(part)]
+    return [leaf for part in nested for leaf in flatten(part)]
 
 
 class Strided(NamedTuple):
@@ -73,7 +81,7 @@ class Strided(NamedTuple):
 
     @property
     def size(self) -> int:
-        return math.prod(flat(self.shape))
+        return math.prod(flatten(self.shape))
 
     @property
     def modes(self) -> Modes:
@@ -107,7 +115,7 @@ class Strided(NamedTuple):
 
     def _leaves(self) -> Iterator[tuple[int, int]]:
         """Each size with its stride, fastest first."""
-        return zip(flat(self.shape), flat(self.stride), strict=True)
+        return zip(flatten(self.shape), flatten(self.stride), strict=True)
 
 
 @dataclass
@@ -117,13 +125,13 @@ class Tile:
     cols: int
     panel: int  # the elements of a line that are stored together; the whole line where there are no panels
     padding: int = 0  # elements after each line of a panel
-    major: str = "row"
+    major: Major = Major.ROW
     start: int = 0  # the byte address of its storage
     strides: tuple[Modes, Modes] | None = None  # along a line and across the lines, where no panel gives them
 
     def __post_init__(self) -> None:
         self.name = self.dtype.name + (f"[{self.rows}][{self.cols}]" if self.rows > 1 else f"[{self.cols}]")
-        self.is_row_major = self.major == "row"
+        self.is_row_major = self.major == Major.ROW
         self.outer = self.rows if self.is_row_major else self.cols
         self.inner = self.cols if self.is_row_major else self.rows
         self.has_panels = self.panel != self.inner
@@ -172,10 +180,6 @@ class Tile:
         """The same tile in unpadded panels of that width."""
         return replace(self, panel=panel, padding=0, strides=None)
 
-    def stored_at(self, indices: Ints) -> Ints:
-        """`stored` for arrays alone, which is the type that a callback needs."""
-        return self.stored(indices)
-
     def check(self) -> None:
         """Raises InputError if the tile cannot be stored."""
         if self.inner % self.panel:
@@ -201,8 +205,8 @@ class Tile:
 
     def address(self, offset: Number) -> Number:
         """Of the byte in which the element begins."""
-        return self.start + shift_right(offset, -self.dtype.scale)
+        return self.start + shift_right(offset, -self.dtype.log2_bytes)
 
     def misalignment(self, offset: Number, vector: int) -> Number:
         """Zero where a vector that begins there begins on a multiple of its own width."""
-        return (self.dtype.fitting(self.start) + offset) & (vector - 1)
+        return (self.dtype.elements_in(self.start) + offset) & (vector - 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .access import Instructions
-from .basics import IDLE, Ints, first, log2
+from .basics import IDLE, Ints, first_true, log2
 from .diagnostics import InputError
 from .layout import Layout
 from .tile import Tile
@@ -16,7 +16,7 @@ def check_vectors(layout: Layout, instructions: Instructions) -> None:
     if vector == 1:
         return
     lanes = instructions.lanes
-    position = first(layout.vector_faults(vector).illegal[lanes] & (lanes != IDLE))
+    position = first_true(layout.vector_faults(vector).illegal[lanes] & (lanes != IDLE))
     if position is not None:
         number, lane = divmod(position, lanes.shape[1])
         raise _vector_error(layout, instructions, number, lane)

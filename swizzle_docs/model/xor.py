@@ -100,7 +100,7 @@ class Triple(NamedTuple):
         return (1 << self.bits) - 1
 
     @property
-    def reach(self) -> int:
+    def span_bits(self) -> int:
         """How many low bits of an offset the rule spans."""
         return self.base + abs(self.shift) + self.bits
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from ..data.words import Translator, translator
 from ..figures import palette, render, svg
 from ..figures.scene import FigureOptions
-from ..figures.thumbnail import kernel_thumbnail, thumbnail
+from ..figures.thumbnail import kernel_thumbnail, tile_thumbnail
 from ..formats.examples.schema import SCHEMA_FILE, json_schema
 from ..report.code import export
 from ..report.code.bench import bench_error
 from ..report.text import title
 from . import browser_data
 from .entry import Entry
-from .html import ASSETS, compact
+from .html import ASSETS, compact_json
 from .library import Library
 from .runtime import runtime_files
 
@@ -41,9 +41,9 @@ def common(library: Library, has_playground: bool) -> Iterator[Asset]:
             yield uri, path
     yield f"{ASSETS}/css/palette.css", palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
-    for entry in library.good:
+    for entry in library.valid_entries:
         yield _cached(entry, "thumbnail.svg", _thumbnail)
-    for entry in library.tiles:
+    for entry in library.tile_entries:
         uri, program = _cached(entry, "bench.cu", _bench)
         if program:
             yield uri, program
@@ -56,15 +56,15 @@ def localised(library: Library, translate: Translator, has_playground: bool) -> 
     """The files of one language."""
 
     def whole_tile(entry: Entry) -> str:
-        options = FigureOptions(entry.analysis, translate)
-        return render("tile", options, "svg", title(entry.analysis, translate)).decode()
+        options = FigureOptions(entry.tile_analysis, translate)
+        return render("tile", options, "svg", title(entry.tile_analysis, translate)).decode()
 
     language = translate.language
-    yield f"{ASSETS}/figures.{language}.json", compact(browser_data.figures_data(translate))
-    for entry in library.tiles:
+    yield f"{ASSETS}/figures.{language}.json", compact_json(browser_data.figures_data(translate))
+    for entry in library.tile_entries:
         yield _cached(entry, f"tile.{language}.svg", whole_tile)
     if has_playground:
-        yield f"{ASSETS}/playground.{language}.json", compact(browser_data.playground_data(translate))
+        yield f"{ASSETS}/playground.{language}.json", compact_json(browser_data.playground_data(translate))
         yield f"{ASSETS}/presets.{language}.json", _presets(library, translate)
 
 
@@ -73,12 +73,12 @@ def _cached(entry: Entry, file: str, make: Callable[[Entry], str]) -> tuple[str,
 
 
 def _presets(library: Library, translate: Translator) -> str:
-    tiles = library.tiles
+    tiles = library.tile_entries
     groups = []
     for group in library.groups:
         if presets := [_preset(entry, translate) for entry in group.entries if entry in tiles]:
             groups.append({"title": group.title(translate), "presets": presets})
-    return compact({"usual": _usual_recording(translate.language), "groups": groups})
+    return compact_json({"usual": _usual_recording(translate.language), "groups": groups})
 
 
 @cache
@@ -88,17 +88,17 @@ def _usual_recording(language: str) -> object:
 
 def _preset(entry: Entry, translate: Translator) -> object:
     def record() -> str:
-        return compact(browser_data.recording(entry.analysis.example.to_data(), translate))
+        return compact_json(browser_data.recording(entry.tile_analysis.example.to_data(), translate))
 
     recording = json.loads(entry.memo.get(f"preset.{translate.language}", record))
     return {"title": entry.title(translate), **recording}
 
 
 def _thumbnail(entry: Entry) -> str:
-    scene = kernel_thumbnail(entry.kernel) if entry.is_kernel else thumbnail(entry.analysis)
-    return svg.standalone(scene, entry.loaded.name)
+    scene = kernel_thumbnail(entry.kernel_analysis) if entry.is_kernel else tile_thumbnail(entry.tile_analysis)
+    return svg.standalone(scene, entry.any_analysis.name)
 
 
 def _bench(entry: Entry) -> str:
     """Empty for a tile that the program cannot measure."""
-    return "" if bench_error(entry.analysis) else export(entry.analysis, "bench")
+    return "" if bench_error(entry.tile_analysis) else export(entry.tile_analysis, "bench")

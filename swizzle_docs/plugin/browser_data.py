@@ -7,7 +7,7 @@ from ..data import FORMAT, LIMITS
 from ..data.words import Translator
 from ..figures import palette, tiles
 from ..formats import gpus
-from ..formats.names import BITS, MENU, dtype, operation
+from ..formats.names import BITS, MENU, dtype_named, op_named
 from ..formats.swizzles import tma
 from ..report.playground.examination import examine
 from ..report.playground.lowering import Json, lower_gpu, lower_rules
@@ -22,11 +22,11 @@ def playground_data(translate: Translator) -> Json:
     return {
         **_common(translate, sections=("play", "text", "access")),
         "usualExample": USUAL_EXAMPLE,
-        "usualGpu": gpus.USUAL,
+        "usualGpu": gpus.DEFAULT_GPU,
         "usualAccesses": FORMAT["usual_accesses"],
         "gpus": {name: _gpu(name, translate) for name in gpus.NAMES},
         "ops": {name: _op(name, translate) for names in MENU.values() for name in names},
-        "typeBits": {name: bits for name, bits in BITS.items() if dtype(name).name == name},
+        "typeBits": {name: bits for name, bits in BITS.items() if dtype_named(name).name == name},
         "tma": {"modes": modes, "alignment": FORMAT["tma"]["alignment"]},
     }
 
@@ -38,7 +38,7 @@ def figures_data(translate: Translator) -> Json:
         **_common(translate, sections),
         "tones": palette.TONES,
         "firstLightTone": palette.FIRST_LIGHT_TONE,
-        "maxLabelled": tiles.MAX_LABELLED,
+        "maxLabelled": tiles.MAX_LABELLED_CELLS,
     }
 
 
@@ -61,7 +61,7 @@ def _gpu(name: str, translate: Translator) -> Json:
 
 
 def _op(name: str, translate: Translator) -> Json:
-    op = operation(name)
+    op = op_named(name)
     return {
         "label": translate("op.named" if op.isa else f"op.{op.name}", name=op.name),
         "kind": op.kind,

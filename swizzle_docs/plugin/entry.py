@@ -51,21 +51,21 @@ class Entry:
             del self._kernel_file_digests
 
     @cached_property
-    def loaded(self) -> load.AnyAnalysis:
+    def any_analysis(self) -> load.AnyAnalysis:
         """The analysis, of a tile or of a kernel. Raises ExampleError."""
         return load.from_bytes(self.source, self.shown_path, folder=self._folder, options=_WITHOUT_TOOLKIT)
 
     @property
-    def analysis(self) -> TileAnalysis:
+    def tile_analysis(self) -> TileAnalysis:
         """The analysis of a tile. Raises InputError for a kernel."""
-        return load.tile_of(self.loaded)
+        return load.require_tile(self.any_analysis)
 
     @property
-    def kernel(self) -> "KernelAnalysis":
+    def kernel_analysis(self) -> "KernelAnalysis":
         """The analysis of a kernel. Raises InputError for a tile."""
-        if isinstance(self.loaded, TileAnalysis):
+        if isinstance(self.any_analysis, TileAnalysis):
             raise InputError("kernel-only")
-        return self.loaded
+        return self.any_analysis
 
     @property
     def is_kernel(self) -> bool:
@@ -117,9 +117,9 @@ class Entry:
             return b""
 
     def _read_about(self) -> About:
-        keys = self.loaded.keys
+        keys = self.any_analysis.keys
         return About(
-            subject=self.loaded.name,
+            subject=self.any_analysis.name,
             title=keys.get("title"),
             description=keys.get("description"),
             group=keys.get("group"),
@@ -135,9 +135,9 @@ class Entry:
         return digests
 
     def _digest_kernel_files(self) -> dict[str, str]:
-        if isinstance(self.loaded, TileAnalysis):
+        if isinstance(self.any_analysis, TileAnalysis):
             return {}
-        kernel_files = self.loaded.files
+        kernel_files = self.any_analysis.files
         folder = kernel_files.path.parent.relative_to(self._folder)
         # Of the texts as they were read, since a file may be saved again while it is analysed.
         return {str(folder / name): text_digest(text) for name, text in kernel_files.texts.items()}

@@ -51,7 +51,7 @@ def _card(entry: Entry, translate: Translator) -> Markup:
 
 def _card_summary(entry: Entry, translate: Translator) -> dict[str, object]:
     """The parts of a card that need the example's analysis."""
-    analysis = entry.loaded
+    analysis = entry.any_analysis
     if isinstance(analysis, TileAnalysis):
         subject = analysis.tile.name
         result = story.verdict(analysis, translate, brief=True)

@@ -16,7 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..figures import svg
-from ..figures.scene import PANEL
+from ..figures.scene import PANEL_WIDTH
 
 ASSETS = "assets/swizzle"
 PLAYGROUND = "playground.md"
@@ -37,7 +37,7 @@ def _environment() -> Environment:
     )
     environment.globals["link"] = link
     environment.globals["unique"] = _unique_id
-    environment.globals["panel_width"] = PANEL
+    environment.globals["panel_width"] = PANEL_WIDTH
     environment.globals["inline_svg"] = lambda *args: Markup(svg.inline(*args))
     environment.filters["unbroken"] = unbroken
     return environment
@@ -80,10 +80,10 @@ def resolve_marks(fragment: str, url_of: Callable[[str], str], new_id: Callable[
 def playground_link(example: Mapping[str, object]) -> Markup:
     """The URL that opens an example with these keys in the playground."""
     stated = {key: value for key, value in example.items() if value is not None}
-    return link(PLAYGROUND) + "#example=" + quote(compact(stated), safe="")
+    return link(PLAYGROUND) + "#example=" + quote(compact_json(stated), safe="")
 
 
-def compact(data: object) -> str:
+def compact_json(data: object) -> str:
     """JSON with no spaces."""
     return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 

@@ -17,7 +17,7 @@ from .groups import ExampleGroup, group_entries
 
 
 class Library:
-    """The examples in one folder. Call `check` before reading `errors`, `good`, `tiles` or `groups`."""
+    """The examples in one folder. Call `check` before reading the errors, the entries by kind or the groups."""
 
     def __init__(self, docs_dir: Path, folder: str, root: Path) -> None:
         """`root` is the folder of mkdocs.yml: errors name files from there, and the cache lives there."""
@@ -30,7 +30,9 @@ class Library:
         self._kernel_files: dict[str, Entry] = {}  # by the text of the example that stands for each
 
         paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural_order(path.stem))
-        self.subfolder_errors = [self._with_shown_path(error) for error in files.strays(docs_dir / folder)]
+        self.subfolder_errors = [
+            self._with_shown_path(error) for error in files.subfolder_errors(docs_dir / folder)
+        ]
         # The files whose names cannot become a page's, by their paths from docs_dir.
         self.name_errors = {
             f"{folder}/{Path(error.file).name}": self._with_shown_path(error) for error in files.name_errors(paths)
@@ -67,8 +69,8 @@ class Library:
         for entry in self.entries.values():
             announce(entry)
             entry.check()
-        untitled_counts = Counter(entry.about.subject for entry in self.good if not entry.about.title)
-        for entry in self.good:
+        untitled_counts = Counter(entry.about.subject for entry in self.valid_entries if not entry.about.title)
+        for entry in self.valid_entries:
             entry.has_namesake = untitled_counts[entry.about.subject] > 1
         return self.errors
 
@@ -81,14 +83,14 @@ class Library:
         return list(dict.fromkeys(errors))
 
     @property
-    def good(self) -> list[Entry]:
+    def valid_entries(self) -> list[Entry]:
         """The examples that have no error."""
         return [entry for entry in self.entries.values() if not entry.errors]
 
     @property
-    def tiles(self) -> list[Entry]:
+    def tile_entries(self) -> list[Entry]:
         """The good examples that are not kernels."""
-        return [entry for entry in self.good if not entry.is_kernel]
+        return [entry for entry in self.valid_entries if not entry.is_kernel]
 
     @cached_property
     def groups(self) -> list[ExampleGroup]:
@@ -102,10 +104,10 @@ class Library:
     def save(self) -> list[str]:
         """Writes the cache. Returns the names of the examples that were drawn afresh."""
         self.shared_memo.save()
-        for entry in [*self.good, *self._kernel_files.values()]:
+        for entry in [*self.valid_entries, *self._kernel_files.values()]:
             entry.memo.save()
         remove_drafts(self._cache_folder)
-        return [entry.name for entry in self.good if entry.memo.has_changed]
+        return [entry.name for entry in self.valid_entries if entry.memo.has_changed]
 
     def _with_shown_path(self, error: LocatedError) -> LocatedError:
         return replace(error, file=self.shown_path(error.file))

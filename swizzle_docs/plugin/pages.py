@@ -88,9 +88,12 @@ def _literal(words: str) -> str:
 
 
 def _summary(entry: Entry, translate: Translator) -> str:
-    analysis = entry.loaded
+    analysis = entry.any_analysis
     if isinstance(analysis, TileAnalysis):
         sentences = [story.verdict(analysis, translate), text.predicted_for(analysis, translate)]
     else:
-        sentences = [kernel_verdict.verdict(analysis, translate), kernel_verdict.grounds(analysis, translate)]
+        sentences = [
+            kernel_verdict.verdict(analysis, translate),
+            kernel_verdict.gpu_and_caveats(analysis, translate),
+        ]
     return translate.join(sentences)

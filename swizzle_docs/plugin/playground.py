@@ -1,6 +1,7 @@
-"""The playground's form."""
+"""Fills the template of the playground's form with the choices that its menus offer."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from ..data import table
 from ..data.words import Translator
@@ -9,6 +10,8 @@ from ..formats.names import MENU
 from ..formats.swizzles import tma
 from ..report.code import LAYOUT_TARGETS
 from . import html
+
+_MenuOption = tuple[str, str]  # its value and its label
 
 _COMMON_TYPES = (
     "fp4",
@@ -27,16 +30,32 @@ _COMMON_TYPES = (
 
 
 def form(translate: Translator) -> str:
-    def named(prefix: str, *values: str) -> list[tuple[str, str]]:
-        return [(value, translate(prefix + value)) for value in values]
-
-    def plain(values: Iterable[object]) -> list[tuple[object, object]]:
-        return [(value, value) for value in values]
-
-    lists = {"types": _COMMON_TYPES, "modes": tma.MODES, "targets": LAYOUT_TARGETS, "ops": MENU}
-    real = [(name, translate.select(table(f"gpus/{name}")["label"])) for name in gpus.NAMES]
-    usual = gpus.hardware(gpus.USUAL)  # a toy takes from it the sizes that are left out
-    toy = {"lanes": usual.lanes, "banks": usual.banks, "bank_bytes": usual.bank_bytes}
+    """The form's HTML, in one language."""
+    default_gpu = gpus.hardware(gpus.DEFAULT_GPU)  # a toy GPU takes from it the sizes that are left out
+    toy_defaults = {"lanes": default_gpu.lanes, "banks": default_gpu.banks, "bank_bytes": default_gpu.bank_bytes}
     return html.template(
-        "playground.html", translate=translate, named=named, plain=plain, gpus=real, toy=toy, **lists
+        "playground.html",
+        translate=translate,
+        translated_options=partial(_translated_options, translate),
+        literal_options=_literal_options,
+        types=_COMMON_TYPES,
+        modes=tma.MODES,
+        targets=LAYOUT_TARGETS,
+        ops=MENU,
+        gpus=_gpu_options(translate),
+        toy=toy_defaults,
     )
+
+
+def _translated_options(translate: Translator, key_prefix: str, *values: str) -> list[_MenuOption]:
+    """Labels each value with the catalogue's sentence for `key_prefix` followed by it."""
+    return [(value, translate(key_prefix + value)) for value in values]
+
+
+def _literal_options(values: Iterable[str]) -> list[_MenuOption]:
+    """Labels each value with itself."""
+    return [(value, value) for value in values]
+
+
+def _gpu_options(translate: Translator) -> list[_MenuOption]:
+    return [(name, translate.select(table(f"gpus/{name}")["label"])) for name in gpus.NAMES]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..data.words import Translator
 from ..model import BankRule, Schedule, TileSchedule
-from ..model.cost import LaneAccess
+from ..model.schedule import LaneAccess
 
 
 def banks_per_unit(rule: BankRule) -> int:
@@ -50,7 +50,7 @@ class _Stride(NamedTuple):
 _NO_STRIDE = _Stride(0, 0, 0)
 
 
-def cause(schedule: Schedule, translate: Translator) -> str:
+def cause_text(schedule: Schedule, translate: Translator) -> str:
     """Explain the costliest phase: which lanes wait at which bank and why, or why none has to."""
     rule = schedule.rule
     accesses = schedule.costliest
@@ -118,7 +118,7 @@ def _spacing(schedule: Schedule, stride: _Stride) -> _Spacing:
         tile = layout.tile
         is_one_pitch = stride.bytes * 8 == tile.pitch * tile.dtype.bits
         if stride.elements == tile.inner and is_one_pitch:
-            return _Spacing.ROWS if tile.major == "row" else _Spacing.COLUMNS
+            return _Spacing.ROWS if tile.is_row_major else _Spacing.COLUMNS
     return _Spacing.EVEN
 
 

@@ -6,9 +6,9 @@ from ..data.words import Translator
 from ..formats.examples.writing import flow
 
 
-def name(fix: Fix, translate: Translator) -> str:
+def fix_name(fix: Fix, translate: Translator) -> str:
     """Name a fix by its kind."""
-    is_plain_layout = fix.kind == "triple" and not fix.swizzle
+    is_plain_layout = fix.kind == "triple" and not fix.swizzle_key
     return translate("fix.plain" if is_plain_layout else f"fix.{fix.kind}")
 
 
@@ -18,33 +18,33 @@ def _verdict(fix: Fix, translate: Translator) -> str:
     return translate("play.still", way=fix.way)
 
 
-def result(fix: Fix, translate: Translator) -> str:
+def fix_result(fix: Fix, translate: Translator) -> str:
     """Give a fix's wavefronts, and say whether a conflict is left."""
     return translate("fix.result", total=fix.total, verdict=_verdict(fix, translate))
 
 
-def summary(fix: Fix, translate: Translator) -> str:
+def fix_summary(fix: Fix, translate: Translator) -> str:
     """Give a fix's name, its result and the memory that it takes, on one line."""
     memory = translate("play.memory-more" if fix.extra_bytes else "play.memory-same", bytes=fix.extra_bytes)
     verdict = _verdict(fix, translate)
-    return translate("fix.summary", name=name(fix, translate), total=fix.total, verdict=verdict, memory=memory)
+    return translate("fix.summary", name=fix_name(fix, translate), total=fix.total, verdict=verdict, memory=memory)
 
 
-def written(analysis: TileAnalysis, fix: Fix) -> list[str]:
+def yaml_lines(analysis: TileAnalysis, fix: Fix) -> list[str]:
     """Write a fix as lines of YAML. `swizzle: none` is left out where it changes nothing and is not alone."""
-    keys = analysis.keys_of(fix)
+    keys = analysis.keys_for_fix(fix)
     stays_unswizzled = keys["swizzle"] == "none" and "swizzle" not in analysis.keys
     if stays_unswizzled and len(keys) > 1:
         keys = {key: value for key, value in keys.items() if key != "swizzle"}
     return [f"{key}: {flow(value)}" for key, value in keys.items()]
 
 
-def is_restored(analysis: TileAnalysis, fix: Fix) -> bool:
+def changes_storage(analysis: TileAnalysis, fix: Fix) -> bool:
     """Whether a fix stores the tile anew: it is a triple, or none, on other panels or strides than the tile's."""
     return fix.kind == "triple" and fix.layout.tile != analysis.solver.unpadded
 
 
-def lead(analysis: TileAnalysis, translate: Translator) -> str:
+def list_heading(analysis: TileAnalysis, translate: Translator) -> str:
     """Introduce the list of fixes."""
     which = translate("fix.usable") if analysis.tma_obstacle else translate("fix.better", total=analysis.total)
     return translate.join([which, translate("fix.how")])
@@ -61,7 +61,7 @@ def outlook(analysis: TileAnalysis, translate: Translator) -> str:
         if advice_names_it:
             return ""
         return translate(
-            "fix.restored" if is_restored(analysis, best) else "fix.beyond", name=name(best, translate)
+            "fix.restored" if changes_storage(analysis, best) else "fix.beyond", name=fix_name(best, translate)
         )
     if solver.needs_tma and not solver.fixes:
         return translate("fix.no-box")

@@ -19,7 +19,7 @@ def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
     return {
         "gpu": analysis.gpu.key,
         "swizzle": _triple(analysis.stated_triple),
-        "accesses": [counts(result) for result in analysis.accesses],
+        "accesses": [access_counts(result) for result in analysis.accesses],
         "notes": [{"code": note.code, "message": note_text(note, translator("en"))} for note in analysis.notes],
         "suggestion": {
             "swizzle": _triple(suggestion.triple),
@@ -31,12 +31,12 @@ def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
     }
 
 
-def counts(result: AccessResult) -> dict[str, int | None]:
+def access_counts(result: AccessResult) -> dict[str, int | None]:
     """An access's numbers. All are None for an access that has no lanes to count."""
     numbers: dict[str, int | None] = {
         "wavefronts": result.cost.wavefronts,
         "ideal": result.cost.ideal,
-        "plain": result.plain.wavefronts if result.plain else None,
+        "plain": result.plain_cost.wavefronts if result.plain_cost else None,
         "instructions": len(result.lanes),
         "total": result.cost.total,
         "conflicts": result.cost.conflicts,
@@ -51,7 +51,7 @@ def _triple(triple: Triple | None) -> dict[str, int] | None:
 def _fix(analysis: TileAnalysis, fix: Fix) -> dict[str, Any]:
     return {
         "kind": fix.kind,
-        "keys": analysis.keys_of(fix),
+        "keys": analysis.keys_for_fix(fix),
         "conflict_free": fix.conflict_free,
         "total": fix.total,
         "extra_bytes": fix.extra_bytes,

@@ -58,15 +58,15 @@ def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = Fals
 
 
 def _plain_wavefronts(result: AccessResult) -> int:
-    return (result.plain or result.cost).wavefronts
+    return (result.plain_cost or result.cost).wavefronts
 
 
 def _plain_total(analysis: TileAnalysis) -> int:
-    return sum(result.plain.total for result in analysis.accesses if result.plain)
+    return sum(result.plain_cost.total for result in analysis.accesses if result.plain_cost)
 
 
 def _can_compare_with_plain(analysis: TileAnalysis) -> bool:
-    plain_is_legal = all(result.plain for result in analysis.accesses)
+    plain_is_legal = all(result.plain_cost for result in analysis.accesses)
     return analysis.differs_from_plain and plain_is_legal
 
 
@@ -102,7 +102,7 @@ def _conflict_findings(analysis: TileAnalysis, main: AccessResult, *, brief: boo
 
 def _layout_change(analysis: TileAnalysis, translate: Translator) -> str:
     """Name all that sets the layout apart from the plain one."""
-    padding = analysis.tile.padding - analysis.plain.tile.padding
+    padding = analysis.tile.padding - analysis.plain_layout.tile.padding
     if not analysis.layout.moved_count:
         return translate("verdict.by-padding", padding=padding)
     triple = analysis.element_triple.value
@@ -117,7 +117,7 @@ def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
     if analysis.solver.needs_tma:
         lines.append(translate("advice.tma"))
     else:
-        if any(fixes.is_restored(analysis, fix) for fix in analysis.fixes):
+        if any(fixes.changes_storage(analysis, fix) for fix in analysis.fixes):
             lines.append(translate("advice.as-stored"))
         lines += _suggestion_against_example(analysis, translate)
 
@@ -133,7 +133,7 @@ def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
 
 def _has_index(analysis: TileAnalysis) -> bool:
     """Whether an access gives places in storage, which would hold other elements under another layout."""
-    return any("index" in result.access.index for result in analysis.accesses)
+    return any("index" in result.access.formulas for result in analysis.accesses)
 
 
 def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -> list[str]:
@@ -146,7 +146,7 @@ def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -
 
     no_triple_does_as_well = analysis.conflict_free and not suggestion.conflict_free
     if no_triple_does_as_well:
-        unmatched = translate("advice.unmatched" if analysis.solver.search.exact else "advice.unmatched-sample")
+        unmatched = translate("advice.unmatched" if analysis.solver.pricer.exact else "advice.unmatched-sample")
         padding_lines = lines[1:] if suggestion.padding else []
         return [unmatched, *padding_lines]
 
@@ -167,7 +167,7 @@ def solver_helps(analysis: TileAnalysis) -> bool:
     if not analysis.fixes:
         return False
     best = analysis.fixes[0]
-    return bool(best.swizzle) and best.total < analysis.total
+    return bool(best.swizzle_key) and best.total < analysis.total
 
 
 class _Reason(StrEnum):
@@ -198,8 +198,8 @@ class _Recipe:
         self.widest_bytes = max(rule.width for rule in rules)
         # All of these count elements.
         self.unit = 1 << triple.base
-        self.needed_unit = self.tile.dtype.fitting(max(self.widest_bytes, self.rule.bank_bytes))
-        self.bank_row = self.tile.dtype.fitting(self.rule.bank_row_bytes)
+        self.needed_unit = self.tile.dtype.elements_in(max(self.widest_bytes, self.rule.bank_bytes))
+        self.bank_row = self.tile.dtype.elements_in(self.rule.bank_row_bytes)
         self.xor_changes_every = 1 << triple.y_low
 
     def reason_for_base(self) -> _Reason:
@@ -243,7 +243,7 @@ class _Recipe:
         }
 
 
-def reasons(
+def triple_reasons(
     analysis: TileAnalysis, triple: Triple, translate: Translator, *, usual_only: bool = False
 ) -> list[tuple[str, str]]:
     """Pair each number, as `bits = 3`, with why it follows from the tile or how it departs from the recipe.

@@ -9,7 +9,7 @@ from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from . import fixes, story, text
 from .code.expressions import c_expression
-from .record import counts
+from .record import access_counts
 
 _COUNT_COLUMNS = ("plain", "wavefronts", "ideal", "instructions", "total")  # keys of the JSON
 _NSIGHT_METRIC = "L1 Wavefronts Shared Excessive"  # Nsight Compute's name for the conflicts
@@ -39,7 +39,7 @@ def _accesses_table(analysis: TileAnalysis, translate: Translator) -> Table:
     count_columns = [Column(key, justify="right") for key in _COUNT_COLUMNS]
     table = Table("access", *count_columns, "verdict", box=None, pad_edge=False)
     for result in analysis.accesses:
-        numbers = counts(result)
+        numbers = access_counts(result)
         cells = [str(numbers[key] or "-") for key in _COUNT_COLUMNS]
         table.add_row(
             text.access_name(result.access, translate), *cells, text.access_verdict(result.cost, translate)
@@ -60,9 +60,9 @@ def _conflicts_line(analysis: TileAnalysis, translate: Translator) -> str:
 def _fix_lines(analysis: TileAnalysis, translate: Translator) -> Iterator[str]:
     if analysis.fixes:
         yield ""
-        yield fixes.lead(analysis, translate)
+        yield fixes.list_heading(analysis, translate)
     for number, fix in enumerate(analysis.fixes, 1):
-        yield f"{number}. {fixes.summary(fix, translate)}"
-        for line in fixes.written(analysis, fix):
+        yield f"{number}. {fixes.fix_summary(fix, translate)}"
+        for line in fixes.yaml_lines(analysis, fix):
             yield f"{_INDENT}{line}"
         yield f"{_INDENT}# {c_expression(fix.layout)}"

@@ -3,15 +3,15 @@
 from enum import StrEnum
 
 from ..analysis.load import AnyAnalysis
-from ..analysis.merging import splits
+from ..analysis.merging import splits_run
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
-from ..formats.lanes import is_addressed, placing
+from ..formats.lanes import is_addressed, placement_of
 from ..formats.swizzles.tma import MODES
 from ..model import Access, Cost, Layout, Note, Tile, Triple, place
 
 
-class LayoutKind(StrEnum):
+class LayoutLabel(StrEnum):
     """The values are keys of the catalogue's `layout` and `chart` sections."""
 
     PLAIN = "plain"
@@ -37,7 +37,7 @@ def access_name(access: Access, translate: Translator) -> str:
         return given_name
     op = access.op
     op_name = translate("op.named" if op.isa else f"op.{op.name}", name=op.name)
-    name = translate(f"access.{placing(access.keys)}", op=op_name, fragment=access.keys.get("pattern"))
+    name = translate(f"access.{placement_of(access.keys)}", op=op_name, fragment=access.keys.get("pattern"))
     name = " ".join(name.split())
     op_implies_width = len(op.widths) == 1
     if access.vector > 1 and not op_implies_width:
@@ -47,13 +47,13 @@ def access_name(access: Access, translate: Translator) -> str:
 
 def inner_axis(tile: Tile, translate: Translator) -> str:
     """Name what a place along a stored row is in the logical tile: a column, or a row if it is column-major."""
-    return translate("axis.column" if tile.major == "row" else "axis.row")
+    return translate("axis.column" if tile.is_row_major else "axis.row")
 
 
-def layout_kind(layout: Layout) -> LayoutKind:
+def layout_kind(layout: Layout) -> LayoutLabel:
     if layout.moved_count:
-        return LayoutKind.SWIZZLED if layout.storage == layout.tile.storage else LayoutKind.REMAPPED
-    return LayoutKind.PADDED if layout.tile.padding else LayoutKind.PLAIN
+        return LayoutLabel.SWIZZLED if layout.storage == layout.tile.storage else LayoutLabel.REMAPPED
+    return LayoutLabel.PADDED if layout.tile.padding else LayoutLabel.PLAIN
 
 
 def layout_name(layout: Layout, translate: Translator) -> str:
@@ -92,11 +92,11 @@ def note_text(note: Note, translate: Translator) -> str:
     return translate(f"note.{note.wording}", **params)
 
 
-def grounds(analysis: TileAnalysis, translate: Translator, number: int | None = None) -> str:
-    """Say which GPU a count is for, with the caveats about the bank rule of access `number`, or of all."""
+def gpu_and_caveats(analysis: TileAnalysis, translate: Translator, access_number: int | None = None) -> str:
+    """Say which GPU a count is for, with the caveats about the bank rule of one access, or of all."""
     caveats = [note for note in analysis.notes if note.wording == "doubt"]
-    if number is not None:
-        caveats = [note for note in caveats if note.path[-1] == number]
+    if access_number is not None:
+        caveats = [note for note in caveats if note.path[-1] == access_number]
     return translate.join([predicted_for(analysis, translate), *(note_text(note, translate) for note in caveats)])
 
 
@@ -104,7 +104,7 @@ def triple_text(triple: Triple, translate: Translator) -> str:
     return translate("text.triple", **triple._asdict())
 
 
-def status(analysis: TileAnalysis, translate: Translator) -> str:
+def status_line(analysis: TileAnalysis, translate: Translator) -> str:
     """Give each access's verdict on one line, and the memory that padding takes."""
     parts = []
     for result in analysis.accesses:
@@ -115,7 +115,7 @@ def status(analysis: TileAnalysis, translate: Translator) -> str:
     return " · ".join(parts)
 
 
-def runs(numbers: list[int]) -> str:
+def ranges_text(numbers: list[int]) -> str:
     """Write [0, 1, 2, 3, 20] as 0–3, 20."""
     firsts = [number for number in numbers if number - 1 not in numbers]
     lasts = [number for number in numbers if number + 1 not in numbers]
@@ -141,9 +141,9 @@ def _triple_suggestion(analysis: TileAnalysis, translate: Translator) -> str:
         "total": suggestion.total,
         "triple": triple_text(triple, translate) if triple else None,
     }
-    if suggestion.obstacle is not None:
-        params["number"] = suggestion.obstacle + 1
-        params["name"] = access_name(analysis.accesses[suggestion.obstacle].access, translate)
+    if suggestion.worst_access is not None:
+        params["number"] = suggestion.worst_access + 1
+        params["name"] = access_name(analysis.accesses[suggestion.worst_access].access, translate)
     sentence = translate(_triple_suggestion_key(analysis), **params)
     return translate.join([sentence, _splitting_caveat(analysis, translate, triple=triple)])
 
@@ -154,7 +154,7 @@ def _triple_suggestion_key(analysis: TileAnalysis) -> str:
         return "solver.impossible"
     if suggestion.conflict_free and not suggestion.triple:
         return _no_swizzle_needed_key(analysis)
-    if not analysis.solver.search.exact:
+    if not analysis.solver.pricer.exact:
         return "solver.sampled" if suggestion.triple else "solver.sampled-none"
     if suggestion.conflict_free:
         return "solver.free"
@@ -186,7 +186,7 @@ def _splitting_caveat(
         return ""
     layout = place(analysis.solver.unpadded.padded(padding), triple.xor() if triple else None)
     for run in analysis.mergeable_runs:
-        if splits(layout, run, analysis.accesses):
+        if splits_run(layout, run, analysis.accesses):
             return translate("solver.splits", vector=run.vector)
     return ""
 

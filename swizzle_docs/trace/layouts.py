@@ -8,11 +8,11 @@ import numpy as np
 
 from ..model import IDLE, DType, Hardware, Ints, Tile, Xor, log2
 from ..model.basics import ceil_div
-from ..model.cost import count
+from ..model.cost import cost_of_addresses
 from ..model.solver import padding
 from ..model.solver.linear import best_xor
-from ..model.solver.pricing import AccessPattern, Search, access_pattern, total_under
-from ..model.solver.triples import candidates
+from ..model.solver.pricing import AccessPattern, XorPricer, access_pattern, total_under
+from ..model.solver.triples import candidate_triples
 from .profile import BufferCost
 from .warps import WarpAccesses
 
@@ -51,7 +51,9 @@ def _moved(buffer: BufferCost, warps: WarpAccesses, layout: ByteLayout) -> Ints:
 
 def outcome_of(buffer: BufferCost, layout: ByteLayout) -> Outcome:
     """If the instructions stay as they are."""
-    costs = [(count(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in buffer.counted]
+    costs = [
+        (cost_of_addresses(_moved(buffer, warps, layout), warps.rule), warps.counts) for warps in buffer.counted
+    ]
     total = sum(int(cost.instruction_wavefronts @ counts) for cost, counts in costs)
     return Outcome(total, total - sum(int(cost.instruction_ideals @ counts) for cost, counts in costs))
 
@@ -72,7 +74,7 @@ def swizzles(
     """
     tile = Tile(_BYTE, 1, extent, extent)
     patterns = _patterns(buffer, before)
-    search = Search(tile, patterns)
+    pricer = XorPricer(tile, patterns)
     unit = max(vector_bytes, *(warps.rule.unit_bytes for warps in buffer.counted))
 
     def is_legal(xor: Xor) -> bool:
@@ -80,11 +82,11 @@ def swizzles(
         period = 1 << xor.changed_mask.bit_length()
         return bool(xor.terms) and keeps_vectors and period <= gpu.bank_row_bytes and extent % period == 0
 
-    legal = sorted(filter(is_legal, (triple.xor() for triple in candidates(extent))), key=search.total)
-    if not legal or search.total(legal[0]) > search.ideal:
-        general = best_xor(search, changing=log2(gpu.bank_row_bytes))
+    legal = sorted(filter(is_legal, (triple.xor() for triple in candidate_triples(extent))), key=pricer.total)
+    if not legal or pricer.total(legal[0]) > pricer.ideal:
+        general = best_xor(pricer, most_changed_bits=log2(gpu.bank_row_bytes))
         if general and is_legal(general):
-            legal = sorted([*legal, general], key=search.total)
+            legal = sorted([*legal, general], key=pricer.total)
     for xor in legal:
         total = total_under(tile, patterns, xor)
         if total >= buffer.total:
@@ -105,7 +107,7 @@ def paddings(
         for extra in range(step, most + 1, step)
         if extra % widest == 0 and pitch % widest == 0 and is_allowed(extra)
     ]
-    ranked = padding.ranked(tile, patterns, choices)  # by a sample
+    ranked = padding.ranked_paddings(tile, patterns, choices)  # by a sample
     if least_conflict_free := padding.least_padding(tile, patterns, choices):
         ranked.insert(0, least_conflict_free)
     for extra in dict.fromkeys(ranked):

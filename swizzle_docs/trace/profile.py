@@ -54,7 +54,7 @@ class KernelProfile:
 
 
 def _serves(cost: SiteCost, line: Location) -> bool:
-    return any(line in (each.without_callers, *each.called_from) for each in cost.site.also_serves)
+    return any(line in (served.without_callers, *served.called_from) for served in cost.site.also_serves)
 
 
 def cost(trace: KernelTrace) -> KernelProfile:
@@ -73,9 +73,10 @@ def cost(trace: KernelTrace) -> KernelProfile:
 
 def _on_sites(sites: Sequence[SiteCost]) -> Iterator[Diagnostic]:
     for cost in sites:
-        location, params = cost.site.location.outermost, {"array": cost.buffer_name}
+        location = cost.site.location.outermost
+        params = {"array": cost.buffer_name}
         if cost.readings:
-            readings = [[_summary(each) for each in reading] for reading in cost.readings]
+            readings = [[_summary(alternative) for alternative in reading] for reading in cost.readings]
             yield Diagnostic(DiagnosticKind.SEVERAL_READINGS, location, None, params | {"readings": readings})
         elif cost.is_bulk:
             yield Diagnostic(DiagnosticKind.BULK_ACCESS, location, None, {"detail": cost.site.op.name})
@@ -95,7 +96,7 @@ def _summary(cost: SiteCost) -> dict[str, object]:
 
 
 def _on_buffers(buffers: Sequence[BufferCost]) -> Iterator[Diagnostic]:
-    for each in buffers:
-        for cost, offset in each.out_of_bounds():
-            params = {"array": each.buffer.name, "byte": offset, "bytes": each.buffer.size}
+    for buffer_cost in buffers:
+        for cost, offset in buffer_cost.out_of_bounds():
+            params = {"array": buffer_cost.buffer.name, "byte": offset, "bytes": buffer_cost.buffer.size}
             yield Diagnostic(DiagnosticKind.OUT_OF_BOUNDS, cost.site.location.outermost, None, params)

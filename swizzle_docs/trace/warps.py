@@ -8,7 +8,8 @@ import numpy as np
 from ..data import LIMITS
 from ..model import IDLE, BankRule, Cost, Hardware, Ints, Schedule
 from ..model.basics import ceil_div
-from ..model.cost import count, schedule_addresses
+from ..model.cost import cost_of_addresses
+from ..model.schedule import schedule_addresses
 from .diagnostics import Cause, UnknownReason
 from .records import INACTIVE, AccessSite
 
@@ -24,11 +25,12 @@ class WarpAccesses:
         self.lowest = int(addresses[is_active].min())
         self.end = int(addresses.max()) + rule.width
 
-        # The engine takes no negative address, and a stray access may have one.
+        # The model takes no negative address, and a stray access may have one.
         shift = -min(self.lowest // _BANK_PERIOD * _BANK_PERIOD, 0)
         self.by_thread: Ints = np.where(is_active, addresses + shift, IDLE)
 
-        lanes, threads = len(rule.phase_of_lane), addresses.shape[1]
+        lanes = len(rule.phase_of_lane)
+        threads = addresses.shape[1]
         warp_count = ceil_div(threads, lanes)
         whole_warps = np.pad(self.by_thread, ((0, 0), (0, warp_count * lanes - threads)), constant_values=IDLE)
         by_warp = whole_warps.reshape(-1, lanes)
@@ -40,7 +42,7 @@ class WarpAccesses:
 
     @cached_property
     def cost(self) -> Cost:
-        return count(self.addresses, self.rule)
+        return cost_of_addresses(self.addresses, self.rule)
 
     @property
     def instructions(self) -> int:
@@ -97,7 +99,9 @@ class SiteCost(NamedTuple):
 
 def site_cost(site: AccessSite, gpu: Hardware) -> SiteCost:
     if site.unknown:
-        readings = tuple(tuple(site_cost(each, gpu) for each in reading) for reading in site.readings)
+        readings = tuple(
+            tuple(site_cost(alternative, gpu) for alternative in reading) for reading in site.readings
+        )
         return SiteCost(site, None, site.unknown, readings)
     rule = gpu.rules.get((site.op.kind, site.width or 0))
     if rule is None:

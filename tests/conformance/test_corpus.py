@@ -40,7 +40,7 @@ def outcome(data):
         "names": [text.access_name(result.access, ENGLISH) for result in accesses],
         "each": [result.cost.instruction_wavefronts.tolist() for result in accesses],
         "instructions": [len(result.lanes) for result in accesses],
-        "plain": [result.plain and result.plain.wavefronts for result in accesses],
+        "plain": [result.plain_cost and result.plain_cost.wavefronts for result in accesses],
         **{key: [getattr(result.cost, key) for result in accesses] for key in counts},
         "notes": [note.code for note in analysis.notes],
         "messages": [text.note_text(note, ENGLISH) for note in analysis.notes],
@@ -49,12 +49,12 @@ def outcome(data):
         },
         "suggestion": {"triple": suggestion.triple and suggestion.triple._asdict(), "padding": suggestion.padding},
         "fixes": [
-            [fix.kind, analysis.example.keys_for(fix.layout.tile, fix.swizzle), fix.total]
+            [fix.kind, analysis.example.keys_for(fix.layout.tile, fix.swizzle_key), fix.total]
             for fix in analysis.fixes
         ],
         "floor": analysis.solver.floor and analysis.solver.floor._asdict(),
         "exports": {target: exported(analysis, target) for target in LAYOUT_TARGETS},
-        "status": text.status(analysis, ENGLISH),
+        "status": text.status_line(analysis, ENGLISH),
     }
 
 

@@ -9,10 +9,10 @@ import pytest
 from swizzle_docs.analysis import load
 from swizzle_docs.data.words import translator
 from swizzle_docs.figures.lab import lab_figure
-from swizzle_docs.figures.queue import queue_panel, sides
+from swizzle_docs.figures.queue import queue_panel, representative_schedule
 from swizzle_docs.figures.scene import FigureOptions
 from swizzle_docs.formats.names import MENU
-from swizzle_docs.formats.swizzles.cute import Cute
+from swizzle_docs.formats.swizzles.cute import CuteSwizzle
 from swizzle_docs.plugin.browser_data import figures_data, playground_data
 from swizzle_docs.report import text
 from swizzle_docs.report.playground.examination import examine
@@ -58,9 +58,13 @@ def panels(analysis, translate):
     if not analysis.is_counted:
         return []
     tile, swizzle = analysis.tile, analysis.stated_swizzle
-    (schedule,) = sides(analysis, analysis.accesses[analysis.main_access], "after")
+    schedule = representative_schedule(analysis, analysis.accesses[analysis.main_access])
     options = FigureOptions(analysis, translate, element=tile.index(int(tile.rows * 0.7), int(tile.cols * 0.3)))
-    lab = lab_figure(options, swizzle, tile.count % 3 > 0).panels if isinstance(swizzle, Cute) else []
+    lab = (
+        lab_figure(options, swizzle, with_queue=tile.count % 3 > 0).panels
+        if isinstance(swizzle, CuteSwizzle)
+        else []
+    )
     return [
         {"heading": panel.heading, "alt": panel.alt, "colour": panel.colour, "scene": shapes(panel.scene)}
         | ({"wide": shapes(panel.wide)} if panel.wide else {})
@@ -87,7 +91,7 @@ def assert_drawn_alike(examples, translate):
     for (data, result), answer in zip(valid, answers, strict=True):
         analysis = load.from_data(data)
         assert answer["counts"] == counts(result), data
-        assert answer["status"] == text.status(analysis, translate), data
+        assert answer["status"] == text.status_line(analysis, translate), data
         assert in_any_order(answer["panels"]) == in_any_order(as_json(panels(analysis, translate))), data
     return len(valid)
 

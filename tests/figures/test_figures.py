@@ -4,7 +4,7 @@ import pytest
 
 from swizzle_docs.analysis.load import from_data, from_path
 from swizzle_docs.data.words import translator
-from swizzle_docs.figures import FIGURES, banks, bits, cells, charts, lines, moves, phases, queue, tiles
+from swizzle_docs.figures import FIGURES, bank_rows, banks, bits, cells, charts, moves, phases, queue, tiles
 from swizzle_docs.figures.scene import NOTE_SIZE, FigureOptions
 from swizzle_docs.formats.gpus import hardware
 from swizzle_docs.model import InputError
@@ -62,7 +62,7 @@ def test_lanes_that_share_a_word_share_a_cell():
 
 def test_what_is_particular_to_each_worked_example():
     def plain(name):
-        return lines.lines_figure(FigureOptions(load(name), ENGLISH)).panels[0]
+        return bank_rows.bank_rows_figure(FigureOptions(load(name), ENGLISH)).panels[0]
 
     wide = plain("int-32x128")
     narrow = plain("int-32x8")
@@ -78,7 +78,9 @@ def test_what_is_particular_to_each_worked_example():
 
 
 def test_the_lanes_of_ldmatrix_stand_on_their_rows():
-    rows = label_rows(cells.asks_figure(FigureOptions(load("gemm-64x64"), ENGLISH)).panels[0].scene.labels)
+    rows = label_rows(
+        cells.lane_elements_figure(FigureOptions(load("gemm-64x64"), ENGLISH)).panels[0].scene.labels
+    )
     assert rows[1:] == [[str(y), f"L{y}", f"L{y + 16}"] for y in range(16)]
 
 

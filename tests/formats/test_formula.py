@@ -14,7 +14,7 @@ from swizzle_docs.formats.formulas.let import definitions, resolve
 from swizzle_docs.formats.formulas.parser import parse
 from swizzle_docs.formats.lanes import lower_access
 from swizzle_docs.model.diagnostics import InputError
-from swizzle_docs.model.expression import evaluate, source
+from swizzle_docs.model.expression import evaluate, to_source
 from tests.generate import c_block, c_formula
 from tests.helpers import run, tile, tool
 from tests.slow_model import python
@@ -38,7 +38,7 @@ def test_a_formula_means_what_python_means(text):
     with contextlib.suppress(InputError):
         values = evaluate(formula, X).tolist()
         assert values == [python(text, x=x) for x in range(8)]
-        assert values == [python(source(formula, {}), x=x) for x in range(8)]
+        assert values == [python(to_source(formula, {}), x=x) for x in range(8)]
 
 
 def must_be_refused(first_sign, second_sign, x, y, z):

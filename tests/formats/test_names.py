@@ -3,7 +3,7 @@ import re
 import pytest
 
 from swizzle_docs import analyze
-from swizzle_docs.formats.names import BITS, MENU, dtype, nearest, operation
+from swizzle_docs.formats.names import BITS, MENU, dtype_named, nearest, op_named
 from tests.helpers import cute_headers, faults, tile
 
 SIZES = {
@@ -25,8 +25,8 @@ def test_type_sizes(name, bits):
 
 
 def test_every_listed_name_is_accepted():
-    assert [name for name in BITS if dtype(name).name != name] == []
-    assert all(operation(operation(name).name) == operation(name) for names in MENU.values() for name in names)
+    assert [name for name in BITS if dtype_named(name).name != name] == []
+    assert all(op_named(op_named(name).name) == op_named(name) for names in MENU.values() for name in names)
 
 
 def test_no_type_is_offered_for_one_of_another_size():
@@ -59,7 +59,7 @@ def test_cutes_atoms_are_the_instructions_that_its_headers_issue():
     assert sum("m8n8" in ptx for _, ptx in atoms) == 12
     for atom, ptx in atoms:
         if "m8n8" in ptx:
-            assert operation(atom) == operation(ptx)
+            assert op_named(atom) == op_named(ptx)
         else:
             example = tile("half", 8, 8, accesses=[{"op": atom}, {"op": ptx}])
             assert [fault.code for fault in faults(example)] == ["unmodelled-op"] * 2

@@ -1,4 +1,4 @@
-"""The reader's addresses against those of the same kernel compiled for the host, and its cures against both."""
+"""The reader's addresses against those of the same kernel compiled for the host, and its fixes against both."""
 
 import re
 
@@ -16,7 +16,7 @@ def cured_sources(analysis):
 
 
 def holds_on_the_host(folder, source, call, keys):
-    """For the kernel and for each cure of it: the addresses are the host's, and the results stay the same."""
+    """For the kernel and for each fix of it: the addresses are the host's, and the results stay the same."""
     analysis, results = read(folder, source, **keys), set()
     sources = [source, *cured_sources(analysis)]
     together = "".join(f"namespace n{n} {{\n#line 1\n{text}}}\n" for n, text in enumerate(sources))

@@ -1,4 +1,4 @@
-"""When a cure is offered and when it is not. test_patch_equivalence.py holds the cures' results against g++."""
+"""When a fix is offered and when it is not. test_patch_equivalence.py holds the fixes' results against g++."""
 
 import re
 

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from swizzle_docs import analyze
-from swizzle_docs.model.solver.pricing import Search
+from swizzle_docs.model.solver.pricing import XorPricer
 from tests import generate, slow_model
 from tests.helpers import EXAMPLES, attempt, few, tile
 
@@ -75,7 +75,7 @@ def test_no_swizzle_is_needed():
 
 
 def test_only_those_who_ask_pay_for_the_search(monkeypatch):
-    monkeypatch.setattr(Search, "__init__", None)
+    monkeypatch.setattr(XorPricer, "__init__", None)
     result = analyze(EXAMPLES / "int-32x128.yaml")
     assert result.wavefronts == [1, 1]
     assert result.offsets.size == 4096

@@ -16,10 +16,10 @@ import pytest
 from swizzle_docs import ExampleError
 from swizzle_docs.analysis.load import from_data
 from swizzle_docs.data.words import translator
-from swizzle_docs.figures.lines import lines_panel
-from swizzle_docs.model.cost import schedule
+from swizzle_docs.figures.bank_rows import bank_rows_panel
+from swizzle_docs.model.schedule import schedule_instruction
 from swizzle_docs.report import story
-from swizzle_docs.report.cause import cause
+from swizzle_docs.report.cause import cause_text
 from tests import generate, slow_model
 from tests.helpers import tile
 
@@ -137,7 +137,7 @@ def advice_claims(own, plain, analysis):
     """That no other swizzle or padding does better is tests/model/test_solver.py's to show."""
     found = analysis.suggestion
     best = own.with_(found.triple)
-    stated = [own.data | analysis.keys_of(fix) for fix in analysis.fixes]
+    stated = [own.data | analysis.keys_for_fix(fix) for fix in analysis.fixes]
     fixes = [Truth(data | {"swizzle": None if data["swizzle"] == "none" else data["swizzle"]}) for data in stated]
 
     def pinned(narrow, wide, width, lanes, banks):
@@ -254,15 +254,15 @@ def check(data, seen):
         data = data | {"swizzle": analysis.stated_triple and analysis.stated_triple._asdict()}
     own, number = Truth(data), analysis.main_access
     plain, each = own.with_(), analysis.accesses[number]
-    served = schedule(analysis.layout, each, each.representative)
+    served = schedule_instruction(analysis.layout, each, each.representative)
     headline = verdict_claims(own, plain, f"a{number}", number)
     queueing = cause_claims(own, list(own.phases(number))[each.representative])
     said = [
         (lambda translate: story.verdict(analysis, translate), headline),
         (lambda translate: story.verdict(analysis, translate, brief=True), headline),
         (lambda translate: translate.join(story.advice(analysis, translate)), advice_claims(own, plain, analysis)),
-        (lambda translate: cause(served, translate), queueing),
-        (lambda translate: lines_panel(served, translate).alt.split("memory. " if translate is EN else "样子。")[1], queueing),
+        (lambda translate: cause_text(served, translate), queueing),
+        (lambda translate: bank_rows_panel(served, translate).alt.split("memory. " if translate is EN else "样子。")[1], queueing),
     ]  # fmt: skip
     for sentence, claims in said:
         holds(sentence(EN), claims, seen)
@@ -315,7 +315,7 @@ def test_the_reasons_for_the_three_numbers_add_up():
             analysis, model = from_data(data), slow_model.Model(data)
             if not (analysis.layout.moved_count and (triple := analysis.element_triple.value)):
                 continue
-            reasons = story.reasons(analysis, triple, EN)
+            reasons = story.triple_reasons(analysis, triple, EN)
             assert [term for term, _ in reasons] == [f"{key} = {n}" for key, n in triple._asdict().items()]
             for (_, text), value in zip(reasons, triple, strict=True):
                 for size, result in re.findall(r"log2\((\d+)\)\s=\s(\d+)", text):

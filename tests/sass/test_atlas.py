@@ -1,4 +1,4 @@
-"""The committed listings: their counts, their cures, and whether they are still current."""
+"""The committed listings: their counts, their fixes, and whether they are still current."""
 
 import re
 import shutil

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from swizzle_docs.formats import gpus
-from swizzle_docs.formats.names import operation
+from swizzle_docs.formats.names import op_named
 from swizzle_docs.trace import (
     INACTIVE,
     AccessSite,
@@ -31,7 +31,7 @@ def site(*patterns, line=2, counts=None, width=4, buffer=TILE, called_from=(), *
     """A load. Each pattern has a byte address for each thread."""
     counts = np.array(counts or [1] * len(patterns))
     location = Location(FILE, line, called_from)
-    return AccessSite(location, operation("load"), width, buffer, np.array(patterns), counts, **fields)
+    return AccessSite(location, op_named("load"), width, buffer, np.array(patterns), counts, **fields)
 
 
 def profile(*sites, gpu="nvidia"):

@@ -1,5 +1,5 @@
 """A seeded walk through the playground. After each step the form must hold all that was typed, and the counts must
-be those of the Python engine for what the form shows."""
+be those of the package for what the form shows."""
 
 import copy
 import json

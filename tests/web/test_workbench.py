@@ -1,4 +1,4 @@
-"""The playground's answer: the verdict, the cures and the views."""
+"""The playground's answer: the verdict, the fixes and the views."""
 
 import json
 import re

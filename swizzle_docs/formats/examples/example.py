@@ -5,26 +5,26 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ...data import FORMAT, LIMITS
-from ...model import Hardware, InputError, Remap, Tile, Triple, under_key
+from ...model import Hardware, InputError, Major, Remap, Tile, Triple, under_key
 from .. import gpus
 from ..formulas import block
-from ..formulas.parser import Let, constant
-from ..names import dtype
+from ..formulas.parser import Bindings, evaluate_constant
+from ..names import dtype_named
 from ..swizzles import tma
-from ..swizzles.cute import Cute, printed_layout
+from ..swizzles.cute import CuteSwizzle, printed_layout
 from ..swizzles.spelling import Bases, Formula, StatedSwizzle
-from ..swizzles.triton import Triton
-from .formulas import Size, parse_swizzle, resolved
+from ..swizzles.triton import TritonSwizzle
+from .formulas import Size, parse_swizzle, resolve_let
 from .kernel import names_a_kernel
 from .key_table import KEYS
-from .keys import Data, section
+from .keys import Keys, read_section
 from .swizzle_key import SEARCHES, is_pasted
-from .values import squash
+from .values import squash_key
 
 if TYPE_CHECKING:
-    from ..paste import Pasted
+    from ..paste import PastedLayout
 
-Swizzle = str | Data | None  # the checked value of the key `swizzle`
+SwizzleKeyValue = str | Keys | None  # the checked value of the key `swizzle`
 _KEYS_FOR_THE_SITE = ("description", "group", "order")
 
 
@@ -34,8 +34,8 @@ class Example:
     gpu: Hardware
     tile: Tile
     swizzle: StatedSwizzle | None  # before any search
-    let: Let = field(default_factory=dict)
-    pasted: "Pasted | None" = None
+    let: Bindings = field(default_factory=dict)
+    pasted: "PastedLayout | None" = None
     written_keys: Collection[str] = ()  # the file's own keys, of which `keys` may have moved or dropped some
 
     @property
@@ -44,15 +44,15 @@ class Example:
         states_swizzle = "swizzle" in self.keys and self.keys["swizzle"] not in SEARCHES
         return "layout" if "layout" in self.keys and not states_swizzle else "swizzle"
 
-    def to_data(self) -> Data:
+    def to_data(self) -> Keys:
         """Copies the keys for a link or a variation, without `expect`, which any edit would turn into an error."""
         data = _without(self.keys, _KEYS_FOR_THE_SITE)
         data["accesses"] = [_without(access, ["expect"]) for access in self.keys["accesses"]]
         return data
 
-    def keys_for(self, tile: Tile, swizzle: Swizzle) -> Data:
+    def keys_for(self, tile: Tile, swizzle: SwizzleKeyValue) -> Keys:
         """Lists what to write over the file's keys, to store the tile in that way. None removes a key."""
-        changes: Data = {key: None for key in ("layout", "unit") if key in self.written_keys}
+        changes: Keys = {key: None for key in ("layout", "unit") if key in self.written_keys}
         if self.pasted:
             changes |= self._keys_in_place_of_pasted_text(tile)
         if tile.panel != tile.inner or self.tile.panel != tile.inner:
@@ -62,20 +62,20 @@ class Example:
         changes["swizzle"] = swizzle or "none"
         return changes
 
-    def _keys_in_place_of_pasted_text(self, tile: Tile) -> Data:
+    def _keys_in_place_of_pasted_text(self, tile: Tile) -> Keys:
         """Spells out what only the text said, since the text is about to be removed."""
-        needed: Data = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols]}
+        needed: Keys = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols]}
         if tile.start:
             needed["start"] = tile.start
-        if tile.major != "row":
-            needed["major"] = tile.major
+        if not tile.is_row_major:
+            needed["major"] = tile.major.value
         keys = _without(needed, self.keys)
         if tile.strides:
             keys["layout"] = printed_layout(tile)
         return keys
 
 
-def _without(data: Mapping[str, Any], keys: Collection[str]) -> Data:
+def _without(data: Mapping[str, Any], keys: Collection[str]) -> Keys:
     return {key: value for key, value in data.items() if key not in keys}
 
 
@@ -85,17 +85,19 @@ def read_example(data: object) -> Example:
         raise InputError("empty")
     if names_a_kernel(data):
         raise InputError("kernel-here", "kernel")
-    keys = section(data, "example")
+    keys = read_section(data, "example")
     keys.setdefault("accesses", FORMAT["usual_accesses"])
     assert isinstance(data, Mapping)
-    written_keys = {squash(str(key)) for key, value in data.items() if value is not None and str(value).strip()}
+    written_keys = {
+        squash_key(str(key)) for key, value in data.items() if value is not None and str(value).strip()
+    }
     _move_order_to_major(keys, written_keys)
     _move_unit_into_swizzle(keys)
-    let = resolved(keys.get("let"))
-    gpu = gpus.hardware(keys.get("gpu", gpus.USUAL))
+    let = resolve_let(keys.get("let"))
+    gpu = gpus.hardware(keys.get("gpu", gpus.DEFAULT_GPU))
 
     # `keys` stay as the author wrote them. `tile_keys` have defaults, numbers for formulas, and what was pasted.
-    tile_keys: Data = {"major": "row", "start": 0} | keys | _evaluated_sizes(keys, gpu, let)
+    tile_keys: Keys = {"major": "row", "start": 0} | keys | _evaluated_sizes(keys, gpu, let)
     pasted = None
     if _has_pasted_text(keys):
         from .pasted_keys import read_pasted  # most examples need no reader of source code
@@ -112,23 +114,23 @@ def read_example(data: object) -> Example:
         del keys["panel"]
     rows, cols = tile_keys["shape"]
     tile = Tile(
-        dtype(tile_keys["dtype"]),
+        dtype_named(tile_keys["dtype"]),
         rows,
         cols,
         panel=tile_keys.get("panel", usual_panel),
         padding=tile_keys["padding"],
-        major=tile_keys["major"],
+        major=Major(tile_keys["major"]),
         start=tile_keys["start"],
         strides=pasted.strides if pasted else None,
     )
     return Example(keys, gpu, tile, swizzle, let, pasted, written_keys)
 
 
-def _has_pasted_text(keys: Data) -> bool:
+def _has_pasted_text(keys: Keys) -> bool:
     return "layout" in keys or is_pasted(keys.get("swizzle"))
 
 
-def _move_order_to_major(keys: Data, written_keys: Collection[str]) -> None:
+def _move_order_to_major(keys: Keys, written_keys: Collection[str]) -> None:
     """Triton's `order`, inside `swizzle`, says what `major` does."""
     swizzle = keys.get("swizzle")
     if not isinstance(swizzle, dict) or "order" not in swizzle:
@@ -141,7 +143,7 @@ def _move_order_to_major(keys: Data, written_keys: Collection[str]) -> None:
         keys["major"] = implied
 
 
-def _move_unit_into_swizzle(keys: Data) -> None:
+def _move_unit_into_swizzle(keys: Keys) -> None:
     """A `unit` beside a triple belongs to it. Otherwise it is only for pasted text."""
     if "unit" not in keys:
         return
@@ -155,30 +157,30 @@ def _move_unit_into_swizzle(keys: Data) -> None:
         raise InputError("stray-unit", "unit")
 
 
-def _evaluated_sizes(keys: Data, gpu: Hardware, let: Let) -> Data:
+def _evaluated_sizes(keys: Keys, gpu: Hardware, let: Bindings) -> Keys:
     """Evaluates `shape` and `padding`, which may be formulas."""
 
     def evaluate(key: str, size: Size, least: int) -> int:
         with under_key(key):
-            return constant(size, block.constants(gpu.lanes), let, least, LIMITS["elements"])
+            return evaluate_constant(size, block.constants(gpu.lanes), let, least, LIMITS["elements"])
 
-    sizes: Data = {}
+    sizes: Keys = {}
     if "shape" in keys:
         sizes["shape"] = tuple(evaluate("shape", size, least=1) for size in keys["shape"])
     sizes["padding"] = evaluate("padding", keys.get("padding", 0), least=0)
     return sizes
 
 
-def _usual_panel(tile_keys: Data, swizzle: StatedSwizzle | None) -> int:
+def _usual_panel(tile_keys: Keys, swizzle: StatedSwizzle | None) -> int:
     """Without a `panel`, lines are stored whole, or in panels of a TMA mode's span."""
     rows, cols = tile_keys["shape"]
     line_length: int = cols if tile_keys["major"] == "row" else rows
-    if isinstance(swizzle, tma.Tma):
-        return min(line_length, dtype(tile_keys["dtype"]).fitting(swizzle.span))
+    if isinstance(swizzle, tma.TmaMode):
+        return min(line_length, dtype_named(tile_keys["dtype"]).elements_in(swizzle.span))
     return line_length
 
 
-def stated_swizzle(swizzle: Swizzle, let: Let) -> StatedSwizzle | None:
+def stated_swizzle(swizzle: SwizzleKeyValue, let: Bindings) -> StatedSwizzle | None:
     """Builds the swizzle that a checked value stands for. None for a search, and for pasted text."""
     if swizzle is None:
         return None
@@ -186,9 +188,9 @@ def stated_swizzle(swizzle: Swizzle, let: Let) -> StatedSwizzle | None:
         return tma.MODES.get(swizzle)
     on_bytes = swizzle.get("unit") == "bytes"
     if "bits" in swizzle:
-        return Cute(Triple(swizzle["bits"], swizzle["base"], swizzle["shift"]), on_bytes)
+        return CuteSwizzle(Triple(swizzle["bits"], swizzle["base"], swizzle["shift"]), on_bytes)
     if "vec" in swizzle:
-        return Triton(**swizzle)
+        return TritonSwizzle(**swizzle)
     if "bases" in swizzle:
         return Bases(tuple(swizzle["bases"]))
     if "offset" in swizzle:

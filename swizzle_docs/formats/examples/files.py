@@ -15,7 +15,7 @@ from .values import shown
 _RESERVED_NAMES = ("index", "readme", "index.html")  # each would be the folder's own page
 
 
-def readable(text: str) -> str:
+def printable(text: str) -> str:
     """Spells out the bytes of a file's name that are not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 
@@ -32,7 +32,7 @@ class LocatedError:
     error: InputError = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        return readable(f"{self.file}:{self.line}: {self.key}: {self.message}")
+        return printable(f"{self.file}:{self.line}: {self.key}: {self.message}")
 
 
 class ExampleError(Exception):
@@ -86,7 +86,7 @@ def _is_example(name: str) -> bool:
     return not name.startswith(".") and Path(name).suffix.lower() in (".yaml", ".yml")
 
 
-def strays(folder: Path) -> list[LocatedError]:
+def subfolder_errors(folder: Path) -> list[LocatedError]:
     """Reports the examples in subfolders, which `check` reads and a site does not."""
     in_subfolders = [path for path in find(folder, below=True) if path.parent != folder]
     return [locate_error(path, InputError("in-subfolder")) for path in in_subfolders]
@@ -99,7 +99,7 @@ def name_errors(paths: Iterable[Path]) -> list[LocatedError]:
     for path in paths:
         page = unicodedata.normalize("NFC", path.stem).casefold()
         first = first_of_page.setdefault((os.path.realpath(path.parent), page), path)
-        if readable(page) != page:
+        if printable(page) != page:
             errors.append(locate_error(path, InputError("name-encoding")))
         elif page in _RESERVED_NAMES:
             errors.append(locate_error(path, InputError("reserved-name", name=path.stem)))

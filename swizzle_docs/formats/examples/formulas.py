@@ -14,7 +14,7 @@ from ...model.access import VARIABLES
 from ...model.expression import INT_MAX
 from ..formulas import block
 from ..formulas.let import check_name, definitions, resolve
-from ..formulas.parser import NO_NAMES, Binding, Let, parse, parse_constant, parse_tokens
+from ..formulas.parser import NO_NAMES, Binding, Bindings, parse, parse_constant, parse_tokens
 from ..formulas.terms import Term
 from ..formulas.tokens import tokenise
 from . import values
@@ -44,7 +44,7 @@ _MEANT_AS_NUMBER = re.compile(
 class FormulaScope(NamedTuple):
     """The author's names that a formula may use."""
 
-    let: Let | None = NO_NAMES  # None where they have errors, and so no name can be called unknown
+    let: Bindings | None = NO_NAMES  # None where they have errors, and so no name can be called unknown
     loops: Collection[str] = ()
 
 
@@ -58,7 +58,7 @@ def read_let(value: object) -> str | dict[str, Size]:
     return {name: int(text) if _PLAIN_INTEGER.fullmatch(text) else text for name, text in texts.items() if text}
 
 
-def resolved(value: object) -> Let:
+def resolve_let(value: object) -> Bindings:
     """Reads `let`, which may be absent, and resolves its names."""
     return {} if value is None else resolve(definitions(read_let(value)))
 
@@ -85,13 +85,13 @@ def swizzle_formula(value: object, variables: list[str], scope: FormulaScope) ->
     return _checked(value, scope, lambda text, let: parse_swizzle(text, variables, let))
 
 
-def parse_swizzle(text: str, variables: list[str], let: Let) -> Expr:
+def parse_swizzle(text: str, variables: list[str], let: Bindings) -> Expr:
     """Its own variables hide those of `let`, since a kernel often has a `row` or an `x` for each thread too."""
     hiding = {name: Binding(Term(name), let[name].tokens, is_macro=False) for name in variables if name in let}
     return parse(text, {name: _SWIZZLE_SYNONYMS.get(name, name) for name in variables}, {**let, **hiding})
 
 
-def _checked(value: object, scope: FormulaScope, parse_with: Callable[[str, Let], Expr]) -> str:
+def _checked(value: object, scope: FormulaScope, parse_with: Callable[[str, Bindings], Expr]) -> str:
     """Returns a formula's text if it parses. Where the names are not known, only its syntax counts."""
     text = values.one_line(value)
     if scope.let is None:
@@ -104,7 +104,7 @@ def _checked(value: object, scope: FormulaScope, parse_with: Callable[[str, Let]
 def size(value: object, least: int, most: int, scope: FormulaScope, may_use_block_dim: bool = False) -> Size:
     """Reads a number within these bounds, or checks a formula of constants."""
     if not isinstance(value, str) or _MEANT_AS_NUMBER.match(values.lowercase_line(value)):
-        return values.whole(value, least, most)
+        return values.integer(value, least, most)
     constants = block.constants(_ANY_LANES, _ANY_BLOCK if may_use_block_dim else ())
     return _checked(value, scope, lambda text, let: parse_constant(text, constants, let))
 

@@ -44,12 +44,12 @@ def kind_of(path: Path) -> FileKind | None:
 
 
 def names_a_kernel(data: object) -> bool:
-    return isinstance(data, Mapping) and any(values.squash(str(key)) == "kernel" for key in data)
+    return isinstance(data, Mapping) and any(values.squash_key(str(key)) == "kernel" for key in data)
 
 
 def target_name(value: object) -> str:
     """Checks a GPU's name but keeps it, since sm_75 and sm_90 have the same banks and not the same macros."""
-    name = values.name(value)
+    name = values.quotable_name(value)
     gpu_name(name)
     return name
 
@@ -64,7 +64,7 @@ def block_dim(value: object) -> list[int]:
         items = value
     else:
         items = _BLOCK_SEPARATOR.split(values.lowercase_line(value).strip("()[] "))
-    sizes = [values.whole(item, 1, LIMITS["threads"]) for item in items]
+    sizes = [values.integer(item, 1, LIMITS["threads"]) for item in items]
     if not 1 <= len(sizes) <= 3 or prod(sizes) > LIMITS["threads"]:
         raise InputError("kernel-threads", limit=LIMITS["threads"])
     return sizes
@@ -100,4 +100,4 @@ def wavefronts_by_line(value: object) -> dict[int, int]:
 
 
 def _expectation(line: object, wavefronts: object) -> tuple[int, int]:
-    return values.whole(line, 1, LIMITS["elements"]), values.whole(wavefronts, 1, _MAX_WAVEFRONTS)
+    return values.integer(line, 1, LIMITS["elements"]), values.integer(wavefronts, 1, _MAX_WAVEFRONTS)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...data import FORMAT, LIMITS, table
-from .values import squash
+from .values import squash_key
 
 KeyRow = dict[str, Any]
 
@@ -14,7 +14,7 @@ SWIZZLE_FORMS: list[str] = FORMAT["swizzle_forms"]  # the sections that a mappin
 
 def _spellings(rows: dict[str, KeyRow]) -> dict[str, str]:
     aliases = {row["alias"]: key for key, row in rows.items() if "alias" in row}
-    return {squash(key): key for key in rows} | aliases
+    return {squash_key(key): key for key in rows} | aliases
 
 
 # For each section, the key that a squashed spelling stands for.

@@ -12,14 +12,14 @@ from typing import Any
 from ...data import FORMAT, LIMITS
 from ...model import InputError, InputErrors, run_all, under_key
 from ..gpus import gpu_name
-from ..lanes import Placement, placing
-from ..names import dtype, nearest, operation
+from ..lanes import Placement, placement_of
+from ..names import dtype_named, nearest, op_named
 from . import formulas, kernel, swizzle_key, values
 from .formulas import FormulaScope
 from .key_table import KEY_BY_SPELLING, KEYS, SWIZZLE_FORMS, KeyRow, bounds
 from .swizzle_key import is_pasted
 
-Data = dict[str, Any]
+Keys = dict[str, Any]
 
 _EMPTY_SCOPE = FormulaScope()
 _UNKNOWN_SCOPE = FormulaScope(let=None)
@@ -28,7 +28,7 @@ _TYPED_SHAPE = re.compile(r"^(?:tensor<)?(?P<shape>[1-9][0-9]*x[1-9][0-9]*)x(?P<
 _PARENT_KEYS = {"gpu": "gpu", "access": "accesses", **dict.fromkeys(SWIZZLE_FORMS, "swizzle")}
 
 
-def section(data: object, name: str, scope: FormulaScope = _EMPTY_SCOPE) -> Data:
+def read_section(data: object, name: str, scope: FormulaScope = _EMPTY_SCOPE) -> Keys:
     """Reads a mapping as the section of that name, such as example, access or kernel. Raises InputErrors.
 
     Keys may come in any case. Empty values count as absent, and defaults are left out.
@@ -49,13 +49,13 @@ def section(data: object, name: str, scope: FormulaScope = _EMPTY_SCOPE) -> Data
     return {key: value for key, value in zip(keys, results, strict=True) if value not in (None, defaults[key])}
 
 
-def _by_key(data: object, section_name: str) -> Data:
+def _by_key(data: object, section_name: str) -> Keys:
     """Respells the known keys and drops those that are empty. Unknown keys stay, to be reported."""
     if not isinstance(data, Mapping):
         raise InputError("not-mapping")
     written = {}
     for spelling, value in data.items():
-        key = KEY_BY_SPELLING[section_name].get(values.squash(str(spelling)), str(spelling))
+        key = KEY_BY_SPELLING[section_name].get(values.squash_key(str(spelling)), str(spelling))
         if key in written:
             raise InputError("duplicate-key", key)
         is_empty = value is None or (isinstance(value, str) and not value.strip())
@@ -64,7 +64,7 @@ def _by_key(data: object, section_name: str) -> Data:
     return written
 
 
-def _move_type_out_of_shape(written: Data) -> None:
+def _move_type_out_of_shape(written: Keys) -> None:
     """Turns MLIR's 8x64xf16 into `shape` and `dtype`. Where the file has both types, their sizes must agree."""
     shape = written.get("shape")
     match = _TYPED_SHAPE.match(values.lowercase_line(shape)) if isinstance(shape, str) else None
@@ -73,16 +73,16 @@ def _move_type_out_of_shape(written: Data) -> None:
     written["shape"] = match["shape"]
     written.setdefault("dtype", match["dtype"])
     with under_key("shape"):
-        bits = dtype(match["dtype"]).bits
+        bits = dtype_named(match["dtype"]).bits
     with under_key("dtype"):
-        element = dtype(values.name(written["dtype"]).lower())
+        element = dtype_named(values.quotable_name(written["dtype"]).lower())
     if element.bits != bits:
         raise InputError("layout-type", "shape", bits=bits, dtype=element.name, own=element.bits)
 
 
 def _scope_of_let(let: object) -> FormulaScope:
     try:
-        return FormulaScope(formulas.resolved(let))
+        return FormulaScope(formulas.resolve_let(let))
     except InputErrors:  # _read_let raises them again, along with the errors of the other keys
         return _UNKNOWN_SCOPE
 
@@ -93,7 +93,7 @@ def _scope_with_loops(scope: FormulaScope, loops: object) -> FormulaScope:
     return FormulaScope(scope.let, [str(name) for name in loops])
 
 
-def _keys_to_read(written: Data, section_name: str, not_required: Collection[str]) -> list[str]:
+def _keys_to_read(written: Keys, section_name: str, not_required: Collection[str]) -> list[str]:
     """Lists the keys that are written or missing, in the table's order, and then the unknown ones."""
     rows = KEYS[section_name]
     # `dtype:half` is reported as a key that lacks its space, so dtype is not missing as well.
@@ -102,7 +102,7 @@ def _keys_to_read(written: Data, section_name: str, not_required: Collection[str
     return known + sorted(written.keys() - rows)
 
 
-def _read_key(key: str, written: Data, section_name: str, scope: FormulaScope) -> object:
+def _read_key(key: str, written: Keys, section_name: str, scope: FormulaScope) -> object:
     row = KEYS[section_name].get(key)
     if row is None:
         raise _unknown_key(key, written[key], section_name)
@@ -111,7 +111,7 @@ def _read_key(key: str, written: Data, section_name: str, scope: FormulaScope) -
     if "read" in row:
         return _READERS[row["read"]](written[key], row, scope)
     if "range" in row:
-        return values.whole(written[key], *bounds(row))
+        return values.integer(written[key], *bounds(row))
     return values.choice(written[key], row["choices"])
 
 
@@ -133,7 +133,7 @@ def _unknown_key(key: str, value: object, section_name: str) -> InputError:
 
 def _read_translatable(value: object, read: Callable[[object], str]) -> str | dict[str, str] | None:
     """Reads one text, or a mapping with one for each language. A mapping of one becomes its text."""
-    written = section(value, "text") if isinstance(value, Mapping) else {"en": value}
+    written = read_section(value, "text") if isinstance(value, Mapping) else {"en": value}
     texts = {language: read(text) for language, text in written.items()}
     texts = {language: text for language, text in texts.items() if text}
     return texts if len(texts) > 1 else next(iter(texts.values()), None)
@@ -141,22 +141,22 @@ def _read_translatable(value: object, read: Callable[[object], str]) -> str | di
 
 def _read_gpu(value: object, read_name: Callable[[object], str]) -> object:
     """Reads a toy's sizes, or a name."""
-    return section(value, "gpu") if isinstance(value, Mapping) else read_name(value)
+    return read_section(value, "gpu") if isinstance(value, Mapping) else read_name(value)
 
 
 def _read_let(value: object, scope: FormulaScope) -> object:
     if scope.let is None:
-        formulas.resolved(value)  # raises the errors that _scope_of_let put off
+        formulas.resolve_let(value)  # raises the errors that _scope_of_let put off
     return formulas.read_let(value) or None
 
 
 def _read_swizzle(value: object, scope: FormulaScope) -> object:
     if not isinstance(value, Mapping):
         return swizzle_key.read_text(value)
-    return section(value, swizzle_key.form_of(value), scope) if value else None
+    return read_section(value, swizzle_key.form_of(value), scope) if value else None
 
 
-def _read_accesses(value: object, scope: FormulaScope) -> list[Data] | None:
+def _read_accesses(value: object, scope: FormulaScope) -> list[Keys] | None:
     items = [value] if isinstance(value, Mapping) else value
     if not isinstance(items, list | tuple):
         raise InputError("not-list")
@@ -168,8 +168,8 @@ def _read_accesses(value: object, scope: FormulaScope) -> list[Data] | None:
     return run_all(jobs) or None
 
 
-def _read_access(value: object, scope: FormulaScope) -> Data:
-    access = section(value, "access", scope)
+def _read_access(value: object, scope: FormulaScope) -> Keys:
+    access = read_section(value, "access", scope)
     _check_placed_in_one_way(access)
     if "lanes" in access:
         access.setdefault("pattern", "block")
@@ -177,14 +177,14 @@ def _read_access(value: object, scope: FormulaScope) -> Data:
     return access
 
 
-def _check_placed_in_one_way(access: Data) -> None:
+def _check_placed_in_one_way(access: Keys) -> None:
     """An access has the keys of one group in `ways`. A matrix instruction needs none, and TMA takes none."""
     one_key_of_each_way = []
     for way in FORMAT["ways"]:
         one_key_of_each_way += [key for key in way if key in access][:1]
     if len(one_key_of_each_way) > 1:
         raise InputError("mixed-access", one_key_of_each_way[1], other=one_key_of_each_way[0])
-    op = operation(access.get("op", "load"))
+    op = op_named(access.get("op", "load"))
     if not op.is_counted:
         for key in access:
             if key not in ("op", "name"):
@@ -193,7 +193,7 @@ def _check_placed_in_one_way(access: Data) -> None:
         raise InputError("no-pattern")
 
 
-def _check_companion_keys(access: Data) -> None:
+def _check_companion_keys(access: Keys) -> None:
     """Some keys mean something only beside another."""
     is_block_sweep = access.get("pattern") == "block"
     if is_block_sweep and "lanes" not in access:
@@ -201,7 +201,7 @@ def _check_companion_keys(access: Data) -> None:
     if "lanes" in access and not is_block_sweep:
         raise InputError("mixed-access", "lanes", other=f"pattern: {access['pattern']}")
     for key in ("steps", "threads", "when", "for"):
-        if key in access and placing(access) is not Placement.FORMULA:
+        if key in access and placement_of(access) is not Placement.FORMULA:
             raise InputError("formula-only", key)
     if "for" in access and "steps" in access:
         raise InputError("steps-and-for", "steps")
@@ -215,21 +215,21 @@ _READERS: dict[str, Callable[[Any, KeyRow, FormulaScope], object]] = {
     "line": lambda value, *_: _read_translatable(value, values.title),
     "prose": lambda value, *_: _read_translatable(value, values.prose),
     # The tile
-    "gpu": lambda value, *_: _read_gpu(value, lambda name: gpu_name(values.name(name))),
+    "gpu": lambda value, *_: _read_gpu(value, lambda name: gpu_name(values.quotable_name(name))),
     "power": lambda value, row, _: values.power_of_two(value, *bounds(row)),
     "let": lambda value, _, scope: _read_let(value, scope),
-    "dtype": lambda value, *_: dtype(values.name(value).lower()).name,
+    "dtype": lambda value, *_: dtype_named(values.quotable_name(value).lower()).name,
     "shape": lambda value, _, scope: formulas.shape(value, scope),
     "padding": lambda value, _, scope: formulas.size(value, 0, LIMITS["elements"], scope),
     # Its layout
-    "pasted": lambda value, *_: values.pasted(value),
+    "pasted": lambda value, *_: values.source_code(value),
     "swizzle": lambda value, _, scope: _read_swizzle(value, scope),
     "remap": lambda value, row, scope: formulas.swizzle_formula(value, row["names"], scope),
     "bases": lambda value, *_: values.bases(value),
     "axes": lambda value, *_: values.axis_order(value),
     # Its accesses
     "accesses": lambda value, _, scope: _read_accesses(value, scope),
-    "op": lambda value, *_: operation(values.name(value)).name,
+    "op": lambda value, *_: op_named(values.quotable_name(value)).name,
     "pattern": lambda value, row, _: values.pattern(value, row["names"]),
     "pair": lambda value, *_: values.two_sizes(value),
     "formula": lambda value, _, scope: formulas.lane_formula(value, scope),

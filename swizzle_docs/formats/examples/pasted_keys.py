@@ -3,20 +3,20 @@
 from collections.abc import Collection
 
 from ...model import InputError, under_key
-from ..formulas.parser import Let
-from ..names import dtype
-from ..paste import Given, Pasted, read_layout
-from .keys import Data
+from ..formulas.parser import Bindings
+from ..names import dtype_named
+from ..paste import PastedLayout, TileContext, read_layout
+from .keys import Keys
 from .swizzle_key import SEARCHES, is_pasted
 
 
-def read_pasted(tile_keys: Data, written_keys: Collection[str], let: Let) -> Pasted:
+def read_pasted(tile_keys: Keys, written_keys: Collection[str], let: Bindings) -> PastedLayout:
     """Reads the text under `layout`, or else under `swizzle`. Raises InputError where a key contradicts it."""
-    element = dtype(tile_keys["dtype"]) if "dtype" in tile_keys else None
-    given = Given(element, tile_keys.get("shape"), tile_keys["major"], tile_keys.get("unit"), let)
+    element = dtype_named(tile_keys["dtype"]) if "dtype" in tile_keys else None
+    context = TileContext(element, tile_keys.get("shape"), tile_keys["major"], tile_keys.get("unit"), let)
     key = "layout" if "layout" in tile_keys else "swizzle"
     with under_key(key):
-        pasted = read_layout(tile_keys[key], given)
+        pasted = read_layout(tile_keys[key], context)
 
     swizzle = tile_keys.get("swizzle")
     states_swizzle_too = key == "layout" and "swizzle" in written_keys and swizzle not in SEARCHES
@@ -24,21 +24,21 @@ def read_pasted(tile_keys: Data, written_keys: Collection[str], let: Let) -> Pas
         raise InputError("two-swizzles", "swizzle")
     if states_swizzle_too and is_pasted(swizzle):
         type_name = pasted.keys.get("dtype") or tile_keys.get("dtype", "char")
-        pasted = _with_pasted_swizzle(pasted, tile_keys["swizzle"], given._replace(dtype=dtype(type_name)))
+        pasted = _with_pasted_swizzle(pasted, tile_keys["swizzle"], context._replace(dtype=dtype_named(type_name)))
     _check_agreement(pasted, tile_keys, written_keys)
     return pasted
 
 
-def _with_pasted_swizzle(pasted: Pasted, text: str, given: Given) -> Pasted:
+def _with_pasted_swizzle(pasted: PastedLayout, text: str, context: TileContext) -> PastedLayout:
     """Adds a second text, which must be a swizzle alone."""
     with under_key("swizzle"):
-        second = read_layout(text, given)
+        second = read_layout(text, context)
     if second.keys.keys() != {"dtype"}:
         raise InputError("two-swizzles", "swizzle")
     return pasted._replace(swizzle=second.swizzle)
 
 
-def _check_agreement(pasted: Pasted, tile_keys: Data, written_keys: Collection[str]) -> None:
+def _check_agreement(pasted: PastedLayout, tile_keys: Keys, written_keys: Collection[str]) -> None:
     for key in ("shape", "major", "panel", "padding", "start"):
         if key not in written_keys or key not in pasted.keys:
             continue

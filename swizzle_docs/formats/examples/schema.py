@@ -6,20 +6,20 @@ from ..fragment_names import FRAGMENT_PATTERN
 from ..names import BITS, MENU
 from ..swizzles import tma
 from .key_table import KEYS, SWIZZLE_FORMS, KeyRow, bounds
-from .keys import Data
+from .keys import Keys
 from .swizzle_key import PASTED_PATTERN, SEARCHES
 
 SCHEMA_FILE = "example.schema.json"
 
 
-def json_schema() -> Data:
+def json_schema() -> Keys:
     """Builds the schema of a file, which is a kernel's if it has the key `kernel` and otherwise a tile's."""
     by_reader = _schema_of_each_reader()
 
-    def properties(rows: dict[str, KeyRow]) -> Data:
+    def properties(rows: dict[str, KeyRow]) -> Keys:
         return {key: _key_schema(row, by_reader) for key, row in rows.items()}
 
-    sections: dict[str, Data] = {}
+    sections: dict[str, Keys] = {}
     for name, rows in KEYS.items():
         sections[name] = {
             "type": "object",
@@ -45,7 +45,7 @@ def json_schema() -> Data:
     }
 
 
-def _key_schema(row: KeyRow, by_reader: dict[str, Data]) -> Data:
+def _key_schema(row: KeyRow, by_reader: dict[str, Keys]) -> Keys:
     schema = {"description": row["about"]}
     if "default" in row:
         schema["default"] = row["default"]
@@ -57,7 +57,7 @@ def _key_schema(row: KeyRow, by_reader: dict[str, Data]) -> Data:
     return schema | by_reader[row["read"]]
 
 
-def _schema_of_each_reader() -> dict[str, Data]:
+def _schema_of_each_reader() -> dict[str, Keys]:
     """By the `read` of a key's row, as the readers in keys.py are."""
     string = {"type": "string"}
     translatable = _or_section(string, "text")
@@ -103,18 +103,18 @@ def _schema_of_each_reader() -> dict[str, Data]:
     }
 
 
-def _reference(section: str) -> Data:
+def _reference(section: str) -> Keys:
     return {"$ref": f"#/$defs/{section}"}
 
 
-def _string_such_as(*examples: str) -> Data:
+def _string_such_as(*examples: str) -> Keys:
     return {"type": "string", "examples": examples}
 
 
-def _or_section(schema: Data, *sections: str) -> Data:
+def _or_section(schema: Keys, *sections: str) -> Keys:
     return {"anyOf": [schema, *map(_reference, sections)]}
 
 
-def _up_to(count: int, item: Data) -> Data:
+def _up_to(count: int, item: Keys) -> Keys:
     """A list of up to that many, or one item alone."""
     return {"anyOf": [{"type": "array", "items": item, "minItems": 1, "maxItems": count}, item]}

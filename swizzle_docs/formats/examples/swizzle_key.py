@@ -8,7 +8,7 @@ from ..names import nearest
 from ..swizzles import tma
 from . import values
 from .key_table import KEY_BY_SPELLING, KEYS, SWIZZLE_FORMS, bounds
-from .values import squash
+from .values import squash_key
 
 SEARCHES = ("auto", "best")
 PASTED_PATTERN = "[(<:=#]|^sw_[0-9]"  # what only source code has; the JSON Schema holds this too
@@ -40,7 +40,7 @@ def is_pasted(swizzle: object) -> bool:
 
 def form_of(swizzle: Mapping[object, object]) -> str:
     """Tells from a mapping's keys which section it is. With none that is known, it is taken for CuTe's."""
-    written = {squash(str(key)) for key in swizzle}
+    written = {squash_key(str(key)) for key in swizzle}
     telling = written - {"unit"}  # which several forms have
     forms = [form for form in SWIZZLE_FORMS if not telling.isdisjoint(KEY_BY_SPELLING[form])]
     form = forms[0] if forms else "cute"
@@ -55,15 +55,15 @@ def read_text(value: object) -> str | dict[str, int] | None:
     if isinstance(value, list | tuple):
         raise InputError("bare-triple")
     if is_pasted(value):
-        return values.pasted(value)
+        return values.source_code(value)
     text = values.lowercase_line(value).replace(" ", "")
-    typed_name = squash(text).replace("cutensormapswizzle", "tma")
+    typed_name = squash_key(text).replace("cutensormapswizzle", "tma")
     for name, swizzle in _NAMED_SWIZZLES.items():
-        if squash(name) == typed_name:
+        if squash_key(name) == typed_name:
             return swizzle
     if match := _CUTE_SWIZZLE.match(text):
         rows = KEYS["cute"]
-        return {key: values.whole(number, *bounds(rows[key])) for key, number in match.groupdict().items()}
+        return {key: values.integer(number, *bounds(rows[key])) for key, number in match.groupdict().items()}
     if _THREE_BARE_NUMBERS.match(text):
         raise InputError("bare-triple")
     if "^" in text:

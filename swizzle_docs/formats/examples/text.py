@@ -14,7 +14,7 @@ from ruamel.yaml.reader import Reader, ReaderError
 
 from ...data import LIMITS
 from ...model import InputError, KeyPath
-from .values import as_sequence, squash
+from .values import as_sequence, squash_key
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _ALLOWED_TAGS = ("str", "int", "map", "seq")
@@ -24,8 +24,8 @@ _HOLD_THE_AUTHORS_NAMES = ("let", "for")
 
 def _key_identity(parent: KeyPath, key: str) -> str:
     """What tells two keys apart. The format's keys go by any spelling, and the author's names by their own."""
-    is_authors_name = bool(parent) and squash(str(parent[-1])) in _HOLD_THE_AUTHORS_NAMES
-    return key if is_authors_name else squash(key)
+    is_authors_name = bool(parent) and squash_key(str(parent[-1])) in _HOLD_THE_AUTHORS_NAMES
+    return key if is_authors_name else squash_key(key)
 
 
 def _path_identity(path: KeyPath) -> KeyPath:
@@ -65,7 +65,7 @@ def decode(data: bytes) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse(text: str) -> Document:
+def parse_yaml(text: str) -> Document:
     """Parses YAML. Raises InputError where no data can be had; lesser errors are listed in the document."""
     try:
         return _DocumentBuilder(YAML(typ="safe", pure=True).parse(text)).build()

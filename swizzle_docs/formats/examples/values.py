@@ -30,7 +30,7 @@ _TWO_NAMES = re.compile(rf"^[\[(]? ?{_SIZE_OR_NAME}(?: ?[*,] ?| x ){_SIZE_OR_NAM
 _TWO_SUBSCRIPTS = re.compile(r"^\[([^\[\]]+)\] ?\[([^\[\]]+)\]$")  # [BM][BK + 1]
 
 
-def squash(key: str) -> str:
+def squash_key(key: str) -> str:
     """Drops a key's case, its separators and any full-width forms, so that its spellings compare equal."""
     return names.squash(to_ascii(key))
 
@@ -59,7 +59,7 @@ def scalar(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def name(value: object) -> str:
+def quotable_name(value: object) -> str:
     """Reads the name of a type, an instruction or a GPU, in a form that a message can quote."""
     return shown(to_ascii(scalar(value)))
 
@@ -73,7 +73,7 @@ def lowercase_line(value: object) -> str:
     return one_line(value).lower()
 
 
-def whole(value: object, least: int, most: int) -> int:
+def integer(value: object, least: int, most: int) -> int:
     """Reads an integer within these bounds: decimal, hexadecimal or binary."""
     text = lowercase_line(value) if isinstance(value, str | int | float) else ""
     if text in BOOLEANS:
@@ -88,7 +88,7 @@ def whole(value: object, least: int, most: int) -> int:
 
 
 def power_of_two(value: object, least: int, most: int) -> int:
-    number = whole(value, least, most)
+    number = integer(value, least, most)
     if not is_power_of_two(number):
         raise InputError("not-power", value=number, least=least, most=most)
     return number
@@ -96,7 +96,7 @@ def power_of_two(value: object, least: int, most: int) -> int:
 
 def choice(value: object, choices: Sequence[str]) -> str:
     """Reads one of these words, or an alias of one."""
-    typed = squash(lowercase_line(value))
+    typed = squash_key(lowercase_line(value))
     meant: str = FORMAT["aliases"].get(typed, typed)
     if meant not in choices:
         hint = names.nearest(typed, choices)
@@ -130,14 +130,14 @@ def _match_two_sizes(text: str) -> re.Match[str] | None:
 
 
 def two_sizes(value: object) -> list[int]:
-    return [whole(size, 1, LIMITS["elements"]) for size in two_items(value)]
+    return [integer(size, 1, LIMITS["elements"]) for size in two_items(value)]
 
 
 def offsets(value: object) -> list[int | None]:
     """Reads an offset for each lane, with None for an idle one. Their count is checked against the GPU later."""
     if not isinstance(value, list | tuple):
         return [None]  # too few for any GPU
-    return [None if _is_idle(item) else whole(item, 0, INT_MAX) for item in value]
+    return [None if _is_idle(item) else integer(item, 0, INT_MAX) for item in value]
 
 
 def _is_idle(item: object) -> bool:
@@ -147,12 +147,12 @@ def _is_idle(item: object) -> bool:
 def bases(value: object) -> list[int]:
     if not isinstance(value, list | tuple) or not 0 < len(value) <= LIMITS["offset_bits"]:
         raise InputError("not-bases")
-    return [whole(base, 0, LIMITS["elements"] - 1) for base in value]
+    return [integer(base, 0, LIMITS["elements"] - 1) for base in value]
 
 
 def axis_order(value: object) -> list[int]:
     """Reads Triton's `order`: [1, 0] or [0, 1]."""
-    order = [whole(axis, 0, 1) for axis in two_items(value)]
+    order = [integer(axis, 0, 1) for axis in two_items(value)]
     if sorted(order) != [0, 1]:
         raise InputError("not-order")
     return order
@@ -169,7 +169,7 @@ def pattern(value: object, sweeps: Sequence[str]) -> str:
     return choice(value, sweeps)
 
 
-def pasted(value: object) -> str:
+def source_code(value: object) -> str:
     """Takes pasted text, which is parsed once the other keys are known."""
     text = prose(to_ascii(scalar(value)))
     if len(text) > LIMITS["let"]:
@@ -185,7 +185,7 @@ def tiled_copy(value: object) -> str:
         if None in value.values():  # YAML has cut {tiler: (8, 8)} at its comma
             raise InputError("comma")
         value = "\n".join(f"{label}: {_tuple_or_scalar(field)}" for label, field in value.items())
-    return pasted(value)
+    return source_code(value)
 
 
 def _tuple_or_scalar(value: object) -> str:

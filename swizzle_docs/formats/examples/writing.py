@@ -14,7 +14,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from .punctuation import normalize_yaml, quote_attributes
-from .values import squash
+from .values import squash_key
 
 _BARE_WORD = re.compile(r"(?!(null|true|false|yes|no|on|off)$)[a-z][\w.-]*", re.IGNORECASE | re.ASCII)
 _BLOCK_OF_CODE = re.compile(r"[!-~][ -~]*\n[\n -~]*[!-~]")  # lines that `|` would give back as they are
@@ -99,14 +99,14 @@ class _Editor:
     def mapping_edits(self, node: Node, change: _Change) -> Iterator[_Edit]:
         """For a mapping with a key to a line."""
         indent = " " * node.start_mark.column
-        written = {squash(str(key.value)): (key, value) for key, value in node.value}
+        written = {squash_key(str(key.value)): (key, value) for key, value in node.value}
         if "expect" in written:
             yield self._removal(*written["expect"])
         new_entries = []
         for name in {**change.before, **change.after}:
             part = change.of(name)
-            if squash(name) in written:
-                yield from self._entry_edits(name, *written[squash(name)], part, indent)
+            if squash_key(name) in written:
+                yield from self._entry_edits(name, *written[squash_key(name)], part, indent)
             elif part.before != part.after and part.spelling is not None:
                 new_entries.append(f"{indent}{_entry(name, part.spelling, indent)}\n")
         if new_entries:
@@ -146,11 +146,13 @@ class _Editor:
     def _has_expect(self, node: Node) -> bool:
         if isinstance(node, SequenceNode):
             return any(map(self._has_expect, node.value))
-        return isinstance(node, MappingNode) and any(squash(str(key.value)) == "expect" for key, _ in node.value)
+        return isinstance(node, MappingNode) and any(
+            squash_key(str(key.value)) == "expect" for key, _ in node.value
+        )
 
     def _place_for_new_keys(self, mapping: Node) -> int:
         """After the last entry that is not the accesses, which read best at the end."""
-        values = [value for key, value in mapping.value if squash(str(key.value)) != "accesses"]
+        values = [value for key, value in mapping.value if squash_key(str(key.value)) != "accesses"]
         return self._next_line(self._end(values[-1] if values else mapping))
 
     def _end(self, node: Node) -> int:

@@ -8,7 +8,7 @@ from ...data import LIMITS
 from ...model import Expr, InputError, Operation, under_key
 from ...model.access import VARIABLES
 from ...model.expression import INT_MAX
-from .parser import Let, constant
+from .parser import Bindings, evaluate_constant
 
 _AXES = "xyz"
 
@@ -32,12 +32,12 @@ def variables(lanes: int, block_dim: Sequence[int]) -> dict[str, Expr]:
     }
 
 
-def block_dim_of(access_keys: Mapping[str, Any], lanes: int, let: Let) -> list[int]:
+def block_dim_of(access_keys: Mapping[str, Any], lanes: int, let: Bindings) -> list[int]:
     """Evaluates `threads` to the block's x, y and z. The default is one warp."""
     written = _as_list(access_keys.get("threads", lanes))
     most = LIMITS["threads"]
     with under_key("threads"):
-        block_dim = [constant(size, constants(lanes), let, 1, most) for size in written]
+        block_dim = [evaluate_constant(size, constants(lanes), let, 1, most) for size in written]
         threads = math.prod(block_dim)
         if threads > most:
             product = " × ".join(map(str, written))
@@ -45,13 +45,13 @@ def block_dim_of(access_keys: Mapping[str, Any], lanes: int, let: Let) -> list[i
     return block_dim + [1] * (len(_AXES) - len(block_dim))
 
 
-def loops_of(access_keys: Mapping[str, Any], built_in: Mapping[str, Expr], let: Let) -> dict[str, range]:
+def loops_of(access_keys: Mapping[str, Any], built_in: Mapping[str, Expr], let: Bindings) -> dict[str, range]:
     """Evaluates `for` to a range for each loop, outermost first."""
     loops = {}
     steps = 1
     for name, written in access_keys.get("for", {}).items():
         with under_key("for", name):
-            bounds = [constant(bound, built_in, let, -INT_MAX, INT_MAX) for bound in _as_list(written)]
+            bounds = [evaluate_constant(bound, built_in, let, -INT_MAX, INT_MAX) for bound in _as_list(written)]
             never_advances = len(bounds) == 3 and bounds[2] == 0
             if never_advances or not range(*bounds):
                 raise InputError("empty-loop", bounds=", ".join(map(str, bounds)))

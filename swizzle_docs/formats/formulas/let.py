@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...data import LIMITS
 from ...model import InputError, under_key
 from ...model.expression import evaluate, fold
-from .parser import NO_NAMES, Binding, Let, expand_macros, parse_tokens
+from .parser import NO_NAMES, Binding, Bindings, expand_macros, parse_tokens
 from .terms import Term, cast
 from .tokens import INTEGER_TYPE, tokenise
 
@@ -83,7 +83,7 @@ def _read_declaration(statement: str) -> Iterator[tuple[str, Definition]]:
         yield declarator["name"], Definition(declarator["initializer"], type_name)
 
 
-def resolve(defined: Mapping[str, Definition], outer: Let = NO_NAMES) -> Let:
+def resolve(defined: Mapping[str, Definition], outer: Bindings = NO_NAMES) -> Bindings:
     """Adds definitions, which may come in any order, to the outer names.
 
     Raises InputError for a bad formula, a cycle, or a formula that grows too large.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...data import LIMITS
 from ...model import Expr, InputError, Operation
 from ...model.expression import INT_MAX, evaluate, fold
-from ..names import dtype, nearest
+from ..names import dtype_named, nearest
 from .terms import CType, Term, binary, cast, conditional, unary
 from .tokens import tokenise
 
@@ -36,11 +36,11 @@ class Binding(NamedTuple):
     is_macro: bool
 
 
-Let = Mapping[str, Binding]
-NO_NAMES: Let = {}
+Bindings = Mapping[str, Binding]
+NO_NAMES: Bindings = {}
 
 
-def parse(text: str, variables: Mapping[str, Expr], let: Let = NO_NAMES, loops: Collection[str] = ()) -> Expr:
+def parse(text: str, variables: Mapping[str, Expr], let: Bindings = NO_NAMES, loops: Collection[str] = ()) -> Expr:
     """Parses text with plain spaces, and replaces each variable by its expression. Raises InputError.
 
     `variables` go by any letter case, and the author's names in `let` and `loops` by their own.
@@ -66,11 +66,13 @@ def parse(text: str, variables: Mapping[str, Expr], let: Let = NO_NAMES, loops: 
     return fold(term.expr, substitute, lambda sign, operands: Operation(sign, tuple(operands)))
 
 
-def _definition_using(token: str, let: Let) -> str:
+def _definition_using(token: str, let: Bindings) -> str:
     return next(name for name, binding in let.items() if token in binding.tokens)
 
 
-def constant(given: int | str, variables: Mapping[str, Expr], let: Let, least: int, most: int) -> int:
+def evaluate_constant(
+    given: int | str, variables: Mapping[str, Expr], let: Bindings, least: int, most: int
+) -> int:
     """Evaluates a size or a loop's bound, and checks its range. Raises InputError."""
     value = given if isinstance(given, int) else int(evaluate(parse_constant(given, variables, let), {})[0])
     if not least <= value <= most:
@@ -78,7 +80,7 @@ def constant(given: int | str, variables: Mapping[str, Expr], let: Let, least: i
     return value
 
 
-def parse_constant(text: str, constants: Mapping[str, Expr], let: Let) -> Expr:
+def parse_constant(text: str, constants: Mapping[str, Expr], let: Bindings) -> Expr:
     """Like `parse`, but says of an unknown name that it is no constant, since it may well be a variable."""
     try:
         return parse(text, constants, let)
@@ -88,7 +90,7 @@ def parse_constant(text: str, constants: Mapping[str, Expr], let: Let) -> Expr:
         raise InputError("not-constant", **error.params) from None
 
 
-def expand_macros(tokens: Sequence[str], let: Let) -> list[str]:
+def expand_macros(tokens: Sequence[str], let: Bindings) -> list[str]:
     """Pastes each macro in as text, so after `#define N 16 + 1`, `2 * N` is 33."""
     expanded = []
     for token in tokens:
@@ -101,7 +103,7 @@ def expand_macros(tokens: Sequence[str], let: Let) -> list[str]:
     return expanded
 
 
-def parse_tokens(tokens: Sequence[str], let: Let) -> Term:
+def parse_tokens(tokens: Sequence[str], let: Bindings) -> Term:
     """Builds the tree of an expression. Names that `let` lacks stay as leaves. Raises InputError."""
     parser = _ShuntingYard(let)
     for token in tokens:
@@ -118,7 +120,7 @@ class _ShuntingYard:
     An operator waits on a stack until one that binds no tighter arrives, and then takes its operands.
     """
 
-    def __init__(self, let: Let) -> None:
+    def __init__(self, let: Bindings) -> None:
         self._let = let
         self._operands: list[Term] = []
         self._operators: list[str] = []
@@ -199,14 +201,14 @@ def _is_cast(token: str) -> bool:
     return token.startswith("(") and token != "("
 
 
-def _operand(token: str, let: Let) -> Term:
+def _operand(token: str, let: Bindings) -> Term:
     if token in let:
         return let[token].term
     if token in ("true", "false"):
         return Term(int(token == "true"))
     if token.startswith("sizeof("):
         type_name = token.removeprefix("sizeof(").removesuffix(")")
-        return Term(dtype(type_name.lower()).bytes(1), CType.UNSIGNED | CType.LONG)
+        return Term(dtype_named(type_name.lower()).bytes(1), CType.UNSIGNED | CType.LONG)
     if token[0] in "0123456789":
         return _literal(token)
     if _NAME.fullmatch(token):

@@ -14,33 +14,33 @@ from collections.abc import Sequence
 from ...model import DType, InputError, Note, Remap
 from ..formulas.let import definitions, resolve
 from ..formulas.parser import parse
-from ..names import dtype
+from ..names import dtype_named
 from ..swizzles.spelling import Formula
 from . import cute, triton
 from .cleanup import clean_up
 from .evaluate import Evaluator
 from .syntax import Statement, as_c, statements
-from .values import Given, LayoutValue, Pasted, Value
+from .values import LayoutValue, PastedLayout, TileContext, Value
 
-__all__ = ["Given", "Pasted", "read_layout"]
+__all__ = ["PastedLayout", "TileContext", "read_layout"]
 
 _ROW_OR_COL = re.compile(r"\b(?:row|col)\b", re.ASCII)
 _FUNCTION_THAT_RETURNS = re.compile(r"\w\s*\([^()]*\)\s*(?:-> \w+\s*)?[:{][\s\S]*\breturn\b", re.ASCII)
 
 
-def read_layout(text: str, given: Given) -> Pasted:
+def read_layout(text: str, context: TileContext) -> PastedLayout:
     """Reads the last layout that the text defines, or its function of `row` and `col`. Raises InputError."""
     cleaned = clean_up(text)
     program = statements(cleaned)
     if _ROW_OR_COL.search(cleaned):
-        return _read_offset_function(program, given)
+        return _read_offset_function(program, context)
     if _FUNCTION_THAT_RETURNS.search(text):
         raise InputError("layout-function")
 
-    evaluator = Evaluator(given)
+    evaluator = Evaluator(context)
     name, value = _last_layout([(statement.name, evaluator.run(statement)) for statement in program])
-    element = _element_type(value, given)
-    pasted = triton.lower(value, given) if value.for_shape else cute.lower(value, given, element)
+    element = _element_type(value, context)
+    pasted = triton.lower(value, context) if value.for_shape else cute.lower(value, context, element)
     notes = pasted.notes
     if len(evaluator.unused_layouts) > 1:
         others = ", ".join(other for other in evaluator.unused_layouts[:-1] if other)
@@ -63,17 +63,17 @@ def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue
     return name, value
 
 
-def _element_type(value: LayoutValue, given: Given) -> DType:
+def _element_type(value: LayoutValue, context: TileContext) -> DType:
     """The file's type, or else the text's. Raises InputError if there is none, or if their sizes differ."""
-    if not given.dtype and not value.dtype_name:
+    if not context.dtype and not value.dtype_name:
         raise InputError("layout-needs", key="dtype")
-    element = given.dtype or dtype(value.dtype_name)
+    element = context.dtype or dtype_named(value.dtype_name)
     if value.element_bits and value.element_bits != element.bits:
         raise InputError("layout-type", bits=value.element_bits, dtype=element.name, own=element.bits)
     return element
 
 
-def _read_offset_function(program: Sequence[Statement], given: Given) -> Pasted:
+def _read_offset_function(program: Sequence[Statement], context: TileContext) -> PastedLayout:
     """Reads the body of a function in C or Python: assignments, and then the offset of `row` and `col`."""
     *assignments, result = program
     for statement in assignments:
@@ -84,8 +84,8 @@ def _read_offset_function(program: Sequence[Statement], given: Given) -> Pasted:
     )
     try:
         formula = as_c(result.expression)
-        offset = parse(formula, {"row": "y", "col": "x"}, resolve(definitions(declarations), given.let))
+        offset = parse(formula, {"row": "y", "col": "x"}, resolve(definitions(declarations), context.let))
     except InputError as error:
         error.path = ()  # the function's variables are no keys of the file
         raise
-    return Pasted({}, Formula(Remap("i", offset)))
+    return PastedLayout({}, Formula(Remap("i", offset)))

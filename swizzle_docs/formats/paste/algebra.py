@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...data import LIMITS
 from ...model import InputError
-from ...model.tile import Modes, Nested, Strided, flat
+from ...model.tile import Modes, Nested, Strided, flatten
 from ..swizzles.cute import printed
 
 UNIT_LAYOUT = Strided(1, 0)
@@ -41,7 +41,7 @@ def _unflatten(leaves: Iterator[int], profile: Nested) -> Nested:
 def _broadcast(nested: Nested, shape: Nested) -> list[int]:
     """Gives one number for each leaf of the shape. A number in `nested` may stand for a whole part of it."""
     if isinstance(nested, int):
-        return [nested] * len(flat(shape))
+        return [nested] * len(flatten(shape))
     if isinstance(shape, int) or len(nested) != len(shape):
         raise InputError("layout-congruent", first=printed(shape), second=printed(nested))
     return [leaf for part, mode in zip(nested, shape, strict=True) for leaf in _broadcast(part, mode)]
@@ -49,9 +49,9 @@ def _broadcast(nested: Nested, shape: Nested) -> list[int]:
 
 def make_layout(shape: Nested, stride: Nested) -> Strided:
     """Raises InputError unless the two are congruent, and their numbers are within bounds."""
-    if len(_broadcast(stride, shape)) != len(flat(stride)):
+    if len(_broadcast(stride, shape)) != len(flatten(stride)):
         raise InputError("layout-congruent", first=printed(shape), second=printed(stride))
-    if min(flat(shape), default=0) < 1 or min(flat(stride)) < 0:
+    if min(flatten(shape), default=0) < 1 or min(flatten(stride)) < 0:
         raise InputError("layout-sizes")
     layout = Strided(shape, stride)
     if max(layout.size, cosize(layout)) > _MAX_COSIZE:
@@ -61,7 +61,7 @@ def make_layout(shape: Nested, stride: Nested) -> Strided:
 
 def make_ordered_layout(shape: Nested, order: Nested = 0) -> Strided:
     """Makes a layout with no gaps. The mode lowest in `order` is fastest, and among equals the first."""
-    sizes = flat(shape)
+    sizes = flatten(shape)
     ranks = _broadcast(order, shape)
     strides = [0] * len(sizes)
     stride = 1
@@ -72,7 +72,7 @@ def make_ordered_layout(shape: Nested, order: Nested = 0) -> Strided:
 
 
 def make_row_major_layout(shape: Nested) -> Strided:
-    last_is_fastest = range(len(flat(shape)), 0, -1)
+    last_is_fastest = range(len(flatten(shape)), 0, -1)
     return make_ordered_layout(shape, _unflatten(iter(last_is_fastest), shape))
 
 
@@ -116,7 +116,7 @@ def _complement(layout: Strided) -> Strided:
 
 def tile_to_shape(atom: Strided, shape: Nested, order: Nested = 0) -> Strided:
     """Repeats the atom, in that order of the modes, until it fills the shape."""
-    sizes = [shape] if isinstance(shape, int) else [math.prod(flat(mode)) for mode in shape]
+    sizes = [shape] if isinstance(shape, int) else [math.prod(flatten(mode)) for mode in shape]
     atom_modes = top_modes(atom)
     atom_modes += [UNIT_LAYOUT] * (len(sizes) - len(atom_modes))
     if len(atom_modes) > len(sizes) or any(size % mode.size for size, mode in zip(sizes, atom_modes, strict=True)):

@@ -17,13 +17,13 @@ from ...data import table
 from ...model import InputError, Op, Tile
 from ...model.tile import Strided
 from ..formulas.parser import NO_NAMES
-from ..names import operation
+from ..names import op_named
 from . import algebra
 from .cleanup import clean_up
 from .evaluate import Evaluator
 from .syntax import token_trees
 from .tv_layout import MATRIX_ROW_BYTES, REGISTER_BYTES, WARP_SIZE, TiledCopy, with_widest_vector
-from .values import CallSite, Given, LayoutValue, Value
+from .values import CallSite, LayoutValue, TileContext, Value
 
 _LABELS: dict[str, str] = table("pasting")["copy"]
 _ANY_LABEL = "|".join(f"(?P<{field}>{pattern})" for field, pattern in _LABELS.items())
@@ -40,7 +40,7 @@ class _TvLayout(NamedTuple):
 
 def read_tiled_copy(text: str, op: Op, tile: Tile) -> TiledCopy:
     """Reads the tiler and the TV layout, and from the atom, if it is there, the instruction. Raises InputError."""
-    call = CallSite("copy", Given(tile.dtype, None, tile.major, None, NO_NAMES))
+    call = CallSite("copy", TileContext(tile.dtype, None, tile.major.value, None, NO_NAMES))
     fields = _labelled_fields(text)
     if "type" in fields:
         _check_value_type(call, fields["type"], tile)
@@ -80,7 +80,7 @@ def _labelled_fields(text: str) -> Mapping[str, str]:
 
 def _evaluate(call: CallSite, text: str) -> Value:
     one_line = [tree for tree in token_trees(clean_up(text)) if tree.text != "\n"]
-    return Evaluator(call.given).evaluate(one_line)
+    return Evaluator(call.context).evaluate(one_line)
 
 
 def _check_value_type(call: CallSite, text: str, tile: Tile) -> None:
@@ -133,14 +133,14 @@ def _with_atom(copy: TiledCopy, source: _TvLayout, target: _TvLayout, tile: Tile
 
 def _matrix_op(kind: str, addresses: _TvLayout, registers: _TvLayout, tile: Tile) -> Op | None:
     """Recognises ldmatrix or stmatrix by where its thread 1 begins, on each side."""
-    row = tile.dtype.fitting(MATRIX_ROW_BYTES)
-    per_register = tile.dtype.fitting(REGISTER_BYTES)
+    row = tile.dtype.elements_in(MATRIX_ROW_BYTES)
+    per_register = tile.dtype.elements_in(REGISTER_BYTES)
     matrices = registers.values.size // max(per_register, 1)
     lanes_address_rows = addresses.threads.size == WARP_SIZE and addresses.threads(1) == row
     if not lanes_address_rows or matrices not in (1, 2, 4):
         return None
     if registers.threads(1) == 2 * row:
-        return operation(f"{kind}.x{matrices}.trans")
+        return op_named(f"{kind}.x{matrices}.trans")
     if registers.threads(1) == per_register:
-        return operation(f"{kind}.x{matrices}")
+        return op_named(f"{kind}.x{matrices}")
     return None

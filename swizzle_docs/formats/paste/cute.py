@@ -9,10 +9,10 @@ from ...data import LIMITS
 from ...model import DType, InputError, Note, Triple
 from ...model.tile import Strided
 from ..swizzles import tma
-from ..swizzles.cute import Cute, printed
+from ..swizzles.cute import CuteSwizzle, printed
 from . import algebra
 from .storage import storage_keys
-from .values import CallSite, Given, LayoutValue, Pasted, SwizzleUnit, Value
+from .values import CallSite, LayoutValue, PastedLayout, SwizzleUnit, TileContext, Value
 
 _COLUMN_MAJOR = ("LayoutLeft", "GenColMajor")
 _ROW_MAJOR = ("LayoutRight", "GenRowMajor")
@@ -123,7 +123,7 @@ def _atom(call: CallSite, name: str, type_name: Value) -> LayoutValue:
         raise call.bad_arguments()
     element = call.element_type(type_name)
     span = int(match["span"] or tma.CHUNK_BYTES)
-    length = element.fitting(span)
+    length = element.elements_in(span)
     lines = 4 if name.endswith("32B_Atom") else 8
     is_k_major = match["major"] == "K"
     layout = Strided((lines, length), (length, 1)) if is_k_major else Strided((length, lines), (1, length))
@@ -157,57 +157,57 @@ BUILDERS: dict[str, Callable[..., LayoutValue]] = {
 }
 
 
-def lower(value: LayoutValue, given: Given, element: DType) -> Pasted:
+def lower(value: LayoutValue, context: TileContext, element: DType) -> PastedLayout:
     """Turns a CuTe layout into keys and a swizzle. Of several stages, it keeps the first. Raises InputError."""
-    swizzle = _swizzle_of(value, given, element)
+    swizzle = _swizzle_of(value, context, element)
     keys: dict[str, Any] = {}
     if start := _start_within_period(value):
         keys["start"] = start
     layout = value.layout
     if not layout:
-        return Pasted(keys, swizzle)
+        return PastedLayout(keys, swizzle)
 
     notes = []
-    if value.is_atom and given.shape and given.shape != layout.shape:
+    if value.is_atom and context.shape and context.shape != layout.shape:
         notes.append(Note("atom-repeated", "atom-repeated", (), {"atom": printed(layout.shape)}))
-        layout = algebra.tile_to_shape(layout, given.shape)
+        layout = algebra.tile_to_shape(layout, context.shape)
     rows, cols, stages = _rows_cols_and_stages(layout, notes)
     if stages.size > 1:
         wording = "stages" if _stages_are_alike(stages, value, element) else "stages-differ"
         notes.append(Note("one-stage", wording, (), {"count": stages.size}))
     stored = storage_keys(rows, cols, element)
-    return Pasted({**keys, **stored.keys}, swizzle, stored.strides, tuple(notes), keeps_padding=True)
+    return PastedLayout({**keys, **stored.keys}, swizzle, stored.strides, tuple(notes), keeps_padding=True)
 
 
 def _start_within_period(value: LayoutValue) -> int:
     """Reduces a pointer's address to the part that banks and swizzles can tell apart."""
-    reach = min(value.triple.reach, _KNOWN_ADDRESS_BITS) if value.triple else 0
+    reach = min(value.triple.span_bits, _KNOWN_ADDRESS_BITS) if value.triple else 0
     return value.start % max(_TMA_PERIOD_BYTES, 1 << reach)
 
 
 def _stages_are_alike(stages: Strided, value: LayoutValue, element: DType) -> bool:
     """Whether each stage starts where the swizzle's pattern does, and on a multiple of 16 bytes."""
-    period = 1 << value.triple.reach if value.triple else 1
+    period = 1 << value.triple.span_bits if value.triple else 1
     if value.triple and value.unit is SwizzleUnit.BYTES:
-        period = element.fitting(period) or period
-    alignment = max(period, element.fitting(tma.CHUNK_BYTES))
+        period = element.elements_in(period) or period
+    alignment = max(period, element.elements_in(tma.CHUNK_BYTES))
     return all(stride % alignment == 0 for _, stride in stages.modes)
 
 
-def _swizzle_of(value: LayoutValue, given: Given, element: DType) -> Cute | None:
+def _swizzle_of(value: LayoutValue, context: TileContext, element: DType) -> CuteSwizzle | None:
     """Settles what the swizzle acts on, from the text or else from the file's `unit`."""
     if not value.triple or not value.triple.bits:
         return None
     pasted_unit = value.unit
     if not pasted_unit and value.swizzle_name == "pycute" and value.layout:  # which has no pointers
         pasted_unit = SwizzleUnit.ELEMENTS
-    if pasted_unit and given.unit not in (None, pasted_unit):
-        raise InputError("layout-conflict", key="unit", value=given.unit, stated=pasted_unit)
-    unit = pasted_unit or given.unit
-    could_be_either = tma.is_hardware(value.triple) and element.bits != 8
+    if pasted_unit and context.unit not in (None, pasted_unit):
+        raise InputError("layout-conflict", key="unit", value=context.unit, stated=pasted_unit)
+    unit = pasted_unit or context.unit
+    could_be_either = tma.is_mode_triple(value.triple) and element.bits != 8
     if not unit and could_be_either:
         raise InputError("layout-unit", triple=str(value.triple), dtype=element.name)
-    return Cute(value.triple, on_bytes=unit == SwizzleUnit.BYTES)
+    return CuteSwizzle(value.triple, on_bytes=unit == SwizzleUnit.BYTES)
 
 
 def _rows_cols_and_stages(layout: Strided, notes: list[Note]) -> tuple[Strided, Strided, Strided]:

@@ -7,11 +7,11 @@ from typing import Any
 from ...data import table
 from ...model import InputError, log2
 from ...model.expression import INT_MAX
-from ..formulas.parser import constant
+from ..formulas.parser import evaluate_constant
 from ..names import squash
 from . import cute, triton
 from .syntax import Statement, TokenTree, TokenTrees, as_c, split
-from .values import CallSite, Given, LayoutValue, Value
+from .values import CallSite, LayoutValue, TileContext, Value
 
 _DATA = table("pasting")
 _MAX_TUPLE_SIZE: int = _DATA["limits"]["modes"]
@@ -34,8 +34,8 @@ _EMPTY_CONSTRUCTORS = (TokenTree("(", []), TokenTree("{", []))
 class Evaluator:
     """A statement's error is raised only where its name is used, since a paste may hold much besides a layout."""
 
-    def __init__(self, given: Given) -> None:
-        self._given = given
+    def __init__(self, context: TileContext) -> None:
+        self._given = context
         self._variables: dict[str, Value] = {}
         self.unused_layouts: list[str] = []  # the names of those that no later statement has used
 
@@ -102,7 +102,7 @@ class Evaluator:
         return value
 
     def _constant(self, formula: str) -> int:
-        return constant(formula, {}, self._given.let, -INT_MAX, INT_MAX)
+        return evaluate_constant(formula, {}, self._given.let, -INT_MAX, INT_MAX)
 
     def _with_numbers(self, trees: TokenTrees) -> list[TokenTree]:
         """Prepares arithmetic for the formula parser: variables, and calls such as Int<8>{}, become numbers."""

@@ -30,7 +30,7 @@ def fragment_copy(name: str, op: Op, tile: Tile, gpu: Hardware) -> TiledCopy:
 
     is_transposed = fragment.is_transposed
     if op.address_lanes:  # a matrix instruction moves stored lines, which settles which way round the tile is
-        is_transposed = op.transposed == (tile.major == "row")
+        is_transposed = op.transposed == tile.is_row_major
     return with_widest_vector(TiledCopy(*fragment.shape, *layout, op, is_transposed=is_transposed), tile)
 
 

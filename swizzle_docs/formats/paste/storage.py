@@ -2,12 +2,12 @@
 
 import math
 
-from ...model import DType, Tile
+from ...model import DType, Major, Tile
 from ...model.tile import Strided
-from .values import Pasted
+from .values import PastedLayout
 
 
-def storage_keys(rows: Strided, cols: Strided, element: DType) -> Pasted:
+def storage_keys(rows: Strided, cols: Strided, element: DType) -> PastedLayout:
     """Finds the shape, major, panel and padding. Where no panel and padding will do, the strides are kept."""
     if _least_stride(rows) < _least_stride(cols):
         major, along, across = "column", rows, cols
@@ -20,12 +20,12 @@ def storage_keys(rows: Strided, cols: Strided, element: DType) -> Pasted:
     if further_modes and further_modes[0][1] == 1:
         (panel, _), further_modes = further_modes[0], further_modes[1:]
     pitch = next((stride for _, stride in (*across.modes, *further_modes)), panel)
-    guess = Tile(element, rows.size, cols.size, panel, max(pitch - panel, 0), major)
+    guess = Tile(element, rows.size, cols.size, panel, max(pitch - panel, 0), Major(major))
 
     keys = {"shape": (rows.size, cols.size), "major": major}
     if guess.along.modes == along.modes and guess.across.modes == across.modes:
-        return Pasted(keys | {"panel": panel, "padding": guess.padding})
-    return Pasted(keys | {"panel": along.size, "padding": 0}, strides=(along.modes, across.modes))
+        return PastedLayout(keys | {"panel": panel, "padding": guess.padding})
+    return PastedLayout(keys | {"panel": along.size, "padding": 0}, strides=(along.modes, across.modes))
 
 
 def _least_stride(axis: Strided) -> float:

@@ -14,11 +14,11 @@ from ...model.basics import is_power_of_two
 from ...model.tile import Strided
 from ...model.xor import inverse
 from ..swizzles import tma
-from ..swizzles.cute import Cute
+from ..swizzles.cute import CuteSwizzle
 from ..swizzles.spelling import Bases, Formula
-from ..swizzles.triton import NVMMA_ELEMENT_BITS, NVMMA_MIN_LINES, Triton
+from ..swizzles.triton import NVMMA_ELEMENT_BITS, NVMMA_MIN_LINES, TritonSwizzle
 from .storage import storage_keys
-from .values import CallSite, Given, LayoutValue, Pasted, Value
+from .values import CallSite, LayoutValue, PastedLayout, TileContext, Value
 
 _SPANS_WIDEST_FIRST = (128, 64, 32)
 _NO_SWIZZLE = 0  # in place of a span
@@ -29,7 +29,7 @@ _SHAPE_AND_TYPE = re.compile(r"^(?P<sizes>(?:\d+x)+)(?P<type>[a-z]\w*)$", re.ASC
 def _major(call: CallSite, order: Value) -> str:
     """Reads `order`, which lists the axes fastest first. An axis before the rows must be stages, and slowest."""
     if order is None:
-        return call.given.major
+        return call.context.major
     axes = call.numbers(order)
     rank = len(axes)
     if not axes or sorted(axes) != list(range(rank)):
@@ -48,21 +48,21 @@ def _unpanelled_keys(major: str, rows: int, cols: int, padding: int = 0) -> dict
 
 
 def _swizzled(call: CallSite, vec: Value, per_phase: Value, max_phase: Value, order: Value) -> LayoutValue:
-    rule = Triton(*(call.number(number, 1, LIMITS["elements"]) for number in (vec, per_phase, max_phase)))
+    rule = TritonSwizzle(*(call.number(number, 1, LIMITS["elements"]) for number in (vec, per_phase, max_phase)))
     return LayoutValue(for_shape=partial(_swizzled_for_shape, rule, _major(call, order)))
 
 
-def _swizzled_for_shape(rule: Triton, major: str, rows: int, cols: int) -> Pasted:
+def _swizzled_for_shape(rule: TritonSwizzle, major: str, rows: int, cols: int) -> PastedLayout:
     keys = _unpanelled_keys(major, rows, cols)
     if rule.has_only_powers_of_two:
-        return Pasted(keys, rule if rule.max_phase > 1 else None)
+        return PastedLayout(keys, rule if rule.max_phase > 1 else None)
     # Triton applies its formula to lines 1, 2, 4 and so on, and XORs those results for the others.
     outer, inner = (rows, cols) if major == "row" else (cols, rows)
     bases = _powers_of_two_below(inner)
     for line in _powers_of_two_below(outer):
         phase = line // rule.per_phase % rule.max_phase
         bases.append(line * inner + rule.vec * phase % inner)
-    return Pasted(keys, Bases(tuple(bases)))
+    return PastedLayout(keys, Bases(tuple(bases)))
 
 
 def _powers_of_two_below(size: int) -> list[int]:
@@ -78,12 +78,12 @@ def _nvmma(call: CallSite, byte_width: Value, element_bits: Value, transposed: V
     return LayoutValue(element_bits=bits, for_shape=partial(_nvmma_for_shape, span, bits, is_transposed))
 
 
-def _nvmma_for_shape(span: int, bits: int, is_transposed: bool, rows: int, cols: int) -> Pasted:
+def _nvmma_for_shape(span: int, bits: int, is_transposed: bool, rows: int, cols: int) -> PastedLayout:
     """Cuts the tile into TMA boxes, which are stored one after another."""
     element = DType("", bits)
     outer, inner = (cols, rows) if is_transposed else (rows, cols)
     is_swizzled = span != _NO_SWIZZLE
-    box_width = element.fitting(span) if is_swizzled else min(inner, tma.MAX_BOX_SIDE)
+    box_width = element.elements_in(span) if is_swizzled else min(inner, tma.MAX_BOX_SIDE)
     box_height = min(outer, tma.MAX_BOX_SIDE)
     if is_swizzled and (inner < box_width or outer < NVMMA_MIN_LINES):
         raise InputError("layout-small", outer=NVMMA_MIN_LINES, inner=box_width)
@@ -98,7 +98,7 @@ def _nvmma_for_shape(span: int, bits: int, is_transposed: bool, rows: int, cols:
     along = Strided((box_width, inner_boxes), (1, inner_box_stride))
     across = Strided((box_height, outer_boxes), (box_width, outer_box_stride))
     stored = storage_keys(along, across, element) if is_transposed else storage_keys(across, along, element)
-    return stored._replace(swizzle=Cute(tma.triple_for_span(span), on_bytes=True) if is_swizzled else None)
+    return stored._replace(swizzle=CuteSwizzle(tma.triple_for_span(span), on_bytes=True) if is_swizzled else None)
 
 
 def _default_nvmma(call: CallSite, shape: Value, type_name: Value, transposed: Value) -> LayoutValue:
@@ -109,7 +109,7 @@ def _default_nvmma(call: CallSite, shape: Value, type_name: Value, transposed: V
         raise InputError("layout-rank", rank=len(sizes))
     rows, cols = sizes
     outer, inner = (cols, rows) if _is_set(call, transposed) else (rows, cols)
-    dividing = [span for span in _SPANS_WIDEST_FIRST if inner % element.fitting(span) == 0]
+    dividing = [span for span in _SPANS_WIDEST_FIRST if inner % element.elements_in(span) == 0]
     span = dividing[0] if dividing and outer >= NVMMA_MIN_LINES else _NO_SWIZZLE
     return replace(_nvmma(call, span, element.bits, transposed), shape=sizes, dtype_name=element.name)
 
@@ -149,7 +149,7 @@ def _spanned_shape(coordinates: Sequence[Sequence[int]]) -> tuple[int, ...]:
 
 def _padded_for_shape(
     paddings: Sequence[Sequence[int]], coordinates: Sequence[Sequence[int]], major: str, rows: int, cols: int
-) -> Pasted:
+) -> PastedLayout:
     # Triton's bases go from an offset to an element, and ours the other way.
     indices = [row * cols + col if major == "row" else col * rows + row for row, col in coordinates]
     bases = inverse(indices)
@@ -160,12 +160,12 @@ def _padded_for_shape(
     is_identity = not xor.terms
     keys = _unpanelled_keys(major, rows, cols)
     if not paddings:
-        return Pasted(keys, None if is_identity else Bases(bases))
+        return PastedLayout(keys, None if is_identity else Bases(bases))
     interval, padding = paddings[0]
     pads_each_line = len(paddings) == 1 and interval == keys["panel"]
     if is_identity and pads_each_line:
-        return Pasted(_unpanelled_keys(major, rows, cols, padding))
-    return Pasted(keys, Formula(Remap("i", _padded_offset(xor, paddings))))
+        return PastedLayout(_unpanelled_keys(major, rows, cols, padding))
+    return PastedLayout(keys, Formula(Remap("i", _padded_offset(xor, paddings))))
 
 
 def _padded_offset(xor: Xor, paddings: Sequence[Sequence[int]]) -> Expr:
@@ -228,11 +228,11 @@ BUILDERS: dict[str, Callable[..., LayoutValue]] = {
 }
 
 
-def lower(value: LayoutValue, given: Given) -> Pasted:
+def lower(value: LayoutValue, context: TileContext) -> PastedLayout:
     """Turns a Triton layout into keys and a swizzle, at its own shape or else the file's. Raises InputError."""
     if len(value.shape) > _MAX_RANK:
         raise InputError("layout-rank", rank=len(value.shape))
-    shape = value.shape or given.shape
+    shape = value.shape or context.shape
     if not value.for_shape or not shape:
         raise InputError("layout-needs", key="shape")
     stages, rows, cols = (1,) * (_MAX_RANK - len(shape)) + tuple(shape)

@@ -35,7 +35,7 @@ class TiledCopy(NamedTuple):
 
     def contiguous_stride(self, tile: Tile) -> int:
         """The step in the tiler's index from an element to the next in memory."""
-        n_is_contiguous = (tile.major == "row") != self.is_transposed
+        n_is_contiguous = tile.is_row_major != self.is_transposed
         return self.tiler_m if n_is_contiguous else 1
 
 
@@ -55,7 +55,7 @@ def with_widest_vector(copy: TiledCopy, tile: Tile) -> TiledCopy:
     if run_stride != contiguous or op_fixes_width:
         return copy
     distances = [stride // contiguous for _, stride in (*other_modes, *copy.threads.modes)]
-    vector = math.gcd(run, tile.dtype.fitting(_MAX_VECTOR_BYTES), *distances)
+    vector = math.gcd(run, tile.dtype.elements_in(_MAX_VECTOR_BYTES), *distances)
     return copy._replace(vector=vector if vector > 1 else None)
 
 
@@ -94,7 +94,7 @@ def _addressing(copy: TiledCopy, tile: Tile, vector: int) -> _Addressing:
         return _Addressing("tid", "0", vector)
 
     op = copy.op
-    per_register = tile.dtype.fitting(REGISTER_BYTES)
+    per_register = tile.dtype.elements_in(REGISTER_BYTES)
     fills_registers = per_register > 0 and copy.values.size % per_register == 0
     if op.address_lanes and fills_registers and copy.threads.size % WARP_SIZE == 0:
         values_per_instruction = op.address_lanes // _MATRIX_ROWS * per_register

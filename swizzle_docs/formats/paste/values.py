@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ...model import DType, InputError, Note, Triple
 from ...model.tile import Modes, Nested, Strided
-from ..formulas.parser import Let, constant
-from ..names import dtype
+from ..formulas.parser import Bindings, evaluate_constant
+from ..names import dtype_named
 from ..swizzles.spelling import StatedSwizzle
 
 Value = Any  # a number, a tuple of values, a LayoutValue, or the text of a name that means nothing yet
@@ -23,17 +23,17 @@ class SwizzleUnit(StrEnum):
     BYTES = "bytes"
 
 
-class Given(NamedTuple):
+class TileContext(NamedTuple):
     """What the file's other keys say."""
 
     dtype: DType | None
     shape: tuple[int, int] | None
     major: str
     unit: str | None
-    let: Let
+    let: Bindings
 
 
-class Pasted(NamedTuple):
+class PastedLayout(NamedTuple):
     """What a pasted text comes to."""
 
     keys: Mapping[str, Any]  # the ordinary keys that the text states
@@ -60,7 +60,7 @@ class LayoutValue:
     is_atom: bool = False  # so that it repeats to fill the file's shape
 
     # Triton's layouts
-    for_shape: Callable[[int, int], Pasted] | None = None  # builds it, once its rows and columns are known
+    for_shape: Callable[[int, int], PastedLayout] | None = None  # builds it, once its rows and columns are known
     shape: tuple[int, ...] = ()
 
 
@@ -68,7 +68,7 @@ class CallSite(NamedTuple):
     """A call of a pasted name. It converts the arguments, and raises InputError for one of the wrong kind."""
 
     name: str
-    given: Given
+    context: TileContext
 
     def bad_arguments(self) -> InputError:
         return InputError("layout-arguments", name=self.name)
@@ -77,7 +77,7 @@ class CallSite(NamedTuple):
         """Takes a number, or a constant of the file's `let`."""
         if not isinstance(value, int | str):
             raise self.bad_arguments()
-        return constant(value, {}, self.given.let, least, most)
+        return evaluate_constant(value, {}, self.context.let, least, most)
 
     def numbers(self, value: Value) -> tuple[int, ...]:
         """Takes a flat tuple."""
@@ -112,8 +112,8 @@ class CallSite(NamedTuple):
         if not isinstance(value, str):
             raise self.bad_arguments()
         try:
-            return dtype(value.lower())
+            return dtype_named(value.lower())
         except InputError:
-            if not self.given.dtype:
+            if not self.context.dtype:
                 raise
-            return self.given.dtype
+            return self.context.dtype

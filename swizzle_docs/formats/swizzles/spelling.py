@@ -65,7 +65,7 @@ class Spelling(Generic[_Value]):
     why_not: WhyNot | Literal[""] = ""
 
 
-def gives(swizzle: StatedSwizzle, layout: Layout) -> bool:
+def reproduces(swizzle: StatedSwizzle, layout: Layout) -> bool:
     """Whether it gives the layout's own offsets. Every spelling is checked so before it is offered."""
     try:
         offsets = offsets_under(layout.tile, swizzle.lower(layout.tile), layout.stored)

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from ...data import FORMAT
 from ...model import Hardware, InputError, Layout, Tile, Triple, Xor, log2
-from .cute import Cute
-from .spelling import Spelling, StatedSwizzle, WhyNot, gives
+from .cute import CuteSwizzle
+from .spelling import Spelling, StatedSwizzle, WhyNot, reproduces
 
 MAX_BOX_SIDE = 256  # in elements
 CHUNK_BYTES = 16  # a box's rows are whole chunks, and Hopper's modes move a chunk as a unit
@@ -23,8 +23,8 @@ class TmaObstacle(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tma(Cute):
-    mode: str
+class TmaMode(CuteSwizzle):
+    name: str
     span: int  # in bytes
 
     @property
@@ -33,9 +33,9 @@ class Tma(Cute):
         return 1 << self.triple.base == CHUNK_BYTES
 
     def lower(self, tile: Tile) -> Xor:
-        if tile.pitch < tile.dtype.fitting(self.span):
+        if tile.pitch < tile.dtype.elements_in(self.span):
             row_bytes = tile.address(tile.pitch) - tile.start
-            raise InputError("tma-narrow", mode=self.mode, span=self.span, width=row_bytes)
+            raise InputError("tma-narrow", mode=self.name, span=self.span, width=row_bytes)
         if tile.start % _ALIGNMENT:
             raise InputError("tma-start", start=tile.start, alignment=_ALIGNMENT)
         return super().lower(tile)
@@ -46,14 +46,14 @@ class Tma(Cute):
             return TmaObstacle.GPU
         if tile.padding:
             return TmaObstacle.PADDING
-        if tile.box_width != tile.dtype.fitting(self.span):
+        if tile.box_width != tile.dtype.elements_in(self.span):
             return TmaObstacle.PANEL
         return None
 
 
 MODES = {
-    mode: Tma(Triple(*row["triple"]), on_bytes=True, mode=mode, span=row["span"])
-    for mode, row in FORMAT["tma"]["modes"].items()
+    name: TmaMode(Triple(*row["triple"]), on_bytes=True, name=name, span=row["span"])
+    for name, row in FORMAT["tma"]["modes"].items()
 }
 
 
@@ -62,18 +62,18 @@ def triple_for_span(span: int) -> Triple:
     return Triple(log2(span // CHUNK_BYTES), log2(CHUNK_BYTES), 3)
 
 
-def is_hardware(triple: Triple) -> bool:
+def is_mode_triple(triple: Triple) -> bool:
     """Whether these are some mode's numbers, which the hardware applies to bytes."""
     return any(triple == mode.triple for mode in MODES.values())
 
 
-def _fitting_modes(tile: Tile, gpu: Hardware) -> list[Tma]:
+def _fitting_modes(tile: Tile, gpu: Hardware) -> list[TmaMode]:
     return [mode for mode in MODES.values() if not mode.obstacle(tile, gpu)]
 
 
-def triples(tile: Tile, gpu: Hardware) -> list[Triple]:
+def fitting_triples(tile: Tile, gpu: Hardware) -> list[Triple]:
     """Lists the modes that fit the stored tile and start their pattern with it, as triples on elements."""
-    in_phase = [mode for mode in _fitting_modes(tile, gpu) if tile.start % (1 << mode.triple.reach) == 0]
+    in_phase = [mode for mode in _fitting_modes(tile, gpu) if tile.start % (1 << mode.triple.span_bits) == 0]
     return [mode.on_elements(tile) for mode in in_phase]
 
 
@@ -83,9 +83,9 @@ def boxes(tile: Tile, gpu: Hardware) -> Iterator[tuple[Tile, str | None]]:
         return
     modes = sorted(MODES.values(), key=lambda mode: (mode.triple.base, -mode.span))
     as_it_is = [(panel, None) for panel in (tile.panel, tile.inner) if _is_box_width(panel, tile)]
-    hopper = [(tile.dtype.fitting(mode.span), mode.mode) for mode in modes if mode.is_hopper_mode]
+    hopper = [(tile.dtype.elements_in(mode.span), mode.name) for mode in modes if mode.is_hopper_mode]
     narrower = [(panel, None) for panel in range(MAX_BOX_SIDE, 0, -1) if _is_box_width(panel, tile)]
-    blackwell = [(tile.dtype.fitting(mode.span), mode.mode) for mode in modes if not mode.is_hopper_mode]
+    blackwell = [(tile.dtype.elements_in(mode.span), mode.name) for mode in modes if not mode.is_hopper_mode]
     for panel, mode in dict.fromkeys([*as_it_is, *hopper, *narrower, *blackwell]):
         # Each panel is a box of its own, and so must begin where TMA can.
         panels_are_aligned = panel == tile.inner or tile.dtype.bytes(panel * tile.outer) % _ALIGNMENT == 0
@@ -94,7 +94,7 @@ def boxes(tile: Tile, gpu: Hardware) -> Iterator[tuple[Tile, str | None]]:
 
 
 def _is_box_width(elements: int, tile: Tile) -> bool:
-    return 0 < elements <= MAX_BOX_SIDE and elements % tile.dtype.fitting(CHUNK_BYTES) == 0
+    return 0 < elements <= MAX_BOX_SIDE and elements % tile.dtype.elements_in(CHUNK_BYTES) == 0
 
 
 def spell(layout: Layout, stated: StatedSwizzle | None, gpu: Hardware) -> Spelling[str]:
@@ -112,7 +112,7 @@ def spell(layout: Layout, stated: StatedSwizzle | None, gpu: Hardware) -> Spelli
             return Spelling(why_not=WhyNot.TMA_BOX)
         return Spelling("CU_TENSOR_MAP_SWIZZLE_NONE")
     for mode in sorted(modes, key=lambda mode: mode != stated):
-        if gives(mode, layout):
-            suffix = mode.mode.removeprefix("tma-").upper().replace("-", "_")
+        if reproduces(mode, layout):
+            suffix = mode.name.removeprefix("tma-").upper().replace("-", "_")
             return Spelling(f"CU_TENSOR_MAP_SWIZZLE_{suffix}")
     return Spelling(why_not=WhyNot.TMA_PATTERN if modes else WhyNot.TMA_SPAN)

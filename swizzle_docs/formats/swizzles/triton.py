@@ -9,8 +9,8 @@ from ...model.basics import is_power_of_two
 from ...model.layout import offsets_under
 from ...model.xor import IDENTITY, inverse
 from ..formulas.parser import parse
-from .cute import Cute, recover_triple
-from .spelling import Spelling, StatedSwizzle, WhyNot, gives
+from .cute import CuteSwizzle, recover_triple
+from .spelling import Spelling, StatedSwizzle, WhyNot, reproduces
 from .tma import MAX_BOX_SIDE, MODES
 
 NVMMA_MIN_LINES = 8
@@ -18,7 +18,7 @@ NVMMA_ELEMENT_BITS = (8, 16, 32, 64)
 _NVMMA_ALIGNMENT = 1024
 
 
-class Triton(NamedTuple):
+class TritonSwizzle(NamedTuple):
     """Triton's rule: in line y, element x moves to x ^ (vec * phase), where phase = y / per_phase % max_phase.
 
     It lowers to a Remap, since odd phases and padding make it no linear XOR.
@@ -33,7 +33,7 @@ class Triton(NamedTuple):
         return all(is_power_of_two(number) for number in self)
 
     def lower(self, tile: Tile) -> Remap:
-        line, along = ("y", "x") if tile.major == "row" else ("x", "y")
+        line, along = ("y", "x") if tile.is_row_major else ("x", "y")
         phase = f"{line} / {self.per_phase} % {self.max_phase}"
         vec = self.vec % tile.inner  # so that the product cannot overflow
         return Remap(along, parse(f"{along} ^ {vec} * ({phase}) % {tile.inner}", {"y": "y", "x": "x"}))
@@ -43,7 +43,7 @@ class Triton(NamedTuple):
         if self.vec * self.max_phase <= layout.tile.inner:
             shift = log2(layout.tile.inner * self.per_phase // self.vec)
             triple = Triple(log2(self.max_phase), log2(self.vec), shift)
-            if gives(Cute(triple), layout):
+            if reproduces(CuteSwizzle(triple), layout):
                 return triple
         return recover_triple(layout)
 
@@ -122,17 +122,17 @@ def _as_swizzled(layout: Layout, stated: StatedSwizzle | None) -> TritonLayoutTe
     tile = layout.tile
     if tile.strides or tile.panel != tile.inner:
         return None
-    if isinstance(stated, Triton) and stated.has_only_powers_of_two:
+    if isinstance(stated, TritonSwizzle) and stated.has_only_powers_of_two:
         rule = stated
     else:
         triple = recover_triple(layout) or IDENTITY
-        rule = Triton(
+        rule = TritonSwizzle(
             vec=1 << triple.base, per_phase=max((1 << triple.y_low) // tile.inner, 1), max_phase=1 << triple.bits
         )
     if not np.array_equal(offsets_under(tile, rule.lower(tile), layout.stored), layout.offsets):
         return None
     vec, per_phase, max_phase = rule
-    order = [1, 0] if tile.major == "row" else [0, 1]
+    order = [1, 0] if tile.is_row_major else [0, 1]
     brief = f"vec = {vec}, perPhase = {per_phase}, maxPhase = {max_phase}"
     return TritonLayoutText(
         gluon=f"SwizzledSharedLayout(vec={vec}, per_phase={per_phase}, max_phase={max_phase}, order={order})",
@@ -144,7 +144,7 @@ def _as_swizzled(layout: Layout, stated: StatedSwizzle | None) -> TritonLayoutTe
 def _as_nvmma(layout: Layout) -> TritonLayoutText | None:
     tile = layout.tile
     bits = tile.dtype.bits
-    transposed = tile.major != "row"
+    transposed = not tile.is_row_major
     is_allowed = (
         tile.start % _NVMMA_ALIGNMENT == 0 and tile.outer >= NVMMA_MIN_LINES and bits in NVMMA_ELEMENT_BITS
     )
@@ -153,7 +153,7 @@ def _as_nvmma(layout: Layout) -> TritonLayoutText | None:
     if tile.strides or orders_panels_otherwise or not is_allowed:
         return None
     for mode in MODES.values():
-        if mode.is_hopper_mode and tile.panel == tile.dtype.fitting(mode.span) and gives(mode, layout):
+        if mode.is_hopper_mode and tile.panel == tile.dtype.elements_in(mode.span) and reproduces(mode, layout):
             return TritonLayoutText(
                 gluon=f"NVMMASharedLayout(swizzle_byte_width={mode.span}, element_bitwidth={bits}, "
                 f"transposed={transposed})",

@@ -12,7 +12,7 @@ from ...trace import Cause, UnknownReason
 from .interpreter.declarators import declared_name
 from .interpreter.functions import bind_parameters, run_body
 from .interpreter.names import MissingTemplateArgument, TemplateArgument, bind_template, signature, user_value
-from .interpreter.overloads import Operand, parameter_type
+from .interpreter.overloads import UnreadOperand, parameter_type
 from .interpreter.ptx import THREAD_RANK
 from .interpreter.variables import launch_parameter
 from .launches import Block, Instantiation, instantiations, parameter_names, template_parameters, unsettled
@@ -183,7 +183,7 @@ def _run(environment: Environment, kernel: Function, launch: Instantiation) -> R
     _start_block(state, launch.block)
     with state.inside(Scope(scope)):
         arguments = [
-            Operand(launch_parameter(state, declared_name(node), parameter_type(state, node)), node)
+            UnreadOperand(launch_parameter(state, declared_name(node), parameter_type(state, node)), node)
             for node in kernel.parameters
         ]
         # The kernel's parameters have taken their values, so a constant of the same name keeps its own.

@@ -52,7 +52,7 @@ class Program:
 
     def __init__(self, request: KernelRequest) -> None:
         self.request = request
-        self.target = target_for(request.gpu or gpus.USUAL)
+        self.target = target_for(request.gpu or gpus.DEFAULT_GPU)
         self.unit = self._read()
         if request.gpu is None and is_hip(self.unit.preprocessor):
             self.request = replace(request, gpu=FACTS["usual_amd_gpu"])

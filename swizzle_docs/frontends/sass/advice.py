@@ -12,10 +12,10 @@ import numpy as np
 
 from ...model import IDLE, Hardware, Triple, log2
 from ...model.basics import ceil_div, is_power_of_two
-from ...model.solver.triples import candidates
+from ...model.solver.triples import candidate_triples
 from ...trace import AccessSite, Buffer, BufferCost, Location, SiteCost, WarpAccesses
 from ...trace.layouts import ByteLayout, Outcome, outcome_of, paddings, swizzles, xor_expression
-from .tracing import Library
+from .tracing import AccessOrigin
 
 _WMMA_PITCH_BYTES = 16  # a leading dimension must be a multiple of this
 
@@ -46,7 +46,7 @@ class TileAdvice(NamedTuple):
 
 class _Tile(NamedTuple):
     cost: BufferCost
-    library: Library | None
+    library: AccessOrigin | None
     element_bytes: int
     pitch: int | None  # in bytes
     # A new layout in CuTe or Gluon would take that swizzle's place, and so not give the predicted addresses.
@@ -54,7 +54,7 @@ class _Tile(NamedTuple):
 
 
 def advise(
-    buffer: BufferCost, gpu: Hardware, libraries: Mapping[AccessSite, Library], declared: Buffer | None
+    buffer: BufferCost, gpu: Hardware, libraries: Mapping[AccessSite, AccessOrigin], declared: Buffer | None
 ) -> Iterator[TileAdvice]:
     """For each tile of the buffer that can do better. `declared` is the buffer as the source declares it."""
     groups = _by_wmma_pitch(buffer, libraries)
@@ -63,8 +63,8 @@ def advise(
         if not cost.conflicts:
             continue
         used = Counter(libraries[each.site] for each in cost.sites if each.site in libraries)
-        library = Library.WMMA if Library.WMMA in used else max(used, key=used.__getitem__, default=None)
-        offers_swizzles = library in (Library.CUTE, Library.TRITON)
+        library = AccessOrigin.WMMA if AccessOrigin.WMMA in used else max(used, key=used.__getitem__, default=None)
+        offers_swizzles = library in (AccessOrigin.CUTE, AccessOrigin.TRITON)
         tile = _Tile(
             cost,
             library,
@@ -79,18 +79,18 @@ def advise(
             yield best
 
 
-def _by_wmma_pitch(buffer: BufferCost, libraries: Mapping[AccessSite, Library]) -> list[BufferCost]:
+def _by_wmma_pitch(buffer: BufferCost, libraries: Mapping[AccessSite, AccessOrigin]) -> list[BufferCost]:
     """WMMA kernels often use the same bytes for their operands and then for their result, with other rows.
 
     Any other access goes with the WMMA access that it serves: a copy in with a load, a copy out with a store.
     """
     counted = [(cost, cost.warps) for cost in buffer.sites if cost.warps]
-    by_wmma = [(cost, warps) for cost, warps in counted if libraries.get(cost.site) is Library.WMMA]
+    by_wmma = [(cost, warps) for cost, warps in counted if libraries.get(cost.site) is AccessOrigin.WMMA]
     if not by_wmma:
         return [buffer]
     by_pitch: dict[int, list[SiteCost]] = defaultdict(list)
     for cost, warps in counted:
-        if libraries.get(cost.site) is Library.WMMA:
+        if libraries.get(cost.site) is AccessOrigin.WMMA:
             wmma_access = warps
         else:
             opposite = [theirs for other, theirs in by_wmma if other.site.op.is_load != cost.site.op.is_load]
@@ -118,10 +118,10 @@ def _tiles(buffer: BufferCost) -> Iterator[BufferCost]:
             yield BufferCost(replace(buffer.buffer, base=base, size=end - base), sites)
 
 
-def _element_bytes(tile: BufferCost, library: Library | None) -> int:
+def _element_bytes(tile: BufferCost, library: AccessOrigin | None) -> int:
     """Machine code has no types. The advice states the size that it counts in, so the user can check it."""
     matrix_moves = {cost.site.op.kind for cost in tile.sites if cost.site.op.address_lanes}
-    if library is Library.TRITON:  # which stores floats with stmatrix too
+    if library is AccessOrigin.TRITON:  # which stores floats with stmatrix too
         matrix_moves.discard("stmatrix")
     return min(2 if matrix_moves else 4, *(warps.rule.width for warps in tile.counted))
 
@@ -160,16 +160,16 @@ def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
     pitch = tile.pitch
 
     def can_be_written(extra: int) -> bool:
-        if tile.library is Library.TRITON:
+        if tile.library is AccessOrigin.TRITON:
             return is_power_of_two(pitch) and is_power_of_two(extra)
-        return tile.library is not Library.WMMA or (pitch + extra) % _WMMA_PITCH_BYTES == 0
+        return tile.library is not AccessOrigin.WMMA or (pitch + extra) % _WMMA_PITCH_BYTES == 0
 
     if proposal := next(paddings(tile.cost, gpu, pitch, tile.element_bytes, can_be_written), None):
         row, extra = pitch // tile.element_bytes, proposal.layout.extra // tile.element_bytes
         remedies = {
-            Library.WMMA: Remedy.WMMA_PADDING,
-            Library.CUTE: Remedy.CUTE_PADDING,
-            Library.TRITON: Remedy.TRITON_PADDING,
+            AccessOrigin.WMMA: Remedy.WMMA_PADDING,
+            AccessOrigin.CUTE: Remedy.CUTE_PADDING,
+            AccessOrigin.TRITON: Remedy.TRITON_PADDING,
         }
         remedy = remedies[tile.library] if tile.library else Remedy.PADDING
         params = {"size": tile.element_bytes, "row": row, "extra": extra, "pitch": row + extra}
@@ -178,7 +178,7 @@ def _padding_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
 
 
 def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
-    if tile.library is Library.WMMA:  # which takes only a pointer and a pitch
+    if tile.library is AccessOrigin.WMMA:  # which takes only a pointer and a pitch
         return
     extent = ceil_div(tile.cost.extent, gpu.bank_row_bytes) * gpu.bank_row_bytes
     widest = max(warps.rule.width for warps in tile.cost.counted)
@@ -186,15 +186,15 @@ def _swizzle_advice(tile: _Tile, gpu: Hardware) -> Iterator[TileAdvice]:
     if proposal is None or (xor := proposal.layout.xor) is None:
         return
     remedy, layout = Remedy.SWIZZLE, xor_expression(xor, tile.element_bytes, "i")
-    triple = next((each for each in candidates(extent) if each.xor().terms == xor.terms), None)
+    triple = next((each for each in candidate_triples(extent) if each.xor().terms == xor.terms), None)
     if tile.has_library_swizzle:
         remedy = Remedy.SECOND_SWIZZLE
-    elif triple and tile.library is Library.CUTE:
+    elif triple and tile.library is AccessOrigin.CUTE:
         remedy, layout = (
             Remedy.CUTE_SWIZZLE,
             f"Swizzle<{triple.bits}, {triple.base - log2(tile.element_bytes)}, {triple.shift}>",
         )
-    elif triple and tile.library is Library.TRITON and (gluon := _gluon_layout(triple, tile)):
+    elif triple and tile.library is AccessOrigin.TRITON and (gluon := _gluon_layout(triple, tile)):
         remedy, layout = Remedy.TRITON_SWIZZLE, gluon
     params = {"size": tile.element_bytes, "layout": layout, "row": (tile.pitch or 0) // tile.element_bytes}
     yield TileAdvice(remedy, params, tile.cost, outcome_of(tile.cost, proposal.layout))

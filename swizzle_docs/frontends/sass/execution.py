@@ -15,9 +15,9 @@ from .graphs import Loop, schedule
 from .instructions.warp import all_in_warp, any_in_warp
 from .machine.launch import Launch
 from .machine.path import UNSET, Path, UndecidedBranch, merge
-from .machine.recorder import Recorder
+from .machine.recorder import AccessRecorder
 from .machine.state import Machine
-from .machine.values import DATA, TRUE, Threads, Value, both, sign_extended, unknown
+from .machine.values import DATA, TRUE, RegisterValue, Threads, both, sign_extended, unknown
 from .slicing import keep_what_matters
 from .text.instruction import Instruction
 from .text.mangling import plain_name
@@ -47,7 +47,7 @@ class _Frame:
     trips: list[_Trip] = field(default_factory=list)  # innermost last
 
 
-def run(launch: Launch) -> Recorder:
+def run(launch: Launch) -> AccessRecorder:
     """Raises InputError. One about an instruction has it as its fact `at`."""
     try:
         with np.errstate(all="ignore"):  # integers wrap, as on the GPU
@@ -60,7 +60,7 @@ def run(launch: Launch) -> Recorder:
 
 class _Execution:
     def __init__(self, launch: Launch) -> None:
-        self.recorder = Recorder()
+        self.recorder = AccessRecorder()
         self._launch = launch
         self._blocks = basic_blocks(launch)
         keep_what_matters(self._blocks)
@@ -225,7 +225,7 @@ class _Execution:
             self.recorder.remark(block.last, DiagnosticKind.UNFOLLOWED_CALL, reason)
 
 
-def _condition(block: Block, machine: Machine) -> Value:
+def _condition(block: Block, machine: Machine) -> RegisterValue:
     condition = reduce(both, map(machine.read, block.conditions), TRUE)
     if block.transfer is Transfer.JUMP and "U" in block.last.modifiers and condition.bits.ndim:
         # A uniform branch is taken by the whole warp, or by none of it.

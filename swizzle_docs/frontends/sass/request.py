@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 from ...data import LIMITS, table
 from ...formats.names import nearest
 from ...model import InputError
-from .machine.launch import Field, Launch, constant_fields, positional_fields
+from .machine.launch import ArgumentField, Launch, constant_fields, positional_fields
 from .text.listing import Kernel
 from .text.mangling import plain_name
 
@@ -20,14 +20,14 @@ _USUAL_ARCHITECTURE: int = table("kernel")["usual_architecture"]
 _MOST_NAMES_SHOWN = 5000
 
 
-class Candidate(Protocol):
+class KernelCandidate(Protocol):
     @property
     def symbol(self) -> str: ...
     @property
     def stated_architecture(self) -> int | None: ...
 
 
-_Candidate = TypeVar("_Candidate", bound=Candidate)
+_Candidate = TypeVar("_Candidate", bound=KernelCandidate)
 
 
 def is_positional(name: str) -> bool:
@@ -95,9 +95,9 @@ def _built_for(builds: Sequence[_Candidate], architecture: int | None) -> _Candi
 def launch_of(
     kernel: Kernel,
     block: Sequence[int] | None,
-    named: Sequence[Field],
+    named: Sequence[ArgumentField],
     numbers: Mapping[str, int | float],
-    constants: Sequence[Field] | None = None,
+    constants: Sequence[ArgumentField] | None = None,
 ) -> Launch:
     """`named` and `constants` are the arguments and __constant__ scalars, as a source has them.
 
@@ -106,7 +106,7 @@ def launch_of(
     constants = constant_fields(kernel) if constants is None else constants
     fields = [*named, *positional_fields(kernel)]
     by_name = {field.name: field for field in [*constants, *fields]}
-    by_name |= {name: Field(name, 0, 4) for name in GRID_NAMES}
+    by_name |= {name: ArgumentField(name, 0, 4) for name in GRID_NAMES}
     given = {}
     for name, number in numbers.items():
         if name not in by_name:
@@ -116,7 +116,7 @@ def launch_of(
     return Launch(kernel, _block_of(kernel, block), fields, constants, given)
 
 
-def _bits(number: int | float, field: Field) -> int:
+def _bits(number: int | float, field: ArgumentField) -> int:
     is_float = field.is_float or isinstance(number, float)
     try:
         if is_float:

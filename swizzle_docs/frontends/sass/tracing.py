@@ -24,14 +24,14 @@ from ...trace.records import LONGEST_OVERVIEW
 from .execution import run
 from .locations import Locator, SourceReader
 from .machine.launch import Launch
-from .machine.recorder import Access, AccessRecord, Pattern, Recorder
+from .machine.recorder import AccessRecord, AccessRecorder, Pattern, RecordedAccess
 from .text.instruction import Instruction
-from .text.shared_arrays import SharedArray
+from .text.shared_arrays import SharedSymbol
 
 UNNAMED = "smem"  # stands for all the shared memory to which the binary gives no name
 
 
-class Library(Enum):
+class AccessOrigin(Enum):
     """What wrote an access, going by the files that its instruction came through."""
 
     CUTE = "/include/cute/"
@@ -41,7 +41,7 @@ class Library(Enum):
 
 class CompiledTrace(NamedTuple):
     trace: KernelTrace
-    libraries: dict[AccessSite, Library]
+    libraries: dict[AccessSite, AccessOrigin]
 
 
 class _SiteKey(NamedTuple):
@@ -49,8 +49,8 @@ class _SiteKey(NamedTuple):
 
     location: Location
     mnemonic: str
-    access: Access
-    array: SharedArray | None
+    access: RecordedAccess
+    array: SharedSymbol | None
     unknown: UnknownReason | None
 
 
@@ -59,7 +59,7 @@ class _Site:
     counts: Counter[Pattern] = field(default_factory=Counter)
     assembly: list[str] = field(default_factory=list)
     varies: bool = False
-    library: Library | None = None
+    library: AccessOrigin | None = None
 
 
 def trace_of(launch: Launch, gpu: Hardware, read_source: SourceReader) -> CompiledTrace:
@@ -73,7 +73,7 @@ def trace_of(launch: Launch, gpu: Hardware, read_source: SourceReader) -> Compil
             error.params |= {"file": file, "line": line}
         raise
     grouped = _grouped(recorder, locator, launch.kernel.shared_arrays)
-    buffers: dict[SharedArray | None, Buffer] = {}
+    buffers: dict[SharedSymbol | None, Buffer] = {}
     sites, libraries = [], {}
     for key, group in grouped.items():
         if key.array and key.array not in buffers:
@@ -89,7 +89,7 @@ def trace_of(launch: Launch, gpu: Hardware, read_source: SourceReader) -> Compil
     return CompiledTrace(trace, libraries)
 
 
-def _grouped(recorder: Recorder, locator: Locator, arrays: Sequence[SharedArray]) -> dict[_SiteKey, _Site]:
+def _grouped(recorder: AccessRecorder, locator: Locator, arrays: Sequence[SharedSymbol]) -> dict[_SiteKey, _Site]:
     sites: dict[_SiteKey, _Site] = {}
     for path, record in recorder.accesses.items():
         instruction = path[-1]
@@ -105,17 +105,18 @@ def _grouped(recorder: Recorder, locator: Locator, arrays: Sequence[SharedArray]
     return sites
 
 
-def _library_of(instruction: Instruction) -> Library | None:
+def _library_of(instruction: Instruction) -> AccessOrigin | None:
     files = [line.file.replace("\\", "/") for line in instruction.source_lines]
-    for library in Library:
+    for library in AccessOrigin:
         if any(
-            library.value in file if library is Library.CUTE else file.endswith(library.value) for file in files
+            library.value in file if library is AccessOrigin.CUTE else file.endswith(library.value)
+            for file in files
         ):
             return library
     return None
 
 
-def _array_of(record: AccessRecord, arrays: Sequence[SharedArray]) -> SharedArray | None:
+def _array_of(record: AccessRecord, arrays: Sequence[SharedSymbol]) -> SharedSymbol | None:
     """None if no address is known. An instruction that reaches several arrays is put down to them together."""
     addresses = np.frombuffer(b"".join(record.counts), np.int32)
     addresses = addresses[addresses != INACTIVE]
@@ -126,10 +127,10 @@ def _array_of(record: AccessRecord, arrays: Sequence[SharedArray]) -> SharedArra
         each for each in arrays if each.base < end and (each.size is None or lowest < each.base + each.size)
     ]
     if not reached:
-        return SharedArray(UNNAMED, 0, None)
+        return SharedSymbol(UNNAMED, 0, None)
     first, last = reached[0], reached[-1]
     size = None if last.size is None else last.base + last.size - first.base
-    return SharedArray(" + ".join(each.name for each in reached), first.base, size)
+    return SharedSymbol(" + ".join(each.name for each in reached), first.base, size)
 
 
 def _site(key: _SiteKey, site: _Site, buffer: Buffer | None, thread_count: int) -> AccessSite:
@@ -150,7 +151,7 @@ def _site(key: _SiteKey, site: _Site, buffer: Buffer | None, thread_count: int) 
     )
 
 
-def _remarks(recorder: Recorder, locator: Locator) -> Iterator[Diagnostic]:
+def _remarks(recorder: AccessRecorder, locator: Locator) -> Iterator[Diagnostic]:
     for (instruction, kind), reason in recorder.remarks.items():
         if kind is DiagnosticKind.UNDECIDED_BRANCH and instruction in recorder.undecided_loop_exits:
             continue

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..basics import Bools, Ints, first
+from ..basics import Bools, Ints, first_true
 from ..diagnostics import InputError
 from .tree import AS_UNSIGNED, CONDITIONAL, INVERT, LOOKUP, NEGATE, UNARY_PLUS, Expr, fold
 
@@ -34,7 +34,7 @@ def _lookup(index: Any, *items: Any) -> Any:
 
 
 # What each operator computes, on numbers or arrays, with no checks.
-APPLY: dict[str, Callable[..., Any]] = {
+OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -112,7 +112,7 @@ def _evaluate_chunk(expr: Expr, values: Mapping[str, Ints]) -> Any:
         return variables[leaf] if isinstance(leaf, str) else _Value(np.int32(leaf), leaf, leaf)
 
     result = fold(expr, value_of_leaf, _apply)
-    position = None if result.faults is None else first(result.faults != _Fault.NONE)
+    position = None if result.faults is None else first_true(result.faults != _Fault.NONE)
     if position is None:
         return result.numbers
     where = ", ".join(f"{name} = {numbers[position]}" for name, numbers in values.items())
@@ -141,7 +141,7 @@ def _apply_unchecked(sign: str, left: _Value, right: _Value) -> _Value | None:
             return _Value(quotient, 0, left.upper_bound)
         return _Value(left.numbers - quotient * right.numbers, 0, right.upper_bound)
     if sign in ("+", "-", "*"):
-        operate = APPLY[sign]
+        operate = OPERATORS[sign]
         extremes = [
             operate(left_bound, right_bound)
             for left_bound in (left.lower_bound, left.upper_bound)
@@ -190,7 +190,7 @@ def _apply_checked(sign: str, operands: list[_Value]) -> _Value:
     if sign in _SHIFTS:
         numbers[1] = _checked_shift_count(numbers[1], log)
 
-    result = APPLY[sign](*numbers)
+    result = OPERATORS[sign](*numbers)
     if sign in _CAN_OVERFLOW and (result.max() > INT_MAX or result.min() < _INT_MIN):
         result = log.replace_failed(result, (result > INT_MAX) | (result < _INT_MIN), _Fault.OVERFLOW)
     if sign == AS_UNSIGNED and result.min() < 0:

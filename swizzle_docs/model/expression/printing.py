@@ -7,7 +7,7 @@ from .tree import AS_UNSIGNED, COMPARISONS, CONDITIONAL, INVERT, NEGATE, UNARY_P
 _PREFIXES = {NEGATE: "-", UNARY_PLUS: "+", INVERT: "~"}
 
 
-def source(expr: Expr, names: Mapping[str, str], python: bool = False) -> str:
+def to_source(expr: Expr, names: Mapping[str, str], python: bool = False) -> str:
     """Prints it as C or as Python, with its variables renamed. In Python the caller must turn / into //.
 
     Every compound operand gets brackets, so that no reader need know the precedence.

@@ -17,7 +17,7 @@ _Result = TypeVar("_Result")
 
 
 class Operation(NamedTuple):
-    sign: str  # the operator
+    operator: str  # the operator
     operands: tuple["Expr", ...]
 
 
@@ -33,7 +33,7 @@ def fold(expr: Expr, leaf: Callable[[Any], _Result], node: Callable[[str, list[_
     for term in _postorder(expr):
         if isinstance(term, Operation):
             arity = len(term.operands)
-            results[-arity:] = [node(term.sign, results[-arity:])]
+            results[-arity:] = [node(term.operator, results[-arity:])]
         else:
             results.append(leaf(term))
     return results[0]
@@ -45,7 +45,7 @@ def count_terms(expr: Expr) -> int:
 
 
 def uses_operator(expr: Expr, sign: str) -> bool:
-    return any(isinstance(term, Operation) and term.sign == sign for term in _postorder(expr))
+    return any(isinstance(term, Operation) and term.operator == sign for term in _postorder(expr))
 
 
 def _postorder(expr: Expr) -> list[Expr]:

@@ -31,7 +31,7 @@ class BankBits(NamedTuple):
 
     @classmethod
     def of(cls, dtype: DType, rule: BankRule) -> "BankBits":
-        return cls(log2(dtype.fitting(rule.unit_bytes)), log2(dtype.fitting(rule.bank_row_bytes)))
+        return cls(log2(dtype.elements_in(rule.unit_bytes)), log2(dtype.elements_in(rule.bank_row_bytes)))
 
 
 class Differences(NamedTuple):

@@ -10,16 +10,16 @@ import numpy as np
 from .. import gf2
 from ..xor import Xor
 from .differences import DifferencesByBankBits
-from .pricing import Search
+from .pricing import XorPricer
 
 
-def find_lift(search: Search, differences: DifferencesByBankBits, offset_bits: int) -> Xor | None:
+def find_lift(pricer: XorPricer, differences: DifferencesByBankBits, offset_bits: int) -> Xor | None:
     """None where the accesses have one width, or the narrow lanes have nothing to gain."""
     narrow_bits = min(bank_bits.start for bank_bits in differences)
     wide_bits = max(bank_bits.start for bank_bits in differences)
     within_vector = (1 << wide_bits) - 1
     wide_starts = [
-        vectors[:, 0] for length, vectors in search.vectors_by_length.items() if length > (1 << narrow_bits)
+        vectors[:, 0] for length, vectors in pricer.vectors_by_length.items() if length > (1 << narrow_bits)
     ]
     if not wide_starts:
         return None

@@ -45,13 +45,14 @@ def _offsets_under_each(tile: Tile, xors: Sequence[LineXor], indices: Ints) -> I
     line, position = np.divmod(int64(indices), tile.inner)
     source = np.where(reads_line, line, position)
     shifted = (source << 32) >> (32 + shift)  # in 64 bits, this serves for shifts of both signs
-    return tile.stored_at(indices - position + (position ^ (shifted & mask)))
+    moved: Ints = indices - position + (position ^ (shifted & mask))
+    return tile.stored(moved)
 
 
 def _candidates(tile: Tile, patterns: Sequence[AccessPattern]) -> Iterator[LineXor]:
     """Narrowest first. They change only bits that pick a bank, and keep each element in its panel."""
-    unit = tile.dtype.fitting(max(pattern.rule.unit_bytes for pattern in patterns))
-    bank_row = tile.dtype.fitting(max(pattern.rule.bank_row_bytes for pattern in patterns))
+    unit = tile.dtype.elements_in(max(pattern.rule.unit_bytes for pattern in patterns))
+    bank_row = tile.dtype.elements_in(max(pattern.rule.bank_row_bytes for pattern in patterns))
     start_bit = log2(unit)
     stop_bit = log2(min(bank_row, power_of_two_factor(tile.panel)))
     for width in range(1, stop_bit - start_bit + 1):

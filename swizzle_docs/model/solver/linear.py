@@ -24,7 +24,7 @@ from . import budget
 from .differences import Differences, DifferencesByBankBits, lane_differences
 from .lift import find_lift
 from .null_space import preimage_attempts
-from .pricing import Search
+from .pricing import XorPricer
 
 _SHORT_EXPRESSION_TERMS = 2
 
@@ -36,19 +36,19 @@ class _Score(NamedTuple):
     terms: int
 
 
-def best_xor(search: Search, enough: int = 0, changing: int = 31) -> Xor | None:
+def best_xor(pricer: XorPricer, enough_wavefronts: int = 0, most_changed_bits: int = 31) -> Xor | None:
     """The cheapest legal XOR that is found, and among those the one with the fewest terms.
 
-    The search ends early at the ideal, or at `enough` wavefronts. Only the lowest `changing` bits may change.
+    The search ends early at the ideal, or at `enough_wavefronts`. Only the lowest `most_changed_bits` may change.
     """
-    target = max(enough, search.ideal)
+    target = max(enough_wavefronts, pricer.ideal)
     best = None
     best_score = _Score(math.inf, 0)
-    for attempts in _series_of_attempts(search, changing):
+    for attempts in _series_of_attempts(pricer, most_changed_bits):
         last_gain = 0
         for number, xor in enumerate(attempts):
-            score = _Score(search.total(xor), len(xor.terms))
-            if score < best_score and search.allows(xor):
+            score = _Score(pricer.total(xor), len(xor.terms))
+            if score < best_score and pricer.allows(xor):
                 best = xor
                 best_score = score
                 last_gain = number
@@ -60,17 +60,17 @@ def best_xor(search: Search, enough: int = 0, changing: int = 31) -> Xor | None:
     return best
 
 
-def _series_of_attempts(search: Search, changing: int) -> Iterator[Iterator[Xor]]:
+def _series_of_attempts(pricer: XorPricer, most_changed_bits: int) -> Iterator[Iterator[Xor]]:
     """First the attempts on the offsets as they are stored, and then those after a lift, if there is one."""
-    storage = search.tile.storage
+    storage = pricer.tile.storage
     offset_bits = bits_to_index(storage)
     # A change to any higher bit could send an element past the end of the storage.
-    free_bits = min(changing, log2(power_of_two_factor(storage)))
-    differences = lane_differences(search.tile.dtype, search.distinct)
+    free_bits = min(most_changed_bits, log2(power_of_two_factor(storage)))
+    differences = lane_differences(pricer.tile.dtype, pricer.distinct)
     yield _attempts(differences, offset_bits, free_bits)
 
     may_change_bits_in_a_unit = all(bank_bits.start <= free_bits for bank_bits in differences)
-    lift = find_lift(search, differences, offset_bits) if may_change_bits_in_a_unit else None
+    lift = find_lift(pricer, differences, offset_bits) if may_change_bits_in_a_unit else None
     if lift:
         lifted = {
             bank_bits: Differences(lift(values), weights) for bank_bits, (values, weights) in differences.items()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..basics import Ints
-from ..cost import count
+from ..cost import cost_of_addresses
 from ..layout import lane_addresses
 from ..tile import Tile
 from . import budget
@@ -24,10 +24,10 @@ def legal_paddings(tile: Tile, patterns: Sequence[AccessPattern]) -> list[int]:
     def equivalent(padding: int) -> int:
         return (padding - 1) % period + 1 if padding else 0
 
-    return [padding for padding in range(tile.dtype.fitting(most_bytes) + 1) if is_legal[equivalent(padding)]]
+    return [padding for padding in range(tile.dtype.elements_in(most_bytes) + 1) if is_legal[equivalent(padding)]]
 
 
-def ranked(tile: Tile, patterns: Sequence[AccessPattern], among: Iterable[int]) -> list[int]:
+def ranked_paddings(tile: Tile, patterns: Sequence[AccessPattern], among: Iterable[int]) -> list[int]:
     """Those paddings, cheapest first by a sample of the instructions. Equals keep their order."""
     padded_tiles = [tile.padded(padding) for padding in among]
     if not padded_tiles:
@@ -71,5 +71,5 @@ def _counterexample(tile: Tile, patterns: Sequence[AccessPattern]) -> AccessPatt
 
 def _conflicting_rows(tile: Tile, pattern: AccessPattern, offsets: Ints) -> Ints:
     """The numbers of the instructions that conflict when their lanes have these offsets."""
-    cost = count(lane_addresses(tile, pattern.lanes, offsets), pattern.rule)
+    cost = cost_of_addresses(lane_addresses(tile, pattern.lanes, offsets), pattern.rule)
     return np.flatnonzero(cost.instruction_wavefronts > cost.instruction_ideals)

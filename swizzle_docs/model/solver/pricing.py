@@ -1,6 +1,6 @@
 """Pricing many layouts quickly, for all the accesses to one tile. A layout's price is its total of wavefronts.
 
-`total_under` prices any layout, by counting. A `Search` prices hundreds of XORs, and saves work in three ways:
+`total_under` prices any layout, by counting. An `XorPricer` prices hundreds of XORs, and saves work in three ways:
 
   - Instructions whose offsets differ by a constant XOR cost the same under every XOR, so one stands for them all.
   - An XOR that keeps words whole does not change which lanes share a word, so the requests are found once.
@@ -16,7 +16,7 @@ import numpy as np
 
 from ..access import Instructions
 from ..basics import IDLE, Ints, ceil_div, histogram, int64, shift_right, sum_by_group
-from ..cost import Requests, chunks, count, phases
+from ..cost import Requests, chunks, cost_of_addresses, phases
 from ..hardware import BankRule
 from ..layout import lane_addresses
 from ..tile import Tile
@@ -84,7 +84,7 @@ def total_under(tile: Tile, patterns: Sequence[AccessPattern], offset_of: Callab
     total = 0
     for pattern in patterns:
         addresses = lane_addresses(tile, pattern.lanes, offset_of(pattern.lanes))
-        total += int(count(addresses, pattern.rule).instruction_wavefronts @ pattern.weights)
+        total += int(cost_of_addresses(addresses, pattern.rule).instruction_wavefronts @ pattern.weights)
     return total
 
 
@@ -94,13 +94,13 @@ def totals_under(tile: Tile, patterns: Sequence[AccessPattern], offsets_of: Call
     for pattern in patterns:
         addresses = lane_addresses(tile, pattern.lanes, offsets_of(pattern.lanes))
         layout_count, instruction_count, warp_size = addresses.shape
-        wavefronts = count(addresses.reshape(-1, warp_size), pattern.rule).instruction_wavefronts
+        wavefronts = cost_of_addresses(addresses.reshape(-1, warp_size), pattern.rule).instruction_wavefronts
         by_pattern.append(wavefronts.reshape(layout_count, instruction_count) @ pattern.weights)
     totals: Ints = np.sum(by_pattern, axis=0)
     return totals
 
 
-class Search:
+class XorPricer:
     """Prices XORs of a tile's stored offsets. Past the budget it goes by a sample, and is no longer `exact`."""
 
     def __init__(self, tile: Tile, patterns: Sequence[AccessPattern]) -> None:
@@ -241,8 +241,8 @@ class _Workload:
         self._rule = rule
         self._tile = replace(tile, start=_skew(tile, rule))
         # Masks of an offset's bits. The first is empty where a lane takes whole words.
-        self._within_word_mask = tile.dtype.fitting(rule.bank_bytes) - 1 if rule.is_subword else 0
-        self._bank_mask = tile.dtype.fitting(rule.bank_row_bytes - rule.unit_bytes)
+        self._within_word_mask = tile.dtype.elements_in(rule.bank_bytes) - 1 if rule.is_subword else 0
+        self._bank_mask = tile.dtype.elements_in(rule.bank_row_bytes - rule.unit_bytes)
         self._known_totals: dict[object, int] = {}
 
         offsets = np.concatenate([pattern.lanes for pattern in patterns])

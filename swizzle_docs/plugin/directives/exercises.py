@@ -7,13 +7,13 @@ from typing import NamedTuple
 from ...analysis import load
 from ...analysis.tile import AccessResult, TileAnalysis
 from ...data.words import Translator
-from ...figures.bits import drawn_rule
-from ...figures.queue import sides
+from ...figures.bits import drawn_swizzle
+from ...figures.queue import representative_schedule
 from ...formats import gpus
 from ...model import InputError
-from ...model.cost import schedule
+from ...model.schedule import schedule_instruction
 from ...report import story, text
-from ...report.cause import cause
+from ...report.cause import cause_text
 from ...report.playground.lowering import lower_example
 from .. import html
 from .live import TRIPLE_FIELDS, variable_keys
@@ -63,7 +63,7 @@ def _exercise_html(exercise: _Exercise, translate: Translator) -> str:
         fields = [(name, name) for name in TRIPLE_FIELDS]
     else:
         fields = [("answer", translate(f"ask.{kind}-label"))]
-    answer = translate.join([*exercise.answer, text.grounds(analysis, translate)])
+    answer = translate.join([*exercise.answer, text.gpu_and_caveats(analysis, translate)])
 
     spec = {"kind": kind, **exercise.judging}
     bank_buttons = 0
@@ -72,7 +72,9 @@ def _exercise_html(exercise: _Exercise, translate: Translator) -> str:
     else:
         spec["example"] = lower_example(analysis, translate)
     folded = html.part("prose", answer, exercise.reasons)
-    return html.part("figures.exercise", question, fields, bank_buttons, folded, html.compact(spec), translate)
+    return html.part(
+        "figures.exercise", question, fields, bank_buttons, folded, html.compact_json(spec), translate
+    )
 
 
 def _tile_sentence(analysis: TileAnalysis, translate: Translator) -> str:
@@ -81,8 +83,8 @@ def _tile_sentence(analysis: TileAnalysis, translate: Translator) -> str:
     return translate(
         "ask.setting",
         tile=tile.name,
-        gpu=None if analysis.gpu.key == gpus.USUAL else translate.select(analysis.gpu.label),
-        major=tile.major != "row",
+        gpu=None if analysis.gpu.key == gpus.DEFAULT_GPU else translate.select(analysis.gpu.label),
+        major=not tile.is_row_major,
         panel=None if tile.panel == tile.inner else tile.panel,
         padding=tile.padding,
         start=tile.start,
@@ -124,7 +126,7 @@ def _bank(request: Request) -> str:
 
     answer = [translate("ask.bank-is", bank=bank)]
     if offset != unswizzled_offset:
-        key = "ask.bank-xor" if drawn_rule(analysis) else "ask.bank-moved"
+        key = "ask.bank-xor" if drawn_swizzle(analysis) else "ask.bank-moved"
         answer.append(translate(key, **params, mask=unswizzled_offset ^ offset))
     answer.append(translate("ask.bank-answer", **params, bank=bank))
     return _exercise_html(_Exercise(ExerciseKind.BANK, analysis, params, answer, {"params": params}), translate)
@@ -151,7 +153,7 @@ def _count(request: Request, kind: ExerciseKind) -> str:
         kind,
         analysis,
         question_params={"name": _access_text(result, translate)},
-        answer=[counts, cause(schedule(analysis.layout, result, cost.worst), translate)],
+        answer=[counts, cause_text(schedule_instruction(analysis.layout, result, cost.worst), translate)],
         judging={"access": analysis.accesses.index(result)},
     )
     return _exercise_html(exercise, translate)
@@ -166,14 +168,14 @@ def _padding(request: Request) -> str:
     if not suggestion.padding:
         raise InputError("no-exercise", request.name)
     fixed = load.from_data(plain_keys | {"padding": suggestion.padding})
-    (fixed_schedule,) = sides(fixed, fixed.accesses[fixed.main_access], "after")
+    fixed_schedule = representative_schedule(fixed, fixed.accesses[fixed.main_access])
     exercise = _Exercise(
         ExerciseKind.PADDING,
         plain,
         question_params=_fix_question_params(plain, fixed, translate),
         answer=[
             story.verdict(fixed, translate),
-            cause(fixed_schedule, translate),
+            cause_text(fixed_schedule, translate),
             translate("ask.padding-answer", bytes=suggestion.padding_bytes),
         ],
         judging={"least": {"total": fixed.total, "padding": suggestion.padding}},
@@ -196,7 +198,7 @@ def _swizzle(request: Request) -> str:
         question_params=_fix_question_params(plain, fixed, translate),
         answer=[story.verdict(fixed, translate), translate("ask.swizzle-answer")],
         judging={"least": {"total": fixed.total, "padding": None}},
-        reasons=story.reasons(fixed, triple, translate, usual_only=True),
+        reasons=story.triple_reasons(fixed, triple, translate, usual_only=True),
     )
     return _exercise_html(exercise, translate)
 

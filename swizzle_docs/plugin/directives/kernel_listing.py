@@ -9,12 +9,20 @@ from markupsafe import Markup
 
 from ...data import LIMITS
 from ...data.words import Translator
-from ...figures.queue import queue_key, queue_panel
+from ...figures.queue import queue_legend, queue_panel
 from ...figures.scene import Panel
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.notes import Wording, reason_text
-from ...report.kernel.sites import Tone, callee_text, labelled_groups, op_text, printable, tone, totals_text
-from ...report.kernel.verdict import basis_text, grounds, worst_site
+from ...report.kernel.sites import (
+    Verdict,
+    callee_text,
+    labelled_groups,
+    op_text,
+    printable,
+    totals_text,
+    verdict_of,
+)
+from ...report.kernel.verdict import basis_text, gpu_and_caveats, worst_site
 from ...trace import BufferCost, SiteCost, SourceText
 from .. import html
 from .request import CaptionLink
@@ -48,8 +56,8 @@ class _ListedLine(NamedTuple):
     line: ShownLine
     is_changed: bool
     is_open: bool
-    tone: Tone
-    counts: list[tuple[str, Tone]]  # its labels
+    tone: Verdict
+    counts: list[tuple[str, Verdict]]  # its labels
     details: list[_SiteDetail]
 
 
@@ -104,8 +112,8 @@ def listing(
                 line,
                 is_changed=bool(unpatched) and line.text not in unpatched_texts,
                 is_open=any(cost is opened_cost and cost.conflicts for cost in row.sites),
-                tone=tone(row.sites),
-                counts=[(label, tone(group)) for label, group in groups],
+                tone=verdict_of(row.sites),
+                counts=[(label, verdict_of(group)) for label, group in groups],
                 details=details,
             )
         )
@@ -114,7 +122,7 @@ def listing(
 
 
 def _caption(analysis: "KernelAnalysis", translate: Translator) -> str:
-    sentences = [translate("kernel.key"), basis_text(analysis, translate), grounds(analysis, translate)]
+    sentences = [translate("kernel.key"), basis_text(analysis, translate), gpu_and_caveats(analysis, translate)]
     if analysis.profile.partial:
         sentences.insert(0, translate("kernel.partial"))
     return translate.join(sentences)
@@ -147,7 +155,7 @@ def _detail(group: Sequence[SiteCost], main_file: str, wording: Wording, *, is_d
     schedule = first.warps.representative
     which_warp = translate("kernel.drawn", warp=first.warps.representative_warp)
     panel = queue_panel(schedule, translate, f"{first.buffer_name} {op_text(first, translate)}")
-    return _SiteDetail(translate.join([callee, which_warp, queue_key(schedule, translate), totals]), panel)
+    return _SiteDetail(translate.join([callee, which_warp, queue_legend(schedule, translate), totals]), panel)
 
 
 def _playground_links(

@@ -9,8 +9,8 @@ from ...data.words import Translator
 from ...model import InputError
 from ...model.basics import ceil_div
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
-from ...report.kernel.sites import Tone, label, printable, tone, totals_text
-from ...report.kernel.verdict import basis_text, grounds
+from ...report.kernel.sites import Verdict, label, printable, totals_text, verdict_of
+from ...report.kernel.verdict import basis_text, gpu_and_caveats
 from ...trace import KernelProfile, SiteCost, SourceText
 from .. import html
 from .kernel_listing import shown_lines
@@ -28,7 +28,7 @@ class _SiteInstructions(NamedTuple):
     instructions: list[str]
     more: str  # says how many were left out
     label: str
-    tone: Tone
+    tone: Verdict
 
 
 def side_by_side(analysis: "KernelAnalysis", translate: Translator, ranges: str | None) -> str:
@@ -41,7 +41,7 @@ def side_by_side(analysis: "KernelAnalysis", translate: Translator, ranges: str 
     pairs = []
     for row, line in zip(rows, shown_lines(source, rows, numbers), strict=True):
         instructions = [_site_instructions(cost, translate) for cost in row.sites]
-        pairs.append((line, tone(row.sites), instructions))
+        pairs.append((line, verdict_of(row.sites), instructions))
     headings = [translate("sass.source"), translate("sass.instructions")]
     return html.part("kernels.side_by_side", pairs, headings, _caption(analysis, rows, translate))
 
@@ -74,7 +74,7 @@ def _site_instructions(cost: SiteCost, translate: Translator) -> _SiteInstructio
         [printable(instruction) for instruction in assembly[:_MOST_INSTRUCTIONS]],
         translate("sass.more", count=left_out) if left_out else "",
         _count_text(cost, translate),
-        tone([cost]),
+        verdict_of([cost]),
     )
 
 
@@ -96,4 +96,4 @@ def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], translate: Transla
         sentences.append(translate("sass.totals", totals=totals, warps=warp_count if warp_count > 1 else None))
     if analysis.profile.partial:
         sentences.append(translate("kernel.partial"))
-    return translate.join([*sentences, basis_text(analysis, translate), grounds(analysis, translate)])
+    return translate.join([*sentences, basis_text(analysis, translate), gpu_and_caveats(analysis, translate)])

@@ -7,7 +7,7 @@ from ...data import LIMITS
 from ...model import InputError, under_key
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
-from ...report.kernel.verdict import grounds, verdict
+from ...report.kernel.verdict import gpu_and_caveats, verdict
 from ...trace import DiagnosticKind, SiteCost, WarpAccesses
 from .. import html
 from .kernel_listing import listing
@@ -25,7 +25,7 @@ def kernel_file(request: Request) -> str:
     """The listing and the notes of a kernel under docs_dir that has no example."""
     keys = {key: request.arguments[key] for key in _KERNEL_FILE_KEYS if key in request.arguments}
     entry = request.context.library.entry_for_kernel(named_file(request), keys)
-    return entry.memo.get(request.memo_key, lambda: _kernel_file_html(request, entry.kernel))
+    return entry.memo.get(request.memo_key, lambda: _kernel_file_html(request, entry.kernel_analysis))
 
 
 def _kernel_file_html(request: Request, analysis: "KernelAnalysis") -> str:
@@ -44,7 +44,7 @@ def _analysis(request: Request) -> "KernelAnalysis":
     for key in request.arguments:
         if key in OVERRIDE_KEYS or key in _KERNEL_FILE_KEYS:
             raise InputError("kernel-changed", key)
-    return request.required_entry.kernel
+    return request.required_entry.kernel_analysis
 
 
 def _example_wording(request: Request) -> Wording:
@@ -102,7 +102,7 @@ def _fixes(request: Request) -> str:
 def _verdict(request: Request) -> str:
     analysis = _analysis(request)
     translate = request.translate
-    sentences = translate.join([verdict(analysis, translate), grounds(analysis, translate)])
+    sentences = translate.join([verdict(analysis, translate), gpu_and_caveats(analysis, translate)])
     return html.part("verdict", sentences, good=analysis.conflict_free)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...formats.examples.text import decode
 from ...model import InputError
-from ...report.code import LAYOUT_TARGETS, SPELLED_BY, export
+from ...report.code import LAYOUT_TARGETS, NOTATION_OF_TARGET, export
 from ...report.code.bench import bench_error
 from .. import html
 from .request import Request
@@ -91,8 +91,8 @@ def _all_exports(request: Request) -> str:
 
 def _export_tab(request: Request, target: str) -> str:
     """The code for a target, or why the target cannot express this layout."""
-    if target in SPELLED_BY:
-        why_not = request.analysis.spellings[SPELLED_BY[target]].why_not
+    if target in NOTATION_OF_TARGET:
+        why_not = request.analysis.spellings[NOTATION_OF_TARGET[target]].why_not
         if why_not:
             return html.part("paragraph", request.translate(f"reason.{why_not}"))
     return _export(request, target)

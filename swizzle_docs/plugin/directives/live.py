@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from ...analysis import load
 from ...analysis.tile import TileAnalysis
-from ...figures import bits, lab, lines, queue
-from ...figures.scene import Figure, FigureOptions
-from ...formats.swizzles.cute import Cute
+from ...figures import bank_rows, bits, lab, queue
+from ...figures.scene import Figure, FigureOptions, Side
+from ...formats.swizzles.cute import CuteSwizzle
 from ...model import InputError
 from ...model.xor import IDENTITY
 from ...report import text
@@ -64,7 +64,7 @@ def _varied(request: Request, keys: Mapping[str, object], knobs: Sequence[Knob])
         filled = filled.replace(f"{{{knob.name}}}", str(knob.value))
     analysis = load.from_data(variable_keys(request.analysis) | json.loads(filled))
     options = request.figure_options
-    return options._replace(analysis=analysis, access=0 if "accesses" in keys else options.number)
+    return options._replace(analysis=analysis, access=0 if "accesses" in keys else options.access_number)
 
 
 def _live(
@@ -83,21 +83,21 @@ def _live(
         "change": effect.lowered,
         "link": analysis.example.to_data(),
         "linkChange": effect.keys,
-        "access": options.number,
+        "access": options.access_number,
         "side": options.side,
     }
     status = ""
     if view in (View.PADDING, View.LAB):
-        status = text.status(analysis, translate)
+        status = text.status_line(analysis, translate)
     elif view is View.ELEMENT:
         status = figure.panels[1].alt
     links = request.playground_links(analysis)
-    return html.part("figures.live", figure, links, view, html.compact(spec), knobs, status, translate)
+    return html.part("figures.live", figure, links, view, html.compact_json(spec), knobs, status, translate)
 
 
 def _access(request: Request) -> str:
     options = request.figure_options
-    schedules = queue.sides(options.analysis, options.analysis.accesses[options.number], options.side)
+    schedules = queue.compared_schedules(options.analysis, options.access_result, options.side)
     if all(schedule.wavefronts == 1 for schedule in schedules):
         return still_figure(request)  # there is nothing to play
     return _live(request, options, queue.access_figure(options), View.ACCESS, _KnobEffect(), knobs=())
@@ -105,9 +105,9 @@ def _access(request: Request) -> str:
 
 def _one_queue(options: FigureOptions, lead: str, name: str | None = None) -> Figure:
     translate = options.translate
-    (schedule,) = queue.sides(options.analysis, options.analysis.accesses[options.number], "after")
-    grounds = text.grounds(options.analysis, translate, options.number)
-    caption = translate.join([lead, queue.queue_key(schedule, translate), grounds])
+    schedule = queue.representative_schedule(options.analysis, options.access_result)
+    grounds = text.gpu_and_caveats(options.analysis, translate, options.access_number)
+    caption = translate.join([lead, queue.queue_legend(schedule, translate), grounds])
     return Figure([queue.queue_panel(schedule, translate, name)], caption)
 
 
@@ -115,7 +115,7 @@ def _stride(request: Request) -> str:
     """The example gives only the type, the GPU and the first stride. The tile is one row, long enough for any."""
     analysis = request.analysis
     translate = request.translate
-    first, second = analysis.accesses[request.figure_options.number].lanes[0, :2].tolist()
+    first, second = analysis.accesses[request.figure_options.access_number].lanes[0, :2].tolist()
     most = analysis.gpu.banks + 1
     knob = Knob("stride", translate("form.stride"), min(abs(second - first), most), most)
 
@@ -126,7 +126,7 @@ def _stride(request: Request) -> str:
     keys = {"accesses": [{"offset": offset, "name": name}]}
     one_row = {"shape": analysis.gpu.lanes * most * 2}
     unset = dict.fromkeys(("major", "panel", "padding", "swizzle", "layout"))
-    options = _varied(request, {**unset, **one_row, **keys}, [knob])._replace(side="after")
+    options = _varied(request, {**unset, **one_row, **keys}, [knob])._replace(side=Side.AFTER)
 
     (lowered,) = lower_example(options.analysis, translate)["accesses"]
     effect = _KnobEffect(keys, {"accesses": [lowered | {"name": name, "formulas": {"offset": postfix}}]})
@@ -140,9 +140,9 @@ def _padding(request: Request) -> str:
     padding = request.analysis.tile.padding
     knob = Knob("padding", request.translate("form.padding"), padding, max(padding, _SLIDER_ENDS["padding"]))
     keys = {"padding": "{padding}"}
-    options = _varied(request, keys, [knob])._replace(side="after")
+    options = _varied(request, keys, [knob])._replace(side=Side.AFTER)
     effect = _KnobEffect(keys, {"tile": lower_tile(options.analysis.tile) | keys})
-    return _live(request, options, _one_queue(options, queue.lead(options)), View.PADDING, effect, [knob])
+    return _live(request, options, _one_queue(options, queue.caption_lead(options)), View.PADDING, effect, [knob])
 
 
 def _lab(request: Request) -> str:
@@ -150,14 +150,14 @@ def _lab(request: Request) -> str:
     name = request.name.removeprefix("try:")
     analysis = request.analysis
     translate = request.translate
-    swizzle = bits.drawn_rule(analysis)
+    swizzle = bits.drawn_swizzle(analysis)
     if swizzle is None and name == "element":
         raise InputError("no-bits", request.name)
     if swizzle is None and analysis.layout.moved_count:  # no three numbers give it, so there are none to move
         return _access(replace(request, name="figure:access"))
     if swizzle is None:  # one slider alone could move nothing, so the others stand at the solver's numbers
         solved = analysis.suggestion.triple if name in TRIPLE_FIELDS else None
-        swizzle = Cute(analysis.stated_triple or solved or IDENTITY)
+        swizzle = CuteSwizzle(analysis.stated_triple or solved or IDENTITY)
 
     numbers = swizzle.triple._asdict()
     labels = {"base": translate("live.base-bytes")} if swizzle.on_bytes else {}
@@ -172,11 +172,13 @@ def _lab(request: Request) -> str:
         lowered={"swizzle": {"kind": "triple", "triple": triple, "onBytes": swizzle.on_bytes}},
     )
     options = _varied(request, effect.keys, knobs)
-    y, x = analysis.tile.coordinates(bits.picked(options))
+    y, x = analysis.tile.coordinates(bits.picked_element(options))
     knobs.append(Knob("y", translate("live.y"), y, analysis.tile.rows - 1))
     knobs.append(Knob("x", translate("live.x"), x, analysis.tile.cols - 1))
     view = View.ELEMENT if name == "element" else View.LAB
-    return _live(request, options, lab.lab_figure(options, swizzle, view is View.LAB), view, effect, knobs)
+    return _live(
+        request, options, lab.lab_figure(options, swizzle, with_queue=view is View.LAB), view, effect, knobs
+    )
 
 
 def _switch(request: Request) -> str:
@@ -185,11 +187,11 @@ def _switch(request: Request) -> str:
     analysis = request.analysis
     translate = request.translate
     states = [
-        [queue.queue_panel(schedule, translate), lines.lines_panel(schedule, translate)]
-        for schedule in queue.sides(analysis, analysis.accesses[options.number])
+        [queue.queue_panel(schedule, translate), bank_rows.bank_rows_panel(schedule, translate)]
+        for schedule in queue.compared_schedules(analysis, options.access_result)
     ]
-    grounds = text.grounds(analysis, translate, options.number)
-    caption = translate.join([queue.lead(options), translate("figure.switch"), grounds])
+    grounds = text.gpu_and_caveats(analysis, translate, options.access_number)
+    caption = translate.join([queue.caption_lead(options), translate("figure.switch"), grounds])
     label = translate("form.xor") if analysis.layout.moved_count else text.layout_name(analysis.layout, translate)
     return html.part("figures.switch", states, caption, request.playground_links(analysis), label)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...formats.examples.files import ExampleError
-from ...formats.swizzles.cute import Cute
+from ...formats.swizzles.cute import CuteSwizzle
 from ...model import InputError, Triple
 from ...report import text
 from ...report.code.expressions import c_expression
@@ -31,7 +31,7 @@ def _or_none(request: Request, value: object) -> object:
 
 
 def _plain_wavefronts(request: Request) -> object:
-    plain_cost = request.access_result.plain
+    plain_cost = request.access_result.plain_cost
     return _or_none(request, plain_cost.wavefronts if plain_cost else None)
 
 
@@ -63,7 +63,7 @@ def _position(request: Request) -> str:
     """The row and column at which the element is stored."""
     tile = request.analysis.tile
     line, place_in_line = divmod(_offset(request), tile.pitch)
-    if tile.major == "row":
+    if tile.is_row_major:
         return f"({line}, {place_in_line})"
     return f"({place_in_line}, {line})"
 
@@ -101,7 +101,7 @@ NUMBERS: dict[str, Callable[[Request], object]] = {
     "bits": lambda request: _triple(request).bits,
     "base": lambda request: _triple(request).base,
     "shift": lambda request: _triple(request).shift,
-    "used-bits": lambda request: Cute(_triple(request)).used_bits(request.analysis.layout),
+    "used-bits": lambda request: CuteSwizzle(_triple(request)).used_bits(request.analysis.layout),
     "triple": lambda request: _triple_html(request, _triple(request)),
     "cute": lambda request: spelling_in(request, "elements"),
     "cute-bytes": lambda request: spelling_in(request, "bytes"),

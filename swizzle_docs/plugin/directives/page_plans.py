@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...analysis.solver import LayoutKind
 from ...analysis.tile import TileAnalysis
-from ...figures.bits import drawn_rule
-from ...formats.lanes import Placement, placing
+from ...figures.bits import drawn_swizzle
+from ...formats.lanes import Placement, placement_of
 from ...report.story import solver_helps
 
 if TYPE_CHECKING:
@@ -54,10 +54,10 @@ def _layout_is_a_fix(analysis: TileAnalysis) -> bool:
     """Whether the page presents the example's own layout as the fix for a conflict of the plain layout."""
     if not analysis.differs_from_plain:
         return False
-    plain_cost = analysis.accesses[analysis.main_access].plain
+    plain_cost = analysis.accesses[analysis.main_access].plain_cost
     if plain_cost is None or not plain_cost.conflicts:
         return False
-    return drawn_rule(analysis) is not None or analysis.conflict_free
+    return drawn_swizzle(analysis) is not None or analysis.conflict_free
 
 
 def _access_section(analysis: TileAnalysis) -> PlannedSection:
@@ -78,12 +78,12 @@ def _picture_directives(analysis: TileAnalysis) -> list[str]:
     tile = analysis.tile
     access = analysis.accesses[analysis.main_access].access
 
-    vector_fits_in_a_bank = 1 < access.vector <= tile.dtype.fitting(analysis.gpu.bank_bytes)
+    vector_fits_in_a_bank = 1 < access.vector <= tile.dtype.elements_in(analysis.gpu.bank_bytes)
     if analysis.layout.moved_count and vector_fits_in_a_bank:
         return ["figure:moves"]
     if tile.outer == 1:  # one line of memory
         return ["figure:lines" if analysis.differs_from_plain else "figure:lanes"]
-    if placing(access.keys) in (Placement.ROW, Placement.COLUMN):
+    if placement_of(access.keys) in (Placement.ROW, Placement.COLUMN):
         return ["figure:lines"]
     return ["figure:asks", "figure:lines"]  # the reader cannot guess which elements the lanes ask for
 
@@ -97,7 +97,7 @@ def _fix_directives(analysis: TileAnalysis) -> list[str]:
 
 def _own_layout_directives(analysis: TileAnalysis) -> list[str]:
     is_a_fix = _layout_is_a_fix(analysis)
-    has_sliders = drawn_rule(analysis) is not None and not _has_indexed_access(analysis)
+    has_sliders = drawn_swizzle(analysis) is not None and not _has_indexed_access(analysis)
     directives = []
     if analysis.layout.moved_count or is_a_fix:
         directives.append("text:derivation")

@@ -30,7 +30,7 @@ def _window(request: Request) -> str:
     translate = request.translate
     links = request.playground_links(request.analysis)
     if request.entry and not request.overrides:
-        is_labelled = tiles.Memory(request.analysis, translate).can_label
+        is_labelled = tiles.TileMemory(request.analysis, translate).can_label
         href = html.link(request.entry.asset(f"tile.{translate.language}.svg"))
         links.insert(0, CaptionLink(href, translate("page.full" if is_labelled else "page.whole")))
     return _figure_html(tiles.window_figure(request.figure_options), links)

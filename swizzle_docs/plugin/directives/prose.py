@@ -16,7 +16,7 @@ Bullets = list[tuple[str, str]]  # each has a term, which is shown as code, and 
 def _verdict(request: Request) -> str:
     analysis = request.analysis
     translate = request.translate
-    sentences = translate.join([story.verdict(analysis, translate), text.grounds(analysis, translate)])
+    sentences = translate.join([story.verdict(analysis, translate), text.gpu_and_caveats(analysis, translate)])
     return html.part("verdict", sentences, good=analysis.conflict_free, links=request.playground_links(analysis))
 
 
@@ -40,12 +40,12 @@ def _swizzle_explanation(analysis: TileAnalysis, translate: Translator) -> tuple
         sentences = [translate("why.formula"), translate(f"reason.{analysis.element_triple.why_not}")]
         return sentences, [(c_expression(analysis.layout), "")]
 
-    reasons = story.reasons(analysis, triple, translate)
+    reasons = story.triple_reasons(analysis, triple, translate)
     if reasons:
         sentences = [translate("why.lead", cute=triple, unit=1 << triple.base)]
     else:
         sentences = [translate("why.strided", cute=triple, layout=printed_layout(analysis.tile))]
-    if analysis.tile.major != "row":
+    if not analysis.tile.is_row_major:
         sentences.append(translate("why.column-major"))
     return sentences, reasons
 

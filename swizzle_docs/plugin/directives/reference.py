@@ -9,11 +9,11 @@ import numpy as np
 from ...analysis import load
 from ...data import LIMITS, published_cases, table
 from ...formats import gpus
-from ...formats.names import BITS, dtype, operation
+from ...formats.names import BITS, dtype_named, op_named
 from ...formats.swizzles import tma
 from ...model import IDLE, DType, Triple
-from ...model.cost import count
-from ...report.text import runs
+from ...model.cost import cost_of_addresses
+from ...report.text import ranges_text
 from .. import html
 from .request import Request
 from .tables import headings
@@ -57,8 +57,8 @@ def _published(request: Request) -> str:
 
 def _predicted_wavefronts(case: Mapping[str, Any]) -> int:
     addresses = [IDLE if address is None else address for address in case["addresses"]]
-    rule = gpus.hardware().rules[operation(case["op"]).kind, case["bytes"]]
-    return count(np.array([addresses]), rule).wavefronts
+    rule = gpus.hardware().rules[op_named(case["op"]).kind, case["bytes"]]
+    return cost_of_addresses(np.array([addresses]), rule).wavefronts
 
 
 def _cheatsheet(request: Request) -> str:
@@ -68,7 +68,7 @@ def _cheatsheet(request: Request) -> str:
     type_names = ["int8", "half", "float"]
     if is_scalar:
         type_names.append("double")
-    element_types = [dtype(name) for name in type_names]
+    element_types = [dtype_named(name) for name in type_names]
 
     rows = []
     for row_bytes in _CHEATSHEET_ROW_BYTES:
@@ -80,10 +80,10 @@ def _cheatsheet(request: Request) -> str:
 
 
 def _cheatsheet_cell(request: Request, element: DType, row_bytes: int, *, is_scalar: bool) -> str:
-    vector = 1 if is_scalar else element.fitting(_WIDEST_STORE_BYTES)
+    vector = 1 if is_scalar else element.elements_in(_WIDEST_STORE_BYTES)
     store = {"pattern": "row", "op": "store", "vector": vector}
     read = {"pattern": "column"} if is_scalar else {"op": "ldmatrix.x4"}
-    shape = [_CHEATSHEET_ROWS, element.fitting(row_bytes)]
+    shape = [_CHEATSHEET_ROWS, element.elements_in(row_bytes)]
     keys = {"gpu": request.gpu.key, "dtype": element.name, "shape": shape, "accesses": [store, read]}
     suggestion = load.from_data(keys).suggestion
 
@@ -107,7 +107,7 @@ def _rules(request: Request) -> str:
             name += "*"
         phase_count = int(rule.phase_of_lane.max()) + 1
         lanes_by_phase = [np.flatnonzero(rule.phase_of_lane == phase).tolist() for phase in range(phase_count)]
-        listed_phases = [runs(lanes) for lanes in lanes_by_phase[:_MOST_PHASES_LISTED]]
+        listed_phases = [ranges_text(lanes) for lanes in lanes_by_phase[:_MOST_PHASES_LISTED]]
         rows.append([html.part("stacked", [name]), rule.banks, phase_count, html.part("stacked", listed_phases)])
     caption = translate("table.rules-caption", gpu=gpu.label)
     return html.part("table", headings(request, "instruction", "banks", "phases", "groups"), rows, caption)
@@ -118,7 +118,7 @@ def _tma(request: Request) -> str:
     rows = []
     for name, mode in tma.MODES.items():
         triples = [_short_triple(mode.triple.rebased(-log2_bytes)) for log2_bytes in (0, 1, 2)]
-        period = 1 << mode.triple.reach
+        period = 1 << mode.triple.span_bits
         rows.append([html.part("mono", name), *triples, mode.span, period])
     columns = headings(request, "mode", "on-bytes", "on-half", "on-float", "span", "period")
     return html.part("table", columns, rows, request.translate("table.tma-caption"), dense=True)

@@ -12,12 +12,12 @@ from ...analysis import load
 from ...analysis.tile import AccessResult, TileAnalysis
 from ...data import FORMAT
 from ...data.words import Translator
-from ...figures.scene import FigureOptions
+from ...figures.scene import FigureOptions, Side
 from ...formats import gpus
 from ...formats.examples import values
 from ...formats.examples.punctuation import normalize_yaml
-from ...formats.examples.text import parse
-from ...formats.names import nearest, operation
+from ...formats.examples.text import parse_yaml
+from ...formats.names import nearest, op_named
 from ...model import Hardware, InputError, under_key
 from .. import html
 from ..cache import Memo
@@ -109,7 +109,7 @@ class Request:
         """The analysis of the example with its overrides; with no example, of a tile with the usual accesses."""
         overrides = self.overrides
         if not overrides:
-            return self.required_entry.analysis
+            return self.required_entry.tile_analysis
         keys = self._keys_to_override()
         vector = overrides.pop("vector", None)
         if vector is not None:
@@ -122,7 +122,7 @@ class Request:
         if "gpu" in self.arguments:
             any_tile = {"dtype": "char", "shape": 1}
             return load.from_data({"gpu": self.overrides["gpu"], **any_tile}).gpu
-        return self.entry.loaded.gpu if self.entry else gpus.hardware()
+        return self.entry.any_analysis.gpu if self.entry else gpus.hardware()
 
     @cached_property
     def figure_options(self) -> FigureOptions:
@@ -131,9 +131,9 @@ class Request:
         side = None
         if "side" in self.arguments:
             with under_key("side"):
-                side = values.choice(self.arguments["side"], ["before", "after"])
-        light = self.integer("light", 0, self.analysis.tile.cols - 1)
-        return FigureOptions(self.analysis, self.translate, access, element, light, side)
+                side = Side(values.choice(self.arguments["side"], [choice.value for choice in Side]))
+        lit_column = self.integer("light", 0, self.analysis.tile.cols - 1)
+        return FigureOptions(self.analysis, self.translate, access, element, lit_column, side)
 
     @property
     def access_result(self) -> AccessResult:
@@ -149,8 +149,8 @@ class Request:
         if len(coordinates) != 2:
             raise InputError("needs-at", "at")
         with under_key("at"):
-            y = values.whole(coordinates[0], 0, tile.rows - 1)
-            x = values.whole(coordinates[1], 0, tile.cols - 1)
+            y = values.integer(coordinates[0], 0, tile.rows - 1)
+            x = values.integer(coordinates[1], 0, tile.cols - 1)
             return tile.index(y, x)
 
     def integer(self, key: str, least: int, most: int) -> int | None:
@@ -158,7 +158,7 @@ class Request:
         if key not in self.arguments:
             return None
         with under_key(key):
-            return values.whole(self.arguments[key], least, most)
+            return values.integer(self.arguments[key], least, most)
 
     def playground_links(self, analysis: TileAnalysis) -> list[CaptionLink]:
         """The link that opens this tile in the playground, or no link on a site that has no playground."""
@@ -173,7 +173,7 @@ class Request:
     def _keys_to_override(self) -> dict[str, Any]:
         if self.entry is None:
             return {"accesses": FORMAT["usual_accesses"]}
-        analysis = self.entry.analysis
+        analysis = self.entry.tile_analysis
         if analysis.example.pasted and self.arguments.get("swizzle") != "best":
             return analysis.spelled_out()  # a pasted layout sets several keys, and only one of them is to change
         return analysis.example.to_data()
@@ -199,12 +199,12 @@ def _override_value(key: str, text: str) -> object:
     if not text.startswith("{"):
         return text
     with under_key(key):
-        document = parse(normalize_yaml(text))
+        document = parse_yaml(normalize_yaml(text))
         if document.errors:
             raise document.errors[0]
     return document.data
 
 
 def _with_vector(access: dict[str, Any], vector: object) -> dict[str, Any]:
-    has_fixed_width = len(operation(access.get("op", "load")).widths) == 1
+    has_fixed_width = len(op_named(access.get("op", "load")).widths) == 1
     return access if has_fixed_width else access | {"vector": vector}

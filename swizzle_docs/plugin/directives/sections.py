@@ -37,6 +37,8 @@ def render_sections(request: Request, render: Callable[[Request], str]) -> list[
 
 def _cached_plan(entry: Entry) -> list[PlannedSection]:
     def plan_as_json() -> str:
-        return json.dumps(kernel_plan(entry.kernel) if entry.is_kernel else tile_plan(entry.analysis))
+        return json.dumps(
+            kernel_plan(entry.kernel_analysis) if entry.is_kernel else tile_plan(entry.tile_analysis)
+        )
 
     return [PlannedSection(*fields) for fields in json.loads(entry.memo.get("sections", plan_as_json))]

@@ -6,11 +6,11 @@ from ...analysis.solver import Fix
 from ...analysis.tile import AccessResult
 from ...formats.swizzles.cute import printed_layout
 from ...model import DType
-from ...model.cost import schedule
+from ...model.schedule import schedule_instruction
 from ...report import fixes, text
 from ...report.cause import banks_text
 from ...report.code.expressions import c_expression
-from ...report.record import counts
+from ...report.record import access_counts
 from .. import html
 from .numbers import spelling_in
 from .request import Request
@@ -70,16 +70,16 @@ def _accesses(request: Request) -> str:
     translate = request.translate
     rows = [_access_cells(request, result) for result in analysis.accesses]
     sentences = [translate("table.accesses-caption")]
-    if not all(result.plain for result in analysis.accesses):
+    if not all(result.plain_cost for result in analysis.accesses):
         sentences.append(translate("table.no-plain"))
-    sentences.append(text.grounds(analysis, translate))
+    sentences.append(text.gpu_and_caveats(analysis, translate))
     return html.part("table", rows[0].keys(), [row.values() for row in rows], translate.join(sentences))
 
 
 def _access_cells(request: Request, result: AccessResult) -> dict[str, object]:
     """One access's row, by the headings of its columns."""
     translate = request.translate
-    shown_counts = {key: "–" if count is None else count for key, count in counts(result).items()}
+    shown_counts = {key: "–" if count is None else count for key, count in access_counts(result).items()}
     verdict = text.access_verdict(result.cost, translate)
     return {
         translate("table.access"): text.access_name(result.access, translate),
@@ -101,7 +101,7 @@ def _fixes(request: Request) -> str:
     if not analysis.fixes:
         return html.part("prose", fixes.outlook(analysis, translate) or translate("fix.none"), [])
     rows = [_fix_cells(request, fix) for fix in analysis.fixes]
-    sentences = [fixes.lead(analysis, translate)]
+    sentences = [fixes.list_heading(analysis, translate)]
     if request.context.has_playground:
         sentences.append(translate("fix.links"))
     sentences.append(text.predicted_for(analysis, translate))
@@ -111,11 +111,13 @@ def _fixes(request: Request) -> str:
 def _fix_cells(request: Request, fix: Fix) -> list[object]:
     analysis = request.analysis
     translate = request.translate
-    name = fixes.name(fix, translate)
+    name = fixes.fix_name(fix, translate)
     if request.context.has_playground:
-        name = html.part("anchor", html.playground_link(analysis.example.to_data() | analysis.keys_of(fix)), name)
-    result = html.part("judged", fixes.result(fix, translate), good=fix.conflict_free)
-    keys = html.part("stacked", [html.part("mono", line) for line in fixes.written(analysis, fix)])
+        name = html.part(
+            "anchor", html.playground_link(analysis.example.to_data() | analysis.keys_for_fix(fix)), name
+        )
+    result = html.part("judged", fixes.fix_result(fix, translate), good=fix.conflict_free)
+    keys = html.part("stacked", [html.part("mono", line) for line in fixes.yaml_lines(analysis, fix)])
     return [name, result, fix.extra_bytes, keys]
 
 
@@ -123,12 +125,12 @@ def _lanes(request: Request) -> str:
     """Each lane's offset and bank in one instruction, under the plain layout and under the example's."""
     analysis = request.analysis
     translate = request.translate
-    result = analysis.accesses[request.figure_options.number]
+    result = analysis.accesses[request.figure_options.access_number]
     rule = result.access.rule
     banks_per_lane = rule.unit_bytes // rule.bank_bytes
     layouts = [analysis.layout]
-    if analysis.differs_from_plain and result.plain:
-        layouts.insert(0, analysis.plain)
+    if analysis.differs_from_plain and result.plain_cost:
+        layouts.insert(0, analysis.plain_layout)
 
     columns = headings(request, "lane", "element")
     rows: dict[int, list[object]] = {}  # by position among the lane accesses, which is the same in each layout
@@ -136,7 +138,7 @@ def _lanes(request: Request) -> str:
         layout_name = text.layout_name(layout, translate)
         columns.append(translate("table.offset-under", name=layout_name))
         columns.append(translate("table.bank-under", name=layout_name))
-        lane_accesses = sorted(schedule(layout, result, result.representative).lane_accesses)
+        lane_accesses = sorted(schedule_instruction(layout, result, result.representative).lane_accesses)
         for position, access in enumerate(lane_accesses):
             row = rows.setdefault(position, [access.lane, analysis.tile.element_name(access.element)])
             row += [layout.offsets[access.element], banks_text(access.bank, banks_per_lane)]

@@ -15,7 +15,7 @@ from ...figures.queue import queue_panel
 from ...figures.scene import Figure
 from ...model import IDLE, InputError, Tile, TileSchedule, Xor, log2
 from ...model.basics import is_power_of_two
-from ...model.cost import schedule
+from ...model.schedule import schedule_instruction
 from ...report import text
 from ...report.playground.lowering import lower_example
 from .. import html
@@ -50,7 +50,7 @@ def _wires(request: Request) -> str:
     collisions = []
     for result in analysis.accesses:
         name = text.access_name(result.access, translate)
-        first_instruction = schedule(analysis.layout, result, 0)
+        first_instruction = schedule_instruction(analysis.layout, result, 0)
         panels.append(queue_panel(first_instruction, translate, name))
         effects.append((name, _lane_bit_effects(analysis, result)))
         collisions.append(_first_collision(first_instruction, name, bit_names, translate))
@@ -91,8 +91,8 @@ def _tile_fits_grid(analysis: TileAnalysis) -> bool:
     tile = analysis.tile
     gpu = analysis.gpu
     has_fitting_size = tile.cols < tile.count <= _MOST_ELEMENTS and is_power_of_two(tile.count)
-    has_a_column_per_bank = tile.cols == gpu.banks == tile.dtype.fitting(gpu.bank_row_bytes)
-    return has_fitting_size and has_a_column_per_bank and tile.major == "row" and tile.start == 0
+    has_a_column_per_bank = tile.cols == gpu.banks == tile.dtype.elements_in(gpu.bank_row_bytes)
+    return has_fitting_size and has_a_column_per_bank and tile.is_row_major and tile.start == 0
 
 
 def _every_lane_takes_one_word(analysis: TileAnalysis) -> bool:
@@ -146,7 +146,7 @@ def _first_collision(instruction: TileSchedule, name: str, bit_names: list[str],
 def _script_spec(analysis: TileAnalysis, bit_names: list[str], translate: Translator) -> str:
     """The JSON from which the script redraws the figure."""
     link = {key: value for key, value in variable_keys(analysis).items() if value is not None and key != "panel"}
-    return html.compact({"example": lower_example(analysis, translate), "link": link, "names": bit_names})
+    return html.compact_json({"example": lower_example(analysis, translate), "link": link, "names": bit_names})
 
 
 WIRING: dict[str, Callable[[Request], str]] = {"try:wires": _wires}

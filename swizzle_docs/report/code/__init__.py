@@ -5,10 +5,10 @@ from enum import StrEnum
 from pathlib import Path
 from string import Template
 
-from ...analysis.load import AnyAnalysis, tile_of
+from ...analysis.load import AnyAnalysis, require_tile
 from ...analysis.tile import TileAnalysis
 from ...data.words import Translator, translator
-from ...formats.swizzles.cute import axes
+from ...formats.swizzles.cute import tile_layout
 from ...model import InputError
 from ...model.tile import Nested
 from ..text import title
@@ -27,12 +27,12 @@ class ExportTarget(StrEnum):
 
 
 TEMPLATES = Path(__file__).parent / "templates"
-TARGETS = tuple(target.value for target in ExportTarget)
-LAYOUT_TARGETS = tuple(target for target in TARGETS if target != ExportTarget.BENCH)
+TILE_TARGETS = tuple(target.value for target in ExportTarget)
+LAYOUT_TARGETS = tuple(target for target in TILE_TARGETS if target != ExportTarget.BENCH)
 PATCH = "patch"  # the one target for a kernel
 
 # The targets that cannot express every layout, and the notation that each needs.
-SPELLED_BY: dict[str, str] = {ExportTarget.CUTE: "elements", ExportTarget.TRITON: "triton"}
+NOTATION_OF_TARGET: dict[str, str] = {ExportTarget.CUTE: "elements", ExportTarget.TRITON: "triton"}
 _KEY_AT_FAULT = {"triton-shape": "shape", "triton-packed": "dtype", "triton-padding": "padding"}
 
 
@@ -40,9 +40,9 @@ def export(loaded: AnyAnalysis, target: str, translate: Translator | None = None
     """Write the source code. Raises InputError where the target cannot express the layout, or serve the GPU."""
     if target == PATCH:
         return _patch(loaded)
-    analysis = tile_of(loaded)
-    if target not in TARGETS:
-        raise InputError("unknown-target", "--to", target=target, choices=", ".join(TARGETS))
+    analysis = require_tile(loaded)
+    if target not in TILE_TARGETS:
+        raise InputError("unknown-target", "--to", target=target, choices=", ".join(TILE_TARGETS))
     translate = translate or translator("en")
     return Template(_template(target)).substitute(
         _fields(analysis, ExportTarget(target), translate),
@@ -86,7 +86,7 @@ def _fields(analysis: TileAnalysis, target: ExportTarget, translate: Translator)
 
 def _spelling_fields(analysis: TileAnalysis, target: str, translate: Translator) -> dict[str, object]:
     """The swizzle's numbers in the target's notation. Raises InputError, at the key to blame, if it has none."""
-    spelling = analysis.spellings[SPELLED_BY[target]]
+    spelling = analysis.spellings[NOTATION_OF_TARGET[target]]
     if spelling.value is not None:
         return dict(spelling.value._asdict())
     key = _KEY_AT_FAULT.get(spelling.why_not)
@@ -96,7 +96,7 @@ def _spelling_fields(analysis: TileAnalysis, target: str, translate: Translator)
 
 
 def _cute_fields(analysis: TileAnalysis) -> dict[str, object]:
-    shape, stride = axes(analysis.tile)
+    shape, stride = tile_layout(analysis.tile)
     caveat = ""
     if analysis.gpu.isa != "nvidia":
         caveat = f"// {translator('en')('text.cute-caveat', gpu=analysis.gpu.label)}\n"

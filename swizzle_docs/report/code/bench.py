@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.tile import AccessResult, TileAnalysis
 from ...data.words import translator
 from ...model import IDLE, BankRule, InputError, Ints, Layout, Op
-from ...model.cost import count
+from ...model.cost import cost_of_addresses
 from ..text import access_name
 from .expressions import function_body
 
@@ -23,7 +23,7 @@ _SAFE_IN_A_LITERAL = frozenset((string.ascii_letters + string.digits + " .,()-")
 
 def _shared_bytes(analysis: TileAnalysis) -> int:
     """The shared memory that the program needs, with room to align it."""
-    tile_bytes = analysis.tile.start % _ALIGNMENT + max(analysis.layout.bytes, analysis.plain.bytes)
+    tile_bytes = analysis.tile.start % _ALIGNMENT + max(analysis.layout.bytes, analysis.plain_layout.bytes)
     return max(tile_bytes, _CALIBRATION_BYTES) + _ALIGNMENT
 
 
@@ -65,9 +65,9 @@ def bench_fields(analysis: TileAnalysis) -> dict[str, object]:
         "rows": tile.rows,
         "cols": tile.cols,
         "bits": tile.dtype.bits,
-        "plain": function_body(analysis.plain),
+        "plain": function_body(analysis.plain_layout),
         "body": function_body(analysis.layout),
-        "row_major": _c_bool(tile.major == "row"),
+        "row_major": _c_bool(tile.is_row_major),
         "skew": tile.start % _ALIGNMENT,
         "shared": _shared_bytes(analysis),
         "tables": "\n".join(tables),
@@ -84,13 +84,13 @@ def _run_statement(analysis: TileAnalysis, result: AccessResult, table_name: str
     access = result.access
     instruction = instruction_type(access.op, access.rule.width)
     name = _c_string(access_name(access, translator("en")))
-    plain = _mean_wavefronts(analysis.plain, lanes, access.rule) if result.plain else _NO_PREDICTION
+    plain = _mean_wavefronts(analysis.plain_layout, lanes, access.rule) if result.plain_cost else _NO_PREDICTION
     swizzled = _mean_wavefronts(analysis.layout, lanes, access.rule)
     return f"  ok &= run<{instruction}>(clock, {name}, {table_name}, {plain}, {swizzled});"
 
 
 def _mean_wavefronts(layout: Layout, lanes: Ints, rule: BankRule) -> str:
-    return f"{count(layout.addresses(lanes), rule).instruction_wavefronts.mean():.4f}"
+    return f"{cost_of_addresses(layout.addresses(lanes), rule).instruction_wavefronts.mean():.4f}"
 
 
 def _c_bool(value: bool) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...model import Layout, Remap, Tile, Xor
-from ...model.expression import source
+from ...model.expression import to_source
 from ...model.tile import Modes
 
 _COORDINATE_NAMES = {"y": "row", "x": "col"}  # a formula's names, and the code's
@@ -47,11 +47,11 @@ def _assignments(layout: Layout, *, python: bool) -> list[_Assignment]:
 
 def _has_half_bytes(tile: Tile) -> bool:
     """Whether two elements share a byte. They keep their order in it, hence `* 2 + i % 2`."""
-    return tile.dtype.scale < 0
+    return tile.dtype.log2_bytes < 0
 
 
 def _remap_assignments(tile: Tile, remap: Remap, *, python: bool) -> list[_Assignment]:
-    formula = source(remap.expr, _COORDINATE_NAMES, python)
+    formula = to_source(remap.expr, _COORDINATE_NAMES, python)
     if remap.target == "y":
         return [_Assignment("moved", formula), _Assignment("offset", _stored_offset(tile, row="moved"))]
     if remap.target == "x":
@@ -89,7 +89,7 @@ def _byte_xor_assignments(tile: Tile, xor: Xor) -> list[_Assignment]:
 
 def _stored_offset(tile: Tile, row: str = "row", col: str = "col") -> str:
     """The offset before any swizzle, in terms of the two names."""
-    outer, inner = (row, col) if tile.major == "row" else (col, row)
+    outer, inner = (row, col) if tile.is_row_major else (col, row)
     if tile.strides:
         inner_modes, outer_modes = tile.strides
         return " + ".join([*_strided_terms(inner, inner_modes), *_strided_terms(outer, outer_modes)])

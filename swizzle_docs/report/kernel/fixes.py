@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from ...data.words import Translator
 from ...trace import BufferCost
-from ..text import runs
+from ..text import ranges_text
 from .sites import place_facts, printable
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
-    from ...frontends.cuda.patches.search import Fix
+    from ...frontends.cuda.patches.search import KernelFix
     from ...frontends.sass.advice import TileAdvice
     from ...trace.layouts import Outcome
 
@@ -24,14 +24,14 @@ def _memory_text(extra_bytes: int, translate: Translator) -> str:
     return translate("play.memory-more" if extra_bytes > 0 else "play.memory-less", bytes=abs(extra_bytes))
 
 
-def fix_name(buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
+def fix_name(buffer: BufferCost, fix: "KernelFix", translate: Translator) -> str:
     return translate("kernel.unpad" if fix.extra_bytes < 0 else f"kernel.{fix.kind}", array=buffer.buffer.name)
 
 
-def fix_gain(buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
+def fix_gain(buffer: BufferCost, fix: "KernelFix", translate: Translator) -> str:
     return translate(
         "kernel.cure",
-        lines=runs(fix.lines),
+        lines=ranges_text(fix.lines),
         several=len(fix.lines),
         before=buffer.total,
         total=fix.outcome.total,
@@ -41,18 +41,18 @@ def fix_gain(buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
     )
 
 
-def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "Fix", translate: Translator) -> str:
+def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "KernelFix", translate: Translator) -> str:
     """The instructions and the registers, before and after. Empty unless the fix was compiled."""
     if (emitted := analysis.emitted_before_and_after(buffer, fix)) is None:
         return ""
     before, after = (
-        " + ".join(f"{count} {name}" for name, count in sorted(each.instructions.items())) for each in emitted
+        " + ".join(f"{count} {name}" for name, count in sorted(build.instructions.items())) for build in emitted
     )
     registers = {"registers_before": emitted[0].registers, "registers_after": emitted[1].registers}
     return translate("kernel.emitted", before=before, after=after, **registers)
 
 
-def changed_lines(fix: "Fix") -> list[tuple[str, int | None, str]]:
+def changed_lines(fix: "KernelFix") -> list[tuple[str, int | None, str]]:
     return [(sign, number, printable(text).strip()) for sign, number, text in fix.changes]
 
 
@@ -75,7 +75,7 @@ def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Tra
 def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
     if (advice := analysis.fixes[buffer].advice) is None:
         return translate.join(
-            _tile_advice_text(analysis, buffer, each, translate) for each in analysis.tile_advice(buffer)
+            _tile_advice_text(analysis, buffer, advice, translate) for advice in analysis.tile_advice(buffer)
         )
     layout = translate(
         f"kernel.advise-{advice.kind}",

@@ -53,5 +53,5 @@ def chosen_rows(profile: KernelProfile, lines: Sequence[int]) -> list[Row]:
     sites = defaultdict(list)
     for cost in profile.sites:
         path = [*reversed(cost.site.location.called_from), cost.site.location.without_callers]
-        sites[next((each for each in path if each in locations), None)].append(cost)
+        sites[next((location for location in path if location in locations), None)].append(cost)
     return [Row(location, sites[location], False) for location in locations]

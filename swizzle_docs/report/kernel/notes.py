@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...data.words import Translator
 from ...trace import Cause, Diagnostic, DiagnosticKind, KernelProfile, UnknownReason
-from ..text import runs
+from ..text import ranges_text
 from .sites import printable
 
 if TYPE_CHECKING:
@@ -53,9 +53,11 @@ def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
     if diagnostic.reason:
         params["why"] = reason_text(diagnostic.reason, wording)
     if "lines" in params:
-        params |= {"lines": runs(params["lines"]), "several": len(params["lines"])}
+        params |= {"lines": ranges_text(params["lines"]), "several": len(params["lines"])}
     if "readings" in params:
-        params["first"], params["second"] = (_reading_text(each, wording.translate) for each in params["readings"])
+        params["first"], params["second"] = (
+            _reading_text(reading, wording.translate) for reading in params["readings"]
+        )
     if "detail" in params:
         params["detail"] = printable(params["detail"])
     return wording.translate(f"remark.{diagnostic.kind}", **params)
@@ -64,19 +66,19 @@ def _sentence(diagnostic: Diagnostic, wording: Wording) -> str:
 def note_text(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) -> NoteText:
     """For diagnostics of one file that have the same sentence."""
     first = diagnostics[0]
-    lines = sorted({each.location.line for each in diagnostics if each.location})
+    lines = sorted({diagnostic.location.line for diagnostic in diagnostics if diagnostic.location})
     place = ""
     if first.location:
         name = first.location.file != main and printable(first.location.file)
-        place = wording.translate("kernel.lines", lines=runs(lines), several=len(lines), name=name)
+        place = wording.translate("kernel.lines", lines=ranges_text(lines), several=len(lines), name=name)
     return NoteText(first.kind.code, place + _sentence(first, wording))
 
 
 def grouped_notes(diagnostics: Sequence[Diagnostic], main: str, wording: Wording) -> Iterator[NoteText]:
     """One note for all the lines of which the same is said, and one for all the functions that were not seen."""
     groups: dict[tuple[str, str], list[Diagnostic]] = {}
-    unseen = [each for each in diagnostics if each.kind is DiagnosticKind.UNSEEN_FUNCTION]
-    names = ", ".join(str(each.params["detail"]) for each in unseen)
+    unseen = [diagnostic for diagnostic in diagnostics if diagnostic.kind is DiagnosticKind.UNSEEN_FUNCTION]
+    names = ", ".join(str(diagnostic.params["detail"]) for diagnostic in unseen)
     for diagnostic in diagnostics:
         if len(unseen) > 1 and diagnostic in unseen:
             diagnostic = Diagnostic(diagnostic.kind, None, None, {"detail": names})
@@ -104,9 +106,9 @@ def can_change_verdict(diagnostic: Diagnostic, profile: KernelProfile) -> bool:
 
 def _depends_on(profile: KernelProfile, causes: Sequence[Cause]) -> bool:
     """Whether something that is missing from the answer has one of these causes."""
-    reasons = (each.reason for each in profile.diagnostics if each.kind.makes_partial)
+    reasons = (diagnostic.reason for diagnostic in profile.diagnostics if diagnostic.kind.makes_partial)
     return any(reason and reason.cause in causes for reason in reasons)
 
 
 def significant(analysis: "KernelAnalysis") -> list[Diagnostic]:
-    return [each for each in analysis.diagnostics if can_change_verdict(each, analysis.profile)]
+    return [diagnostic for diagnostic in analysis.diagnostics if can_change_verdict(diagnostic, analysis.profile)]

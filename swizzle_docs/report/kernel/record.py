@@ -42,7 +42,8 @@ def _place(location: Location) -> dict[str, Any]:
 
 
 def _site(cost: SiteCost, wording: Wording) -> dict[str, Any]:
-    site, unknown = cost.site, cost.unknown
+    site = cost.site
+    unknown = cost.unknown
     record = _place(site.location) | {
         "called_from": [*map(_place, site.location.called_from)],
         "array": cost.buffer_name,
@@ -56,7 +57,8 @@ def _site(cost: SiteCost, wording: Wording) -> dict[str, Any]:
 
 
 def _counts(cost: SiteCost) -> dict[str, Any]:
-    warps, queue = cost.warps, collision(cost)
+    warps = cost.warps
+    queue = collision(cost)
     return {
         "instruction": cost.site.instruction,
         "bytes": cost.site.width,
@@ -106,5 +108,5 @@ def _array(analysis: "KernelAnalysis", cost: BufferCost) -> dict[str, Any]:
 def _compiled(emitted: "tuple[Emitted, Emitted] | None") -> dict[str, Any] | None:
     if emitted is None:
         return None
-    before, after = ({"instructions": dict(each.instructions), "registers": each.registers} for each in emitted)
+    before, after = ({"instructions": dict(build.instructions), "registers": build.registers} for build in emitted)
     return {"before": before, "after": after}

@@ -9,10 +9,10 @@ from ...data import FORMAT
 from ...data.words import Translator
 from ...trace import Location, SiteCost
 from ..cause import banks_text, fullest_bank
-from ..text import runs
+from ..text import ranges_text
 
 
-class Tone(StrEnum):
+class Verdict(StrEnum):
     BAD = "bad"
     GOOD = "good"
     UNKNOWN = "unknown"
@@ -36,16 +36,17 @@ def place_facts(location: Location, main: str) -> dict[str, object]:
     return {"number": location.line, "name": location.file != main and printable(location.file)}
 
 
-def tone(sites: Sequence[SiteCost]) -> Tone:
-    if any(each.conflicts for each in sites):
-        return Tone.BAD
-    return Tone.GOOD if all(each.warps for each in sites) else Tone.UNKNOWN
+def verdict_of(sites: Sequence[SiteCost]) -> Verdict:
+    if any(cost.conflicts for cost in sites):
+        return Verdict.BAD
+    return Verdict.GOOD if all(cost.warps for cost in sites) else Verdict.UNKNOWN
 
 
 def op_text(cost: SiteCost, translate: Translator) -> str:
     if cost.site.assembly:
         return str(cost.site.instruction)
-    op, width = cost.site.op, cost.site.width or 0
+    op = cost.site.op
+    width = cost.site.width or 0
     name = op.name if op.isa else translate(f"kernel.op-{op.name}" if op.kind == "other" else f"op.{op.name}")
     if width <= 4 or op.address_lanes:
         return name
@@ -88,7 +89,7 @@ def labelled_groups(sites: Sequence[SiteCost], translate: Translator) -> list[tu
 
 
 def totals_text(sites: Sequence[SiteCost], translate: Translator) -> str:
-    counted = [each.warps for each in sites if each.warps]
+    counted = [cost.warps for cost in sites if cost.warps]
     return translate(
         "kernel.totals",
         instructions=sum(warps.instructions for warps in counted),
@@ -114,14 +115,16 @@ def collision(cost: SiteCost) -> Collision | None:
 
 
 def collision_text(cost: SiteCost, translate: Translator) -> str:
-    if (found := collision(cost)) is None:
+    if (collided := collision(cost)) is None:
         return ""
-    span = len(found.banks)
-    banks = banks_text(found.banks[0], span)
-    return translate("kernel.collide", warp=found.warp, lanes=_lanes_text(found.lanes), span=span, banks=banks)
+    span = len(collided.banks)
+    banks = banks_text(collided.banks[0], span)
+    return translate(
+        "kernel.collide", warp=collided.warp, lanes=_lanes_text(collided.lanes), span=span, banks=banks
+    )
 
 
 def _lanes_text(lanes: list[int]) -> str:
     step = lanes[1] - lanes[0]
     is_long_even_stride = len(lanes) > 4 and step > 1 and lanes == [*range(lanes[0], lanes[-1] + 1, step)]
-    return f"{lanes[0]}, {lanes[1]}, … {lanes[-1]}" if is_long_even_stride else runs(lanes)
+    return f"{lanes[0]}, {lanes[1]}, … {lanes[-1]}" if is_long_even_stride else ranges_text(lanes)

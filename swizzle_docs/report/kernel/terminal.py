@@ -11,13 +11,13 @@ from ..text import title
 from . import fixes
 from .listing import sites_by_line, with_context
 from .notes import Wording, grouped_notes, significant
-from .sites import Tone, collision_text, labelled_groups, op_text, printable, tone, totals_text
-from .verdict import basis_text, grounds, verdict
+from .sites import Verdict, collision_text, labelled_groups, op_text, printable, totals_text, verdict_of
+from .verdict import basis_text, gpu_and_caveats, verdict
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
 
-_COLOURS = {Tone.BAD: "red", Tone.GOOD: "green", Tone.UNKNOWN: "yellow"}
+_COLOURS = {Verdict.BAD: "red", Verdict.GOOD: "green", Verdict.UNKNOWN: "yellow"}
 _INDENT = " " * 7  # past the line numbers
 
 
@@ -28,14 +28,16 @@ def terminal_lines(analysis: "KernelAnalysis", translate: Translator, verbose: b
         yield verdict(analysis, translate)
     else:
         yield translate.join([verdict(analysis, translate), basis])
-    yield f"{title(analysis, translate)}: {grounds(analysis, translate)}"
+    yield f"{title(analysis, translate)}: {gpu_and_caveats(analysis, translate)}"
     source = analysis.trace.source
     lines = sites_by_line(analysis.profile)
-    by_tone = {wanted: {at: sites for at, sites in lines.items() if tone(sites) is wanted} for wanted in Tone}
-    for location in sorted(by_tone[Tone.BAD], key=lambda location: -_wasted(lines[location])):
+    by_tone = {
+        wanted: {at: sites for at, sites in lines.items() if verdict_of(sites) is wanted} for wanted in Verdict
+    }
+    for location in sorted(by_tone[Verdict.BAD], key=lambda location: -_wasted(lines[location])):
         yield from _conflicting_line(source, location, lines[location], translate)
-    yield from _other_lines(source, by_tone[Tone.UNKNOWN], translate("kernel.heading-uncounted"), translate)
-    yield from _other_lines(source, by_tone[Tone.GOOD], translate("kernel.heading-free"), translate)
+    yield from _other_lines(source, by_tone[Verdict.UNKNOWN], translate("kernel.heading-uncounted"), translate)
+    yield from _other_lines(source, by_tone[Verdict.GOOD], translate("kernel.heading-free"), translate)
     yield from _fixes(analysis, translate)
     yield from _notes(analysis, translate, verbose)
 
@@ -54,7 +56,7 @@ def _place(location: Location) -> str:
 
 def _labels(sites: Sequence[SiteCost], translate: Translator) -> str:
     groups = labelled_groups(sites, translate)
-    return "◀ " + "; ".join(click.style(label, fg=_COLOURS[tone(group)]) for label, group in groups)
+    return "◀ " + "; ".join(click.style(label, fg=_COLOURS[verdict_of(group)]) for label, group in groups)
 
 
 def _conflicting_line(

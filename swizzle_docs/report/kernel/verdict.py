@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _ASSUMPTIONS = (DiagnosticKind.UNDECIDED_BRANCH, DiagnosticKind.UNKNOWN_TRIP_COUNT, DiagnosticKind.UNSEEN_FUNCTION)
 
 
-def grounds(analysis: "KernelAnalysis", translate: Translator) -> str:
+def gpu_and_caveats(analysis: "KernelAnalysis", translate: Translator) -> str:
     block = re.sub(r"( × 1)+$", "", " × ".join(map(str, analysis.trace.block)))
     return translate("kernel.predicted", gpu=analysis.gpu.label, block=block)
 
@@ -51,7 +51,11 @@ def verdict(analysis: "KernelAnalysis", translate: Translator, brief: bool = Fal
         sentences.append(
             translate(f"{prefix}uncounted" if profile.partial or profile.sites else f"{prefix}nothing")
         )
-    if not brief and not profile.partial and any(each.kind in _ASSUMPTIONS for each in significant(analysis)):
+    if (
+        not brief
+        and not profile.partial
+        and any(diagnostic.kind in _ASSUMPTIONS for diagnostic in significant(analysis))
+    ):
         sentences.append(translate("kernel.assumed"))
     return translate.join(sentences)
 

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ...data.words import Translator
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 from .examination import examine
 from .fields import follow_layout, restate_swizzle
 from .offers import offer_fixes
 from .takeaways import source_code, yaml_text
 
-Task = Callable[[Any, Translator, Progress | None], dict[str, Any]]
+Task = Callable[[Any, Translator, ProgressCallback | None], dict[str, Any]]
 
 TASKS: dict[str, Task] = {
     "examine": examine,

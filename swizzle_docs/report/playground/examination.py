@@ -8,7 +8,7 @@ from ...data.words import Translator
 from ...formats.examples.example import read_example
 from ...formats.examples.files import LocatedError
 from ...model import Cost, InputError, InputErrors
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 from ..code.expressions import c_expression
 from ..text import note_text
 from .lowering import Json, lower_example, lower_rules
@@ -17,7 +17,7 @@ from .reading import Draft, form_keys, read_draft
 _SIZE_FIELDS = ("rows", "cols")
 
 
-def examine(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def examine(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """Takes {"text": YAML} or {"example": the form's keys}."""
     draft = read_draft(given, progress)
     example = draft.example
@@ -61,7 +61,7 @@ def _access_counts(result: AccessResult) -> Json:
         "lanes": result.lanes,
         "slots": result.slots,
         "cost": _cost(result.cost),
-        "plain": _cost(result.plain) if result.plain else None,
+        "plain": _cost(result.plain_cost) if result.plain_cost else None,
         "representative": result.representative,
     }
 

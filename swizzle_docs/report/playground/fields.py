@@ -8,28 +8,28 @@ from typing import Any
 from ...analysis.tile import TileAnalysis
 from ...data import LIMITS
 from ...data.words import Translator
-from ...formats.examples.formulas import resolved
-from ...formats.examples.values import name, pasted
-from ...formats.formulas.parser import Let, constant
-from ...formats.names import dtype
-from ...formats.paste import Given, Pasted, read_layout
-from ...formats.swizzles.spelling import gives
-from ...formats.swizzles.triton import Triton
+from ...formats.examples.formulas import resolve_let
+from ...formats.examples.values import quotable_name, source_code
+from ...formats.formulas.parser import Bindings, evaluate_constant
+from ...formats.names import dtype_named
+from ...formats.paste import PastedLayout, TileContext, read_layout
+from ...formats.swizzles.spelling import reproduces
+from ...formats.swizzles.triton import TritonSwizzle
 from ...model import DType, InputErrors, Triple, Xor
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 from ...model.xor import IDENTITY
 from .lowering import Json
 from .reading import read_draft
 
 _ONE_TYPE_OF_EACH_SIZE = ("half", "int8", "float", "double", "fp4")
-_NO_TRITON_SWIZZLE = Triton(vec=1, per_phase=1, max_phase=1)
+_NO_TRITON_SWIZZLE = TritonSwizzle(vec=1, per_phase=1, max_phase=1)
 
 
-def follow_layout(fields: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def follow_layout(fields: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """Sets the type, the sizes and the major to those of a pasted layout. The reader's own stay where they fit."""
-    let: Let = {}
+    let: Bindings = {}
     with suppress(InputErrors):
-        let = resolved(fields.get("let") or None)
+        let = resolve_let(fields.get("let") or None)
     shape = (_size(fields["rows"], let), _size(fields["cols"], let))
     layout = next(_readings(fields, shape, let), None)
     if layout is None:
@@ -44,24 +44,26 @@ def follow_layout(fields: Mapping[str, Any], translate: Translator, progress: Pr
     return changes
 
 
-def _size(text: object, let: Let) -> int:
+def _size(text: object, let: Bindings) -> int:
     with suppress(InputErrors):
-        return constant(str(text), {}, let, 1, LIMITS["elements"])
+        return evaluate_constant(str(text), {}, let, 1, LIMITS["elements"])
     return 1
 
 
-def _readings(fields: Mapping[str, Any], shape: tuple[int, int], let: Let) -> Iterator[Pasted]:
+def _readings(fields: Mapping[str, Any], shape: tuple[int, int], let: Bindings) -> Iterator[PastedLayout]:
     """Each way in which the text can be read, beginning with those that keep most of the form."""
-    types: list[DType | None] = [None, *map(dtype, _ONE_TYPE_OF_EACH_SIZE)]
+    types: list[DType | None] = [None, *map(dtype_named, _ONE_TYPE_OF_EACH_SIZE)]
     with suppress(InputErrors):
-        types.insert(0, dtype(name(fields["dtype"]).lower()))
+        types.insert(0, dtype_named(quotable_name(fields["dtype"]).lower()))
     # Either unit will do here, since the form asks for it afterwards.
     for element, size, unit in product(types, (shape, None), (None, "bytes")):
         with suppress(InputErrors):
-            yield read_layout(pasted(fields["layout"]), Given(element, size, fields["major"], unit, let))
+            yield read_layout(
+                source_code(fields["layout"]), TileContext(element, size, fields["major"], unit, let)
+            )
 
 
-def restate_swizzle(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def restate_swizzle(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """The swizzle of {"example": ...} in the fields of another {"form": ...}, if they can express it."""
     analysis = read_draft(given, progress).analysis
     form = given["form"]
@@ -81,12 +83,12 @@ def restate_swizzle(given: Mapping[str, Any], translate: Translator, progress: P
     return changes
 
 
-def _as_triton(analysis: TileAnalysis, triple: Triple) -> Triton:
-    if isinstance(analysis.stated_swizzle, Triton):
+def _as_triton(analysis: TileAnalysis, triple: Triple) -> TritonSwizzle:
+    if isinstance(analysis.stated_swizzle, TritonSwizzle):
         return analysis.stated_swizzle
     per_phase = max((1 << triple.y_low) // analysis.tile.panel, 1)
-    triton = Triton(vec=1 << triple.base, per_phase=per_phase, max_phase=1 << triple.bits)
-    return triton if triple.bits and gives(triton, analysis.layout) else _NO_TRITON_SWIZZLE
+    triton = TritonSwizzle(vec=1 << triple.base, per_phase=per_phase, max_phase=1 << triple.bits)
+    return triton if triple.bits and reproduces(triton, analysis.layout) else _NO_TRITON_SWIZZLE
 
 
 def _bases(analysis: TileAnalysis | None, triple: Triple) -> tuple[int, ...]:
@@ -98,8 +100,8 @@ def _bases(analysis: TileAnalysis | None, triple: Triple) -> tuple[int, ...]:
     return (1, 2, 4)
 
 
-def _column_formula(analysis: TileAnalysis | None, triton: Triton) -> str:
-    if analysis is None or analysis.tile.major != "row" or triton.max_phase == 1:
+def _column_formula(analysis: TileAnalysis | None, triton: TritonSwizzle) -> str:
+    if analysis is None or not analysis.tile.is_row_major or triton.max_phase == 1:
         return "x"
     return f"x ^ ({triton.vec} * (y / {triton.per_phase} % {triton.max_phase}))"
 

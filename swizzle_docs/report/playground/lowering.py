@@ -7,7 +7,7 @@ from typing import Any
 
 from ...analysis.tile import TileAnalysis
 from ...data.words import Translator
-from ...formats.swizzles.cute import Cute
+from ...formats.swizzles.cute import CuteSwizzle
 from ...formats.swizzles.spelling import StatedSwizzle
 from ...model import Access, BankRule, Expr, Hardware, Layout, Remap, Tile
 from ...model.expression import fold
@@ -22,7 +22,7 @@ def lower_example(analysis: TileAnalysis, translate: Translator) -> Json:
         "gpu": lower_gpu(analysis.gpu, translate),
         "tile": lower_tile(analysis.tile),
         "swizzle": lower_swizzle(analysis.stated_swizzle, analysis.layout),
-        "plainPadding": analysis.plain.tile.padding,
+        "plainPadding": analysis.plain_layout.tile.padding,
         "accesses": [_lower_access(result.access, translate) for result in analysis.accesses],
     }
 
@@ -49,7 +49,7 @@ def lower_tile(tile: Tile) -> Json:
         "elementBytes": tile.dtype.bits / 8,
         "rows": tile.rows,
         "cols": tile.cols,
-        "major": tile.major,
+        "major": tile.major.value,
         "panel": tile.panel,
         "padding": tile.padding,
         "start": tile.start,
@@ -59,7 +59,7 @@ def lower_tile(tile: Tile) -> Json:
 
 def lower_swizzle(stated: StatedSwizzle | None, layout: Layout) -> Json | None:
     """A triple stays a triple, since the bit diagram draws its fields."""
-    if isinstance(stated, Cute):
+    if isinstance(stated, CuteSwizzle):
         return {"kind": "triple", "triple": stated.triple._asdict(), "onBytes": stated.on_bytes}
     swizzle = layout.swizzle
     if swizzle is None:
@@ -83,7 +83,7 @@ def _lower_rule(rule: BankRule) -> Json:
 
 
 def _lower_access(access: Access, translate: Translator) -> Json:
-    formulas = {"offset" if key == "offsets" else key: _postfix(expr) for key, expr in access.index.items()}
+    formulas = {"offset" if key == "offsets" else key: _postfix(expr) for key, expr in access.formulas.items()}
     if access.guard is not None:
         formulas["when"] = _postfix(access.guard)
     return {

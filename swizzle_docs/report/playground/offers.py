@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...analysis.logical import logical
-from ...analysis.merging import mergeable_runs, splits
+from ...analysis.logical import without_index
+from ...analysis.merging import mergeable_runs, splits_run
 from ...analysis.solver import Fix, Solver
 from ...analysis.tile import TileAnalysis, solver_for
 from ...data.words import Translator
 from ...formats.examples.example import Example, read_example
-from ...formats.examples.keys import Data
+from ...formats.examples.keys import Keys
 from ...formats.swizzles import tma
 from ...model import InputErrors, Triple
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 from ..fixes import impossibility
 from ..text import access_name
 from .lowering import Json, lower_swizzle, lower_tile
@@ -24,7 +24,7 @@ _FIXABLE_KEYS = ("swizzle", "layout", "padding")  # a fix replaces these, and so
 _latest_solver: dict[str, Solver] = {}
 
 
-def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """Lists every find of the solver, in a fixed order. Those that are not worth offering have no `effects`."""
     draft = read_draft(given, progress)
     example = draft.example
@@ -52,7 +52,7 @@ def _has_index(example: Example) -> bool:
     return any("index" in access for access in example.keys["accesses"])
 
 
-def _solver(example: Example, progress: Progress | None) -> Solver:
+def _solver(example: Example, progress: ProgressCallback | None) -> Solver:
     """The search does not depend on the present swizzle, so one serves while a slider moves."""
     keys = example.to_data()
     subject = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), keys["accesses"]])
@@ -63,7 +63,7 @@ def _solver(example: Example, progress: Progress | None) -> Solver:
 
 
 def _is_in_tma_mode(example: Example) -> bool:
-    return isinstance(example.swizzle, tma.Tma)
+    return isinstance(example.swizzle, tma.TmaMode)
 
 
 def _candidates(example: Example, solver: Solver) -> list[Fix]:
@@ -76,7 +76,7 @@ def _candidates(example: Example, solver: Solver) -> list[Fix]:
 
 def _tma_mode(fix: Fix, solver: Solver) -> str:
     """Such as "TMA 128B". Empty if TMA cannot write the layout, or if that is beside the point."""
-    if not fix.swizzle and fix.kind != "tma":
+    if not fix.swizzle_key and fix.kind != "tma":
         return ""
     constant = tma.spell(fix.layout, fix.stated, solver.gpu).value or ""
     return constant.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ").removesuffix(" NONE")
@@ -97,12 +97,12 @@ def _card(fix: Fix, example: Example, present: TileAnalysis | None, solver: Solv
 
 
 def _name(fix: Fix, translate: Translator) -> str:
-    if fix.kind in ("xor", "mixed") or (fix.kind == "tma" and not fix.swizzle):
+    if fix.kind in ("xor", "mixed") or (fix.kind == "tma" and not fix.swizzle_key):
         return translate(f"fix.{fix.kind}")
-    if isinstance(fix.swizzle, str):
-        return fix.swizzle
-    if fix.swizzle:
-        return str(Triple(**fix.swizzle)).replace(" ", "\N{NO-BREAK SPACE}")
+    if isinstance(fix.swizzle_key, str):
+        return fix.swizzle_key
+    if fix.swizzle_key:
+        return str(Triple(**fix.swizzle_key)).replace(" ", "\N{NO-BREAK SPACE}")
     padding = fix.layout.tile.padding
     return translate("play.pad", padding=padding) if padding else translate("play.plain")
 
@@ -129,11 +129,13 @@ def _side_effects(
         yield translate("play.panels", panel=tile.panel)
     if fix.kind == "padding" and (example.swizzle or example.keys.get("swizzle")):
         yield translate("play.drops-swizzle")
-    if example.tile.padding and fix.swizzle and not tile.padding:
+    if example.tile.padding and fix.swizzle_key and not tile.padding:
         yield translate("play.drops-padding")
     if _has_index(example):
         yield translate("play.rewrites")
-    if any(splits(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)):
+    if any(
+        splits_run(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)
+    ):
         yield translate("play.splits")
     if mode := _tma_mode(fix, solver):
         yield mode
@@ -145,10 +147,10 @@ def _side_effects(
                 yield translate("play.slower", name=access_name(result.access, translate))
 
 
-def _keys_after(fix: Fix, example: Example) -> Data:
+def _keys_after(fix: Fix, example: Example) -> Keys:
     """The example under the fix. An index holds the old layout, so it becomes logical formulas."""
-    keys = editable_keys(example) | example.keys_for(fix.layout.tile, fix.swizzle)
-    keys["accesses"] = [logical(access, example.tile) for access in keys["accesses"]]
+    keys = editable_keys(example) | example.keys_for(fix.layout.tile, fix.swizzle_key)
+    keys["accesses"] = [without_index(access, example.tile) for access in keys["accesses"]]
     try:
         return form_keys(read_example(keys))
     except InputErrors:  # a rewritten index can outgrow a formula's length, which the form will then say

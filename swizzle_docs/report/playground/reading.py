@@ -10,10 +10,10 @@ from ...analysis import load
 from ...analysis.tile import TileAnalysis
 from ...formats.examples.example import Example, read_example
 from ...formats.examples.files import ExampleError, LocatedError
-from ...formats.examples.keys import Data
+from ...formats.examples.keys import Keys
 from ...formats.examples.text import Document
 from ...model import InputErrors
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 
 _FILE = "playground.yaml"
 
@@ -31,7 +31,7 @@ class Draft:
 _latest: dict[str, Draft] = {}
 
 
-def read_draft(given: Mapping[str, Any], progress: Progress | None = None) -> Draft:
+def read_draft(given: Mapping[str, Any], progress: ProgressCallback | None = None) -> Draft:
     """From {"text": YAML} or {"example": the form's keys}."""
     source = {"text": given["text"]} if "text" in given else {"example": given["example"]}
     key = json.dumps(source)
@@ -41,7 +41,7 @@ def read_draft(given: Mapping[str, Any], progress: Progress | None = None) -> Dr
     return _latest[key]
 
 
-def _read(source: Mapping[str, Any], progress: Progress | None) -> Draft:
+def _read(source: Mapping[str, Any], progress: ProgressCallback | None) -> Draft:
     documents = []
 
     def analyse(document: Document) -> TileAnalysis:
@@ -67,12 +67,12 @@ def example_if_valid(data: object) -> Example | None:
     return None
 
 
-def editable_keys(example: Example) -> Data:
+def editable_keys(example: Example) -> Keys:
     """Its keys in their one spelling, without `expect`, which any edit would turn into an error."""
     return {**example.keys, "accesses": example.to_data()["accesses"]}
 
 
-def form_keys(example: Example) -> Data:
+def form_keys(example: Example) -> Keys:
     """What fills the form. That has a field for the type and the sizes even where a pasted layout states them."""
     keys = editable_keys(example)
     if not example.pasted:
@@ -80,7 +80,7 @@ def form_keys(example: Example) -> Data:
     if "layout" not in keys:  # one field takes a pasted text, whichever key it stood under
         keys["layout"] = keys.pop("swizzle")
     tile = example.tile
-    from_layout: Data = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols], "major": tile.major}
+    from_layout: Keys = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols], "major": tile.major.value}
     if tile.start:
         from_layout["start"] = tile.start
     return from_layout | keys

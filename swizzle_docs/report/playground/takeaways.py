@@ -5,10 +5,10 @@ from typing import Any
 
 from ...analysis.tile import TileAnalysis
 from ...data.words import Translator
-from ...formats.examples.keys import Data
+from ...formats.examples.keys import Keys
 from ...formats.examples.writing import edited_yaml, fresh_yaml
 from ...model import InputError
-from ...model.solver.triples import Progress
+from ...model.basics import ProgressCallback
 from ..code import LAYOUT_TARGETS, export
 from ..code.expressions import c_expression
 from ..text import spelling_text
@@ -17,7 +17,7 @@ from .lowering import Json
 from .reading import editable_keys, example_if_valid, form_keys, read_draft
 
 
-def yaml_text(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def yaml_text(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """{"example": ...} as a file, with the line of each of its errors.
 
     If the form was filled from a text, {"file": {"text": ..., "example": ...}} is that text and what the form then
@@ -37,14 +37,14 @@ def yaml_text(given: Mapping[str, Any], translate: Translator, progress: Progres
     return {"text": text, "errors": errors}
 
 
-def _meaning(given: Data, progress: Progress | None) -> object:
+def _meaning(given: Keys, progress: ProgressCallback | None) -> object:
     """Equal for two inputs exactly if they fill the form alike and have the same mistakes."""
     draft = read_draft(given, progress)
     mistakes = {(error.key, error.code) for error in draft.errors}
     return mistakes, form_keys(draft.example) if draft.example else None
 
 
-def source_code(given: Mapping[str, Any], translate: Translator, progress: Progress | None) -> Json:
+def source_code(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """The layout in each notation, and as each export target. One that cannot express it gives the reason."""
     analysis = read_draft(given, progress).analysis
     if analysis is None:

@@ -21,7 +21,7 @@ from .names import lookup, resolve, template_arguments, type_of
 from .overloads import (
     Callee,
     Match,
-    Operand,
+    UnreadOperand,
     choose,
     match,
     parameter_types,
@@ -59,7 +59,8 @@ def call(state: InterpreterState, node: Node) -> Value:
         meaning = meaning.type.scope.member("operator()") if meaning.type.scope else None
 
     operands = [
-        Operand(_BRACES if each.kind == "initializer_list" else state.evaluate(each), each) for each in arguments
+        UnreadOperand(_BRACES if each.kind == "initializer_list" else state.evaluate(each), each)
+        for each in arguments
     ]
     candidates = [] if node.child("kernel_call_syntax") else overloads(meaning)
     if this is None and named.kind != "qualified_identifier" and not any(each.is_member for each in candidates):
@@ -86,11 +87,11 @@ def call(state: InterpreterState, node: Node) -> Value:
     if this is None and (result := call_intrinsic(state, name, operands)):
         return result
     if this:
-        operands.append(Operand(this, function))
+        operands.append(UnreadOperand(this, function))
     return _call_unseen(state, name or function.text, operands, node)
 
 
-def _may_lose_to_intrinsic(state: InterpreterState, callee: Callee, operands: Sequence[Operand]) -> bool:
+def _may_lose_to_intrinsic(state: InterpreterState, callee: Callee, operands: Sequence[UnreadOperand]) -> bool:
     """A global `min` of the file's own only adds to CUDA's overloads, which take every usual number as it is."""
     given = [operand.value.type for operand in operands]
     if callee.function.scope is not state.globals or not all(type.is_arithmetic for type in given):
@@ -106,8 +107,8 @@ def _named_cast(state: InterpreterState, named: Node, arguments: Sequence[Node])
 
 
 def _with_braces_constructed(
-    state: InterpreterState, callee: Callee, operands: Sequence[Operand]
-) -> Iterator[Operand]:
+    state: InterpreterState, callee: Callee, operands: Sequence[UnreadOperand]
+) -> Iterator[UnreadOperand]:
     for index, operand in enumerate(operands):
         if operand.value is _BRACES:
             type = parameter_types(state, callee)[index].without_reference
@@ -115,7 +116,7 @@ def _with_braces_constructed(
         yield operand
 
 
-def _with_braces_flattened(state: InterpreterState, operands: Sequence[Operand]) -> Iterator[Operand]:
+def _with_braces_flattened(state: InterpreterState, operands: Sequence[UnreadOperand]) -> Iterator[UnreadOperand]:
     for operand in operands:
         if operand.value is _BRACES:
             yield from braced_operands(state, operand.node)
@@ -131,7 +132,7 @@ def _this_for(state: InterpreterState, function: Function, named: LValue | None)
     return dereference(this) if this and function.scope is this.type.target.scope else None
 
 
-def _call_unseen(state: InterpreterState, name: str, operands: Sequence[Operand], node: Node) -> Value:
+def _call_unseen(state: InterpreterState, name: str, operands: Sequence[UnreadOperand], node: Node) -> Value:
     """It may use any address that it is given, and change any variable that it is given by name."""
     takes_values = re.match(FACTS["by_value"], name)
     is_atomic = "atomic" in name.lower()

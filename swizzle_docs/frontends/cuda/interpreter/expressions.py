@@ -9,7 +9,7 @@ from ..machine.arithmetic import ONE, ZERO, arithmetic, common_type, negate, pro
 from ..machine.events import Marker
 from ..machine.memory import Variable, shared_targets
 from ..machine.state import InterpreterState
-from ..machine.types import DATA, INT, LAMBDA, LONG, SIZE, VOID, Field, Type, TypeKind, opaque_type
+from ..machine.types import DATA, INT, LAMBDA, LONG, SIZE, VOID, StructField, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, chosen_at_run_time, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from . import flow
@@ -24,7 +24,7 @@ from .functions import (
     unfollowed,
 )
 from .names import lookup, type_of, undeclared, unevaluated
-from .overloads import Operand
+from .overloads import UnreadOperand
 from .pointers import dereference, field_of, offset_pointer
 from .unsupported import may_use_own_shared
 from .variables import initial_value
@@ -46,7 +46,7 @@ def name(state: InterpreterState, node: Node) -> Value:
         meaning = lookup(state, node)
     if isinstance(meaning, Value):
         return meaning
-    if isinstance(meaning, Field) and (this := state.scope.find("this")):
+    if isinstance(meaning, StructField) and (this := state.scope.find("this")):
         return field_of(state, dereference(this), meaning, node)
     if meaning is not None and not isinstance(meaning, list):
         raise Unsupported
@@ -79,7 +79,7 @@ def _may_overload(type: Type) -> bool:
 def apply_operator(state: InterpreterState, operator: str, left: Value, right: Value, node: Node) -> Value:
     may_be_call = node.kind == "binary_expression" and (_may_overload(left.type) or _may_overload(right.type))
     if may_be_call and (
-        result := call_operator(state, operator, [Operand(left, node), Operand(right, node)], node)
+        result := call_operator(state, operator, [UnreadOperand(left, node), UnreadOperand(right, node)], node)
     ):
         return load(state, result, node)
     if left.type.is_aggregate or right.type.is_aggregate:
@@ -161,7 +161,9 @@ def unary(state: InterpreterState, node: Node) -> Value:
     if node.operator in flow.NOT:
         return flow.as_value(state, flow.evaluate_condition(state, node))
     value = value_of(state, node["argument"])
-    if _may_overload(value.type) and (result := call_operator(state, node.operator, [Operand(value, node)], node)):
+    if _may_overload(value.type) and (
+        result := call_operator(state, node.operator, [UnreadOperand(value, node)], node)
+    ):
         return result
     value = convert(require_no_conversion(value), promoted(value.type))
     if node.operator == "+":
@@ -180,10 +182,12 @@ def assignment(state: InterpreterState, node: Node) -> Value:
     else:
         evaluated = state.evaluate(right)
         # A struct stays unread, since its own operator may take it by reference.
-        source = Operand(evaluated if evaluated.type.is_struct else load(state, evaluated, right), right)
+        source = UnreadOperand(evaluated if evaluated.type.is_struct else load(state, evaluated, right), right)
         target = state.evaluate(left)
     may_be_call = _may_overload(target.type) or _may_overload(source.value.type)
-    if may_be_call and (result := call_operator(state, node.operator, [Operand(target, left), source], node)):
+    if may_be_call and (
+        result := call_operator(state, node.operator, [UnreadOperand(target, left), source], node)
+    ):
         return result
     if node.operator == "=":
         value = coerce(state, source, target.type)
@@ -200,7 +204,7 @@ def increment(state: InterpreterState, node: Node) -> Value:
     target = state.evaluate(argument)
     is_prefix = node["operator"].first == node.first
     if _may_overload(target.type):
-        operands = [Operand(target, argument), *([] if is_prefix else [Operand(ZERO, node)])]
+        operands = [UnreadOperand(target, argument), *([] if is_prefix else [UnreadOperand(ZERO, node)])]
         if result := call_operator(state, node.operator, operands, node):
             return result
     old = load(state, target, argument)
@@ -236,7 +240,7 @@ def cast(state: InterpreterState, node: Node) -> Value:
 
 
 def cast_to(state: InterpreterState, type: Type, argument: Node, spelling: Node) -> Value:
-    operand = Operand(state.evaluate(argument), argument)
+    operand = UnreadOperand(state.evaluate(argument), argument)
     if "volatile" in spelling.words:
         mark_volatile(operand.value)
     if type is VOID:
@@ -274,7 +278,7 @@ def compound_literal(state: InterpreterState, node: Node) -> Value:
 
 
 def comma(state: InterpreterState, node: Node) -> Value:
-    left, right = (Operand(state.evaluate(side), side) for side in (node["left"], node["right"]))
+    left, right = (UnreadOperand(state.evaluate(side), side) for side in (node["left"], node["right"]))
     may_be_call = _may_overload(left.value.type) or _may_overload(right.value.type)
     if may_be_call and (result := call_operator(state, ",", [left, right], node)):
         return result

@@ -20,7 +20,7 @@ from ..machine.types import BOOL
 from ..machine.values import LValue, Value, blend, chosen_at_run_time, convert, mask_of, threads_of, unknown_value
 from ..source.syntax import Node, Unsupported
 from .functions import require_no_conversion
-from .overloads import Operand, visible_functions
+from .overloads import UnreadOperand, visible_functions
 
 NOT = ("!", "not")
 OR = ("||", "or")
@@ -55,7 +55,7 @@ def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = ""
     if node.kind != "binary_expression" or node.operator not in LOGICAL_OPERATORS:
         value = value_of(state, node)
         may_have_own_operator = value.type.scope or value.type.is_struct  # float2 has no scope
-        if operand_of and may_have_own_operator and _is_overloaded(state, operand_of, Operand(value, node)):
+        if operand_of and may_have_own_operator and _is_overloaded(state, operand_of, UnreadOperand(value, node)):
             raise Unsupported
         return truth(state, require_no_conversion(value))
     if node.operator in OR:  # a || b is !(!a && !b)
@@ -63,7 +63,7 @@ def evaluate_condition(state: InterpreterState, node: Node, operand_of: str = ""
     return _both(state, node, lambda side: evaluate_condition(state, node[side], "&&"))
 
 
-def _is_overloaded(state: InterpreterState, operator: str, operand: Operand) -> bool:
+def _is_overloaded(state: InterpreterState, operator: str, operand: UnreadOperand) -> bool:
     """Whether the source may have its own operator for this struct or enum."""
     name, members = f"operator{operator}", operand.value.type.scope
     free_functions = visible_functions(name, overloads(state.scope.find(name)), [operand])

@@ -18,7 +18,7 @@ from .names import apply_declarator, type_of
 from .overloads import (
     Callee,
     Match,
-    Operand,
+    UnreadOperand,
     choose,
     is_understood,
     match,
@@ -46,7 +46,9 @@ def require_no_conversion(value: Value) -> Value:
     return value
 
 
-def call_operator(state: InterpreterState, operator: str, operands: Sequence[Operand], node: Node) -> Value | None:
+def call_operator(
+    state: InterpreterState, operator: str, operands: Sequence[UnreadOperand], node: Node
+) -> Value | None:
     """The result of the source's own operator, if it has one for these structs or enums."""
     name = f"operator{operator}"
     first, *others = operands
@@ -65,7 +67,7 @@ def call_operator(state: InterpreterState, operator: str, operands: Sequence[Ope
     return None
 
 
-def _may_take(state: InterpreterState, operator: Function, operands: Sequence[Operand]) -> bool:
+def _may_take(state: InterpreterState, operator: Function, operands: Sequence[UnreadOperand]) -> bool:
     """With no conversion by a constructor or an operator, which would not be followed."""
     if operator.is_specialization or not is_understood(operator):
         return True
@@ -75,7 +77,7 @@ def _may_take(state: InterpreterState, operator: Function, operands: Sequence[Op
     return all(match(wanted, operand.value.type) not in (None, Match.USER_CONVERSION) for wanted, operand in pairs)
 
 
-def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
+def coerce(state: InterpreterState, operand: UnreadOperand, type: Type) -> Value:
     """An operand's value, as that type."""
     value, node = operand
     if type not in (value.type, AUTO):
@@ -99,7 +101,7 @@ def coerce(state: InterpreterState, operand: Operand, type: Type) -> Value:
     return convert(value, type)
 
 
-def _converting_constructor(state: InterpreterState, operand: Operand, type: Type) -> Callee | None:
+def _converting_constructor(state: InterpreterState, operand: UnreadOperand, type: Type) -> Callee | None:
     """The one that `T t = x;` calls. Raises Unsupported if there may be one, and it is not plain which."""
     given = operand.value.type
     if not type.constructors or given.is_opaque or given is type or given.derives_from(type):
@@ -124,7 +126,7 @@ def mark_volatile(value: Value) -> None:
         array.is_volatile = True
 
 
-def as_object(operand: Operand) -> Value:
+def as_object(operand: UnreadOperand) -> Value:
     """For a use that needs the object itself, of which `c ? a : b` or `a = b` has kept only the value."""
     if operand.node.unparenthesized.kind in YIELD_A_COPY and not isinstance(operand.value, LValue):
         raise Unsupported
@@ -137,7 +139,7 @@ def temporary(state: InterpreterState, value: Value, origin: Node) -> LValue:
     return LValue(value.type, 0, (variable,))
 
 
-def bind(state: InterpreterState, declaration: Node, type: Type, operand: Operand) -> LValue:
+def bind(state: InterpreterState, declaration: Node, type: Type, operand: UnreadOperand) -> LValue:
     """What a new variable or parameter stands for."""
     specifiers = declaration.specifiers
     if "volatile" in specifiers:
@@ -167,7 +169,11 @@ def return_type(state: InterpreterState, function: Function) -> Type:
 
 
 def invoke(
-    state: InterpreterState, callee: Callee, operands: Sequence[Operand], call: Node, this: LValue | None = None
+    state: InterpreterState,
+    callee: Callee,
+    operands: Sequence[UnreadOperand],
+    call: Node,
+    this: LValue | None = None,
 ) -> Value:
     if len(state.call_path) >= LIMITS["calls"] - 1:
         raise InputError("kernel-depth", **state.place_of(call), limit=LIMITS["calls"])
@@ -186,12 +192,14 @@ def invoke(
     return returned.value or unknown_value(returned.type, UNINITIALIZED)
 
 
-def bind_parameters(state: InterpreterState, function: Function, operands: Sequence[Operand], call: Node) -> None:
+def bind_parameters(
+    state: InterpreterState, function: Function, operands: Sequence[UnreadOperand], call: Node
+) -> None:
     for index, parameter in enumerate(function.parameters):
         if index < len(operands):
             operand = operands[index]
         else:
-            operand = Operand(state.evaluate(parameter["default_value"]), call)
+            operand = UnreadOperand(state.evaluate(parameter["default_value"]), call)
         type = parameter_type(state, parameter)
         state.scope.names[declared_name(parameter)] = bind(state, parameter, type, operand)
 

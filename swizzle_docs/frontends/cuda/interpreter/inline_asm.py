@@ -23,7 +23,7 @@ _AMD_LINE_END = re.compile(r"(?<=\S)\\n(\\t)?(?=\s*(ds|[sv])_)")  # its instruct
 _SPACE_OR_COMMENT = re.compile(r"\\[nt]|//.*?(\\n|$)|/\*.*?\*/")
 
 
-class Instruction(NamedTuple):
+class PtxInstruction(NamedTuple):
     opcode: str
     operands: list[str]
     guard: str | None
@@ -31,7 +31,7 @@ class Instruction(NamedTuple):
 
 
 @lru_cache(1024)
-def instructions_of(statement: Node) -> list[Instruction]:
+def instructions_of(statement: Node) -> list[PtxInstruction]:
     """Without declarations such as .reg. Raises Unsupported."""
     strings = statement["assembly_code"].words
     text = "".join(string[1:-1] for string in strings).replace("%%", "%")
@@ -45,7 +45,7 @@ def instructions_of(statement: Node) -> list[Instruction]:
             raise Unsupported
         if not match["opcode"].startswith("."):
             operands = _OPERAND.findall(match["operands"])
-            instructions.append(Instruction(match["opcode"], operands, match["guard"], bool(match["negated"])))
+            instructions.append(PtxInstruction(match["opcode"], operands, match["guard"], bool(match["negated"])))
     return instructions
 
 

@@ -12,14 +12,14 @@ from ..machine.builtin_types import builtin_type
 from ..machine.state import InterpreterState
 from ..machine.types import DATA, DOUBLE, FLOAT, LONG, SIZE, UINT, Type
 from ..machine.values import Value, convert, unknown_value, wrap
-from .overloads import Operand
+from .overloads import UnreadOperand
 
 _MATH = {"ceil": np.ceil, "floor": np.floor, "sqrt": np.sqrt, "log2": np.log2, "fabs": np.abs}
 _EXTREME = re.compile(r"(?P<prefix>u|ll|ull|f|)(?P<operator>min|max)f?")
 _EXTREME_TYPES = {"u": UINT, "ll": LONG, "ull": SIZE}
 
 
-def call_intrinsic(state: InterpreterState, name: str, operands: Sequence[Operand]) -> Value | None:
+def call_intrinsic(state: InterpreterState, name: str, operands: Sequence[UnreadOperand]) -> Value | None:
     """None for any other function, whose operands are then left unread."""
 
     def values() -> list[Value]:

@@ -10,7 +10,7 @@ from ....model import InputError
 from ....trace import DiagnosticKind, UnknownReason
 from ..machine import memory
 from ..machine.access import reachable
-from ..machine.events import Loop
+from ..machine.events import LoopRun
 from ..machine.memory import Slots, Variable
 from ..machine.recorder import ExecutionCounts
 from ..machine.scope import Scope
@@ -29,7 +29,7 @@ _MOST_PROBES = 32
 
 class _Memo(NamedTuple):
     executed: ExecutionCounts
-    events: Loop
+    events: LoopRun
     results: list[tuple[int, Slots]]  # for each variable that it changed, its index among those that it can reach
 
 
@@ -105,7 +105,7 @@ def _known_to_compiler(value: Value) -> tuple[int, int] | None:
     return value.run_time.divisors if value.run_time else None
 
 
-def _run(state: InterpreterState, node: Node) -> Loop:
+def _run(state: InterpreterState, node: Node) -> LoopRun:
     with LoopRecorder(state, node) as recorder:
         _run_trips(state, node, recorder)
     return recorder.loop

@@ -24,7 +24,7 @@ from .names import (
 )
 
 
-class Operand(NamedTuple):
+class UnreadOperand(NamedTuple):
     """An expression that is evaluated but not yet read, since a reference would not read it."""
 
     value: Value
@@ -112,7 +112,9 @@ def _deduce_from(parameter: Node, type: Type) -> dict[str, TemplateArgument]:
     return deduced | {parameter["type"].text: type}
 
 
-def visible_functions(name: str, ordinary: Sequence[Function], operands: Sequence[Operand]) -> list[Function]:
+def visible_functions(
+    name: str, ordinary: Sequence[Function], operands: Sequence[UnreadOperand]
+) -> list[Function]:
     """Those that ordinary lookup found, and those that the types of the arguments bring with them."""
     functions = dict.fromkeys(ordinary)
     types = [operand.value.type.decayed.target for operand in operands]
@@ -193,7 +195,7 @@ def _specialized(state: InterpreterState, primary: Callee, specializations: Sequ
     return primary
 
 
-class _Candidate(NamedTuple):
+class _Overload(NamedTuple):
     callee: Callee
     types: list[Type]  # of its parameters
     matches: list[Match]
@@ -207,7 +209,7 @@ def choose(
     state: InterpreterState,
     functions: Sequence[Function],
     explicit: Sequence[TemplateArgument],
-    operands: Sequence[Operand],
+    operands: Sequence[UnreadOperand],
 ) -> Callee | None:
     """None where no overload is plainly the best."""
     if not all(map(is_understood, functions)):
@@ -222,14 +224,14 @@ def choose(
         wanted = parameter_types(state, callee)
         matches = [each for each in map(match, wanted, types) if each is not None]
         if len(matches) == len(types):
-            candidates.append(_Candidate(callee, wanted, matches))
+            candidates.append(_Overload(callee, wanted, matches))
     best = max(candidates, key=lambda candidate: candidate.rank, default=None)
     if best is None or not all(_surely_beats(best, rival) for rival in candidates if rival is not best):
         return None
     return _specialized(state, best.callee, [function for function in functions if function.is_specialization])
 
 
-def _surely_beats(best: _Candidate, rival: _Candidate) -> bool:
+def _surely_beats(best: _Overload, rival: _Overload) -> bool:
     """Types here know nothing of const or of rvalues, and a template's constraints are not evaluated."""
     function, other = best.callee.function, rival.callee.function
     if best.rank == rival.rank:

@@ -5,13 +5,13 @@ from ..machine import symbolic
 from ..machine.access import load, note_address_taken, value_of
 from ..machine.memory import SharedArray, shared_targets
 from ..machine.state import InterpreterState
-from ..machine.types import CHAR, DATA, LONG, OPAQUE_DATA, Field, Type, TypeKind, opaque_type
+from ..machine.types import CHAR, DATA, LONG, OPAQUE_DATA, StructField, Type, TypeKind, opaque_type
 from ..machine.values import LValue, Value, convert, unknown_value
 from ..source.syntax import Node, Unsupported
 from .functions import as_object, call_operator, require_no_conversion
 from .names import lookup
 from .observing import column_after_move, column_in_row, constant_strides
-from .overloads import Operand
+from .overloads import UnreadOperand
 
 
 def dereference(pointer: Value) -> LValue:
@@ -24,7 +24,7 @@ def dereference(pointer: Value) -> LValue:
 def indirection(state: InterpreterState, node: Node) -> Value:
     """`*p` and `&x`."""
     argument = node["argument"]
-    operand = Operand(state.evaluate(argument), argument)
+    operand = UnreadOperand(state.evaluate(argument), argument)
     is_struct_or_enum = operand.value.type.scope is not None
     if is_struct_or_enum and (result := call_operator(state, node.operator, [operand], node)):
         return result
@@ -37,7 +37,7 @@ def indirection(state: InterpreterState, node: Node) -> Value:
     return target.address()
 
 
-def field_of(state: InterpreterState, struct: LValue, field: Field, node: Node) -> LValue:
+def field_of(state: InterpreterState, struct: LValue, field: StructField, node: Node) -> LValue:
     # A stand-in size serves for a variable, since only the interpreter looks at its bytes.
     unknown_layout = struct.type.unknown if shared_targets(struct) else None
     address = None if struct.content is None or unknown_layout else struct.content + field.offset
@@ -57,9 +57,9 @@ def object_of(state: InterpreterState, node: Node) -> LValue:
     value = state.evaluate(argument)
     if node.operator == "->":
         if value.type.kind is TypeKind.STRUCT:
-            value = call_operator(state, "->", [Operand(value, argument)], node) or value
+            value = call_operator(state, "->", [UnreadOperand(value, argument)], node) or value
         return dereference(load(state, value, argument))
-    return value if isinstance(value, LValue) else state.new_variable(as_object(Operand(value, argument)))
+    return value if isinstance(value, LValue) else state.new_variable(as_object(UnreadOperand(value, argument)))
 
 
 def member_access(state: InterpreterState, node: Node) -> Value:
@@ -77,20 +77,22 @@ def member_access(state: InterpreterState, node: Node) -> Value:
 def subscript(state: InterpreterState, node: Node) -> Value:
     if len(node["indices"].children) != 1:
         raise Unsupported
-    base = Operand(state.evaluate(node["argument"]), node["argument"])
+    base = UnreadOperand(state.evaluate(node["argument"]), node["argument"])
     index_node = node["indices"].children[0]
     if base.value.type.kind is TypeKind.STRUCT:
-        operands = [base, Operand(state.evaluate(index_node), index_node)]
+        operands = [base, UnreadOperand(state.evaluate(index_node), index_node)]
         if (result := call_operator(state, "[]", operands, node)) is None:
             raise Unsupported
         return result
     if base.value.type.is_integer:  # i[a] is a[i]
         index = load(state, *base)
-        return _element(state, Operand(state.evaluate(index_node), index_node), node, index, base.node)
+        return _element(state, UnreadOperand(state.evaluate(index_node), index_node), node, index, base.node)
     return _element(state, base, node, None, index_node)
 
 
-def _element(state: InterpreterState, base: Operand, node: Node, index: Value | None, index_node: Node) -> LValue:
+def _element(
+    state: InterpreterState, base: UnreadOperand, node: Node, index: Value | None, index_node: Node
+) -> LValue:
     """Evaluates the index, unless that has been done."""
     sequence = base.value
     if sequence.type.kind is TypeKind.VECTOR:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ....formats.names import operation
+from ....formats.names import op_named
 from ....model import InputError, Op
 from ....trace import Cause, UnknownReason
 from ..machine import memory
@@ -125,7 +125,7 @@ def _memory_op(opcode: str, copy_size: int | None) -> Op | None:
     if ".trans" in name:  # PTX takes these modifiers in any order
         name = name.replace(".trans", "").replace(".b16", "") + ".trans"
     try:
-        op = operation(f"{name},{copy_size}" if copy_size else name)
+        op = op_named(f"{name},{copy_size}" if copy_size else name)
     except InputError:
         return None
     return op if len(op.widths) == 1 else None

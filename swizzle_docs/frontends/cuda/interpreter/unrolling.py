@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..machine import symbolic
 from ..machine.access import value_of
-from ..machine.events import Event, Loop, Unrolling
+from ..machine.events import Event, LoopRun, Unrolling
 from ..machine.memory import Variable
 from ..machine.state import InterpreterState
 from ..machine.symbolic import USUAL_UNROLLING, Symbolic
@@ -67,7 +67,7 @@ class LoopRecorder:
         self._first_step = state.steps + state.replayed_steps
         self._irregular: list[Variable] = []
         self._trip_count = 0
-        self.loop = Loop()
+        self.loop = LoopRun()
 
     def __enter__(self) -> "LoopRecorder":
         return self

@@ -16,7 +16,7 @@ from ..source.syntax import Node, Unsupported
 from .declarators import default_initializer
 from .functions import bind, coerce, invoke, temporary, unfollowed
 from .names import apply_declarator, replacement_for_constant, type_of, unevaluated, user_value
-from .overloads import Operand, choose
+from .overloads import UnreadOperand, choose
 from .unsupported import has_function_using_shared, may_use_own_shared
 
 _ARGUMENT_LISTS = ("initializer_list", "argument_list")
@@ -42,7 +42,7 @@ def declare(state: InterpreterState, node: Node) -> None:
         elif is_static and not (is_constant and initializer):
             names[name] = _global_variable(state, name, type, node)
         elif is_constant and (replacement := replacement_for_constant(state, name)):
-            names[name] = bind(state, node, type, Operand(replacement, declarator))
+            names[name] = bind(state, node, type, UnreadOperand(replacement, declarator))
         else:
             names[name] = bind(state, node, *initial_value(state, type, initializer, declarator))
 
@@ -97,12 +97,12 @@ def launch_parameter(state: InterpreterState, name: str, type: Type) -> Value:
 
 def initial_value(
     state: InterpreterState, type: Type, initializer: Node | None, node: Node
-) -> tuple[Type, Operand]:
+) -> tuple[Type, UnreadOperand]:
     """The type, which a list may complete, and what a new object of it starts as."""
     if initializer is None:
-        return type, Operand(construct(state, type, None, node), node)
+        return type, UnreadOperand(construct(state, type, None, node), node)
     if initializer.kind not in _ARGUMENT_LISTS:
-        return type, Operand(state.evaluate(initializer), initializer)
+        return type, UnreadOperand(state.evaluate(initializer), initializer)
     arguments = initializer.children
     if type.is_array and type.length == 0:
         if not all(_is_one_element(state, type.target, argument) for argument in arguments):
@@ -110,7 +110,7 @@ def initial_value(
         type = type.target.array(len(arguments))
     if len(arguments) == 1 and not type.is_aggregate and not type.is_opaque:
         return initial_value(state, type, arguments[0], node)
-    return type, Operand(construct(state, type, arguments, node), initializer)
+    return type, UnreadOperand(construct(state, type, arguments, node), initializer)
 
 
 def _is_one_element(state: InterpreterState, element: Type, initializer: Node) -> bool:
@@ -162,13 +162,13 @@ def construct(state: InterpreterState, type: Type, arguments: Sequence[Node] | N
     return memory.read(_fill(state, slots, type, 0, [*reversed(arguments or ())], evaluated), 0, type)
 
 
-def _independent_operands(state: InterpreterState, arguments: Sequence[Node]) -> list[Operand]:
+def _independent_operands(state: InterpreterState, arguments: Sequence[Node]) -> list[UnreadOperand]:
     """They are read only once all are evaluated, so none may change a variable that an earlier one names."""
     operands = []
     named: list[tuple[Variable, Slots]] = []
     for argument in arguments:
         if not argument.kind.startswith("initializer_"):
-            operands.append(Operand(value := state.evaluate(argument), argument))
+            operands.append(UnreadOperand(value := state.evaluate(argument), argument))
             if isinstance(value, LValue) and not value.type.is_array:
                 named += [(each, each.slots) for each in value.points_to if isinstance(each, Variable)]
     if any(variable.slots is not slots for variable, slots in named):
@@ -193,13 +193,13 @@ def _start_the_rest(
     return slots
 
 
-def _nested_operands(state: InterpreterState, arguments: Sequence[Node]) -> Iterator[Operand]:
+def _nested_operands(state: InterpreterState, arguments: Sequence[Node]) -> Iterator[UnreadOperand]:
     for argument in arguments:
         if argument.kind.startswith("initializer_"):
             yield from braced_operands(state, argument)
 
 
-def braced_operands(state: InterpreterState, node: Node) -> Iterator[Operand]:
+def braced_operands(state: InterpreterState, node: Node) -> Iterator[UnreadOperand]:
     """Every expression inside braces whose type is not known."""
     if node.kind == "initializer_list":
         for child in node.children:
@@ -207,10 +207,10 @@ def braced_operands(state: InterpreterState, node: Node) -> Iterator[Operand]:
     elif node.kind == "initializer_pair":
         yield from braced_operands(state, node["value"])
     else:
-        yield Operand(state.evaluate(node), node)
+        yield UnreadOperand(state.evaluate(node), node)
 
 
-def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Operand], node: Node) -> Value:
+def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[UnreadOperand], node: Node) -> Value:
     may_call_back = any(has_function_using_shared(operand.value) for operand in operands)
     if state.mask and (may_call_back or may_use_own_shared(state.scope, [type.unqualified_name])):
         state.remark(node, DiagnosticKind.UNFOLLOWED_CALL, unfollowed(type.name))
@@ -220,7 +220,7 @@ def _construct_unseen(state: InterpreterState, type: Type, operands: Sequence[Op
     return unknown_value(type, unfollowed(type.name))
 
 
-def _put(state: InterpreterState, slots: Slots, offset: int, type: Type, operand: Operand) -> Slots:
+def _put(state: InterpreterState, slots: Slots, offset: int, type: Type, operand: UnreadOperand) -> Slots:
     value = operand.value
     if type.is_reference:
         value = (value if isinstance(value, LValue) else temporary(state, value, operand.node)).address()
@@ -243,7 +243,7 @@ def _fill(
     type: Type,
     start: int,
     waiting: list[Node],
-    evaluated: dict[Node, Operand],
+    evaluated: dict[Node, UnreadOperand],
 ) -> Slots:
     """Aggregate initialization. Braces may be left out, so each part takes its share from the end of `waiting`."""
     parts = _parts(type)
@@ -252,7 +252,7 @@ def _fill(
             break
         node = waiting[-1]
         if node not in evaluated and not node.kind.startswith("initializer_"):
-            evaluated[node] = Operand(state.evaluate(node), node)
+            evaluated[node] = UnreadOperand(state.evaluate(node), node)
         if node.kind == "initializer_pair":
             if (field := type.fields.get(node["designator"].words[-1])) is None:
                 raise Unsupported

@@ -6,11 +6,11 @@ array comes between them, and stores until any other shared access or a branch d
 
 from collections.abc import Iterator
 
-from ..machine.events import Access, Marker
+from ..machine.events import AccessEvent, Marker
 from ..machine.symbolic import are_proportional
 from ..machine.types import WIDEST_ACCESS
 from .instructions import BackEdge, Step, is_load, is_ordinary, is_plain_assembly
-from .vectors import Candidate, Vectorizer
+from .vectors import VectorCandidate, Vectorizer
 
 _MOST_PARTS = 4
 _WIDENS_BFLOAT_LOADS = 90  # from this architecture on
@@ -18,22 +18,22 @@ _SEPARATES_LOADS = (Marker.FENCE, Marker.DETOUR, Marker.SLOW_PATH)
 
 
 class Assembler(Vectorizer):
-    def windows(self, code: list[Step]) -> Iterator[list[Candidate]]:
-        window: list[Candidate] = []
+    def windows(self, code: list[Step]) -> Iterator[list[VectorCandidate]]:
+        window: list[VectorCandidate] = []
         branches: tuple[int, ...] = ()
         for position, step in enumerate(code):
             if window and self._separates(window[-1].access, step):
                 yield window
                 window = []
-            if isinstance(step, Access):
-                window.append(Candidate(step, position, branches))
+            if isinstance(step, AccessEvent):
+                window.append(VectorCandidate(step, position, branches))
             elif step is Marker.BRANCH:
                 branches = (*branches, position)
             elif step is Marker.JOIN:
                 branches = branches[:-1]
         yield window
 
-    def _separates(self, last: Access, step: Step) -> bool:
+    def _separates(self, last: AccessEvent, step: Step) -> bool:
         if isinstance(step, BackEdge):
             return not self.assumptions.allows_merging_across(step)
         if step is Marker.INTRINSIC:
@@ -45,7 +45,7 @@ class Assembler(Vectorizer):
         is_near = abs(step.address.offset - last.address.offset) < WIDEST_ACCESS
         return not (step.site.array is last.site.array and step.address.base == last.address.base and is_near)
 
-    def widest(self, access: Access) -> int:
+    def widest(self, access: AccessEvent) -> int:
         site = access.site
         if access.width == 1 or not (is_ordinary(site) or is_plain_assembly(site)):
             return access.width
@@ -57,7 +57,7 @@ class Assembler(Vectorizer):
         placed = self.assumptions.array_alignments[site.array].placed
         return min(placed, access.width * _MOST_PARTS, *self._inherited_alignments(access))
 
-    def _inherited_alignments(self, access: Access) -> Iterator[int]:
+    def _inherited_alignments(self, access: AccessEvent) -> Iterator[int]:
         """The later LLVM computes `&s[4 * t]` from an earlier `&s[t]`, and ptxas then sees only that one's."""
         base = access.address.base
         if self.assumptions.has_old_llvm or not base:
@@ -68,7 +68,7 @@ class Assembler(Vectorizer):
             if are_proportional(base, earlier.base):
                 yield earlier.alignment
 
-    def _may_widen(self, access: Access) -> bool:
+    def _may_widen(self, access: AccessEvent) -> bool:
         """A load that also extends its value to 32 bits stays apart. Whether it does depends on its use."""
         type = access.site.type
         if type is None or access.width != 2 or not is_load(access.site):

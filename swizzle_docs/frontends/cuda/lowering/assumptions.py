@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..machine.events import Loop, Unrolling
+from ..machine.events import LoopRun, Unrolling
 from ..machine.memory import SharedArray
 from ..machine.state import InterpreterState
 from ..machine.symbolic import USUAL_UNROLLING
@@ -47,7 +47,7 @@ class Assumptions:
     def allows_merging_across(self, edge: BackEdge) -> bool:
         return edge.unrolling is not Unrolling.NONE and self.allows_uncertain()
 
-    def unrolling_of(self, loop: Loop) -> Unrolling:
+    def unrolling_of(self, loop: LoopRun) -> Unrolling:
         """Short trips are put together by four or more, which is as good as unrolling them all."""
         if loop.unrolling is not Unrolling.BY_SIZE:
             return loop.unrolling

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..machine import symbolic
-from ..machine.events import Access, Marker
+from ..machine.events import AccessEvent, Marker
 from ..machine.recorder import SiteRecord
 from ..source.syntax import Node
 from .assumptions import Assumptions
@@ -18,7 +18,7 @@ def with_arms_fused(code: list[Step], assumptions: Assumptions) -> list[Step]:
     """`c ? s[i] : s[j]` may become `s[c ? i : j]`, in which the lanes of both arms meet."""
     result = [*code]
     for position, (first, second) in enumerate(zip(code, code[3:], strict=False)):
-        if not (isinstance(first, Access) and isinstance(second, Access) and result[position] is first):
+        if not (isinstance(first, AccessEvent) and isinstance(second, AccessEvent) and result[position] is first):
             continue
         are_in_two_arms = code[position + 1 : position + 3] == _BETWEEN_ARMS and not first.mask & second.mask
         if are_in_two_arms and _are_alike(first, second) and assumptions.allows_uncertain():
@@ -33,7 +33,7 @@ def with_arms_fused(code: list[Step], assumptions: Assumptions) -> list[Step]:
     return result
 
 
-def _are_alike(first: Access, second: Access) -> bool:
+def _are_alike(first: AccessEvent, second: AccessEvent) -> bool:
     one, other = first.site, second.site
     is_same_operation = (one.array, one.op, first.width) == (other.array, other.op, second.width)
     return is_same_operation and is_ordinary(one) and is_ordinary(other)

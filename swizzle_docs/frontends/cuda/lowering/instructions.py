@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....trace import INACTIVE
-from ..machine.events import Access, Marker, Unrolling
+from ..machine.events import AccessEvent, Marker, Unrolling
 from ..machine.memory import SharedArray
 from ..machine.recorder import Pattern, SiteRecord
 
@@ -17,7 +17,7 @@ class BackEdge(NamedTuple):
     depth: int | None
 
 
-Step = Access | Marker | BackEdge
+Step = AccessEvent | Marker | BackEdge
 # A site that has no instruction of its own for some access, and the site that does its work.
 Service = tuple[SiteRecord, SiteRecord]
 
@@ -38,7 +38,7 @@ def is_plain_assembly(site: SiteRecord) -> bool:
     return ".volatile" not in site.path[-1].text
 
 
-def memory_of(access: Access) -> SharedArray | None:
+def memory_of(access: AccessEvent) -> SharedArray | None:
     """Accesses can overlap only if this is the same. All dynamic arrays start at one address."""
     array = access.site.array
     return None if array and array.is_dynamic else array
@@ -51,12 +51,12 @@ def shifted(pattern: Pattern, distance: int) -> Pattern:
     return np.where(addresses == INACTIVE, addresses, addresses + np.int32(distance)).tobytes()
 
 
-def covers(first: Access, later: Access) -> bool:
+def covers(first: AccessEvent, later: AccessEvent) -> bool:
     """Whether each thread of the later access makes the first too."""
     return not later.mask & ~first.mask
 
 
-def are_as_far_apart_as_known(first: Access, later: Access) -> bool:
+def are_as_far_apart_as_known(first: AccessEvent, later: AccessEvent) -> bool:
     """Whether the real addresses bear out the symbolic ones, which overflow or a stale loop memo could belie."""
     expected = shifted(first.pattern, later.address.offset - first.address.offset)
     if expected == later.pattern:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from ..interpreter.declarators import declared_name
 from ..machine import symbolic
-from ..machine.events import Access
+from ..machine.events import AccessEvent
 from ..machine.recorder import CallPath, SiteRecord
 from ..machine.state import InterpreterState
-from ..machine.types import Field
+from ..machine.types import StructField
 from ..source.syntax import Node
 from .instructions import is_load, is_ordinary, shifted
 
@@ -23,7 +23,7 @@ class _UsedWhole(Exception):
     pass
 
 
-def used_fields(state: InterpreterState, site: SiteRecord) -> list[Field] | None:
+def used_fields(state: InterpreterState, site: SiteRecord) -> list[StructField] | None:
     """None where all of the object is loaded."""
     if not (site.type and site.type.is_struct and is_load(site) and is_ordinary(site)):
         return None
@@ -106,7 +106,7 @@ def _is_address_taken(field: Node) -> bool:
     return parent is not None and parent.kind == "pointer_expression" and parent.operator == "&"
 
 
-def narrowed(piece: Access, fields: list[Field]) -> list[Access]:
+def narrowed(piece: AccessEvent, fields: list[StructField]) -> list[AccessEvent]:
     """What is left of one piece of a load. Merging then puts together what it can."""
     start, end = piece.start, piece.start + piece.width
     inside = [field for field in fields if field.offset < end and field.offset + field.type.size > start]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..machine.events import Access, Marker
+from ..machine.events import AccessEvent, Marker
 from ..machine.memory import SharedArray
 from ..machine.types import WIDEST_ACCESS
 from .instructions import (
@@ -24,7 +24,7 @@ from .instructions import (
 
 
 class _Entry(NamedTuple):
-    access: Access
+    access: AccessEvent
     position: int  # in the code
 
 
@@ -36,7 +36,7 @@ class _Accesses:
         self._in_order: list[_Entry] = []
         self._by_loop_depth: dict[int, list[_Entry]] = defaultdict(list)
 
-    def _bases(self, access: Access) -> dict[int, dict[int, _Entry]]:
+    def _bases(self, access: AccessEvent) -> dict[int, dict[int, _Entry]]:
         return self._arrays[memory_of(access)]
 
     def add(self, entry: _Entry) -> None:
@@ -45,12 +45,12 @@ class _Accesses:
         self._in_order.append(entry)
         self._by_loop_depth[address.loop_depth].append(entry)
 
-    def at_address_of(self, access: Access) -> _Entry | None:
+    def at_address_of(self, access: AccessEvent) -> _Entry | None:
         entry = self._bases(access).get(access.address.base, {}).get(access.address.offset)
         is_same = entry is not None and entry.access.width == access.width
         return entry if entry and is_same and entry.access.site.array is access.site.array else None
 
-    def drop_aliases_of(self, access: Access) -> None:
+    def drop_aliases_of(self, access: AccessEvent) -> None:
         """All but those that are a known distance away from it."""
         bases, (base, start, *_) = self._bases(access), access.address
         offsets = bases.get(base, {})
@@ -100,7 +100,7 @@ class _Reuse:
         self.code: list[Step | None] = []
 
     def take(self, step: Step) -> None:
-        if isinstance(step, Access):
+        if isinstance(step, AccessEvent):
             if self._is_in_a_register(step):
                 return
             self._access(step)
@@ -110,7 +110,7 @@ class _Reuse:
             self._marker(step)
         self.code.append(step)
 
-    def _is_in_a_register(self, access: Access) -> bool:
+    def _is_in_a_register(self, access: AccessEvent) -> bool:
         if not (is_load(access.site) and is_ordinary(access.site)):
             return False
         entry = self._in_registers.at_address_of(access)
@@ -120,7 +120,7 @@ class _Reuse:
             return True
         return False
 
-    def _access(self, access: Access) -> None:
+    def _access(self, access: AccessEvent) -> None:
         entry = _Entry(access, len(self.code))
         if is_load(access.site):
             self._unread_stores.drop_aliases_of(access)
@@ -132,7 +132,7 @@ class _Reuse:
         if is_ordinary(access.site):
             self._in_registers.add(entry)
 
-    def _remove_overwritten(self, store: Access) -> None:
+    def _remove_overwritten(self, store: AccessEvent) -> None:
         earlier = self._unread_stores.at_address_of(store)
         if earlier and earlier.position in self._forwarded and earlier.access.pattern == store.pattern:
             self.code[earlier.position] = None

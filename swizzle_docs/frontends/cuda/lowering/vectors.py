@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....trace import INACTIVE
-from ..machine.events import Access
+from ..machine.events import AccessEvent
 from ..machine.types import WIDEST_ACCESS
 from .assumptions import Assumptions
 from .branches import may_sink_into_branch
@@ -20,8 +20,8 @@ from .instructions import Step, are_as_far_apart_as_known, covers, is_load, shif
 _WORD = 4
 
 
-class Candidate(NamedTuple):
-    access: Access
+class VectorCandidate(NamedTuple):
+    access: AccessEvent
     position: int  # in the code
     branches: tuple[int, ...] = ()  # the positions of those that guard it, outermost first
 
@@ -31,14 +31,14 @@ class Vectorizer(ABC):
         self.assumptions = assumptions
 
     @abstractmethod
-    def windows(self, code: list[Step]) -> Iterable[list[Candidate]]:
+    def windows(self, code: list[Step]) -> Iterable[list[VectorCandidate]]:
         """Sets of loads, or of stores, with nothing between them that keeps them apart."""
 
     @abstractmethod
-    def widest(self, access: Access) -> int:
+    def widest(self, access: AccessEvent) -> int:
         """The most bytes into which it may be merged, if its address allows."""
 
-    def shown_store(self, stores: list[Access]) -> Access:
+    def shown_store(self, stores: list[AccessEvent]) -> AccessEvent:
         """The one whose line a merged store gets."""
         return stores[-1]
 
@@ -53,7 +53,7 @@ class Vectorizer(ABC):
                     result[parts[0 if is_load(vector.site) else -1].position] = vector
         return [step for step in result if step is not None]
 
-    def _vectors_in(self, family: list[Candidate]) -> Iterator[tuple[list[Candidate], Access]]:
+    def _vectors_in(self, family: list[VectorCandidate]) -> Iterator[tuple[list[VectorCandidate], AccessEvent]]:
         """The widest are made first."""
         width = min(self._provable_alignment(candidate.access) for candidate in family)
         while family and width > min(candidate.access.width for candidate in family):
@@ -70,20 +70,20 @@ class Vectorizer(ABC):
             family = [candidate for candidate in family if candidate.position not in merged]
             width //= 2
 
-    def _provable_alignment(self, access: Access) -> int:
+    def _provable_alignment(self, access: AccessEvent) -> int:
         address = access.address
         may_be_better_aligned = address.alignment < min(address.possible_alignment, WIDEST_ACCESS)
         takes_possible = may_be_better_aligned and self.assumptions.allows_uncertain()
         return min(address.possible_alignment if takes_possible else address.alignment, WIDEST_ACCESS)
 
-    def _stays_in_place(self, access: Access) -> bool:
+    def _stays_in_place(self, access: AccessEvent) -> bool:
         """Fields that differ in size may be moved one by one, and a load may sink into a branch."""
         site = access.site
         field_sizes = {field.type.element.size for field in site.type.fields.values()} if site.type else ()
         is_doubtful = len(field_sizes) > 1 or (is_load(site) and may_sink_into_branch(site))
         return not is_doubtful or self.assumptions.allows_uncertain()
 
-    def _vector(self, parts: list[Access], width: int) -> Access | None:
+    def _vector(self, parts: list[AccessEvent], width: int) -> AccessEvent | None:
         first, *others = parts
         element = min(part.width for part in parts)
         places = width // element
@@ -108,7 +108,7 @@ class Vectorizer(ABC):
         )
 
 
-def _families(window: list[Candidate]) -> Iterator[list[Candidate]]:
+def _families(window: list[VectorCandidate]) -> Iterator[list[VectorCandidate]]:
     """Several accesses from one base, to elements of one size. A pair of words can join single ones."""
     families = defaultdict(list)
     for candidate in window:
@@ -117,9 +117,9 @@ def _families(window: list[Candidate]) -> Iterator[list[Candidate]]:
     return (family for family in families.values() if len(family) > 1)
 
 
-def _made_together(candidates: list[Candidate]) -> list[list[Candidate]]:
+def _made_together(candidates: list[VectorCandidate]) -> list[list[VectorCandidate]]:
     """A load under a condition can join an earlier one that is made in any case, but not a later one."""
-    groups: list[list[Candidate]] = []
+    groups: list[list[VectorCandidate]] = []
     for candidate in candidates:
         for group in groups:
             first = group[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ....formats.names import operation
+from ....formats.names import op_named
 from ....model import Op
 from ....trace import Cause, DiagnosticKind, UnknownReason
 from ..source.syntax import Node, Unsupported
@@ -15,8 +15,8 @@ from .state import InterpreterState
 from .types import DATA
 from .values import LValue, Storage, Value, blend, convert, unknown_value
 
-LOAD = operation("load")
-STORE = operation("store")
+LOAD = op_named("load")
+STORE = op_named("store")
 OTHER = Op("other", "other", (), None, False, None)
 ATOMIC = OTHER._replace(name="atomic")
 CAPTURES = "[captures]"  # the member of a lambda that lists what it captures

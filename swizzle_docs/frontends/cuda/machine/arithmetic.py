@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....model.expression import APPLY, COMPARISONS
+from ....model.expression import COMPARISONS, OPERATORS
 from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from . import symbolic
@@ -91,7 +91,7 @@ def _apply(operator: str, x: Any, y: Any, type: Type, mask: int) -> Any:
         return _divide(operator, x, y) if type.is_integer else x / y
     if operator in ("min", "max"):
         return _extreme(operator, x, y)
-    return APPLY[operator](x, y)
+    return OPERATORS[operator](x, y)
 
 
 def _extreme(operator: str, x: Any, y: Any) -> Any:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ....data import table
-from ....formats.names import dtype
+from ....formats.names import dtype_named
 from ....model import InputError
 from .types import (
     AUTO,
@@ -81,7 +81,7 @@ def _data(name: str) -> Type | None:
     size = _FACTS["sizes"].get(name)
     if size is None and _NARROW_FLOAT.fullmatch(name):
         try:
-            size = dtype(name.lower()).bytes(1)
+            size = dtype_named(name.lower()).bytes(1)
         except InputError:
             return None
     return Type(TypeKind.DATA, name, size, size) if size else None

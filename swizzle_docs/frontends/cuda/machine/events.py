@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .recorder import Pattern, SiteRecord
 
 
-class Access(NamedTuple):
+class AccessEvent(NamedTuple):
     site: "SiteRecord"
     pattern: "Pattern"
     mask: int  # the threads that make it
@@ -38,7 +38,7 @@ class Unrolling(Enum):
 
 
 @dataclass(eq=False)
-class Loop:
+class LoopRun:
     """One run of a loop. A later run that starts in the same state is the same object."""
 
     trips: list[list["Event"]] = field(default_factory=list)  # of those that have any
@@ -53,4 +53,4 @@ class Loop:
         return any(self.trips) or self.depth is not None
 
 
-Event = Access | Marker | Loop
+Event = AccessEvent | Marker | LoopRun

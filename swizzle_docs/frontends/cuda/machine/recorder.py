@@ -12,7 +12,7 @@ from ....model import InputError, Op
 from ....model.basics import Bools, ceil_div
 from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..source.syntax import Node
-from .events import Access, Event, Marker
+from .events import AccessEvent, Event, Marker
 from .memory import SharedArray
 from .symbolic import Symbolic
 from .types import Type
@@ -125,7 +125,7 @@ class Recorder:
                 else:
                     self._count(site, pattern, len(threads))
                     known = address.symbolic.plus(start)
-                    self.events.append(Access(site, site.patterns[pattern], mask, known, width, start))
+                    self.events.append(AccessEvent(site, site.patterns[pattern], mask, known, width, start))
                     self._keep_if_early(site, known)
 
     def _keep_if_early(self, site: SiteRecord, address: Symbolic) -> None:

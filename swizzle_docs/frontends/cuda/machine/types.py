@@ -33,7 +33,7 @@ class TypeKind(Enum):
     OPAQUE = auto()  # declared in code that was not read
 
 
-class Field(NamedTuple):
+class StructField(NamedTuple):
     offset: int
     type: "Type"
     default: "Node | None" = None
@@ -58,7 +58,7 @@ class Type:
         self.target: Type = target or self  # what it points to, refers to, or is an array or a vector of
         self.unknown = unknown
         self.length: int | None = None  # of an array, where that is known
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, StructField] = {}
         self.scope: Scope | None = None  # the members of a struct, an enum or a lambda
         self.bases: list[Type] = []
         self.is_packed = False  # whether its fields may be less aligned than their types ask
@@ -178,7 +178,7 @@ def lay_out(struct: Type, members: Iterable[Member], is_union: bool = False) -> 
     for member in members:
         offset = 0 if is_union else _round_up(struct.size, member.alignment)
         if member.name:
-            struct.fields[member.name] = Field(offset, member.type, member.default)
+            struct.fields[member.name] = StructField(offset, member.type, member.default)
         else:
             for name, inner in member.type.fields.items():
                 struct.fields[name] = inner._replace(offset=offset + inner.offset)

@@ -17,7 +17,7 @@ _CALLS_A_MEMBER_TEMPLATE = re.compile(r"(\.|->) \w+ <[^;]*> \(")
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n\\]*)?(?=[\r\n])")
 
 
-class Anchor(NamedTuple):
+class InsertionPoint(NamedTuple):
     """The new local functions go after `token`, and are seen in the rest of `block`."""
 
     token: Token
@@ -26,7 +26,7 @@ class Anchor(NamedTuple):
     line_to_align_with: int
 
 
-def where_lambdas_go(usage: Usage) -> Anchor | None:
+def where_lambdas_go(usage: Usage) -> InsertionPoint | None:
     """After the array's declaration, or for an array at file scope, at the start of the kernel."""
     declaration, kernel = usage.array.declaration, usage.run.kernel
     block = declaration.parent
@@ -39,13 +39,13 @@ def where_lambdas_go(usage: Usage) -> Anchor | None:
         is_in_another_namespace = usage.array.scope is not kernel.scope
         if shadows_a_length or is_in_another_namespace:  # the declaration's names may mean something else here
             return None
-        return Anchor(body.token, body, body.first, body.children[0].token.line)
+        return InsertionPoint(body.token, body, body.first, body.children[0].token.line)
     if block is None or block.kind != "compound_statement":
         return None
     may_be_jumped_over = block.enclosing("switch_statement") and not {"case", "default"}.isdisjoint(block.names)
     if may_be_jumped_over:
         return None
-    return Anchor(declaration.last_token, block, declaration.last, declaration.token.line)
+    return InsertionPoint(declaration.last_token, block, declaration.last, declaration.token.line)
 
 
 def _minds_dependent_types(run: Run, function: Node) -> bool:
@@ -62,7 +62,7 @@ def _minds_dependent_types(run: Run, function: Node) -> bool:
     return any(rival.node.location > function.location for rival in rivals)
 
 
-def sees_lambdas_at(anchor: Anchor | None, node: Node) -> bool:
+def sees_lambdas_at(anchor: InsertionPoint | None, node: Node) -> bool:
     """Shared memory needs no capture, but the new functions do."""
     if anchor is None or anchor.block not in node.ancestors() or node.first < anchor.position:
         return False
@@ -86,7 +86,7 @@ def _may_return_a_lambda(block: Node) -> bool:
     return is_deduced or block.enclosing("lambda_expression") is not None
 
 
-def after_anchor(run: Run, anchor: Anchor, lines: Sequence[str]) -> Edit:
+def after_anchor(run: Run, anchor: InsertionPoint, lines: Sequence[str]) -> Edit:
     """On lines of their own, if the anchor ends its line."""
     files = run.program.unit.files
     text = files.text(files.main)

@@ -37,7 +37,7 @@ _SMALL_SHARE = 0.02  # of the block's wavefronts
 _PATCH_STEPS = 4  # how many times the steps of the original a patched kernel may take
 
 
-class Fix(NamedTuple):
+class KernelFix(NamedTuple):
     kind: FixKind
     edits: list[Edit]
     changes: list[ChangedLine]
@@ -56,7 +56,7 @@ class Fix(NamedTuple):
 class ArrayFixes:
     """`blocked` says why there is no patch, or none as good as the `advice`."""
 
-    fixes: list[Fix] = field(default_factory=list)  # best first
+    fixes: list[KernelFix] = field(default_factory=list)  # best first
     advice: Advice | None = None
     blocked: Blocked | None = None
 
@@ -87,15 +87,15 @@ class Patcher:
         """With an instruction for each access in the source."""
         return cost(trace_as_written(self._run))
 
-    def patched_text(self, fixes: Sequence[Fix]) -> str:
+    def patched_text(self, fixes: Sequence[KernelFix]) -> str:
         return apply_edits(self._text, (edit for fix in fixes for edit in fix.edits))
 
-    def patched(self, fixes: Sequence[Fix]) -> tuple[Run, KernelProfile]:
+    def patched(self, fixes: Sequence[KernelFix]) -> tuple[Run, KernelProfile]:
         """Raises InputError."""
         run, profile, _ = self._analysed_again(fixes)
         return run, profile
 
-    def _analysed_again(self, fixes: Sequence[Fix]) -> _Patched:
+    def _analysed_again(self, fixes: Sequence[KernelFix]) -> _Patched:
         text = self.patched_text(fixes)
         if text not in self._patched:
             request = self._run.program.request
@@ -151,7 +151,7 @@ class Patcher:
 
     def _search(
         self, buffers: Sequence[BufferCost], blockers: Blockers, splits_vectors: bool
-    ) -> Iterator[tuple[BufferCost, Fix]]:
+    ) -> Iterator[tuple[BufferCost, KernelFix]]:
         """For each array, the best fix of each kind. Adds to `blockers` why there is none."""
         for kind in FixKind:
             candidates = {}
@@ -175,7 +175,7 @@ class Patcher:
         emitted = {(cost.site.location, cost.site.width) for cost in buffer.sites}
         return max((width or 0 for _, width in emitted - written), default=0)
 
-    def _candidates(self, kind: FixKind, buffer: BufferCost, splits_vectors: bool) -> list[Fix]:
+    def _candidates(self, kind: FixKind, buffer: BufferCost, splits_vectors: bool) -> list[KernelFix]:
         """Raises Blocked."""
         _require_trustworthy_counts(buffer)
         if isinstance(self._general_runs, Blocked):
@@ -189,11 +189,13 @@ class Patcher:
             return self._swizzles(buffer, array, uses, self._general_runs, merged_bytes)
         return self._paddings(buffer, array, uses)
 
-    def _fix(self, kind: FixKind, buffer: BufferCost, edits: list[Edit], layout: ByteLayout) -> Fix:
+    def _fix(self, kind: FixKind, buffer: BufferCost, edits: list[Edit], layout: ByteLayout) -> KernelFix:
         extra_bytes = buffer.extent // layout.pitch * layout.extra
-        return Fix(kind, edits, changed_lines(self._text, edits), layout, outcome_of(buffer, layout), extra_bytes)
+        return KernelFix(
+            kind, edits, changed_lines(self._text, edits), layout, outcome_of(buffer, layout), extra_bytes
+        )
 
-    def _paddings(self, buffer: BufferCost, array: SharedArray, uses: list[Usage]) -> list[Fix]:
+    def _paddings(self, buffer: BufferCost, array: SharedArray, uses: list[Usage]) -> list[KernelFix]:
         for usage in uses:
             padding.row_of(usage)
         row = array.type.row
@@ -235,7 +237,7 @@ class Patcher:
 
     def _swizzles(
         self, buffer: BufferCost, array: SharedArray, uses: list[Usage], runs: list[Run], merged_bytes: int
-    ) -> list[Fix]:
+    ) -> list[KernelFix]:
         analysed = uses[0]
         unit = swizzle.unit_of(analysed)
         if unit.unknown or not is_power_of_two(unit.size):
@@ -260,7 +262,7 @@ class Patcher:
         unpadded = _unpadded_layout(uses)
         if unpadded and gcd(unpadded.pitch, unpadded.extra) % max(merged_bytes, 1) == 0:
             proposals += options(unpadded)
-        fixes: list[Fix] = []
+        fixes: list[KernelFix] = []
         for (layout, _), size in sorted(proposals, key=lambda option: (option[0].total, option[1]))[:_TRIES]:
             assert layout.xor
             plan = swizzle.SwizzlePlan(layout.xor, unit.size, size, bool(layout.extra), merged_run, names_in_use)
@@ -276,18 +278,18 @@ class Patcher:
 
     # ---- Analysing them again ----
 
-    def _confirmed(self, candidates: Mapping[BufferCost, list[Fix]]) -> dict[BufferCost, Fix]:
+    def _confirmed(self, candidates: Mapping[BufferCost, list[KernelFix]]) -> dict[BufferCost, KernelFix]:
         """For each array, its first candidate that does what it is meant to. One run may vouch for them all."""
         firsts = {buffer: fixes[0] for buffer, fixes in candidates.items()}
         if len(firsts) > 1 and self._moves_as_meant(firsts):
             return self._with_outcomes(firsts)
-        confirmed: dict[BufferCost, Fix] = {}
+        confirmed: dict[BufferCost, KernelFix] = {}
         for buffer, fixes in candidates.items():
             if fix := next((fix for fix in fixes if self._moves_as_meant({buffer: fix})), None):
                 confirmed |= self._with_outcomes({buffer: fix})
         return confirmed
 
-    def _with_outcomes(self, fixes: Mapping[BufferCost, Fix]) -> dict[BufferCost, Fix]:
+    def _with_outcomes(self, fixes: Mapping[BufferCost, KernelFix]) -> dict[BufferCost, KernelFix]:
         """The compiler may merge other accesses under the new layout, so each is judged by the patched kernel."""
         _, profile = self.patched([*fixes.values()])
         judged = {}
@@ -305,7 +307,7 @@ class Patcher:
         best = {buffer: result.fixes[0] for buffer, result in results.items() if result.fixes}
         if len(best) < 2 or self._moves_as_meant(best):
             return
-        kept: dict[BufferCost, Fix] = {}
+        kept: dict[BufferCost, KernelFix] = {}
         for buffer, fix in best.items():
             if self._moves_as_meant(kept | {buffer: fix}):
                 kept[buffer] = fix
@@ -313,7 +315,7 @@ class Patcher:
                 results[buffer].fixes = []
                 blockers[buffer][fix.kind] = Blocked(PatchBlocker.NOT_CONFIRMED)
 
-    def _moves_as_meant(self, fixes: Mapping[BufferCost, Fix]) -> bool:
+    def _moves_as_meant(self, fixes: Mapping[BufferCost, KernelFix]) -> bool:
         """Whether every byte of every access goes where the layouts say, and nothing else changes."""
         try:
             profile = self._analysed_again([*fixes.values()]).as_written
@@ -370,11 +372,11 @@ def _counterpart(buffer: BufferCost, own: KernelProfile, other: KernelProfile) -
     return next(each for each in other.buffers if each.buffer is wanted)
 
 
-def _least_total(buffer: BufferCost, fixes: Sequence[Fix]) -> int:
+def _least_total(buffer: BufferCost, fixes: Sequence[KernelFix]) -> int:
     return min((fix.outcome.total for fix in fixes), default=buffer.total)
 
 
-def _names(fixes: Mapping[BufferCost, Fix]) -> set[str]:
+def _names(fixes: Mapping[BufferCost, KernelFix]) -> set[str]:
     return {buffer.buffer.name for buffer in fixes}
 
 
@@ -413,7 +415,7 @@ def _is_moved(old: AccessSite, new: AccessSite, layout: ByteLayout) -> bool:
     )
 
 
-def _rank(fix: Fix, buffer: BufferCost) -> tuple[int, int, bool, int, int]:
+def _rank(fix: KernelFix, buffer: BufferCost) -> tuple[int, int, bool, int, int]:
     """Fewer wavefronts and instructions, then the smaller change, unless that costs much memory."""
     costs_much_memory = fix.extra_bytes > _LARGE_GROWTH * buffer.extent
     return fix.outcome.total, fix.extra_instructions, costs_much_memory, len(fix.edits), fix.extra_bytes

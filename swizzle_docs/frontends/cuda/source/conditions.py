@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ....model.expression import APPLY
+from ....model.expression import OPERATORS
 from .syntax import Node, Unsupported, parse_fragment
 from .tokens import Token
 
@@ -96,9 +96,9 @@ def _binary(operator: str, left: int | None, right: int | None) -> int | None:
 
 def _exact(operator: str, left: int, right: int) -> int:
     is_undefined = (operator in ("/", "%") and right == 0) or (operator in ("<<", ">>") and not 0 <= right < 64)
-    if is_undefined or operator not in APPLY:
+    if is_undefined or operator not in OPERATORS:
         raise Unsupported
     if operator in ("/", "%"):  # C rounds towards zero
         quotient = abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
         return quotient if operator == "/" else left - quotient * right
-    return int(APPLY[operator](left, right))
+    return int(OPERATORS[operator](left, right))

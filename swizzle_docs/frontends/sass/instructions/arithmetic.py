@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import FALSE, WORD, Value, apply, select, sign_extended
+from ..machine.values import FALSE, WORD, RegisterValue, apply, select, sign_extended
 from ..text.instruction import Instruction
 from ..text.operands import Operand, Register, is_predicate
 from .registry import implements, leading_predicates
@@ -14,11 +14,11 @@ from .registry import implements, leading_predicates
 _FIELD_TYPES = {"U32": "U32", "S32": "S32", "16x2": "U16", "U16x2": "U16", "S16x2": "S16"}
 
 
-def _total(machine: Machine, operands: Sequence[Operand]) -> Value:
-    return reduce(Value.__add__, map(machine.read, operands)) if operands else FALSE
+def _total(machine: Machine, operands: Sequence[Operand]) -> RegisterValue:
+    return reduce(RegisterValue.__add__, map(machine.read, operands)) if operands else FALSE
 
 
-def _write_sum(machine: Machine, destination: Operand, carries: Sequence[Operand], total: Value) -> None:
+def _write_sum(machine: Machine, destination: Operand, carries: Sequence[Operand], total: RegisterValue) -> None:
     """Three words can carry twice. Whatever uses the carries adds them up."""
     machine.write(destination, total)
     used = [carry for carry in carries if isinstance(carry, Register) and carry.number is not None]
@@ -36,7 +36,7 @@ def add(machine: Machine, instruction: Instruction) -> None:
     uses_carries = any(isinstance(carry, Register) and carry.number is not None for carry in carries)
     if uses_carries or "X" in instruction.modifiers:
         raise Unmodelled
-    machine.write_pair(destination, reduce(Value.__add__, map(machine.read_pair, terms)))
+    machine.write_pair(destination, reduce(RegisterValue.__add__, map(machine.read_pair, terms)))
 
 
 @implements("IMAD IMUL", "MOV IADD SHL U32 X WIDE HI")
@@ -81,14 +81,16 @@ def absolute(machine: Machine, instruction: Instruction) -> None:
     machine.write(destination, apply(np.abs, machine.read_signed(source)))
 
 
-def _packed_field(value: Value, index: int, type_name: str) -> Value:
+def _packed_field(value: RegisterValue, index: int, type_name: str) -> RegisterValue:
     """For a type such as U16 or S8."""
     bits = int(type_name[1:])
     field = value >> index * bits & (1 << bits) - 1
     return sign_extended(field, bits) if type_name.startswith("S") else field
 
 
-def _for_each_field(instruction: Instruction, function: Callable[..., Value], words: Sequence[Value]) -> Value:
+def _for_each_field(
+    instruction: Instruction, function: Callable[..., RegisterValue], words: Sequence[RegisterValue]
+) -> RegisterValue:
     """A word holds one number, or with a modifier such as U16x2, two that are worked on apart."""
     (name,) = instruction.modifiers & _FIELD_TYPES.keys() or {"S32"}
     type_name = _FIELD_TYPES[name]
@@ -100,7 +102,9 @@ def _for_each_field(instruction: Instruction, function: Callable[..., Value], wo
     return result
 
 
-def _extreme(instruction: Instruction, wants_least: Value, numbers: Sequence[Value]) -> Value:
+def _extreme(
+    instruction: Instruction, wants_least: RegisterValue, numbers: Sequence[RegisterValue]
+) -> RegisterValue:
     least = apply(lambda *each: reduce(np.minimum, each), *numbers)
     greatest = apply(lambda *each: reduce(np.maximum, each), *numbers)
     extreme = select(wants_least, least, greatest)
@@ -127,7 +131,7 @@ def minimum_or_maximum(machine: Machine, instruction: Instruction) -> None:
         machine.write_pair(destination, _extreme(instruction, wants_least, numbers) ^ bias)
         return
 
-    def extreme(_: str, *numbers: Value) -> Value:
+    def extreme(_: str, *numbers: RegisterValue) -> RegisterValue:
         return _extreme(instruction, wants_least, numbers)
 
     machine.write(destination, _for_each_field(instruction, extreme, [*map(machine.read, sources)]))
@@ -137,7 +141,9 @@ def minimum_or_maximum(machine: Machine, instruction: Instruction) -> None:
 def add_then_minimum_or_maximum(machine: Machine, instruction: Instruction) -> None:
     destination, *sources, predicate = instruction.operands
 
-    def extreme(type_name: str, first: Value, second: Value, other: Value) -> Value:
+    def extreme(
+        type_name: str, first: RegisterValue, second: RegisterValue, other: RegisterValue
+    ) -> RegisterValue:
         return _extreme(instruction, machine.read(predicate), [_packed_field(first + second, 0, type_name), other])
 
     machine.write(destination, _for_each_field(instruction, extreme, _packed_words(machine, instruction, sources)))
@@ -150,7 +156,7 @@ def add_fields(machine: Machine, instruction: Instruction) -> None:
     machine.write(destination, _for_each_field(instruction, lambda _, first, second: first + second, words))
 
 
-def _packed_words(machine: Machine, instruction: Instruction, sources: Sequence[Operand]) -> list[Value]:
+def _packed_words(machine: Machine, instruction: Instruction, sources: Sequence[Operand]) -> list[RegisterValue]:
     is_packed = any(modifier.endswith("x2") for modifier in instruction.modifiers)
     if is_packed and any(source.prefix for source in sources):
         raise Unmodelled

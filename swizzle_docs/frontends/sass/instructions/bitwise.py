@@ -7,7 +7,7 @@ import numpy as np
 from ..machine.state import Machine, Unmodelled
 from ..machine.values import (
     Bits,
-    Value,
+    RegisterValue,
     apply,
     apply_to_each_bit,
     both,
@@ -47,11 +47,11 @@ def logic(machine: Machine, instruction: Instruction) -> None:
     machine.write(destination, result)
 
 
-def _at_most(value: Value, limit: int) -> Value:
+def _at_most(value: RegisterValue, limit: int) -> RegisterValue:
     return apply(np.minimum, value, constant(limit))
 
 
-def _logical_shift_right(number: Value, distance: Value) -> Value:
+def _logical_shift_right(number: RegisterValue, distance: RegisterValue) -> RegisterValue:
     return number >> distance & (constant(1) << constant(64) - distance) - 1
 
 
@@ -85,7 +85,7 @@ def permute_bytes(machine: Machine, instruction: Instruction) -> None:
     machine.write(destination, result)
 
 
-def _bit_count(machine: Machine, instruction: Instruction, operand: Operand) -> Value:
+def _bit_count(machine: Machine, instruction: Instruction, operand: Operand) -> RegisterValue:
     return machine.read(operand) & 31 if "W" in instruction.modifiers else _at_most(machine.read(operand), 32)
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..machine.launch import Launch
 from ..machine.path import UNSET, Path
-from ..machine.recorder import Access, Recorder
+from ..machine.recorder import AccessRecorder, RecordedAccess
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import DATA, Threads, Value, unknown
+from ..machine.values import DATA, RegisterValue, Threads, unknown
 from ..text.instruction import Instruction
 from .registry import SEMANTICS, Function
 from .unmodelled import run_unmodelled
@@ -38,26 +38,28 @@ class _Rehearsal(Machine):
     """Notes what an instruction touches, and does nothing."""
 
     def __init__(self, launch: Launch) -> None:
-        super().__init__(launch, Recorder(), Path(np.ones(launch.thread_count, np.bool_)))
+        super().__init__(launch, AccessRecorder(), Path(np.ones(launch.thread_count, np.bool_)))
         self.reads: set[str] = set()
         self.writes: set[str] = set()
         self.accesses_shared = False
         self.gives_data = True
 
-    def register(self, name: str) -> Value:
+    def register(self, name: str) -> RegisterValue:
         self.reads.add(name)
         return UNSET
 
-    def set_register(self, name: str, value: Value) -> None:
+    def set_register(self, name: str, value: RegisterValue) -> None:
         self.writes.add(name)
         self.gives_data &= value.reason is DATA
 
-    def local_words(self, to_write: bool) -> dict[int, Value]:
+    def local_words(self, to_write: bool) -> dict[int, RegisterValue]:
         (self.writes if to_write else self.reads).add(_LOCAL_MEMORY)
         self.gives_data = False
         return {}
 
-    def access_shared(self, instruction: Instruction, access: Access, address: Value, threads: Threads) -> None:
+    def access_shared(
+        self, instruction: Instruction, access: RecordedAccess, address: RegisterValue, threads: Threads
+    ) -> None:
         self.accesses_shared = True
 
 

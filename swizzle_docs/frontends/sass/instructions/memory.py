@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from ....formats.names import operation
+from ....formats.names import op_named
 from ....model import Op
 from ....trace import Cause, UnknownReason
 from ..machine.launch import LOCAL_WINDOW, SHARED_WINDOW
 from ..machine.path import UNSET
-from ..machine.recorder import Access
+from ..machine.recorder import RecordedAccess
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import DATA, FALSE, TRUE, Threads, Value, apply, choose, join, sign_extended, unknown
+from ..machine.values import DATA, FALSE, TRUE, RegisterValue, Threads, apply, choose, join, sign_extended, unknown
 from ..text.instruction import Instruction
 from ..text.operands import Address, Operand
 from .moves import is_signed_load, width_of
 from .registry import implements, leading_predicates
 
-LOAD = operation("load")
-STORE = operation("store")
-_COPY = operation("cp.async")
+LOAD = op_named("load")
+STORE = op_named("store")
+_COPY = op_named("cp.async")
 _OTHER = Op("other", "other", (), None, False, None)
 _ATOMIC = _OTHER._replace(name="atomic")
 _SHARED_ADDRESS_BITS = 24  # the byte above them picks a block of the cluster
@@ -33,11 +33,11 @@ def _address_operand(instruction: Instruction) -> Operand:
     raise Unmodelled
 
 
-def _in_window(address: Value) -> Value:
+def _in_window(address: RegisterValue) -> RegisterValue:
     return sign_extended(address, _SHARED_ADDRESS_BITS)
 
 
-def _access_shared(machine: Machine, instruction: Instruction, access: Access) -> None:
+def _access_shared(machine: Machine, instruction: Instruction, access: RecordedAccess) -> None:
     threads = (
         machine.active & (machine.launch.lanes < access.op.address_lanes)
         if access.op.address_lanes
@@ -56,19 +56,19 @@ def _word_count(instruction: Instruction) -> int:
 
 @implements("LDS", None)
 def load_shared(machine: Machine, instruction: Instruction) -> None:
-    _access_shared(machine, instruction, Access(LOAD, width_of(instruction)))
+    _access_shared(machine, instruction, RecordedAccess(LOAD, width_of(instruction)))
     machine.write_words(instruction.operands[0], [_LOADED] * _word_count(instruction))
 
 
 @implements("STS", None)
 def store_shared(machine: Machine, instruction: Instruction) -> None:
-    _access_shared(machine, instruction, Access(STORE, width_of(instruction)))
+    _access_shared(machine, instruction, RecordedAccess(STORE, width_of(instruction)))
 
 
 @implements("LDGSTS", None)
 def copy_to_shared(machine: Machine, instruction: Instruction) -> None:
     """A last predicate only chooses between the data and zeros, so every active thread stores."""
-    _access_shared(machine, instruction, Access(_COPY, width_of(instruction)))
+    _access_shared(machine, instruction, RecordedAccess(_COPY, width_of(instruction)))
 
 
 @implements("LDSM STSM", None)
@@ -76,16 +76,16 @@ def move_matrices(machine: Machine, instruction: Instruction) -> None:
     count = next((int(modifier) for modifier in instruction.modifiers if modifier in ("2", "4")), 1)
     name = "ldmatrix" if instruction.opcode == "LDSM" else "stmatrix"
     is_8_by_8 = bool(instruction.modifiers & {"M88", "MT88"})
-    op = operation(f"{name}.x{count}" + ".trans" * ("MT88" in instruction.modifiers))
+    op = op_named(f"{name}.x{count}" + ".trans" * ("MT88" in instruction.modifiers))
     reason = UnknownReason(Cause.UNMODELLED_INSTRUCTION, (instruction.mnemonic,))
-    _access_shared(machine, instruction, Access(op, _MATRIX_ROW_BYTES, None if is_8_by_8 else reason))
+    _access_shared(machine, instruction, RecordedAccess(op, _MATRIX_ROW_BYTES, None if is_8_by_8 else reason))
     if instruction.opcode == "LDSM":
         registers = count * (2 if "MT1616" in instruction.modifiers else 1)
         machine.write_words(instruction.operands[0], [_LOADED] * registers)
 
 
-def _atomic(instruction: Instruction) -> Access:
-    return Access(_ATOMIC, width_of(instruction), UnknownReason(Cause.ATOMIC, (instruction.mnemonic,)))
+def _atomic(instruction: Instruction) -> RecordedAccess:
+    return RecordedAccess(_ATOMIC, width_of(instruction), UnknownReason(Cause.ATOMIC, (instruction.mnemonic,)))
 
 
 def _write_atomic_results(machine: Machine, instruction: Instruction) -> None:
@@ -110,13 +110,13 @@ def atomic_on_shared(machine: Machine, instruction: Instruction) -> None:
 def access_unmodelled(machine: Machine, instruction: Instruction) -> None:
     """A store to another block of the cluster, or an unknown opcode that takes an address."""
     reason = UnknownReason(Cause.UNMODELLED_INSTRUCTION, (instruction.mnemonic,))
-    machine.access_shared(instruction, Access(_OTHER, None, reason), unknown(reason), machine.active)
+    machine.access_shared(instruction, RecordedAccess(_OTHER, None, reason), unknown(reason), machine.active)
 
 
 def _list_bulk_access(machine: Machine, instruction: Instruction, name: str) -> None:
     reason = UnknownReason(Cause.BULK_ACCESS, (instruction.opcode,))
     machine.access_shared(
-        instruction, Access(_OTHER._replace(name=name), None, reason), unknown(reason), machine.active
+        instruction, RecordedAccess(_OTHER._replace(name=name), None, reason), unknown(reason), machine.active
     )
 
 
@@ -153,7 +153,7 @@ def asynchronous_barrier(machine: Machine, instruction: Instruction) -> None:
 # ---- Local memory, which holds spilt registers and the arrays that a thread indexes ----
 
 
-def _load_local(machine: Machine, instruction: Instruction, address: Value) -> list[Value]:
+def _load_local(machine: Machine, instruction: Instruction, address: RegisterValue) -> list[RegisterValue]:
     width, memory = width_of(instruction), machine.local_words(to_write=False)
     words = [unknown(address.reason or DATA)] * _word_count(instruction)
     for start, threads in machine.distinct(address):
@@ -165,7 +165,7 @@ def _load_local(machine: Machine, instruction: Instruction, address: Value) -> l
     return [sign_extended(words[0], 8 * width)] if is_signed_load(instruction) else words
 
 
-def _store_local(machine: Machine, instruction: Instruction, address: Value, threads: Threads) -> None:
+def _store_local(machine: Machine, instruction: Instruction, address: RegisterValue, threads: Threads) -> None:
     width, memory = width_of(instruction), machine.local_words(to_write=True)
     words = [machine.bits(instruction.operands[-1], word) for word in range(_word_count(instruction))]
     if not address.is_known_for(threads):
@@ -199,7 +199,7 @@ def store_local(machine: Machine, instruction: Instruction) -> None:
 # ---- Generic addresses, whose upper half tells the memory ----
 
 
-def _generic_address(machine: Machine, instruction: Instruction) -> Value:
+def _generic_address(machine: Machine, instruction: Instruction) -> RegisterValue:
     return machine.address(_address_operand(instruction), is_wide="E" in instruction.modifiers)
 
 
@@ -208,18 +208,20 @@ def _is_always_global(machine: Machine) -> bool:
     return not kernel.makes_shared_pointers and not kernel.makes_local_pointers
 
 
-def _is_in(window: int, address: Value) -> Threads:
+def _is_in(window: int, address: RegisterValue) -> Threads:
     return (address.bits >> 32 == window) & ~address.unknown
 
 
-def _may_be_shared(machine: Machine, address: Value) -> Threads:
+def _may_be_shared(machine: Machine, address: RegisterValue) -> Threads:
     """An argument is never. A pointer from memory may be, if the kernel makes pointers to shared memory at all."""
     is_from_memory = address.reason is not None and not address.reason.user_can_settle
     if_unknown = address.may_point_to_shared | (is_from_memory and machine.launch.kernel.makes_shared_pointers)
     return _is_in(SHARED_WINDOW, address) | (address.unknown & if_unknown)
 
 
-def _access_generic(machine: Machine, instruction: Instruction, access: Access, address: Value) -> None:
+def _access_generic(
+    machine: Machine, instruction: Instruction, access: RecordedAccess, address: RegisterValue
+) -> None:
     threads = machine.active & _may_be_shared(machine, address)
     machine.access_shared(instruction, access, _in_window(address), threads)
 
@@ -230,7 +232,7 @@ def load_generic(machine: Machine, instruction: Instruction) -> None:
         machine.write_words(instruction.operands[0], [_LOADED] * _word_count(instruction))
         return
     address = _generic_address(machine, instruction)
-    _access_generic(machine, instruction, Access(LOAD, width_of(instruction)), address)
+    _access_generic(machine, instruction, RecordedAccess(LOAD, width_of(instruction)), address)
     is_local = _is_in(LOCAL_WINDOW, address)
     words = _load_local(machine, instruction, choose(is_local, _in_window(address), _LOADED))
     machine.write_words(instruction.operands[0], words)
@@ -241,7 +243,7 @@ def store_generic(machine: Machine, instruction: Instruction) -> None:
     if _is_always_global(machine):
         return
     address = _generic_address(machine, instruction)
-    _access_generic(machine, instruction, Access(STORE, width_of(instruction)), address)
+    _access_generic(machine, instruction, RecordedAccess(STORE, width_of(instruction)), address)
     is_local = _is_in(LOCAL_WINDOW, address)
     _store_local(machine, instruction, choose(is_local, _in_window(address), FALSE), machine.active & is_local)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..machine.state import Machine, Unmodelled
-from ..machine.values import FALSE, Bits, Value, apply, both, constant, either, select
+from ..machine.values import FALSE, Bits, RegisterValue, apply, both, constant, either, select
 from ..text.instruction import Instruction
 from ..text.operands import Operand, Register, Symbol
 from .bitwise import truth_table
@@ -19,11 +19,15 @@ COMPARISONS: dict[str, Callable[[Bits, Bits], Bits]] = {
     "GE": np.greater_equal,
     "GT": np.greater,
 }
-_COMBINATIONS: dict[str, Callable[[Value, Value], Value]] = {"AND": both, "OR": either, "XOR": Value.__xor__}
+_COMBINATIONS: dict[str, Callable[[RegisterValue, RegisterValue], RegisterValue]] = {
+    "AND": both,
+    "OR": either,
+    "XOR": RegisterValue.__xor__,
+}
 _PREDICATE_COUNT = 7
 
 
-def write_comparison(machine: Machine, instruction: Instruction, holds: Value, other: Operand) -> None:
+def write_comparison(machine: Machine, instruction: Instruction, holds: RegisterValue, other: Operand) -> None:
     """The first predicate takes the comparison and the second its opposite, each combined with another."""
     (combination,) = instruction.modifiers & _COMBINATIONS.keys()
     combine, other_value = _COMBINATIONS[combination], machine.read(other)
@@ -48,7 +52,7 @@ def compare_integers(machine: Machine, instruction: Instruction) -> None:
     write_comparison(machine, instruction, holds, other)
 
 
-def _look_up(table: int, inputs: Sequence[Value]) -> Value:
+def _look_up(table: int, inputs: Sequence[RegisterValue]) -> RegisterValue:
     if not inputs:
         return constant(table & 1)
     first, *others = inputs

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ....trace import Cause, UnknownReason
 from ..machine.state import Machine
-from ..machine.values import DATA, Value, apply, unknown
+from ..machine.values import DATA, RegisterValue, apply, unknown
 from ..text.instruction import Instruction
 from ..text.operands import Address, Operand, Register
 from .memory import access_unmodelled
@@ -56,7 +56,7 @@ def run_unmodelled(machine: Machine, instruction: Instruction) -> None:
             machine.write_words(destination, [result] * words)
 
 
-def _unknown_result(machine: Machine, instruction: Instruction, destination_count: int) -> Value:
+def _unknown_result(machine: Machine, instruction: Instruction, destination_count: int) -> RegisterValue:
     """The instruction is to blame, unless it is given something that is unknown anyway."""
     sources = [each for each in instruction.operands[destination_count:] if isinstance(each, Register)]
     inputs = apply(lambda *_: unknown(DATA).bits, *map(machine.bits, sources))

@@ -4,31 +4,31 @@ import numpy as np
 
 from ..machine.launch import WARP_SIZE
 from ..machine.state import Machine
-from ..machine.values import DATA, WORD, Bits, Value, apply, choose, select, unknown
+from ..machine.values import DATA, WORD, Bits, RegisterValue, apply, choose, select, unknown
 from ..text.instruction import Instruction
 from .registry import implements
 
 
-def _across_warp(machine: Machine, function: np.ufunc, value: Value, neutral: int) -> Value:
+def _across_warp(machine: Machine, function: np.ufunc, value: RegisterValue, neutral: int) -> RegisterValue:
     """Each warp's active lanes, reduced to one number for all of them."""
     ranks = machine.launch.ranks
     starts, warps = ranks[::WARP_SIZE], ranks // WARP_SIZE
     bits = function.reduceat(np.where(machine.active, value.bits, neutral), starts)[warps]
     if value.is_known_for(machine.active):
-        return Value(bits)
-    return Value(bits, np.logical_or.reduceat(value.unknown & machine.active, starts)[warps], value.reason)
+        return RegisterValue(bits)
+    return RegisterValue(bits, np.logical_or.reduceat(value.unknown & machine.active, starts)[warps], value.reason)
 
 
-def any_in_warp(machine: Machine, predicate: Value) -> Value:
+def any_in_warp(machine: Machine, predicate: RegisterValue) -> RegisterValue:
     return _across_warp(machine, np.maximum, predicate, 0)
 
 
-def all_in_warp(machine: Machine, predicate: Value) -> Value:
+def all_in_warp(machine: Machine, predicate: RegisterValue) -> RegisterValue:
     return _across_warp(machine, np.minimum, predicate, 1)
 
 
-def _ballot(machine: Machine, predicate: Value) -> Value:
-    return _across_warp(machine, np.bitwise_or, predicate << Value(machine.launch.lanes), 0)
+def _ballot(machine: Machine, predicate: RegisterValue) -> RegisterValue:
+    return _across_warp(machine, np.bitwise_or, predicate << RegisterValue(machine.launch.lanes), 0)
 
 
 @implements("VOTE VOTEU", "ALL ANY EQ")
@@ -72,11 +72,13 @@ def elect(machine: Machine, instruction: Instruction) -> None:
     first = np.minimum.reduceat(np.where(machine.active, lanes, WARP_SIZE), starts)[
         machine.launch.ranks // WARP_SIZE
     ]
-    machine.write(is_elected, Value((first == lanes).astype(np.int64)))
-    machine.write(leader, Value(first))
+    machine.write(is_elected, RegisterValue((first == lanes).astype(np.int64)))
+    machine.write(leader, RegisterValue(first))
 
 
-def _source_lane(mode: str, lane: Value, operand: Value, control: Value) -> tuple[Value, Value]:
+def _source_lane(
+    mode: str, lane: RegisterValue, operand: RegisterValue, control: RegisterValue
+) -> tuple[RegisterValue, RegisterValue]:
     """And whether it is in range, as PTX defines shfl."""
     segment_mask = control >> 8 & 31
     first = lane & segment_mask
@@ -91,14 +93,14 @@ def _source_lane(mode: str, lane: Value, operand: Value, control: Value) -> tupl
 def shuffle(machine: Machine, instruction: Instruction) -> None:
     was_in_range, destination, source, operand, control = instruction.operands
     (mode,) = instruction.modifiers
-    lane = Value(machine.launch.lanes)
+    lane = RegisterValue(machine.launch.lanes)
     wanted, is_in_range = _source_lane(mode, lane, machine.read(operand) & 31, machine.read(control))
     source_lane = select(is_in_range, wanted, lane)
     machine.write(destination, _from_lane(machine, machine.read(source), source_lane))
     machine.write(was_in_range, is_in_range)
 
 
-def _from_lane(machine: Machine, value: Value, lane: Value) -> Value:
+def _from_lane(machine: Machine, value: RegisterValue, lane: RegisterValue) -> RegisterValue:
     """Unknown where that lane is not active."""
     ranks = machine.launch.ranks
     sources = ranks - machine.launch.lanes + (lane.bits & 31)
@@ -108,6 +110,8 @@ def _from_lane(machine: Machine, value: Value, lane: Value) -> Value:
     def gathered(numbers: Bits) -> Bits:
         return numbers[sources] if numbers.ndim else numbers
 
-    moved = Value(gathered(value.bits), gathered(value.unknown), value.reason, gathered(value.may_point_to_shared))
+    moved = RegisterValue(
+        gathered(value.bits), gathered(value.unknown), value.reason, gathered(value.may_point_to_shared)
+    )
     moved = choose((exists & machine.active[sources]) | ~machine.active, moved, unknown(DATA))
     return apply(lambda number, _: number, moved, lane)

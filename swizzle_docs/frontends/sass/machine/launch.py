@@ -13,7 +13,7 @@ import numpy as np
 from ....trace import Cause, UnknownReason
 from ..text.listing import Kernel
 from ..text.mangling import float_parameters, variable_name
-from .values import ALL, DATA, NONE, WORD, Value, constant, unknown
+from .values import ALL, DATA, NONE, WORD, RegisterValue, constant, unknown
 
 WARP_SIZE = 32
 # The upper halves of the generic addresses of shared and of local memory. Any two that differ would do.
@@ -25,7 +25,7 @@ _USER_BANK = 3  # __constant__ variables, which the host may change
 _ADDRESS_BANK = 4  # the addresses of functions and global variables
 
 
-class Field(NamedTuple):
+class ArgumentField(NamedTuple):
     """A scalar among the kernel's arguments, which the user can give by its name."""
 
     name: str
@@ -52,27 +52,27 @@ _BLACKWELL = _DriverLayout(
 )
 
 
-def positional_fields(kernel: Kernel) -> Iterator[Field]:
+def positional_fields(kernel: Kernel) -> Iterator[ArgumentField]:
     """arg0, arg1 and so on. A struct's words are named by their offsets, as in arg0.at8."""
     floats = float_parameters(kernel.symbol)
     for index, (offset, size) in enumerate(kernel.parameters or ()):
         if size in (1, 2, 4, 8):
-            yield Field(f"arg{index}", offset, size, is_float=index in floats)
+            yield ArgumentField(f"arg{index}", offset, size, is_float=index in floats)
         if size > 4:
-            yield from (Field(f"arg{index}.at{word}", offset + word, 4) for word in range(0, size, 4))
+            yield from (ArgumentField(f"arg{index}.at{word}", offset + word, 4) for word in range(0, size, 4))
     if kernel.parameters is None:
-        yield from (Field(f"args.at{word}", word, 4) for word in range(0, 4096, 4))
+        yield from (ArgumentField(f"args.at{word}", word, 4) for word in range(0, 4096, 4))
 
 
-def constant_variables(kernel: Kernel) -> list[Field]:
+def constant_variables(kernel: Kernel) -> list[ArgumentField]:
     """Each __constant__ variable, with the bytes up to the next."""
     contents = kernel.constant_bank(_USER_BANK)
     ends = dict(pairwise(sorted({*contents.labels.values(), len(contents.data)})))
     named = ((name, start) for name, start in contents.labels.items() if not name.startswith("."))
-    return [Field(variable_name(name), start, ends.get(start, start) - start) for name, start in named]
+    return [ArgumentField(variable_name(name), start, ends.get(start, start) - start) for name, start in named]
 
 
-def constant_fields(kernel: Kernel) -> list[Field]:
+def constant_fields(kernel: Kernel) -> list[ArgumentField]:
     """Where no source gives their types: the __constant__ variables that are small enough to be scalars."""
     return [field for field in constant_variables(kernel) if field.size in (1, 2, 4, 8)]
 
@@ -83,8 +83,8 @@ class Launch:
 
     kernel: Kernel
     block: Sequence[int]
-    fields: Sequence[Field]
-    constants: Sequence[Field]
+    fields: Sequence[ArgumentField]
+    constants: Sequence[ArgumentField]
     given: Mapping[str, int]
 
     def __post_init__(self) -> None:
@@ -96,25 +96,25 @@ class Launch:
         self._special_registers = self._known_special_registers()
         self._driver_words = self._known_driver_words()
 
-    def special_register(self, name: str) -> Value:
+    def special_register(self, name: str) -> RegisterValue:
         return self._special_registers.get(name) or unknown(UnknownReason(Cause.UNKNOWN_INSTRUCTION, (name,)))
 
-    def _known_special_registers(self) -> dict[str, Value]:
+    def _known_special_registers(self) -> dict[str, RegisterValue]:
         own_bit = 1 << self.lanes
         registers = {
             "SRZ": constant(0),
-            "SR_LANEID": Value(self.lanes),
-            "SR_EQMASK": Value(own_bit),
-            "SR_LTMASK": Value(own_bit - 1),
-            "SR_LEMASK": Value(2 * own_bit - 1),
-            "SR_GEMASK": Value(WORD - (own_bit - 1)),
-            "SR_GTMASK": Value(WORD - (2 * own_bit - 1)),
+            "SR_LANEID": RegisterValue(self.lanes),
+            "SR_EQMASK": RegisterValue(own_bit),
+            "SR_LTMASK": RegisterValue(own_bit - 1),
+            "SR_LEMASK": RegisterValue(2 * own_bit - 1),
+            "SR_GEMASK": RegisterValue(WORD - (own_bit - 1)),
+            "SR_GTMASK": RegisterValue(WORD - (2 * own_bit - 1)),
             "SR_CgaCtaId": constant(self._rank_in_cluster()),
-            "SR_SWINHI": Value(np.int64(SHARED_WINDOW), NONE, None, may_point_to_shared=ALL),
+            "SR_SWINHI": RegisterValue(np.int64(SHARED_WINDOW), NONE, None, may_point_to_shared=ALL),
         }
         for axis, letter in enumerate("xyz"):
             indices = self.ranks // prod(self.block[:axis]) % self.block[axis]
-            registers[f"SR_TID.{letter.upper()}"] = Value(indices) if indices.any() else constant(0)
+            registers[f"SR_TID.{letter.upper()}"] = RegisterValue(indices) if indices.any() else constant(0)
             registers[f"SR_CTAID.{letter.upper()}"] = constant(self.given.get(f"blockIdx.{letter}", 0) & WORD)
         return registers
 
@@ -123,7 +123,7 @@ class Launch:
         indices = (self.given.get(f"blockIdx.{letter}", 0) for letter in "xyz")
         return sum(index % sizes[axis] * prod(sizes[:axis]) for axis, index in enumerate(indices))
 
-    def _known_driver_words(self) -> dict[int, Value]:
+    def _known_driver_words(self) -> dict[int, RegisterValue]:
         layout = _BLACKWELL if self.kernel.architecture >= 100 else _BEFORE_BLACKWELL
         words = {
             layout.stack_top: constant(_STACK_TOP),
@@ -135,10 +135,12 @@ class Launch:
             words[layout.shared_window + 4] = self._special_registers["SR_SWINHI"]
         for axis, letter in enumerate("xyz"):
             words[layout.block_size + 4 * axis] = constant(self.block[axis])
-            words[layout.grid_size + 4 * axis] = self._from_fields([Field(f"gridDim.{letter}", 0, 4)], 0, 4)
+            words[layout.grid_size + 4 * axis] = self._from_fields(
+                [ArgumentField(f"gridDim.{letter}", 0, 4)], 0, 4
+            )
         return words
 
-    def _constant_word(self, bank: int, offset: int, size: int) -> Value:
+    def _constant_word(self, bank: int, offset: int, size: int) -> RegisterValue:
         """Up to four bytes."""
         if bank == _LAUNCH_BANK and offset < self.kernel.parameter_base:
             return self._driver_words.get(offset) or unknown(
@@ -160,7 +162,7 @@ class Launch:
             constant(contents.integer(offset, size)) if 0 <= offset <= len(contents.data) - size else unknown(DATA)
         )
 
-    def _from_fields(self, fields: Sequence[Field], offset: int, size: int) -> Value:
+    def _from_fields(self, fields: Sequence[ArgumentField], offset: int, size: int) -> RegisterValue:
         bits = 0
         missing: dict[str, None] = {}
         is_in_a_field = False

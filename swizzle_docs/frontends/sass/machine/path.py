@@ -9,7 +9,7 @@ from ....trace import Cause, UnknownReason
 from ....trace.diagnostics import combine_reasons
 from ..text.instruction import Instruction
 from ..text.operands import Register
-from .values import Threads, Value, choose, join, unknown
+from .values import RegisterValue, Threads, choose, join, unknown
 
 UNSET = unknown(UnknownReason(Cause.UNINITIALIZED))
 
@@ -29,8 +29,8 @@ class UndecidedBranch(NamedTuple):
 @dataclass
 class Path:
     threads: Threads
-    registers: dict[str, Value] = field(default_factory=dict)
-    local_words: dict[int, Value] = field(default_factory=dict)  # each thread's own memory, by address
+    registers: dict[str, RegisterValue] = field(default_factory=dict)
+    local_words: dict[int, RegisterValue] = field(default_factory=dict)  # each thread's own memory, by address
     branches: Mapping[Instruction, UndecidedBranch] = field(default_factory=dict)
 
     def fork(self, threads: Threads) -> "Path":
@@ -66,7 +66,7 @@ def merge(first: Path, second: Path, live: Container[str], reason: UnknownReason
     if is_ambiguous:
         reason = reason or _why_they_parted(first, second)
 
-    def merged(one: Value | None, other: Value | None) -> Value:
+    def merged(one: RegisterValue | None, other: RegisterValue | None) -> RegisterValue:
         if one is None or other is None:  # no correct program reads what it has not written
             return one or other or UNSET
         value = choose(first.threads, one, other)

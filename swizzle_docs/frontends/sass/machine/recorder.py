@@ -12,13 +12,13 @@ from ....model.basics import ceil_div
 from ....trace import INACTIVE, DiagnosticKind, UnknownReason
 from ..text.instruction import Instruction
 from .launch import WARP_SIZE
-from .values import Threads, Value
+from .values import RegisterValue, Threads
 
 CallPath = tuple[Instruction, ...]  # the calls that were not inlined, outermost first, and then an instruction
 Pattern = bytes  # each thread's address, as 32-bit integers
 
 
-class Access(NamedTuple):
+class RecordedAccess(NamedTuple):
     """What an instruction does to shared memory."""
 
     op: Op
@@ -28,13 +28,13 @@ class Access(NamedTuple):
 
 @dataclass(eq=False)
 class AccessRecord:
-    access: Access
+    access: RecordedAccess
     counts: Counter[Pattern] = field(default_factory=Counter)
     unknown: UnknownReason | None = None  # why its addresses are not known
     varies: bool = False  # whether trips that were not counted take other addresses
 
 
-class Recorder:
+class AccessRecorder:
     def __init__(self) -> None:
         self.accesses: dict[CallPath, AccessRecord] = {}
         self.remarks: dict[tuple[Instruction, DiagnosticKind], UnknownReason] = {}
@@ -47,7 +47,9 @@ class Recorder:
     def remark(self, instruction: Instruction, kind: DiagnosticKind, reason: UnknownReason) -> None:
         self.remarks.setdefault((instruction, kind), reason)
 
-    def record(self, instruction: Instruction, access: Access, address: Value, threads: Threads) -> None:
+    def record(
+        self, instruction: Instruction, access: RecordedAccess, address: RegisterValue, threads: Threads
+    ) -> None:
         """Raises InputError past the limit on distinct instructions."""
         path = (*self.calls, instruction)
         record = self.accesses.get(path) or self.accesses.setdefault(path, AccessRecord(access))

@@ -11,8 +11,20 @@ from ..text.instruction import Instruction
 from ..text.operands import Address, Constant, Immediate, Operand, Register, Symbol
 from .launch import Launch
 from .path import UNSET, Path
-from .recorder import Access, Recorder
-from .values import FALSE, TRUE, WORD, Guarded, Threads, Value, apply, choose, constant, select, sign_extended
+from .recorder import AccessRecorder, RecordedAccess
+from .values import (
+    FALSE,
+    TRUE,
+    WORD,
+    Guarded,
+    RegisterValue,
+    Threads,
+    apply,
+    choose,
+    constant,
+    select,
+    sign_extended,
+)
 
 _SIGN_BIT = 1 << 31
 _ADDRESS_SCALES = {"": 1, "U32": 1, "X4": 4, "X8": 8, "X16": 16}
@@ -23,13 +35,14 @@ class Unmodelled(Exception):
 
 
 class Machine:
-    def __init__(self, launch: Launch, recorder: Recorder, path: Path) -> None:
+    def __init__(self, launch: Launch, recorder: AccessRecorder, path: Path) -> None:
         self.launch = launch
         self.recorder = recorder
         self.path = path
         self.active: Threads = path.threads  # those that run the present instruction, or may
-        self._guard: Value | None = None  # None where all of the path's threads run it
-        self._undecided_guard: tuple[Value, bool] | None = None  # its predicate, and whether that is inverted
+        self._guard: RegisterValue | None = None  # None where all of the path's threads run it
+        # Its predicate, and whether that is inverted.
+        self._undecided_guard: tuple[RegisterValue, bool] | None = None
 
     def begin(self, guard: Register | None) -> bool:
         """Returns whether any thread may run an instruction with this guard."""
@@ -47,15 +60,15 @@ class Machine:
 
     # ---- Registers ----
 
-    def register(self, name: str) -> Value:
+    def register(self, name: str) -> RegisterValue:
         value = self.path.registers.get(name, UNSET)
         has_same_guard = value.guarded and value.guarded[:2] == self._undecided_guard
         return value.guarded.value if value.guarded and has_same_guard else value
 
-    def set_register(self, name: str, value: Value) -> None:
+    def set_register(self, name: str, value: RegisterValue) -> None:
         self.path.registers[name] = self.guarded(value, self.path.registers.get(name))
 
-    def guarded(self, new: Value, old: Value | None) -> Value:
+    def guarded(self, new: RegisterValue, old: RegisterValue | None) -> RegisterValue:
         """What a place holds once the threads that run this instruction have written to it."""
         if self._guard is None or old is None:
             return new
@@ -67,7 +80,7 @@ class Machine:
 
     # ---- Operands ----
 
-    def read(self, operand: Operand) -> Value:
+    def read(self, operand: Operand) -> RegisterValue:
         """A predicate, or 32 bits. -x is ~x + 1, so that -0 carries as it does in the adder."""
         value = self.bits(operand)
         if operand.suffix or operand.is_absolute:
@@ -81,10 +94,10 @@ class Machine:
                 return (value ^ WORD) + 1
         return value
 
-    def read_signed(self, operand: Operand) -> Value:
+    def read_signed(self, operand: Operand) -> RegisterValue:
         return sign_extended(self.read(operand))
 
-    def read_pair(self, operand: Operand) -> Value:
+    def read_pair(self, operand: Operand) -> RegisterValue:
         """64 bits."""
         if isinstance(operand, Immediate) and isinstance(operand.value, int):
             return constant(operand.value)
@@ -96,7 +109,7 @@ class Machine:
                 return FALSE - value
         return value
 
-    def read_float(self, operand: Operand) -> Value:
+    def read_float(self, operand: Operand) -> RegisterValue:
         """The bits of a 32-bit float."""
         if operand.suffix:
             raise Unmodelled
@@ -105,7 +118,7 @@ class Machine:
             value = value & _SIGN_BIT - 1
         return value ^ _SIGN_BIT if operand.prefix else value
 
-    def bits(self, operand: Operand, word: int = 0) -> Value:
+    def bits(self, operand: Operand, word: int = 0) -> RegisterValue:
         """One word of an operand, without regard to its prefix and suffix."""
         match operand:
             case Register(number=None):
@@ -122,16 +135,16 @@ class Machine:
                 return self.launch.special_register(name)
         raise Unmodelled
 
-    def write(self, operand: Operand, value: Value) -> None:
+    def write(self, operand: Operand, value: RegisterValue) -> None:
         if not isinstance(operand, Register):
             raise Unmodelled
         if operand.number is not None:
             self.set_register(operand.name, value.low_word)
 
-    def write_pair(self, operand: Operand, value: Value) -> None:
+    def write_pair(self, operand: Operand, value: RegisterValue) -> None:
         self.write_words(operand, [value, value >> 32])
 
-    def write_words(self, operand: Operand, values: list[Value]) -> None:
+    def write_words(self, operand: Operand, values: list[RegisterValue]) -> None:
         if not isinstance(operand, Register):
             raise Unmodelled
         for word, value in enumerate(values):
@@ -139,7 +152,7 @@ class Machine:
 
     # ---- Memory ----
 
-    def address(self, operand: Operand, is_wide: bool = False) -> Value:
+    def address(self, operand: Operand, is_wide: bool = False) -> RegisterValue:
         """A register is 64 bits wide if it says so, or if the address is and it does not say otherwise."""
         if not isinstance(operand, Address):
             raise Unmodelled
@@ -151,9 +164,9 @@ class Machine:
                 terms.append(self.bits(register) * _ADDRESS_SCALES[register.suffix])
             else:
                 raise Unmodelled
-        return reduce(Value.__add__, terms)
+        return reduce(RegisterValue.__add__, terms)
 
-    def load_constant(self, operand: Constant, extra_offset: int, size: int) -> Value:
+    def load_constant(self, operand: Constant, extra_offset: int, size: int) -> RegisterValue:
         if not operand.address.registers:
             return self.launch.constant_word(operand.bank, operand.address.offset + extra_offset, size)
         offsets = sign_extended(self.address(operand.address) + extra_offset)
@@ -162,7 +175,7 @@ class Machine:
             value = choose(threads, self.launch.constant_word(operand.bank, offset, size), value)
         return value
 
-    def distinct(self, value: Value) -> list[tuple[int, Threads]]:
+    def distinct(self, value: RegisterValue) -> list[tuple[int, Threads]]:
         """Each number that it is known to have for an active thread, with the threads that have it."""
         if value.reason is None and not value.bits.ndim:
             return [(int(value.bits), np.True_)]
@@ -170,10 +183,12 @@ class Machine:
         numbers = np.unique(np.broadcast_to(value.bits, known.shape)[known]).tolist()
         return [(number, (value.bits == number) & ~value.unknown) for number in numbers]
 
-    def local_words(self, to_write: bool) -> dict[int, Value]:
+    def local_words(self, to_write: bool) -> dict[int, RegisterValue]:
         return self.path.local_words
 
-    def access_shared(self, instruction: Instruction, access: Access, address: Value, threads: Threads) -> None:
+    def access_shared(
+        self, instruction: Instruction, access: RecordedAccess, address: RegisterValue, threads: Threads
+    ) -> None:
         if not threads.any():
             return
         self.recorder.record(instruction, access, address, threads)

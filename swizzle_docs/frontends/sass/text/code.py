@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ....model import InputError
 from .instruction import INSTRUCTION_BYTES, Instruction, SourceLine, parse_instruction
-from .sections import Line
+from .sections import ListingLine
 
 INSTRUCTION_LINE = re.compile(r"/\*(?P<address>[0-9a-f]{4,8})\*/\s+(?P<text>[@A-Z][^;]*)(?P<end>;?)")
 _SOURCE_LINE = re.compile(r'"([^"]*)", line (\d{1,9})')
@@ -17,7 +17,7 @@ class Code:
     labels: dict[str, int]
 
 
-def parse_code(lines: list[Line]) -> Code:
+def parse_code(lines: list[ListingLine]) -> Code:
     """Raises InputError, with the line of the listing."""
     code = Code([], {})
     source_lines: tuple[SourceLine, ...] = ()

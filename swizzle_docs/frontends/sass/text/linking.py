@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from ....model.basics import ceil_div
 from .mangling import variable_name
-from .sections import Line
-from .shared_arrays import SharedArray
+from .sections import ListingLine
+from .shared_arrays import SharedSymbol
 
 _REFERENCE = re.compile(r"`\(\(?(?P<symbol>[\w$]+)(?: \+ (?P<offset>-?0x[0-9a-f]{1,8})\))?\)")
 _SHARED_SYMBOL = re.compile(r'\.other\s+([\w$]+),@"STO_CUDA_SHARED')
@@ -15,7 +15,9 @@ _NUMBERED_LOCAL = re.compile(r"\$__(.+)__\d+")
 _ALIGNMENT = 1024  # where the linker will put an array changes its banks, but not its conflicts
 
 
-def placed_arrays(code: list[Line], everything: Iterable[Line], start: int) -> dict[str, SharedArray]:
+def placed_arrays(
+    code: list[ListingLine], everything: Iterable[ListingLine], start: int
+) -> dict[str, SharedSymbol]:
     """By its symbol, each shared array that the code names. Those whose size the launch decides come last."""
     named = {reference["symbol"] for _, text in code if "`" in text for reference in _REFERENCE.finditer(text)}
     directives = [text for _, text in everything if text.startswith((".other", ".size"))] if named else []
@@ -24,16 +26,16 @@ def placed_arrays(code: list[Line], everything: Iterable[Line], start: int) -> d
     arrays = {}
     for symbol in sorted(symbols, key=lambda symbol: not sizes.get(symbol)):
         local = _NUMBERED_LOCAL.fullmatch(symbol)
-        arrays[symbol] = SharedArray(
+        arrays[symbol] = SharedSymbol(
             variable_name(local[1] if local else symbol), start, sizes.get(symbol) or None
         )
         start += ceil_div(sizes.get(symbol, 0), _ALIGNMENT) * _ALIGNMENT
     return arrays
 
 
-def linked(code: list[Line], arrays: dict[str, SharedArray]) -> list[Line]:
+def linked(code: list[ListingLine], arrays: dict[str, SharedSymbol]) -> list[ListingLine]:
     def address(reference: re.Match[str]) -> str:
         array = arrays.get(reference["symbol"])
         return hex(array.base + int(reference["offset"] or "0", 16)) if array else reference[0]
 
-    return [Line(number, _REFERENCE.sub(address, text)) for number, text in code] if arrays else code
+    return [ListingLine(number, _REFERENCE.sub(address, text)) for number, text in code] if arrays else code

@@ -11,8 +11,8 @@ from ....model.basics import ceil_div
 from .code import INSTRUCTION_LINE, Code, parse_code
 from .linking import linked, placed_arrays
 from .mangling import parameter_sizes, plain_name
-from .sections import TEXT, Contents, Line, Section, contents_of, split_sections
-from .shared_arrays import SharedArray, shared_arrays
+from .sections import TEXT, Contents, ListingLine, Section, contents_of, split_sections
+from .shared_arrays import SharedSymbol, shared_arrays
 
 OLDEST_ARCHITECTURE = 75
 _ATTRIBUTE = re.compile(r"//-+ nvinfo : (\w+)")
@@ -22,7 +22,7 @@ _ATTRIBUTE_HEADER_BYTES = 4
 _RESERVED_SHARED_BYTES = 1024
 
 
-class Parameter(NamedTuple):
+class ParameterSlot(NamedTuple):
     offset: int  # from the first parameter
     size: int
 
@@ -38,10 +38,10 @@ class Listing:
         if not self.kernels:
             raise InputError("sass-empty")
 
-    def every_line(self) -> Iterator[Line]:
+    def every_line(self) -> Iterator[ListingLine]:
         return (line for section in self._sections.values() for line in section.lines)
 
-    def lines(self, architecture: int | None, name: str) -> list[Line]:
+    def lines(self, architecture: int | None, name: str) -> list[ListingLine]:
         """Of a section. Empty if there is none."""
         section = self._sections.get((architecture, name))
         return section.lines if section else []
@@ -89,7 +89,7 @@ class Kernel:
         return parse_code(linked(self._text.lines, self._unlinked_arrays))
 
     @cached_property
-    def _unlinked_arrays(self) -> dict[str, SharedArray]:
+    def _unlinked_arrays(self) -> dict[str, SharedSymbol]:
         return placed_arrays(self._text.lines, self._listing.every_line(), self.first_shared_address)
 
     @cached_property
@@ -101,11 +101,11 @@ class Kernel:
     def makes_local_pointers(self) -> bool:
         return any(_LOCAL_WINDOW.search(instruction.text) for instruction in self.code.instructions)
 
-    def _lines(self, section: str) -> list[Line]:
+    def _lines(self, section: str) -> list[ListingLine]:
         return self._listing.lines(self._text.architecture, section)
 
     def _attributes(self, wanted: str, section: str | None = None) -> Iterator[Contents]:
-        groups: list[tuple[str, list[Line]]] = [("", [])]
+        groups: list[tuple[str, list[ListingLine]]] = [("", [])]
         for line in self._lines(section or f".nv.info.{self.symbol}"):
             if attribute := _ATTRIBUTE.match(line.text):
                 groups.append((attribute[1], []))
@@ -149,18 +149,18 @@ class Kernel:
         return 0x210 if self.architecture == 90 else 0x380
 
     @cached_property
-    def parameters(self) -> list[Parameter] | None:
+    def parameters(self) -> list[ParameterSlot] | None:
         """None if neither the listing nor the kernel's mangled name tells."""
         if not self._lines(f".nv.info.{self.symbol}"):
             sizes = parameter_sizes(self.symbol)
             return None if sizes is None else _packed(sizes)
         # The first form keeps flags below the size.
         found = [
-            Parameter(each.integer(10, 2), each.integer(12, 4) >> 18)
+            ParameterSlot(each.integer(10, 2), each.integer(12, 4) >> 18)
             for each in self._attributes("EIATTR_KPARAM_INFO")
         ]
         found += [
-            Parameter(each.integer(10, 2), each.integer(12, 2))
+            ParameterSlot(each.integer(10, 2), each.integer(12, 2))
             for each in self._attributes("EIATTR_KPARAM_INFO_V2")
         ]
         return sorted(found)
@@ -174,7 +174,7 @@ class Kernel:
         return _RESERVED_SHARED_BYTES if self.architecture >= 90 else 0
 
     @cached_property
-    def shared_arrays(self) -> list[SharedArray]:
+    def shared_arrays(self) -> list[SharedSymbol]:
         if self._unlinked_arrays:
             return [*self._unlinked_arrays.values()]
         ptx = contents_of(self._lines(".nv_debug_ptx_txt")).data.replace(b"\0", b"\n").decode(errors="replace")
@@ -182,11 +182,11 @@ class Kernel:
         return shared_arrays(ptx, self.symbol, self.first_shared_address, end)
 
 
-def _packed(sizes: list[int]) -> list[Parameter]:
+def _packed(sizes: list[int]) -> list[ParameterSlot]:
     parameters = []
     offset = 0
     for size in sizes:
         offset = ceil_div(offset, size) * size
-        parameters.append(Parameter(offset, size))
+        parameters.append(ParameterSlot(offset, size))
         offset += size
     return parameters

@@ -15,7 +15,7 @@ _LARGEST_SECTION = 1 << 28
 TEXT = ".text."
 
 
-class Line(NamedTuple):
+class ListingLine(NamedTuple):
     number: int
     text: str
 
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 class Section:
     name: str
     architecture: int | None  # 90 for sm_90
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ListingLine] = field(default_factory=list)
 
 
 @dataclass
@@ -51,11 +51,11 @@ def split_sections(text: str) -> list[Section]:
         elif function := _CUOBJDUMP_FUNCTION.match(line):
             sections.append(Section(TEXT + function[1], architecture))
         elif line:
-            sections[-1].lines.append(Line(number, line))
+            sections[-1].lines.append(ListingLine(number, line))
     return sections
 
 
-def contents_of(lines: list[Line]) -> Contents:
+def contents_of(lines: list[ListingLine]) -> Contents:
     contents = Contents()
     for _, text in lines:
         if plain_bytes := _PLAIN_BYTES.fullmatch(text):  # which is most of a listing, so it must be quick

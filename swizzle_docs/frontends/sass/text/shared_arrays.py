@@ -13,13 +13,13 @@ DECLARATION = re.compile(
 )
 
 
-class SharedArray(NamedTuple):
+class SharedSymbol(NamedTuple):
     name: str
     base: int
     size: int | None  # None where the launch decides it
 
 
-def shared_arrays(ptx: str, symbol: str, start: int, end: int) -> list[SharedArray]:
+def shared_arrays(ptx: str, symbol: str, start: int, end: int) -> list[SharedSymbol]:
     """For a kernel whose static arrays fill the bytes from `start` to `end`.
 
     The assembler places a kernel's own arrays in order, then the file's arrays that it uses, then those of the
@@ -34,14 +34,14 @@ def shared_arrays(ptx: str, symbol: str, start: int, end: int) -> list[SharedArr
     for declaration in own + [each for each in of_file if each["length"] != ""]:
         address = _aligned(address, int(declaration["alignment"]))
         size = int(declaration["bits"]) // 8 * int(declaration["length"] or 1)
-        arrays.append(SharedArray(variable_name(declaration["symbol"]), address, size))
+        arrays.append(SharedSymbol(variable_name(declaration["symbol"]), address, size))
         address += size
     if address > end:
         return []
     dynamic = [each for each in of_file if each["length"] == ""]
     if dynamic:
         base = _aligned(end, max(int(each["alignment"]) for each in dynamic))
-        arrays.append(SharedArray(variable_name(dynamic[0]["symbol"]), base, None))
+        arrays.append(SharedSymbol(variable_name(dynamic[0]["symbol"]), base, None))
     return arrays
 
 

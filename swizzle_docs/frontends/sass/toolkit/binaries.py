@@ -18,7 +18,7 @@ _CUBIN = re.compile(r"^ELF file +\d+: (?P<name>.*\.sm_(?P<architecture>\d+)\w?\.
 _ENTRY = re.compile(r"\b(?:STO_)?ENTRY\s+(?P<symbol>\S+)$", re.MULTILINE)
 
 
-class Entry(NamedTuple):
+class BinaryEntry(NamedTuple):
     symbol: str
     stated_architecture: int
     cubin: str  # its name inside the file
@@ -36,18 +36,18 @@ def _output(result: subprocess.CompletedProcess[str]) -> str:
     return result.stdout
 
 
-def entries(file: Path) -> list[Entry]:
+def entries(file: Path) -> list[BinaryEntry]:
     """Disassembles nothing, so a large library is quick. Raises InputError."""
     cubins = [*_CUBIN.finditer(_cuobjdump(file, "--list-elf"))]
     _, *symbol_tables = _cuobjdump(file, "--dump-elf-symbols").split("\nsymbols:\n")
     return [
-        Entry(entry["symbol"], int(cubin["architecture"]), cubin["name"])
+        BinaryEntry(entry["symbol"], int(cubin["architecture"]), cubin["name"])
         for cubin, symbols in zip(cubins, symbol_tables, strict=False)
         for entry in _ENTRY.finditer(symbols)
     ]
 
 
-def disassemble(file: Path, entry: Entry) -> Kernel:
+def disassemble(file: Path, entry: BinaryEntry) -> Kernel:
     """Raises InputError."""
     with TemporaryDirectory() as folder:
         _cuobjdump(file, "--extract-elf", entry.cubin, folder=Path(folder))

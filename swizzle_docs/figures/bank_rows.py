@@ -13,16 +13,16 @@ import numpy as np
 
 from ..data.words import Translator
 from ..model import TileSchedule
-from ..model.cost import LaneAccess
+from ..model.schedule import LaneAccess
 from ..report.cause import banks_per_unit, banks_text, units_per_bank_row
-from ..report.text import grounds, inner_axis, layout_name
+from ..report.text import gpu_and_caveats, inner_axis, layout_name
 from .palette import Role, stripe
-from .queue import lane_colour, lead, sides
+from .queue import caption_lead, compared_schedules, lane_colour
 from .scene import (
     GUTTER,
-    PANEL,
+    PANEL_WIDTH,
     USUAL_ZOOM,
-    WIDE,
+    WIDE_PANEL_WIDTH,
     Anchor,
     Box,
     Chip,
@@ -54,11 +54,11 @@ _MIN_LABELLED_PITCH = 20
 _MAX_PITCH = 72
 
 
-def lines_figure(options: FigureOptions) -> Figure:
+def bank_rows_figure(options: FigureOptions) -> Figure:
     """Draw the memory that one instruction touches, in the plain layout and in the example's."""
     analysis = options.analysis
     translate = options.translate
-    schedules = sides(analysis, options.access_result, options.side)
+    schedules = compared_schedules(analysis, options.access_result, options.side)
     legend = translate(
         "figure.lines",
         axis=inner_axis(analysis.tile, translate),
@@ -66,11 +66,11 @@ def lines_figure(options: FigureOptions) -> Figure:
         phases=schedules[0].ideal > 1,
         gaps=schedules[-1].layout.has_gaps,
     )
-    caption = [lead(options), legend, grounds(analysis, translate, options.number)]
-    return Figure([lines_panel(schedule, translate) for schedule in schedules], translate.join(caption))
+    caption = [caption_lead(options), legend, gpu_and_caveats(analysis, translate, options.access_number)]
+    return Figure([bank_rows_panel(schedule, translate) for schedule in schedules], translate.join(caption))
 
 
-def lines_panel(schedule: TileSchedule, translate: Translator) -> Panel:
+def bank_rows_panel(schedule: TileSchedule, translate: Translator) -> Panel:
     """Draw the costliest phase in memory, for a phone and, if that is cramped, for a wide page too."""
     bank_rows = shown_bank_rows(schedule)
     note = _note(schedule, translate)
@@ -81,8 +81,8 @@ def lines_panel(schedule: TileSchedule, translate: Translator) -> Panel:
         return scene
 
     all_columns = range(units_per_bank_row(schedule.rule))
-    narrow = draw(_phone_columns(schedule, bank_rows), PANEL)
-    wide = draw(all_columns, WIDE) if len(all_columns) > _PHONE_COLUMNS else None
+    narrow = draw(_phone_columns(schedule, bank_rows), PANEL_WIDTH)
+    wide = draw(all_columns, WIDE_PANEL_WIDTH) if len(all_columns) > _PHONE_COLUMNS else None
     heading = translate("figure.lines-heading", name=layout_name(schedule.layout, translate))
     return Panel(heading, narrow, translate("figure.queue-alt", heading=heading, cause=note), wide=wide)
 
@@ -112,7 +112,7 @@ def shown_bank_rows(schedule: TileSchedule) -> BankRows:
     index_at_offset[layout.offsets] = np.arange(tile.count)
 
     def offset_at(address: int) -> int:
-        return tile.dtype.fitting(max(address - tile.start, 0))
+        return tile.dtype.elements_in(max(address - tile.start, 0))
 
     def unit_at(address: int) -> Unit:
         indices = index_at_offset[offset_at(address) : offset_at(address + rule.unit_bytes)].tolist()
