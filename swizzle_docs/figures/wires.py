@@ -8,7 +8,7 @@ bank   0 1 2 3
 """
 
 from ..data.words import Translator
-from ..model import TileSchedule
+from ..model import InputError, TileSchedule
 from ..report.cause import banks_per_unit, cause_text
 from ..report.text import access_name, gpu_and_caveats
 from .palette import Role
@@ -35,10 +35,15 @@ _PHASE_GAP = 5
 
 
 def lanes_figure(options: FigureOptions) -> Figure:
-    """Draw a panel for the access asked for, or else for each."""
+    """Draw a panel for the access asked for, or else for each that has lanes."""
     analysis = options.analysis
     translate = options.translate
-    results = analysis.accesses if options.access is None else [analysis.accesses[options.access]]
+    if options.access is None:
+        results = [result for result in analysis.accesses if result.access.op.is_counted]
+    else:
+        results = [options.access_result]
+    if not results:
+        raise InputError("no-count")
     panels = [
         _wires_panel(representative_schedule(analysis, result), access_name(result.access, translate), translate)
         for result in results

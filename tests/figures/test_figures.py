@@ -164,3 +164,19 @@ def assert_inside_frame(scene):
 def test_the_bank_map_counts_the_gpus_banks(gpu, count):
     figure = tiles.bank_map_figure(FigureOptions(from_data(tile("float", 64, 64, padding=1, gpu=gpu)), ENGLISH))
     assert f"lies in {count} banks" in figure.panels[0].alt
+
+
+def test_the_lanes_figure_skips_an_access_that_has_no_lanes():
+    analysis = from_data(tile("float", 32, 32, accesses=[{"op": "tma"}, {"offsets": list(range(32))}]))
+    (panel,) = FIGURES["lanes"](FigureOptions(analysis, ENGLISH)).panels
+    assert panel.heading == FIGURES["lanes"](FigureOptions(analysis, ENGLISH, access=1)).panels[0].heading
+
+
+@pytest.mark.parametrize(
+    ("accesses", "chosen"), [([{"op": "tma"}], None), ([{"op": "tma"}, {"offsets": list(range(32))}], 0)]
+)
+def test_the_lanes_figure_needs_a_counted_access(accesses, chosen):
+    analysis = from_data(tile("float", 32, 32, accesses=accesses))
+    with pytest.raises(InputError) as raised:
+        FIGURES["lanes"](FigureOptions(analysis, ENGLISH, access=chosen))
+    assert raised.value.code == "no-count"
