@@ -33,7 +33,7 @@ def styles(has_playground: bool) -> list[str]:
 
 
 def common(library: Library, has_playground: bool) -> Iterator[Asset]:
-    """The files that all languages share. Raises RuntimeMissingError."""
+    """The files that all languages share, apart from the runtime."""
     for path in sorted(WEB.rglob("*")):
         uri = f"{ASSETS}/{path.relative_to(WEB).as_posix()}"
         is_wanted_script = path.suffix == ".js" and (has_playground or path.parent.name not in _PLAYGROUND_FOLDERS)
@@ -47,9 +47,12 @@ def common(library: Library, has_playground: bool) -> Iterator[Asset]:
         uri, program = _cached(entry, "bench.cu", _bench)
         if program:
             yield uri, program
-    if has_playground:
-        for name, content in runtime_files():
-            yield f"{ASSETS}/runtime/{name}", content
+
+
+def python_runtime() -> Iterator[Asset]:
+    """The playground's Python, which all languages share. Raises RuntimeMissingError."""
+    for name, content in runtime_files():
+        yield f"{ASSETS}/runtime/{name}", content
 
 
 def localised(library: Library, translate: Translator, has_playground: bool) -> Iterator[Asset]:

@@ -74,15 +74,12 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-110)  # after i18n, which replaces every File and would lose the content
     def _add_content(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self._generated_pages = self._added_pages.fill_placeholders(files, self._announce_example)
-        try:
-            for uri, content in self._assets(config):
-                self._announce(f"drawing the assets, after {uri}")
-                if isinstance(content, Path):
-                    files.append(File.generated(config, uri, abs_src_path=str(content)))
-                else:
-                    files.append(File.generated(config, uri, content=content))
-        except RuntimeMissingError as error:
-            self._fail(str(error))
+        for uri, content in self._assets(config):
+            self._announce(f"drawing the assets, after {uri}")
+            if isinstance(content, Path):
+                files.append(File.generated(config, uri, abs_src_path=str(content)))
+            else:
+                files.append(File.generated(config, uri, content=content))
 
     on_files = CombinedEvent(_add_placeholders, _add_content)
 
@@ -177,6 +174,11 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         has_playground = self.config.playground
         if self._is_first_language:
             yield from assets.common(self._library, has_playground=has_playground)
+            if has_playground:
+                try:
+                    yield from assets.python_runtime()
+                except RuntimeMissingError as error:
+                    self._fail(str(error))  # under `serve` this returns, and the site still needs the rest
         yield from assets.localised(self._library, Locales(config).translate, has_playground=has_playground)
 
     def _announce(self, step: str) -> None:

@@ -123,6 +123,21 @@ def test_a_missing_runtime_stops_only_a_build_that_has_a_playground(tmp_path, mo
     assert "It takes 32." in page(tmp_path, "").text
 
 
+def test_a_missing_runtime_under_serve_costs_no_other_asset(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(runtime, "RUNTIME", tmp_path / "no-runtime")
+    config = load_config(str(own_site(tmp_path, playground=True) / "mkdocs.yml"))
+    config.plugins.on_startup(command="serve", dirty=False)
+    try:
+        build_in_process(config)
+    finally:
+        config.plugins.on_startup(command="build", dirty=False)  # MkDocs keeps the plugin for the next build
+
+    assert "The playground's Python runtime is missing" in caplog.text
+    assets = tmp_path / "site/assets/swizzle"
+    assert {"figures.en.json", "playground.en.json", "presets.en.json"} <= {path.name for path in assets.iterdir()}
+    assert list(assets.rglob("*tile.en.svg"))
+
+
 def test_the_cache_does_not_depend_on_the_runtime():
     sources = list(cache.source_files())
     assert runtime.PACKAGE / "plugin/templates/parts.html" in sources
