@@ -20,7 +20,7 @@ FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networ
 # The address bar's popups cost a second of CPU a test. The rest are from Playwright's list, which this replaces.
 FLAGS += " --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"
 FLAGS += ",DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying"
-expect.set_options(timeout=int(os.environ.get("T", 30_000)))
+expect.set_options(timeout=30_000)
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 SITE_ENV = {"SITE_URL": "https://example.org/sub/path/", "SOURCE_DATE_EPOCH": "1700000000"}
 

@@ -126,6 +126,10 @@ def test_a_new_form_of_swizzle_starts_as_the_same_layout(visit):
         counts(page, 1, 2)
     put(page, bits=3, form="formula")
     counts(page, 1, 4)
+    put(page, 1, vector="x")
+    put(page, form="bases")
+    put(page, 1, vector="")
+    counts(page, 1, 4)
 
     page = visit(link(tile("half", 64, 128, swizzle="tma-128b", accesses=[{"op": "ldmatrix.x4"}])))
     for form, panel in (("elements", "64"), ("tma-64b", "")):

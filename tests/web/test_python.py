@@ -172,3 +172,18 @@ def test_both_languages_share_one_runtime_with_its_licences(site):
     (runtime,) = {path.parent for path in site.rglob("*.wasm")}
     assert runtime == site / "assets/swizzle/runtime"
     assert any("Mozilla Public License" in path.read_text("utf-8") for path in (runtime / "licenses").iterdir())
+
+
+def test_edits_that_wait_for_python_are_all_finished_and_a_link_keeps_the_swizzle(waiting):
+    swizzle = {"bits": 3, "base": 3, "shift": 3}
+    page, download = waiting(link(LDMATRIX | {"swizzle": "tma-128b"}))
+    put(page, form="elements")
+    put(page, **swizzle)  # which leaves nothing for Python to restate
+    counts(page, 4)
+    put(page, form="triton")
+    assert copied_example(page)["swizzle"] == swizzle
+    put(page, layout="(_32,_64):(_64,_1)")
+    download.end(page)
+    counts(page, 4)
+    expect(field(page, "rows")).to_have_value("32")
+    expect(field(page, "max_phase")).to_have_value("8")

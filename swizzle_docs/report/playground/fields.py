@@ -66,6 +66,9 @@ def _readings(fields: Mapping[str, Any], shape: tuple[int, int], let: Bindings) 
 def restate_swizzle(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
     """The swizzle of {"example": ...} in the fields of another {"form": ...}, if they can express it."""
     analysis = read_draft(given, progress).analysis
+    if analysis is None:  # the swizzle may be good, whatever is wrong with the accesses or the title
+        layout_alone = given["example"] | {"title": None, "accesses": [{"offset": 0}]}
+        analysis = read_draft({"example": layout_alone}, progress).analysis
     form = given["form"]
     triple = IDENTITY
     if analysis:

@@ -7,7 +7,7 @@ import { translate } from "../common/site.js";
 import { tripleFields } from "../fast/layout.js";
 import { address, columnOf, elementName, rowOf, storedAt } from "../fast/tile.js";
 import { banksText } from "./names.js";
-import { NOTE_SIZE, PANEL, Scene, textWidth } from "./scene.js";
+import { NOTE_SIZE, PANEL_WIDTH, Scene, textWidth } from "./scene.js";
 
 /**
  * What to show where there is no XOR.
@@ -125,8 +125,8 @@ class BitDiagram {
   /** @param {number} bitCount */
   constructor(bitCount) {
     this.bitCount = bitCount;
-    this.pitch = Math.max(Math.min(div(PANEL, bitCount), MAX_DIGIT_PITCH), MIN_DIGIT_PITCH);
-    this.scene = new Scene(Math.max(bitCount * this.pitch, PANEL), HEIGHT);
+    this.pitch = Math.max(Math.min(div(PANEL_WIDTH, bitCount), MAX_DIGIT_PITCH), MIN_DIGIT_PITCH);
+    this.scene = new Scene(Math.max(bitCount * this.pitch, PANEL_WIDTH), HEIGHT);
   }
 
   /** @param {number} bit */
@@ -297,7 +297,7 @@ function drawBankBits(diagram, tile, rule, onBytes) {
  * @type {(scene: Scene, bankCount: number, span: number, oldBank: number, newBank: number) => void}
  */
 function drawBanks(scene, bankCount, span, oldBank, newBank) {
-  const pitch = (PANEL - 2 * BANKS_LEFT) / bankCount;
+  const pitch = (PANEL_WIDTH - 2 * BANKS_LEFT) / bankCount;
   const middleOf = (/** @type {number} */ firstBank) => BANKS_LEFT + (firstBank + span / 2) * pitch - 0.5;
   for (const bank of range(bankCount)) {
     const fill = bank >= newBank && bank < newBank + span ? "accent" : "shade";
@@ -306,7 +306,7 @@ function drawBanks(scene, bankCount, span, oldBank, newBank) {
 
   const newX = middleOf(newBank);
   const chipWidth = span === 1 ? 48 : 72;
-  const chipLeft = Math.min(Math.max(newX - chipWidth / 2, 0), PANEL - chipWidth);
+  const chipLeft = Math.min(Math.max(newX - chipWidth / 2, 0), PANEL_WIDTH - chipWidth);
   const name = translate("figure.bank-is", { span, banks: banksText(newBank, span) });
   scene.chips.push([chipLeft, CHIP_TOP, chipWidth, CHIP_HEIGHT, "accent", name, "element"]);
   scene.line([newX, CHIP_TOP + CHIP_HEIGHT, newX, BANKS_TOP], "accent", 2);
@@ -316,5 +316,5 @@ function drawBanks(scene, bankCount, span, oldBank, newBank) {
   const key = oldBank === newBank ? "figure.bank-same" : "figure.bank-was";
   const text = translate(key, { span, banks: banksText(oldBank, span) });
   scene.line([oldX, banksBottom + 1, oldX, banksBottom + 7]);
-  scene.label(keptInside(oldX, text, PANEL), OLD_BANK_BASELINE, text);
+  scene.label(keptInside(oldX, text, PANEL_WIDTH), OLD_BANK_BASELINE, text);
 }

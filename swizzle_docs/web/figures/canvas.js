@@ -3,7 +3,7 @@
 /** @import {Label, Scene} from "./scene.js" */
 import { setProperties } from "../common/dom.js";
 import { GLIDE_MS, glide, placesOf } from "./glide.js";
-import { BASELINE_DROP, CHIP_RADIUS, chipInk, LABEL_SIZE, PANEL } from "./scene.js";
+import { BASELINE_DROP, CHIP_RADIUS, chipInk, LABEL_SIZE, PANEL_WIDTH } from "./scene.js";
 
 const MIN_WIDTH = 240;
 /** @type {Record<string, CanvasTextAlign>} By SVG's text-anchor. */
@@ -24,7 +24,7 @@ export function onRestyle(box, redraw) {
 
 export class SceneCanvas {
   /** The width that a scene may have. */
-  maxWidth = PANEL;
+  maxWidth = PANEL_WIDTH;
   /** @type {Scene | undefined} */
   #scene;
   #paintedJson = "";

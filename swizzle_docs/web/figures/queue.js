@@ -6,7 +6,7 @@ import { div, range } from "../common/numbers.js";
 import { translate } from "../common/site.js";
 import { cause, fullestBank } from "./cause.js";
 import { banksText, layoutName } from "./names.js";
-import { GUTTER, LEADING, PANEL, Scene, WIDE, wrap } from "./scene.js";
+import { GUTTER, LEADING, PANEL_WIDTH, Scene, WIDE_PANEL_WIDTH, wrap } from "./scene.js";
 
 /**
  * @typedef {object} QueueOptions
@@ -60,10 +60,10 @@ export function queuePanel(schedule, options = {}) {
     heading,
     alt: translate("figure.queue-alt", { heading, cause: causeText }),
     colour,
-    wide: fitsPhone ? undefined : draw(WIDE),
+    wide: fitsPhone ? undefined : draw(WIDE_PANEL_WIDTH),
     // Drawn on demand, since a wide page does not show it.
     get scene() {
-      return draw(PANEL);
+      return draw(PANEL_WIDTH);
     },
   };
 }
@@ -93,7 +93,7 @@ export class QueueDrawing {
    */
   constructor(schedule, width, options) {
     const { rule } = schedule;
-    const maxColumns = options.maxColumns ?? (width === PANEL ? PHONE_COLUMNS : WIDE_COLUMNS);
+    const maxColumns = options.maxColumns ?? (width === PANEL_WIDTH ? PHONE_COLUMNS : WIDE_COLUMNS);
     this.schedule = schedule;
     this.options = options;
     this.scene = new Scene(width);

@@ -7,8 +7,8 @@
 /** @typedef {[x: number, baseline: number, text: string, colour: string, anchor: string, size: number]} Label */
 /** @typedef {{heading: string, scene: Scene, alt: string, colour: string, wide?: Scene}} Panel */
 
-export const PANEL = 336; // the width that fits a phone
-export const WIDE = 720; // the width of a panel's `wide` scene
+export const PANEL_WIDTH = 336; // the width that fits a phone
+export const WIDE_PANEL_WIDTH = 720; // the width of a panel's `wide` scene
 export const GUTTER = 48; // for the names of rows
 export const LEADING = 18;
 export const LABEL_SIZE = 11;

@@ -6,7 +6,7 @@
 /** @import {Chip, Panel, Scene} from "./scene.js" */
 import { html, one, setText, svg } from "../common/dom.js";
 import { GLIDE_MS, glide, placesIn, placesOf } from "./glide.js";
-import { BASELINE_DROP, CHIP_RADIUS, chipInk, LABEL_SIZE, PANEL, WIDE } from "./scene.js";
+import { BASELINE_DROP, CHIP_RADIUS, chipInk, LABEL_SIZE, PANEL_WIDTH, WIDE_PANEL_WIDTH } from "./scene.js";
 
 /** @typedef {{key: string, attributes: Attributes, text?: string}} Shape */
 
@@ -97,7 +97,7 @@ class PanelView {
     const scene = isPageWide && panel.wide ? panel.wide : panel.scene;
     const heading = one(this.node, "p");
     const scroller = one(this.node, "div");
-    this.node.classList.toggle("sw-wide", Boolean(panel.wide) || scene.width > PANEL);
+    this.node.classList.toggle("sw-wide", Boolean(panel.wide) || scene.width > PANEL_WIDTH);
     if (!heading.matches(`.sw-${panel.colour}`)) heading.className = `sw-heading sw-${panel.colour}`;
     setText(heading, panel.heading);
     this.#frame(scene, panel.alt);
@@ -196,7 +196,7 @@ export class Board {
     this.#views.length = panels.length;
     for (const [n, panel] of panels.entries()) {
       this.#views[n] ??= new PanelView(holder.children[n] ?? holder.appendChild(emptyPanel()));
-      this.#views[n].show(panel, this.#width >= WIDE);
+      this.#views[n].show(panel, this.#width >= WIDE_PANEL_WIDTH);
     }
   }
 
