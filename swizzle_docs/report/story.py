@@ -167,7 +167,9 @@ def solver_helps(analysis: TileAnalysis) -> bool:
     if not analysis.fixes:
         return False
     best = analysis.fixes[0]
-    return bool(best.swizzle_key) and best.total < analysis.total
+    # Pages draw it with `swizzle=best`. That takes the cheapest layout, even one that deepens a conflict.
+    is_cheapest = best is analysis.solver.fixes[0]
+    return is_cheapest and bool(best.swizzle_key) and best.total < analysis.total
 
 
 class _Reason(StrEnum):

@@ -22,6 +22,8 @@ from .swizzle_key import is_pasted
 Keys = dict[str, Any]
 
 _EMPTY_SCOPE = FormulaScope()
+# Stands in where `let` or `for` has an error. It accepts any name, so that one mistake is not reported again
+# in every formula.
 _UNKNOWN_SCOPE = FormulaScope(let=None)
 _TYPED_SHAPE = re.compile(r"^(?:tensor<)?(?P<shape>[1-9][0-9]*x[1-9][0-9]*)x(?P<dtype>[a-z]\w*)>?$")
 # For each inner section, the top-level key under which it is written.
@@ -117,6 +119,8 @@ def _read_key(key: str, written: Keys, section_name: str, scope: FormulaScope) -
 
 def _unknown_key(key: str, value: object, section_name: str) -> InputError:
     """Finds the likeliest cause: a comma in braces, no space after a colon, the wrong level, or a typo."""
+    # Inside braces, YAML ends a value at a comma. So `{en: Rows, then columns}` has an empty key "then columns",
+    # and `{row: min(lane, 7)}` has an empty key "7)".
     follows_a_comma = value is None and (section_name == "text" or key.endswith(")"))
     if follows_a_comma:
         return InputError("comma")
@@ -124,11 +128,14 @@ def _unknown_key(key: str, value: object, section_name: str) -> InputError:
         return InputError("key-space", key=values.shown(key.partition(":")[0]))
     sections = SWIZZLE_FORMS if section_name in SWIZZLE_FORMS else [section_name]
     choices = dict.fromkeys(choice for name in sections for choice in KEYS[name])
-    parent = None
-    if section_name == "example":
-        parent = next((parent for inner, parent in _PARENT_KEYS.items() if key in KEYS[inner]), None)
+    parent = _parent_key(key) if section_name == "example" else None
     hint = None if parent else nearest(key, choices)
     return InputError("unknown-key", nearest=hint, home=parent, keys=", ".join(choices))
+
+
+def _parent_key(key: str) -> str | None:
+    """The top-level key under which this one belongs, such as `accesses` for `vector`."""
+    return next((parent for section, parent in _PARENT_KEYS.items() if key in KEYS[section]), None)
 
 
 def _read_translatable(value: object, read: Callable[[object], str]) -> str | dict[str, str] | None:
@@ -178,18 +185,22 @@ def _read_access(value: object, scope: FormulaScope) -> Keys:
 
 
 def _check_placed_in_one_way(access: Keys) -> None:
-    """An access has the keys of one group in `ways`. A matrix instruction needs none, and TMA takes none."""
-    one_key_of_each_way = []
-    for way in FORMAT["ways"]:
-        one_key_of_each_way += [key for key in way if key in access][:1]
-    if len(one_key_of_each_way) > 1:
-        raise InputError("mixed-access", one_key_of_each_way[1], other=one_key_of_each_way[0])
+    """An access places its lanes by one group of keys, such as `row` and `col`, or `offset`.
+
+    A matrix instruction, such as ldmatrix, needs no such keys. TMA has no lanes, and takes none.
+    """
+    first_key_of_each_group = []
+    for group in FORMAT["placement_keys"]:
+        first_key_of_each_group += [key for key in group if key in access][:1]
+    if len(first_key_of_each_group) > 1:
+        raise InputError("mixed-access", first_key_of_each_group[1], other=first_key_of_each_group[0])
     op = op_named(access.get("op", "load"))
+    is_matrix_instruction = op.address_lanes is not None
     if not op.is_counted:
         for key in access:
             if key not in ("op", "name"):
                 raise InputError("tma-keys", key)
-    elif not one_key_of_each_way and not op.address_lanes:
+    elif not first_key_of_each_group and not is_matrix_instruction:
         raise InputError("no-pattern")
 
 

@@ -1,17 +1,21 @@
-"""Any XOR layout: a linear map over GF(2), built to order.
+"""The search for a general XOR layout: any invertible linear map of an offset's bits, over GF(2).
 
-Two lanes conflict when their *difference*, the XOR of their offsets, is sent wholly above the bank bits: that is,
-when it lies in the null space of the map from offsets to banks. So the task is to choose a null space that holds
-none of the differences. For a 4x4 tile on 4 banks, read by rows and by columns, it needs two basis vectors:
+The *difference* of two lanes is the XOR of their offsets. The lanes conflict if the map sends their difference
+to a number whose bank bits are all zero. Everything that is sent to such a number forms the *null space*. So the
+task is to choose a null space that holds no difference of two lanes.
 
-    differences     in a row 0001 0010 0011     in a column 0100 1000 1100
-    no swizzle      the null space is 0100 1000 1100, so the whole column conflicts
-    choose 0101     it is no difference
-    choose 1010     nor is this, nor their XOR 1111, so nothing conflicts. This is Swizzle<2, 0, 2>
+Take a 4x4 tile on 4 banks, read by rows and by columns. An offset has four bits, and the low two pick the bank.
 
-Two accesses whose lanes are linear each rule out a proper subspace, and two of those never cover the space, so
-there is always a next vector that adds no conflict. Zhou and others give the idea in "Linear Layouts" (2025).
-Three can cover it, so several attempts are made, and each is priced.
+    lanes in a row differ by       0001, 0010 or 0011
+    lanes in a column differ by    0100, 1000 or 1100
+
+With no swizzle, the null space is 0100, 1000 and 1100, so a whole column conflicts. A better one is built from two
+basis vectors. The first can be 0101, which is in neither list. The second can be 1010, since neither it nor
+0101 ^ 1010 = 1111 is in a list. Nothing conflicts now, and the map is Swizzle<2, 0, 2>.
+
+This always works for two accesses whose differences each form a subspace, as a row's and a column's do. Two proper
+subspaces never cover the whole space, so a next basis vector is always left. Zhou and others give the idea in
+"Linear Layouts" (2025). Three subspaces can cover it, so the search makes several attempts, and prices each.
 """
 
 import math
@@ -39,29 +43,35 @@ class _Score(NamedTuple):
 def best_xor(pricer: XorPricer, enough_wavefronts: int = 0, most_changed_bits: int = 31) -> Xor | None:
     """The cheapest legal XOR that is found, and among those the one with the fewest terms.
 
-    The search ends early at the ideal, or at `enough_wavefronts`. Only the lowest `most_changed_bits` may change.
+    The search ends early once no access conflicts, or the total is down to `enough_wavefronts`.
+    The XOR changes only the lowest `most_changed_bits` of an offset.
     """
     target = max(enough_wavefronts, pricer.ideal)
     best = None
     best_score = _Score(math.inf, 0)
     for attempts in _series_of_attempts(pricer, most_changed_bits):
-        last_gain = 0
+        last_improving_number = 0
         for number, xor in enumerate(attempts):
             score = _Score(pricer.total(xor), len(xor.terms))
             if score < best_score and pricer.allows(xor):
                 best = xor
                 best_score = score
-                last_gain = number
-            is_polished = best_score.terms <= _SHORT_EXPRESSION_TERMS or number >= budget.POLISHING_ATTEMPTS
-            if best_score.wavefronts <= target and is_polished:
+                last_improving_number = number
+            # Once the cost is low enough, a few more attempts look for a shorter expression.
+            wants_fewer_terms = best_score.terms > _SHORT_EXPRESSION_TERMS and number < budget.POLISHING_ATTEMPTS
+            if best_score.wavefronts <= target and not wants_fewer_terms:
                 return best
-            if number - last_gain >= budget.MOST_FRUITLESS_ATTEMPTS:
+            if number - last_improving_number >= budget.MOST_FRUITLESS_ATTEMPTS:
                 break
     return best
 
 
 def _series_of_attempts(pricer: XorPricer, most_changed_bits: int) -> Iterator[Iterator[Xor]]:
-    """First the attempts on the offsets as they are stored, and then those after a lift, if there is one."""
+    """Yields the attempts on the offsets as they are stored, and then those on lifted offsets.
+
+    A *lift* is a first XOR that lets a narrow access use the low bits which a wider one normally pins.
+    lift.py explains it.
+    """
     storage = pricer.tile.storage
     offset_bits = bits_to_index(storage)
     # A change to any higher bit could send an element past the end of the storage.
@@ -69,8 +79,9 @@ def _series_of_attempts(pricer: XorPricer, most_changed_bits: int) -> Iterator[I
     differences = lane_differences(pricer.tile.dtype, pricer.distinct)
     yield _attempts(differences, offset_bits, free_bits)
 
-    may_change_bits_in_a_unit = all(bank_bits.start <= free_bits for bank_bits in differences)
-    lift = find_lift(pricer, differences, offset_bits) if may_change_bits_in_a_unit else None
+    # A lift writes to the bits below the bank bits, so all of those must be free to change.
+    can_lift = all(bank_bits.start <= free_bits for bank_bits in differences)
+    lift = find_lift(pricer, differences, offset_bits) if can_lift else None
     if lift:
         lifted = {
             bank_bits: Differences(lift(values), weights) for bank_bits, (values, weights) in differences.items()
@@ -79,6 +90,7 @@ def _series_of_attempts(pricer: XorPricer, most_changed_bits: int) -> Iterator[I
 
 
 def _attempts(differences: DifferencesByBankBits, offset_bits: int, free_bits: int) -> Iterator[Xor]:
+    # An attempt lists the stored offsets that go to 1, 2, 4 and so on. That is the inverse of the XOR.
     for preimages in preimage_attempts(differences, offset_bits, free_bits):
         yield Xor(inverse(preimages))
 

@@ -25,6 +25,7 @@ def render_sections(request: Request, render: Callable[[Request], str]) -> list[
     if request.arguments or wanted not in (*names, "all"):
         raise InputError("no-section", request.name, names=", ".join(names))
 
+    # A plan's directives name no example. Each is given `.`, which stands for the page's own.
     context = request.context._replace(page_example=entry.name)
     sections = []
     for section in plan:
@@ -36,6 +37,8 @@ def render_sections(request: Request, render: Callable[[Request], str]) -> list[
 
 
 def _cached_plan(entry: Entry) -> list[PlannedSection]:
+    """A plan needs the analysis, which a warm build should not run. The cache holds only text, hence the JSON."""
+
     def plan_as_json() -> str:
         return json.dumps(
             kernel_plan(entry.kernel_analysis) if entry.is_kernel else tile_plan(entry.tile_analysis)

@@ -25,13 +25,18 @@ _latest_solver: dict[str, Solver] = {}
 
 
 def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: ProgressCallback | None) -> Json:
-    """Lists every find of the solver, in a fixed order. Those that are not worth offering have no `effects`."""
+    """Makes a card of each layout that the solver found, and says what to show if none is worth offering.
+
+    A layout that is no better than the present one still gets a card, with null `effects`, which the page hides.
+    The cards therefore keep their places while a slider moves.
+    """
     draft = read_draft(given, progress)
     example = draft.example
     if example is None or not _is_fixable(draft):
         return {"fixes": [], "otherwise": ""}
     if _has_index(example) and (example.swizzle or example.tile.strides or draft.errors):
-        # The index holds this layout, and cannot be rewritten for another.
+        # An `index` is a physical offset, so a fix must first turn it back into a row and a column.
+        # `without_index` can do that for padding and panels, but cannot undo a swizzle or arbitrary strides.
         is_conflicted = draft.analysis and not draft.analysis.conflict_free
         return {"fixes": [], "otherwise": translate("play.index-swizzled") if is_conflicted else ""}
     try:
@@ -55,11 +60,11 @@ def _has_index(example: Example) -> bool:
 def _solver(example: Example, progress: ProgressCallback | None) -> Solver:
     """The search does not depend on the present swizzle, so one serves while a slider moves."""
     keys = example.to_data()
-    subject = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), keys["accesses"]])
-    if subject not in _latest_solver:
+    cache_key = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), keys["accesses"]])
+    if cache_key not in _latest_solver:
         _latest_solver.clear()
-        _latest_solver[subject] = solver_for(example, progress)
-    return _latest_solver[subject]
+        _latest_solver[cache_key] = solver_for(example, progress)
+    return _latest_solver[cache_key]
 
 
 def _is_in_tma_mode(example: Example) -> bool:
@@ -67,16 +72,18 @@ def _is_in_tma_mode(example: Example) -> bool:
 
 
 def _candidates(example: Example, solver: Solver) -> list[Fix]:
-    """A tile that a TMA mode writes is offered the best mode first, then swizzles that no mode gives."""
-    if not _is_in_tma_mode(example) or solver.needs_tma:
+    """The solver's list. Where the present swizzle is a TMA mode, the best mode leads, and padding is left out."""
+    if not _is_in_tma_mode(example):
+        return solver.fixes
+    if solver.needs_tma:  # an access is `op: tma`, so the solver has tried nothing but TMA's layouts
         return solver.fixes
     swizzles = [fix for fix in solver.fixes if fix.kind in ("triple", "xor") and not _tma_mode(fix, solver)]
     return [*filter(None, [solver.tma_fix()]), *swizzles]
 
 
 def _tma_mode(fix: Fix, solver: Solver) -> str:
-    """Such as "TMA 128B". Empty if TMA cannot write the layout, or if that is beside the point."""
-    if not fix.swizzle_key and fix.kind != "tma":
+    """Names the mode in which TMA writes this layout, such as "TMA 128B". Empty if there is none."""
+    if not fix.swizzle_key and fix.kind != "tma":  # TMA can write most plain tiles, so that is not worth a label
         return ""
     constant = tma.spell(fix.layout, fix.stated, solver.gpu).value or ""
     return constant.replace("CU_TENSOR_MAP_SWIZZLE_", "TMA ").removesuffix(" NONE")

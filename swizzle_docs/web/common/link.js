@@ -10,7 +10,7 @@ export const toHash = (data) => jsonHash(JSON.stringify(data));
 /** @type {(text: string) => string} URLSearchParams takes half a surrogate pair, which encodeURIComponent refuses. */
 export const textHash = (text) => `#${new URLSearchParams({ yaml: text }).toString().replaceAll("+", "%20")}`;
 
-/** @type {(hash: string) => {text: string, data?: unknown} | null} Null for a damaged address. */
+/** @type {(hash: string) => {text: string, data?: unknown} | null} Null for a damaged link. */
 export function fromHash(hash) {
   try {
     const [, kind, text] = decodeURIComponent(hash).match(/^#(example|yaml)=(.*)/s) ?? [];

@@ -2,6 +2,8 @@
 //
 // A draft is answered twice. The fast path gives its counts at once if it can. Python then gives the counts or
 // the errors, with the notes, and has the last word. A preset brings Python's answer with it.
+//
+// Read the top of draft.js first: it explains a draft's `typed`, `link`, `unfinished`, `file` and `offered`.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis} from "../fast/types.js" */
 /** @import {Examination, InputError, Note, Result} from "../python/answers.js" */
@@ -37,7 +39,7 @@ const GESTURES = { text: "typing", textarea: "typing", range: "drag" };
  * @property {Examination} [examination] Python's answer for this very draft, once it has come.
  * @property {InputError[]} errors
  * @property {Note[]} notes
- * @property {boolean} isBrief Python should answer in a moment, so the last words stay in place of a flicker.
+ * @property {boolean} isBriefWait Python should answer in a moment, so the old messages stay and nothing flickers.
  * @property {boolean} locked The YAML has not filled the form, so the form is out of date.
  * @property {number} chosen The access that is open and drawn; -1 until there is a result to choose from.
  * @property {string} progress How far a search has come.
@@ -53,7 +55,7 @@ export class Bench {
     round: 0,
     errors: [],
     notes: [],
-    isBrief: false,
+    isBriefWait: false,
     locked: false,
     chosen: -1,
     progress: "",
@@ -78,8 +80,8 @@ export class Bench {
       showPython(root, python);
       if (isNewState) this.#show();
     });
-    addEventListener("hashchange", () => this.#followAddress(false));
-    this.#followAddress(true);
+    addEventListener("hashchange", () => this.#followUrl(false));
+    this.#followUrl(true);
   }
 
   /** Fetches the presets. One of them may be the present draft, and so bring its answer. */
@@ -97,7 +99,7 @@ export class Bench {
   }
 
   /**
-   * Changes a copy of the draft, which the fields then rule.
+   * Records an edit of the fields. Any YAML or link that the draft came from is dropped, as it is now out of date.
    * @param {(draft: Data) => void} edit
    * @param {HTMLInputElement} [input]
    */
@@ -116,7 +118,7 @@ export class Bench {
     this.journal.record(draft, input);
     const gesture = GESTURES[input?.type ?? ""] ?? null;
     this.#update(gesture);
-    // A drag has no time for the address until it ends.
+    // Writing the URL is slow, so typing puts it off, and a drag leaves it until the slider is let go.
     if (gesture === "typing") this.journal.publishAfter();
     else if (gesture !== "drag") this.journal.publish();
   }
@@ -139,7 +141,7 @@ export class Bench {
   }
 
   /** @param {boolean} isLoading */
-  #followAddress(isLoading) {
+  #followUrl(isLoading) {
     const before = this.journal.draft;
     const message = this.journal.follow(isLoading);
     if (this.journal.draft !== before) this.status.chosen = -1;
@@ -162,8 +164,8 @@ export class Bench {
     this.status.round++;
     this.#settleLink();
     const { draft } = this.journal;
-    const isFormsOwn = !("typed" in draft || "link" in draft || "unfinished" in draft);
-    const analysis = isFormsOwn ? quickAnalysis(dataOf(draft)) : null;
+    const fieldsAreComplete = !("typed" in draft || "link" in draft || "unfinished" in draft);
+    const analysis = fieldsAreComplete ? quickAnalysis(dataOf(draft)) : null;
     const preset = this.presets.matching(draft);
     Object.assign(this.status, { draft, examination: undefined, progress: "", locked: "typed" in draft });
     if (analysis && preset) return this.#conclude(preset.examination, analysis);
@@ -185,15 +187,18 @@ export class Bench {
 
   /** Keeps the last notes and errors for a moment, unless Python is known to be far from an answer. */
   #beginWait() {
-    const timedOut = { isBrief: false, errors: [], notes: [] };
-    if (this.python.state !== "ready") Object.assign(this.status, timedOut);
-    else if (!this.status.isBrief) {
-      this.status.isBrief = true;
-      this.#patienceTimer = setTimeout(() => this.#show(timedOut), PATIENCE);
+    const longWait = { isBriefWait: false, errors: [], notes: [] };
+    if (this.python.state !== "ready") Object.assign(this.status, longWait);
+    else if (!this.status.isBriefWait) {
+      this.status.isBriefWait = true;
+      this.#patienceTimer = setTimeout(() => this.#show(longWait), PATIENCE);
     }
   }
 
-  /** @param {Data} draft */
+  /**
+   * Has Python fill in the fields for the draft's first unfinished edit, and then answers the draft afresh.
+   * @param {Data} draft
+   */
   #askToFinish(draft) {
     const { task, input } = requestToFinish(draft);
     const onAnswer = (/** @type {Data} */ values) => {
@@ -239,6 +244,7 @@ export class Bench {
    */
   #adoptLink({ link, ...draft }, examination) {
     const fields = examination.keys ? fieldsFromText(examination) : null;
+    // A link that Python could not read keeps its fields if they hold it exactly. Its errors then show beside them.
     const staysText = !fields && ("typed" in draft || Boolean(examination.keys));
     this.journal.replace(fields ?? (staysText ? { ...draft, typed: link } : draft));
     this.#answerDraft();
@@ -271,7 +277,7 @@ export class Bench {
     clearTimeout(this.#patienceTimer);
     const { errors, result } = examination;
     const outcome = analysis ? this.#withAnalysis(analysis) : { state: /** @type {const} */ ("stale"), errors };
-    this.#show({ ...outcome, examination, notes: result?.notes ?? [], isBrief: false });
+    this.#show({ ...outcome, examination, notes: result?.notes ?? [], isBriefWait: false });
   }
 
   /** @param {Analysis} analysis @returns {Partial<Status>} */
@@ -301,12 +307,12 @@ export class Bench {
     const form = one(root, "form");
     const status = Object.assign(this.status, news);
     setProperties(root.dataset, { state: status.state });
-    root.toggleAttribute("data-brief", status.isBrief);
+    root.toggleAttribute("data-brief", status.isBriefWait);
     showForm(form, status);
     this.presets.show(status.draft);
     setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
     setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
-    if (!(status.isBrief && status.state === "busy")) {
+    if (!(status.isBriefWait && status.state === "busy")) {
       const atFields = showMessages(form, status).map((error) => ({ ...error, go: () => reveal(error) }));
       const onLines = lineMessages(status.errors).map((error) => ({
         ...error,

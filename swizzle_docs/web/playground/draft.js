@@ -3,7 +3,7 @@
 //
 //   typed        YAML that was edited last. It rules, and the fields follow it once Python has read it
 //   file         the text that last filled the fields, and the example that they then stated
-//   link         the JSON of an address, which may be in any spelling until Python has read it
+//   link         the JSON of a URL, which may be in any spelling until Python has read it
 //   unfinished   edits whose other fields Python must fill in: see edits.js
 //   offered      the fields that a menu filled, which go again unless the reader takes them up
 /** @import {Data} from "../common/site.js" */

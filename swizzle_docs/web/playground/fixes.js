@@ -20,7 +20,7 @@ export class Fixes {
   #hasAsked = false;
   #searching = "";
   /** Whether the last cards may stay for a moment more, in place of a flicker. */
-  #isBrief = false;
+  #isBriefWait = false;
   #patienceTimer = 0;
   /** @type {{number: number, draft: Data, fix: Fix} | undefined} The card that made the present draft. */
   #applied;
@@ -71,7 +71,7 @@ export class Fixes {
     if (this.#applied?.draft !== draft) this.#applied = undefined;
     this.#pin(NONE);
     if (!hadOffers || this.#bench.python.state !== "ready") return;
-    this.#isBrief = true;
+    this.#isBriefWait = true;
     this.#patienceTimer = setTimeout(() => this.#receive(undefined), PATIENCE);
   }
 
@@ -96,7 +96,7 @@ export class Fixes {
   /** @param {Offers | undefined} offers */
   #receive(offers) {
     clearTimeout(this.#patienceTimer);
-    this.#isBrief = false;
+    this.#isBriefWait = false;
     this.#offers = offers;
     this.#draw();
   }
@@ -105,7 +105,7 @@ export class Fixes {
     const offers = this.#offers;
     setProperties(this.#box, { ariaBusy: `${!offers}` });
     for (const [number, card] of this.#cards.entries()) this.#drawCard(card, number);
-    if (this.#isBrief) return;
+    if (this.#isBriefWait) return;
     const hasCards = this.#cards.some((card) => !card.hidden);
     setText(one(this.#box, "p > span"), offers && !hasCards ? offers.otherwise : "");
     showWait(this.#box, this.#bench.python, offers ? null : this.#searching || translate("play.looking"));
@@ -119,7 +119,7 @@ export class Fixes {
     const applied = this.#applied?.number === number ? this.#applied.fix : undefined;
     const fix = applied ?? this.#offers?.fixes[number];
     for (const button of card.querySelectorAll("button")) setProperties(button, { ariaDisabled: `${!fix}` });
-    if (this.#isBrief && !applied) return;
+    if (this.#isBriefWait && !applied) return;
     card.hidden = !fix?.effects;
     if (!fix?.effects) return;
     setText(one(card, "b"), applied ? translate("play.applied", fix) : fix.name);

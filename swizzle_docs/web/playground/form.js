@@ -40,7 +40,7 @@ export function showForm(form, status) {
   for (const name of ["rows", "cols", "padding"])
     setProperties(control(form, name), { inputMode: draft.let ? "text" : "numeric" });
   const panel = examination?.panel ?? (status.state === "fresh" ? analysis?.layout.tile.panel : undefined);
-  if (panel || !status.isBrief) setProperties(control(form, "panel"), { placeholder: `${panel ?? ""}` });
+  if (panel || !status.isBriefWait) setProperties(control(form, "panel"), { placeholder: `${panel ?? ""}` });
 
   const list = part(form, "accesses");
   const template = /** @type {HTMLTemplateElement} */ (one(form, "template"));
@@ -51,7 +51,7 @@ export function showForm(form, status) {
   for (const area of form.querySelectorAll("textarea")) setProperties(area, { rows: rowsFor(area) });
   setProperties(control(form, "add"), { disabled: draft.accesses.length >= site.limits.accesses });
   one(form, "fieldset").toggleAttribute("disabled", status.locked);
-  if (!status.isBrief) {
+  if (!status.isBriefWait) {
     const reason = examination ? "play.locked" : "play.locked-unread";
     setText(one(form, ".sw-locked"), status.locked ? translate(reason) : "");
   }
@@ -98,7 +98,7 @@ function rowsFor({ value, name }) {
 }
 
 /** @type {(card: HTMLElement, number: number, status: Status) => void} */
-function showCard(card, number, { draft, state, analysis, chosen, isBrief }) {
+function showCard(card, number, { draft, state, analysis, chosen, isBriefWait }) {
   const access = draft.accesses[number];
   const result = state === "fresh" ? analysis?.accesses[number] : undefined;
   fillFields(fieldsIn(card), access, [...(access.op === "tma" ? [] : ["placing"]), ...accessFieldNames(access)]);
@@ -120,7 +120,7 @@ function showCard(card, number, { draft, state, analysis, chosen, isBrief }) {
   const badge = one(card, ".sw-count");
   const counted = result?.access.isCounted ? result : undefined;
   markCounts(badge, counted);
-  if (isBrief && state === "busy") return;
+  if (isBriefWait && state === "busy") return;
   const heading = result
     ? `${number + 1} · ${result.access.name}`
     : translate("play.access", { number: number + 1 });

@@ -1,4 +1,4 @@
-// The reader's drafts, for undo. The address holds the present one's example, and the tab's storage holds them whole.
+// The reader's drafts, for undo. The URL holds the present one's example, and the tab's storage holds them whole.
 /** @import {Data} from "../common/site.js" */
 
 import { fromHash } from "../common/link.js";
@@ -10,7 +10,7 @@ import { isMapping } from "./lists.js";
 const STORAGE_KEY = `drafts 2 ${import.meta.url}`;
 const MAX_DRAFTS = 200;
 const MAX_STORED_LENGTH = 1 << 20;
-const WRITE_INTERVAL_MS = 120; // browsers limit how often the address may change
+const WRITE_INTERVAL_MS = 120; // browsers limit how often the URL may change
 
 export class Journal {
   /** @type {Data[]} */
@@ -19,9 +19,9 @@ export class Journal {
   #current = 0;
   /** @type {unknown} The control in use. One gesture, such as a drag or a typed number, is one step to undo. */
   #gesture;
-  /** The address as it was last written or read, which may lag behind the draft. */
+  /** The URL as it was last written or read, which may lag behind the draft. */
   #hash = "";
-  /** Whether the next address gets its own entry in the browser's history. */
+  /** Whether the next URL gets its own entry in the browser's history. */
   #isNewStep = false;
   #timer = 0;
   #writtenAt = -WRITE_INTERVAL_MS;
@@ -30,8 +30,8 @@ export class Journal {
     try {
       const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
       if (saved) [this.#drafts, this.#current, this.#hash] = saved;
-    } catch {} // storage is blocked, so the address alone must do
-    // A reload has taken the address already. Against a later one, it would pass for a step back.
+    } catch {} // storage is blocked, so the URL alone must do
+    // A reload has taken the URL already. Against a later one, it would pass for a step back.
     addEventListener("beforeunload", () => clearTimeout(this.#timer));
     addEventListener("pagehide", () => this.#save());
   }
@@ -91,7 +91,7 @@ export class Journal {
     this.publish();
   }
 
-  /** Writes the address, now or very soon. */
+  /** Writes the URL, now or very soon. */
   publish() {
     const wait = this.#writtenAt + WRITE_INTERVAL_MS - performance.now();
     if (wait > 0) return this.publishAfter(wait);
@@ -99,12 +99,12 @@ export class Journal {
     this.#write(hashOf(this.draft));
   }
 
-  /** Writing the address takes most of a frame, which a key's answer should not wait for. */
+  /** Writing the URL takes most of a frame, which a key's answer should not wait for. */
   publishAfter(wait = WRITE_INTERVAL_MS) {
     clearTimeout(this.#timer);
     const hashBefore = location.hash;
     this.#timer = setTimeout(() => {
-      // Back may change the address during the wait, some time before the page is told.
+      // Back may change the URL during the wait, some time before the page is told.
       if (location.hash === hashBefore) this.publish();
     }, wait);
   }
@@ -121,14 +121,14 @@ export class Journal {
   }
 
   /**
-   * Makes the address's draft the present one. Returns why it cannot, or an empty string.
+   * Makes the URL's draft the present one. Returns why it cannot, or an empty string.
    * @param {boolean} isLoading Whether the page has just been opened.
    */
   follow(isLoading) {
     clearTimeout(this.#timer);
     const { hash } = location;
     const isUntouched = this.#drafts.length === 1 && !this.#hash;
-    // An anchor is no example. Nor is a bare address, unless Back has led to the page as it first stood.
+    // An anchor is no example. Nor is a bare URL, unless Back has led to the page as it first stood.
     const keepsDraft = hash ? hash === this.#hash || document.getElementById(hash.slice(1)) : isLoading;
     const draft = keepsDraft ? this.draft : this.#draftAt(hash);
     if (typeof draft === "string") return draft;
@@ -142,7 +142,7 @@ export class Journal {
   }
 
   /**
-   * The draft at an address, with its hidden fields if it was made here; or a message that says what is wrong.
+   * The draft at a URL, with its hidden fields if it was made here; or a message that says what is wrong.
    * @param {string} hash
    */
   #draftAt(hash) {

@@ -46,7 +46,7 @@ export class Source {
   }
 
   /** @param {Status} status */
-  show({ draft, state, errors, examination, locked, isBrief }) {
+  show({ draft, state, errors, examination, locked, isBriefWait }) {
     const box = this.#box;
     const { python } = this.#bench;
     const isTyped = "typed" in draft;
@@ -57,11 +57,11 @@ export class Source {
     if (yaml) this.#showText(yaml.text);
     else if (python.state !== "ready") this.#showText(""); // a file can be pasted meanwhile
     // The last text stays until the form's comes. If that is soon, an edit of it would only undo the form's change.
-    const comesSoon = python.state === "ready" && (isBrief || Boolean(examination));
+    const comesSoon = python.state === "ready" && (isBriefWait || Boolean(examination));
     setProperties(this.#area, { readOnly: !yaml && comesSoon });
     for (const name of ["copy-yaml", "save-yaml"]) control(box, name).disabled = state !== "fresh" || !yaml;
-    showWait(box, python, isWaiting && !isBrief ? translate("play.working") : null);
-    if (isBrief && isTyped) return;
+    showWait(box, python, isWaiting && !isBriefWait ? translate("play.working") : null);
+    if (isBriefWait && isTyped) return;
 
     const messages = lineMessages(yaml?.errors ?? []).map(({ code, name, message }) => ({
       kind: /** @type {const} */ ("error"),

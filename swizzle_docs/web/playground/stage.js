@@ -94,14 +94,14 @@ export class Stage {
   }
 
   /** @param {Status} status */
-  show({ state, draft, analysis, examination, chosen, isBrief }) {
+  show({ state, draft, analysis, examination, chosen, isBriefWait }) {
     // TMA has no lanes, so another access is drawn in its place.
     const keepsChosen = !analysis || analysis.accesses[chosen]?.access.isCounted;
     const number = keepsChosen ? chosen : mainAccess(analysis);
     const hasLanes = Boolean(analysis?.accesses[number].access.isCounted);
     this.#isFresh = state === "fresh" && hasLanes;
     this.#root.toggleAttribute("data-blank", !hasLanes);
-    const isBrieflyBusy = isBrief && state === "busy";
+    const isBrieflyBusy = isBriefWait && state === "busy";
     if (!isBrieflyBusy) {
       for (const name of ["player", "lanes", "whole"])
         setProperties(part(this.#root, name), { inert: !this.#isFresh });

@@ -20,7 +20,7 @@ let running;
 
 /**
  * Whether the page still wants the answer. While Python runs, no message can arrive, and a static host cannot
- * grant the shared memory that Pyodide expects for a signal. So each request brings the address of an empty blob,
+ * grant the shared memory that Pyodide expects for a signal. So each request brings the URL of an empty blob,
  * which the page revokes to withdraw it, and which can be read without yielding.
  * @param {string} ticket
  */
