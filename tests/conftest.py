@@ -15,11 +15,14 @@ settings.load_profile("seeded")
 
 # The tests of the source reader use the command line too. Those in tests/sass take this away.
 os.environ["SWIZZLE_DOCS_NO_COMPILE"] = "1"
+# numpy would start a thread for each core in every process, and we multiply no matrices.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 # The address bar's popups cost a second of CPU a test. The rest are from Playwright's list, which this replaces.
 FLAGS += " --disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PaintHolding"
 FLAGS += ",DestroyProfileOnBrowserClose,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying"
+FLAGS += " --process-per-site"  # pages then share a renderer, and the scripts that it has compiled
 expect.set_options(timeout=30_000)
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 SITE_ENV = {"SITE_URL": "https://example.org/sub/path/", "SOURCE_DATE_EPOCH": "1700000000"}
@@ -42,7 +45,11 @@ def site_env():
     return SITE_ENV
 
 
-class Quiet(SimpleHTTPRequestHandler):
+class StaticHost(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")  # so that pages share their scripts, ready compiled
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 
@@ -56,7 +63,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def base(browser, site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.parents[1])) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(StaticHost, directory=site.parents[1])) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/sub/path/"
         server.shutdown()

@@ -20,8 +20,15 @@ TILES = [path for path, text in _TEXTS.items() if "\nkernel:" not in text]
 COMPILED = [path for path, text in _TEXTS.items() if ".sass\n" in text]
 ATLAS = [path for path, text in _TEXTS.items() if "Kernel atlas" in text and path not in COMPILED]  # from source
 NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that its tests need no installed program
+# The headless shell has no window to draw, and so takes less CPU.
+_CHROMIUMS = (
+    os.environ.get("CHROMIUM", "chromium-headless-shell"),
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+)
 _HOW = {
-    "chromium": "apt install chromium, or set CHROMIUM to a Chrome binary",
+    "chromium": "apt install chromium-headless-shell, or set CHROMIUM to a Chrome binary",
     "firefox": "apt install firefox-esr",
     "g++": "apt install g++",
     "git": "apt install git",
@@ -31,7 +38,8 @@ _HOW = {
 
 def few(values, quick=1):
     """A test's parameters, of which all but the first few are heavy."""
-    return [pytest.param(each, marks=[pytest.mark.heavy] * (n >= quick)) for n, each in enumerate(values)]
+    rows = [value if isinstance(value, tuple) else (value,) for value in values]
+    return [pytest.param(*row, marks=[pytest.mark.heavy] * (number >= quick)) for number, row in enumerate(rows)]
 
 
 def unavailable(message):
@@ -39,9 +47,7 @@ def unavailable(message):
 
 
 def tool(name):
-    names = (
-        (os.environ.get("CHROMIUM", name), "chromium-browser", "google-chrome") if name == "chromium" else (name,)
-    )
+    names = _CHROMIUMS if name == "chromium" else (name,)
     return next(filter(None, map(shutil.which, names)), None) or unavailable(f"{name} is missing: {_HOW[name]}")
 
 

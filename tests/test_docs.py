@@ -18,7 +18,7 @@ from swizzle_docs.formats.examples.keys import KEYS
 from swizzle_docs.formats.gpus import gpu_name
 from swizzle_docs.formats.names import op_named
 from swizzle_docs.plugin.directives import DIRECTIVE_NAMES
-from tests.helpers import EXAMPLES, ROOT, build, cute_headers, few, run, tile, tool, write
+from tests.helpers import EXAMPLES, ROOT, build, cute_headers, run, tile, tool, write
 
 DOCS = ROOT / "docs"
 LISTINGS = DOCS / "listings"
@@ -96,6 +96,7 @@ def test_cpp_listing(tmp_path):
     )
 
 
+@pytest.mark.heavy
 def test_cute_listing(tmp_path):
     run(tool("nvcc"), "-std=c++17", "-w", "-I", cute_headers(), LISTINGS / "atoms.cpp", "-o", tmp_path / "a")
     offsets = analyze(EXAMPLES / "gemm-64x128.yaml").offsets.ravel().tolist()
@@ -118,7 +119,8 @@ def test_the_gemm_listing_has_the_engines_mask():
     )
 
 
-@pytest.mark.parametrize("language", few(["en", "zh"]))
+@pytest.mark.heavy
+@pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_manuals_examples_run(tmp_path, language):
     shutil.copytree(EXAMPLES, tmp_path / "docs/examples")
     for number, text in enumerate(

@@ -9,7 +9,7 @@ from swizzle_docs import ExampleError, analyze
 from swizzle_docs.analysis.load import from_bytes
 from swizzle_docs.model import log2
 from tests import generate
-from tests.helpers import EXAMPLES, ROOT, attempt, cli, tile, write
+from tests.helpers import EXAMPLES, ROOT, attempt, cli, few, tile, write
 
 ATTRIBUTE = "#ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [1, 0]}>"
 NVMMA = "#ttg.nvmma_shared<{swizzlingByteWidth = 128, transposed = false, elementBitWidth = 16}>"
@@ -72,6 +72,7 @@ def examples_to_export():
         yield generate.pasted(seed) | {"accesses": [{"offset": 0}]}
 
 
+@pytest.mark.heavy
 def test_every_export_pastes_back():
     round_trips = dict.fromkeys(("python", "cuda", "cute", "triton"), 0)
     for data in examples_to_export():
@@ -98,9 +99,10 @@ def test_the_page_of_spellings_gives_one_layout(language):
     assert [(read(f"dtype: half\n{block}").layout.grid == wanted).all() for block in blocks] == [True] * 12
 
 
-def test_damaged_text_gives_an_answer_or_an_error():
-    outcomes = [attempt(generate.pasted(seed, damage=1 + seed % 3)) for seed in range(4000)]
-    assert 100 < sum(map(bool, outcomes)) < 3000
+@pytest.mark.parametrize("first", few(range(0, 4000, 1000)))
+def test_damaged_text_gives_an_answer_or_an_error(first):
+    outcomes = [attempt(generate.pasted(seed, damage=1 + seed % 3)) for seed in range(first, first + 1000)]
+    assert 25 < sum(map(bool, outcomes)) < 750
 
 
 def test_json_has_the_spellings_of_a_formula():

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.frontends import agreement
-from tests.helpers import few
 
 
-@pytest.mark.parametrize("architecture", few(["sm_90", "sm_80", "sm_120"]))
+@pytest.mark.heavy
+@pytest.mark.parametrize("architecture", ["sm_90", "sm_80", "sm_120"])
 def test_seeded_kernels(tmp_path, architecture):
     comparisons = [*agreement.compare_seeds(range(48), tmp_path, architecture)]
     assert sum(each.compiled is agreement.Verdict.CONFLICT for each in comparisons) > 20

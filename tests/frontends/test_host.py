@@ -31,7 +31,7 @@ def holds_on_the_host(folder, source, call, keys):
     return sources
 
 
-@pytest.mark.parametrize("path", ATLAS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", few(ATLAS, quick=3), ids=lambda path: path.stem)
 def test_the_atlas(tmp_path, path):
     analysis = load.from_path(path)
     source, sizes = (
@@ -78,7 +78,8 @@ def generated(folder, seeds, blind, values):
         yield kernel, analysis.as_written, [next(runs)[0] for _ in values]
 
 
-@pytest.mark.parametrize("first", few([0, 30]))
+@pytest.mark.heavy
+@pytest.mark.parametrize("first", [0, 30])
 def test_generated_kernels(tmp_path, first):
     touched = 0
     for kernel, profile, (accesses,) in generated(tmp_path, range(first, first + 30), False, [0]):

@@ -13,7 +13,7 @@ from swizzle_docs.report.record import to_json
 from tests.frontends.agreement import compiled_profiles
 from tests.frontends.answers import counts, notes, patched, printed
 from tests.frontends.host import read
-from tests.helpers import write
+from tests.helpers import few, write
 
 # nvcc would remove an array that is never written, or never read, unless its address escapes.
 KERNEL = """\
@@ -211,7 +211,12 @@ STRIP = """extern "C" __global__ void k(const float* g, float* out) {
 
 @pytest.mark.parametrize(
     ("source", "kinds", "expected"),
-    [(ROWS, {"padding", "swizzle"}, {"STS": 64, "LDS.128": 16}), (STRIP, {"swizzle"}, {"STS": 32, "LDS.128": 4})],
+    few(
+        [
+            (ROWS, {"padding", "swizzle"}, {"STS": 64, "LDS.128": 16}),
+            (STRIP, {"swizzle"}, {"STS": 32, "LDS.128": 4}),
+        ]
+    ),
     ids=["rows", "flat"],
 )
 def test_a_patch_keeps_the_vectors_that_nvcc_makes(tmp_path, source, kinds, expected):
@@ -225,7 +230,9 @@ def test_a_patch_keeps_the_vectors_that_nvcc_makes(tmp_path, source, kinds, expe
             assert (instructions(profile), profile.conflict_free) == (expected, True)
 
 
-@pytest.mark.parametrize(("source", "loads"), [(ROWS, {"LDS": 64}), (STRIP, {"LDS": 16})], ids=["rows", "flat"])
+@pytest.mark.parametrize(
+    ("source", "loads"), few([(ROWS, {"LDS": 64}), (STRIP, {"LDS": 16})]), ids=["rows", "flat"]
+)
 def test_sm_120_derives_an_address_from_an_earlier_one_and_loses_its_alignment(tmp_path, source, loads):
     analysis = read(tmp_path, source, block=32, gpu="sm_120")
     (compiled,) = compiled_profiles(tmp_path, source, "sm_120", [("k", (32,), {})])

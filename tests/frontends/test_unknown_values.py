@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from tests.frontends.answers import values_by_thread
-from tests.helpers import run, tool
+from tests.helpers import few, run, tool
 
 ARGUMENTS = range(4)
 THREADS = 4
@@ -77,7 +77,7 @@ def assert_known_values_are_true(folder, programs):
     assert sorted((text for text, claim, truth in known if truth != [claim] * len(ARGUMENTS)), key=len) == []
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", few(range(2)))
 def test_a_known_value_is_the_same_for_every_argument(tmp_path, seed):
     rng = random.Random(seed)
     assert_known_values_are_true(tmp_path, [program(rng) for _ in range(150)])

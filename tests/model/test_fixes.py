@@ -139,7 +139,7 @@ def scattered_bits(rng, bits, lanes, vector=1, **keys):
     return {"vector": vector, "offset": offset, **keys}
 
 
-@pytest.mark.parametrize("gpu", ["nvidia", "gfx942", "gfx950"])
+@pytest.mark.parametrize("gpu", few(["nvidia", "gfx942", "gfx950"]))
 def test_two_linear_accesses_of_one_width_are_always_freed(gpu):
     for seed in range(40):
         rng = random.Random(seed)

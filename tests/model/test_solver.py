@@ -52,15 +52,26 @@ def test_solver_matches_brute_force(batch):
 
 @pytest.mark.parametrize(
     "data",
-    [
-        tile("float", 32, 24, accesses=[{"pattern": "column"}]),
-        tile("char", 1, 600, start=3, accesses=[{"offset": "lane * 16 + step", "steps": 5}]),
-        tile("char", 1, 512, accesses=[{"offset": "lane % 4 * 128 + lane / 4 % 2"}, {"offset": "lane * 8"}]),
-        tile("half", 16, 64, gpu="gfx942", accesses=[{"vector": 8, "row": "lane % 16", "col": "lane / 16 * 8"}]),
-        tile("float", 8, 32, gpu="gfx950", accesses=[{"pattern": "column", "op": "store"}, {"pattern": "column"}]),
-        tile("fp4", 8, 32, gpu={"banks": 4, "lanes": 8}, start=1, accesses=[{"pattern": "column"}]),
-        tile("float", 8, 32, accesses=[{"pattern": "row", "vector": 4}, {"pattern": "column"}]),
-    ],
+    few(
+        [
+            tile("float", 32, 24, accesses=[{"pattern": "column"}]),
+            tile("char", 1, 600, start=3, accesses=[{"offset": "lane * 16 + step", "steps": 5}]),
+            tile("char", 1, 512, accesses=[{"offset": "lane % 4 * 128 + lane / 4 % 2"}, {"offset": "lane * 8"}]),
+            tile(
+                "half", 16, 64, gpu="gfx942", accesses=[{"vector": 8, "row": "lane % 16", "col": "lane / 16 * 8"}]
+            ),
+            tile(
+                "float",
+                8,
+                32,
+                gpu="gfx950",
+                accesses=[{"pattern": "column", "op": "store"}, {"pattern": "column"}],
+            ),
+            tile("fp4", 8, 32, gpu={"banks": 4, "lanes": 8}, start=1, accesses=[{"pattern": "column"}]),
+            tile("float", 8, 32, accesses=[{"pattern": "row", "vector": 4}, {"pattern": "column"}]),
+        ],
+        quick=3,
+    ),
 )
 def test_awkward_cases_match_brute_force(data):
     assert analyze(data).to_dict()["suggestion"] == brute_force(data)

@@ -12,7 +12,7 @@ from swizzle_docs.model import InputError
 from swizzle_docs.plugin import directives, html
 from swizzle_docs.plugin.directives.request import DirectiveContext, Request
 from swizzle_docs.plugin.library import Library
-from tests.helpers import ATLAS, EXAMPLES, write
+from tests.helpers import ATLAS, EXAMPLES, few, write
 
 SOURCE = """\
 #include "in/stride.h"
@@ -103,7 +103,7 @@ def test_a_bad_directive(show, text, code):
     assert caught.value.code == code
 
 
-@pytest.mark.parametrize("name", [path.stem for path in ATLAS])
+@pytest.mark.parametrize("name", few([path.stem for path in ATLAS], quick=2))
 def test_each_array_opens_in_the_playground_with_the_kernels_counts(show, name):
     result = analyze(EXAMPLES / f"{name}.yaml").to_dict()
     links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")

@@ -12,12 +12,13 @@ from bs4 import BeautifulSoup
 
 from swizzle_docs.plugin import progress
 from swizzle_docs.plugin.runtime import PACKAGE_ARCHIVE, SERVED_FILES
-from tests.helpers import copy_project, few, run, tool, write
+from tests.helpers import copy_project, run, tool, write
 from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, languages, own_site, page
 
 
-@pytest.mark.parametrize("source", few(["wheel", "git"]))
+@pytest.mark.heavy
+@pytest.mark.parametrize("source", ["wheel", "git"])
 def test_installed_outside_the_checkout(tmp_path, monkeypatch, source):
     monkeypatch.delenv("PYTHONPATH", raising=False)  # it could lead back to the checkout
     project, target = copy_project(tmp_path / "project"), tmp_path / "env"

@@ -72,6 +72,7 @@ def served(tmp_path, request):
         served.process.wait()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("served", [True], indirect=True, ids=["with a playground"])
 def test_after_every_kind_of_save_the_site_is_the_one_that_a_cold_build_makes(served):
     save, folder = served.save, served.folder

@@ -11,7 +11,7 @@ from mkdocs.exceptions import Abort
 from playwright.sync_api import expect
 
 from swizzle_docs.plugin import cache, runtime
-from tests.conftest import Quiet
+from tests.conftest import StaticHost
 from tests.helpers import write
 from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, own_site, page
@@ -69,7 +69,7 @@ def test_the_fixes_are_still_listed(project):
 
 
 def test_live_figures_and_exercises_still_work(project, browser):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=project / "site")) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(StaticHost, directory=project / "site")) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         tab = browser.new_page()
         try:

@@ -61,6 +61,7 @@ def test_cuda_header(results, tmp_path, compiler, flags):
     compile_and_compare(tmp_path, [tool(compiler), *flags], pairs, "swizzled_offset")
 
 
+@pytest.mark.heavy
 def test_cute_against_the_real_headers(results, tmp_path):
     pairs = list(expressible(results, "cute"))
     assert len(pairs) > 50

@@ -13,7 +13,7 @@ from scripts.measurement import atlas, cases, program
 from scripts.measurement.job import Job, MeasurementError, Results
 from swizzle_docs import analyze
 from swizzle_docs.data import table
-from tests.helpers import EXAMPLES, ROOT, run, tool, write
+from tests.helpers import EXAMPLES, ROOT, few, run, tool, write
 
 
 def simulated(folder, source, check=True):
@@ -163,7 +163,7 @@ def test_the_script_builds_runs_and_profiles_with_whatever_tools_it_finds(tmp_pa
     assert ("only times" in done.stderr) != has_counters
 
 
-@pytest.mark.parametrize("arguments", [[], ["--atlas"]])
+@pytest.mark.parametrize("arguments", few([[], ["--atlas"]]))
 def test_measure_compiles_and_says_whether_it_ran(arguments):
     tool("nvcc")
     printed = run(sys.executable, "-m", "measurement", *arguments, cwd=ROOT / "scripts", check=False).stdout

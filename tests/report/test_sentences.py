@@ -285,6 +285,14 @@ RARE = [
 ]  # fmt: skip
 
 
+def test_the_claims_on_rare_and_seeded_examples_are_true():
+    seen = set()
+    for data in [*RARE, *(generate.example(seed, 32) for seed in range(60))]:
+        check(data, seen)
+    assert len(seen) > 20
+
+
+@pytest.mark.heavy
 def test_every_claim_of_every_sentence_is_true():
     small = itertools.product(("half", "float"), (8, 24, 48), (8, 20, 32), (0, 1, 2), ("auto", None))
     cases = [tile(dtype, *shape, padding=padding, swizzle=rule) for dtype, *shape, padding, rule in small]

@@ -59,6 +59,7 @@ def test_a_file_is_compiled_once_until_it_or_a_header_changes(toolkit):
     assert compilations("k.cu", "--block=32", "--from=source") == 0
 
 
+@pytest.mark.heavy
 def test_a_patch_is_compiled_and_counted(toolkit):
     (array,) = analysed(TRANSPOSE, block="32,32")["arrays"]
     best = array["cures"][0]

@@ -38,6 +38,7 @@ def test_the_chrome_is_in_the_pages_language(visit, language, path):
     assert [label for label in labels if bool(HAN.search(label)) != bool(language)] == []
 
 
+@pytest.mark.heavy
 def test_only_short_inline_code_is_kept_whole(site):
     seen = set()
     for folder in ("kernels", "manual", "zh/kernels", "examples/gemm-64x64"):

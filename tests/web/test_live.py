@@ -90,13 +90,16 @@ def with_knob(page, name):
 
 @pytest.mark.parametrize(
     ("path", "name", "steps"),
-    [
-        ("tutorial/conflicts/", "stride", {24: 8, 33: 1, 0: 1}),
-        ("tutorial/padding/", "padding", {4: 4, 7: 1}),
-        ("tutorial/parameters/", "bits", {1: 16, 5: 1}),
-        ("tutorial/parameters/", "base", {3: 2}),
-        ("tutorial/parameters/", "shift", {9: 4, 7: 1}),
-    ],
+    few(
+        [
+            ("tutorial/conflicts/", "stride", {24: 8, 33: 1, 0: 1}),
+            ("tutorial/padding/", "padding", {4: 4, 7: 1}),
+            ("tutorial/parameters/", "bits", {1: 16, 5: 1}),
+            ("tutorial/parameters/", "base", {3: 2}),
+            ("tutorial/parameters/", "shift", {9: 4, 7: 1}),
+        ],
+        quick=2,
+    ),
 )
 def test_a_knob_moves_the_queue_and_the_link(read, hand, path, name, steps):
     page = read(path)
@@ -252,6 +255,7 @@ def test_every_live_figure_redraws_as_it_was_built_and_every_folded_answer_is_ri
         expect(exercise).to_have_attribute("data-result", "right")
 
 
+@pytest.mark.heavy
 def test_the_first_eight_tiles_yield_to_the_recipe_and_the_last_two_do_not(visit):
     recipe = "5,0,6 5,0,9 5,1,6 5,2,7 4,0,6 3,2,5 4,0,5 2,1,5 5,0,6 5,0,6"
     exercises = visit("tutorial/practice/").locator(".sw-exercise").all()

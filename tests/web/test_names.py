@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from swizzle_docs import analyze
-from tests.helpers import tile
+from tests.helpers import few, tile
 from tests.web.playground import copied_example, counts, errors, field, fixes, link, part, press, put
 
 PASTED = "#define N 32  // the tile\nconst int x = threadIdx.x, y = threadIdx.y + j;"
@@ -69,11 +69,13 @@ def test_errors_sit_at_their_fields(visit):
 
 @pytest.mark.parametrize(
     ("keys", "access"),
-    [
-        ({}, {"index": "lane * 128", "unit": "bytes"}),
-        ({"padding": 16}, {"index": "lane * 48"}),
-        ({"padding": 16, "panel": 16, "major": "column"}, {"index": "1024 + lane * 32 + 3"}),
-    ],
+    few(
+        [
+            ({}, {"index": "lane * 128", "unit": "bytes"}),
+            ({"padding": 16}, {"index": "lane * 48"}),
+            ({"padding": 16, "panel": 16, "major": "column"}, {"index": "1024 + lane * 32 + 3"}),
+        ]
+    ),
 )
 def test_a_fix_rewrites_an_index_for_the_same_elements(visit, keys, access):
     data = tile("float", 32, 32, **keys, accesses=[access])

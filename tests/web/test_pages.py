@@ -6,6 +6,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
+from tests.helpers import few
+
 KINDS = [
     "",
     "tutorial/parameters/",
@@ -55,7 +57,7 @@ def test_every_page_fits_a_phone_with_readable_figures(visit, base, site):
             assert page.evaluate(clipped) == [], path
 
 
-@pytest.mark.parametrize(("width", "path"), [(1280, ""), (390, ""), (390, "zh/")])
+@pytest.mark.parametrize(("width", "path"), few([(1280, ""), (390, ""), (390, "zh/")]))
 def test_the_first_screen_shows_lanes_queue_and_then_spread(visit, width, path):
     page = visit(path, width)
     before, after = (page.locator(".sw-states > *").nth(n).locator("svg").first for n in (0, 1))
@@ -98,7 +100,9 @@ def test_without_scripts_a_chapter_states_its_values_and_folds_its_answers(visit
     expect(answer).to_contain_text("16, and the ideal is 1.")
 
 
-@pytest.mark.parametrize("path", ["kernels/tma/", "kernels/choosing/", "kernels/profiling/", "zh/kernels/model/"])
+@pytest.mark.parametrize(
+    "path", few(["kernels/tma/", "kernels/choosing/", "kernels/profiling/", "zh/kernels/model/"])
+)
 def test_a_table_that_scrolls_says_so_and_short_expressions_stay_whole(visit, path):
     page = visit(path, 390)
     page.wait_for_load_state("networkidle")

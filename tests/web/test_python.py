@@ -7,7 +7,7 @@ import yaml
 from playwright.sync_api import expect
 
 from swizzle_docs import analyze
-from tests.helpers import TILES, tile
+from tests.helpers import TILES, few, tile
 from tests.web.playground import copied_example, counts, errors, field, fixes, link, part, press, put
 
 WASM = "**/pyodide.asm.wasm*"
@@ -154,7 +154,7 @@ def test_a_slow_input_is_interrupted_by_a_newer_one(visit):
     assert len(workers) <= 1, "Python was not started again"
 
 
-@pytest.mark.parametrize("path", ["", "zh/tutorial/parameters/", "examples/gemm-64x64/"])
+@pytest.mark.parametrize("path", few(["", "zh/tutorial/parameters/", "examples/gemm-64x64/"]))
 def test_other_pages_never_load_python(visit, path):
     page = visit(path)
     requests = []

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers import few
+
 # Each query, and the pages of which one must be among the first three results.
 EITHER = {
     "half[64][64]": ["examples/gemm-64x64/"],
@@ -57,7 +59,7 @@ def search(page, base, query):
     return [link.get_attribute("href").removeprefix(base).partition("?")[0] for link in results.all()[:3]]
 
 
-@pytest.mark.parametrize(("language", "queries"), [("", EITHER | ENGLISH), ("zh/", EITHER | CHINESE)])
+@pytest.mark.parametrize(("language", "queries"), few([("", EITHER | ENGLISH), ("zh/", EITHER | CHINESE)]))
 def test_search_finds_the_page_in_the_readers_language(visit, base, language, queries):
     page = visit(language + "reference/glossary/")
     missed = {}

@@ -169,14 +169,14 @@ class Walk:
         self.states.append(bool(result))
 
 
-@pytest.mark.parametrize("seed", few(range(2)))
-def test_a_walk_loses_nothing_and_counts_as_the_model_does(visit, seed):
+@pytest.mark.parametrize(("seed", "steps"), few([(2, 20), (0, 60), (1, 60)]))
+def test_a_walk_loses_nothing_and_counts_as_the_model_does(visit, seed, steps):
     walk = Walk(visit("playground/"), seed)
     weights = {walk.type: 8, walk.choose: 5, walk.mistype: 2, walk.add_or_remove: 1, walk.fix: 2, walk.paste: 2}
     weights |= {walk.redo: 1, walk.reload: 1.5, walk.translate: 0.5, walk.skip: 0.5}
-    for _ in range(60):
+    for _ in range(steps):
         weights[walk.undo] = 2 if walk.states[-1:] != [False] else 12  # or it would seldom be valid
         (step,) = walk.rng.choices(list(weights), list(weights.values()))
         step()
         walk.check()
-    assert 10 < sum(walk.states) < 55
+    assert steps / 6 < sum(walk.states) < steps * 11 / 12, "it should meet both valid and invalid drafts"

@@ -14,7 +14,7 @@ from swizzle_docs.analysis import load
 from swizzle_docs.data.words import translator
 from swizzle_docs.report.playground.lowering import lower_example
 from tests import generate, slow_model
-from tests.helpers import TILES, tile
+from tests.helpers import TILES, few, tile
 from tests.web.playground import copied_example, counts, field, fixes, link, part, press, put
 
 LDMATRIX = tile(
@@ -36,7 +36,7 @@ def pixels(page, name):
     return canvas(page, name).evaluate_all("all => all.map(each => each.toDataURL()).join()")
 
 
-@pytest.mark.parametrize(("data", "language"), [(tile("float", 32, 32), ""), (LDMATRIX, "zh/")])
+@pytest.mark.parametrize(("data", "language"), few([(tile("float", 32, 32), ""), (LDMATRIX, "zh/")]))
 def test_question_and_answer_share_one_screen(visit, data, language):
     page = visit(link(data, language))
     expect(fixes(page)).to_have_count(2)
@@ -52,6 +52,7 @@ def test_question_and_answer_share_one_screen(visit, data, language):
     assert answer[0].bounding_box()["y"] >= page.locator("header").bounding_box()["height"] - 4
 
 
+@pytest.mark.heavy
 def test_a_phone_keeps_the_verdict_in_view_and_has_large_controls(visit):
     small = """[...document.querySelectorAll('.sw-play :is(button, select, textarea, input)')]
         .filter(each => each.checkVisibility()).filter(each => {
@@ -189,6 +190,7 @@ def test_a_tile_that_tma_writes_is_offered_another_mode(visit):
     expect(part(page, "cures")).to_contain_text("No layout at all can free access 2.")
 
 
+@pytest.mark.heavy
 def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     page = visit(link(LDMATRIX | {"swizzle": "Swizzle<2,3,3>"}), has_touch=True)
     fixes(page)  # their cards must not arrive under a moving pointer
