@@ -36,6 +36,11 @@ def is_power_of_two(value: int) -> bool:
     return value > 0 and (value & (value - 1)) == 0
 
 
+def floor_div(dividend: Number, divisor: int) -> Number:
+    """`dividend // divisor`, by a shift where it can be. In WebAssembly, numpy divides seven times as slowly."""
+    return dividend >> log2(divisor) if is_power_of_two(divisor) else dividend // divisor
+
+
 def power_of_two_factor(value: int) -> int:
     """The largest power of two that divides it."""
     return value & -value

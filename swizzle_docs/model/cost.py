@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 
 from .access import Instructions
-from .basics import IDLE, Bools, Ints, histogram, int64, log2
+from .basics import IDLE, Bools, Ints, floor_div, histogram, int64, log2
 from .diagnostics import InputError
 from .hardware import BankRule
 from .layout import Layout
@@ -121,7 +121,7 @@ def cost_of_addresses(addresses: Ints, rule: BankRule) -> Cost:
     depths = []
     for chunk in chunks(len(addresses)):
         rows = addresses[chunk]
-        requests = Requests(phases(rows, rule), rows // rule.bank_bytes, rule)
+        requests = Requests(phases(rows, rule), floor_div(rows, rule.bank_bytes), rule)
         depths.append(requests.depths(requests.pick(rows)))
     return Cost(np.concatenate(depths))
 

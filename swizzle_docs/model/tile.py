@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import LIMITS
-from .basics import Ints, Number, ceil_div, log2, shift_right
+from .basics import Ints, Number, ceil_div, floor_div, log2, shift_right
 from .diagnostics import InputError
 
 Nested = int | tuple["Nested", ...]
@@ -103,7 +103,7 @@ class Strided(NamedTuple):
         offset = coordinate * 0
         for size, stride in modes:
             offset = offset + (coordinate % size) * stride
-            coordinate = coordinate // size
+            coordinate = floor_div(coordinate, size)
         return offset + coordinate * last_stride
 
     def dense(self) -> Ints:
@@ -195,7 +195,7 @@ class Tile:
 
     def coordinates(self, index: Number) -> tuple[Number, Number]:
         """The row and the column."""
-        line = index // self.inner
+        line = floor_div(index, self.inner)
         position = index % self.inner
         return (line, position) if self.is_row_major else (position, line)
 
