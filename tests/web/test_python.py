@@ -79,7 +79,7 @@ def test_an_example_pages_link_and_its_sliders_need_no_python_though_it_has_form
 def test_what_needs_python_shows_progress_in_its_own_place_and_loses_nothing(waiting):
     page, download = waiting(link(LDMATRIX))
     counts(page, 32)
-    expect(part(page, "cures")).to_contain_text(re.compile(r"Loading Python…\s*[1-9]\d%"))
+    expect(part(page, "cures")).to_contain_text(re.compile(r"will appear here.\s*Loading Python…\s*[1-9]\d%"))
     expect(part(page, "verdict").locator("progress")).to_be_hidden()
     for view in ("code", "yaml"):
         press(page, f"view-{view}")

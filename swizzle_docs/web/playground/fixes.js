@@ -107,7 +107,8 @@ export class Fixes {
     for (const [number, card] of this.#cards.entries()) this.#drawCard(card, number);
     if (this.#isBriefWait) return;
     const hasCards = this.#cards.some((card) => !card.hidden);
-    setText(one(this.#box, "p > span"), offers && !hasCards ? offers.otherwise : "");
+    const placeholder = this.#bench.python.state === "ready" ? "" : translate("play.awaited");
+    setText(one(this.#box, "p > span"), hasCards ? "" : (offers?.otherwise ?? placeholder));
     showWait(this.#box, this.#bench.python, offers ? null : this.#searching || translate("play.looking"));
   }
 
