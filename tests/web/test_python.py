@@ -174,6 +174,16 @@ def test_both_languages_share_one_runtime_with_its_licences(site):
     assert any("Mozilla Public License" in path.read_text("utf-8") for path in (runtime / "licenses").iterdir())
 
 
+def test_typing_replaces_what_python_has_just_put_in_the_focused_field(waiting):
+    page, download = waiting(link(LDMATRIX | {"swizzle": "tma-128b"}))
+    put(page, form="formula")
+    field(page, "formula").focus()
+    download.end(page)
+    counts(page, 4)
+    page.keyboard.type("x")
+    expect(field(page, "formula")).to_have_value("x")
+
+
 def test_edits_that_wait_for_python_are_all_finished_and_a_link_keeps_the_swizzle(waiting):
     swizzle = {"bits": 3, "base": 3, "shift": 3}
     page, download = waiting(link(LDMATRIX | {"swizzle": "tma-128b"}))

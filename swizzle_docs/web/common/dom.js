@@ -27,6 +27,17 @@ export function setProperties(target, values) {
   }
 }
 
+/**
+ * Fills a field. If the reader is about to type in it, the new text is selected, so that typing replaces it.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {string} value
+ */
+export function setValue(field, value) {
+  const awaitsTyping = field.type.startsWith("text") && field.value === "" && field === document.activeElement;
+  setProperties(field, { value });
+  if (awaitsTyping && value) field.select();
+}
+
 /** @type {WeakMap<ParentNode, Record<string, HTMLElement>>} By root, then by selector. */
 const cachedElements = new WeakMap();
 

@@ -2,7 +2,7 @@
 /** @import {Data} from "../common/site.js" */
 /** @import {AccessResult} from "../fast/types.js" */
 /** @import {Status} from "./bench.js" */
-import { control, html, one, part, setProperties, setText } from "../common/dom.js";
+import { control, html, one, part, setProperties, setText, setValue } from "../common/dom.js";
 import { log2 } from "../common/numbers.js";
 import { localized, site, translate } from "../common/site.js";
 import { accessFieldNames, lookUp, opOf, placingFields, TRIPLE, tileFieldNames } from "./draft.js";
@@ -80,7 +80,7 @@ function fillFields(fields, values, visible) {
   for (const field of fields) {
     const value = localized(values[field.name]);
     const isVisible = visible.includes(field.name);
-    if (isVisible) setProperties(field, { value });
+    if (isVisible) setValue(field, value);
     // A link or a file may bring a name that the menu lacks.
     if (field instanceof HTMLSelectElement && field.selectedIndex < 0) {
       field.querySelector("[data-brought]")?.remove();

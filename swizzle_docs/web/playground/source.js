@@ -1,7 +1,7 @@
 // The third view: the example as a file, to edit, paste into or take away.
 /** @import {Yaml} from "../python/answers.js" */
 /** @import {Bench, Status} from "./bench.js" */
-import { control, one, setProperties } from "../common/dom.js";
+import { control, one, setProperties, setValue } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf } from "./draft.js";
 import { fillMessages, lineMessages } from "./messages.js";
@@ -54,8 +54,8 @@ export class Source {
       ? { text: draft.typed, errors }
       : this.#request.answer(() => ({ example: dataOf(draft), file: draft.file }));
     const isWaiting = !yaml || (isTyped && !examination);
-    if (yaml) this.#showText(yaml.text);
-    else if (python.state !== "ready") this.#showText(""); // a file can be pasted meanwhile
+    if (yaml) setValue(this.#area, yaml.text);
+    else if (python.state !== "ready") setValue(this.#area, ""); // a file can be pasted meanwhile
     // The last text stays until the form's comes. If that is soon, an edit of it would only undo the form's change.
     const comesSoon = python.state === "ready" && (isBriefWait || Boolean(examination));
     setProperties(this.#area, { readOnly: !yaml && comesSoon });
@@ -71,14 +71,6 @@ export class Source {
     fillMessages(one(box, ".sw-messages"), messages);
     setProperties(this.#area, { ariaInvalid: `${messages.length > 0}` });
     control(box, "discard").hidden = !(locked && examination);
-  }
-
-  /** @param {string} text */
-  #showText(text) {
-    const area = this.#area;
-    const awaitsPaste = area.value === "" && area === document.activeElement;
-    setProperties(area, { value: text });
-    if (awaitsPaste) area.select(); // so that the paste still replaces the whole
   }
 
   /**
