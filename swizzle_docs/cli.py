@@ -152,7 +152,7 @@ def main() -> None:
 @_kernel_flags
 @_MAX_CONFLICTS
 def analyze(file: Path, as_json: bool, verbose: bool, **flags: Any) -> None:
-    """Print a kernel's verdict, its costliest lines and their cures, or a tile's table and suggestion."""
+    """Print a kernel's verdict, its costliest lines and their fixes, or a tile's table and suggestion."""
     with _loaded(file, **flags) as analysis:
         if as_json:
             click.echo(json.dumps(to_json(analysis), indent=2, ensure_ascii=False))
@@ -202,7 +202,7 @@ def render_(file: Path, output: Path, figure: str, access: int | None) -> None:
 @click.option("--to", "target", required=True, type=click.Choice([*TILE_TARGETS, PATCH], case_sensitive=False))
 @_kernel_flags
 def export_(file: Path, target: str, **flags: Any) -> None:
-    """Print a tile's layout as source code or a program that measures it, or a kernel's cures as a patch."""
+    """Print a tile's layout as source code or a program that measures it, or a kernel's fixes as a patch."""
     with _loaded(file, **flags) as analysis:
         _warn_if_not_compiled(analysis, file)
         source = export(analysis, target)
