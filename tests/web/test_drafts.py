@@ -291,6 +291,27 @@ def test_a_pasted_file_fills_the_form_and_keeps_its_comments(visit):
     expect(area).to_have_value(re.compile(r"^dtype: int\nshape: \[32, 32\]\npadding: 1\n"))
 
 
+def test_going_back_restores_the_last_readable_text_whole(visit):
+    page = visit(link(tile("float", 32, 32)))
+    press(page, "view-yaml")
+    area = field(page, "yaml")
+    text = "dtype: float\nshape: 32x32\naccesses:\n  - pattern: column\n    expect: 32  # the slow read\n"
+    area.fill(text)
+    counts(page, 32)
+    area.fill(text + "paddin: 1\n")
+    press(page, "discard")
+    counts(page, 32)
+    expect(area).to_have_value(text)
+
+    put(page, padding=1)
+    expect(area).to_have_value(re.compile("padding: 1"))
+    padded = area.input_value()
+    area.fill(padded + "paddin: 2\n")
+    press(page, "discard")
+    counts(page, 1)
+    expect(area).to_have_value(padded)
+
+
 def test_a_mistake_in_the_text_is_kept_and_the_form_waits(visit):
     page = visit(link(tile("float", 32, 32)))
     press(page, "view-yaml")

@@ -3,7 +3,7 @@
 /** @import {Bench, Status} from "./bench.js" */
 import { control, one, setProperties, setValue } from "../common/dom.js";
 import { translate } from "../common/site.js";
-import { dataOf } from "./draft.js";
+import { dataOf, isSame } from "./draft.js";
 import { fillMessages, lineMessages } from "./messages.js";
 import { DraftRequest } from "./requests.js";
 import { copyOn, save } from "./takeaway.js";
@@ -35,7 +35,7 @@ export class Source {
     // A paste is a step of its own, so that undo gives back what it replaced.
     area.addEventListener("paste", () => bench.journal.settle());
     control(box, "discard").onclick = () => {
-      bench.change(() => {});
+      this.#restoreReadableText();
       area.focus();
     };
     copyOn(control(box, "copy-yaml"), () => area.value);
@@ -43,6 +43,15 @@ export class Source {
       const { analysis } = bench.status;
       if (analysis) save(analysis, "yaml", "application/yaml", area.value);
     };
+  }
+
+  /** Drops the unreadable YAML. The fields still hold what came before it. */
+  #restoreReadableText() {
+    this.#bench.change((draft) => {
+      // A text that is written from the fields has no `expect`, so the reader's own is used if it still fits them.
+      const fileIsCurrent = isSame(dataOf(draft), draft.file?.example);
+      if (fileIsCurrent) draft.typed = draft.file.text;
+    });
   }
 
   /** @param {Status} status */
