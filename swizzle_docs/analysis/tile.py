@@ -145,11 +145,10 @@ class TileAnalysis:
         """The keys to write in the example to get that fix."""
         example = self.example
         keys = example.keys_for(fix.layout.tile, fix.swizzle_key)
-        accesses = example.to_data()["accesses"]
         # An index holds the old layout, so it is rewritten where it can be.
-        has_index = any("index" in access for access in accesses)
         can_rewrite_index = not example.swizzle and not example.tile.strides
-        if has_index and can_rewrite_index:
+        if example.has_index and can_rewrite_index:
+            accesses = example.to_data()["accesses"]
             keys["accesses"] = [without_index(access, example.tile) for access in accesses]
         return keys
 
@@ -241,7 +240,7 @@ def _instructions(example: Example) -> list[Instructions]:
     accesses = [_lower_or_error(example, keys) for keys in example.keys["accesses"]]
     _check_amount_of_work([access for access in accesses if isinstance(access, Access)])
     layout = None
-    if any("index" in keys for keys in example.keys["accesses"]):
+    if example.has_index:
         try:
             layout = _written_layout(example)
         except InputError:  # the swizzle is at fault, and no index can be judged until that is fixed

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..data import FORMAT, names_in, table
 from ..model import BankRule, Hardware, InputError, Ints
+from ..model.hardware import MATRIX_ROWS
 from .names import squash
 
 DEFAULT_GPU: str = FORMAT["usual_gpu"]
 NAMES = sorted(names_in("gpus"), key=lambda name: name != DEFAULT_GPU)
 
 _LANE_RANGE = re.compile(r"(\d+)-?(\d*)")  # 20-23, or one lane
-_MATRIX_ROWS = 8
 
 
 def gpu_name(text: str) -> str:
@@ -79,7 +79,7 @@ def _toy_gpu(changed_sizes: Mapping[str, int]) -> Hardware:
         if width > bank_row_bytes or not suits_this_warp:
             continue
         lanes_to_fill_banks = bank_row_bytes // max(width, bank_bytes)
-        lanes_per_phase = min(lanes_to_fill_banks, _MATRIX_ROWS if kind.endswith("matrix") else lanes)
+        lanes_per_phase = min(lanes_to_fill_banks, MATRIX_ROWS if kind.endswith("matrix") else lanes)
         merges = kind == "load" and width > bank_bytes
         rules[kind, width] = BankRule(
             width, banks, bank_bytes, _consecutive_phases(lanes, lanes_per_phase), merges

@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 from ..data.words import Text
 from .basics import Ints, Number
 
+MATRIX_ROWS = 8  # of each matrix that ldmatrix or stmatrix moves. One lane gives each row's address
+
 
 class Op(NamedTuple):
     name: str

@@ -94,6 +94,6 @@ def _summary(entry: Entry, translate: Translator) -> str:
     else:
         sentences = [
             kernel_verdict.verdict(analysis, translate),
-            kernel_verdict.gpu_and_caveats(analysis, translate),
+            kernel_verdict.gpu_and_block(analysis, translate),
         ]
     return translate.join(sentences)

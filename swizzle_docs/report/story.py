@@ -124,16 +124,11 @@ def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
     outlook = fixes.outlook(analysis, translate)
     if outlook:
         lines.append(outlook)
-    if _has_index(analysis) and not analysis.conflict_free and analysis.fixes:
+    if analysis.example.has_index and not analysis.conflict_free and analysis.fixes:
         lines.append(translate("advice.index"))
     if any(note.code in _MISREADING_NOTES for note in analysis.notes):
         lines.append(translate("advice.misread"))
     return lines
-
-
-def _has_index(analysis: TileAnalysis) -> bool:
-    """Whether an access gives places in storage, which would hold other elements under another layout."""
-    return any("index" in result.access.formulas for result in analysis.accesses)
 
 
 def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -> list[str]:
@@ -162,7 +157,7 @@ def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -
 
 def solver_helps(analysis: TileAnalysis) -> bool:
     """Whether an example with a conflict, and no swizzle of its own, gains by the solver's best swizzle."""
-    if analysis.conflict_free or analysis.layout.moved_count or _has_index(analysis):
+    if analysis.conflict_free or analysis.layout.moved_count or analysis.example.has_index:
         return False
     if not analysis.fixes:
         return False

@@ -44,6 +44,11 @@ class Example:
         states_swizzle = "swizzle" in self.keys and self.keys["swizzle"] not in SEARCHES
         return "layout" if "layout" in self.keys and not states_swizzle else "swizzle"
 
+    @property
+    def has_index(self) -> bool:
+        """Whether an access gives places in storage, which would hold other elements under another layout."""
+        return any("index" in access for access in self.keys["accesses"])
+
     def to_data(self) -> Keys:
         """Copies the keys for a link or a variation, without `expect`, which any edit would turn into an error."""
         data = _without(self.keys, _KEYS_FOR_THE_SITE)

@@ -15,7 +15,7 @@ from .values import shown
 _RESERVED_NAMES = ("index", "readme", "index.html")  # each would be the folder's own page
 
 
-def printable(text: str) -> str:
+def escape_undecodable(text: str) -> str:
     """Spells out the bytes of a file's name that are not UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 
@@ -32,7 +32,7 @@ class LocatedError:
     error: InputError = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        return printable(f"{self.file}:{self.line}: {self.key}: {self.message}")
+        return escape_undecodable(f"{self.file}:{self.line}: {self.key}: {self.message}")
 
 
 class ExampleError(Exception):
@@ -99,7 +99,7 @@ def name_errors(paths: Iterable[Path]) -> list[LocatedError]:
     for path in paths:
         page = unicodedata.normalize("NFC", path.stem).casefold()
         first = first_of_page.setdefault((os.path.realpath(path.parent), page), path)
-        if printable(page) != page:
+        if escape_undecodable(page) != page:
             errors.append(locate_error(path, InputError("name-encoding")))
         elif page in _RESERVED_NAMES:
             errors.append(locate_error(path, InputError("reserved-name", name=path.stem)))

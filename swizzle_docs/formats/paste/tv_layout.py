@@ -11,13 +11,13 @@ from typing import NamedTuple
 from ...data import LIMITS
 from ...model import Expr, InputError, Op, Operation, Tile
 from ...model.access import VARIABLES
+from ...model.hardware import MATRIX_ROWS
 from ...model.tile import Strided
 from ..formulas.parser import parse
 
 WARP_SIZE = 32  # of the GPUs that have ldmatrix
 REGISTER_BYTES = 4
 MATRIX_ROW_BYTES = 16
-_MATRIX_ROWS = 8
 _THREADS_PER_MATRIX_ROW = MATRIX_ROW_BYTES // REGISTER_BYTES
 _MAX_VECTOR_BYTES = 16
 
@@ -97,12 +97,12 @@ def _addressing(copy: TiledCopy, tile: Tile, vector: int) -> _Addressing:
     per_register = tile.dtype.elements_in(REGISTER_BYTES)
     fills_registers = per_register > 0 and copy.values.size % per_register == 0
     if op.address_lanes and fills_registers and copy.threads.size % WARP_SIZE == 0:
-        values_per_instruction = op.address_lanes // _MATRIX_ROWS * per_register
+        values_per_instruction = op.address_lanes // MATRIX_ROWS * per_register
         register = f"lane / 8 * {per_register}"
         if op.transposed:
             # A stored row goes to every fourth thread: half a register to each.
             if per_register == 2 and _begins_evenly(
-                copy.threads, _MATRIX_ROWS, contiguous, _THREADS_PER_MATRIX_ROW
+                copy.threads, MATRIX_ROWS, contiguous, _THREADS_PER_MATRIX_ROW
             ):
                 return _Addressing("warp * 32 + lane % 8 / 2", f"{register} + lane % 2", values_per_instruction)
         else:

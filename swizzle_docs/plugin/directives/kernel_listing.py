@@ -22,7 +22,7 @@ from ...report.kernel.sites import (
     totals_text,
     verdict_of,
 )
-from ...report.kernel.verdict import basis_text, gpu_and_caveats, worst_site
+from ...report.kernel.verdict import basis_text, gpu_and_block, worst_site
 from ...trace import BufferCost, SiteCost, SourceText
 from .. import html
 from .request import CaptionLink
@@ -122,7 +122,7 @@ def listing(
 
 
 def _caption(analysis: "KernelAnalysis", translate: Translator) -> str:
-    sentences = [translate("kernel.key"), basis_text(analysis, translate), gpu_and_caveats(analysis, translate)]
+    sentences = [translate("kernel.key"), basis_text(analysis, translate), gpu_and_block(analysis, translate)]
     if analysis.profile.partial:
         sentences.insert(0, translate("kernel.partial"))
     return translate.join(sentences)

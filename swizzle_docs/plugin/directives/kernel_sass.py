@@ -10,7 +10,7 @@ from ...model import InputError
 from ...model.basics import ceil_div
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.sites import Verdict, label, printable, totals_text, verdict_of
-from ...report.kernel.verdict import basis_text, gpu_and_caveats
+from ...report.kernel.verdict import basis_text, gpu_and_block
 from ...trace import KernelProfile, SiteCost, SourceText
 from .. import html
 from .kernel_listing import shown_lines
@@ -96,4 +96,4 @@ def _caption(analysis: "KernelAnalysis", rows: Sequence[Row], translate: Transla
         sentences.append(translate("sass.totals", totals=totals, warps=warp_count if warp_count > 1 else None))
     if analysis.profile.partial:
         sentences.append(translate("kernel.partial"))
-    return translate.join([*sentences, basis_text(analysis, translate), gpu_and_caveats(analysis, translate)])
+    return translate.join([*sentences, basis_text(analysis, translate), gpu_and_block(analysis, translate)])

@@ -7,7 +7,7 @@ from ...data import LIMITS
 from ...model import InputError, under_key
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
-from ...report.kernel.verdict import gpu_and_caveats, verdict
+from ...report.kernel.verdict import gpu_and_block, verdict
 from ...trace import DiagnosticKind, SiteCost, WarpAccesses
 from .. import html
 from .kernel_listing import listing
@@ -102,7 +102,7 @@ def _fixes(request: Request) -> str:
 def _verdict(request: Request) -> str:
     analysis = _analysis(request)
     translate = request.translate
-    sentences = translate.join([verdict(analysis, translate), gpu_and_caveats(analysis, translate)])
+    sentences = translate.join([verdict(analysis, translate), gpu_and_block(analysis, translate)])
     return html.part("verdict", sentences, good=analysis.conflict_free)
 
 

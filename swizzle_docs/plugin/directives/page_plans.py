@@ -97,7 +97,7 @@ def _fix_directives(analysis: TileAnalysis) -> list[str]:
 
 def _own_layout_directives(analysis: TileAnalysis) -> list[str]:
     is_a_fix = _layout_is_a_fix(analysis)
-    has_sliders = drawn_swizzle(analysis) is not None and not _has_indexed_access(analysis)
+    has_sliders = drawn_swizzle(analysis) is not None and not analysis.example.has_index
     directives = []
     if analysis.layout.moved_count or is_a_fix:
         directives.append("text:derivation")
@@ -114,17 +114,12 @@ def _solver_directives(analysis: TileAnalysis) -> list[str]:
         directives.append("text:suggestion")
         if analysis.fixes:
             directives.append("table:fixes")
-    if solver_helps(analysis) and not _has_indexed_access(analysis):
+    if solver_helps(analysis) and not analysis.example.has_index:
         if analysis.fixes[0].kind is LayoutKind.TRIPLE:
             directives.append("try:swizzle swizzle=best")
         else:
             directives.append("figure:access side=after swizzle=best")
     return directives
-
-
-def _has_indexed_access(analysis: TileAnalysis) -> bool:
-    """An access that gives its own `index` goes to the same addresses under any swizzle."""
-    return any("index" in result.access.keys for result in analysis.accesses)
 
 
 def _code_section(analysis: TileAnalysis) -> PlannedSection:

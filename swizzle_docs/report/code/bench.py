@@ -8,6 +8,7 @@ from ...analysis.tile import AccessResult, TileAnalysis
 from ...data.words import translator
 from ...model import IDLE, BankRule, InputError, Ints, Layout, Op
 from ...model.cost import cost_of_addresses
+from ...model.hardware import MATRIX_ROWS
 from ..text import access_name
 from .expressions import function_body
 
@@ -15,7 +16,6 @@ _SAMPLED_INSTRUCTIONS = 16  # of each access
 _MAX_SHARED_BYTES = 227 * 1024  # the most that a block can have, on compute capability 9.0
 _ALIGNMENT = 1024
 _CALIBRATION_BYTES = 32 * 128  # what a 32-way load spans
-_MATRIX_ROWS = 8
 _NO_PREDICTION = "-1"  # the harness then skips that layout
 _HARNESS_TYPES = {"cp.async": "AsyncCopy", "ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}
 _SAFE_IN_A_LITERAL = frozenset((string.ascii_letters + string.digits + " .,()-").encode())
@@ -43,7 +43,7 @@ def instruction_type(op: Op, width: int) -> str:
     """The harness's C++ type that issues an instruction, such as Load<16> or LoadMatrix<4, false>."""
     name = _HARNESS_TYPES.get(op.kind, op.kind.title())
     if op.address_lanes:
-        return f"{name}<{op.address_lanes // _MATRIX_ROWS}, {_c_bool(op.transposed)}>"
+        return f"{name}<{op.address_lanes // MATRIX_ROWS}, {_c_bool(op.transposed)}>"
     return f"{name}<{width}>"
 
 
@@ -113,7 +113,7 @@ def _sample(result: AccessResult) -> Ints:
 
 def _with_every_matrix_row(lanes: Ints, address_lanes: int) -> Ints:
     """Every lane must take part in ldmatrix, so an idle one repeats a row, of its own matrix if it can."""
-    matrices = lanes.reshape(len(lanes), -1, _MATRIX_ROWS)
+    matrices = lanes.reshape(len(lanes), -1, MATRIX_ROWS)
     filled = np.where(matrices == IDLE, matrices.max(axis=2, keepdims=True), matrices).reshape(lanes.shape)
     filled = np.where(filled == IDLE, filled.max(axis=1, keepdims=True), filled)
     filled[:, address_lanes:] = IDLE

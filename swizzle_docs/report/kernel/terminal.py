@@ -12,7 +12,7 @@ from . import fixes
 from .listing import sites_by_line, with_context
 from .notes import Wording, grouped_notes, significant
 from .sites import Verdict, collision_text, labelled_groups, op_text, printable, totals_text, verdict_of
-from .verdict import basis_text, gpu_and_caveats, verdict
+from .verdict import basis_text, gpu_and_block, verdict
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
@@ -28,7 +28,7 @@ def terminal_lines(analysis: "KernelAnalysis", translate: Translator, verbose: b
         yield verdict(analysis, translate)
     else:
         yield translate.join([verdict(analysis, translate), basis])
-    yield f"{title(analysis, translate)}: {gpu_and_caveats(analysis, translate)}"
+    yield f"{title(analysis, translate)}: {gpu_and_block(analysis, translate)}"
     source = analysis.trace.source
     lines = sites_by_line(analysis.profile)
     by_tone = {

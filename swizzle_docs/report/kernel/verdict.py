@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _ASSUMPTIONS = (DiagnosticKind.UNDECIDED_BRANCH, DiagnosticKind.UNKNOWN_TRIP_COUNT, DiagnosticKind.UNSEEN_FUNCTION)
 
 
-def gpu_and_caveats(analysis: "KernelAnalysis", translate: Translator) -> str:
+def gpu_and_block(analysis: "KernelAnalysis", translate: Translator) -> str:
     block = re.sub(r"( × 1)+$", "", " × ".join(map(str, analysis.trace.block)))
     return translate("kernel.predicted", gpu=analysis.gpu.label, block=block)
 

@@ -34,7 +34,7 @@ def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progr
     example = draft.example
     if example is None or not _is_fixable(draft):
         return {"fixes": [], "otherwise": ""}
-    if _has_index(example) and (example.swizzle or example.tile.strides or draft.errors):
+    if example.has_index and (example.swizzle or example.tile.strides or draft.errors):
         # An `index` is a physical offset, so a fix must first turn it back into a row and a column.
         # `without_index` can do that for padding and panels, but cannot undo a swizzle or arbitrary strides.
         is_conflicted = draft.analysis and not draft.analysis.conflict_free
@@ -51,10 +51,6 @@ def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progr
 def _is_fixable(draft: Draft) -> bool:
     errors = [located.error for located in draft.errors]
     return all(error.path and error.params.get("blame", error.path[0]) in _FIXABLE_KEYS for error in errors)
-
-
-def _has_index(example: Example) -> bool:
-    return any("index" in access for access in example.keys["accesses"])
 
 
 def _solver(example: Example, progress: ProgressCallback | None) -> Solver:
@@ -138,7 +134,7 @@ def _side_effects(
         yield translate("play.drops-swizzle")
     if example.tile.padding and fix.swizzle_key and not tile.padding:
         yield translate("play.drops-padding")
-    if _has_index(example):
+    if example.has_index:
         yield translate("play.rewrites")
     if any(
         splits_run(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)
