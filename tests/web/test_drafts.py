@@ -349,6 +349,20 @@ def test_without_storage_the_address_keeps_the_draft(visit):
     assert errors(page) == ["rows not-number"]
 
 
+def test_a_reload_that_took_an_older_address_keeps_the_draft(visit):
+    """The browser can take the address for a reload just before the page writes a newer one."""
+    page = visit(link({"dtype": "float", "shape": [32, 32]}))
+    counts(page, 1, 32)
+    older = page.url
+    put(page, rows=8)
+    expect(page).not_to_have_url(older)
+    newer = page.url
+    page.evaluate("url => history.replaceState(null, '', url)", older)
+    page.reload()
+    counts(page, 1, 8)
+    expect(page).to_have_url(newer)
+
+
 def test_a_slow_reload_straight_after_an_edit_keeps_it(visit):
     """The second edit's address is still to be written as the reload begins."""
     page = visit(link({"dtype": "float", "shape": [32, 32]}))

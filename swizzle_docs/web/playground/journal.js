@@ -12,6 +12,9 @@ const MAX_DRAFTS = 200;
 const MAX_STORED_LENGTH = 1 << 20;
 const WRITE_INTERVAL_MS = 120; // browsers limit how often the URL may change
 
+const wasReloaded = () =>
+  /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0]).type === "reload";
+
 export class Journal {
   /** @type {Data[]} */
   #drafts = [usualDraft()];
@@ -31,7 +34,7 @@ export class Journal {
       const saved = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
       if (saved) [this.#drafts, this.#current, this.#hash] = saved;
     } catch {} // storage is blocked, so the URL alone must do
-    // A reload has taken the URL already. Against a later one, it would pass for a step back.
+    // The next page may have taken the URL already. Against a later one, it would pass for a step back.
     addEventListener("beforeunload", () => clearTimeout(this.#timer));
     addEventListener("pagehide", () => this.#save());
   }
@@ -129,15 +132,18 @@ export class Journal {
     const { hash } = location;
     const isUntouched = this.#drafts.length === 1 && !this.#hash;
     // An anchor is no example. Nor is a bare URL, unless Back has led to the page as it first stood.
-    const keepsDraft = hash ? hash === this.#hash || document.getElementById(hash.slice(1)) : isLoading;
-    const draft = keepsDraft ? this.draft : this.#draftAt(hash);
+    const isNothingNew = hash ? hash === this.#hash || document.getElementById(hash.slice(1)) : isLoading;
+    const draft = isNothingNew ? this.draft : this.#draftAt(hash);
     if (typeof draft === "string") return draft;
+    // A reload can take the URL just before its last write, so the stored draft is the later of the two.
+    const keepsDraft = isNothingNew || (isLoading && !isUntouched && wasReloaded());
     if (isUntouched && isLoading) this.#drafts = [draft];
-    else this.record(structuredClone(draft));
+    else if (!keepsDraft) this.record(structuredClone(draft));
     this.#gesture = undefined;
     this.#isNewStep = false;
     if (!keepsDraft) this.#hash = hash;
     else if (!isUntouched) this.publish();
+    this.#save(); // a browser can discard a tab with no `pagehide`, and reload it later
     return "";
   }
 
@@ -173,6 +179,7 @@ export class Journal {
       text = jsonWith(pastCount);
     }
     try {
+      sessionStorage.removeItem(STORAGE_KEY); // if the new text does not fit, the old must not outrank the URL
       sessionStorage.setItem(STORAGE_KEY, text);
     } catch {} // storage is blocked or full
   }
