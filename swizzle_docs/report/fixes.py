@@ -15,7 +15,7 @@ def fix_name(fix: Fix, translate: Translator) -> str:
 def _verdict(fix: Fix, translate: Translator) -> str:
     if fix.conflict_free:
         return translate("text.free")
-    return translate("play.still", way=fix.way)
+    return translate("offer.still", way=fix.way)
 
 
 def fix_result(fix: Fix, translate: Translator) -> str:
@@ -25,7 +25,7 @@ def fix_result(fix: Fix, translate: Translator) -> str:
 
 def fix_summary(fix: Fix, translate: Translator) -> str:
     """Give a fix's name, its result and the memory that it takes, on one line."""
-    memory = translate("play.memory-more" if fix.extra_bytes else "play.memory-same", bytes=fix.extra_bytes)
+    memory = translate("offer.memory-more" if fix.extra_bytes else "offer.memory-same", bytes=fix.extra_bytes)
     verdict = _verdict(fix, translate)
     return translate("fix.summary", name=fix_name(fix, translate), total=fix.total, verdict=verdict, memory=memory)
 

@@ -20,8 +20,8 @@ def _what_is_left(outcome: "Outcome", translate: Translator) -> str:
 
 def _memory_text(extra_bytes: int, translate: Translator) -> str:
     if not extra_bytes:
-        return translate("play.memory-same")
-    return translate("play.memory-more" if extra_bytes > 0 else "play.memory-less", bytes=abs(extra_bytes))
+        return translate("offer.memory-same")
+    return translate("offer.memory-more" if extra_bytes > 0 else "offer.memory-less", bytes=abs(extra_bytes))
 
 
 def fix_name(buffer: BufferCost, fix: "KernelFix", translate: Translator) -> str:

@@ -38,7 +38,7 @@ def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progr
         # An `index` is a physical offset, so a fix must first turn it back into a row and a column.
         # `without_index` can do that for padding and panels, but cannot undo a swizzle or arbitrary strides.
         is_conflicted = draft.analysis and not draft.analysis.conflict_free
-        return {"fixes": [], "otherwise": translate("play.index-swizzled") if is_conflicted else ""}
+        return {"fixes": [], "otherwise": translate("offer.index-swizzled") if is_conflicted else ""}
     try:
         solver = _solver(example, progress)
         candidates = _candidates(example, solver)
@@ -107,20 +107,20 @@ def _name(fix: Fix, translate: Translator) -> str:
     if fix.swizzle_key:
         return str(Triple(**fix.swizzle_key)).replace(" ", "\N{NO-BREAK SPACE}")
     padding = fix.layout.tile.padding
-    return translate("play.pad", padding=padding) if padding else translate("play.plain")
+    return translate("offer.pad", padding=padding) if padding else translate("offer.plain")
 
 
 def _gains(fix: Fix, present: TileAnalysis | None, translate: Translator) -> Iterator[str]:
     """The verdict, the wavefronts and the memory."""
-    yield translate("text.free") if fix.conflict_free else translate("play.still", way=fix.way)
-    yield translate("play.gain", total=fix.total, before=present.total if present else None)
+    yield translate("text.free") if fix.conflict_free else translate("offer.still", way=fix.way)
+    yield translate("offer.gain", total=fix.total, before=present.total if present else None)
     if present is None:
-        yield translate("play.memory-in-all", bytes=fix.layout.bytes)
+        yield translate("offer.memory-in-all", bytes=fix.layout.bytes)
     elif fix.layout.bytes == present.layout.bytes:
-        yield translate("play.memory-same")
+        yield translate("offer.memory-same")
     else:
         growth = fix.layout.bytes - present.layout.bytes
-        yield translate("play.memory-more" if growth > 0 else "play.memory-less", bytes=abs(growth))
+        yield translate("offer.memory-more" if growth > 0 else "offer.memory-less", bytes=abs(growth))
 
 
 def _side_effects(
@@ -129,25 +129,25 @@ def _side_effects(
     tile = fix.layout.tile
     present_tile = present.tile if present else example.tile
     if tile.panel != present_tile.panel and tile.panel < tile.inner:
-        yield translate("play.panels", panel=tile.panel)
+        yield translate("offer.panels", panel=tile.panel)
     if fix.kind == "padding" and (example.swizzle or example.keys.get("swizzle")):
-        yield translate("play.drops-swizzle")
+        yield translate("offer.drops-swizzle")
     if example.tile.padding and fix.swizzle_key and not tile.padding:
-        yield translate("play.drops-padding")
+        yield translate("offer.drops-padding")
     if example.has_index:
-        yield translate("play.rewrites")
+        yield translate("offer.rewrites")
     if any(
         splits_run(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)
     ):
-        yield translate("play.splits")
+        yield translate("offer.splits")
     if mode := _tma_mode(fix, solver):
         yield mode
     elif _is_in_tma_mode(example):
-        yield translate("play.not-tma")
+        yield translate("offer.not-tma")
     if present:
         for result, cost in zip(present.accesses, fix.costs, strict=True):
             if cost.total > result.cost.total:
-                yield translate("play.slower", name=access_name(result.access, translate))
+                yield translate("offer.slower", name=access_name(result.access, translate))
 
 
 def _keys_after(fix: Fix, example: Example) -> Keys:
@@ -165,5 +165,5 @@ def _why_none(present: TileAnalysis | None, solver: Solver, translate: Translato
     if present is None:
         return ""
     if present.conflict_free:
-        return translate("play.no-need")
-    return impossibility(solver, translate) or translate("play.no-fix")
+        return translate("offer.no-need")
+    return impossibility(solver, translate) or translate("offer.no-fix")
