@@ -1,5 +1,8 @@
 """Every sentence that a reader sees, in one catalogue for each language, shared with the playground.
 
+A catalogue is a folder of tables, one for each topic. Its sentences are plain text, with no Markdown or HTML. Every
+language has the same keys and the same fields. In Chinese, terms follow the site's glossary.
+
 A sentence has fields, which its parameters fill in:
 
     {name}                 the parameter, which may itself be a text in several languages
@@ -11,7 +14,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from .. import names_in, table
+from .. import FOLDER, names_in, table
 
 Text = str | Mapping[str, str]  # alone, or by language
 
@@ -24,7 +27,7 @@ _FIELD = re.compile(
     """,
     re.VERBOSE,
 )
-LANGUAGES = names_in("words")
+LANGUAGES = sorted(path.parent.name for path in FOLDER.glob("words/*/errors.toml"))
 
 
 class Translator:
@@ -34,7 +37,8 @@ class Translator:
         self.language = language
         self.entries: dict[str, str] = {
             f"{section}.{key}": sentence
-            for section, sentences in table(f"words/{language}").items()
+            for topic in names_in(f"words/{language}")
+            for section, sentences in table(f"words/{language}/{topic}").items()
             for key, sentence in sentences.items()
         }
 
