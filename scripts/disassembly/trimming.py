@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from swizzle_docs.frontends.sass.text.code import INSTRUCTION_LINE, parse_code
+from swizzle_docs.frontends.sass.text.code import parse_code
 from swizzle_docs.frontends.sass.text.instruction import SourceLine
-from swizzle_docs.frontends.sass.text.sections import TEXT, ListingLine, Section, contents_of, split_sections
+from swizzle_docs.frontends.sass.text.lines import ADDRESSED_INSTRUCTION, ListingLine
+from swizzle_docs.frontends.sass.text.sections import TEXT, Section, contents_of, split_sections
 from swizzle_docs.frontends.sass.text.shared_arrays import DECLARATION
 
 from .toolchain import ARCHITECTURE, ToolchainError
@@ -78,7 +79,7 @@ def _code(lines: list[ListingLine], source_name: str) -> Iterator[str]:
     instructions = iter(parse_code(lines).instructions)
     previous_origin = ""
     for _, text in lines:
-        if INSTRUCTION_LINE.match(text):
+        if ADDRESSED_INSTRUCTION.match(text):
             origin = _origin(next(instructions).source_lines, source_name)
             if origin and origin != previous_origin:
                 yield f"//## File {origin}"

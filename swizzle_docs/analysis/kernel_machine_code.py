@@ -1,6 +1,10 @@
-"""A kernel as it was built: from a binary, or from a listing."""
+"""A kernel as it was built: from a binary, or from a listing.
+
+A browser reads listings but can run no program, so the toolkit is imported where it is used.
+"""
 
 import os
+import posixpath
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -11,14 +15,13 @@ from ..data import table
 from ..formats import gpus
 from ..frontends.cuda.patches.blockers import Blocked, PatchBlocker
 from ..frontends.cuda.patches.search import ArrayFixes
-from ..frontends.cuda.source.files import SourceFiles
+from ..frontends.cuda.source.files import SourceFiles, split_lines
 from ..frontends.cuda.targets import compute_capability, target_for
 from ..frontends.sass.advice import TileAdvice, advise
-from ..frontends.sass.locations import SourceReader
+from ..frontends.sass.locations import ListingFile, SourceReader
 from ..frontends.sass.machine.launch import Launch
 from ..frontends.sass.request import choose_kernel, launch_of
-from ..frontends.sass.text.listing import Listing
-from ..frontends.sass.toolkit import binaries, programs
+from ..frontends.sass.text.listing import Kernel, Listing
 from ..frontends.sass.tracing import trace_of
 from ..model import Hardware, InputError
 from ..trace import Buffer, BufferCost, cost
@@ -30,11 +33,22 @@ _LARGEST_LISTING: int = table("kernel")["limits"]["listing"]
 class MachineCodeAnalysis(KernelAnalysis):
     """With no source to change, it has advice and no patch."""
 
-    def __init__(self, keys: Mapping[str, Any], files: SourceFiles, launch: Launch, from_example: bool) -> None:
-        trace, self._libraries = trace_of(launch, nvidia_gpu(keys), _source_reader(files))
+    def __init__(
+        self,
+        keys: Mapping[str, Any],
+        files: SourceFiles,
+        launch: Launch,
+        from_example: bool,
+        listing: ListingFile | None = None,
+    ) -> None:
+        is_pasted = listing is not None and files.main in files.texts
+        read_source = _reader_of_texts(files) if is_pasted else _reader_of_files(files)
+        trace, self._libraries = trace_of(launch, nvidia_gpu(keys), read_source, listing)
         super().__init__(keys, files, cost(trace), from_example)
         self.launch = launch
-        self.provenance = Provenance(Basis.MACHINE_CODE, {"architecture": f"sm_{launch.kernel.architecture}"})
+        kernel = launch.kernel
+        architecture = f"sm_{kernel.architecture}" if kernel.architecture else str(kernel.generation)
+        self.provenance = Provenance(Basis.MACHINE_CODE, {"architecture": architecture})
         self._advice = cache(self._advice_for)
 
     @cached_property
@@ -69,7 +83,17 @@ def nvidia_gpu(keys: Mapping[str, Any]) -> Hardware:
     return gpu
 
 
-def _source_reader(files: SourceFiles) -> SourceReader:
+def _reader_of_texts(files: SourceFiles) -> SourceReader:
+    """A listing that was given as text has no folder, so its sources can only be texts that came with it."""
+
+    def read(name: str) -> tuple[str, Sequence[str]] | None:
+        name = posixpath.normpath(name)
+        return (name, files.lines(name)) if files.texts.get(name) else None
+
+    return read
+
+
+def _reader_of_files(files: SourceFiles) -> SourceReader:
     """A file below the kernel's folder is named from there, as the reader of source names it."""
     folder = files.path.parent.resolve()
 
@@ -101,27 +125,55 @@ def analyse_machine_code(
     """Raises InputError, or OSError."""
     nvidia_gpu(keys)
     capability = compute_capability(keys["gpu"]) if "gpu" in keys else None
-    wanted = keys.get("entry"), capability[0] if capability else None
-    text = _read_listing(files.path) if is_listing else None
-    if text is None:
-        disassemble = partial(binaries.disassemble, files.path)
-        kernel = choose_kernel(binaries.entries(files.path), *wanted, programs.demangled, disassemble)
-    else:
-        # An example must open the same on every machine, so it does without a demangler.
-        demangle = list if from_example else programs.demangled
-        kernel = choose_kernel(Listing(text).kernels, *wanted, demangle, lambda kernel: kernel)
-    numbers = {name: number_in(name, value) for name, value in keys.get("let", {}).items()}
-    analysis = MachineCodeAnalysis(keys, files, launch_of(kernel, keys.get("block"), [], numbers), from_example)
-    if text is not None:
-        files.texts[files.main] = text  # so that a page is made again when its listing changes
+    architecture = capability[0] if capability else None
+    if not is_listing:
+        kernel = _kernel_of_binary(files.path, keys.get("entry"), architecture)
+        return MachineCodeAnalysis(keys, files, _launch(kernel, keys), from_example)
+    text = _listing_text(files)
+    # An example must open the same on every machine, so it does without a demangler.
+    demangle = list if from_example else _demangled
+    try:
+        kernels = Listing(text, architecture).kernels
+        kernel = choose_kernel(kernels, keys.get("entry"), architecture, demangle, lambda kernel: kernel)
+        listing = ListingFile(files.main, split_lines(text))
+        analysis = MachineCodeAnalysis(keys, files, _launch(kernel, keys), from_example, listing)
+    except InputError as error:
+        if "line" in error.params:
+            error.params.setdefault("file", files.main)
+        raise
+    files.texts[files.main] = text  # so that a page is made again when its listing changes
     return analysis
 
 
-def _read_listing(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(_LARGEST_LISTING + 1)
-    if len(data) > _LARGEST_LISTING:
+def _launch(kernel: Kernel, keys: Mapping[str, Any]) -> Launch:
+    numbers = {name: number_in(name, value) for name, value in keys.get("let", {}).items()}
+    return launch_of(kernel, keys.get("block"), [], numbers)
+
+
+def _kernel_of_binary(path: Path, entry: str | None, architecture: int | None) -> Kernel:
+    from ..frontends.sass.toolkit import binaries
+
+    disassemble = partial(binaries.disassemble, path)
+    return choose_kernel(binaries.entries(path), entry, architecture, _demangled, disassemble)
+
+
+def _demangled(symbols: list[str]) -> list[str]:
+    from ..frontends.sass.toolkit import programs
+
+    return programs.demangled(symbols)
+
+
+def _listing_text(files: SourceFiles) -> str:
+    """A listing may be far larger than a source file, so `files` does not load it."""
+    text = files.texts.get(files.main)
+    if text is None:
+        with files.path.open("rb") as file:
+            data = file.read(_LARGEST_LISTING + 1)
+        text, size = data.decode("utf-8", "surrogateescape"), len(data)
+    else:
+        size = len(text)
+    if size > _LARGEST_LISTING:
         raise InputError("sass-size", limit=_LARGEST_LISTING >> 20)
-    if b"\0" in data:
+    if "\0" in text:
         raise InputError("kernel-encoding")
-    return data.decode("utf-8", "surrogateescape")
+    return text

@@ -1,11 +1,11 @@
 """Chooses the reader for a kernel's file.
 
 A tile never imports this, and so never loads a front end. The reader of machine code is slow to load too, so it is
-imported where it is used.
+imported where it is used. So is its toolkit, which a browser cannot run.
 """
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,8 +15,6 @@ from ..formats.examples.kernel import FileKind, kind_of
 from ..frontends.cuda.program import Program
 from ..frontends.cuda.source.files import SourceFiles
 from ..frontends.cuda.targets import target_for
-from ..frontends.sass.toolkit import programs
-from ..frontends.sass.toolkit.compile_commands import BuildFlags, flags_for
 from ..model import InputError, InputErrors, run_all
 from .kernel import Announce, Basis, KernelAnalysis, Provenance
 from .kernel_source import SourceAnalysis, analyse_source, kernel_request
@@ -55,7 +53,7 @@ def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_in
 def analyse_kernel(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     """Raises InputErrors."""
     try:
-        if not files.may_read(files.path):
+        if files.texts.get(files.main) is None and not files.may_read(files.path):
             raise InputError("kernel-file", "kernel", name=keys["kernel"])
         analysis = _read(keys, files, options)
     except OSError as error:
@@ -87,19 +85,24 @@ def _read(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -
 
 def _read_source_file(keys: Mapping[str, Any], files: SourceFiles, options: ReaderOptions) -> KernelAnalysis:
     files.read(files.main)
-    build = flags_for(files.path, options.compile_commands) if options.compile_commands else BuildFlags()
-    if build.architecture:
-        keys = {"gpu": build.architecture, **keys}
-    files = replace(
-        files,
-        include_folders=[*files.include_folders, *build.include_folders],
-        forced_headers=build.forced_headers,
-        build_macros=build.macros,
-    )
+    compiler_flags: Sequence[str] = ()
+    if options.compile_commands:
+        from ..frontends.sass.toolkit.compile_commands import flags_for
+
+        build = flags_for(files.path, options.compile_commands)
+        compiler_flags = build.others
+        if build.architecture:
+            keys = {"gpu": build.architecture, **keys}
+        files = replace(
+            files,
+            include_folders=[*files.include_folders, *build.include_folders],
+            forced_headers=build.forced_headers,
+            build_macros=build.macros,
+        )
     source = _source_or_problem(keys, files, options)
     if keys.get("from", "compiled" if options.compiles_if_possible else "source") == "source":
         return _fall_back(source, Provenance())
-    return _compiled_or_source(keys, files, options, build, source)
+    return _compiled_or_source(keys, files, options, compiler_flags, source)
 
 
 def _source_or_problem(
@@ -118,7 +121,7 @@ def _compiled_or_source(
     keys: Mapping[str, Any],
     files: SourceFiles,
     options: ReaderOptions,
-    build: BuildFlags,
+    compiler_flags: Sequence[str],
     source: SourceAnalysis | InputError,
 ) -> KernelAnalysis:
     must_compile = keys.get("from") == "compiled"
@@ -129,7 +132,7 @@ def _compiled_or_source(
     from .kernel_compiled import CompiledAnalysis, KernelBuilder
 
     try:
-        builder = KernelBuilder(keys, build.others, options.announce)
+        builder = KernelBuilder(keys, compiler_flags, options.announce)
         answer = source if isinstance(source, SourceAnalysis) else None
         return CompiledAnalysis(keys, files, builder, answer, options.from_example)
     except InputError as error:
@@ -141,6 +144,8 @@ def _compiled_or_source(
 
 
 def _why_not_compile(keys: Mapping[str, Any], files: SourceFiles) -> Provenance | None:
+    from ..frontends.sass.toolkit import programs
+
     gpu = target_for(keys.get("gpu", "nvidia")).gpu
     is_fragment = False
     try:

@@ -43,11 +43,11 @@ def built(tmp_path_factory):
     [
         ("k.cubin", "sm_90", ("k.cu", "s")),
         ("whole.sass", "sm_90", ("k.cu", "s")),
-        ("code.sass", "sm_90", ("strided.sass", "smem")),
+        ("code.sass", "sm_90", ("code.sass", "smem")),
         ("k.o", "sm_120", ("strided.sass", "smem")),
         ("k.so", "sm_120", ("strided.sass", "smem")),
         ("program", "sm_120", ("strided.sass", "smem")),
-        ("dump.sass", "sm_120", ("strided.sass", "smem")),
+        ("dump.sass", "sm_120", ("dump.sass", "smem")),
     ],
 )
 def test_each_form_gives_the_same_counts(built, name, architecture, place):

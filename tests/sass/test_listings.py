@@ -19,7 +19,7 @@ def test_with_no_line_information_the_instruction_is_shown(tmp_path):
     (tmp_path / "k.sass").write_text(listing(*COLUMN))
     lines = printed(tmp_path / "k.sass", "--block=32")
     assert "Counted from the machine code for sm_80." in lines[0]
-    assert "3 /*0020*/ LDS R4, [R2] ◀ smem LDS · 32 wavefronts, ideal 1" in lines
+    assert "5 /*0020*/ LDS R4, [R2] ; ◀ smem LDS · 32 wavefronts, ideal 1" in lines
 
 
 def test_an_access_is_put_on_the_users_line_past_a_librarys(tmp_path):
@@ -37,7 +37,7 @@ def test_an_access_is_put_on_the_users_line_past_a_librarys(tmp_path):
 def test_a_line_that_the_source_no_longer_has(tmp_path):
     (tmp_path / "k.cu").write_text("one line\n")
     (tmp_path / "k.sass").write_text(listing('//## File "k.cu", line 9', *COLUMN))
-    assert any("LDS R4, [R2] // k.cu:9 ◀" in line for line in printed(tmp_path / "k.sass", "--block=32"))
+    assert "k.sass:6 wastes 31 wavefronts" in printed(tmp_path / "k.sass", "--block=32")
 
 
 def test_an_example_shows_no_file_outside_its_folder(tmp_path):

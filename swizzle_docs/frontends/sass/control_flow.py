@@ -67,7 +67,7 @@ def basic_blocks(launch: Launch) -> dict[int, Block]:
     reached = {start: blocks[start] for start in sorted(reachable([0], edges))}
     for start, block in reached.items():
         if not blocks.keys() >= {*edges[start]}:
-            raise InputError("sass-cut", instruction=block.last.text)
+            raise InputError("sass-cut", instruction=block.last.text, line=block.last.listing_line)
     return reached
 
 
@@ -113,7 +113,8 @@ def _target(instruction: Instruction, code: Code) -> int | None:
     is_indirect_call = instruction.opcode == "CALL" and len(instruction.operands) > 1
     match () if is_indirect_call else instruction.operands[-1:]:
         case (Symbol(name=label),):
-            return code.labels.get(label)
+            is_in_own_code = label.startswith((".L", "$"))
+            return code.labels.get(label, -1 if is_in_own_code else None)
         case (Immediate(value=int(address)),):
             return address
     return None

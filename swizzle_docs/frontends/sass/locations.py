@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ...trace import Location
 from .machine.recorder import CallPath
@@ -17,12 +18,22 @@ _LIBRARY_FILE = re.compile(
 )
 
 
+class ListingFile(NamedTuple):
+    """A listing as the user gave it."""
+
+    name: str
+    lines: Sequence[str]
+
+
 class Locator:
-    def __init__(self, kernel: Kernel, read_source: SourceReader) -> None:
+    """A binary has no `listing`, so one is made up for it, with a line for each instruction."""
+
+    def __init__(self, kernel: Kernel, read_source: SourceReader, listing: ListingFile | None) -> None:
         self._kernel = kernel
         self._read_source = read_source
-        self._listing_name = f"{kernel.name}.sass"
-        self._lines: dict[str, Sequence[str]] = {}
+        self._has_own_listing = listing is not None
+        self._listing_name = listing.name if listing else f"{kernel.name}.sass"
+        self._lines: dict[str, Sequence[str]] = {listing.name: listing.lines} if listing else {}
 
     def lines(self, file: str) -> Sequence[str]:
         if file == self._listing_name and file not in self._lines:
@@ -38,8 +49,13 @@ class Locator:
         own = [line for line in chain if not _LIBRARY_FILE.search(line.file.replace("\\", "/"))]
         readable = [*filter(None, map(self._in_source, own or chain))]
         if not readable:
-            return Location(self._listing_name, path[-1].address // INSTRUCTION_BYTES + 1)
+            return self._in_listing(path[-1])
         return readable[0]._replace(called_from=tuple(readable[1:]))
+
+    def _in_listing(self, instruction: Instruction) -> Location:
+        if self._has_own_listing:
+            return Location(self._listing_name, instruction.listing_line)
+        return Location(self._listing_name, instruction.address // INSTRUCTION_BYTES + 1)
 
     def _in_source(self, place: SourceLine) -> Location | None:
         if (source := self._read_source(place.file)) is None:

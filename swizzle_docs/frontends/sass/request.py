@@ -16,6 +16,7 @@ from .text.mangling import plain_name
 Demangler = Callable[[list[str]], list[str]]
 GRID_NAMES = [f"{vector}.{axis}" for vector in ("blockIdx", "gridDim") for axis in "xyz"]
 _POSITIONAL = re.compile(r"arg\d+(\.at\d+)?")
+_NUMBERED_COPY = re.compile(r"(.*)#(\d+)")  # a lambda's demangled name has a # inside it
 _USUAL_ARCHITECTURE: int = table("kernel")["usual_architecture"]
 _MOST_NAMES_SHOWN = 5000
 
@@ -44,7 +45,8 @@ def choose_kernel(
     """`wanted` is a whole name or a unique part of one, and may end in a copy's number. Raises InputError."""
     if not candidates:
         raise InputError("binary-foreign")
-    name, _, number = (wanted or "").partition("#")
+    numbered = _NUMBERED_COPY.fullmatch(wanted or "")
+    name, number = numbered.groups() if numbered else (wanted or "", "")
     symbols = [*dict.fromkeys(each.symbol for each in candidates)]
     if name not in symbols and (name or len(symbols) > 1):
         name = _chosen_symbol(dict(zip(symbols, demangle(symbols), strict=True)), name)

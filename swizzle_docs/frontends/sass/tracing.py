@@ -22,7 +22,7 @@ from ...trace import (
 )
 from ...trace.records import LONGEST_OVERVIEW
 from .execution import run
-from .locations import Locator, SourceReader
+from .locations import ListingFile, Locator, SourceReader
 from .machine.launch import Launch
 from .machine.recorder import AccessRecord, AccessRecorder, Pattern, RecordedAccess
 from .text.instruction import Instruction
@@ -62,9 +62,11 @@ class _Site:
     library: AccessOrigin | None = None
 
 
-def trace_of(launch: Launch, gpu: Hardware, read_source: SourceReader) -> CompiledTrace:
+def trace_of(
+    launch: Launch, gpu: Hardware, read_source: SourceReader, listing: ListingFile | None = None
+) -> CompiledTrace:
     """Raises InputError."""
-    locator = Locator(launch.kernel, read_source)
+    locator = Locator(launch.kernel, read_source, listing)
     try:
         recorder = run(launch)
     except InputError as error:

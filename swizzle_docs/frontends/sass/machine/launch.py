@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....trace import Cause, UnknownReason
+from ..text.generations import BLACKWELL
 from ..text.listing import Kernel
 from ..text.mangling import float_parameters, variable_name
 from .values import ALL, DATA, NONE, WORD, RegisterValue, constant, unknown
@@ -124,7 +125,7 @@ class Launch:
         return sum(index % sizes[axis] * prod(sizes[:axis]) for axis, index in enumerate(indices))
 
     def _known_driver_words(self) -> dict[int, RegisterValue]:
-        layout = _BLACKWELL if self.kernel.architecture >= 100 else _BEFORE_BLACKWELL
+        layout = _BLACKWELL if self.kernel.generation == BLACKWELL else _BEFORE_BLACKWELL
         words = {
             layout.stack_top: constant(_STACK_TOP),
             layout.local_window: constant(0),

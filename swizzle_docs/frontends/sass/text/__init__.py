@@ -1,1 +1,1 @@
-"""A listing, as nvdisasm or cuobjdump prints it."""
+"""A listing, as nvdisasm, cuobjdump or Compiler Explorer prints it."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from ....model.basics import ceil_div
+from .lines import ListingLine
 from .mangling import variable_name
-from .sections import ListingLine
 from .shared_arrays import SharedSymbol
 
 _REFERENCE = re.compile(r"`\(\(?(?P<symbol>[\w$]+)(?: \+ (?P<offset>-?0x[0-9a-f]{1,8})\))?\)")

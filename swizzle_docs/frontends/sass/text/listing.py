@@ -8,13 +8,19 @@ from typing import NamedTuple
 
 from ....model import InputError
 from ....model.basics import ceil_div
-from .code import INSTRUCTION_LINE, Code, parse_code
+from .code import Code, has_addresses, parse_code
+from .completeness import check_is_whole
+from .generations import BEFORE_HOPPER, STACK_LOAD, Generation, evident_generation, generation_of, is_before_volta
+from .lines import ADDRESSED_INSTRUCTION, ListingLine, instruction_on, numbered_lines
 from .linking import linked, placed_arrays
 from .mangling import parameter_sizes, plain_name
-from .sections import TEXT, Contents, ListingLine, Section, contents_of, split_sections
+from .sections import TEXT, Contents, Section, contents_of, split_sections
 from .shared_arrays import SharedSymbol, shared_arrays
 
-OLDEST_ARCHITECTURE = 75
+OLDEST_ARCHITECTURE = BEFORE_HOPPER.oldest
+_COMMENT_OR_STRING = re.compile(r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\r\n]*"', re.DOTALL)
+_ONLY_IN_SOURCE = re.compile(r"\b(?:__global__|__device__|__shared__|threadIdx)\b|#(?:include|define|if)")
+_ONLY_IN_SASS = re.compile(r"\bc\[0x|\bSR_|\bU?RZ\b|\[U?R\d|\bU?R\d+, +-?0x")
 _ATTRIBUTE = re.compile(r"//-+ nvinfo : (\w+)")
 _SHARED_WINDOW = re.compile(r"SR_SWINHI|c\[0x0\]\[0x1[8c]\]")
 _LOCAL_WINDOW = re.compile(r"c\[0x0\]\[0x(2[04]|2f[8c])\]")
@@ -27,16 +33,30 @@ class ParameterSlot(NamedTuple):
     size: int
 
 
-class Listing:
-    """Raises InputError if the text holds no machine code."""
+def is_listing(text: str) -> bool:
+    """Whether it is machine code, whole or not. Source is source even if it quotes some."""
+    code = _COMMENT_OR_STRING.sub(" ", text)
+    if _ONLY_IN_SOURCE.search(code):
+        return False
+    instructions = (instruction_on(line.text) for line in numbered_lines(code))
+    return any(instruction and _ONLY_IN_SASS.search(instruction) for instruction in instructions)
 
-    def __init__(self, text: str) -> None:
+
+class Listing:
+    """`architecture` is the user's, for kernels that state none. Raises InputError if there is no kernel."""
+
+    def __init__(self, text: str, architecture: int | None = None) -> None:
+        self.given_architecture = architecture
         sections = split_sections(text)
         self._sections = {(section.architecture, section.name): section for section in sections}
         functions = (section for section in sections if section.name.startswith(TEXT))
-        self.kernels = [Kernel(self, section) for section in functions if _is_kernel(section)]
-        if not self.kernels:
+        candidates = [section for section in functions if _may_be_kernel(section)]
+        if not candidates:
             raise InputError("sass-empty")
+        # A copy may begin in the tail of another function. If that is all there is, reading it gives the error.
+        if candidates[0] is sections[0] and len(candidates) > 1 and not _has_its_start(candidates[0]):
+            del candidates[0]
+        self.kernels = [Kernel(self, section) for section in candidates]
 
     def every_line(self) -> Iterator[ListingLine]:
         return (line for section in self._sections.values() for line in section.lines)
@@ -47,23 +67,44 @@ class Listing:
         return section.lines if section else []
 
 
-def _is_kernel(section: Section) -> bool:
-    """cuobjdump does not say which functions are kernels, so there they all count."""
+def _instructions(section: Section) -> Iterator[str]:
+    return filter(None, (instruction_on(text) for _, text in section.lines))
+
+
+def _has_its_start(section: Section) -> bool:
+    first = next(text for _, text in section.lines if instruction_on(text))
+    addressed = ADDRESSED_INSTRUCTION.match(first)
+    return int(addressed["address"], 16) == 0 if addressed else bool(STACK_LOAD.match(first))
+
+
+def _may_be_kernel(section: Section) -> bool:
+    """Only nvdisasm marks its kernels. Elsewhere, a device function is one that returns before it exits."""
+    if not any(_instructions(section)):
+        return False
     texts = [text for _, text in section.lines]
-    is_marked = any(text.startswith(".type") for text in texts)
-    is_entry = not is_marked or any("STO_CUDA_ENTRY" in text for text in texts)
-    return is_entry and any(map(INSTRUCTION_LINE.match, texts))
+    declared = f"{section.name.removeprefix(TEXT)},"
+    if any(
+        text.startswith(".type") and text.removeprefix(".type").lstrip().startswith(declared) for text in texts
+    ):
+        return any("STO_CUDA_ENTRY" in text for text in texts)
+    for text in _instructions(section):
+        if STACK_LOAD.match(text) or text.startswith("EXIT"):
+            return True
+        if text.startswith("RET"):
+            return False
+    return True
 
 
 @dataclass(eq=False)
 class Kernel:
-    """Only cuobjdump's and `nvdisasm -c`'s listings lack the sections that tell of the launch."""
+    """Only nvdisasm's whole listing has the sections that tell of the launch."""
 
     _listing: Listing
     _text: Section
 
     @property
     def symbol(self) -> str:
+        """As the listing writes it, which may be demangled."""
         return self._text.name.removeprefix(TEXT)
 
     @property
@@ -71,13 +112,33 @@ class Kernel:
         return plain_name(self.symbol)
 
     @cached_property
-    def architecture(self) -> int:
+    def generation(self) -> Generation:
         """Raises InputError."""
-        if self._text.architecture is None:
-            raise InputError("sass-target")
-        if self._text.architecture < OLDEST_ARCHITECTURE:
-            raise InputError("sass-old", architecture=self._text.architecture, oldest=OLDEST_ARCHITECTURE)
-        return self._text.architecture
+        self._check_is_not_old()
+        architecture = self.architecture
+        evident = None if self.stated_architecture else evident_generation([*_instructions(self._text)])
+        if architecture is None:
+            if evident is None:
+                raise InputError("sass-target", "gpu")
+            return evident
+        generation = generation_of(architecture)
+        if evident and (generation != evident or architecture < OLDEST_ARCHITECTURE):
+            raise InputError("sass-other-target", "gpu", architecture=architecture, evident=str(evident))
+        if architecture < OLDEST_ARCHITECTURE:
+            raise InputError("sass-old", "gpu", architecture=architecture, oldest=OLDEST_ARCHITECTURE)
+        return generation
+
+    def _check_is_not_old(self) -> None:
+        stated = self.stated_architecture
+        if stated is None and is_before_volta([*_instructions(self._text)]):
+            raise InputError("sass-old-code", oldest=OLDEST_ARCHITECTURE)
+        if stated is not None and stated < OLDEST_ARCHITECTURE:
+            raise InputError("sass-old", architecture=stated, oldest=OLDEST_ARCHITECTURE)
+
+    @property
+    def architecture(self) -> int | None:
+        """90 for sm_90. None if neither the listing nor the user says."""
+        return self.stated_architecture or self._listing.given_architecture
 
     @property
     def stated_architecture(self) -> int | None:
@@ -86,10 +147,16 @@ class Kernel:
     @cached_property
     def code(self) -> Code:
         """Raises InputError."""
-        return parse_code(linked(self._text.lines, self._unlinked_arrays))
+        self._check_is_not_old()  # first, since such code has other addresses, which are no fault of the copy
+        code = parse_code(linked(self._text.lines, self._unlinked_arrays))
+        if not has_addresses(self._text.lines):
+            check_is_whole(code)
+        return code
 
     @cached_property
     def _unlinked_arrays(self) -> dict[str, SharedSymbol]:
+        if self.stated_architecture is None:  # the copy then lacks the symbols too
+            return {}
         return placed_arrays(self._text.lines, self._listing.every_line(), self.first_shared_address)
 
     @cached_property
@@ -144,13 +211,11 @@ class Kernel:
         """Where the parameters begin in constant bank 0."""
         if bank := next(self._attributes("EIATTR_PARAM_CBANK"), None):
             return bank.integer(8, 2)
-        if self.architecture < 90:
-            return 0x160
-        return 0x210 if self.architecture == 90 else 0x380
+        return self.generation.parameter_base
 
     @cached_property
     def parameters(self) -> list[ParameterSlot] | None:
-        """None if neither the listing nor the kernel's mangled name tells."""
+        """None if neither the listing nor the kernel's name tells."""
         if not self._lines(f".nv.info.{self.symbol}"):
             sizes = parameter_sizes(self.symbol)
             return None if sizes is None else _packed(sizes)
@@ -171,7 +236,7 @@ class Kernel:
     @property
     def first_shared_address(self) -> int:
         """From sm_90 on, the system keeps the start of shared memory for itself."""
-        return _RESERVED_SHARED_BYTES if self.architecture >= 90 else 0
+        return _RESERVED_SHARED_BYTES if self.generation != BEFORE_HOPPER else 0
 
     @cached_property
     def shared_arrays(self) -> list[SharedSymbol]:

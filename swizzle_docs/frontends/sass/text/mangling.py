@@ -2,6 +2,8 @@
 
 import re
 
+from . import signatures
+
 _LENGTH = re.compile(r"L?(\d{1,4})")
 _ANONYMOUS = ("_GLOBAL__N_", "_INTERNAL_")
 _BYTES = {code: size for size, codes in {1: "bcah", 2: "st", 4: "ijf", 8: "lmxydP"}.items() for code in codes}
@@ -26,6 +28,8 @@ def _name_parts(symbol: str) -> tuple[list[str], str]:
 
 def plain_name(symbol: str) -> str:
     """ns::kernel, without its template arguments and parameters."""
+    if signatures.is_signature(symbol):
+        return signatures.function_name(symbol)
     parts = _name_parts(symbol)[0] if symbol.startswith("_Z") else []
     return "::".join(part for part in parts if not part.startswith(_ANONYMOUS)) or symbol
 
@@ -55,6 +59,8 @@ def float_parameters(symbol: str) -> list[int]:
 
 def _parameter_codes(symbol: str) -> list[str] | None:
     """Each scalar's own letter, or P for a pointer."""
+    if signatures.is_signature(symbol):
+        return signatures.parameter_codes(symbol)
     parts, rest = _name_parts(symbol)
     if not symbol.startswith("_Z") or not parts or (tail := _SIMPLE_TAIL.fullmatch(rest)) is None:
         return None

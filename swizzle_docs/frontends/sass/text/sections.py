@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import count
 
-_ARCHITECTURE = re.compile(r"(?:\.target\s+sm_|code for sm_|\.headerflags\s.*?\bEF_CUDA_SM)(\d{2,3})")
+from .generations import STACK_LOAD
+from .lines import ListingLine, function_named_by, instruction_on, numbered_lines
+
+_ARCHITECTURE = re.compile(r"(?:\.target\s+sm_|code\s+for\s+sm_|\.headerflags\s.*?\bEF_CUDA_SM)(\d{2,3})")
 _SECTION = re.compile(r"\.section\s+([^\s,]+)")
 _CUOBJDUMP_FUNCTION = re.compile(r"Function\s*:\s*(\S.*)")
 _OFFSET = re.compile(r"/\*[0-9a-f]+\*/\s*")
@@ -13,11 +16,7 @@ _NUMBER = re.compile(r"0x[0-9a-fA-F]{1,16}|\d{1,9}")
 _DIRECTIVE_BYTES = {".byte": 1, ".short": 2, ".word": 4, ".dword": 8}
 _LARGEST_SECTION = 1 << 28
 TEXT = ".text."
-
-
-class ListingLine(NamedTuple):
-    number: int
-    text: str
+_NAMELESS = "kernel"  # for one that was copied without its name
 
 
 @dataclass
@@ -40,19 +39,46 @@ class Contents:
 
 
 def split_sections(text: str) -> list[Section]:
-    """cuobjdump prints no sections, so each of its functions becomes one."""
-    sections = [Section("", None)]
+    """cuobjdump and Compiler Explorer print no sections, so each of their functions becomes one."""
+    opening = Section("", None)
+    sections = [opening]
     architecture = None
-    for number, line in enumerate(map(str.strip, text.removeprefix("\ufeff").splitlines()), 1):
-        if stated := _ARCHITECTURE.match(line):
+    for line in numbered_lines(text):
+        current = sections[-1]
+        if stated := _ARCHITECTURE.match(line.text):
             architecture = int(stated[1])
-        elif section := _SECTION.match(line):
+            if current.architecture is None and not _has_code(current):
+                current.architecture = architecture  # cuobjdump's flags come after the function's name
+        elif section := _SECTION.match(line.text):
             sections.append(Section(section[1], architecture))
-        elif function := _CUOBJDUMP_FUNCTION.match(line):
+        elif function := _CUOBJDUMP_FUNCTION.match(line.text):
             sections.append(Section(TEXT + function[1], architecture))
-        elif line:
-            sections[-1].lines.append(ListingLine(number, line))
-    return sections
+        else:
+            current.lines.append(line)
+    return [*_functions_in(opening), *sections[1:]]
+
+
+def _has_code(section: Section) -> bool:
+    return any(instruction_on(text) for _, text in section.lines)
+
+
+def _functions_in(opening: Section) -> list[Section]:
+    """Splits the lines that come before any heading, which for Compiler Explorer are all of them."""
+    nameless = (f"{TEXT}{_NAMELESS}_{number}" for number in count(2))
+    functions = [Section(TEXT + _NAMELESS, opening.architecture)]
+    previous = ""  # the latest instruction of the function in hand
+    for line in opening.lines:
+        instruction = instruction_on(line.text)
+        symbol = None if instruction else function_named_by(line.text)
+        if symbol and (previous or TEXT + symbol != functions[-1].name):
+            functions.append(Section(TEXT + symbol, opening.architecture))
+            previous = ""
+        elif instruction and STACK_LOAD.match(instruction) and previous.startswith(("NOP", "BRA")):
+            # Compiler Explorer drops a name of one letter, so a kernel may follow the last one's padding directly.
+            functions.append(Section(next(nameless), opening.architecture))
+        functions[-1].lines.append(line)
+        previous = instruction or previous
+    return functions
 
 
 def contents_of(lines: list[ListingLine]) -> Contents:
