@@ -1,5 +1,7 @@
 """Small listings written by hand, which need none of NVIDIA's programs."""
 
+import re
+
 from swizzle_docs import analyze
 
 
@@ -19,3 +21,15 @@ def answer(folder, *lines, architecture="sm_80", **keys):
     """The JSON for 32 threads, whose ranks are in R0. The second argument is at c[0x0][0x168]."""
     (folder / "k.sass").write_text(listing("S2R R0, SR_TID.X", *lines, "EXIT", architecture=architecture))
     return analyze({"kernel": str(folder / "k.sass"), "block": 32} | keys).to_dict()
+
+
+def mutated(text, rng):
+    lines = text.splitlines()
+    words = re.findall(r"[\w.]+|\S", text)
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(lines))
+        pieces = re.findall(r"[\w.]+|.", lines[at]) or [""]
+        odd = ["", "0x" + "f" * 20, "-0x7fffffffffffffff", "9" * 30, "1e999", "R999", "PT", "[", '"', "é"]
+        pieces[rng.randrange(len(pieces))] = rng.choice(rng.choice([words, words, odd]))
+        lines[at] = rng.choices(["".join(pieces), "", rng.choice(lines)], [12, 1, 1])[0]
+    return "\n".join(lines)

@@ -10,7 +10,7 @@ from swizzle_docs import ExampleError, analyze
 from swizzle_docs.frontends.sass.text.mangling import parameter_sizes, plain_name, variable_name
 from tests.frontends.answers import counts, printed
 from tests.helpers import EXAMPLES, cli, few
-from tests.sass.listings import answer, listing
+from tests.sass.listings import answer, listing, mutated
 
 COLUMN = ["S2R R0, SR_TID.X", "IMAD.SHL.U32 R2, R0, 0x80, RZ", "LDS R4, [R2]", "EXIT"]
 
@@ -120,18 +120,6 @@ def test_mangled_names(symbol, name, sizes):
 def test_the_names_of_arrays():
     symbols = ["_ZZ1kILi3EEvPfiE4tile", "_ZZ1kvE1s_0", "_ZN2ns4poolE", "pool", "_ZZ1kPfE3one_$_0"]
     assert [*map(variable_name, symbols)] == ["tile", "s", "pool", "pool", "one"]
-
-
-def mutated(text, rng):
-    lines = text.splitlines()
-    words = re.findall(r"[\w.]+|\S", text)
-    for _ in range(rng.randint(1, 4)):
-        at = rng.randrange(len(lines))
-        pieces = re.findall(r"[\w.]+|.", lines[at]) or [""]
-        odd = ["", "0x" + "f" * 20, "-0x7fffffffffffffff", "9" * 30, "1e999", "R999", "PT", "[", '"', "é"]
-        pieces[rng.randrange(len(pieces))] = rng.choice(rng.choice([words, words, odd]))
-        lines[at] = rng.choices(["".join(pieces), "", rng.choice(lines)], [12, 1, 1])[0]
-    return "\n".join(lines)
 
 
 @pytest.mark.parametrize("first", few([0, 100, 200, 300]))

@@ -196,11 +196,13 @@ class _Execution:
     ) -> tuple[list[tuple[int, Threads]], UnknownReason | None]:
         """And why the target is unknown, if it is."""
         register, offset = block.target_register, block.last.operands[-1:]
-        if not block.targets or register is None:  # cuobjdump leaves out the table of targets
+        target = sign_extended(machine.bits(register)) if register else unknown(DATA)
+        # cuobjdump leaves out the targets, and Compiler Explorer the table that chooses among them.
+        lacks_table = target.reason is DATA and not self._launch.has_jump_tables
+        if not block.targets or register is None or lacks_table:
             reason = UnknownReason(Cause.UNKNOWN_INSTRUCTION, (block.last.opcode,))
             self.recorder.remark(block.last, DiagnosticKind.UNFOLLOWED_JUMP, reason)
             return [], None
-        target = sign_extended(machine.bits(register))
         if isinstance(offset[0], Immediate):
             target = target + int(offset[0].value) + block.last.next_address
         is_unknown = target.unknown | ~np.isin(target.bits, block.targets)

@@ -33,8 +33,10 @@ def _rounded(exact: Bits, modifiers: frozenset[str]) -> Bits:
     return nearest.view(np.uint32)[()]
 
 
-def _compute(machine: Machine, instruction: Instruction, function: Callable[..., Bits]) -> None:
+def _compute(machine: Machine, instruction: Instruction, source_count: int, function: Callable[..., Bits]) -> None:
     destination, *sources = instruction.operands
+    if len(sources) != source_count:
+        raise Unmodelled
 
     def on_bits(*bits: Bits) -> Bits:
         return _rounded(function(*map(_as_float, bits)), instruction.modifiers)
@@ -44,23 +46,23 @@ def _compute(machine: Machine, instruction: Instruction, function: Callable[...,
 
 @implements("FADD", f"FTZ {_ROUNDINGS}")
 def add(machine: Machine, instruction: Instruction) -> None:
-    _compute(machine, instruction, lambda a, b: a + b)
+    _compute(machine, instruction, 2, lambda a, b: a + b)
 
 
 @implements("FMUL", f"FTZ {_ROUNDINGS}")
 def multiply(machine: Machine, instruction: Instruction) -> None:
-    _compute(machine, instruction, lambda a, b: a * b)
+    _compute(machine, instruction, 2, lambda a, b: a * b)
 
 
 @implements("FFMA", f"FTZ {_ROUNDINGS}")
 def multiply_add(machine: Machine, instruction: Instruction) -> None:
-    _compute(machine, instruction, lambda a, b, c: a * b + c)
+    _compute(machine, instruction, 3, lambda a, b, c: a * b + c)
 
 
 @implements("MUFU", "RCP")
 def reciprocal(machine: Machine, instruction: Instruction) -> None:
     """The GPU's may be off in the last bit. A division corrects for that, and so comes out the same."""
-    _compute(machine, instruction, lambda a: 1 / a)
+    _compute(machine, instruction, 1, lambda a: 1 / a)
 
 
 def _integer_type(instruction: Instruction) -> tuple[bool, int]:

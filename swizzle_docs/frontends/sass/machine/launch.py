@@ -22,6 +22,7 @@ SHARED_WINDOW = 0x7F01
 LOCAL_WINDOW = 0x7F02
 _STACK_TOP = 0xFFFC00
 _LAUNCH_BANK = 0
+_COMPILER_BANK = 2  # its own constants, and the tables of a switch
 _USER_BANK = 3  # __constant__ variables, which the host may change
 _ADDRESS_BANK = 4  # the addresses of functions and global variables
 
@@ -96,6 +97,10 @@ class Launch:
         self._bank = cache(self.kernel.constant_bank)
         self._special_registers = self._known_special_registers()
         self._driver_words = self._known_driver_words()
+
+    @property
+    def has_jump_tables(self) -> bool:
+        return bool(self._bank(_COMPILER_BANK).data)
 
     def special_register(self, name: str) -> RegisterValue:
         return self._special_registers.get(name) or unknown(UnknownReason(Cause.UNKNOWN_INSTRUCTION, (name,)))

@@ -7,7 +7,9 @@ from typing import NamedTuple
 # Markdown takes the stars round an address for italics, so a forum's post may lack them.
 ADDRESSED_INSTRUCTION = re.compile(r"/\*?(?P<address>[0-9a-f]{4,8})\*?/\s+(?P<text>[@A-Z][^;]*)(?P<end>;?)")
 # Compiler Explorer prints no address and no semicolon. A word in lower case tells a sentence from an instruction.
-_BARE_INSTRUCTION = re.compile(r"(?:@!?U?P[T\d] +)?[A-Z][A-Z0-9_]{2,}(?:\.\w+)*(?: +(?![a-z]+(?: |$))\S.*)?")
+_BARE_INSTRUCTION = re.compile(
+    r"(?:@!?U?P[T\d] +)?(?:LD|ST|[A-Z][A-Z0-9_]{2,})(?:\.\w+)*(?: +(?![a-z]+(?: |$))\S.*)?"
+)
 _END_OF_INSTRUCTION = re.compile(r";|//|/\*| #")
 _FUNCTION_LABEL = re.compile(r"(?:\.text\.)?(?P<symbol>[A-Za-z_][\w$]*|[A-Za-z_(].*\)):")
 # A label, a comment, a directive, or a number from an editor's margin.
