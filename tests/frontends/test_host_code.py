@@ -126,6 +126,7 @@ def test_a_size_that_may_have_changed_or_is_hidden_is_asked_for(tmp_path, host):
     "host",
     [
         "int blocks(int n, const int& size); void go(int n) { int w = 32; dim3 grid(blocks(n, w), w); GO }",
+        "int blocks(int n); void go(int n) { int w = 32; dim3 grid(blocks(w), blocks(w)); GO }",
         'void go() { int w = 32; printf("%d", w); cudaMemset(0, 0, w); const int& same = w; GO }',
         "struct G { int w; void go() { int w = 32; GO } };",
     ],

@@ -179,6 +179,15 @@ class TokenSequence:
             is_parameter = len(inside) > 1 and inside[1].isidentifier()
             if not is_parameter:
                 self.spelled[index + 1] = f"(({inside[0]}))"  # dim3 block(N, M); declares no function
+        elif context.second_before.isidentifier() and after in (";", ",") and self._is_a_call(index + 1):
+            self.spelled[index + 1] = f"(({inside[0]}"  # nor does dim3 grid(blocks(n));
+            self.spelled[self.closing[index + 2]] = ")))"
+
+    def _is_a_call(self, index: int) -> bool:
+        """Whether a name and a list of arguments begin here, rather than a parameter such as `T (*f)(int)`."""
+        name, opening, first = [*self.texts[index : index + 3], "", ""][:3]
+        has_arguments = opening == "(" and index + 1 in self.closing and first not in ("*", "&")
+        return name.isidentifier() and has_arguments and not self._is_a_type(name)
 
 
 def _declared_kind(context: _Context) -> NameKind | None:
