@@ -99,6 +99,7 @@ nav:
       - kernels/model.md
   - Examples: [examples/index.md] # the plugin adds each example's page
   - playground.md
+  - playground/kernel.md
   - Reference:
       - reference/spellings.md
       - reference/glossary.md

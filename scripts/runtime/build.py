@@ -22,12 +22,13 @@ from swizzle_docs.plugin.runtime import (
 
 from .bytecode import compile_modules, with_bytecode
 from .download import PINS, Originals, download_originals
+from .kernel_page import bundle_editor, parser_files, parser_stand_ins
 from .licences import licences
 from .programs import NODE_REQUIREMENT, machine_has_node, node_is_available
 from .trimming import STAND_INS, UNUSED_IN_STDLIB, UNUSED_IN_WHEELS, trim
 
 STAMP_FILE = "stamp.txt"
-_BUILDER_SUFFIXES = {".py", ".mjs", ".json", ".txt"}
+_BUILDER_SUFFIXES = {".py", ".js", ".mjs", ".json", ".txt"}
 
 
 def build_requirements() -> list[str]:
@@ -77,7 +78,7 @@ def _third_party_files(originals: Originals) -> dict[str, bytes]:
     """Everything in the runtime but this package's bytecode, by file name."""
     stdlib = trim(read_archive(originals.pyodide / "python_stdlib.zip"), UNUSED_IN_STDLIB)
     wheels = read_archive(originals.numpy_wheel) | read_archive(originals.yaml_wheel)
-    libraries = trim(wheels, UNUSED_IN_WHEELS) | STAND_INS
+    libraries = trim(wheels, UNUSED_IN_WHEELS) | STAND_INS | parser_stand_ins()
     # ruamel.yaml checks its input with assertions, and must answer as it does outside the browser.
     bytecode = compile_modules(stdlib | libraries, originals.pyodide, lambda name: not name.startswith("ruamel/"))
 
@@ -90,7 +91,10 @@ def _third_party_files(originals: Originals) -> dict[str, bytes]:
     }
     for role in ("loader", "glue", "wasm"):
         files[SERVED_FILES[role]] = (originals.pyodide / SERVED_FILES[role]).read_bytes()
-    for name, text in licences(originals).items():
+    editor = bundle_editor(originals)
+    files[SERVED_FILES["editor"]] = editor.code
+    files |= parser_files(originals)
+    for name, text in licences(originals, editor.packages).items():
         files[f"licenses/{name}"] = text
     return files
 

@@ -24,26 +24,29 @@ _FAILURE = (
 class Originals:
     """Where the untouched downloads are."""
 
-    pyodide: Path  # a folder, fit to be loadPyodide's indexURL
+    npm_packages: Path  # a node_modules folder
     numpy_wheel: Path
     yaml_wheel: Path
     python_licence_wheel: Path
-    spdx_licences: Path  # a folder with a JSON file for each standard licence
+
+    @property
+    def pyodide(self) -> Path:
+        """A folder, fit to be loadPyodide's indexURL."""
+        return self.npm_packages / "pyodide"
 
 
 def download_originals(folder: Path) -> Originals:
-    """Downloads Pyodide and the wheels into a folder, which is created if need be."""
+    """Downloads the npm packages and the wheels into a folder, which is created if need be."""
     folder = folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     _download_npm_packages(folder)
     wheels = folder / "wheels"
     _download_wheels(wheels)
     return Originals(
-        pyodide=folder / "node_modules" / "pyodide",
+        npm_packages=folder / "node_modules",
         numpy_wheel=next(wheels.glob("numpy-*.whl")),
         yaml_wheel=next(wheels.glob("ruamel_yaml-*.whl")),
         python_licence_wheel=next(wheels.glob("typing_extensions-*.whl")),
-        spdx_licences=folder / "node_modules" / "spdx-license-list" / "licenses",
     )
 
 

@@ -9,9 +9,11 @@ from .download import PINS, Originals
 
 # Those that NOTICE.txt names for the libraries inside Pyodide.
 _STANDARD_LICENCES = "0BSD Apache-2.0 BSD-2-Clause BSD-3-Clause bzip2-1.0.6 MIT NCSA Unicode-3.0 Zlib"
+# The CUDA grammar extends that of C++, which extends that of C.
+_PARSER_PACKAGES = ["web-tree-sitter", "tree-sitter-cuda", "tree-sitter-cpp", "tree-sitter-c"]
 
 
-def licences(originals: Originals) -> dict[str, bytes]:
+def licences(originals: Originals, editor_packages: list[str]) -> dict[str, bytes]:
     """The files of the runtime's licenses/ folder, by name."""
     standard_texts = {name: _standard_text(originals, name) for name in _STANDARD_LICENCES.split()}
     return {
@@ -22,6 +24,8 @@ def licences(originals: Originals) -> dict[str, bytes]:
         "standard-texts.txt": _under_headings(standard_texts),
         "numpy.txt": _under_headings(_wheel_licences(originals.numpy_wheel)),
         "ruamel.yaml.txt": _under_headings(_wheel_licences(originals.yaml_wheel)),
+        "tree-sitter.txt": _under_headings(_npm_licences(originals, _PARSER_PACKAGES)),
+        "codemirror.txt": _under_headings(_npm_licences(originals, editor_packages)),
     }
 
 
@@ -44,8 +48,18 @@ def _wheel_licences(wheel: Path) -> dict[str, bytes]:
     return {name: text for name, text in read_archive(wheel).items() if ".dist-info/licenses/" in name}
 
 
+def _npm_licences(originals: Originals, packages: list[str]) -> dict[str, bytes]:
+    texts = {}
+    for name in packages:
+        folder = originals.npm_packages / name
+        version = json.loads((folder / "package.json").read_bytes())["version"]
+        texts[f"{name} {version}"] = (folder / "LICENSE").read_bytes()
+    return texts
+
+
 def _standard_text(originals: Originals, spdx_id: str) -> bytes:
-    text: str = json.loads((originals.spdx_licences / f"{spdx_id}.json").read_bytes())["licenseText"]
+    path = originals.npm_packages / "spdx-license-list" / "licenses" / f"{spdx_id}.json"
+    text: str = json.loads(path.read_bytes())["licenseText"]
     return text.encode()
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..formats.examples.example import read_example
 from ..formats.examples.text import Document
-from ..frontends.cuda.patches.diff import UnifiedDiff, unified_diff
+from ..frontends.cuda.patches.diff import UnifiedDiff, diff_text, unified_diff
 from ..frontends.cuda.patches.edits import apply_edits
 from ..frontends.cuda.patches.search import ArrayFixes, KernelFix
 from ..frontends.cuda.source.files import SourceFiles, split_lines
@@ -111,6 +111,10 @@ class KernelAnalysis(ABC):
         if not self.best_fixes:
             return unified_diff(self.files.path, "", "")
         return unified_diff(self.files.path, self.files.text(self.files.main), self.patched_text(self.best_fixes))
+
+    def patch_in_own_folder(self, fixes: Sequence[KernelFix]) -> str:
+        """A patch that names the file with no folder."""
+        return diff_text(self.files.main, self.files.text(self.files.main), self.patched_text(fixes))
 
     # ---- Notes ----
 

@@ -52,7 +52,7 @@ class AddedPages:
 
         added_pages = [library.gallery_page, *(entry.page for entry in library.entries.values())]
         if self._has_playground:
-            added_pages.append(html.PLAYGROUND)
+            added_pages += [html.PLAYGROUND, html.KERNEL_PAGE]
         for locale in self._locales.built:
             for page in added_pages:
                 self._add_placeholder(self._locales.source_uri(page, locale), files)
@@ -85,6 +85,7 @@ class AddedPages:
         generated = {source_uri(self._library.gallery_page): pages.gallery(translate)}
         if self._has_playground:
             generated[source_uri(html.PLAYGROUND)] = pages.playground(translate)
+            generated[source_uri(html.KERNEL_PAGE)] = pages.kernel_page(translate)
 
         others_by_address = {file.dest_uri: file for file in files if file.src_uri not in self._placeholder_uris}
         for entry in self._library.entries.values():

@@ -13,7 +13,7 @@ from ..formats.examples.schema import SCHEMA_FILE, json_schema
 from ..report.code import export
 from ..report.code.bench import bench_error
 from ..report.text import title
-from . import browser_data
+from . import browser_data, kernel_page
 from .entry import Entry
 from .html import ASSETS, compact_json
 from .library import Library
@@ -23,7 +23,7 @@ Asset = tuple[str, str | bytes | Path]  # its address in the site, and its conte
 
 WEB = Path(__file__).parents[1] / "web"
 SCRIPT = f"{ASSETS}/site.js"
-_PLAYGROUND_FOLDERS = ("playground", "python")
+_PLAYGROUND_FOLDERS = ("playground", "kernel", "python")
 _PLAYGROUND_STYLES = ("playground", "views")
 
 
@@ -37,7 +37,8 @@ def common(library: Library, has_playground: bool) -> Iterator[Asset]:
     for path in sorted(WEB.rglob("*")):
         uri = f"{ASSETS}/{path.relative_to(WEB).as_posix()}"
         is_wanted_script = path.suffix == ".js" and (has_playground or path.parent.name not in _PLAYGROUND_FOLDERS)
-        if is_wanted_script or uri in styles(has_playground):
+        is_wanted_style = uri in styles(has_playground) or (has_playground and uri == kernel_page.STYLESHEET)
+        if is_wanted_script or is_wanted_style:
             yield uri, path
     yield f"{ASSETS}/css/palette.css", palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
@@ -69,6 +70,7 @@ def localised(library: Library, translate: Translator, has_playground: bool) -> 
     if has_playground:
         yield f"{ASSETS}/playground.{language}.json", compact_json(browser_data.playground_data(translate))
         yield f"{ASSETS}/presets.{language}.json", _presets(library, translate)
+        yield from kernel_page.data_files(library, translate)
 
 
 def _cached(entry: Entry, file: str, make: Callable[[Entry], str]) -> tuple[str, str]:

@@ -169,6 +169,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         self._pages_added_to_nav.update(added)
         if self.config.playground:
             nav.add_page(written_nav, html.PLAYGROUND)
+            nav.add_page(written_nav, html.KERNEL_PAGE)
 
     def _assets(self, config: MkDocsConfig) -> Iterator[assets.Asset]:
         has_playground = self.config.playground

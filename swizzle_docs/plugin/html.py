@@ -20,6 +20,8 @@ from ..figures.scene import PANEL_WIDTH
 
 ASSETS = "assets/swizzle"
 PLAYGROUND = "playground.md"
+KERNEL_PAGE = "playground/kernel.md"
+_LONGEST_KERNEL_LINK = 1 << 20  # characters. Browsers refuse addresses not much longer
 _DELIMITER = "\x01"  # reading an example strips control characters, so no author's text holds one
 _MARK = re.compile(f"{_DELIMITER}(?P<is_id>#?)(?P<name>[^{_DELIMITER}]*){_DELIMITER}")
 _UNBREAKABLE = re.compile(r"(Swizzle<[-\d, ]+>|\b(?:bits|base|shift) = -?\d+)")
@@ -81,6 +83,12 @@ def playground_link(example: Mapping[str, object]) -> Markup:
     """The URL that opens an example with these keys in the playground."""
     stated = {key: value for key, value in example.items() if value is not None}
     return link(PLAYGROUND) + "#example=" + quote(compact_json(stated), safe="")
+
+
+def kernel_page_link(draft: Mapping[str, object]) -> Markup | None:
+    """The URL that opens a kernel's text and keys on the kernel page. None if they do not fit in one."""
+    encoded = quote(compact_json(draft), safe="")
+    return link(KERNEL_PAGE) + "#example=" + encoded if len(encoded) <= _LONGEST_KERNEL_LINK else None
 
 
 def compact_json(data: object) -> str:

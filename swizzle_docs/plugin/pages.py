@@ -1,4 +1,4 @@
-"""The Markdown of the pages that the plugin adds: an example's, the gallery and the playground."""
+"""The Markdown of the pages that the plugin adds: an example's, the gallery and the two playgrounds."""
 
 import json
 import re
@@ -56,6 +56,12 @@ def playground(translate: Translator) -> GeneratedPage:
     description = translate("page.playground-lead")
     front_matter = {"hide": ["navigation", "toc", "footer"]}
     return GeneratedPage(_markdown(title, description, "[[sw page:playground]]", front_matter))
+
+
+def kernel_page(translate: Translator) -> GeneratedPage:
+    front_matter = {"hide": ["navigation", "toc", "footer"]}
+    body = "[[sw page:kernel]]"
+    return GeneratedPage(_markdown(translate("paste.title"), translate("paste.description"), body, front_matter))
 
 
 def _split_front_matter(markdown: str, translate: Translator) -> tuple[str, dict[str, Any]]:

@@ -24,10 +24,17 @@ SERVED_FILES = {
     "lock": "pyodide-lock.json",
     "stdlib": "stdlib.zip.zlib",
     "libraries": "libraries.zip.zlib",
+    # Only the kernel page asks for these.
+    "parser": "tree-sitter.mjs",
+    "parserWasm": "tree-sitter.wasm",
+    "grammar": "tree-sitter-cuda.wasm.zlib",
+    "editor": "codemirror.js",
 }
 BYTECODE_FILE = "bytecode.zip"  # this package's modules as they were at install time, named by bytecode_key
 PACKAGE_ARCHIVE = "swizzle_docs.zip.zlib"
-NOT_FOR_THE_BROWSER = {"plugin", "web", "runtime", "frontends", "cli.py", "__main__.py"}
+FRONT_ENDS_ARCHIVE = "frontends.zip.zlib"  # the rest of the package, which only the kernel page asks for
+_KERNEL_PAGE_ONLY = ("swizzle_docs/frontends/", "swizzle_docs/report/kernel_page/")
+NOT_FOR_THE_BROWSER = {"plugin", "web", "runtime", "cli.py", "__main__.py"}
 
 
 class RuntimeMissingError(Exception):
@@ -57,14 +64,16 @@ def runtime_files() -> Iterator[tuple[str, Path | bytes]]:
             )
         manifest[role] = _built_file_entry(_version(RUNTIME / name))
     watched = [*_package_paths(), *RUNTIME.glob(BYTECODE_FILE)]
-    archive = _package_archive(tuple(_version(path) for path in watched))
-    manifest["package"] = _manifest_entry(PACKAGE_ARCHIVE, archive)
+    package, front_ends = _package_archives(tuple(_version(path) for path in watched))
+    manifest["package"] = _manifest_entry(PACKAGE_ARCHIVE, package)
+    manifest["frontEnds"] = _manifest_entry(FRONT_ENDS_ARCHIVE, front_ends)
 
     for name in SERVED_FILES.values():
         yield name, RUNTIME / name
     for path in sorted(RUNTIME.glob("licenses/*")):
         yield f"licenses/{path.name}", path
-    yield PACKAGE_ARCHIVE, archive
+    yield PACKAGE_ARCHIVE, package
+    yield FRONT_ENDS_ARCHIVE, front_ends
     yield "manifest.json", json.dumps(manifest, separators=(",", ":")).encode()
 
 
@@ -120,8 +129,11 @@ def _version(path: Path) -> _FileVersion:
 
 
 @lru_cache(maxsize=1)
-def _package_archive(cache_key: tuple[_FileVersion, ...]) -> bytes:
-    """The package, with bytecode in the place of each module that is unchanged since it was compiled."""
+def _package_archives(cache_key: tuple[_FileVersion, ...]) -> tuple[bytes, bytes]:
+    """What both playgrounds need of the package, and what only the kernel page does.
+
+    Bytecode stands in the place of each module that is unchanged since it was compiled.
+    """
     bytecode = read_archive(RUNTIME / BYTECODE_FILE) if (RUNTIME / BYTECODE_FILE).exists() else {}
     files = {}
     for name, content in package_files().items():
@@ -130,7 +142,8 @@ def _package_archive(cache_key: tuple[_FileVersion, ...]) -> bytes:
             files[f"{name}c"] = bytecode[key]
         else:
             files[name] = content
-    return served_archive(files)
+    front_ends = {name: files.pop(name) for name in [*files] if name.startswith(_KERNEL_PAGE_ONLY)}
+    return served_archive(files), served_archive(front_ends)
 
 
 @lru_cache(maxsize=len(SERVED_FILES))

@@ -38,7 +38,8 @@ class WarpAccesses:
         # Each of these has an entry for each distinct instruction.
         self.addresses: Ints = by_warp[issued]
         self.warps: Ints = issued % warp_count
-        self.counts: Ints = counts[issued // warp_count]
+        self.patterns: Ints = issued // warp_count
+        self.counts: Ints = counts[self.patterns]
 
     @cached_property
     def cost(self) -> Cost:

@@ -31,9 +31,9 @@ addEventListener("beforeprint", () => {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 });
 
-const playground = document.querySelector("[data-sw-playground]");
+const playground = document.querySelector("[data-sw-playground], [data-sw-kernel-page]");
 if (playground instanceof HTMLElement) {
-  import("./playground/main.js")
+  ("swKernelPage" in playground.dataset ? import("./kernel/main.js") : import("./playground/main.js"))
     .then(({ start }) => start(playground))
     .catch((error) => {
       playground.textContent = playground.dataset.failed ?? "";

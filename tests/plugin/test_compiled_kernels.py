@@ -130,7 +130,7 @@ def test_a_source_file_has_no_machine_code(show):
 @pytest.mark.parametrize("name", [path.stem for path in COMPILED])
 def test_each_array_opens_in_the_playground_with_the_listings_counts(show, name):
     result = analyze(EXAMPLES / f"{name}.yaml").to_dict()
-    links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
+    _, *links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
     for array, link in zip(result["arrays"], links, strict=True):
         expected = [site["wavefronts"] for site in result["sites"] if site["array"] == array["name"]]
         assert analyze(json.loads(unquote(link["href"].partition("=")[2]))).wavefronts == expected

@@ -106,7 +106,7 @@ def test_a_bad_directive(show, text, code):
 @pytest.mark.parametrize("name", few([path.stem for path in ATLAS], quick=2))
 def test_each_array_opens_in_the_playground_with_the_kernels_counts(show, name):
     result = analyze(EXAMPLES / f"{name}.yaml").to_dict()
-    links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
+    _, *links = show(f"{name} code:kernel", EXAMPLES).select("figcaption a")
     for array, link in zip(result["arrays"], links, strict=True):
         expected = [site["wavefronts"] for site in result["sites"] if site["array"] == array["name"]]
         assert analyze(data := json.loads(unquote(link["href"].partition("=")[2]))).wavefronts == expected

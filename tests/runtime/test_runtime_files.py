@@ -69,6 +69,16 @@ def test_what_the_browser_cannot_use_is_left_out(package):
     assert names == {"a.pyc", "b.pyc", "data/gpu.toml", "data/web/kept.txt"}
 
 
+def test_the_front_ends_are_a_download_of_their_own(package):
+    write(package, {"frontends/cuda/a.py": "", "report/kernel_page/b.py": "", "report/c.py": ""})
+    files = served()
+    assert set(unpacked(files[runtime.FRONT_ENDS_ARCHIVE])) == {
+        "swizzle_docs/frontends/cuda/a.py",
+        "swizzle_docs/report/kernel_page/b.py",
+    }
+    assert not [name for name in unpacked(files[runtime.PACKAGE_ARCHIVE]) if "front" in name or "kernel" in name]
+
+
 def test_a_missing_runtime_says_how_to_get_it(package):
     shutil.rmtree(package / "runtime")
     with pytest.raises(runtime.RuntimeMissingError, match=r"Reinstall.*playground: false"):
@@ -77,12 +87,14 @@ def test_a_missing_runtime_says_how_to_get_it(package):
 
 def test_the_manifest_is_true_and_the_download_is_small():
     files = served()
-    download_size = 0
-    for entry in json.loads(files["manifest.json"]).values():
+    sizes = {}
+    for role, entry in json.loads(files["manifest.json"]).items():
         content = files[entry["name"]]
         assert len(content) == entry["size"]
-        download_size += len(gzip.compress(content, compresslevel=6))
-    assert download_size < 8_000_000
+        sizes[role] = len(gzip.compress(content, compresslevel=6))
+    for_kernels = sum(sizes.pop(role) for role in ("frontEnds", "parser", "parserWasm", "grammar", "editor"))
+    assert sum(sizes.values()) < 8_000_000
+    assert for_kernels < 1_500_000
 
 
 @pytest.mark.parametrize(
@@ -94,6 +106,8 @@ def test_the_manifest_is_true_and_the_download_is_small():
         ("numpy.txt", "NumPy Developers"),
         ("numpy.txt", "dragon4"),
         ("ruamel.yaml.txt", "Anthon van der Neut"),
+        ("codemirror.txt", "@codemirror/view"),
+        ("tree-sitter.txt", "Max Brunsfeld"),
         ("standard-texts.txt", "Permission is hereby granted"),
     ],
 )
@@ -110,10 +124,13 @@ def test_the_pins_have_hashes_and_name_no_registry():
         assert re.fullmatch(r"#.*|[\w.-]+==[\w.]+ --hash=sha256:\w{64}", line)
 
 
+def test_the_browser_and_the_command_line_have_one_grammar():
+    in_browser = json.loads((PINS / "package.json").read_text("utf-8"))["dependencies"]["tree-sitter-cuda"]
+    assert f'"tree-sitter-cuda=={in_browser}"' in (ROOT / "pyproject.toml").read_text("utf-8")
+
+
 def test_trimming_spares_the_standard_modules_that_the_package_imports():
-    """The CUDA reader counts too, since it is meant to run in the browser."""
     sources = [source for name, source in runtime.package_files().items() if name.endswith(".py")]
-    sources += [path.read_bytes() for path in (runtime.PACKAGE / "frontends/cuda").rglob("*.py")]
     imported = set()
     for source in sources:
         for node in ast.walk(ast.parse(source)):

@@ -75,6 +75,7 @@ def host():
             "index.html": b"",
             "worker.js": WORKER.encode(),
             "start.js": (PACKAGE / "web/python/start.js").read_bytes(),
+            "parser.js": (PACKAGE / "web/python/parser.js").read_bytes(),
         }
         for name, content in runtime_files():
             server.files[name] = content if isinstance(content, bytes) else content.read_bytes()
@@ -100,7 +101,8 @@ def test_python_starts_with_true_progress(page, host):
     result = page.evaluate(START_AND_RUN, USE_EVERYTHING)
     assert result.get("answer") == "[1 2]", result
 
-    names = [*SERVED_FILES.values(), PACKAGE_ARCHIVE]
+    roles = ("loader", "glue", "wasm", "lock", "stdlib", "libraries")  # a tile needs no parser of CUDA
+    names = [*map(SERVED_FILES.get, roles), PACKAGE_ARCHIVE]
     total = sum(len(host.files[name]) for name in names)
     loaded = [step["loaded"] for step in result["progress"]]
     assert loaded == sorted(loaded)

@@ -17,7 +17,7 @@ def test_choosing_a_line_shows_its_queue_alone(visit, scripts):
 
 def test_an_array_opens_in_the_playground_with_its_fixes(visit):
     page = visit("zh/examples/kernel-hgemm/")
-    page.locator("figure.sw-kernel a").first.click()
+    page.locator("figure.sw-kernel a[href*='playground/#']").first.click()
     counts(page, 4, 32)
     expect(fixes(page).first).to_contain_text("Swizzle<3, 3, 3>")
 
@@ -35,5 +35,5 @@ def test_machine_code_stands_beside_its_line_or_on_a_phone_beneath_it(visit, wid
 
 def test_a_compiled_array_opens_in_the_playground(visit):
     page = visit("examples/compiled-wmma/")
-    page.locator("figure.sw-kernel a").first.click()
+    page.locator("figure.sw-kernel a[href*='playground/#']").first.click()
     counts(page, 4, 32)

@@ -19,6 +19,7 @@ KINDS = [
     "examples/gemm-64x64/",
     "examples/kernel-sgemm/",
     "playground/",
+    "playground/kernel/",
     "manual/format/",
 ]
 
@@ -74,6 +75,7 @@ def test_the_first_screen_shows_lanes_queue_and_then_spread(visit, width, path):
     page.wait_for_function(f"svg => ({places})(svg).join() === '8,1'", arg=after.element_handle())
     assert [link.get_attribute("href") for link in page.locator(".md-button").all()] == [
         "tutorial/banks/",
+        "playground/kernel/",
         "playground/",
     ]
 

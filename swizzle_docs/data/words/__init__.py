@@ -1,7 +1,7 @@
 """Every sentence that a reader sees, in one catalogue for each language, shared with the playground.
 
-A catalogue is a folder of tables, one for each topic. Its sentences are plain text, with no Markdown or HTML. Every
-language has the same keys and the same fields. In Chinese, terms follow the site's glossary.
+A catalogue is a folder of tables, one for each topic. Its sentences are plain text, with no Markdown or HTML.
+Every language has the same keys and the same fields. In Chinese, terms follow the site's glossary.
 
 A sentence has fields, which its parameters fill in:
 
@@ -12,6 +12,7 @@ A sentence has fields, which its parameters fill in:
 
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache
 
 from .. import FOLDER, names_in, table
@@ -51,6 +52,14 @@ class Translator:
         if field["singular"] is not None:
             return field["singular"] if value == 1 else field["plural"]
         return self.select(value) if isinstance(value, Mapping) else str(value)
+
+    def reworded(self, section: str) -> "Translator":
+        """A copy in which a section's sentences replace those that their keys name, such as "error.empty"."""
+        prefix = f"{section}."
+        own = {key.removeprefix(prefix): text for key, text in self.entries.items() if key.startswith(prefix)}
+        reworded = copy(self)
+        reworded.entries = self.entries | own
+        return reworded
 
     def select(self, text: Text | None) -> str:
         """The text in this language, or failing that in the first that it has."""

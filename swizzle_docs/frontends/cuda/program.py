@@ -47,8 +47,8 @@ class NoKernel(InputError):
     """The file does not define the kernel, at least under these macros."""
 
 
-class Program:
-    """Raises InputError."""
+class PreprocessedFile:
+    """The file as its GPU's compiler would see it. Raises InputError."""
 
     def __init__(self, request: KernelRequest) -> None:
         self.request = request
@@ -58,12 +58,24 @@ class Program:
             self.request = replace(request, gpu=FACTS["usual_amd_gpu"])
             self.target = target_for(FACTS["usual_amd_gpu"])
             self.unit = self._read()
-        self.kernel_name, self.kernel = _chosen_kernel(self.unit, request.entry)
+
+    @property
+    def kernel_names(self) -> list[str]:
+        """With their namespaces. A fragment has none."""
+        return [] if self.unit.is_fragment else [*_kernels(self.unit)]
 
     def _read(self) -> TranslationUnit:
         request = self.request
         from_build = (f"{name} {text}" for name, text in request.build_macros.items())
         return TranslationUnit(request.files, [*self.target.macros, *from_build], request.user_values)
+
+
+class Program(PreprocessedFile):
+    """The file, with the kernel that was asked for. Raises InputError."""
+
+    def __init__(self, request: KernelRequest) -> None:
+        super().__init__(request)
+        self.kernel_name, self.kernel = _chosen_kernel(self.unit, request.entry)
 
 
 class Environment:

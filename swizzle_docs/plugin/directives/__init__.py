@@ -1,13 +1,15 @@
 """Renders a directive, `[[sw EXAMPLE NAME key=value]]`. Each module here has a table of renderers by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from markupsafe import escape
 
+from ...data.words import Translator
 from ...formats.examples.files import ExampleError
 from ...formats.names import nearest
 from ...model import InputError
-from .. import gallery, playground
+from .. import gallery, kernel_page, playground
 from .description import description
 from .exercises import EXERCISES
 from .folds import FOLDS
@@ -27,10 +29,10 @@ def _gallery(request: Request) -> str:
     return gallery.cards(request.context.library, request.translate, request.arguments.get("group"))
 
 
-def _playground(request: Request) -> str:
+def _playground(make_html: Callable[[Translator], str], request: Request) -> str:
     if not request.context.has_playground:
         raise InputError("no-playground", request.name)
-    return playground.form(request.translate)
+    return make_html(request.translate)
 
 
 # KERNELS is first, so that a name which both have gives the tile's renderer here.
@@ -43,7 +45,8 @@ _UNCACHED: dict[str, Callable[[Request], str]] = {
     "link": example_link,
     "text:description": lambda request: description(request, render),
     "page:gallery": _gallery,
-    "page:playground": _playground,
+    "page:playground": partial(_playground, playground.form),
+    "page:kernel": partial(_playground, kernel_page.page),
 }
 _INLINE_NAMES = {*NUMBERS, "link"}  # these may stand in a sentence; any other needs a paragraph of its own
 DIRECTIVE_NAMES = [*_CACHED, *_UNCACHED, "section:all"]

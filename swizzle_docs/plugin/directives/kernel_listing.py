@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
-from ...data import LIMITS
 from ...data.words import Translator
 from ...figures.queue import queue_legend, queue_panel
 from ...figures.scene import Panel
+from ...report.kernel.drafts import draft_of
 from ...report.kernel.listing import Row, chosen_rows, kernel_rows
 from ...report.kernel.notes import Wording, reason_text
 from ...report.kernel.sites import (
@@ -22,8 +22,9 @@ from ...report.kernel.sites import (
     totals_text,
     verdict_of,
 )
+from ...report.kernel.tiles import tile_link
 from ...report.kernel.verdict import basis_text, gpu_and_block, worst_site
-from ...trace import BufferCost, SiteCost, SourceText
+from ...trace import SiteCost, SourceText
 from .. import html
 from .request import CaptionLink
 
@@ -161,22 +162,13 @@ def _detail(group: Sequence[SiteCost], main_file: str, wording: Wording, *, is_d
 def _playground_links(
     analysis: "KernelAnalysis", costs: Sequence[SiteCost], translate: Translator
 ) -> list[CaptionLink]:
-    """A link for each buffer that has a count among these."""
+    """A link to the kernel page, and one to the tile playground for each buffer that has a count among these."""
+    links = []
+    if href := html.kernel_page_link(draft_of(analysis)):
+        links.append(CaptionLink(href, translate("kernel.edit")))
     counted_buffers = {cost.site.buffer for cost in costs if cost.warps}
-    return [
-        _playground_link(analysis, buffer_cost, translate)
-        for buffer_cost in analysis.profile.buffers
-        if buffer_cost.buffer in counted_buffers
-    ]
-
-
-def _playground_link(analysis: "KernelAnalysis", buffer_cost: BufferCost, translate: Translator) -> CaptionLink:
-    def access_name(cost: SiteCost, is_worst_only: bool) -> str:
-        line = cost.site.location.outermost.line
-        return translate("kernel.site", number=line, op=op_text(cost, translate), worst=is_worst_only)
-
-    limit = LIMITS["accesses"]
-    is_cut_short = len(buffer_cost.counted) > limit
-    label = translate("kernel.open", array=buffer_cost.buffer.name, most=limit if is_cut_short else None)
-    tile_analysis = analysis.as_tile(buffer_cost, access_name)
-    return CaptionLink(html.playground_link(tile_analysis.example.to_data()), label)
+    for buffer_cost in analysis.profile.buffers:
+        if buffer_cost.buffer in counted_buffers:
+            example, label = tile_link(analysis, buffer_cost, translate)
+            links.append(CaptionLink(html.playground_link(example), label))
+    return links

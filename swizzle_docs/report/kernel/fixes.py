@@ -11,11 +11,10 @@ if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
     from ...frontends.cuda.patches.search import KernelFix
     from ...frontends.sass.advice import TileAdvice
-    from ...trace.layouts import Outcome
 
 
-def _what_is_left(outcome: "Outcome", translate: Translator) -> str:
-    return translate("kernel.leaves-left" if outcome.conflicts else "kernel.leaves-free")
+def what_is_left(conflicts: int, translate: Translator) -> str:
+    return translate("kernel.leaves-left" if conflicts else "kernel.leaves-free")
 
 
 def _memory_text(extra_bytes: int, translate: Translator) -> str:
@@ -35,7 +34,7 @@ def fix_gain(buffer: BufferCost, fix: "KernelFix", translate: Translator) -> str
         several=len(fix.lines),
         before=buffer.total,
         total=fix.outcome.total,
-        left=_what_is_left(fix.outcome, translate),
+        left=what_is_left(fix.outcome.conflicts, translate),
         memory=_memory_text(fix.extra_bytes, translate),
         instructions=fix.extra_instructions,
     )
@@ -86,7 +85,9 @@ def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Trans
     )
     outcome = advice.outcome
     key = "kernel.advice-gain" if buffer.all_counted else "kernel.advice-gain-counted"
-    gain = translate(key, before=buffer.total, total=outcome.total, left=_what_is_left(outcome, translate))
+    gain = translate(
+        key, before=buffer.total, total=outcome.total, left=what_is_left(outcome.conflicts, translate)
+    )
     return translate.join([layout, gain])
 
 
@@ -100,7 +101,7 @@ def _tile_advice_text(
         "kernel.advice-gain" if all_counted else "kernel.advice-gain-counted",
         before=advice.tile.total,
         total=advice.outcome.total,
-        left=_what_is_left(advice.outcome, translate),
+        left=what_is_left(advice.outcome.conflicts, translate),
     )
     has_bulk_access = any(cost.is_bulk for cost in analysis.profile.sites)
     warning = translate("remedy.bulk") if has_bulk_access else ""

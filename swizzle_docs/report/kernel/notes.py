@@ -28,12 +28,17 @@ class Wording(NamedTuple):
     as_keys: bool
 
 
+def settable_names(reason: UnknownReason) -> list[str]:
+    """The names for which the user could give values, to settle it."""
+    return [name for name in reason.names if _SETTABLE_NAME.fullmatch(name)] if reason.user_can_settle else []
+
+
 def reason_text(reason: UnknownReason, wording: Wording) -> str:
     """Ends a sentence that has said "it depends on"."""
     translate = wording.translate
     sentence = translate(f"unknown.{reason.cause}", names=", ".join(map(printable, reason.names)))
-    settable = [name for name in reason.names if _SETTABLE_NAME.fullmatch(name)]
-    if not reason.user_can_settle or not settable:
+    settable = settable_names(reason)
+    if not settable:
         return sentence
     if wording.as_keys:
         how = "let: {" + ", ".join(f"{name}: …" for name in settable) + "}"

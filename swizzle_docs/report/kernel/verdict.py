@@ -36,14 +36,18 @@ def worst_site(profile: KernelProfile) -> SiteCost | None:
     return max((cost for cost in profile.sites if cost.warps), key=severity, default=None)
 
 
-def verdict(analysis: "KernelAnalysis", translate: Translator, brief: bool = False) -> str:
-    """A partial answer says so first. `brief` is for a gallery's card."""
+def verdict(
+    analysis: "KernelAnalysis", translate: Translator, brief: bool = False, *, with_fixes: bool = True
+) -> str:
+    """A partial answer says so first. `brief` is for a gallery's card. The fixes take time to find."""
     profile = analysis.profile
     prefix = "kernel.card-" if brief else "kernel."
     worst = worst_site(profile)
     sentences = [translate(f"{prefix}partial")] if profile.partial else []
     if worst and profile.conflicts:
-        sentences += _on_conflicts(analysis, worst, translate, prefix)
+        sentences.append(_on_conflicts(analysis, worst, translate, prefix))
+        if with_fixes:
+            sentences.append(_on_fixes(analysis, translate, prefix))
     elif worst:
         all_counted = not profile.partial and not any(cost.is_bulk for cost in profile.sites)
         sentences.append(translate(f"{prefix}free" if all_counted else f"{prefix}free-so-far"))
@@ -60,10 +64,10 @@ def verdict(analysis: "KernelAnalysis", translate: Translator, brief: bool = Fal
     return translate.join(sentences)
 
 
-def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, translate: Translator, prefix: str) -> list[str]:
+def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, translate: Translator, prefix: str) -> str:
     assert worst.warps
     profile = analysis.profile
-    conflict = translate(
+    return translate(
         f"{prefix}conflict",
         **place_facts(worst.site.location.outermost, analysis.trace.source.main),
         way=worst.warps.cost.way,
@@ -71,10 +75,12 @@ def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, translate: Transl
         total=profile.total,
         least=profile.total - profile.conflicts,
     )
-    after = analysis.fixed.profile if analysis.best_fixes else profile
-    if after.total >= profile.total:
-        return [conflict]
-    return [
-        conflict,
-        translate(f"{prefix}cured", before=profile.total, total=after.total, free=after.conflict_free),
-    ]
+
+
+def _on_fixes(analysis: "KernelAnalysis", translate: Translator, prefix: str) -> str:
+    """Empty where no fix gains anything."""
+    before = analysis.profile
+    after = analysis.fixed.profile if analysis.best_fixes else before
+    if after.total >= before.total:
+        return ""
+    return translate(f"{prefix}cured", before=before.total, total=after.total, free=after.conflict_free)

@@ -19,7 +19,7 @@ export async function fetchJson(name, element) {
 
 /**
  * Adds a file's words and tables to `site`.
- * @param {"playground" | "figures"} name
+ * @param {"playground" | "kernel" | "figures"} name
  * @param {HTMLElement} element
  */
 export async function loadSiteData(name, element) {

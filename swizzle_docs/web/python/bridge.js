@@ -11,8 +11,8 @@
 
 /** @typedef {Listener & {task: string, input: unknown, isDue: boolean}} Request */
 
-/** The tasks of report/playground/__init__.py, most urgent first. The solver is slowest, so it goes last. */
-const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes"];
+/** The tasks of browser.py, most urgent first. The search for fixes is slowest, so it goes last. */
+const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes", "kernel", "kernel-fixes"];
 const GRACE = 30; // ms in which a request that is no longer wanted may yet end by itself
 
 /** Fires `change` whenever `state` or `percent` does. */
@@ -22,6 +22,7 @@ export class Python extends EventTarget {
   /** How much of the download has come. */
   percent = 0;
   #language;
+  #subject;
   /** @type {Worker | undefined} */
   #worker;
   /** @type {Map<string, Request>} By task. A request stays here until it is answered or withdrawn. */
@@ -32,15 +33,19 @@ export class Python extends EventTarget {
   #ticket = "";
   #interruptTimer = 0;
 
-  /** @param {string} language */
-  constructor(language) {
+  /**
+   * @param {string} language
+   * @param {"tile" | "kernel"} [subject]
+   */
+  constructor(language, subject = "tile") {
     super();
+    this.#subject = subject;
     this.#language = language;
   }
 
   /** Starts loading, or tries again after a failure. Requests that wait are kept. */
   start() {
-    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: this.#subject });
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();

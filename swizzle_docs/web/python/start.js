@@ -1,25 +1,28 @@
 // Downloads the runtime that plugin/runtime.py puts in the site, and starts Python. For a module worker.
+import { startParser } from "./parser.js";
 
 /**
  * @typedef {{ stage: "downloading" | "starting", loaded: number, total: number }} Progress
  *   The bytes are counted after any HTTP compression is undone, so `loaded` ends at `total`.
  * @typedef {{ name: string, size: number, hash: string }} RuntimeFile
- * @typedef {"loader" | "glue" | "wasm" | "lock" | "stdlib" | "libraries" | "package"} Role
- * @typedef {Record<Role, RuntimeFile>} Manifest
+ * @typedef {Record<string, RuntimeFile>} Manifest By role.
  * @typedef {any} Pyodide
  */
 
 /** A connection that brings nothing for this long is given up. */
 const STALL_MILLISECONDS = 30_000;
+const PYTHON_ROLES = ["loader", "glue", "wasm", "lock", "stdlib", "libraries", "package"];
+const KERNEL_ROLES = ["frontEnds", "parser", "parserWasm", "grammar"];
 
 /**
  * Starts Python, with numpy, ruamel.yaml and swizzle_docs ready to import. Rejects if any download fails or is
  * cut short, and may then be called again.
  * @param {string | URL} runtimeUrl the runtime's folder
  * @param {(progress: Progress) => void} onProgress
+ * @param {boolean} [readsKernels] Whether to add the front ends and their parser, which no tile needs.
  * @returns {Promise<Pyodide>}
  */
-export async function startPython(runtimeUrl, onProgress) {
+export async function startPython(runtimeUrl, onProgress, readsKernels = false) {
   const folder = new URL(runtimeUrl, location.href);
   folder.pathname = folder.pathname.replace(/\/?$/, "/");
   const downloads = new AbortController();
@@ -29,7 +32,8 @@ export async function startPython(runtimeUrl, onProgress) {
     const response = await fetchOk(new URL("manifest.json", folder), downloads.signal);
     /** @type {Manifest} */
     const manifest = await response.json();
-    const total = Object.values(manifest).reduce((sum, file) => sum + file.size, 0);
+    const roles = readsKernels ? [...PYTHON_ROLES, ...KERNEL_ROLES] : PYTHON_ROLES;
+    const total = roles.reduce((sum, role) => sum + manifest[role].size, 0);
     let loaded = 0;
     /** @param {number} count */
     const onBytes = (count) => {
@@ -42,7 +46,7 @@ export async function startPython(runtimeUrl, onProgress) {
 
     /** @param {RuntimeFile} file */
     const open = (file) => download(file, folder, downloads, onBytes);
-    const [wasm, loader, glue, lock, stdlib, libraries, ownPackage] = await Promise.all([
+    const [wasm, loader, glue, lock, stdlib, libraries, ownPackage, kernelReader] = await Promise.all([
       WebAssembly.compileStreaming(open(manifest.wasm)),
       open(manifest.loader).then(importModule),
       open(manifest.glue).then(importModule),
@@ -50,6 +54,7 @@ export async function startPython(runtimeUrl, onProgress) {
       open(manifest.stdlib).then(inflate),
       open(manifest.libraries).then(inflate),
       open(manifest.package).then(inflate),
+      readsKernels ? downloadKernelReader(manifest, open) : null,
     ]);
     clearTimeout(stallTimer);
 
@@ -58,6 +63,10 @@ export async function startPython(runtimeUrl, onProgress) {
     const pyodide = await loadFromMemory(() => loader.loadPyodide(options), folder, wasm, stdlib);
     unpack(pyodide, libraries);
     unpack(pyodide, ownPackage);
+    if (kernelReader) {
+      unpack(pyodide, kernelReader.frontEnds);
+      pyodide.registerJsModule("web_tree_sitter", { parse: kernelReader.parse });
+    }
     return pyodide;
   } catch (error) {
     // Whoever was reading a stream reports its failure in words of their own, which say less.
@@ -66,6 +75,21 @@ export async function startPython(runtimeUrl, onProgress) {
     clearTimeout(stallTimer);
     downloads.abort(); // after one failure, the other downloads are of no use
   }
+}
+
+/**
+ * Fetches the package's front ends, and starts the parser that they need.
+ * @param {Manifest} manifest
+ * @param {(file: RuntimeFile) => Promise<Response>} open
+ */
+async function downloadKernelReader(manifest, open) {
+  const [frontEnds, library, wasm, grammar] = await Promise.all([
+    open(manifest.frontEnds).then(inflate),
+    open(manifest.parser).then(importModule),
+    open(manifest.parserWasm).then((file) => file.arrayBuffer()),
+    open(manifest.grammar).then(inflate),
+  ]);
+  return { frontEnds, parse: await startParser(library, wasm, grammar) };
 }
 
 /**

@@ -1,4 +1,5 @@
 // Runs the package under Pyodide, one request at a time. bridge.js is the other end.
+/** @import {Progress} from "./start.js" */
 import { startPython } from "./start.js";
 
 const SIGINT = 2;
@@ -6,11 +7,16 @@ const CHECK_EVERY = 120; // ms. A check takes several, so most requests should b
 const REPORT_EVERY = 200; // ms
 const READS_FOR_A_CLOCK = 8; // of the signal. Reading the clock each time would slow Python by a sixth
 
-/** The first answer fills Python's caches and takes five times as long, so it is not the reader's. */
-const WARM_UP = {
+// The first answer fills Python's caches and takes five times as long, so it is not the reader's.
+const TILE_WARM_UP = {
   task: "examine",
   language: "en",
   input: { example: { dtype: "float", shape: [32, 32], accesses: [{ pattern: "row" }, { row: "lane % 8" }] } },
+};
+const KERNEL_WARM_UP = {
+  task: "kernel",
+  language: "en",
+  input: { source: "__shared__ float s[32][32]; s[threadIdx.x][0] = 1;", block: 32 },
 };
 
 let reads = 0;
@@ -89,14 +95,17 @@ function handle(answerInPython, { request, ticket }) {
 }
 
 async function start() {
+  const readsKernels = self.name === "kernel";
   let percent = -1;
-  const pyodide = await startPython(new URL("../runtime/", import.meta.url), ({ stage, loaded, total }) => {
+  /** @param {Progress} progress */
+  const report = ({ stage, loaded, total }) => {
     const reached = Math.floor((100 * loaded) / total);
     if (reached !== percent || stage === "starting") postMessage({ type: stage, percent: reached });
     percent = reached;
-  });
+  };
+  const pyodide = await startPython(new URL("../runtime/", import.meta.url), report, readsKernels);
   const { answer } = pyodide.pyimport("swizzle_docs.browser");
-  answer(JSON.stringify(WARM_UP)).destroy();
+  answer(JSON.stringify(readsKernels ? KERNEL_WARM_UP : TILE_WARM_UP)).destroy();
   pyodide.setInterruptBuffer(signals);
   addEventListener("message", ({ data }) => handle(answer, data));
   postMessage({ type: "ready" });

@@ -16,10 +16,12 @@ def unified_diff(path: Path, before: str, after: str) -> UnifiedDiff:
     """Neither tool takes a path with `..` in it, so the file is named from a folder that holds it."""
     path = path.resolve()
     folder = _folder_to_apply_in(path)
-    name = path.relative_to(folder).as_posix()
+    return UnifiedDiff(diff_text(path.relative_to(folder).as_posix(), before, after), folder)
+
+
+def diff_text(name: str, before: str, after: str) -> str:
     lines = difflib.unified_diff(_lines(before), _lines(after), _heading(f"a/{name}"), _heading(f"b/{name}"))
-    text = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-    return UnifiedDiff(text, folder)
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
 
 def _heading(name: str) -> str:

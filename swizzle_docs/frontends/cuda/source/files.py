@@ -80,7 +80,7 @@ class SourceFiles:
         """The name of a header that lies at this path from the file which includes it."""
         return self._find(header, [posixpath.dirname(includer)])
 
-    def find_on_include_path(self, header: str) -> str | None:
+    def find_on_include_path(self, header: str, includer: str) -> str | None:
         return self._find(header, [*map(self._name_of, self.include_folders)])
 
     def find_forced(self, header: Path) -> str | None:

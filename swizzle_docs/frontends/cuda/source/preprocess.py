@@ -235,9 +235,10 @@ class Preprocessor:
             operands = self.macros.expand(operands, self.budget)
         written = "".join(token.text for token in operands)
         header = written[1:-1]
-        found = self.files.find_beside(header, operands[0].region.file) if written.startswith('"') else None
+        includer = operands[0].region.file if operands else self.files.main
+        found = self.files.find_beside(header, includer) if written.startswith('"') else None
         if found is None and _library_of(header) is None:
-            found = self.files.find_on_include_path(header)
+            found = self.files.find_on_include_path(header, includer)
         return written, found
 
     def _include(self, operands: list[Token], depth: int) -> None:

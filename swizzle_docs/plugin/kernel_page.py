@@ -1,0 +1,67 @@
+"""The page for a pasted kernel: its HTML, and the words and examples that its scripts read."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..data import LIMITS, table
+from ..data.words import Translator
+from ..formats import gpus
+from . import html
+from .entry import Entry
+from .library import Library
+
+STYLESHEET = f"{html.ASSETS}/css/kernel-page.css"  # which no other page loads
+_WORD_SECTIONS = ("editor", "play", "text", "figure", "cause", "axis", "live", "stage")
+
+
+def page(translate: Translator) -> str:
+    """The page's HTML, in one language."""
+    return html.template(
+        "kernel_page.html",
+        translate=translate.reworded("on-page"),
+        stylesheet=STYLESHEET,
+        playground=html.PLAYGROUND,
+        gpus=[*_gpu_options(translate)],
+    )
+
+
+def _gpu_options(translate: Translator) -> Iterator[tuple[str, str]]:
+    """NVIDIA's GPUs all have the same banks, but each architecture has its own macros and machine code."""
+    for number, products in table("kernel")["known_by"].items():
+        yield f"sm_{number}", f"NVIDIA sm_{number} ({products})"
+    for name in gpus.NAMES:
+        gpu = gpus.hardware(name)
+        if gpu.isa != "nvidia":
+            yield name, translate.select(gpu.label)
+
+
+def data_files(library: Library, translate: Translator) -> Iterator[tuple[str, str]]:
+    """What the scripts fetch, each with its address in the site."""
+    kernels = [entry for entry in library.valid_entries if entry.is_kernel]
+    groups = []
+    in_order = []
+    for group in library.groups:
+        if entries := [entry for entry in group.entries if entry in kernels]:
+            examples = [{"name": entry.name, "title": entry.title(translate)} for entry in entries]
+            groups.append({"title": group.title(translate), "examples": examples})
+            in_order += entries
+    words = translate.reworded("on-page").entries
+    data = {
+        "language": translate.language,
+        "words": {key: text for key, text in words.items() if key.partition(".")[0] in _WORD_SECTIONS},
+        "limits": LIMITS,
+        "pageLimit": table("kernel")["limits"]["page"],
+        "kernelExamples": groups,
+        "openingKernel": in_order[0].name if in_order else None,
+    }
+    file = f"kernel.{translate.language}.json"
+    yield f"{html.ASSETS}/{file}", html.compact_json(data)
+    for entry in kernels:
+        yield entry.asset(file), entry.memo.get(file, partial(_recording, entry, translate))
+
+
+def _recording(entry: Entry, translate: Translator) -> str:
+    """Python's answers for an example, so that the page has them before Python has loaded."""
+    from ..report.kernel_page import recording  # slow to import, and a site of tiles does not need it
+
+    return html.compact_json(recording(entry.kernel_analysis, translate))

@@ -1,0 +1,125 @@
+"""The kernel page's first answer: the verdict, each access with its lanes, and the notes."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from ...analysis.kernel_pasted import PastedKernel
+from ...data.words import Translator
+from ...trace import SiteCost, WarpAccesses
+from ..kernel import sites
+from ..kernel.notes import Wording, grouped_notes, reason_text, significant
+from ..kernel.tiles import tile_link
+from ..kernel.verdict import basis_text, gpu_and_block, verdict, worst_site
+from ..playground.lowering import Json, lower_rules
+from .questions import form_answer, problem
+
+if TYPE_CHECKING:
+    from ...analysis.kernel import KernelAnalysis
+
+
+def counts_answer(pasted: PastedKernel, translate: Translator) -> Json:
+    translate = translate.reworded("on-page")
+    return {
+        "file": pasted.files.main,
+        "isListing": pasted.is_listing,
+        "form": form_answer(pasted),
+        "problems": [problem(error, pasted, translate) for error in pasted.errors],
+        "result": _result(pasted, pasted.analysis, translate) if pasted.analysis else None,
+    }
+
+
+def _result(pasted: PastedKernel, analysis: "KernelAnalysis", translate: Translator) -> Json:
+    profile = analysis.profile
+    wording = Wording(translate, as_keys=False)
+    worst = worst_site(profile)
+    important = significant(analysis)
+    minor = [diagnostic for diagnostic in analysis.diagnostics if diagnostic not in important]
+    main_file = analysis.trace.source.main
+    return {
+        "name": analysis.name,
+        "block": [*analysis.trace.block],
+        "gpu": translate.select(analysis.gpu.label),
+        "rules": lower_rules(analysis.gpu),
+        "tone": _tone(analysis),
+        "total": profile.total,
+        "verdict": verdict(analysis, translate, with_fixes=False),
+        "details": _details(analysis, translate),
+        "sites": [_site(cost, pasted, main_file, wording) for cost in profile.sites],
+        "worst": next((number for number, cost in enumerate(profile.sites) if cost is worst), 0),
+        "tiles": [tile_link(analysis, cost, translate)._asdict() for cost in profile.buffers if cost.counted],
+        "notes": [note._asdict() for note in grouped_notes(important, main_file, wording)],
+        "minorNotes": [note._asdict() for note in grouped_notes(minor, main_file, wording)],
+        "command": _command(pasted),
+    }
+
+
+def _tone(analysis: "KernelAnalysis") -> sites.Verdict:
+    if analysis.profile.conflicts:
+        return sites.Verdict.BAD
+    return sites.Verdict.GOOD if analysis.conflict_free and analysis.profile.total else sites.Verdict.UNKNOWN
+
+
+def _details(analysis: "KernelAnalysis", translate: Translator) -> str:
+    """What stands under the verdict: the block's total, and what it was predicted for."""
+    profile = analysis.profile
+    key = "editor.total-conflicts" if profile.conflicts else "editor.total"
+    total = translate(key, total=profile.total, least=profile.total - profile.conflicts) if profile.total else ""
+    return translate.join([total, gpu_and_block(analysis, translate), basis_text(analysis, translate)])
+
+
+def _site(cost: SiteCost, pasted: PastedKernel, main_file: str, wording: Wording) -> Json:
+    translate = wording.translate
+    location = cost.site.location.outermost
+    if cost.unknown:
+        account = translate("kernel.because", why=reason_text(cost.unknown, wording))
+    else:
+        account = sites.totals_text([cost], translate)
+    place = translate("editor.place", **sites.place_facts(location, main_file))
+    return {
+        "file": pasted.given_name(location.file),
+        "line": location.line,
+        "name": f"{cost.buffer_name or ''} {sites.op_text(cost, translate)}".strip(),
+        "label": place + sites.label(cost, translate),
+        "tone": sites.verdict_of([cost]),
+        "account": translate.join([sites.callee_text(cost, main_file, translate), account]),
+        "count": _count(cost, cost.warps) if cost.warps else None,
+    }
+
+
+def _count(cost: SiteCost, warps: WarpAccesses) -> Json:
+    """The worst instruction's cost, and what the player needs to serve every instruction."""
+    warp_count = int(warps.warps.max()) + 1
+    return {
+        "wavefronts": warps.cost.wavefronts,
+        "ideal": warps.cost.ideal,
+        "way": warps.cost.way,
+        "rule": f"{cost.site.op.kind} {warps.rule.width}",
+        "rowBytes": cost.site.buffer and cost.site.buffer.row_pitch,
+        "endByte": int(warps.addresses.max()) + warps.rule.width,
+        "addresses": warps.addresses.ravel(),
+        "slots": warps.patterns * warp_count + warps.warps,
+        "warps": warp_count,
+        "patterns": int(warps.patterns[-1]) + 1,
+        "representative": warps.cost.representative,
+    }
+
+
+def _command(pasted: PastedKernel) -> str:
+    """The command line that gives the same answer, in a folder that holds the files."""
+    keys = pasted.keys
+    file = pasted.files.main
+    words = ["swizzle-docs", "analyze", f"./{file}" if file.startswith("-") else file]
+    if not pasted.is_listing:
+        words += ["--from", "source"]
+    if "entry" in keys:
+        words += ["--entry", keys["entry"]]
+    if "block" in keys:
+        words += ["--block", ",".join(map(str, keys["block"]))]
+    if "gpu" in keys:
+        words += ["--gpu", keys["gpu"]]
+    for name, value in keys.get("let", {}).items():
+        words += ["-D", f"{name}={value}"]
+    has_read_headers = any(text is not None for name, text in pasted.files.texts.items() if name != file)
+    if has_read_headers and not pasted.is_listing:
+        words += ["-I", "."]
+    return shlex.join(words)
