@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import builds, chapters, commands, kernels, machine_code, playground, python, serving
+from . import builds, chapters, commands, kernel_page, kernels, machine_code, playground, python, serving
 from .measure import ROOT
 
 GROUPS = {
@@ -21,6 +21,7 @@ GROUPS = {
     "chapters": chapters.chapters,
     "playground": playground.playground,
     "python": python.python,
+    "kernel-page": kernel_page.kernel_page,
 }
 
 if unknown := set(sys.argv[1:]) - GROUPS.keys():

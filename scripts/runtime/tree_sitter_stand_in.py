@@ -4,25 +4,51 @@ web/python/parser.js does the parsing.
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import web_tree_sitter  # type: ignore[import-not-found]
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class _Row(NamedTuple):
+    parent: int | None
     field_name: str | None  # in its parent
     type: str
-    start_byte: int
-    end_byte: int
+    start: int  # in UTF-16
+    end: int
     is_named: bool
     has_error: bool
-    children: list["Node"] = field(default_factory=list)
+
+
+class _Table:
+    """A tree with no node that owns another. Freeing a deep one of those would overflow the browser's stack."""
+
+    def __init__(self, text: str) -> None:
+        self.rows = [_Row(*row) for row in json.loads(web_tree_sitter.parse(text))]
+        self.byte_at = _byte_offsets(text)
+        self.children: dict[int | None, list[int]] = defaultdict(list)
+        for number, row in enumerate(self.rows):
+            self.children[row.parent].append(number)
+
+
+class Node:
+    def __init__(self, table: _Table, number: int) -> None:
+        row = table.rows[number]
+        self._table = table
+        self._children = table.children[number]
+        self.type = row.type
+        self.start_byte = table.byte_at[row.start]
+        self.end_byte = table.byte_at[row.end]
+        self.is_named = row.is_named
+        self.has_error = row.has_error
+
+    @property
+    def children(self) -> list["Node"]:
+        return [Node(self._table, number) for number in self._children]
 
     def field_name_for_child(self, index: int) -> str | None:
-        return self.children[index].field_name
+        return self._table.rows[self._children[index]].field_name
 
 
 class Tree(NamedTuple):
@@ -37,15 +63,7 @@ class Parser(NamedTuple):
     language: Language
 
     def parse(self, source: bytes) -> Tree:
-        text = source.decode()
-        byte_at = _byte_offsets(text)
-        nodes: list[Node] = []
-        for parent, field_name, type, start, end, is_named, has_error in json.loads(web_tree_sitter.parse(text)):
-            node = Node(field_name, type, byte_at[start], byte_at[end], is_named, has_error)
-            if parent is not None:
-                nodes[parent].children.append(node)
-            nodes.append(node)
-        return Tree(nodes[0])
+        return Tree(Node(_Table(source.decode()), 0))
 
 
 def _byte_offsets(text: str) -> Sequence[int]:

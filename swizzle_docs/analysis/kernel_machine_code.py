@@ -3,8 +3,6 @@
 A browser reads listings but can run no program, so the toolkit is imported where it is used.
 """
 
-import os
-import posixpath
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -41,9 +39,7 @@ class MachineCodeAnalysis(KernelAnalysis):
         from_example: bool,
         listing: ListingFile | None = None,
     ) -> None:
-        is_pasted = listing is not None and files.main in files.texts
-        read_source = _reader_of_texts(files) if is_pasted else _reader_of_files(files)
-        trace, self._libraries = trace_of(launch, nvidia_gpu(keys), read_source, listing)
+        trace, self._libraries = trace_of(launch, nvidia_gpu(keys), _source_reader(files), listing)
         super().__init__(keys, files, cost(trace), from_example)
         self.launch = launch
         kernel = launch.kernel
@@ -83,27 +79,12 @@ def nvidia_gpu(keys: Mapping[str, Any]) -> Hardware:
     return gpu
 
 
-def _reader_of_texts(files: SourceFiles) -> SourceReader:
-    """A listing that was given as text has no folder, so its sources can only be texts that came with it."""
-
-    def read(name: str) -> tuple[str, Sequence[str]] | None:
-        name = posixpath.normpath(name)
-        return (name, files.lines(name)) if files.texts.get(name) else None
-
-    return read
-
-
-def _reader_of_files(files: SourceFiles) -> SourceReader:
-    """A file below the kernel's folder is named from there, as the reader of source names it."""
-    folder = files.path.parent.resolve()
-
+def _source_reader(files: SourceFiles) -> SourceReader:
     @cache
-    def read(name: str) -> tuple[str, Sequence[str]] | None:
+    def read(path: str) -> tuple[str, Sequence[str]] | None:
         with suppress(InputError, OSError, ValueError):  # the instruction is then shown in place of the line
-            path = Path(os.path.realpath(folder / name))
-            name = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
-            name = files.main if path == files.path.resolve() else name
-            return (name, files.lines(name)) if files.read(name) else None
+            name = files.find_compiled(path)
+            return (name, files.lines(name)) if name else None
         return None
 
     return read

@@ -41,10 +41,6 @@ class PastedKernel:
     analysis: KernelAnalysis | None = None
     errors: tuple[InputError, ...] = ()
 
-    def given_name(self, file: str) -> str:
-        """The name that the reader knows a file by. A listing may give it a whole path."""
-        return (self.files.given_name(file) if isinstance(self.files, PastedFiles) else None) or file
-
 
 def read_pasted(draft: Mapping[str, Any]) -> PastedKernel:
     """Takes a draft of the kernel page: see web/kernel/draft.js."""

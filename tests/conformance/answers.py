@@ -8,13 +8,13 @@ from swizzle_docs.browser import answer
 
 
 def all_answers(request_json):
-    """For a list of [input, language], where an input is {"example": ...} or {"text": ...}."""
+    """For a list of [input, language], where an input is {"example": ...}, {"text": ...} or {"source": ...}."""
     return json.dumps([answers(given, language) for given, language in json.loads(request_json)])
 
 
 def answers(given, language):
     found = {}
-    for task in ("examine", "fixes", "code"):
+    for task in ("kernel", "kernel-fixes") if "source" in given else ("examine", "fixes", "code"):
         text, arrays = answer(json.dumps({"task": task, "language": language, "input": given}))
         found[task] = [json.loads(text), [hashlib.sha256(array).hexdigest() for array in arrays]]
     if isinstance(given.get("example"), dict) and "kernel" not in given["example"]:

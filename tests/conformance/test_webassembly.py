@@ -1,20 +1,25 @@
 """The package gives the same JSON in a browser as natively, where numpy's default integer is twice as wide."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
 
+from swizzle_docs.analysis import load
+from swizzle_docs.report.kernel.drafts import draft_of
 from tests import generate
 from tests.conformance.answers import all_answers
 from tests.conformance.corpus import EXAMPLES
 from tests.files import AMBIGUITIES, CLEAN, SPELLINGS
-from tests.helpers import TILES
+from tests.frontends import realistic
+from tests.frontends.generate import transposing
+from tests.helpers import COMPILED, TILES
 
 START = """([base, source]) => {
   const script = `
     import { startPython } from "${base}assets/swizzle/python/start.js";
-    const started = startPython("${base}assets/swizzle/runtime/", () => {});
+    const started = startPython("${base}assets/swizzle/runtime/", () => {}, true);
     onmessage = async ({ data: [source, request] }) => {
       try {
         postMessage({ json: (await started).runPython(source + "\\\\nall_answers")(request) });
@@ -82,3 +87,25 @@ def test_the_limits_where_32_bits_would_overflow(assert_same):
     ]
     answers = assert_same([{"example": data} for data in examples])
     assert all(answer["examine"][0]["result"] for answer in answers)
+
+
+@pytest.mark.heavy
+def test_seeded_kernels_whole_and_half_typed(assert_same):
+    kernels = [{"source": transposing(seed), "block": 256} for seed in range(15)]
+    for kernel in map(realistic.generate, range(45)):
+        kernels.append({"source": kernel.source, "block": kernel.block, "let": kernel.arguments})
+    answers = assert_same(kernels)
+    assert sum(bool(answer["kernel-fixes"][0]["fixes"]) for answer in answers) > 15
+
+    def half_typed(kernel, seed):
+        at = random.Random(seed).randrange(len(kernel["source"]))
+        return kernel | {"source": kernel["source"][:at] + kernel["source"][at + 3 :]}
+
+    assert_same([half_typed(kernel, seed) for seed, kernel in enumerate(kernels)])
+
+
+@pytest.mark.heavy
+def test_machine_code_whose_registers_have_64_bits(assert_same):
+    drafts = [draft_of(load.from_path(path)) for path in COMPILED]
+    answers = assert_same([*drafts, *(draft | {"headers": {}} for draft in drafts)])
+    assert all(answer["kernel"][0]["result"]["total"] for answer in answers)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from swizzle_docs.analysis.kernel_machine_code import analyse_machine_code
-from swizzle_docs.frontends.cuda.source.files import SourceFiles
+from swizzle_docs.frontends.cuda.source.pasted_files import PastedFiles
 from tests.helpers import run, tool
 
 PASTED = "pasted.sass"
@@ -47,7 +47,7 @@ def as_a_forum_shows(text):
 
 def pasted(text, sources=None, **keys):
     """As the site's page asks, with no file on the disk."""
-    files = SourceFiles(Path("/nowhere", PASTED), texts={PASTED: text, **(sources or {})})
+    files = PastedFiles(Path(PASTED), texts={PASTED: text}, given=sources or {})
     return analyse_machine_code(
         {"kernel": PASTED, "block": [32]} | keys, files, from_example=True, is_listing=True
     )

@@ -16,7 +16,7 @@ from .machine.scope import Function, Scope
 from .machine.state import PRELUDE, InterpreterState
 from .machine.types import UNSUPPORTED, opaque_type
 from .machine.values import unknown_value
-from .source.files import FACTS, SourceFiles
+from .source.files import FACTS, LIMITS, SourceFiles
 from .source.syntax import Unsupported
 from .source.unit import Declaration, TranslationUnit
 from .targets import GpuName, is_hip, target_for
@@ -67,7 +67,10 @@ class PreprocessedFile:
     def _read(self) -> TranslationUnit:
         request = self.request
         from_build = (f"{name} {text}" for name, text in request.build_macros.items())
-        return TranslationUnit(request.files, [*self.target.macros, *from_build], request.user_values)
+        try:
+            return TranslationUnit(request.files, [*self.target.macros, *from_build], request.user_values)
+        except RecursionError:  # in the expression of an #if
+            raise InputError("kernel-depth", file=request.files.main, line=1, limit=LIMITS["calls"]) from None
 
 
 class Program(PreprocessedFile):

@@ -37,6 +37,7 @@ def _result(pasted: PastedKernel, analysis: "KernelAnalysis", translate: Transla
     main_file = analysis.trace.source.main
     return {
         "name": analysis.name,
+        "file": main_file,
         "block": [*analysis.trace.block],
         "gpu": translate.select(analysis.gpu.label),
         "rules": lower_rules(analysis.gpu),
@@ -44,7 +45,7 @@ def _result(pasted: PastedKernel, analysis: "KernelAnalysis", translate: Transla
         "total": profile.total,
         "verdict": verdict(analysis, translate, with_fixes=False),
         "details": _details(analysis, translate),
-        "sites": [_site(cost, pasted, main_file, wording) for cost in profile.sites],
+        "sites": [_site(cost, main_file, wording) for cost in profile.sites],
         "worst": next((number for number, cost in enumerate(profile.sites) if cost is worst), 0),
         "tiles": [tile_link(analysis, cost, translate)._asdict() for cost in profile.buffers if cost.counted],
         "notes": [note._asdict() for note in grouped_notes(important, main_file, wording)],
@@ -67,7 +68,7 @@ def _details(analysis: "KernelAnalysis", translate: Translator) -> str:
     return translate.join([total, gpu_and_block(analysis, translate), basis_text(analysis, translate)])
 
 
-def _site(cost: SiteCost, pasted: PastedKernel, main_file: str, wording: Wording) -> Json:
+def _site(cost: SiteCost, main_file: str, wording: Wording) -> Json:
     translate = wording.translate
     location = cost.site.location.outermost
     if cost.unknown:
@@ -76,7 +77,7 @@ def _site(cost: SiteCost, pasted: PastedKernel, main_file: str, wording: Wording
         account = sites.totals_text([cost], translate)
     place = translate("editor.place", **sites.place_facts(location, main_file))
     return {
-        "file": pasted.given_name(location.file),
+        "file": location.file,
         "line": location.line,
         "name": f"{cost.buffer_name or ''} {sites.op_text(cost, translate)}".strip(),
         "label": place + sites.label(cost, translate),

@@ -40,7 +40,7 @@ def problem(error: InputError, pasted: PastedKernel, translate: Translator) -> J
         field, name = "let", error.params["name"]
     is_question = error.code in _QUESTIONS
     line = None if is_question else error.params.get("line")
-    file = pasted.given_name(str(error.params.get("file", pasted.files.main)))
+    file = str(error.params.get("file", pasted.files.main))
     message = printable(translate(f"error.{error.code}", **error.params))
     if line:
         place = translate("editor.place", number=line, name=file != pasted.files.main and printable(file))

@@ -35,6 +35,7 @@
 /**
  * @typedef {object} Result
  * @property {string} name The kernel's.
+ * @property {string} file The one that a line with no file's name is in. For a listing, its source, if that is here.
  * @property {number[]} block
  * @property {string} gpu
  * @property {Record<string, BankRule>} rules

@@ -73,6 +73,7 @@ export class Checker {
   /** @param {unknown} keys */
   #askForCounts(keys) {
     const crash = { code: "crashed", isQuestion: false, message: translate("editor.crashed") };
+    const tooDeep = { code: "kernel-depth", isQuestion: false, message: translate("editor.too-deep") };
     this.#python.ask("kernel", keys, {
       onAnswer: (/** @type {Counts} */ counts) => {
         if (counts.result?.tone !== "bad") return this.#settle(counts, NO_OFFERS);
@@ -80,6 +81,7 @@ export class Checker {
         this.#settle(counts);
       },
       onCrash: () => this.#settle(refusal(crash), NO_OFFERS),
+      onTooDeep: () => this.#settle(refusal(tooDeep), NO_OFFERS),
     });
   }
 

@@ -64,7 +64,7 @@ export class Workbench extends EventTarget {
 
   /** @returns {Linked} What a link should hold. */
   get linked() {
-    const isInMainFile = this.#chosen !== undefined && this.site?.file === this.checker.counts?.file;
+    const isInMainFile = this.#chosen !== undefined && this.site?.file === this.result?.file;
     return { draft: this.draft, line: isInMainFile ? this.site?.line : this.#wantedLine };
   }
 
@@ -191,7 +191,7 @@ export class Workbench extends EventTarget {
     if (!this.#isNewKernel) return this.#announce();
 
     this.#isNewKernel = false;
-    const onLine = result.sites.filter(({ file, line }) => file === counts.file && line === this.#wantedLine);
+    const onLine = result.sites.filter(({ file, line }) => file === result.file && line === this.#wantedLine);
     const [worst] = onLine.sort((a, b) => severity(b) - severity(a));
     if (worst) this.#chosen = result.sites.indexOf(worst);
     this.#wantedLine = undefined;

@@ -6,10 +6,11 @@
  * @typedef {object} Listener
  * @property {(answer: any) => void} onAnswer
  * @property {() => void} onCrash The package raised an exception, which is a bug in it.
+ * @property {() => void} [onTooDeep] The input is nested too deeply for this browser. By default that is a crash.
  * @property {(done: number, all: number) => void} [onSearching]
  */
 
-/** @typedef {Listener & {task: string, input: unknown, isDue: boolean}} Request */
+/** @typedef {Listener & {task: string, input: unknown, isDue: boolean, hasOverflowed?: boolean}} Request */
 
 /** The tasks of browser.py, most urgent first. The search for fixes is slowest, so it goes last. */
 const TASKS = ["follow", "restate", "examine", "yaml", "code", "fixes", "kernel", "kernel-fixes"];
@@ -106,6 +107,7 @@ export class Python extends EventTarget {
     const isWanted = request && this.#wanted.get(request.task) === request;
     if (type === "searching") return isWanted && request.onSearching?.(message.done, message.all);
     this.#release();
+    if (type === "overflowed") return this.#restart(isWanted ? request : undefined);
     if (type === "crashed") reportError(new Error(message.detail));
     if (isWanted && type !== "interrupted") {
       this.#wanted.delete(request.task);
@@ -113,6 +115,18 @@ export class Python extends EventTarget {
       else request.onCrash();
     }
     this.#advance();
+  }
+
+  /** @param {Request} [request] It gets a second try, since freeing an earlier one's objects can overflow too. */
+  #restart(request) {
+    this.#worker?.terminate();
+    this.start();
+    if (!request) return;
+    if (request.hasOverflowed) {
+      this.#wanted.delete(request.task);
+      (request.onTooDeep ?? request.onCrash)();
+    }
+    request.hasOverflowed = true;
   }
 
   #release() {

@@ -79,7 +79,10 @@ function handle(answerInPython, { request, ticket }) {
   } catch (error) {
     const exception = Reflect.get(Object(error), "type");
     if (exception === "KeyboardInterrupt") postMessage({ type: "interrupted" });
-    // Anything but a Python exception, such as running out of memory, has ended Python itself.
+    // The browser's stack may run out before Python sees its own limit on recursion. That ends Python.
+    else if (error instanceof RangeError || Reflect.get(Object(error), "name") === "InternalError")
+      postMessage({ type: "overflowed" });
+    // So does anything else but a Python exception, such as running out of memory.
     else postMessage({ type: exception ? "crashed" : "failed", detail: String(error) });
     return;
   } finally {

@@ -7,8 +7,8 @@ A base is not kept as an expression, but as a fingerprint: the value that the ex
 run-time quantity in it were a random number. So `(t + 1) * 4` and `4 * t + 4` get the same one, at no cost.
 """
 
-import zlib
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 from .types import WIDEST_ACCESS
@@ -51,8 +51,11 @@ def constant(number: int) -> Symbolic:
     return Symbolic(0, _signed(number), _ANY_ALIGNMENT, _ANY_ALIGNMENT)
 
 
+@lru_cache(4096)
 def _fingerprint(name: bytes, *operands: Symbolic) -> int:
-    return hash((zlib.crc32(name), *(operand[:2] for operand in operands))) % _MODULUS or 1
+    """Python's own `hash` would not do: in a browser it has only 32 bits."""
+    digest = blake2b(repr((name, *(operand[:2] for operand in operands))).encode(), digest_size=8).digest()
+    return int.from_bytes(digest) % _MODULUS or 1
 
 
 def run_time(name: bytes, loop_depth: int = 0) -> Symbolic:

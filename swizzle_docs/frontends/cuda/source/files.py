@@ -86,6 +86,14 @@ class SourceFiles:
     def find_forced(self, header: Path) -> str | None:
         return self._find(self._name_of(header), [""]) if header.is_absolute() else None
 
+    def find_compiled(self, written: str) -> str | None:
+        """The name of a source file that machine code refers to by this path. None if it has no text."""
+        folder = self.path.parent.resolve()
+        path = Path(os.path.realpath(folder / written))
+        name = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+        name = self.main if path == self.path.resolve() else name
+        return name if self.read(name) else None
+
     def _name_of(self, path: Path) -> str:
         return Path(os.path.relpath(path.resolve(), self.path.parent.resolve())).as_posix()
 

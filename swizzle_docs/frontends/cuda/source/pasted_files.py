@@ -17,7 +17,7 @@ class PastedFiles(SourceFiles):
 
     given: Mapping[str, str] = field(default_factory=dict)  # every file's text, by its name
 
-    def given_name(self, path: str) -> str | None:
+    def _given_name(self, path: str) -> str | None:
         """The file with this very name, or else the only one that has its last part."""
         if path in self.given:
             return path
@@ -25,11 +25,10 @@ class PastedFiles(SourceFiles):
         return namesakes[0] if len(namesakes) == 1 else None
 
     def may_read(self, path: Path) -> bool:
-        return self.given_name(path.as_posix()) is not None
+        return path.as_posix() in self.given
 
     def _load(self, path: Path) -> str | None:
-        name = self.given_name(path.as_posix())
-        return None if name is None else self.given[name]
+        return self.given.get(path.as_posix())
 
     def find_beside(self, header: str, includer: str) -> str | None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(includer), header))
@@ -38,8 +37,12 @@ class PastedFiles(SourceFiles):
     def find_on_include_path(self, header: str, includer: str) -> str | None:
         return self._header(header, includer)
 
+    def find_compiled(self, written: str) -> str | None:
+        name = self._given_name(written)
+        return name if name and self.read(name) else None
+
     def _header(self, path: str, includer: str) -> str | None:
-        name = self.given_name(path)
+        name = self._given_name(path)
         means_a_namesake = name == includer and path != includer  # as where tile.h includes detail/tile.h
         if name is None or means_a_namesake:
             return None

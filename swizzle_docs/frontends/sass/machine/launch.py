@@ -91,7 +91,7 @@ class Launch:
 
     def __post_init__(self) -> None:
         self.thread_count = prod(self.block)
-        self.ranks = np.arange(self.thread_count)
+        self.ranks = np.arange(self.thread_count, dtype=np.int64)
         self.lanes = self.ranks % WARP_SIZE
         self.constant_word = cache(self._constant_word)
         self._bank = cache(self.kernel.constant_bank)
