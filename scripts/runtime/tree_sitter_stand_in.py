@@ -5,8 +5,7 @@ web/python/parser.js does the parsing.
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import web_tree_sitter  # type: ignore[import-not-found]
 
@@ -15,7 +14,7 @@ class _Row(NamedTuple):
     parent: int | None
     field_name: str | None  # in its parent
     type: str
-    start: int  # in UTF-16
+    start: int  # in code units of UTF-16
     end: int
     is_named: bool
     has_error: bool
@@ -26,7 +25,6 @@ class _Table:
 
     def __init__(self, text: str) -> None:
         self.rows = [_Row(*row) for row in json.loads(web_tree_sitter.parse(text))]
-        self.byte_at = _byte_offsets(text)
         self.children: dict[int | None, list[int]] = defaultdict(list)
         for number, row in enumerate(self.rows):
             self.children[row.parent].append(number)
@@ -38,8 +36,8 @@ class Node:
         self._table = table
         self._children = table.children[number]
         self.type = row.type
-        self.start_byte = table.byte_at[row.start]
-        self.end_byte = table.byte_at[row.end]
+        self.start_byte = 2 * row.start
+        self.end_byte = 2 * row.end
         self.is_named = row.is_named
         self.has_error = row.has_error
 
@@ -62,16 +60,5 @@ class Language(NamedTuple):
 class Parser(NamedTuple):
     language: Language
 
-    def parse(self, source: bytes) -> Tree:
-        return Tree(Node(_Table(source.decode()), 0))
-
-
-def _byte_offsets(text: str) -> Sequence[int]:
-    """The offset in UTF-8 of each offset in UTF-16, which is how JavaScript counts."""
-    if text.isascii():
-        return range(len(text) + 1)
-    offsets = [0]
-    for character in text:
-        code_units = len(character.encode("utf-16-le")) // 2
-        offsets += [offsets[-1] + len(character.encode())] * code_units
-    return offsets
+    def parse(self, source: bytes, encoding: Literal["utf16le"]) -> Tree:
+        return Tree(Node(_Table(source.decode("utf-16le")), 0))

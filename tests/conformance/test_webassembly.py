@@ -107,5 +107,17 @@ def test_seeded_kernels_whole_and_half_typed(assert_same):
 @pytest.mark.heavy
 def test_machine_code_whose_registers_have_64_bits(assert_same):
     drafts = [draft_of(load.from_path(path)) for path in COMPILED]
+    ballot = """\
+        vote(float*):
+         LDC R1, c[0x0][0x28]
+         S2R R0, SR_TID.X
+         ULDC.64 UR6, c[0x0][0x208]
+         ISETP.GT.U32.AND P0, PT, R0, 0x1d, PT
+         VOTE.ANY R2, PT, P0
+         IMAD.HI.U32 R0, R0, R2, RZ
+         IMAD.SHL.U32 R0, R0, 0x80, RZ
+         STS [R0+0x400], RZ
+         EXIT"""
+    drafts.append({"source": ballot, "block": 32})
     answers = assert_same([*drafts, *(draft | {"headers": {}} for draft in drafts)])
     assert all(answer["kernel"][0]["result"]["total"] for answer in answers)

@@ -211,9 +211,11 @@ class Node:
 
 
 def parse(sequence: TokenSequence) -> Node:
-    parts = [f"{text} ".encode(errors="replace") for text in sequence.spelled]
+    # A browser can parse only UTF-16. Recovery from a syntax error goes by bytes, so it is UTF-16 everywhere.
+    parts = [f"{text} ".encode("utf-16le", "replace") for text in sequence.spelled]
     token_starts = [0, *accumulate(map(len, parts[:-1]))]
-    return Node(_parser().parse(b"".join(parts)).root_node, None, sequence, token_starts)
+    tree = _parser().parse(b"".join(parts), encoding="utf16le")
+    return Node(tree.root_node, None, sequence, token_starts)
 
 
 def parse_fragment(tokens: Sequence[Token]) -> Node | None:

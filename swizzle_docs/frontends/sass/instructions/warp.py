@@ -11,7 +11,7 @@ from .registry import implements
 
 def _across_warp(machine: Machine, function: np.ufunc, value: RegisterValue, neutral: int) -> RegisterValue:
     """Each warp's active lanes, reduced to one number for all of them."""
-    ranks = machine.launch.ranks
+    ranks = machine.launch.ranks.astype(np.intp)  # `reduceat` takes no wider indices
     starts, warps = ranks[::WARP_SIZE], ranks // WARP_SIZE
     bits = function.reduceat(np.where(machine.active, value.bits, neutral), starts)[warps]
     if value.is_known_for(machine.active):
@@ -68,10 +68,7 @@ def elect(machine: Machine, instruction: Instruction) -> None:
     """Picks one of the active lanes, which is taken to be the first."""
     is_elected, leader, _ = instruction.operands
     lanes = machine.launch.lanes
-    starts = machine.launch.ranks[::WARP_SIZE]
-    first = np.minimum.reduceat(np.where(machine.active, lanes, WARP_SIZE), starts)[
-        machine.launch.ranks // WARP_SIZE
-    ]
+    first = _across_warp(machine, np.minimum, RegisterValue(lanes), WARP_SIZE).bits
     machine.write(is_elected, RegisterValue((first == lanes).astype(np.int64)))
     machine.write(leader, RegisterValue(first))
 
