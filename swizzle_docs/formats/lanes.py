@@ -101,8 +101,8 @@ def _lower_tv_access(keys: AccessKeys, tile: Tile, gpu: Hardware) -> Access:
 def _bank_rule(op: Op, vector: int | None, dtype: DType, gpu: Hardware) -> BankRule:
     """Chooses the GPU's rule for this instruction, at the width that its name or else `vector` gives."""
     params = {"op": op.name, "gpu": gpu.label}
-    if op.isa not in (None, gpu.isa):
-        raise InputError("foreign-op", "op", **params)
+    if op.isa and op.isa != gpu.isa:
+        raise InputError("foreign-op", "op", maker=op.isa.upper(), **params)
     widths = sorted(width for kind, width in gpu.rules if kind == op.kind)
     if op.widths:
         widths = [width for width in widths if width in op.widths]

@@ -58,7 +58,7 @@
 - {example: {gpu: sm_61, dtype: int, shape: 8}, errors: [gpu unknown-gpu]}
 - {example: {gpu: AMD, dtype: int, shape: 8}, errors: [gpu unknown-gpu], says: "gfx950 (cdna4"}
 - {example: {gpu: {banks: 6, lane: 8}, dtype: int, shape: 8}, errors: [gpu banks not-power, gpu lane unknown-key]}
-- {example: {dtype: half, shape: 64x64, accesses: {op: ds_read_b128, pattern: row}}, errors: [accesses 0 op foreign-op], says: for NVIDIA}
+- {example: {dtype: half, shape: 64x64, accesses: {op: ds_read_b128, pattern: row}}, errors: [accesses 0 op foreign-op], says: NVIDIA does not have}
 - {example: {gpu: MI300X, dtype: half, shape: 64x64, accesses: {op: ldmatrix.x4}}, errors: [accesses 0 op foreign-op]}
 - {example: {gpu: {lanes: 8}, dtype: half, shape: 64x64, accesses: {op: ldmatrix.x1}}, errors: [accesses 0 op missing-op]}
 - {example: {gpu: {banks: 2}, dtype: float4, shape: 8, accesses: {pattern: row}}, errors: [accesses 0 op element-width]}

@@ -44,6 +44,16 @@ def test_nor_is_a_bad_one(text):
         read(f"{HEAD}swizzle: {text}\n")
 
 
+@pytest.mark.parametrize(
+    "text", ["#ttg.blocked<{order = [1, 0]}>", "#ttg.nvidia_mma<{}>", "gl.BlockedLayout([1, 8])"]
+)
+def test_a_layout_of_registers_is_told_from_one_of_shared_memory(text):
+    with pytest.raises(ExampleError, match="is not a shared-memory layout"):
+        read(f"{HEAD}layout: '{text}'\n")
+    dump = f"{HEAD}layout: |\n  #shared = {ATTRIBUTE}\n  #registers = {text}\n"
+    assert read(dump).accesses[0].cost.wavefronts == 1
+
+
 def test_comments_and_prose_stay_what_they_are():
     assert read(f"{HEAD}swizzle: # none yet\n# swizzle: {ATTRIBUTE}\n").accesses[0].cost.wavefronts == 8
     assert read(f"{HEAD}swizzle:\n  {ATTRIBUTE}\n  formula: x\n").keys["swizzle"] == {"formula": "x"}

@@ -60,6 +60,7 @@ def parse(text: str, variables: Mapping[str, Expr], let: Bindings = NO_NAMES, lo
             via=None if leaf in tokens else _definition_using(leaf, let),
             nearest=nearest(leaf, [*let, *loops]),
             names=", ".join(offered),
+            may_loop="step" in variables,  # only an access has loops
         )
 
     term = parse_tokens(expand_macros(tokens, let), let)

@@ -49,11 +49,15 @@ def read_layout(text: str, context: TileContext) -> PastedLayout:
 
 
 def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue]:
-    """Picks the last statement that is a layout or that failed. Numbers and names may follow it, as #smem does."""
+    """Picks the last statement that is a layout or that failed. Numbers and names may follow it, as #smem does.
+
+    So may a layout of registers, which is an error only where the text has nothing better.
+    """
     if not results:
         raise InputError("layout-none")
     layouts = [(name, value) for name, value in results if isinstance(value, LayoutValue | InputError)]
-    name, value = (layouts or results)[-1]
+    shared = [(name, value) for name, value in layouts if not _is_of_registers(value)]
+    name, value = (shared or layouts or results)[-1]
     if isinstance(value, InputError):
         raise value
     if isinstance(value, str):
@@ -61,6 +65,10 @@ def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue
     if not isinstance(value, LayoutValue) or not (value.layout or value.triple or value.for_shape):
         raise InputError("layout-none")
     return name, value
+
+
+def _is_of_registers(value: Value) -> bool:
+    return isinstance(value, InputError) and value.code == "layout-registers"
 
 
 def _element_type(value: LayoutValue, context: TileContext) -> DType:

@@ -120,6 +120,8 @@ class Evaluator:
         return result
 
     def _call(self, name: str, trees: TokenTrees) -> Value:
+        if re.fullmatch(_DATA["register_layouts"], name):
+            raise InputError("layout-registers", name=name.removeprefix("#"))
         row = _matching_row("calls", name)
         if not row:
             raise InputError("layout-name", name=name)
