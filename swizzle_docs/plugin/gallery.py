@@ -52,11 +52,13 @@ def _card(entry: Entry, translate: Translator) -> Markup:
 def _card_summary(entry: Entry, translate: Translator) -> dict[str, object]:
     """The parts of a card that need the example's analysis."""
     analysis = entry.any_analysis
+    gain = ""  # apart from the result, which is coloured as a conflict
     if isinstance(analysis, TileAnalysis):
         subject = analysis.tile.name
         result = story.verdict(analysis, translate, brief=True)
     else:
         subject = analysis.trace.source.main
-        result = kernel_verdict.verdict(analysis, translate, brief=True)
+        result = kernel_verdict.verdict(analysis, translate, brief=True, with_fixes=False)
+        gain = kernel_verdict.card_gain(analysis, translate)
     about = f"{subject} · {translate.select(analysis.gpu.label)}"
-    return {"about": about, "result": result, "good": analysis.conflict_free}
+    return {"about": about, "result": result, "good": analysis.conflict_free, "gain": gain}

@@ -123,6 +123,13 @@ def test_an_example_page_has_its_parts_in_order(site):
     assert page.select(".md-nav__link--active")
 
 
+def test_a_card_colours_what_the_fix_gains_apart_from_the_conflict(site):
+    card = parsed(site / "examples/index.html").select_one(".sw-gallery li:has(a[href*='kernel-transpose/'])")
+    assert "32-way" in card.select_one(".sw-bad").text
+    assert "conflict-free" not in card.select_one(".sw-bad").text
+    assert "conflict-free" in card.select_one(".sw-good").text
+
+
 def test_the_four_worked_examples_come_first_everywhere(site):
     worked = ["int-32x128", "char-64x128", "float4-32x64", "int-32x8"]
     for language, heading in (("", "Worked examples"), ("zh/", "四个完整的例子")):

@@ -64,6 +64,11 @@ def verdict(
     return translate.join(sentences)
 
 
+def card_gain(analysis: "KernelAnalysis", translate: Translator) -> str:
+    """What the fixes gain, for a gallery's card. Empty where they gain nothing."""
+    return _on_fixes(analysis, translate, "kernel.card-")
+
+
 def _on_conflicts(analysis: "KernelAnalysis", worst: SiteCost, translate: Translator, prefix: str) -> str:
     assert worst.warps
     profile = analysis.profile
