@@ -1,8 +1,9 @@
 """One instruction's lanes, queued on their banks. web/figures/queue.js draws the same in the browser.
 
-    bank     0    1    2    3
-    pass 1  [L0] [L3]             A row for each wavefront.
-    pass 2  [L1+]                 The plus stands for other lanes that share the word.
+    bank       0    1    2    3
+    wavefront
+            1 [L0] [L3]
+            2 [L1+]                 The plus stands for other lanes that share the word.
 
 Banks that do not fit side by side go on in another *band* below.
 """
@@ -23,10 +24,12 @@ from .scene import (
     PANEL_WIDTH,
     USUAL_ZOOM,
     WIDE_PANEL_WIDTH,
+    Anchor,
     Box,
     Chip,
     Figure,
     FigureOptions,
+    Label,
     Line,
     Panel,
     Scene,
@@ -41,9 +44,11 @@ _MIN_ROWS_PER_BAND = 4
 
 _ROW_HEIGHT = 24
 _ROW_BASELINE = 15
+_AXIS_NAME_HEIGHT = 12  # "wavefront" is wider than the gutter, so it has a line of its own
 _BAND_GAP = 6
 _MAX_PITCH = 72
 _MIN_PITCH_FOR_SHARED_NAME = 30  # such as L31+
+_MIN_PITCH_FOR_SHARED_NUMBER = 26  # such as 31+
 _CAUSE_GAP = 14  # between the queues and a sentence beside them
 _MIN_CAUSE_WIDTH = 150
 
@@ -140,6 +145,14 @@ def _shown_wavefronts(
     return [*wavefronts[start:stop], rest, wavefronts[-1]]
 
 
+def _has_long_shared_name(schedule: Schedule) -> bool:
+    """Whether some cell is named by a lane of two digits and a plus, as in 30+."""
+    lanes_by_cell: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for access in schedule.lane_accesses:
+        lanes_by_cell[access.wavefront, access.bank].append(access.lane)
+    return any(len(lanes) > 1 and lanes[0] >= 10 for lanes in lanes_by_cell.values())
+
+
 class _QueueDrawing:
     """The bands, drawn from the top down. The scene's height is where the next one goes."""
 
@@ -152,6 +165,9 @@ class _QueueDrawing:
         self.scene = Scene(width, zoom=USUAL_ZOOM)
         self.banks_per_column = banks_per_unit(schedule.rule)
         self.columns = min(units_per_bank_row(schedule.rule), max_columns)
+        if _has_long_shared_name(schedule):
+            while (width - GUTTER) // self.columns < _MIN_PITCH_FOR_SHARED_NUMBER:
+                self.columns //= 2
         self.banks_per_band = self.columns * self.banks_per_column
         self.pitch = min((width - GUTTER) // self.columns, _MAX_PITCH)
 
@@ -169,6 +185,10 @@ class _QueueDrawing:
             accesses = by_band[band]
             top = self.scene.height
             self._draw_banks(band, accesses, top)
+            if accesses:
+                name = self.translate("axis.wavefront")
+                self.scene.labels.append(Label(0, top + _ROW_HEIGHT + 9, name, anchor=Anchor.START))
+                top += _AXIS_NAME_HEIGHT
             row_count = self._draw_queues(accesses, max_rows, top + _ROW_HEIGHT + 2)
             self.scene.height = top + (row_count + 1) * _ROW_HEIGHT + _BAND_GAP
             if band == fullest_band:
@@ -206,7 +226,7 @@ class _QueueDrawing:
             if wavefront is None:
                 self.scene.name_row(y + _ROW_BASELINE, "⋮")
                 continue
-            self.scene.name_row(y + _ROW_BASELINE, self.translate("axis.pass", number=wavefront + 1))
+            self.scene.name_row(y + _ROW_BASELINE, str(wavefront + 1))
             self._draw_wavefront([access for access in accesses if access.wavefront == wavefront], y)
             if wavefront in phase_ends:
                 rule_y = y + _ROW_HEIGHT - 1.5

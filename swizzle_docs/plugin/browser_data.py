@@ -1,6 +1,6 @@
 """The words, tables and presets that the site's scripts read. web/common/site.js loads them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..data import FORMAT, LIMITS
@@ -20,7 +20,7 @@ def playground_data(translate: Translator) -> Json:
     """All that the playground needs for its first result."""
     modes = {name: {"triple": mode.triple._asdict(), "span": mode.span} for name, mode in tma.MODES.items()}
     return {
-        **_common(translate, sections=("play", "text", "access")),
+        **_common(translate, wanted=("play", "access", "text.gap", "text.list")),
         "usualExample": USUAL_EXAMPLE,
         "usualGpu": gpus.DEFAULT_GPU,
         "usualAccesses": FORMAT["usual_accesses"],
@@ -50,8 +50,11 @@ def recording(keys: Mapping[str, Any], translate: Translator) -> Json:
     return {"link": keys, "examination": examination, "offers": offer_fixes(request, translate, None)}
 
 
-def _common(translate: Translator, sections: Iterable[str]) -> Json:
-    words = {key: text for key, text in translate.entries.items() if key.partition(".")[0] in sections}
+def _common(translate: Translator, wanted: Collection[str]) -> Json:
+    """`wanted` names whole sections of the catalogue, or single keys."""
+    words = {
+        key: text for key, text in translate.entries.items() if key in wanted or key.partition(".")[0] in wanted
+    }
     return {"language": translate.language, "words": words, "limits": LIMITS}
 
 

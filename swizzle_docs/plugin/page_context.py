@@ -61,6 +61,7 @@ class PageContext:
             page_example=generated.example if generated else None,
             resolve_link=self._resolve_description_link,
             has_playground=has_playground,
+            has_section=self._has_section,
         )
         self.title_id = "top" if generated else None
         self.begin()
@@ -122,6 +123,12 @@ class PageContext:
             if file is not None:
                 url = file.url
         return get_relative_url(url, self._page.url)
+
+    def _has_section(self, page: str, anchor: str) -> bool:
+        file = self._files.src_uris.get(self._locales.source_uri(page))
+        if file is None or file.inclusion.value <= InclusionLevel.DRAFT.value:
+            return False
+        return f"{{#{anchor}}}" in file.content_string
 
     def _resolve_description_link(self, entry: Entry, href: str) -> str:
         """Rewrites a link in an example's description so that it works from this page. Warns if it is dead.

@@ -1,6 +1,6 @@
 """Fills the template of the playground's form with the choices that its menus offer."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from ..data import table
@@ -10,27 +10,29 @@ from ..formats.names import MENU
 from ..formats.swizzles import tma
 from ..report.code import LAYOUT_TARGETS
 from . import html
+from .help_lines import HelpLines
 
 _MenuOption = tuple[str, str]  # its value and its label
 
+# A name comes straight before those that begin with it, so that typing it in the open menu stops there.
 _COMMON_TYPES = (
     "fp4",
-    "char",
-    "int8",
     "fp8",
-    "half",
-    "bf16",
+    "char",
     "int",
-    "float",
+    "int8",
+    "bf16",
+    "half",
     "half2",
-    "double",
+    "float",
     "float2",
     "float4",
+    "double",
 )
 
 
-def form(translate: Translator) -> str:
-    """The form's HTML, in one language."""
+def form(translate: Translator, has_section: Callable[[str, str], bool]) -> str:
+    """The form's HTML, in one language. `has_section` says whether the site has a page with an anchor."""
     default_gpu = gpus.hardware(gpus.DEFAULT_GPU)  # a toy GPU takes from it the sizes that are left out
     toy_defaults = {"lanes": default_gpu.lanes, "banks": default_gpu.banks, "bank_bytes": default_gpu.bank_bytes}
     return html.template(
@@ -38,6 +40,8 @@ def form(translate: Translator) -> str:
         translate=translate,
         translated_options=partial(_translated_options, translate),
         literal_options=_literal_options,
+        help_lines=HelpLines(translate, has_section),
+        kernel_page=html.KERNEL_PAGE,
         types=_COMMON_TYPES,
         modes=tma.MODES,
         targets=LAYOUT_TARGETS,

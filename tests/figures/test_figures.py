@@ -5,7 +5,7 @@ import pytest
 from swizzle_docs.analysis.load import from_data, from_path
 from swizzle_docs.data.words import translator
 from swizzle_docs.figures import FIGURES, bank_rows, banks, bits, cells, charts, moves, phases, queue, tiles
-from swizzle_docs.figures.scene import NOTE_SIZE, FigureOptions
+from swizzle_docs.figures.scene import NOTE_SIZE, FigureOptions, text_width
 from swizzle_docs.formats.gpus import hardware
 from swizzle_docs.model import InputError
 from tests.helpers import EXAMPLES, tile
@@ -42,7 +42,7 @@ def test_the_queue_names_lanes_and_banks_and_gives_the_cause():
     assert (before.heading, after.heading) == ("Plain: 32 wavefronts, where 1 would do", "Swizzled: 1 wavefront")
     for scene in (before.scene, before.wide):
         assert chip_rows(scene) == [lane_names(lane) for lane in (0, 1, 2, 3, 4, 5, 6, 7, 31)]
-        assert {"⋮", "pass 8", "pass 32", *map(str, range(32))} <= {label.text for label in scene.labels}
+        assert {"⋮", "wavefront", "32", *map(str, range(32))} <= {label.text for label in scene.labels}
         assert sentences_on(scene).startswith("Rows are 512 bytes apart, so all 32 lanes wait at bank 0.")
     assert chip_rows(after.wide) == [lane_names(*range(32))]
     assert chip_rows(after.scene) == [lane_names(*range(first, first + 8)) for first in (0, 8, 16, 24)]
@@ -180,3 +180,12 @@ def test_the_lanes_figure_needs_a_counted_access(accesses, chosen):
     with pytest.raises(InputError) as raised:
         FIGURES["lanes"](FigureOptions(analysis, ENGLISH, access=chosen))
     assert raised.value.code == "no-count"
+
+
+@pytest.mark.parametrize("dtype", ["half", "char", "float"])
+def test_every_lanes_name_fits_its_cell(dtype):
+    analysis = from_data(tile(dtype, 64, 64, accesses=[{"pattern": "row"}]))
+    (panel,) = queue.access_figure(FigureOptions(analysis, ENGLISH, access=0)).panels
+    for chip in (*panel.scene.chips, *panel.wide.chips):
+        room = 4 if chip.text.endswith("+") else 0  # a plus is wider than the estimate
+        assert text_width(chip.text) + room <= chip.width, chip.text

@@ -222,17 +222,17 @@ def cause_claims(own, groups):
     return {
         r"Phase (\d+) of (\d+)\.": lambda n, count: groups[n - 1] is group and count == len(groups),
         rf"{who} are (\d+) bytes apart, so (all )?(\d+) lanes wait at {banks}\.": wait,
-        rf"L(\d+) and L(\d+) are (\d+) bytes apart, a multiple of (\d+), so they meet at {banks}, which needs? (\d+) passes\.": (
+        rf"L(\d+) and L(\d+) are (\d+) bytes apart, a multiple of (\d+), so they meet at {banks}, which needs? (\d+) wavefronts\.": (
             lambda a, b, gap, size, *n: gap == abs(where[a] - where[b]) and size == line and gap % size == 0 and meet(a, b, *n)
         ),
-        r"L(\d+) and L(\d+) want different words of bank (\d+), which needs (\d+) passes\.": meet,
+        r"L(\d+) and L(\d+) want different words of bank (\d+), which needs (\d+) wavefronts\.": meet,
         r"Meanwhile (\d+) banks? stands? idle\.": lambda n: n == own.banks - len(queues),
         rf"{who} are (\d+) bytes? apart, so no two of the (\d+) (?:lanes )?meet in a bank\.": lambda *n: apart(*n[:2]) and free and n[2] == len(group) == pieces,
-        r"(?:In this layout n|N)o two of the (\d+) lanes meet in a bank, so one pass serves them all\.": lambda n: free and n == len(group) == pieces,
-        r"The (\d+) lanes want only (\d+) different \w+, and no two of those meet in a bank\. Lanes that share one share a pass\.": (
+        r"(?:In this layout n|N)o two of the (\d+) lanes meet in a bank, so one wavefront serves them all\.": lambda n: free and n == len(group) == pieces,
+        r"The (\d+) lanes want only (\d+) different \w+, and no two of those meet in a bank\. Lanes that want the same \w+ get it together\.": (
             lambda *n: free and n == (len(group), pieces)
         ),
-        r"All (\d+) lanes want the same \w+, so one pass hands it to them all\.": lambda n: (n, 1) == (len(group), pieces),
+        r"All (\d+) lanes want the same \w+, so one wavefront hands it to them all\.": lambda n: (n, 1) == (len(group), pieces),
         r"A lane on its own has nothing to wait for\.": lambda: len(group) == 1,
         # Under the picture of memory
         r"The lanes that are served together cover (?:all|(\d+) of the) (\d+) banks\.": cover,

@@ -15,13 +15,16 @@ def part(page, name):
 
 
 def field(page, name, access=None):
-    """One of an access's card, which is opened for it, or one of the form's own."""
+    """One of an access's card or one of the form's own. Its card and its fold are opened for it."""
     if access is None:
-        return page.locator(f":is([data-own], .sw-views) [name={name}], [name={name}]:not(fieldset *)")
-    card = page.locator(".sw-access").nth(access)
-    if not card.locator("[name=op]").is_visible():
-        card.locator("[name=choose]").click()
-    return card.locator(f"[name={name}]")
+        control = page.locator(f":is([data-own], .sw-views) [name={name}], [name={name}]:not(fieldset *)")
+    else:
+        card = page.locator(".sw-access").nth(access)
+        if not card.locator("[name=op]").is_visible():
+            card.locator("[name=choose]").click()
+        control = card.locator(f"[name={name}]")
+    control.evaluate_all("all => all.forEach(each => each.closest('details')?.setAttribute('open', ''))")
+    return control
 
 
 def put(page, access=None, **values):
@@ -55,7 +58,8 @@ def errors(page):
     expect(page.locator(".sw-play")).to_have_attribute("data-state", "stale")
     return page.locator("form [aria-invalid]").evaluate_all("""all => all.map(input => {
         const lines = [...document.getElementById(input.getAttribute('aria-describedby')).children];
-        const own = lines.find(line => line.textContent.startsWith(input.labels[0].firstChild.textContent));
+        const label = input.labels[0].firstChild.firstChild.textContent;
+        const own = lines.find(line => line.textContent.startsWith(label));
         return `${input.name} ${own.checkVisibility() && own.dataset.code}`;
     })""")
 

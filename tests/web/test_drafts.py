@@ -145,7 +145,7 @@ def test_each_error_stays_at_its_field_and_the_verdict_leads_there(visit):
     put(page, 0, row="lane +")
     put(page, 1, offset="lane * 99")
     assert errors(page) == ["row formula-unfinished", "offset offset-outside", "shift overlap"]
-    for name, target in (("shift", field(page, "shift")), ("Access 1, row", field(page, "row", 0))):
+    for name, target in (("XOR distance", field(page, "shift")), ("Access 1, Lane's row", field(page, "row", 0))):
         part(page, "verdict").get_by_role("button", name=name).click()
         expect(target).to_be_focused()
         expect(page.locator(".sw-row:has(:focus) .sw-error")).to_be_in_viewport(ratio=0.99)
@@ -153,8 +153,8 @@ def test_each_error_stays_at_its_field_and_the_verdict_leads_there(visit):
     assert errors(page) == [
         "row formula-unfinished",
         "offset offset-outside",
-        "padding not-constant",
         "shift overlap",
+        "padding not-constant",
     ]
     put(page, padding="", rows="", cols="3x")
     assert errors(page) == ["rows not-number", "cols not-number", "row formula-unfinished", "shift overlap"]

@@ -155,7 +155,7 @@ def test_the_queue_plays_pass_by_pass(read, hand):
     figure = page.locator("[data-sw=access]")
     status, resting = figure.get_by_role("status"), drawn(figure)
     hand.press(figure.locator("[name=back]"))
-    expect(status).to_have_text("Pass 32 of 32 serves 1 lane, and 0 wait.")
+    expect(status).to_have_text("Wavefront 32 of 32 serves 1 lane, and 0 wait.")
     hand.press(figure.locator("[name=back]"))
     expect(figure.locator("[data-colour=accent]")).to_have_text(["L30"])
     hand.press(figure.locator("[name=play]"))

@@ -80,7 +80,7 @@ def test_errors_sit_at_their_fields(visit):
 def test_a_fix_rewrites_an_index_for_the_same_elements(visit, keys, access):
     data = tile("float", 32, 32, **keys, accesses=[access])
     page = visit(link(data))
-    expect(fixes(page).first).to_contain_text("rewrites index")
+    expect(fixes(page).first).to_contain_text("replaces your array subscript")
     fixes(page).first.locator("[name=apply]").click()
     counts(page, 1)
     rewritten = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()
@@ -95,5 +95,5 @@ def test_fixes_say_what_they_cannot_do(visit):
     expect(fixes(page).first).not_to_contain_text("splits")
     put(page, 0, placing="index", index="lane * 32", vector=1)
     put(page, bits=1)
-    expect(part(page, "cures")).to_contain_text("An index holds this swizzle")
+    expect(part(page, "cures")).to_contain_text("has this swizzle built in")
     expect(fixes(page)).to_have_count(0)

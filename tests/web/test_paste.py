@@ -15,7 +15,7 @@ def test_the_form_follows_a_pasted_layout_and_asks_for_its_unit(visit):
     counts(page, 4)
     put(page, layout="S<3,4,3> o 0 o ((8,2),(64,2)):((64,512),(1,1024))")
     expect(field(page, "cols")).to_have_value("128")
-    expect(field(page, "form").locator(":checked")).to_have_attribute("label", "as pasted")
+    expect(field(page, "form").locator(":checked")).to_have_attribute("label", "As pasted")
     assert errors(page) == ["unit layout-unit"]
     put(page, unit="bytes")
     counts(page, 4)

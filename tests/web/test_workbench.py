@@ -40,10 +40,11 @@ def pixels(page, name):
 def test_question_and_answer_share_one_screen(visit, data, language):
     page = visit(link(data, language))
     expect(fixes(page)).to_have_count(2)
-    answer = [part(page, name) for name in ("verdict", "cures", "player", "tile", "queue", "bits")]
-    question = [field(page, name) for name in ("dtype", "gpu", "form", "padding", "shift")]
+    answer = [part(page, name) for name in ("verdict", "cures", "player", "queue", "picked")]
+    question = [field(page, name) for name in ("dtype", "rows", "cols", "gpu")]
     for element in (*answer, *question, *page.locator(".sw-count").all()):
         expect(element).to_be_in_viewport(ratio=0.99)
+    expect(part(page, "tile")).to_be_in_viewport(ratio=0.8)
     press(page, *["add"] * 8)
     put(page, title="at the foot of a long form")
     page.evaluate("scrollTo(0, 9999)")
@@ -149,10 +150,10 @@ def test_the_keyboard_reaches_everything_in_order(visit):
     page = visit("playground/")
     fixes(page).first.locator("[name=preview]").focus()
     reached = []
-    while "CANVAS" not in reached[-3:-2] and len(reached) < 60:
+    while "CANVAS" not in reached[-3:-2] and len(reached) < 80:
         page.keyboard.press("Tab")
         reached.append(page.evaluate("document.activeElement.name ?? document.activeElement.tagName"))
-    wanted = ["apply", "dtype", "choose", "op", "add", "form", "shift", "view-yaml", "play", "phase", "CANVAS"]
+    wanted = ["apply", "dtype", "add", "choose", "op", "form", "shift", "view-yaml", "play", "step", "CANVAS"]
     assert [name for name in dict.fromkeys(reached) if name in wanted] == wanted
 
 
@@ -162,10 +163,10 @@ def test_no_fix_is_offered_that_would_make_things_worse(visit):
     counts(page, 1, 1)
     # Every triple leaves a conflict here. Only a general XOR is as fast, in less memory.
     expect(fixes(page).locator("b")).to_have_text(["General XOR"])
-    expect(fixes(page)).to_contain_text("33 → 33 wavefronts · 128 bytes less")
+    expect(fixes(page)).to_contain_text("33 → 33 wavefronts in all · 128 bytes less")
     page = visit(link(tile("float", 32, 32, (5, 0, 5))))
     expect(fixes(page)).to_have_count(0)
-    expect(part(page, "cures").locator("p")).to_have_text("Nothing to cure.")
+    expect(part(page, "cures").locator("p")).to_have_text("Nothing to fix.")
 
 
 def test_an_illegal_layout_has_fixes_too(visit):
@@ -198,14 +199,14 @@ def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     expect(picked).to_have_text("L5 · Element (5, 0): offset 320 → 328, bank 4")
     expect(canvas(page, "queue")).to_have_attribute("aria-label", re.compile("L0 and L4 are 512 bytes apart"))
     seen = [pixels(page, name) for name in ("tile", "queue", "bits")]
-    canvas(page, "tile").hover(position={"x": 55, "y": 16 + 24 * 2.5})
+    canvas(page, "tile").hover(position={"x": 53, "y": 16 + 24 * 2.5})
     expect(picked).to_have_text("L2 · Element (2, 0): offset 128 → 144, bank 8")
     assert {pixels(page, name) for name in ("tile", "queue", "bits")}.isdisjoint(seen)
-    canvas(page, "queue").hover(position={"x": 80, "y": 24 * 2.5})
+    canvas(page, "queue").hover(position={"x": 80, "y": 12 + 24 * 2.5})
     expect(picked).to_contain_text("L4 · Element (4, 0)")
-    canvas(page, "tile").tap(position={"x": 42 + 33.5 * 5.5, "y": 16 + 24 * 9.5})
+    canvas(page, "tile").tap(position={"x": 42 + 26 * 5.5, "y": 16 + 24 * 9.5})
     expect(picked).to_contain_text("L25 · Element (9, 40)")
-    expect(where).to_contain_text("step 2, phase 4 of 4: lanes 24–31")
+    expect(where).to_contain_text("iteration 2. Phase 4 of 4: lanes 24–31, served together")
     canvas(page, "bits").tap(position={"x": 336 - 28 * 9.5, "y": 58})  # bit 9 of 12
     expect(picked).to_contain_text("L17 · Element (1, 40)")
     canvas(page, "tile").press("ArrowRight")
@@ -213,7 +214,7 @@ def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     canvas(page, "queue").press("ArrowDown")
     canvas(page, "bits").press("ArrowRight")
     expect(picked).to_contain_text("L3 · Element (3, 48)")
-    expect(where).to_contain_text("step 3, phase 1 of 4")
+    expect(where).to_contain_text("iteration 3. Phase 1 of 4")
 
 
 def test_every_lane_is_drawn_on_the_cell_that_it_asks_for(visit):
@@ -247,16 +248,16 @@ def test_the_player_names_the_warp_step_and_phase(visit):
     page = visit(link(tile("float", 32, 32, accesses=[{"pattern": "row", "vector": 2}, access])))
     where = part(page, "player").locator("p")
     for act, said in [
-        (lambda: None, "warp 1, step 2, phase 1 of 1: lanes 0–31. The instruction takes 8 wavefronts."),
-        (lambda: put(page, warp=0), "warp 0, step 2, phase 1 of 1: lanes 0–31. The instruction takes 4"),
-        (lambda: press(page, "forward", "forward"), "Pass 2 of 4 serves 8 lanes, and 16 wait."),
-        (lambda: press(page, "back", "back"), "warp 1, step 1, phase 1 of 1: lanes 0–31. Pass 4 of 4"),
-        (lambda: put(page, warp=0), "warp 1, step 0,"),
-        (lambda: press(page, "worst"), "warp 1, step 2,"),
-        (lambda: page.locator("[name=choose]").first.click(), "warp 0, step 0, phase 1 of 2: lanes 0–15."),
-        (lambda: put(page, step=99, phase=2), "warp 0, step 15, phase 2 of 2: lanes 16–31."),
-        (lambda: put(page, step=3), "step 3, phase 1 of 2"),
-        (lambda: press(page, "play"), "step 4, phase 2 of 2: lanes 16–31. Pass 2 of 2"),
+        (lambda: None, "warp 1, iteration 2. The instruction takes 8 wavefronts."),
+        (lambda: put(page, warp=0), "warp 0, iteration 2. The instruction takes 4"),
+        (lambda: press(page, "forward", "forward"), "Wavefront 2 of 4 serves 8 lanes, and 16 wait."),
+        (lambda: press(page, "back", "back"), "warp 1, iteration 1. Wavefront 4 of 4"),
+        (lambda: put(page, warp=0), "warp 1, iteration 0."),
+        (lambda: press(page, "worst"), "warp 1, iteration 2."),
+        (lambda: page.locator("[name=choose]").first.click(), "warp 0, iteration 0. Phase 1 of 2: lanes 0–15,"),
+        (lambda: put(page, step=99, phase=2), "warp 0, iteration 15. Phase 2 of 2: lanes 16–31,"),
+        (lambda: put(page, step=3), "iteration 3. Phase 1 of 2"),
+        (lambda: press(page, "play"), "iteration 4. Phase 2 of 2: lanes 16–31, served together. Wavefront 2 of 2"),
     ]:
         act()
         page.wait_for_function(
@@ -333,7 +334,7 @@ def test_taking_it_away(visit, tmp_path):
     assert copied["code"] == analyze(data).export("cuda")
     texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")]
     assert texts[:3] == [nasty, "half[16][64]. Swizzle: Swizzle<3, 3, 3>", "Predicted for NVIDIA."]
-    assert "Worst instruction: 2 wavefronts, ideal 1. All instructions: 2, with 1 conflict." in " ".join(texts)
+    assert "2 wavefronts, ideal 1. Its 1 instruction takes 2 wavefronts in all." in " ".join(texts)
     assert sum(text.isdigit() for text in texts) == 2 * (16 * 64 + 16 + 32)  # cells and axes
     counts(visit(copied["link"].partition("/sub/path/")[2]), 2)
 

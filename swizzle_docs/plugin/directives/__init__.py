@@ -1,11 +1,9 @@
 """Renders a directive, `[[sw EXAMPLE NAME key=value]]`. Each module here has a table of renderers by name."""
 
 from collections.abc import Callable
-from functools import partial
 
 from markupsafe import escape
 
-from ...data.words import Translator
 from ...formats.examples.files import ExampleError
 from ...formats.names import nearest
 from ...model import InputError
@@ -29,10 +27,19 @@ def _gallery(request: Request) -> str:
     return gallery.cards(request.context.library, request.translate, request.arguments.get("group"))
 
 
-def _playground(make_html: Callable[[Translator], str], request: Request) -> str:
+def _require_playground(request: Request) -> None:
     if not request.context.has_playground:
         raise InputError("no-playground", request.name)
-    return make_html(request.translate)
+
+
+def _playground(request: Request) -> str:
+    _require_playground(request)
+    return playground.form(request.translate, request.context.has_section)
+
+
+def _kernel_page(request: Request) -> str:
+    _require_playground(request)
+    return kernel_page.page(request.translate)
 
 
 # KERNELS is first, so that a name which both have gives the tile's renderer here.
@@ -45,8 +52,8 @@ _UNCACHED: dict[str, Callable[[Request], str]] = {
     "link": example_link,
     "text:description": lambda request: description(request, render),
     "page:gallery": _gallery,
-    "page:playground": partial(_playground, playground.form),
-    "page:kernel": partial(_playground, kernel_page.page),
+    "page:playground": _playground,
+    "page:kernel": _kernel_page,
 }
 _INLINE_NAMES = {*NUMBERS, "link"}  # these may stand in a sentence; any other needs a paragraph of its own
 DIRECTIVE_NAMES = [*_CACHED, *_UNCACHED, "section:all"]

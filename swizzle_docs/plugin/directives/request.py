@@ -46,6 +46,8 @@ class DirectiveContext(NamedTuple):
     # Rewrites a link in an example's description, so that it works from this page.
     resolve_link: Callable[[Entry, str], str] = lambda entry, href: href
     has_playground: bool = True
+    # Whether the site has a page, named without its language, with a heading of this anchor.
+    has_section: Callable[[str, str], bool] = lambda page, anchor: False
 
 
 def inside_of(match: re.Match[str]) -> str:

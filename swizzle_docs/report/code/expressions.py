@@ -20,6 +20,17 @@ def c_expression(layout: Layout) -> str:
     return "; ".join(f"{name} = {value}" for name, value in _assignments(layout, python=False))
 
 
+def one_formula(layout: Layout, *, may_use_i: bool) -> str:
+    """Write the offset as one expression of `y` and `x`, as an example's formulas are written."""
+    *steps, (_, formula) = _assignments(layout, python=False)
+    for name, value in reversed(steps):
+        if name != "i" or not may_use_i:
+            formula = re.sub(rf"\b{name}\b", f"({value})", formula)
+    for short_name, name in _COORDINATE_NAMES.items():
+        formula = re.sub(rf"\b{name}\b", short_name, formula)
+    return formula
+
+
 def function_body(layout: Layout, *, python: bool = False) -> str:
     """Write the indented statements of a function that returns the offset."""
     *steps, offset = _assignments(layout, python=python)

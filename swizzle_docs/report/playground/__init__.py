@@ -9,8 +9,9 @@ from typing import Any
 from ...data.words import Translator
 from ...model.basics import ProgressCallback
 from .examination import examine
-from .fields import follow_layout, restate_swizzle
+from .fields import follow_layout
 from .offers import offer_fixes
+from .restating import restate_swizzle
 from .takeaways import source_code, yaml_text
 
 Task = Callable[[Any, Translator, ProgressCallback | None], dict[str, Any]]

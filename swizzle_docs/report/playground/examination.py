@@ -10,9 +10,10 @@ from ...formats.examples.files import LocatedError
 from ...model import Cost, InputError, InputErrors
 from ...model.basics import ProgressCallback
 from ..code.expressions import c_expression
-from ..text import note_text
+from .counterparts import counterpart
 from .lowering import Json, lower_example, lower_rules
 from .reading import Draft, form_keys, read_draft
+from .wording import error_message, note_message
 
 _SIZE_FIELDS = ("rows", "cols")
 
@@ -28,18 +29,18 @@ def examine(given: Mapping[str, Any], translate: Translator, progress: ProgressC
         "errors": [*_errors(draft, from_form, translate)],
         "panel": example.tile.panel if example else None,
         "hasPastedSwizzle": bool(example and example.pasted and example.pasted.swizzle),
-        "result": _result(draft.analysis, translate) if draft.analysis else None,
+        "result": _result(draft.analysis, from_form, translate) if draft.analysis else None,
     }
 
 
-def _result(analysis: TileAnalysis, translate: Translator) -> Json:
+def _result(analysis: TileAnalysis, from_form: bool, translate: Translator) -> Json:
     layout = analysis.layout
     triple = analysis.element_triple.value
     return {
         "example": lower_example(analysis, translate),
         "toyRules": lower_rules(analysis.gpu) if analysis.gpu.is_toy else None,
         "notes": [
-            {"code": note.code, "path": note.path, "message": note_text(note, translate)}
+            {"code": note.code, "path": note.path, "message": note_message(note, translate, for_form=from_form)}
             for note in analysis.notes
         ],
         "triple": triple._asdict() if triple else None,
@@ -73,14 +74,17 @@ def _cost(cost: Cost) -> Json:
 
 def _errors(draft: Draft, from_form: bool, translate: Translator) -> Iterator[Json]:
     for located in draft.errors:
-        if from_form and located.error.path == ("shape",) and isinstance(draft.data, Mapping):
+        if not from_form or not isinstance(draft.data, Mapping):
+            yield _error(located, located.error, from_form, translate)
+        elif located.error.path == ("shape",):
             for field, error in _size_errors(draft.data, located.error):
-                yield _error(located, error, translate) | {"blame": field}
+                yield _error(located, error, from_form, translate) | {"blame": field}
         else:
-            yield _error(located, located.error, translate)
+            offer = counterpart(draft.data, located.error, translate)
+            yield _error(located, located.error, from_form, translate) | {"counterpart": offer}
 
 
-def _error(located: LocatedError, error: InputError, translate: Translator) -> Json:
+def _error(located: LocatedError, error: InputError, from_form: bool, translate: Translator) -> Json:
     """`blame` names the field to change, where that is not the one at the error's path."""
     blame = error.params.get("blame")
     if error.code == "tma-start":
@@ -88,7 +92,7 @@ def _error(located: LocatedError, error: InputError, translate: Translator) -> J
     return {
         "code": error.code,
         "path": error.path,
-        "message": translate(f"error.{error.code}", **error.params),
+        "message": error_message(error, translate, for_form=from_form),
         "line": located.line,
         "key": located.key if error.path else "",
         "blame": blame or None,

@@ -14,10 +14,12 @@ from ...formats.examples.keys import Keys
 from ...formats.swizzles import tma
 from ...model import InputErrors, Triple
 from ...model.basics import ProgressCallback
+from ..code.expressions import c_expression
 from ..fixes import impossibility
 from ..text import access_name
 from .lowering import Json, lower_swizzle, lower_tile
 from .reading import Draft, editable_keys, form_keys, read_draft
+from .wording import form_sentence
 
 _FIXABLE_KEYS = ("swizzle", "layout", "padding")  # a fix replaces these, and so mends any error in them
 
@@ -38,7 +40,10 @@ def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progr
         # An `index` is a physical offset, so a fix must first turn it back into a row and a column.
         # `without_index` can do that for padding and panels, but cannot undo a swizzle or arbitrary strides.
         is_conflicted = draft.analysis and not draft.analysis.conflict_free
-        return {"fixes": [], "otherwise": translate("offer.index-swizzled") if is_conflicted else ""}
+        return {
+            "fixes": [],
+            "otherwise": form_sentence(translate, "offer.index-swizzled") if is_conflicted else "",
+        }
     try:
         solver = _solver(example, progress)
         candidates = _candidates(example, solver)
@@ -91,6 +96,7 @@ def _card(fix: Fix, example: Example, present: TileAnalysis | None, solver: Solv
     effects = [*_gains(fix, present, translate), *_side_effects(fix, example, present, solver, translate)]
     return {
         "name": _name(fix, translate),
+        "formula": c_expression(fix.layout),
         "effects": " · ".join(effects) if is_offered else None,
         "isConflictFree": fix.conflict_free,
         "keys": _keys_after(fix, example),

@@ -271,11 +271,11 @@ function drawVariedBits(diagram, { variedBits, formulaResult }) {
   const marked = range(diagram.bitCount).filter((bit) => (variedBits >> bit) & 1);
   for (const bit of marked) scene.boxes.push([diagram.leftOf(bit), VARIED_TOP, diagram.pitch - 1, 4, "accent"]);
   if (variedBits) {
-    const text = translate("play.varied");
+    const text = translate("stage.varied");
     const middle = (diagram.rightOf(marked[0]) + diagram.leftOf(log2(variedBits))) / 2;
     scene.label(keptInside(middle, text, scene.width), VARIED_BASELINE, text, "accent");
   }
-  const reason = translate(formulaResult === undefined ? "play.no-xor" : "play.not-xor");
+  const reason = translate(formulaResult === undefined ? "stage.no-xor" : "stage.not-xor");
   scene.label(scene.width / 2, NO_XOR_BASELINE, reason);
 }
 

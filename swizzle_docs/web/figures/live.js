@@ -9,7 +9,7 @@ import { schedule } from "../fast/cost.js";
 import { makeTile } from "../fast/tile.js";
 import { Page } from "./cells.js";
 import { labPanels } from "./lab.js";
-import { BEAT, passText, queuePanel } from "./queue.js";
+import { BEAT, queuePanel, wavefrontText } from "./queue.js";
 import { ARROWS } from "./scene.js";
 import { linkToPlayground, showStatus, statusText, tryAnalysis } from "./status.js";
 import { Board } from "./svg.js";
@@ -165,7 +165,7 @@ export class Live {
     if (now === undefined)
       return { panels, text: analysis && this.#view === "padding" ? statusText(analysis) : "" };
     const longest = sides.reduce((longer, side) => (side.wavefronts > longer.wavefronts ? side : longer));
-    return { panels, text: passText(longest, now) };
+    return { panels, text: wavefrontText(longest, now) };
   }
 
   #draw() {

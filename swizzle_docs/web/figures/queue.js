@@ -17,7 +17,7 @@ import { GUTTER, LEADING, PANEL_WIDTH, Scene, WIDE_PANEL_WIDTH, wrap } from "./s
  * @property {number} [maxRows] Shared between the bands that hold a queue.
  */
 
-export const BEAT = 450; // ms for each pass, when they are played
+export const BEAT = 450; // ms for each wavefront, when they are played
 
 const PHONE_COLUMNS = 8;
 const WIDE_COLUMNS = 32;
@@ -27,21 +27,23 @@ const MIN_ROWS_PER_BAND = 4;
 const ROW_HEIGHT = 24;
 const ROW_BASELINE = 15;
 const ROW_UNDERLINE = 19;
+const AXIS_NAME_HEIGHT = 12; // "wavefront" is wider than the gutter, so it has a line of its own
 const BAND_GAP = 6;
 const MAX_PITCH = 72;
 const MIN_PITCH_FOR_NAME = 21; // such as L31
 const MIN_PITCH_FOR_SHARED_NAME = 30; // such as L31+
+const MIN_PITCH_FOR_SHARED_NUMBER = 26; // such as 31+
 const CAUSE_GAP = 14; // between the queues and a sentence beside them
 const MIN_CAUSE_WIDTH = 150;
 
 /** @type {(laneAccess: LaneAccess) => string} */
 export const laneColour = ({ collides }) => (collides ? "bad" : "good");
 
-/** @type {(schedule: Schedule, now: number) => string} Says how many lanes a pass serves, and how many wait. */
-export function passText({ laneAccesses, wavefronts }, now) {
+/** @type {(schedule: Schedule, now: number) => string} Says how many lanes are served, and how many wait. */
+export function wavefrontText({ laneAccesses, wavefronts }, now) {
   const served = laneAccesses.filter(({ wavefront }) => wavefront === now).length;
   const waiting = laneAccesses.filter(({ wavefront }) => wavefront > now).length;
-  return translate("live.pass", { number: now + 1, count: wavefronts, served, waiting });
+  return translate("live.wavefront", { number: now + 1, count: wavefronts, served, waiting });
 }
 
 /**
@@ -84,6 +86,19 @@ function shownWavefronts(wavefronts, maxRows, costliestStart, wanted = Infinity)
   return [...wavefronts.slice(start, stop), rest, ...wavefronts.slice(-1)];
 }
 
+/** @type {(schedule: Schedule) => boolean} Whether some cell is named by a lane of two digits and a plus, as in 30+. */
+function hasLongSharedName({ laneAccesses }) {
+  /** @type {Map<string, number>} */
+  const firstLanes = new Map();
+  for (const { wavefront, bank, lane } of laneAccesses) {
+    const cell = `${wavefront} ${bank}`;
+    const firstLane = firstLanes.get(cell);
+    if (firstLane === undefined) firstLanes.set(cell, lane);
+    else if (firstLane >= 10) return true;
+  }
+  return false;
+}
+
 /** The bands, drawn from the top down. The scene's height is where the next one goes. */
 export class QueueDrawing {
   /**
@@ -99,6 +114,9 @@ export class QueueDrawing {
     this.scene = new Scene(width);
     this.banksPerColumn = rule.unitBytes / rule.bankBytes;
     this.columns = Math.min(rule.banks / this.banksPerColumn, maxColumns);
+    if (hasLongSharedName(schedule)) {
+      while (div(width - GUTTER, this.columns) < MIN_PITCH_FOR_SHARED_NUMBER) this.columns /= 2;
+    }
     this.pitch = Math.min(div(width - GUTTER, this.columns), MAX_PITCH);
   }
 
@@ -116,8 +134,12 @@ export class QueueDrawing {
     let isCauseWritten = false;
     for (const band of range(schedule.rule.banks / banksPerBand)) {
       const laneAccesses = schedule.laneAccesses.filter(({ bank }) => div(bank, banksPerBand) === band);
-      const top = scene.height;
+      let top = scene.height;
       this.#drawBanks(band, laneAccesses, top);
+      if (laneAccesses.length) {
+        scene.label(0, top + ROW_HEIGHT + 9, translate("axis.wavefront"), "muted", "start");
+        top += AXIS_NAME_HEIGHT;
+      }
       const rowCount = this.#drawQueues(laneAccesses, maxRows, top + ROW_HEIGHT + 2);
       scene.height = top + (rowCount + 1) * ROW_HEIGHT + BAND_GAP;
       if (band !== fullestBand) continue;
@@ -185,9 +207,8 @@ export class QueueDrawing {
   #drawWavefront(wavefront, laneAccesses, top) {
     const { scene, pitch } = this;
     const isBeingServed = wavefront === this.options.now;
-    const name = translate("axis.pass", { number: wavefront + 1 });
-    scene.nameRow(top + ROW_BASELINE, name, GUTTER, isBeingServed ? "accent" : "muted");
-    if (isBeingServed) scene.line([2, top + ROW_UNDERLINE, GUTTER - 6, top + ROW_UNDERLINE], "accent", 2);
+    scene.nameRow(top + ROW_BASELINE, wavefront + 1, GUTTER, isBeingServed ? "accent" : "muted");
+    if (isBeingServed) scene.line([GUTTER / 2, top + ROW_UNDERLINE, GUTTER - 6, top + ROW_UNDERLINE], "accent", 2);
     for (const bank of new Set(laneAccesses.map((laneAccess) => laneAccess.bank))) {
       const sharing = laneAccesses.filter((laneAccess) => laneAccess.bank === bank);
       const [first] = sharing;

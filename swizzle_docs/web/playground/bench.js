@@ -18,7 +18,7 @@ import { finished, requestToFinish } from "./edits.js";
 import { showForm } from "./form.js";
 import { Journal } from "./journal.js";
 import { quickAnalysis, remember } from "./lowering.js";
-import { fillMessages, lineMessages, reveal, showMessages } from "./messages.js";
+import { fillMessages } from "./message-slots.js";
 import { Presets } from "./presets.js";
 import { showVerdict } from "./verdict.js";
 import { PATIENCE, showPython } from "./waiting.js";
@@ -48,6 +48,7 @@ const GESTURES = { text: "typing", textarea: "typing", range: "drag" };
 
 export class Bench {
   journal = new Journal();
+  presets = new Presets();
   /** @type {Status} */
   status = {
     state: "busy",
@@ -73,7 +74,6 @@ export class Bench {
   constructor(root, python) {
     this.#root = root;
     this.python = python;
-    this.presets = new Presets(root, this);
     showPython(root, python);
     python.addEventListener("change", () => {
       const isNewState = root.dataset.python !== python.state;
@@ -86,7 +86,7 @@ export class Bench {
 
   /** Fetches the presets. One of them may be the present draft, and so bring its answer. */
   async loadPresets() {
-    await this.presets.load();
+    await this.presets.load(this.#root);
     const { examination, draft } = this.status;
     if (!examination && this.presets.matching(draft)) this.#answerDraft();
     else this.#show();
@@ -123,10 +123,13 @@ export class Bench {
     else if (gesture !== "drag") this.journal.publish();
   }
 
-  /** @param {Data} draft Another tile altogether. */
-  open(draft) {
+  /**
+   * @param {Data} draft Another tile altogether.
+   * @param {HTMLInputElement} menu The one that chose it.
+   */
+  open(draft, menu) {
     this.status.chosen = -1;
-    this.record(draft);
+    this.record(draft, menu);
   }
 
   /** @param {number} by -1 for undo, and 1 for redo. */
@@ -309,16 +312,11 @@ export class Bench {
     setProperties(root.dataset, { state: status.state });
     root.toggleAttribute("data-brief", status.isBriefWait);
     showForm(form, status);
-    this.presets.show(status.draft);
     setProperties(control(form, "undo"), { disabled: !this.journal.can(-1) });
     setProperties(control(form, "redo"), { disabled: !this.journal.can(1) });
     if (!(status.isBriefWait && status.state === "busy")) {
-      const atFields = showMessages(form, status).map((error) => ({ ...error, go: () => reveal(error) }));
-      const onLines = lineMessages(status.errors).map((error) => ({
-        ...error,
-        go: () => this.#views?.goToLine(error.line),
-      }));
-      showVerdict(part(root, "verdict"), status, "typed" in status.draft ? onLines : atFields, this.python);
+      const errorLinks = this.#views?.showMessages(status) ?? [];
+      showVerdict(part(root, "verdict"), status, errorLinks, this.python);
     }
     this.#views?.show(status);
   }

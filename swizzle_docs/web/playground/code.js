@@ -41,7 +41,7 @@ export class Code {
       html("dd", {}, exists ? html("code", {}, text) : text),
     ]);
     one(box, "dl").replaceChildren(...rows);
-    one(box, "pre").textContent = state === "stale" ? translate("play.unready") : (code?.text ?? "");
+    one(box, "pre").textContent = state === "stale" ? translate("stage.unready") : (code?.text ?? "");
     control(box, "copy-code").disabled = !code?.exists;
     showWait(box, this.#bench.python, answer || state === "stale" ? null : translate("play.working"));
   }

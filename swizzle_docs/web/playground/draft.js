@@ -6,6 +6,11 @@
 //   link         the JSON of a URL, which may be in any spelling until Python has read it
 //   unfinished   edits whose other fields Python must fill in: see edits.js
 //   offered      the fields that a menu filled, which go again unless the reader takes them up
+//   unexpressed  a swizzle that the chosen form cannot state, which the next form starts from
+//   followed     what the fields held before they followed a pasted layout
+//   preset       the number of the preset that it is, or is an edit of
+//
+// An access may have `origin`: its instruction and its lanes before the menu of instructions was last used.
 /** @import {Data} from "../common/site.js" */
 /** @import {Examination} from "../python/answers.js" */
 import { jsonHash, textHash, toHash } from "../common/link.js";

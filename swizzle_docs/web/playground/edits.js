@@ -1,13 +1,14 @@
-// What a change to one field does to a draft. A menu fills the fields that it brings only if they were never used.
+// What a change to a field of the tile does to a draft.
+// A menu fills the fields that it brings only if they were never used.
 //
 // Two edits need Python to fill other fields: pasting a layout, and choosing another form for the swizzle. Such an
 // edit joins its draft's list of `unfinished` ones, which are finished in order.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis, Triple} from "../fast/types.js" */
-import { log2, range } from "../common/numbers.js";
+import { log2 } from "../common/numbers.js";
 import { site } from "../common/site.js";
 import { IDENTITY } from "../fast/layout.js";
-import { linkedData, lookUp, opOf, placingFields, SWEEPS, swizzleFields, TRIPLE } from "./draft.js";
+import { linkedData, lookUp, swizzleFields, TRIPLE } from "./draft.js";
 
 const TOY_SIZES = { lanes: 8, banks: 8, bank_bytes: 4 };
 const MAX_TOY_LANES = 128;
@@ -60,6 +61,8 @@ const hasBlankSwizzleFields = (draft) => swizzleFields(draft).some((name) => !(n
 /** @type {(draft: Data, form: string, analysis?: Analysis) => void} The new form starts as the same layout. */
 function chooseForm(draft, form, analysis) {
   const before = linkedData(draft);
+  if (draft.unexpressed) before.swizzle = draft.unexpressed;
+  delete draft.unexpressed;
   for (const name of draft.offered ?? []) delete draft[name];
   Object.assign(draft, { form, offered: [] });
   const isPlain = !before.swizzle && !before.layout;
@@ -81,6 +84,8 @@ export function editTile(draft, name, value, analysis) {
   if (TRIPLE.includes(name)) Object.assign(draft, { ...recipeTriple(analysis), ...draft });
   if (name === "gpu" && value === "toy") Object.assign(draft, { ...TOY_SIZES, ...draft });
   if (name === "panel" || swizzleFields(draft).includes(name)) delete draft.offered;
+  if (swizzleFields(draft).includes(name)) delete draft.unexpressed;
+  if (name !== "layout") delete draft.followed;
   draft[name] = value;
   if (!hasBlankSwizzleFields(draft)) setUnfinished(draft, "restate");
   if (name === "layout") setUnfinished(draft, "follow", value.trim() ? { task: "follow", edited: [] } : undefined);
@@ -96,44 +101,17 @@ export function requestToFinish(draft) {
 
 /** @type {(draft: Data, values: Data, analysis?: Analysis) => Data} A copy, with Python's values for that edit. */
 export function finished(draft, values, analysis) {
-  const { task, edited } = draft.unfinished[0];
+  const { task, edited, before } = draft.unfinished[0];
   const copy = structuredClone(draft);
   setUnfinished(copy, task);
-  if (task === "restate") offer(copy, { ...recipeTriple(analysis), ...values });
-  else for (const name in values) if (!edited.includes(name)) copy[name] = values[name];
-  return copy;
-}
-
-/** @type {(access: Data, name: string, value: string, lanes: number) => void} */
-export function editAccess(access, name, value, lanes) {
-  const wasMatrix = Boolean(opOf(access)?.addressLanes);
-  access[name] = value;
-  const matrixLanes = opOf(access)?.addressLanes;
-  if (name === "op") {
-    // Matrix instructions sweep a tile in their own way, so each kind of instruction keeps its choice of sweep.
-    if (wasMatrix !== Boolean(matrixLanes) && SWEEPS.includes(access.placing)) {
-      const restored = access.otherSweep ?? (matrixLanes ? "matrix" : "column");
-      access.otherSweep = access.placing;
-      access.placing = restored;
-    }
-    if (access.placing === "matrix" && !matrixLanes) access.placing = "column";
+  if (task === "restate") {
+    offer(copy, { ...recipeTriple(analysis), ...values });
+    if (values.isLost) copy.unexpressed = before.swizzle;
+    return copy;
   }
-  const starts = startingValues(Number(access.vector) || 1, lanes, matrixLanes ?? lanes);
-  for (const field of placingFields(access)) access[field] ??= starts[field] ?? "";
-}
-
-/** @type {(vector: number, lanes: number, addressLanes: number) => Data} For the fields that a placing brings. */
-function startingValues(vector, lanes, addressLanes) {
-  const offset = vector > 1 ? `lane * ${vector}` : "lane";
-  return {
-    lanes: `${Math.min(addressLanes, 8)}x${Math.ceil(addressLanes / 8)}`,
-    pattern: lanes > 32 ? "mfma.m16n16k16.a" : "mma.m16n8k16.a",
-    row: "lane",
-    offset,
-    index: offset,
-    unit: "elements",
-    offsets: range(lanes)
-      .map((lane) => lane * vector)
-      .join(", "),
-  };
+  for (const name of Object.keys(values).filter((field) => !edited.includes(field))) {
+    copy.followed = { [name]: draft[name], ...copy.followed };
+    copy[name] = values[name];
+  }
+  return copy;
 }

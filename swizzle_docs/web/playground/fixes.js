@@ -2,7 +2,7 @@
 /** @import {Data} from "../common/site.js" */
 /** @import {Fix, Offers} from "../python/answers.js" */
 /** @import {Bench, Status} from "./bench.js" */
-import { control, one, setProperties, setText } from "../common/dom.js";
+import { control, html, one, setProperties, setText } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf, fieldsOf, swizzleFields } from "./draft.js";
 import { PATIENCE, showWait } from "./waiting.js";
@@ -12,6 +12,12 @@ const NONE = -1;
 
 /** @type {Offers} */
 const NO_OFFERS = { fixes: [], otherwise: "" };
+
+/** @type {(code: HTMLElement, formula: string) => void} A line breaks between its statements before it breaks one. */
+function showFormula(code, formula) {
+  if (code.textContent === formula) return;
+  code.replaceChildren(...formula.split(/(?<=; )/).map((statement) => html("span", {}, statement)));
+}
 
 export class Fixes {
   #round = 0;
@@ -107,9 +113,9 @@ export class Fixes {
     for (const [number, card] of this.#cards.entries()) this.#drawCard(card, number);
     if (this.#isBriefWait) return;
     const hasCards = this.#cards.some((card) => !card.hidden);
-    const placeholder = this.#bench.python.state === "ready" ? "" : translate("play.awaited");
+    const placeholder = this.#bench.python.state === "ready" ? "" : translate("stage.awaited");
     setText(one(this.#box, "p > span"), hasCards ? "" : (offers?.otherwise ?? placeholder));
-    showWait(this.#box, this.#bench.python, offers ? null : this.#searching || translate("play.looking"));
+    showWait(this.#box, this.#bench.python, offers ? null : this.#searching || translate("stage.looking"));
   }
 
   /**
@@ -123,7 +129,8 @@ export class Fixes {
     if (this.#isBriefWait && !applied) return;
     card.hidden = !fix?.effects;
     if (!fix?.effects) return;
-    setText(one(card, "b"), applied ? translate("play.applied", fix) : fix.name);
+    setText(one(card, "b"), applied ? translate("stage.applied", fix) : fix.name);
+    showFormula(one(card, "code"), fix.formula);
     setText(one(card, "small"), fix.effects);
     setText(control(card, "apply"), translate(applied ? "play.undo" : "play.apply"));
     control(card, "preview").hidden = Boolean(applied) || this.#bench.status.state !== "fresh";
@@ -155,6 +162,7 @@ export class Fixes {
       for (const name of ["form", "layout", "panel", "padding", ...swizzleFields(fields)])
         draft[name] = fields[name];
       Object.assign(draft, { unit: "", offered: [] });
+      delete draft.unexpressed;
       // An index holds the old layout, so the fix brings formulas for the same elements.
       for (const [accessNumber, access] of draft.accesses.entries()) {
         if (access.placing === "index")

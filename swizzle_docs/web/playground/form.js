@@ -7,6 +7,7 @@ import { log2 } from "../common/numbers.js";
 import { localized, site, translate } from "../common/site.js";
 import { accessFieldNames, lookUp, opOf, placingFields, TRIPLE, tileFieldNames } from "./draft.js";
 import { idleTriple, lanesOf } from "./edits.js";
+import { openFilledFolds } from "./folds.js";
 import { letText } from "./lists.js";
 
 const MAX_TEXTAREA_ROWS = 8;
@@ -15,6 +16,14 @@ const SLIDER_MAX = 7; // of bits and base, unless the draft has more
 
 /** @type {(card: Element) => HTMLInputElement[]} */
 export const fieldsIn = (card) => /** @type {HTMLInputElement[]} */ ([...card.querySelectorAll("label [name]")]);
+
+/** @type {(field: Element) => string | undefined} Its label, without the unit. */
+export const fieldName = (field) =>
+  field.closest("label")?.querySelector("span")?.firstChild?.textContent ?? undefined;
+
+/** @type {(result: AccessResult) => string} Its worst instruction, and then all of them. */
+export const countText = ({ cost, slots }) =>
+  translate("play.count-help", { ...cost, instructions: slots.length });
 
 /** @type {(form: Element) => HTMLInputElement[]} Those outside the accesses. */
 export const tileFieldsIn = (form) => [...form.querySelectorAll("[data-own]")].flatMap(fieldsIn);
@@ -33,6 +42,8 @@ export function showForm(form, status) {
   showSliders(form, values, status);
   fillFields(tileFieldsIn(form), values, [...tileFieldNames(draft), ...(isUnswizzled ? TRIPLE : [])]);
 
+  for (const line of form.querySelectorAll("[data-gpu]"))
+    line.toggleAttribute("hidden", line.getAttribute("data-gpu") !== draft.gpu);
   // A pasted layout may bring its own swizzle, and "none" would deny it.
   const none = one(form, '[name="form"] [value="none"]');
   setProperties(none, { label: draft.layout ? translate("play.as-pasted") : none.textContent });
@@ -48,6 +59,7 @@ export function showForm(form, status) {
   while (list.children.length < draft.accesses.length) list.append(template.content.cloneNode(true));
   for (const [number, card] of cardsOf(form).entries()) showCard(card, number, status);
 
+  openFilledFolds(form);
   for (const area of form.querySelectorAll("textarea")) setProperties(area, { rows: rowsFor(area) });
   setProperties(control(form, "add"), { disabled: draft.accesses.length >= site.limits.accesses });
   one(form, "fieldset").toggleAttribute("disabled", status.locked);
@@ -114,8 +126,8 @@ function showCard(card, number, { draft, state, analysis, chosen, isBriefWait })
     access[name] && access[name] !== "elements" && name !== "copy";
   const summary = placingFields(access)
     .filter(worthShowing)
-    .map((name) => `${name} = ${access[name]}`);
-  setText(one(card, "small"), summary.join(", "));
+    .map((name) => translate("play.at", { label: fieldName(control(card, name)), message: access[name] }));
+  setText(one(card, "small"), summary.join(translate("text.list")));
 
   const badge = one(card, ".sw-count");
   const counted = result?.access.isCounted ? result : undefined;
@@ -126,7 +138,7 @@ function showCard(card, number, { draft, state, analysis, chosen, isBriefWait })
     : translate("play.access", { number: number + 1 });
   setText(one(card, "b"), heading);
   setText(badge, counted ? translate("play.count", counted.cost) : "–");
-  setProperties(badge, { title: counted ? translate("play.count-help", counted.cost) : "" });
+  setProperties(badge, { title: counted ? countText(counted) : "" });
 }
 
 /** @type {(badge: HTMLElement, result?: AccessResult) => void} For the style sheet, and for programs. */

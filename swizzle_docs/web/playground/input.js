@@ -1,8 +1,9 @@
 // Turns the reader's typing, presses and keys in the form into new drafts.
 /** @import {Bench} from "./bench.js" */
 import { control, one } from "../common/dom.js";
+import { editAccess } from "./access-edits.js";
 import { accessFields } from "./draft.js";
-import { editAccess, editTile, lanesOf } from "./edits.js";
+import { editTile } from "./edits.js";
 import { accessNumber, cardsOf } from "./form.js";
 
 /** @type {(root: HTMLElement, bench: Bench) => void} */
@@ -10,12 +11,35 @@ export function listen(root, bench) {
   const form = one(root, "form");
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => onInput(form, bench, /** @type {HTMLInputElement} */ (target)));
-  form.addEventListener("click", ({ target }) => {
-    const button = /** @type {Element} */ (target).closest("button");
+  let lastPressed = "";
+  form.addEventListener("click", (event) => {
+    // Removing a card moves the form, so the rest of a double click would land on something else.
+    if (event.detail > 1 && lastPressed === "remove") return event.preventDefault();
+    const button = /** @type {Element} */ (event.target).closest("button");
+    lastPressed = button?.name ?? "";
     if (button) onPress(form, bench, button);
   });
-  root.addEventListener("change", () => bench.journal.settle());
+  endGestures(root, bench);
   root.addEventListener("keydown", (event) => onKey(form, bench, event));
+}
+
+/**
+ * A control's `change` ends a step to undo. But a slider or a menu fires one at every key, so keys go on as one
+ * step until the control is left.
+ * @type {(root: HTMLElement, bench: Bench) => void}
+ */
+function endGestures(root, { journal }) {
+  let isKeyed = false;
+  const endKeying = () => {
+    if (isKeyed) journal.settle();
+    isKeyed = false;
+  };
+  root.addEventListener("keydown", ({ target, key }) => {
+    isKeyed ||= key !== "Tab" && /** @type {Element} */ (target).matches("form :is(select, [type=range])");
+  });
+  root.addEventListener("change", () => (isKeyed ? journal.publish() : journal.settle()));
+  root.addEventListener("focusout", endKeying);
+  root.addEventListener("pointerdown", endKeying);
 }
 
 /** @type {(form: HTMLElement, bench: Bench, input: HTMLInputElement) => void} */
@@ -24,7 +48,7 @@ function onInput(form, bench, input) {
   const number = accessNumber(form, input);
   if (number >= 0) {
     bench.status.chosen = number; // a card that an error has opened must not close as the error is fixed
-    bench.change((draft) => editAccess(draft.accesses[number], name, value, lanesOf(draft)), input);
+    bench.change((draft) => editAccess(draft.accesses[number], name, value, draft), input);
   } else if (input.closest("[data-own]")) {
     bench.change((draft) => editTile(draft, name, value, bench.status.analysis), input);
   }

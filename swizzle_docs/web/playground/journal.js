@@ -159,7 +159,7 @@ export class Journal {
     if (hash.length > limit) return translate("play.long-link", { limit: limit / 1024 });
     const link = fromHash(hash);
     if (!link) return translate("play.bad-link");
-    const { link: _, unfinished: __, ...present } = this.draft;
+    const { link: _, unfinished: __, preset: ___, ...present } = this.draft;
     if (!("data" in link)) return { ...present, typed: link.text };
     const exact = exactFields(link.data);
     if (exact) return { ...exact, link: link.text };

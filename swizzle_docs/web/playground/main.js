@@ -1,11 +1,11 @@
-// Starts the playground. The verdict needs only this module's imports. Python, the presets and the pictures
-// follow it, and the other views load when they are opened.
+// Starts the playground. The verdict needs only this module's imports. Python, the presets, the messages and the
+// pictures follow it, and the other views load when they are opened.
 import { control, one, part } from "../common/dom.js";
 import { loadSiteData, translate } from "../common/site.js";
 import { Python } from "../python/bridge.js";
 import { Bench } from "./bench.js";
 import { listen } from "./input.js";
-import { fillMessages } from "./messages.js";
+import { fillMessages } from "./message-slots.js";
 
 /** @type {(root: HTMLElement) => Promise<void>} */
 export async function start(root) {

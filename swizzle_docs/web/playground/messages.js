@@ -1,13 +1,16 @@
 // Errors and notes, each at the field that it concerns.
 /** @import {Data} from "../common/site.js" */
 /** @import {InputError, Note} from "../python/answers.js" */
-/** @import {Status} from "./bench.js" */
-import { control, html, one } from "../common/dom.js";
+/** @import {Bench, Status} from "./bench.js" */
+/** @import {Message} from "./message-slots.js" */
+import { control, one } from "../common/dom.js";
 import { translate } from "../common/site.js";
-import { swizzleFields, TRIPLE } from "./draft.js";
-import { accessNumber, cardsOf, fieldsIn, tileFieldsIn } from "./form.js";
+import { accessFields, swizzleFields, TRIPLE } from "./draft.js";
+import { openFold } from "./folds.js";
+import { accessNumber, cardsOf, fieldName, fieldsIn, tileFieldsIn } from "./form.js";
+import { fillMessages } from "./message-slots.js";
+import { remarks } from "./remarks.js";
 
-/** @typedef {{kind: "error" | "note", code: string, message: string}} Message */
 /** @typedef {Message & {field?: HTMLInputElement, name: string}} PlacedMessage `name` says where it is. */
 
 const MAX_KEY_LENGTH = 60;
@@ -47,34 +50,44 @@ function fieldAtFault(form, draft, message) {
 function placeMessage(form, { draft, locked }, kind, source) {
   const { code, path } = source;
   const field = locked ? undefined : fieldAtFault(form, draft, source);
-  const caption = (field?.closest("label")?.firstElementChild ?? one(form, "#sw-accesses")).textContent ?? "";
+  const caption = (field && fieldName(field)) ?? one(form, "#sw-accesses").textContent ?? "";
   // These fields hold several names, and the path ends with the one at fault.
   const namesAPart = (field?.name === "let" || field?.name === "for") && path.at(-1) !== field.name;
   const label = namesAPart ? `${caption} · ${path.at(-1)}` : caption;
   const number = accessNumber(form, field) + 1;
-  const name = number ? translate("play.in-access", { number, label }) : label;
+  const name = number ? translate("stage.in-access", { number, label }) : label;
   if (kind === "note" || code === "crashed") return { kind, code, field, name, message: source.message };
   const isBlank = field?.value.trim() === "" && (code === "missing-key" || code === "not-number");
-  const message = translate(isBlank ? "play.blank" : "play.at", { label, message: source.message });
+  const message = translate(isBlank ? "stage.blank" : "play.at", { label, message: source.message });
   return { kind, code, field, name, message };
 }
 
-/** @type {(slot: HTMLElement, messages: Message[]) => void} */
-export function fillMessages(slot, messages) {
-  if (slot.textContent === messages.map(({ message }) => message).join("")) return;
-  slot.replaceChildren(
-    ...messages.map(({ kind, code, message }) => html("p", { class: `sw-${kind}`, "data-code": code }, message)),
-  );
+/** @type {(bench: Bench, error: InputError) => Message["action"]} Takes Python's counterpart of an access. */
+function counterpartAction(bench, { path, counterpart }) {
+  if (!counterpart) return undefined;
+  const number = Number(path[1]);
+  const run = () => {
+    bench.status.chosen = number;
+    bench.change(({ accesses }) => {
+      const { origin: _, ...access } = accesses[number];
+      accesses[number] = { ...access, ...accessFields(counterpart.access), name: access.name };
+    });
+  };
+  return { label: counterpart.label, run };
 }
 
-/** @type {(form: HTMLElement, status: Status) => PlacedMessage[]} Returns the errors, at most one for a field. */
-export function showMessages(form, status) {
+/** @type {(form: HTMLElement, bench: Bench) => PlacedMessage[]} Returns the errors, at most one for a field. */
+export function showMessages(form, bench) {
+  const { status } = bench;
   const errors = status.errors
-    .map((error) => placeMessage(form, status, "error", error))
+    .map((error) => ({ ...placeMessage(form, status, "error", error), action: counterpartAction(bench, error) }))
     .filter((error, _, all) => !error.field || all.find(({ field }) => field === error.field) === error);
-  const messages = [...errors, ...status.notes.map((note) => placeMessage(form, status, "note", note))];
+  const notes = [...remarks(form, status.draft), ...status.notes];
+  const messages = [...errors, ...notes.map((note) => placeMessage(form, status, "note", note))];
   for (const [number, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
     const inRow = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);
+    const isNew = inRow.length > 0 && !slot.hasChildNodes();
+    if (isNew) openFold(slot);
     if (inRow.length) slot.id = `sw-message-${number}`;
     else slot.removeAttribute("id");
     fillMessages(/** @type {HTMLElement} */ (slot), inRow);
@@ -83,7 +96,9 @@ export function showMessages(form, status) {
     field.removeAttribute("aria-invalid");
     field.removeAttribute("aria-describedby");
   }
-  for (const { field } of errors) {
+  for (const { field, code } of errors) {
+    // The message sends an unknown name to the access's loops.
+    if (code === "formula-name") openFold(field?.closest(".sw-access")?.querySelector("details"));
     field?.setAttribute("aria-invalid", "true");
     field?.setAttribute("aria-describedby", one(field.closest(".sw-row") ?? form, ".sw-messages").id);
   }
@@ -94,11 +109,12 @@ export function showMessages(form, status) {
 export const lineMessages = (errors) =>
   errors.map((error) => ({
     ...error,
-    name: translate("play.line", { line: error.line, key: error.key.slice(0, MAX_KEY_LENGTH) }),
+    name: translate("stage.line", { line: error.line, key: error.key.slice(0, MAX_KEY_LENGTH) }),
   }));
 
 /** @type {(error: PlacedMessage) => void} */
 export function reveal({ field }) {
+  openFold(field);
   field?.focus({ preventScroll: true });
   field?.closest(".sw-row")?.scrollIntoView({ block: "nearest" });
 }

@@ -8,6 +8,7 @@ import { div, range } from "../common/numbers.js";
 import { site, translate } from "../common/site.js";
 import { IDLE } from "../fast/tile.js";
 import { BASELINE_DROP, LABEL_SIZE, LEADING, NOTE_SIZE, textWidth, wrap } from "../figures/scene.js";
+import { countText } from "./form.js";
 import { colouringOf, inkOn, labelRoom, paintCells, sample, sheets } from "./sheets.js";
 
 const MARGIN = 16;
@@ -40,9 +41,7 @@ function summaryLines({ example, layout: { tile }, accesses }, swizzleText, colo
       panel: tile.panel < tile.inner && tile.panel,
     }),
     translate("text.predicted-for", { gpu: example.gpu.label }),
-    ...accesses
-      .filter(({ cost }) => cost.total)
-      .map(({ access, cost }) => `${access.name} · ${translate("play.count-help", cost)}`),
+    ...accesses.filter(({ cost }) => cost.total).map((result) => `${result.access.name} · ${countText(result)}`),
     translate("stage.colours", { what: translate(`stage.by-${colourBy}`) }),
   ].flatMap((sentence) => wrap(sentence, TEXT_WIDTH));
 }

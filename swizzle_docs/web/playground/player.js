@@ -1,11 +1,11 @@
-// Which instruction of an access is on show, which of its phases, and which pass is being served.
+// Which instruction of an access is on show, which of its phases, and which wavefront is being served.
 /** @import {AccessResult, Layout, Schedule, LaneAccess} from "../fast/types.js" */
 
 import { control, one, setProperties, setText } from "../common/dom.js";
 import { div } from "../common/numbers.js";
-import { translate } from "../common/site.js";
+import { joinSentences, translate } from "../common/site.js";
 import { schedule as scheduleInstruction } from "../fast/cost.js";
-import { BEAT, passText } from "../figures/queue.js";
+import { BEAT, wavefrontText } from "../figures/queue.js";
 
 /**
  * Where the player stands.
@@ -116,13 +116,13 @@ export class Player {
   }
 
   /**
-   * Moves one pass, on into the neighbouring instruction. Past either end, it is at rest again.
+   * Moves one wavefront, on into the neighbouring instruction. Past either end, it is at rest again.
    * @param {1 | -1} by
    */
   #advance(by) {
     if (!this.#position) return;
     const { result, instruction, schedule, phaseAccesses, now } = this.#position;
-    // At rest, forward is the phase's first pass, and back is the pass before that.
+    // At rest, forward is the phase's first wavefront, and back is the one before that.
     const next = now === undefined ? phaseAccesses[0].wavefront + Math.min(by, 0) : now + by;
     const neighbour = instruction + by;
     if (next >= 0 && next < schedule.wavefronts) this.#wanted = { instruction, now: next };
@@ -159,6 +159,8 @@ export class Player {
     const setField = (field, value, max) => {
       const input = control(this.#box, field);
       setProperties(input, { max: `${max}` });
+      // Where there is no choice, the field would be one more word to learn.
+      input.closest("label")?.toggleAttribute("hidden", input.max === input.min);
       if (input !== focused) setProperties(input, { value: `${value}` });
     };
     setField("warp", warp, warps - 1);
@@ -167,7 +169,8 @@ export class Player {
 
     const lanes = runsText(phaseAccesses.map(({ lane }) => lane).sort((a, b) => a - b));
     const params = { name, warp, step, phase, phases: schedule.ideal, lanes, count: phaseAccesses.length };
-    const costText = now === undefined ? translate("stage.instruction", schedule) : passText(schedule, now);
-    setText(one(this.#box, "p"), [translate("stage.where", params), costText].join(translate("text.gap")));
+    const phaseText = schedule.ideal > 1 && translate("stage.phase", params);
+    const costText = now === undefined ? translate("stage.instruction", schedule) : wavefrontText(schedule, now);
+    setText(one(this.#box, "p"), joinSentences([translate("stage.where", params), phaseText, costText]));
   }
 }

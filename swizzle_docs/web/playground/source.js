@@ -4,7 +4,8 @@
 import { control, one, setProperties, setValue } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf, isSame } from "./draft.js";
-import { fillMessages, lineMessages } from "./messages.js";
+import { fillMessages } from "./message-slots.js";
+import { lineMessages } from "./messages.js";
 import { DraftRequest } from "./requests.js";
 import { copyOn, save } from "./takeaway.js";
 import { showWait } from "./waiting.js";

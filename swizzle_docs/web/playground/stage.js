@@ -173,7 +173,7 @@ export class Stage {
     const asksForIt = takes(index, position.result.access.vector);
     const picked = [...lit, ...position.schedule.laneAccesses].find(({ element }) => asksForIt(element));
     const swizzle = preview ? asTriple(preview.fix.swizzle) : asTriple(analysis.example.swizzle, this.#triple);
-    const name = preview ? translate("play.preview", preview.fix) : layoutName(layout);
+    const name = preview ? translate("stage.preview", preview.fix) : layoutName(layout);
     this.sight = { ...position, analysis, layout, name, swizzle, index, picked };
     this.#watcher(this.sight);
   }

@@ -20,9 +20,9 @@ export function copyOn(button, getText) {
     const status = one(button.closest(".sw-views") ?? button, STATUS);
     try {
       await navigator.clipboard.writeText(getText());
-      status.textContent = translate("play.copied");
+      status.textContent = translate("stage.copied");
     } catch {
-      status.textContent = translate("play.not-copied");
+      status.textContent = translate("stage.not-copied");
     }
   });
 }

@@ -43,15 +43,20 @@ function resultVerdict(analysis) {
   };
 }
 
-/** @type {(status: Status, errors: ErrorLink[], python: Python) => Verdict} */
-function verdictOf({ state, analysis, progress }, errors, python) {
+/** @type {(status: Status, links: ErrorLink[], python: Python) => Verdict} */
+function verdictOf({ state, analysis, progress, errors }, links, python) {
   if (state === "fresh" && analysis) return resultVerdict(analysis);
   if (state === "busy") {
     const detail = python.state === "ready" ? "" : translate("play.needs-python");
     return { lead: waitingText(python, translate("play.working")), sentence: progress, detail, mood: "" };
   }
   if (errors[0].code === "crashed") return { lead: errors[0].message, sentence: "", detail: "", mood: "sw-bad" };
-  return { lead: translate("play.no-count"), sentence: "", detail: errors[0].message, mood: "sw-bad" };
+  return {
+    lead: translate("play.no-count"),
+    sentence: "",
+    detail: (links[0] ?? errors[0]).message,
+    mood: "sw-bad",
+  };
 }
 
 /** @type {(box: HTMLElement, status: Status, errors: ErrorLink[], python: Python) => void} */

@@ -1,14 +1,20 @@
-// All that follows the verdict: the fixes, and the four views. Each view but the first loads when it is opened.
+// All that follows the verdict: the menu of examples, the messages, the fixes and the four views.
+// Each view but the first loads when it is opened.
 /** @import {Data} from "../common/site.js" */
 /** @import {Fix} from "../python/answers.js" */
 /** @import {Bench, Status} from "./bench.js" */
+/** @import {ErrorLink} from "./verdict.js" */
 import { control, one, part, setProperties, setText } from "../common/dom.js";
 import { toHash } from "../common/link.js";
 import { translate } from "../common/site.js";
 import { hashOf, linkedData } from "./draft.js";
 import { Fixes } from "./fixes.js";
+import { lineMessages, reveal, showMessages } from "./messages.js";
+import { PresetMenu } from "./preset-menu.js";
 import { Stage } from "./stage.js";
 import { clearCopied, copyOn } from "./takeaway.js";
+import { chooseTypedNames } from "./type-ahead.js";
+import { restoreViewpoint, saveViewpoint } from "./viewpoint.js";
 
 /** @typedef {{show: (status: Status) => void, goTo?: (line: number) => void}} View */
 
@@ -26,6 +32,7 @@ export class Views {
   #bench;
   #stage;
   #fixes;
+  #presetMenu;
 
   /**
    * @param {HTMLElement} root
@@ -38,6 +45,7 @@ export class Views {
     this.#bench = bench;
     this.#stage = stage;
     this.#fixes = new Fixes(part(root, "cures"), bench, (fix, isPressed) => this.#preview(fix, isPressed));
+    this.#presetMenu = new PresetMenu(control(root, "preset"), bench);
     this.#loaders = {
       lanes: async () => stage.figures,
       whole: async () => new (await import("./whole.js")).Whole(part(root, "whole"), stage),
@@ -50,14 +58,26 @@ export class Views {
       const { draft, locked } = bench.status;
       return new URL(locked ? hashOf(draft) : toHash(linkedData(draft)), location.href).href;
     });
+    root.addEventListener("input", () => clearCopied(root)); // such as another target for the code
+    chooseTypedNames(one(root, "form"));
+    addEventListener("pagehide", () => saveViewpoint(root, bench, this.#name));
     const { draft } = bench.status;
-    this.open("typed" in draft && !("link" in draft) ? "yaml" : "lanes");
+    this.open(restoreViewpoint(root, bench) ?? ("typed" in draft && !("link" in draft) ? "yaml" : "lanes"));
+  }
+
+  /** @type {(status: Status) => ErrorLink[]} Puts each message at its field, and gives the way to each error. */
+  showMessages({ draft, errors }) {
+    const atFields = showMessages(one(this.#root, "form"), this.#bench);
+    if ("typed" in draft)
+      return lineMessages(errors).map((error) => ({ ...error, go: () => this.goToLine(error.line) }));
+    return atFields.map((error) => ({ ...error, go: () => reveal(error) }));
   }
 
   /** @param {Status} status */
   show(status) {
     if (status.draft !== this.#draft) clearCopied(this.#root);
     this.#draft = status.draft;
+    this.#presetMenu.show(status.draft);
     this.#fixes.show(status);
     this.#stage.show(status);
     this.#view?.show(status);

@@ -10,6 +10,7 @@
  * @property {string} key The path, as `accesses[1].row`.
  * @property {string | null} blame The field to change, where that is not the one at the path.
  * @property {boolean} needsHigherBase
+ * @property {{access: Data, label: string} | null} [counterpart] An access that does the same job, and is valid.
  */
 /** @typedef {Note & ErrorDetails} InputError */
 
@@ -38,6 +39,7 @@
 /**
  * @typedef {object} Fix
  * @property {string} name
+ * @property {string} formula Where it puts an element, in C.
  * @property {string | null} effects Null if it is not worth offering in place of the present layout.
  * @property {boolean} isConflictFree
  * @property {Data} keys The example once it is applied.

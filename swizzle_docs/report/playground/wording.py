@@ -1,0 +1,44 @@
+"""Errors and notes in the form's terms. A file's say "add unit: bytes", and the form has no such line to add to.
+
+A sentence under `form-error` or `form-note` stands in for the one of the same name under `error` or `note`. It
+names a field as {vector_field}, which is filled with that field's label, so the two cannot drift apart.
+"""
+
+from functools import cache
+
+from ...data.words import Translator
+from ...model import InputError, Note
+from ..text import note_text
+
+# The keys that a pasted layout can contradict, with their labels in the catalogue's `form`.
+_LABEL_OF_KEY = {"major": "major", "panel": "panel", "padding": "padding", "start": "start", "unit": "pasted-unit"}
+
+
+@cache
+def _labels(translate: Translator) -> dict[str, str]:
+    prefix = "form."
+    names = [key.removeprefix(prefix) for key in translate.entries if key.startswith(prefix)]
+    return {f"{name.replace('-', '_')}_field": translate(prefix + name) for name in names}
+
+
+def form_sentence(translate: Translator, key: str, /, **params: object) -> str:
+    """A sentence of the catalogue that may name the form's fields."""
+    return translate(key, **params, **_labels(translate))
+
+
+def error_message(error: InputError, translate: Translator, *, for_form: bool) -> str:
+    key = f"form-error.{error.code}"
+    if not for_form or key not in translate.entries:
+        return translate(f"error.{error.code}", **error.params)
+    params = dict(error.params)
+    if params.get("key") in _LABEL_OF_KEY:
+        params["key"] = translate(f"form.{_LABEL_OF_KEY[str(params['key'])]}")
+    params["loops_field"] = params.get("may_loop") and translate("form.for")  # a swizzle's formula has no loops
+    return form_sentence(translate, key, **params)
+
+
+def note_message(note: Note, translate: Translator, *, for_form: bool) -> str:
+    key = f"form-note.{note.wording}"
+    if not for_form or key not in translate.entries:
+        return note_text(note, translate)
+    return form_sentence(translate, key, **note.params)
