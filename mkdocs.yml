@@ -113,6 +113,7 @@ nav:
       - manual/patches.md
       - manual/cli.md
       - manual/playground.md
+      - manual/kernel-page.md
       - manual/plugin.md
       - manual/api.md
       - manual/publishing.md

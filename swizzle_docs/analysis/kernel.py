@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..formats.examples.example import read_example
 from ..formats.examples.text import Document
 from ..frontends.cuda.patches.diff import UnifiedDiff, diff_text, unified_diff
-from ..frontends.cuda.patches.edits import apply_edits
+from ..frontends.cuda.patches.edits import ChangedLine, apply_edits, changed_lines
 from ..frontends.cuda.patches.search import ArrayFixes, KernelFix
 from ..frontends.cuda.source.files import SourceFiles, split_lines
 from ..model import InputError
@@ -106,6 +106,9 @@ class KernelAnalysis(ABC):
 
     def patched_lines(self, fixes: Sequence[KernelFix]) -> tuple[str, ...]:
         return split_lines(self.patched_text(fixes))
+
+    def changed_lines(self, fixes: Sequence[KernelFix]) -> list[ChangedLine]:
+        return changed_lines(self.files.text(self.files.main), (edit for fix in fixes for edit in fix.edits))
 
     def patch(self) -> UnifiedDiff:
         if not self.best_fixes:

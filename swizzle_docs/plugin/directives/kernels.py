@@ -88,7 +88,7 @@ def _fixes(request: Request) -> str:
             name = fixes.fix_name(buffer, fix, translate)
             gain = fixes.fix_gain(buffer, fix, translate)
             is_best = rank == 0
-            cards.append((name, gain, fixes.changed_lines(fix), is_best))
+            cards.append((name, gain, fixes.shown_changes(fix.changes), is_best))
 
     explanations = [fixes.explanation(analysis, buffer, translate) for buffer in analysis.fixes]
     closing = [explanation for explanation in explanations if explanation]

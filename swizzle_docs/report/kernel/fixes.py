@@ -1,5 +1,6 @@
 """An array's fixes in words, or why it has none and what would work."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...data.words import Translator
@@ -9,6 +10,7 @@ from .sites import place_facts, printable
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
+    from ...frontends.cuda.patches.edits import ChangedLine
     from ...frontends.cuda.patches.search import KernelFix
     from ...frontends.sass.advice import TileAdvice
 
@@ -51,8 +53,8 @@ def emitted_text(analysis: "KernelAnalysis", buffer: BufferCost, fix: "KernelFix
     return translate("kernel.emitted", before=before, after=after, **registers)
 
 
-def changed_lines(fix: "KernelFix") -> list[tuple[str, int | None, str]]:
-    return [(sign, number, printable(text).strip()) for sign, number, text in fix.changes]
+def shown_changes(changes: Sequence["ChangedLine"]) -> list[tuple[str, int | None, str]]:
+    return [(sign, number, printable(text).strip()) for sign, number, text in changes]
 
 
 def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:

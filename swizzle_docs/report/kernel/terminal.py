@@ -108,7 +108,9 @@ def _fixes(analysis: "KernelAnalysis", translate: Translator) -> Iterator[str]:
             yield f"{name}: {fixes.fix_gain(buffer, fix, translate)}"
             if emitted := fixes.emitted_text(analysis, buffer, fix, translate):
                 yield f"{_INDENT}{emitted}"
-            yield from (f"{number or '':>5} {sign} {text}" for sign, number, text in fixes.changed_lines(fix))
+            yield from (
+                f"{number or '':>5} {sign} {text}" for sign, number, text in fixes.shown_changes(fix.changes)
+            )
         if explanation := fixes.explanation(analysis, buffer, translate):
             yield ""
             yield explanation

@@ -1,6 +1,5 @@
 """The kernel page's first answer: the verdict, each access with its lanes, and the notes."""
 
-import shlex
 from typing import TYPE_CHECKING
 
 from ...analysis.kernel_pasted import PastedKernel
@@ -9,8 +8,10 @@ from ...trace import SiteCost, WarpAccesses
 from ..kernel import sites
 from ..kernel.notes import Wording, grouped_notes, reason_text, significant
 from ..kernel.tiles import tile_link
-from ..kernel.verdict import basis_text, gpu_and_block, verdict, worst_site
+from ..kernel.verdict import worst_site
 from ..playground.lowering import Json, lower_rules
+from .command import command_help, command_line
+from .headline import headline
 from .questions import form_answer, problem
 
 if TYPE_CHECKING:
@@ -19,16 +20,18 @@ if TYPE_CHECKING:
 
 def counts_answer(pasted: PastedKernel, translate: Translator) -> Json:
     translate = translate.reworded("on-page")
+    form = form_answer(pasted)
+    analysis = pasted.analysis
     return {
         "file": pasted.files.main,
         "isListing": pasted.is_listing,
-        "form": form_answer(pasted),
+        "form": form,
         "problems": [problem(error, pasted, translate) for error in pasted.errors],
-        "result": _result(pasted, pasted.analysis, translate) if pasted.analysis else None,
+        "result": _result(pasted, analysis, form["missing"], translate) if analysis else None,
     }
 
 
-def _result(pasted: PastedKernel, analysis: "KernelAnalysis", translate: Translator) -> Json:
+def _result(pasted: PastedKernel, analysis: "KernelAnalysis", missing: list[str], translate: Translator) -> Json:
     profile = analysis.profile
     wording = Wording(translate, as_keys=False)
     worst = worst_site(profile)
@@ -41,31 +44,16 @@ def _result(pasted: PastedKernel, analysis: "KernelAnalysis", translate: Transla
         "block": [*analysis.trace.block],
         "gpu": translate.select(analysis.gpu.label),
         "rules": lower_rules(analysis.gpu),
-        "tone": _tone(analysis),
         "total": profile.total,
-        "verdict": verdict(analysis, translate, with_fixes=False),
-        "details": _details(analysis, translate),
+        **headline(analysis, missing, translate),
         "sites": [_site(cost, main_file, wording) for cost in profile.sites],
         "worst": next((number for number, cost in enumerate(profile.sites) if cost is worst), 0),
         "tiles": [tile_link(analysis, cost, translate)._asdict() for cost in profile.buffers if cost.counted],
         "notes": [note._asdict() for note in grouped_notes(important, main_file, wording)],
         "minorNotes": [note._asdict() for note in grouped_notes(minor, main_file, wording)],
-        "command": _command(pasted),
+        "command": command_line(pasted),
+        "commandHelp": command_help(pasted, analysis, translate),
     }
-
-
-def _tone(analysis: "KernelAnalysis") -> sites.Verdict:
-    if analysis.profile.conflicts:
-        return sites.Verdict.BAD
-    return sites.Verdict.GOOD if analysis.conflict_free and analysis.profile.total else sites.Verdict.UNKNOWN
-
-
-def _details(analysis: "KernelAnalysis", translate: Translator) -> str:
-    """What stands under the verdict: the block's total, and what it was predicted for."""
-    profile = analysis.profile
-    key = "editor.total-conflicts" if profile.conflicts else "editor.total"
-    total = translate(key, total=profile.total, least=profile.total - profile.conflicts) if profile.total else ""
-    return translate.join([total, gpu_and_block(analysis, translate), basis_text(analysis, translate)])
 
 
 def _site(cost: SiteCost, main_file: str, wording: Wording) -> Json:
@@ -103,24 +91,3 @@ def _count(cost: SiteCost, warps: WarpAccesses) -> Json:
         "patterns": int(warps.patterns[-1]) + 1,
         "representative": warps.cost.representative,
     }
-
-
-def _command(pasted: PastedKernel) -> str:
-    """The command line that gives the same answer, in a folder that holds the files."""
-    keys = pasted.keys
-    file = pasted.files.main
-    words = ["swizzle-docs", "analyze", f"./{file}" if file.startswith("-") else file]
-    if not pasted.is_listing:
-        words += ["--from", "source"]
-    if "entry" in keys:
-        words += ["--entry", keys["entry"]]
-    if "block" in keys:
-        words += ["--block", ",".join(map(str, keys["block"]))]
-    if "gpu" in keys:
-        words += ["--gpu", keys["gpu"]]
-    for name, value in keys.get("let", {}).items():
-        words += ["-D", f"{name}={value}"]
-    has_read_headers = any(text is not None for name, text in pasted.files.texts.items() if name != file)
-    if has_read_headers and not pasted.is_listing:
-        words += ["-I", "."]
-    return shlex.join(words)

@@ -43,13 +43,12 @@ def _offer(analysis: "KernelAnalysis", buffer: "BufferCost", fix: "KernelFix", t
         "gain": gain,
         "cost": _cost([fix], translate),
         "blockTotal": analysis.profile.total - buffer.total + fix.outcome.total,
-        "changes": fixes.changed_lines(fix),
         **_patch(analysis, [fix]),
     }
 
 
 def _combined_offer(analysis: "KernelAnalysis", translate: Translator) -> Json:
-    """Each array's best fix at once. Their own cards show the lines that change."""
+    """Each array's best fix at once."""
     after = analysis.fixed.profile
     names = (
         fixes.fix_name(buffer, array.fixes[0], translate)
@@ -67,7 +66,6 @@ def _combined_offer(analysis: "KernelAnalysis", translate: Translator) -> Json:
         "gain": gain,
         "cost": _cost(analysis.best_fixes, translate),
         "blockTotal": after.total,
-        "changes": [],
         **_patch(analysis, analysis.best_fixes),
     }
 
@@ -85,4 +83,8 @@ def _cost(chosen: Sequence["KernelFix"], translate: Translator) -> str:
 
 
 def _patch(analysis: "KernelAnalysis", chosen: Sequence["KernelFix"]) -> Json:
-    return {"source": analysis.patched_text(chosen), "patch": analysis.patch_in_own_folder(chosen)}
+    return {
+        "changes": fixes.shown_changes(analysis.changed_lines(chosen)),
+        "source": analysis.patched_text(chosen),
+        "patch": analysis.patch_in_own_folder(chosen),
+    }

@@ -39,7 +39,7 @@
  * @property {number[]} block
  * @property {string} gpu
  * @property {Record<string, BankRule>} rules
- * @property {Tone} tone
+ * @property {Tone | "question"} tone
  * @property {number} total The block's wavefronts.
  * @property {string} verdict
  * @property {string} details
@@ -49,6 +49,7 @@
  * @property {Note[]} notes
  * @property {Note[]} minorNotes Those that cannot change the verdict.
  * @property {string} command
+ * @property {string} commandHelp
  */
 
 /**

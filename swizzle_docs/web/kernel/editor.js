@@ -42,7 +42,9 @@ export class Editor {
   #marked = [];
   #typing = { lastKeyAt: -PAUSE_MS };
   #isShowing = false;
+  #root;
   #bench;
+  #extensions;
   #view;
 
   /**
@@ -50,12 +52,13 @@ export class Editor {
    * @param {Workbench} bench
    */
   constructor(root, bench) {
+    this.#root = root;
     this.#bench = bench;
     const onPress = (/** @type {number} */ number) => {
       bench.choose(number);
       part(root, "lanes").scrollIntoView({ block: "nearest" });
     };
-    this.extensions = [
+    this.#extensions = [
       margin(onPress),
       lineNumbers(),
       StreamLanguage.define(cpp),
@@ -75,16 +78,20 @@ export class Editor {
         },
       }),
     ];
-    this.#view = new EditorView({ parent: part(root, "editor"), extensions: this.extensions });
+    this.#view = new EditorView({ parent: part(root, "editor"), extensions: this.#extensions });
     bench.addEventListener("reveal", () => this.#scrollToLine(bench.site?.line));
   }
 
   show() {
-    const { draft, openHeader } = this.#bench;
+    const { draft, openHeader, checker } = this.#bench;
+    // An edit there would change no count, and would put each on a wrong line.
+    const isBesideListing = openHeader !== null && Boolean(checker.counts?.isListing);
+    part(this.#root, "read-only").hidden = !isBesideListing;
     const text = openHeader === null ? draft.source : draft.headers[openHeader];
     this.#isShowing = true;
-    if (openHeader !== this.#header) {
-      this.#view.setState(EditorState.create({ doc: normalized(text), extensions: this.extensions }));
+    if (openHeader !== this.#header || isBesideListing !== this.#view.state.readOnly) {
+      const extensions = [this.#extensions, EditorState.readOnly.of(isBesideListing)];
+      this.#view.setState(EditorState.create({ doc: normalized(text), extensions }));
       this.#marked = [];
     } else if (text !== this.#text) {
       const changes = difference(this.#view.state.doc.toString(), normalized(text));

@@ -27,6 +27,10 @@ export class Fixes {
   constructor(root, bench) {
     this.#root = root;
     this.#bench = bench;
+    control(root, "to-fixes").onclick = () => {
+      part(root, "fixes").focus({ preventScroll: true });
+      part(root, "fixes").scrollIntoView();
+    };
     control(root, "undo-fix").onclick = () => {
       bench.step(-1);
       part(root, "fixes").focus({ preventScroll: true });
@@ -49,6 +53,7 @@ export class Fixes {
     for (const button of cards.querySelectorAll("button")) setProperties(button, { disabled: !hasFreshOffers });
     setProperties(cards, { ariaBusy: `${!hasFreshOffers}` });
     part(root, "fixes").hidden = !result && !applied;
+    control(root, "to-fixes").hidden = result?.tone !== "bad";
     part(root, "applied").hidden = !applied;
     setText(part(root, "applied-name"), applied && translate("editor.applied", { name: applied }));
     setText(part(root, "fixes-status"), this.#status());
@@ -57,7 +62,7 @@ export class Fixes {
   #status() {
     const { checker, result } = this.#bench;
     if (!result) return "";
-    if (result.tone !== "bad") return translate(`editor.no-fixes-${result.tone}`);
+    if (result.tone !== "bad") return translate(`editor.no-fixes-${result.tone === "good" ? "good" : "unknown"}`);
     if (!checker.hasFreshOffers) return translate("editor.looking");
     return checker.offers?.fixes.length ? translate("editor.checked") : "";
   }

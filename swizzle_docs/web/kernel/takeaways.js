@@ -74,6 +74,7 @@ export class Takeaways {
     if (draft !== this.#copiedDraft) this.#clear();
     part(this.#root, "terminal").hidden = !result;
     setText(part(this.#root, "command"), result?.command ?? "");
+    setText(part(this.#root, "command-help"), result?.commandHelp ?? "");
     setProperties(control(this.#root, "copy-command"), { disabled: !checker.hasFreshCounts });
   }
 }

@@ -7,16 +7,12 @@ const CHECK_EVERY = 120; // ms. A check takes several, so most requests should b
 const REPORT_EVERY = 200; // ms
 const READS_FOR_A_CLOCK = 8; // of the signal. Reading the clock each time would slow Python by a sixth
 
-// The first answer fills Python's caches and takes five times as long, so it is not the reader's.
-const TILE_WARM_UP = {
-  task: "examine",
-  language: "en",
-  input: { example: { dtype: "float", shape: [32, 32], accesses: [{ pattern: "row" }, { row: "lane % 8" }] } },
-};
-const KERNEL_WARM_UP = {
-  task: "kernel",
-  language: "en",
-  input: { source: "__shared__ float s[32][32]; s[threadIdx.x][0] = 1;", block: 32 },
+const TILE = { dtype: "float", shape: [32, 32], accesses: [{ pattern: "row" }, { row: "lane % 8" }] };
+const KERNEL = "__global__ void k(float* g) { __shared__ float s[32][32]; g[0] = s[threadIdx.x][0]; }";
+/** The first answer fills Python's caches and takes five times as long, so it is not the reader's. */
+const WARM_UPS = {
+  tile: [{ task: "examine", input: { example: TILE } }],
+  kernel: ["kernel", "kernel-fixes"].map((task) => ({ task, input: { source: KERNEL, block: 32 } })),
 };
 
 let reads = 0;
@@ -108,7 +104,8 @@ async function start() {
   };
   const pyodide = await startPython(new URL("../runtime/", import.meta.url), report, readsKernels);
   const { answer } = pyodide.pyimport("swizzle_docs.browser");
-  answer(JSON.stringify(readsKernels ? KERNEL_WARM_UP : TILE_WARM_UP)).destroy();
+  for (const request of WARM_UPS[readsKernels ? "kernel" : "tile"])
+    answer(JSON.stringify({ ...request, language: "en" })).destroy();
   pyodide.setInterruptBuffer(signals);
   addEventListener("message", ({ data }) => handle(answer, data));
   postMessage({ type: "ready" });
