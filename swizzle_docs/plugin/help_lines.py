@@ -28,6 +28,7 @@ SECTIONS = {
     "row": "manual/format.md#formulas",
     "logical-offset": "tutorial/offsets.md#top",
     "index": "tutorial/padding.md#top",
+    "index-unit": "tutorial/banks.md#address",
     "offsets": "tutorial/offsets.md#top",
     "steps": "manual/format.md#accesses",
     "threads": "manual/format.md#accesses",

@@ -98,6 +98,7 @@ def test_every_fix_is_in_sight_with_a_formula_that_gives_its_layout(visit, width
     expect(fixes(page)).to_have_count(3)
     for card in fixes(page).all():
         expect(card).to_be_in_viewport(ratio=0.99)
+        assert card.locator("[name=apply]").bounding_box()["height"] < 36, "its word is on one line"
     formula = fixes(page).first.locator("code").text_content()
     fixes(page).first.locator("[name=apply]").click()
     counts(page, 1, 1)
@@ -161,7 +162,9 @@ def test_a_paste_says_what_it_changed_and_its_errors_name_the_forms_fields(visit
     page = visit(link(GEMM), 390)
     put(page, layout="(8,64):(64,1)")
     expect(message(page, "follows-paste")).to_contain_text(re.compile(r"Rows: 64 → 8\..*LAYOUT, \(64, 64\)"))
-    put(page, rows=64)
+    put(page, layout="tile_to_shape((8,64):(64,1), (64, 64))")  # as the note advises
+    expect(field(page, "rows")).to_have_value("64")
+    put(page, rows=32)
     expect(message(page, "layout-shape")).to_contain_text("Set “Rows” and “Columns” to match")
     expect(message(page, "follows-paste")).to_have_count(0)
     put(page, layout="#ttg.blocked<{sizePerThread = [1, 8]}>")
