@@ -1,4 +1,4 @@
-"""The line of help under each of the playground's fields, with the section of the site that says more."""
+"""The line of help under each field of the two playgrounds, with the section of the site that says more."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -52,6 +52,10 @@ SECTIONS = {
     "let": "manual/format.md#let",
     "title": "manual/playground.md#draft",
     "player": "kernels/wide.md#phases",
+    # On the kernel page.
+    "pasting": "manual/kernel-page.md#top",
+    "margin": "tutorial/conflicts.md#top",
+    "address-sets": "kernels/wide.md#phases",
 }
 _WORD_LOAD = ("load", 4)
 _WIDEST_LOAD = ("load", 16)

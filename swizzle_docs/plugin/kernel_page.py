@@ -1,24 +1,26 @@
 """The page for a pasted kernel: its HTML, and the words and examples that its scripts read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..data import LIMITS, table
-from ..data.words import Translator
+from ..data.words import Translator, reworded
 from ..formats import gpus
 from . import html
 from .entry import Entry
+from .help_lines import HelpLines
 from .library import Library
 
 STYLESHEET = f"{html.ASSETS}/css/kernel-page.css"  # which no other page loads
 _WORD_SECTIONS = ("editor", "play", "text", "figure", "cause", "axis", "live", "stage")
 
 
-def page(translate: Translator) -> str:
-    """The page's HTML, in one language."""
+def page(translate: Translator, has_section: Callable[[str, str], bool]) -> str:
+    """The page's HTML, in one language. `has_section` says whether the site has a page with an anchor."""
     return html.template(
         "kernel_page.html",
-        translate=translate.reworded("on-page"),
+        translate=reworded(translate, "pasted"),
+        help_lines=HelpLines(translate, has_section),
         stylesheet=STYLESHEET,
         playground=html.PLAYGROUND,
         gpus=[*_gpu_options(translate)],
@@ -45,7 +47,7 @@ def data_files(library: Library, translate: Translator) -> Iterator[tuple[str, s
             examples = [{"name": entry.name, "title": entry.title(translate)} for entry in entries]
             groups.append({"title": group.title(translate), "examples": examples})
             in_order += entries
-    words = translate.reworded("on-page").entries
+    words = reworded(translate, "pasted").entries
     data = {
         "language": translate.language,
         "words": {key: text for key, text in words.items() if key.partition(".")[0] in _WORD_SECTIONS},

@@ -7,7 +7,7 @@ import pytest
 
 from swizzle_docs.analysis import load
 from swizzle_docs.browser import answer
-from swizzle_docs.data.words import LANGUAGES, translator
+from swizzle_docs.data.words import LANGUAGES, reworded, translator
 from swizzle_docs.report.kernel_page import recording
 from tests.helpers import ATLAS, COMPILED, few
 
@@ -44,12 +44,11 @@ def test_what_the_build_records_is_the_answer_to_its_draft(path):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_sentence_of_the_page_gives_advice_for_the_command_line(language):
     catalogue = translator(language)
-    assert {key.removeprefix("on-page.") for key in catalogue.entries if key.startswith("on-page.")} <= {
-        *catalogue.entries
-    }
+    on_the_page = reworded(catalogue, "pasted").entries
+    assert on_the_page.keys() == catalogue.entries.keys()
     reachable = {
         key: sentence
-        for key, sentence in catalogue.reworded("on-page").entries.items()
+        for key, sentence in on_the_page.items()
         if re.match(r"error\.(kernel|sass|binary)-|(remark|unknown|blocker|remedy)\.", key)
         and not NOT_ON_THE_PAGE.fullmatch(key)
     }

@@ -53,14 +53,6 @@ class Translator:
             return field["singular"] if value == 1 else field["plural"]
         return self.select(value) if isinstance(value, Mapping) else str(value)
 
-    def reworded(self, section: str) -> "Translator":
-        """A copy in which a section's sentences replace those that their keys name, such as "error.empty"."""
-        prefix = f"{section}."
-        own = {key.removeprefix(prefix): text for key, text in self.entries.items() if key.startswith(prefix)}
-        reworded = copy(self)
-        reworded.entries = self.entries | own
-        return reworded
-
     def select(self, text: Text | None) -> str:
         """The text in this language, or failing that in the first that it has."""
         if isinstance(text, Mapping):
@@ -77,3 +69,13 @@ def translator(locale: str) -> Translator:
     """The catalogue for a locale such as zh_CN; English where there is none."""
     language = re.split("[-_]", locale.lower())[0]
     return Translator(language if language in LANGUAGES else "en")
+
+
+@cache
+def reworded(translate: Translator, place: str) -> Translator:
+    """The catalogue as one place words it. For `form`, the section `form-error` overrides `error`, and so on."""
+    prefix = f"{place}-"
+    own = {key.removeprefix(prefix): text for key, text in translate.entries.items() if key.startswith(prefix)}
+    result = copy(translate)
+    result.entries = translate.entries | own
+    return result

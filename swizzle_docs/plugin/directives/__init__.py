@@ -39,7 +39,7 @@ def _playground(request: Request) -> str:
 
 def _kernel_page(request: Request) -> str:
     _require_playground(request)
-    return kernel_page.page(request.translate)
+    return kernel_page.page(request.translate, request.context.has_section)
 
 
 # KERNELS is first, so that a name which both have gives the tile's renderer here.

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...analysis.kernel_pasted import PastedKernel
-from ...data.words import Translator
+from ...data.words import Translator, reworded
 from ...trace import SiteCost, WarpAccesses
 from ..kernel import sites
 from ..kernel.notes import Wording, grouped_notes, reason_text, significant
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def counts_answer(pasted: PastedKernel, translate: Translator) -> Json:
-    translate = translate.reworded("on-page")
+    translate = reworded(translate, "pasted")
     form = form_answer(pasted)
     analysis = pasted.analysis
     return {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...analysis.kernel_pasted import PastedKernel
-from ...data.words import Translator
+from ...data.words import Translator, reworded
 from ..kernel import fixes
 from ..playground.lowering import Json
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def fixes_answer(pasted: PastedKernel, translate: Translator) -> Json:
     """The array with the most conflicts comes first, and so does its best fix."""
-    translate = translate.reworded("on-page")
+    translate = reworded(translate, "pasted")
     analysis = pasted.analysis
     if analysis is None:
         return {"fixes": [], "advice": []}

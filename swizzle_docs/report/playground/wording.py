@@ -6,7 +6,7 @@ names a field as {vector_field}, which is filled with that field's label, so the
 
 from functools import cache
 
-from ...data.words import Translator
+from ...data.words import Translator, reworded
 from ...model import InputError, Note
 from ..text import note_text
 
@@ -27,18 +27,17 @@ def form_sentence(translate: Translator, key: str, /, **params: object) -> str:
 
 
 def error_message(error: InputError, translate: Translator, *, for_form: bool) -> str:
-    key = f"form-error.{error.code}"
-    if not for_form or key not in translate.entries:
-        return translate(f"error.{error.code}", **error.params)
+    key = f"error.{error.code}"
+    if not for_form:
+        return translate(key, **error.params)
     params = dict(error.params)
     if params.get("key") in _LABEL_OF_KEY:
         params["key"] = translate(f"form.{_LABEL_OF_KEY[str(params['key'])]}")
     params["loops_field"] = params.get("may_loop") and translate("form.for")  # a swizzle's formula has no loops
-    return form_sentence(translate, key, **params)
+    return form_sentence(reworded(translate, "form"), key, **params)
 
 
 def note_message(note: Note, translate: Translator, *, for_form: bool) -> str:
-    key = f"form-note.{note.wording}"
-    if not for_form or key not in translate.entries:
+    if not for_form:
         return note_text(note, translate)
-    return form_sentence(translate, key, **note.params)
+    return note_text(note._replace(params=note.params | _labels(translate)), reworded(translate, "form"))

@@ -62,9 +62,10 @@ export class UndoStack {
     return isNewStep;
   }
 
-  /** @param {Draft} draft A fuller form of the present one, which is no step to undo. */
+  /** @param {Draft} draft A fuller form of the present one, which is no step to undo. It is returned. */
   replace(draft) {
     this.#drafts[this.#current] = draft;
+    return draft;
   }
 
   endGesture() {

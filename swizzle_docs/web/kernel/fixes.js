@@ -2,9 +2,9 @@
 /** @import {Fix, Offers} from "./answers.js" */
 /** @import {Workbench} from "./workbench.js" */
 import { control, html, part, setProperties, setText } from "../common/dom.js";
+import { download } from "../common/download.js";
 import { translate } from "../common/site.js";
 import { mainName } from "./files.js";
-import { download } from "./takeaways.js";
 
 /** @type {(change: Fix["changes"][number]) => HTMLElement} */
 function changedLine([sign, line, text]) {

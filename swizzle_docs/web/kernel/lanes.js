@@ -65,7 +65,7 @@ export class Lanes {
 
     setProperties(control(root, "site"), { value: `${siteNumber}` });
     setText(part(root, "account"), site.account);
-    for (const name of ["player", "queue", "legend"]) part(root, name).hidden = !site.count;
+    for (const name of ["player", "player-help", "queue", "legend"]) part(root, name).hidden = !site.count;
     if (!site.count) return;
     const access = accessResult(site.name, site.count, result.rules[site.count.rule]);
     this.#drawn = { access, layout: byteLayout(site.count) };

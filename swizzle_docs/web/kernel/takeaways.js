@@ -2,19 +2,11 @@
 /** @import {Draft} from "./draft.js" */
 /** @import {Workbench} from "./workbench.js" */
 import { control, html, part, setProperties, setText } from "../common/dom.js";
+import { download } from "../common/download.js";
 import { site, translate } from "../common/site.js";
 import { sizeOf } from "./draft.js";
 import { openName } from "./files.js";
 import { toHash } from "./link.js";
-
-const DOWNLOAD_MS = 60_000; // how long the browser has to read a saved file
-
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-}
 
 export class Takeaways {
   /** @type {Draft | undefined} The one of which something was copied. "Copied" holds for no other. */

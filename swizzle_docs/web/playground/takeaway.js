@@ -1,11 +1,11 @@
 // Copying and saving.
 /** @import {Analysis} from "../fast/types.js" */
 
-import { html, one, setText } from "../common/dom.js";
+import { one, setText } from "../common/dom.js";
+import { download } from "../common/download.js";
 import { translate } from "../common/site.js";
 
 const STATUS = '.sw-tabbar [role="status"]';
-const DOWNLOAD_MS = 60_000; // how long the browser has to read a saved file
 
 /** @type {(root: Element) => void} "Copied" no longer holds once the draft has changed. */
 export const clearCopied = (root) => setText(one(root, STATUS), "");
@@ -35,8 +35,5 @@ export function copyOn(button, getText) {
  * @param {string} text
  */
 export function save({ layout: { tile } }, extension, mediaType, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: mediaType }));
-  const download = `${tile.dtype.replaceAll(" ", "-")}-${tile.rows}x${tile.cols}-custom.${extension}`;
-  html("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  download(`${tile.dtype.replaceAll(" ", "-")}-${tile.rows}x${tile.cols}-custom.${extension}`, text, mediaType);
 }
