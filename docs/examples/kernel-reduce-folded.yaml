@@ -1,4 +1,4 @@
-title: {en: "Reduction: folded", zh: 归约：对折}
+title: {en: "Reduction: folded", zh: 归约：折半相加}
 group: Kernel atlas
 order: 83
 kernel: reduce.cu

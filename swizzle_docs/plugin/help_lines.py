@@ -55,6 +55,7 @@ SECTIONS = {
     # On the kernel page.
     "pasting": "manual/kernel-page.md#top",
     "margin": "tutorial/conflicts.md#top",
+    "command": "kernels/check.md#top",
     "address-sets": "kernels/wide.md#phases",
 }
 _WORD_LOAD = ("load", 4)

@@ -91,6 +91,15 @@ def test_a_files_name_has_no_folder_and_suits_its_text(given, name):
     assert ask("kernel", COLUMN, file=given)["file"] == name
 
 
+def test_a_loop_of_unknown_length_is_asked_about_even_where_there_is_no_conflict():
+    source = """__global__ void k(int n) { __shared__ float s[32];
+        for (int i = 0; i < n; i++) { s[threadIdx.x] = i; __syncthreads(); } }"""
+    counts = ask("kernel", source, block=32)
+    assert counts["form"]["missing"] == ["n"]
+    assert "in all" not in counts["result"]["details"]
+    assert "5 wavefronts in all" in ask("kernel", source, block=32, let={"n": 5})["result"]["details"]
+
+
 def test_the_command_quotes_what_came_from_a_link():
     keys = {"file": "-x $(id).cu", "block": 32, "let": {"PITCH": "32 | 1"}}
     command = ask("kernel", COLUMN, **keys)["result"]["command"]

@@ -120,6 +120,18 @@ def test_an_examples_values_do_not_count_for_the_next_kernel_but_the_readers_own
     assert margin(page) == CONFLICTED
 
 
+def test_a_value_that_replaces_the_codes_own_is_named_and_does_not_outlast_that_code(visit):
+    def with_pitch(pitch):
+        return f"#define PITCH {pitch}\n" + LAUNCHED.replace("[32][32]", "[32][PITCH]")
+
+    page = settled(visit(link(with_pitch(32))))
+    page.locator("[name=define]").fill("PITCH=33")
+    page.keyboard.press("Enter")
+    expect(part(page, "details")).to_contain_text("PITCH = 33")
+    paste(page, with_pitch(64))
+    assert margin(page) == [(4, 1, 1), (6, 32, 1)]
+
+
 def test_a_fix_cannot_be_applied_to_text_that_has_changed_since(visit):
     page = visit(link(LAUNCHED))
     fixes(page)

@@ -74,10 +74,13 @@ def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Tra
 
 
 def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
+    return translate.join(advice_paragraphs(analysis, buffer, translate))
+
+
+def advice_paragraphs(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> list[str]:
+    """One for each layout that could be written by hand."""
     if (advice := analysis.fixes[buffer].advice) is None:
-        return translate.join(
-            _tile_advice_text(analysis, buffer, advice, translate) for advice in analysis.tile_advice(buffer)
-        )
+        return [_tile_advice_text(analysis, buffer, each, translate) for each in analysis.tile_advice(buffer)]
     layout = translate(
         f"kernel.advise-{advice.kind}",
         array=buffer.buffer.name,
@@ -90,7 +93,7 @@ def advice_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Trans
     gain = translate(
         key, before=buffer.total, total=outcome.total, left=what_is_left(outcome.conflicts, translate)
     )
-    return translate.join([layout, gain])
+    return [translate.join([layout, gain])]
 
 
 def _tile_advice_text(

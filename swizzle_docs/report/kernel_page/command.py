@@ -30,5 +30,4 @@ def command_line(pasted: PastedKernel) -> str:
 
 def command_help(pasted: PastedKernel, analysis: KernelAnalysis, translate: Translator) -> str:
     can_be_compiled = not pasted.is_listing and analysis.gpu.isa == "nvidia" and bool(pasted.kernels)
-    compiling = translate("editor.command-compiles") if can_be_compiled else ""
-    return translate.join([translate("editor.command-help"), compiling])
+    return translate("editor.command-compiles") if can_be_compiled else ""

@@ -26,8 +26,11 @@ def fixes_answer(pasted: PastedKernel, translate: Translator) -> Json:
     ]
     if len(analysis.best_fixes) > 1:
         offers.insert(0, _combined_offer(analysis, translate))
-    explanations = (fixes.explanation(analysis, buffer, translate) for buffer in buffers)
-    return {"fixes": offers, "advice": [*filter(None, explanations)]}
+    advice = []
+    for buffer in buffers:
+        advice.append(fixes.no_patch_text(analysis, buffer, translate))
+        advice += fixes.advice_paragraphs(analysis, buffer, translate)
+    return {"fixes": offers, "advice": [*filter(None, advice)]}
 
 
 def _offer(analysis: "KernelAnalysis", buffer: "BufferCost", fix: "KernelFix", translate: Translator) -> Json:

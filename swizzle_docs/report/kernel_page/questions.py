@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...analysis.kernel_pasted import PastedKernel
 from ...data.words import Translator
 from ...model import InputError
+from ...trace import DiagnosticKind
 from ..kernel.notes import settable_names, significant
 from ..kernel.sites import printable
 from ..playground.lowering import Json
@@ -28,8 +29,12 @@ def _missing_values(pasted: PastedKernel) -> Iterator[str]:
     for error in pasted.errors:
         if error.code == "kernel-template":
             yield from str(error.params["names"]).split(", ")
-    for diagnostic in significant(pasted.analysis) if pasted.analysis else ():
-        if diagnostic.reason:
+    if pasted.analysis is None:
+        return
+    changes_verdict = significant(pasted.analysis)
+    for diagnostic in pasted.analysis.diagnostics:
+        changes_total = diagnostic.kind is DiagnosticKind.UNKNOWN_TRIP_COUNT
+        if diagnostic.reason and (changes_total or diagnostic in changes_verdict):
             yield from settable_names(diagnostic.reason)
 
 

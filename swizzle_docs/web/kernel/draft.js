@@ -84,9 +84,21 @@ export const sizeOf = ({ source, headers }) =>
  */
 export function withNewSource(draft, source, kernelName) {
   const isSameKernel = kernelName !== undefined && source.split(/\W+/).includes(kernelName);
-  if (isSameKernel && draft.hasOwnKeys) return { ...draft, source };
+  if (isSameKernel && draft.hasOwnKeys) return { ...draft, source, let: valuesStillNeeded(draft, source) };
   const needsHeaders = Object.keys(draft.headers).some((name) => source.includes(lastPart(name)));
   return { ...EMPTY, source, headers: needsHeaders ? draft.headers : {} };
+}
+
+/** @type {(draft: Draft) => Record<string, string>} */
+export const valuesOf = (draft) => (typeof draft.let === "string" ? {} : draft.let);
+
+/** @type {(draft: Draft, source: string) => Record<string, string>} An old value must not hide the text's own. */
+function valuesStillNeeded(draft, source) {
+  const mentioned = new Set(source.split(/\W+/));
+  const definitions = source.matchAll(/\bdefine\s+(\w+)|\b(\w+)\s*=(?!=)/g);
+  const defined = new Set([...definitions].map(([, macro, constant]) => macro ?? constant));
+  const isNeeded = (/** @type {string} */ name) => mentioned.has(name.split(".")[0]) && !defined.has(name);
+  return Object.fromEntries(Object.entries(valuesOf(draft)).filter(([name]) => isNeeded(name)));
 }
 
 /** @type {(path: string) => string} */

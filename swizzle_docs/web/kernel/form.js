@@ -4,9 +4,7 @@
 /** @import {Workbench} from "./workbench.js" */
 import { control, html, one, part, setProperties, setText } from "../common/dom.js";
 import { translate } from "../common/site.js";
-
-/** @type {(draft: Draft) => Record<string, string>} */
-const valuesOf = (draft) => (typeof draft.let === "string" ? {} : draft.let);
+import { valuesOf } from "./draft.js";
 
 /** @type {(field: HTMLElement, problem: Problem | undefined, isWanted?: boolean) => void} */
 function flag(field, problem, isWanted = false) {

@@ -6,8 +6,10 @@
 // Read the top of draft.js first: it explains a draft's `typed`, `link`, `unfinished`, `file` and `offered`.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis} from "../fast/types.js" */
-/** @import {Examination, InputError, Note, Result} from "../python/answers.js" */
-/** @import {Listener, Python} from "../python/bridge.js" */
+/** @import {Examination, Result} from "../python/answers.js" */
+/** @import {Listener} from "../python/answers.js" */
+/** @import {Python} from "../python/bridge.js" */
+/** @import {Gesture, Status} from "./status.js" */
 /** @import {Views} from "./views.js" */
 import { control, one, part, setProperties } from "../common/dom.js";
 import { translate } from "../common/site.js";
@@ -25,26 +27,8 @@ import { PATIENCE, showPython } from "./waiting.js";
 
 const DRAG_PAUSE = 40; // ms. A drag's frames belong to the fast path, so Python is asked once the slider rests
 
-/** @typedef {"typing" | "drag" | null} Gesture How a draft was made, if in a way that another will soon follow. */
-
 /** @type {Record<string, Gesture>} By a field's type. */
 const GESTURES = { text: "typing", textarea: "typing", range: "drag" };
-
-/**
- * @typedef {object} Status
- * @property {"fresh" | "busy" | "stale"} state Whether the draft has counts, waits for Python, or has errors.
- * @property {Data} draft
- * @property {number} round Rises whenever Python's requests are withdrawn, so that a view knows to ask again.
- * @property {Analysis} [analysis] The last good one, which is the draft's only while the state is fresh.
- * @property {Examination} [examination] Python's answer for this very draft, once it has come.
- * @property {InputError[]} errors
- * @property {Note[]} notes
- * @property {boolean} isBriefWait Python should answer in a moment, so the old messages stay and nothing flickers.
- * @property {boolean} locked The YAML has not filled the form, so the form is out of date.
- * @property {number} chosen The access that is open and drawn; -1 until there is a result to choose from.
- * @property {string} progress How far a search has come.
- * @property {Gesture} gesture
- */
 
 export class Bench {
   journal = new Journal();

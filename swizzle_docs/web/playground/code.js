@@ -1,6 +1,7 @@
 // The fourth view: the layout in each notation, and as source code.
 /** @import {Code as CodeAnswer} from "../python/answers.js" */
-/** @import {Bench, Status} from "./bench.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 import { control, html, one } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf } from "./draft.js";

@@ -1,7 +1,8 @@
 // The cards of the fixes. Python's solver finds them, and words what each would change.
 /** @import {Data} from "../common/site.js" */
 /** @import {Fix, Offers} from "../python/answers.js" */
-/** @import {Bench, Status} from "./bench.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 import { control, html, one, setProperties, setText } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf, fieldsOf, swizzleFields } from "./draft.js";

@@ -1,7 +1,7 @@
 // Puts a draft into the form, with each access's count on its card.
 /** @import {Data} from "../common/site.js" */
 /** @import {AccessResult} from "../fast/types.js" */
-/** @import {Status} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 import { control, html, one, part, setProperties, setText, setValue } from "../common/dom.js";
 import { log2 } from "../common/numbers.js";
 import { localized, site, translate } from "../common/site.js";

@@ -1,7 +1,8 @@
 // Errors and notes, each at the field that it concerns.
 /** @import {Data} from "../common/site.js" */
 /** @import {InputError, Note} from "../python/answers.js" */
-/** @import {Bench, Status} from "./bench.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 /** @import {Message} from "./message-slots.js" */
 import { control, one } from "../common/dom.js";
 import { translate } from "../common/site.js";

@@ -1,6 +1,7 @@
 // The third view: the example as a file, to edit, paste into or take away.
 /** @import {Yaml} from "../python/answers.js" */
-/** @import {Bench, Status} from "./bench.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 import { control, one, setProperties, setValue } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { dataOf, isSame } from "./draft.js";

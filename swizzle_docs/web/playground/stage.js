@@ -2,7 +2,7 @@
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis, BankRule, Gpu, LaneAccess, Layout, Swizzle, Triple, TripleSwizzle} from "../fast/types.js" */
 /** @import {Fix} from "../python/answers.js" */
-/** @import {Status} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 /** @import {Position} from "./player.js" */
 import { part, setProperties } from "../common/dom.js";
 import { div } from "../common/numbers.js";

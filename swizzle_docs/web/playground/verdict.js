@@ -1,7 +1,7 @@
 // The answer in a sentence; or, in its place, the way to each error.
 /** @import {Analysis} from "../fast/types.js" */
 /** @import {Python} from "../python/bridge.js" */
-/** @import {Status} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 import { html, one, setProperties, setText } from "../common/dom.js";
 import { joinSentences, translate } from "../common/site.js";
 import { mainAccess, totals } from "../fast/analysis.js";

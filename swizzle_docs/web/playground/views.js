@@ -2,7 +2,8 @@
 // Each view but the first loads when it is opened.
 /** @import {Data} from "../common/site.js" */
 /** @import {Fix} from "../python/answers.js" */
-/** @import {Bench, Status} from "./bench.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 /** @import {ErrorLink} from "./verdict.js" */
 import { control, one, part, setProperties, setText } from "../common/dom.js";
 import { toHash } from "../common/link.js";

@@ -1,6 +1,6 @@
 // The second view: the whole tile, logical and physical, with the instruction's cells outlined.
 /** @import {Layout} from "../fast/types.js" */
-/** @import {Status} from "./bench.js" */
+/** @import {Status} from "./status.js" */
 /** @import {Sheet} from "./sheets.js" */
 /** @import {Sight, Stage} from "./stage.js" */
 

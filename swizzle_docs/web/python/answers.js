@@ -54,4 +54,12 @@
 /** @typedef {{text: string, exists: boolean}} Rendering If it does not exist, the text says why. */
 /** @typedef {{notations: (Rendering & {name: string})[], exports: Record<string, Rendering>}} Code */
 
+/**
+ * @typedef {object} Listener Whoever asks for a task.
+ * @property {(answer: any) => void} onAnswer
+ * @property {() => void} onCrash The package raised an exception, which is a bug in it.
+ * @property {() => void} [onTooDeep] The input is nested too deeply for this browser. By default that is a crash.
+ * @property {(done: number, all: number) => void} [onSearching]
+ */
+
 export {};

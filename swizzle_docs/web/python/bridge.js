@@ -1,14 +1,7 @@
 // The page's end of the Python worker. For each task, the latest request wins.
+/** @import {Listener} from "./answers.js" */
 
 /** @typedef {"downloading" | "starting" | "ready" | "failed"} PythonState */
-
-/**
- * @typedef {object} Listener
- * @property {(answer: any) => void} onAnswer
- * @property {() => void} onCrash The package raised an exception, which is a bug in it.
- * @property {() => void} [onTooDeep] The input is nested too deeply for this browser. By default that is a crash.
- * @property {(done: number, all: number) => void} [onSearching]
- */
 
 /** @typedef {Listener & {task: string, input: unknown, isDue: boolean, hasOverflowed?: boolean}} Request */
 
