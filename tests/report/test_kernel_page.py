@@ -100,6 +100,13 @@ def test_a_loop_of_unknown_length_is_asked_about_even_where_there_is_no_conflict
     assert "5 wavefronts in all" in ask("kernel", source, block=32, let={"n": 5})["result"]["details"]
 
 
+def test_where_only_one_kind_of_fix_is_safe_the_other_is_explained():
+    flat = "__global__ void k() { __shared__ float s[1024];\ns[threadIdx.x * 32] = 1; }"
+    offers = ask("kernel-fixes", flat, block=32)
+    assert [fix["name"] for fix in offers["fixes"]] == ["Swizzle “s”"]
+    assert [advice.partition(":")[0] for advice in offers["advice"]] == ["No padding is offered for “s”"]
+
+
 def test_the_command_quotes_what_came_from_a_link():
     keys = {"file": "-x $(id).cu", "block": 32, "let": {"PITCH": "32 | 1"}}
     command = ask("kernel", COLUMN, **keys)["result"]["command"]

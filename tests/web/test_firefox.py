@@ -41,6 +41,15 @@ DRIVER = """<iframe src="/sub/path/playground/" width="1280" height="800"></ifra
     seen.fix = one(".sw-cure:not([hidden]) b").textContent;
     one(".sw-cure:not([hidden]) [name=apply]").click();
     seen.fixed = await counts();
+
+    const source = "__shared__ float s[32][32];\\ns[threadIdx.x][0] = 1;";
+    frames[0].location = `/sub/path/playground/kernel/#example=${encodeURIComponent(JSON.stringify({ source }))}`;
+    await until("[data-problem=kernel-block]");
+    type("block", "32");
+    await until("[data-part=cards][aria-busy=false] [name=apply]");
+    seen.kernel = await counts();
+    one("[name=apply]").click();
+    seen.patched = await counts();
   }
   fetch("/seen", { method: "POST", body: JSON.stringify(seen) });
 </script>"""
@@ -76,7 +85,7 @@ class Host(SimpleHTTPRequestHandler):
 
 
 @pytest.mark.heavy
-def test_the_playground_in_firefox(site, tmp_path):
+def test_both_playgrounds_in_firefox(site, tmp_path):
     firefox = tool("firefox")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=site.parents[1])) as server:
         server.seen = queue.Queue()
@@ -95,4 +104,12 @@ def test_the_playground_in_firefox(site, tmp_path):
                 browser.terminate()
                 server.shutdown()
     fix = "Swizzle<3,\xa03,\xa03>"
-    assert seen == {"opening": [1, 32], "python": "ready", "typed": [32], "fix": fix, "fixed": [4]}
+    assert seen == {
+        "opening": [1, 32],
+        "python": "ready",
+        "typed": [32],
+        "fix": fix,
+        "fixed": [4],
+        "kernel": [32],
+        "patched": [1],
+    }

@@ -10,6 +10,7 @@ from .sites import place_facts, printable
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
+    from ...frontends.cuda.patches.blockers import Blocked
     from ...frontends.cuda.patches.edits import ChangedLine
     from ...frontends.cuda.patches.search import KernelFix
     from ...frontends.sass.advice import TileAdvice
@@ -57,17 +58,22 @@ def shown_changes(changes: Sequence["ChangedLine"]) -> list[tuple[str, int | Non
     return [(sign, number, printable(text).strip()) for sign, number, text in changes]
 
 
-def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
-    """Why there is no patch, or no better one. Empty where the first fix is as good as any layout."""
-    result = analysis.fixes[buffer]
-    if (blocked := result.blocked) is None:
-        return ""
+def blocker_text(analysis: "KernelAnalysis", buffer: BufferCost, blocked: "Blocked", translate: Translator) -> str:
+    """Ends a sentence that has said that no patch is offered."""
     location = blocked.location or buffer.buffer.declared_at
     params = place_facts(location, analysis.trace.source.main) | {
         "array": buffer.buffer.name,
         "other": printable(blocked.name),
     }
-    why = translate(f"blocker.{blocked.blocker}", **params)
+    return translate(f"blocker.{blocked.blocker}", **params)
+
+
+def no_patch_text(analysis: "KernelAnalysis", buffer: BufferCost, translate: Translator) -> str:
+    """Why there is no patch, or no better one. Empty where the first fix is as good as any layout."""
+    result = analysis.fixes[buffer]
+    if (blocked := result.blocked) is None:
+        return ""
+    why = blocker_text(analysis, buffer, blocked, translate)
     return translate(
         "kernel.no-better-patch" if result.fixes else "kernel.no-patch", array=buffer.buffer.name, why=why
     )

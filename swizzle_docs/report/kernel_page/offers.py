@@ -28,9 +28,23 @@ def fixes_answer(pasted: PastedKernel, translate: Translator) -> Json:
         offers.insert(0, _combined_offer(analysis, translate))
     advice = []
     for buffer in buffers:
-        advice.append(fixes.no_patch_text(analysis, buffer, translate))
+        advice.append(
+            fixes.no_patch_text(analysis, buffer, translate) or _absent_kind(analysis, buffer, translate)
+        )
         advice += fixes.advice_paragraphs(analysis, buffer, translate)
     return {"fixes": offers, "advice": [*filter(None, advice)]}
+
+
+def _absent_kind(analysis: "KernelAnalysis", buffer: "BufferCost", translate: Translator) -> str:
+    """A reader who expects a padding, and sees only a swizzle, should learn why."""
+    return translate.join(
+        translate(
+            f"editor.no-{kind}",
+            array=buffer.buffer.name,
+            why=fixes.blocker_text(analysis, buffer, blocked, translate),
+        )
+        for kind, blocked in analysis.fixes[buffer].refused.items()
+    )
 
 
 def _offer(analysis: "KernelAnalysis", buffer: "BufferCost", fix: "KernelFix", translate: Translator) -> Json:

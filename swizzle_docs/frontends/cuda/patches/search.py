@@ -59,6 +59,7 @@ class ArrayFixes:
     fixes: list[KernelFix] = field(default_factory=list)  # best first
     advice: Advice | None = None
     blocked: Blocked | None = None
+    refused: Mapping[FixKind, Blocked] = field(default_factory=dict)  # the kinds of which no patch is safe
 
 
 Blockers = Mapping[BufferCost, dict[FixKind, Blocked]]
@@ -350,6 +351,8 @@ class Patcher:
         return min(gainful, key=lambda advice: advice.outcome.total, default=None)
 
     def _explain(self, buffer: BufferCost, result: ArrayFixes, blockers: Mapping[FixKind, Blocked]) -> None:
+        offered = {fix.kind for fix in result.fixes}
+        result.refused = {kind: blocked for kind, blocked in blockers.items() if kind not in offered}
         best = result.fixes[0].outcome if result.fixes else None
         if best and not best.conflicts:
             return
