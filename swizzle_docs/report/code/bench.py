@@ -1,5 +1,6 @@
 """The parts of the CUDA benchmark that depend on the example."""
 
+import re
 import string
 
 import numpy as np
@@ -18,6 +19,7 @@ _ALIGNMENT = 1024
 _CALIBRATION_BYTES = 32 * 128  # what a 32-way load spans
 _NO_PREDICTION = "-1"  # the harness then skips that layout
 _HARNESS_TYPES = {"cp.async": "AsyncCopy", "ldmatrix": "LoadMatrix", "stmatrix": "StoreMatrix"}
+_BYPASSES_L1 = re.compile(r"\.cg|cacheglobal|bypass", re.IGNORECASE)  # as PTX, CuTe and SASS say it
 _SAFE_IN_A_LITERAL = frozenset((string.ascii_letters + string.digits + " .,()-").encode())
 
 
@@ -41,6 +43,8 @@ def bench_error(analysis: TileAnalysis) -> InputError | None:
 
 def instruction_type(op: Op, width: int) -> str:
     """The harness's C++ type that issues an instruction, such as Load<16> or LoadMatrix<4, false>."""
+    if op.kind == "cp.async" and _BYPASSES_L1.search(op.name):
+        return "AsyncCopyBypassingL1"
     name = _HARNESS_TYPES.get(op.kind, op.kind.title())
     if op.address_lanes:
         return f"{name}<{op.address_lanes // MATRIX_ROWS}, {_c_bool(op.transposed)}>"
