@@ -1,7 +1,8 @@
-"""The instructions to time: the published cases, each assumed rule, and seeded ones."""
+"""The instructions to time: the published cases, patterns that test the steps of the rule, and seeded ones."""
 
 import random
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from swizzle_docs import Result, analyze
@@ -28,7 +29,7 @@ class Case(NamedTuple):
 
 def cases() -> list[Case]:
     published = [Case("published", c["id"], c["op"], c["bytes"], c["addresses"]) for c in published_cases()]
-    return [*published, *_assumed(), *_seeded()]
+    return [*published, *_designed(), *_idle_phases(), *_seeded()]
 
 
 def _case(group: str, name: str, op: str, width: int, addresses: list[int | None]) -> Case:
@@ -36,8 +37,8 @@ def _case(group: str, name: str, op: str, width: int, addresses: list[int | None
     return Case(group, name, op, width, addresses[:used] + [None] * (32 - used))
 
 
-def _assumed() -> Iterator[Case]:
-    """Patterns whose count would differ if the assumption were wrong, beside plain ones to compare with."""
+def _designed() -> Iterator[Case]:
+    """Patterns whose count would differ if a step of the rule were wrong, beside plain ones to compare with."""
     patterns = {
         "in a row": list(range(32)),
         "stride 2": [lane * 2 for lane in range(32)],
@@ -46,13 +47,26 @@ def _assumed() -> Iterator[Case]:
         "first 8 again": [lane % 8 for lane in range(32)],
         "all one": [0] * 32,
     }
-    ops = [("store", 8), ("store", 16), ("cp.async", 4), ("cp.async", 8), ("cp.async", 16)]
+    ops = [("store", 8), ("store", 16), ("cp.async", 4), ("cp.async", 8), ("cp.async", 16), ("cp.async.cg", 16)]
     ops += [(op, 16) for op in ("ldmatrix.x1", "ldmatrix.x4", "stmatrix.x1", "stmatrix.x2", "stmatrix.x4")]
     ops += [(op, width) for op in ("load", "store") for width in (1, 2)]
     for op, width in ops:
         for name, places in patterns.items():
-            group = "cp.async" if op == "cp.async" else "assumed"
+            group = "cp.async" if op_named(op).kind == "cp.async" else "designed"
             yield _case(group, name, op, width, [place * max(width, 4) for place in places])
+
+
+def _idle_phases() -> Iterator[Case]:
+    """Wide accesses by only some quarters of the warp, which leave whole phases empty."""
+    for op, width in product(("load", "store"), (8, 16)):
+        patterns = {
+            "in a row": [lane * width for lane in range(32)],
+            "pairs": [lane // 2 * width for lane in range(32)],
+            "2-way": [lane % 2 * 128 + lane // 2 * width for lane in range(32)],
+        }
+        for (name, places), quarters in product(patterns.items(), ("0", "3", "01", "02", "12", "012")):
+            addresses = [place if str(lane // 8) in quarters else None for lane, place in enumerate(places)]
+            yield Case("idle", f"{name}, quarters {quarters}", op, width, addresses)
 
 
 def _seeded() -> Iterator[Case]:

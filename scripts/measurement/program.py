@@ -122,7 +122,8 @@ def _by_clock(case: Case, predicted: int, measured: float, floor: float) -> Read
     if abs(measured - predicted) < max(0.5, predicted / 40):
         return Reading(measured, AGREES)
     # The time of cp.async includes reading its source.
-    return Reading(measured, "upper bound only" if case.op == "cp.async" and measured > predicted else DIFFERS)
+    is_upper_bound = op_named(case.op).kind == "cp.async" and measured > predicted
+    return Reading(measured, "upper bound only" if is_upper_bound else DIFFERS)
 
 
 def _by_counter(predicted: int, measured: float | None) -> Reading:

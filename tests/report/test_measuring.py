@@ -47,18 +47,19 @@ def test_measure_covers_every_assumed_rule():
     chosen = cases.cases()
     assert Counter(case.group for case in chosen) == {
         "published": 49,
-        "assumed": 66,
-        "cp.async": 18,
+        "designed": 66,
+        "cp.async": 24,
+        "idle": 72,
         "seeded": 1000,
     }
-    assumed = [case.analysed().to_dict() for case in chosen if case.group in ("assumed", "cp.async")]
+    assumed = [case.analysed().to_dict() for case in chosen if case.group in ("designed", "cp.async")]
     noted = {note["message"] for found in assumed for note in found["notes"]}
     assert noted == {f"Access 1 {doubt['text']['en']}" for doubt in table("gpus/nvidia")["caveats"]}
 
 
 def test_measure_finds_where_a_gpu_departs_from_the_model(tmp_path):
     """The simulated GPU never merges a load's phases, and has no stmatrix."""
-    chosen = cases.cases()[:250]
+    chosen = cases.cases()[:330]
     report, passed = program.report(chosen, Results("1.2", simulated(tmp_path, program.job(chosen).source), []))
     assert report.startswith("Measured on Simulated, compute capability 8.0, with CUDA 1.2")
     assert not passed
