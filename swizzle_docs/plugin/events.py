@@ -96,6 +96,8 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             if self._library.is_grouped:
                 title = escape(group.title(locales.translate))  # themes write it as HTML
             nav_groups.append(nav.NavGroup(title, [locales.source_uri(page) for page in pages]))
+        if not config.nav:
+            nav.lift_only_page(navigation, locales.source_uri(html.KERNEL_PAGE))
         nav.regroup(navigation, nav_groups)
 
     @event_priority(-100)  # last, so that the page is converted straight after

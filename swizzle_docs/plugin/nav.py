@@ -60,6 +60,16 @@ def regroup(navigation: Navigation, groups: Sequence[NavGroup]) -> None:
     _link_neighbours(navigation.pages)
 
 
+def lift_only_page(navigation: Navigation, source_uri: str) -> None:
+    """Removes the section that MkDocs makes for the folder of this page, if the page is alone in it."""
+    page = next((page for page in _pages_in(navigation.items) if page.file.src_uri == source_uri), None)
+    section = page.parent if page else None
+    if page and section and len(section.children) == 1:
+        siblings = section.parent.children if section.parent else navigation.items
+        siblings[[id(item) for item in siblings].index(id(section))] = page
+        page.parent = section.parent
+
+
 def _slots_by_page(nav: WrittenNav) -> dict[str, _NavSlot]:
     slots = {}
     for position, item in enumerate(nav):

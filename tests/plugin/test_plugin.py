@@ -236,3 +236,9 @@ def test_one_long_step_is_not_silent(monkeypatch):
     going.step = "analysing slow.yaml"
     assert "analysing slow.yaml" in [said.get(timeout=60) for _ in range(said.qsize() + 2)][-1]
     going.stop()
+
+
+def test_a_site_with_no_nav_has_no_section_round_the_kernel_page(tmp_path):
+    build(own_site(tmp_path, playground=True))
+    titles = [link.text.strip() for link in page(tmp_path, "playground").select(".navbar-nav > li > a")]
+    assert (titles.count("Playground"), titles.count("Check a kernel")) == (1, 1)

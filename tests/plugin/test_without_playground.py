@@ -57,7 +57,10 @@ def test_no_page_mentions_the_playground_though_the_cache_was_made_with_it(proje
 
 
 def test_its_page_and_its_files_are_left_out(project):
-    for path in ("playground", *(f"assets/swizzle/{name}" for name in ("runtime", "playground", "python"))):
+    for path in (
+        "playground",
+        *(f"assets/swizzle/{name}" for name in ("runtime", "playground", "kernel", "python")),
+    ):
         assert (project / "before" / path).is_dir()
         assert not (project / "site" / path).exists()
 

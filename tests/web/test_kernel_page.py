@@ -118,6 +118,10 @@ def test_an_examples_values_do_not_count_for_the_next_kernel_but_the_readers_own
     assert margin(page) == [(4, 1, 1), (6, 8, 1)]
     paste(page, LAUNCHED.replace("column", "another"))
     assert margin(page) == CONFLICTED
+    page.click("[name=clear]")
+    page.fill("[name=block]", "4")
+    paste(page, COLUMN)
+    assert margin(page) == [(3, 1, 1), (5, 4, 1)]
 
 
 def test_a_value_that_replaces_the_codes_own_is_named_and_does_not_outlast_that_code(visit):
@@ -168,6 +172,10 @@ def test_a_copied_link_holds_the_whole_state_and_knows_its_own_end(visit, base):
 
 def compressed(data):
     return f"{PAGE}#kernel=" + base64.urlsafe_b64encode(zlib.compress(data.encode())).decode().rstrip("=")
+
+
+def test_a_compressed_link_is_json_in_zlib_in_base64(visit):
+    assert margin(visit(compressed(json.dumps({"source": COLUMN, "block": [32]})))) == CONFLICTED
 
 
 @pytest.mark.parametrize(
@@ -226,16 +234,26 @@ def test_text_from_a_link_stays_text(visit):
         expect(root(page).locator("img:not(.cm-widgetBuffer)")).to_have_count(0)
 
 
+def test_no_letter_typed_in_the_editor_reaches_a_themes_shortcuts(visit):
+    page = settled(visit(PAGE))
+    page.evaluate(
+        "() => { window.heard = []; document.addEventListener('keydown', ({ key }) => heard.push(key)); }"
+    )
+    page.locator(".cm-content").press_sequentially("np")
+    assert (text(page)[:2], page.evaluate("heard")) == ("np", [])
+
+
 def test_it_works_by_keyboard(visit):
     page = visit(link(LAUNCHED))
     go_to_line(settled(page), 3)
     expect(part(page, "queue")).to_contain_text("no two of the 32 meet")
     fixes(page)
+    page.keyboard.press("Tab")  # to the link in the margin's help
     page.keyboard.press("Tab")
     expect(page.locator("[name=site]")).to_be_focused()
     page.keyboard.press("ArrowDown")
     expect(part(page, "queue")).to_contain_text("all 32 lanes wait")
-    for _ in range(15):
+    for _ in range(20):
         if not page.evaluate("document.activeElement.name === 'apply'"):
             page.keyboard.press("Tab")
     page.keyboard.press("Enter")

@@ -83,6 +83,7 @@ export const sizeOf = ({ source, headers }) =>
  * @returns {Draft}
  */
 export function withNewSource(draft, source, kernelName) {
+  if (!draft.source.trim()) return { ...draft, source }; // so its fields were filled in for this one
   const isSameKernel = kernelName !== undefined && source.split(/\W+/).includes(kernelName);
   if (isSameKernel && draft.hasOwnKeys) return { ...draft, source, let: valuesStillNeeded(draft, source) };
   const needsHeaders = Object.keys(draft.headers).some((name) => source.includes(lastPart(name)));

@@ -79,6 +79,10 @@ export class Editor {
       }),
     ];
     this.#view = new EditorView({ parent: part(root, "editor"), extensions: this.#extensions });
+    // MkDocs' own theme turns the page on N and P, and does not take the editor for a field.
+    this.#view.dom.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+    });
     bench.addEventListener("reveal", () => this.#scrollToLine(bench.site?.line));
   }
 

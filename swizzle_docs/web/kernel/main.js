@@ -21,7 +21,7 @@ export async function start(root) {
   const python = new Python(root.dataset.lang ?? "", "kernel");
   const bench = new Workbench(python);
   const toolbar = new Toolbar(root, bench);
-  const opening = site.openingKernel ? await toolbar.example(site.openingKernel) : EMPTY;
+  const opening = site.openingKernel ? await toolbar.example(site.openingKernel).catch(() => EMPTY) : EMPTY;
   const linked = holdsKernel(location.hash) ? await fromHash(location.hash) : undefined;
 
   one(root, ".sw-desk").hidden = false;

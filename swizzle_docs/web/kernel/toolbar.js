@@ -27,6 +27,7 @@ export class Toolbar {
       for (const example of examples) group.append(new Option(example.title, example.name));
       menu.append(group);
     }
+    menu.hidden = !site.kernelExamples.length;
     menu.oninput = () => this.#openExample(menu.value);
     control(root, "undo").onclick = () => bench.step(-1);
     control(root, "redo").onclick = () => bench.step(1);
