@@ -1,4 +1,4 @@
-title: {en: A toy that no triple frees, zh: 三个参数解决不了的简化 tile}
+title: {en: A toy tile that no CuTe swizzle fixes, zh: 三个参数解决不了的简化 tile}
 description:
   en: Rows, columns and small blocks on eight banks. The row bits must reach the bank bits in another order than CuTe's.
   zh: 八个 bank 上的按行、按列和按块访问。行号的各位必须换一种顺序接到 bank 位上，CuTe 的顺序不行。

@@ -56,7 +56,7 @@ SECTIONS = {
     "pasting": "manual/kernel-page.md#top",
     "margin": "tutorial/conflicts.md#top",
     "command": "kernels/check.md#top",
-    "address-sets": "kernels/wide.md#phases",
+    "kernel-player": "kernels/wide.md#phases",
 }
 _WORD_LOAD = ("load", 4)
 _WIDEST_LOAD = ("load", 16)

@@ -178,3 +178,16 @@ def test_a_restated_swizzle_is_the_same_layout_or_is_said_to_be_lost(keys, lost)
             swizzle["unit"] = "bytes"
         restated = load.from_data(example | {"swizzle": swizzle})
         assert restated.layout.offsets.tolist() == load.from_data(example).layout.offsets.tolist(), form
+
+
+@pytest.mark.parametrize(
+    ("access", "words"),
+    [
+        ({"index": "tile[lane][0]"}, "Row and column formulas"),
+        ({"row": "lane", "threads": "dim3(32,8)"}, "like 256 or 32, 8"),
+        ({"op": "load", "copy": ""}, "fill in the field beneath it"),
+    ],
+)
+def test_what_people_type_into_an_access_gets_advice_that_fits(access, words):
+    (error,) = ask("examine", example=tile("float", 32, 32, accesses=[access]))["errors"]
+    assert words in error["message"]

@@ -80,7 +80,7 @@ def test_errors_sit_at_their_fields(visit):
 def test_a_fix_rewrites_an_index_for_the_same_elements(visit, keys, access):
     data = tile("float", 32, 32, **keys, accesses=[access])
     page = visit(link(data))
-    expect(fixes(page).first).to_contain_text("replaces your array subscript")
+    expect(fixes(page).first).to_contain_text("rewrites your array subscript")
     fixes(page).first.locator("[name=apply]").click()
     counts(page, 1)
     rewritten = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()

@@ -211,3 +211,11 @@ def test_typing_a_name_in_a_menu_chooses_that_name(visit):
         menu.blur()
         expect(menu).to_have_value(name)
         expect(part(page, "verdict")).to_contain_text(f"{name}[32][32]")
+
+
+@pytest.mark.parametrize("placing", ["index", "offset", "formula"])
+def test_a_column_that_is_restated_as_a_formula_keeps_its_conflict(visit, placing):
+    page = visit(link(tile("float", 32, 64, padding=2, accesses=[{"pattern": "column"}])))
+    counts(page, 2)
+    put(page, 0, placing=placing)
+    counts(page, 2)

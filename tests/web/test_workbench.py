@@ -127,14 +127,16 @@ def test_verdicts_and_fixes_hold_for_seeded_examples(visit):
 def test_a_fix_is_previewed_applied_and_undone(visit):
     page = visit(link(LDMATRIX))
     expect(fixes(page).locator("b")).to_have_text(["Swizzle<3, 3, 3>", "Padding of 8 elements"])
-    expect(fixes(page).locator("small")).to_contain_text(["no extra memory · TMA 128B", "256 bytes more"])
+    expect(fixes(page).locator("small")).to_contain_text(
+        ["no extra memory · TMA can write it too (128B)", "256 bytes more"]
+    )
     heading, plain = part(page, "queue").locator("p"), "Plain: phase 1 takes 8 wavefronts"
     fixes(page).first.hover()
     expect(heading).to_have_text("Preview of “Swizzle<3, 3, 3>”: phase 1 takes 1 wavefront")
     page.mouse.move(0, 0)
     expect(heading).to_have_text(plain)
     fixes(page).last.locator("[name=preview]").press("Enter")
-    expect(part(page, "picked")).to_have_text("L5 · Element (5, 0): offset 360 → 360, bank 20")
+    expect(part(page, "picked")).to_have_text("L5 · Element (5, 0), at offset 360: bank 20")
     counts(page, 4, 32)
     button = fixes(page).last.locator("[name=apply]")
     button.press("Enter")
@@ -196,11 +198,11 @@ def test_pointer_touch_and_keyboard_link_the_three_pictures(visit):
     page = visit(link(LDMATRIX | {"swizzle": "Swizzle<2,3,3>"}), has_touch=True)
     fixes(page)  # their cards must not arrive under a moving pointer
     picked, where = part(page, "picked"), part(page, "player").locator("p")
-    expect(picked).to_have_text("L5 · Element (5, 0): offset 320 → 328, bank 4")
+    expect(picked).to_have_text("L5 · Element (5, 0), at offset 320, swizzled to 328: bank 4")
     expect(canvas(page, "queue")).to_have_attribute("aria-label", re.compile("L0 and L4 are 512 bytes apart"))
     seen = [pixels(page, name) for name in ("tile", "queue", "bits")]
     canvas(page, "tile").hover(position={"x": 53, "y": 16 + 24 * 2.5})
-    expect(picked).to_have_text("L2 · Element (2, 0): offset 128 → 144, bank 8")
+    expect(picked).to_have_text("L2 · Element (2, 0), at offset 128, swizzled to 144: bank 8")
     assert {pixels(page, name) for name in ("tile", "queue", "bits")}.isdisjoint(seen)
     canvas(page, "queue").hover(position={"x": 80, "y": 12 + 24 * 2.5})
     expect(picked).to_contain_text("L4 · Element (4, 0)")
@@ -274,7 +276,7 @@ def test_the_whole_tile_is_one_press_away(visit):
     expect(pointed).to_contain_text("Element (5, 0)")
     for key in ["PageUp", *["ArrowDown"] * 10, *["ArrowRight"] * 33]:
         logical.press(key)
-    expect(pointed).to_have_text("Element (10, 33): offset 673 → 683, bank 11")
+    expect(pointed).to_have_text("Element (10, 33), at offset 673, swizzled to 683: bank 11")
     expect(physical).to_have_attribute("data-cell", "683")
     box = physical.locator(".sw-cursor").bounding_box()
     x, y, size = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, box["width"]
@@ -296,9 +298,9 @@ def test_the_whole_tile_is_one_press_away(visit):
 def test_each_view_counts_the_banks_that_it_draws(visit):
     # gfx950 has 64 banks, and its stores see 32. Lane 5 is at word 37.
     page = visit(link(tile("float", 8, 64, gpu="gfx950", accesses=[{"op": "store", "offset": "lane + 32"}])))
-    expect(part(page, "picked")).to_have_text("L5 · Element (0, 37): offset 37 → 37, bank 5")
+    expect(part(page, "picked")).to_have_text("L5 · Element (0, 37), at offset 37: bank 5")
     press(page, "view-whole")
-    expect(part(page, "pointed")).to_have_text("L5 · Element (0, 37): offset 37 → 37, bank 37")
+    expect(part(page, "pointed")).to_have_text("L5 · Element (0, 37), at offset 37: bank 37")
 
 
 @pytest.mark.heavy

@@ -136,7 +136,7 @@ def _side_effects(
     present_tile = present.tile if present else example.tile
     if tile.panel != present_tile.panel and tile.panel < tile.inner:
         yield translate("offer.panels", panel=tile.panel)
-    if fix.kind == "padding" and (example.swizzle or example.keys.get("swizzle")):
+    if fix.kind in ("padding", "tma") and not fix.swizzle_key and (example.swizzle or example.keys.get("swizzle")):
         yield translate("offer.drops-swizzle")
     if example.tile.padding and fix.swizzle_key and not tile.padding:
         yield translate("offer.drops-padding")
@@ -147,7 +147,7 @@ def _side_effects(
     ):
         yield translate("offer.splits")
     if mode := _tma_mode(fix, solver):
-        yield mode
+        yield translate("offer.tma-mode", mode=mode.removeprefix("TMA").strip())
     elif _is_in_tma_mode(example):
         yield translate("offer.not-tma")
     if present:

@@ -30,6 +30,10 @@ def error_message(error: InputError, translate: Translator, *, for_form: bool) -
     key = f"error.{error.code}"
     if not for_form:
         return translate(key, **error.params)
+    if error.code == "formula-syntax" and "threads" in error.path:  # such as dim3(32, 8)
+        key = "error.not-block"
+    elif error.code == "formula-syntax" and error.params["token"] == "[" and "accesses" in error.path:
+        key = "offer.whole-subscript"
     params = dict(error.params)
     if params.get("key") in _LABEL_OF_KEY:
         params["key"] = translate(f"form.{_LABEL_OF_KEY[str(params['key'])]}")

@@ -22,8 +22,14 @@ function impliedVector(access, draft) {
 export function editAccess(access, name, value, draft) {
   if (name === "op") changeInstruction(access, value, draft);
   else delete access.origin;
+  const wasColumn = access.placing === "column" && draft.major === "row" && draft.rows >= lanesOf(draft);
   access[name] = value;
   const starts = startingValues(access, draft);
+  // Or the reader's conflict would vanish, with no change to the layout.
+  if (wasColumn) {
+    starts.offset = `lane * ${draft.cols}`;
+    starts.index = `lane * ${Number(draft.cols) + Number(draft.padding) || draft.cols}`;
+  }
   for (const field of placingFields(access)) access[field] ??= starts[field] ?? "";
 }
 

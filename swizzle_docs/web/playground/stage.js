@@ -40,7 +40,7 @@ export function pickedText({ layout: { tile, stored, offsets }, swizzle, index, 
     element: elementName(tile, index),
     kind: translate(swizzle?.onBytes ? "figure.address" : "figure.offset"),
     before: operandOf(stored[index]),
-    after: operandOf(offsets[index]),
+    after: offsets[index] !== stored[index] && `${operandOf(offsets[index])}`,
     bank: bankAt(tile, offsets[index], banks),
     lane: picked && `L${picked.lane}`,
   });
