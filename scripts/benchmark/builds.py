@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from swizzle_docs.plugin import assets
+
 from .measure import ROOT, Row, example_file, run
 
 
@@ -27,8 +29,8 @@ def project(folder: Path) -> Iterator[Row]:
     yield Row("build: the plugin's share of a warm build", plugin / warm, 1 / 6, f"{plugin:.2f} s of {warm:.1f} s")
     yield Row("build: cold against warm", cold / warm, 3, f"{cold:.1f} s, {warm:.1f} s")
     page = max(folder.glob("site/**/examples/*/index.html"), key=lambda path: path.stat().st_size)
-    assets = folder / "site/assets/swizzle"
-    own = sum(path.stat().st_size for path in (assets / "site.js", *assets.glob("css/*")))
+    on_every_page = [assets.SCRIPT, *assets.styles(has_playground=True)]
+    own = sum((folder / "site" / name).stat().st_size for name in on_every_page)
     yield Row("largest example page, uncompressed KB", (page.stat().st_size + own) / 1000, 300, page.parent.name)
 
 
