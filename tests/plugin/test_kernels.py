@@ -103,6 +103,13 @@ def test_a_bad_directive(show, text, code):
     assert caught.value.code == code
 
 
+def test_edit_this_kernel_holds_the_file_its_headers_and_its_keys(show):
+    link = show("kernel:k.cu block=32 part=mine gpu=gfx942").find("a", string="Edit this kernel")
+    keys = json.loads(unquote(link["href"].partition("#example=")[2]))
+    headers = {"in/stride.h": "#define W 2"}
+    assert keys == {"file": "k.cu", "source": SOURCE, "headers": headers, "block": [32], "gpu": "gfx942"}
+
+
 @pytest.mark.parametrize("name", few([path.stem for path in ATLAS], quick=2))
 def test_each_array_opens_in_the_playground_with_the_kernels_counts(show, name):
     result = analyze(EXAMPLES / f"{name}.yaml").to_dict()

@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from swizzle_docs.plugin import progress
-from swizzle_docs.plugin.runtime import PACKAGE_ARCHIVE, SERVED_FILES
+from swizzle_docs.plugin.runtime import FRONT_ENDS_ARCHIVE, PACKAGE_ARCHIVE, SERVED_FILES
 from tests.helpers import copy_project, run, tool, write
 from tests.plugin.forked_build import build
 from tests.plugin.sites import GOOD, KERNEL, languages, own_site, page
@@ -68,7 +68,11 @@ def check_site_of_installed_package(folder, i18n):
     assets = folder / "site/assets/swizzle"
     assert (assets / "python/worker.js").exists()
     manifest = json.loads((assets / "runtime/manifest.json").read_text("utf-8"))
-    assert {file["name"] for file in manifest.values()} == {*SERVED_FILES.values(), PACKAGE_ARCHIVE}
+    assert {file["name"] for file in manifest.values()} == {
+        *SERVED_FILES.values(),
+        PACKAGE_ARCHIVE,
+        FRONT_ENDS_ARCHIVE,
+    }
     for file in manifest.values():
         assert (assets / "runtime" / file["name"]).stat().st_size == file["size"] > 0
     assert list((assets / "runtime/licenses").iterdir())

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
@@ -82,8 +83,11 @@ def whole(visit, path):
 )
 def test_edit_this_kernel_gives_the_command_lines_answer_and_each_fix_keeps_its_promise(visit, base, path):
     href = visit(f"examples/{path.stem}/").get_by_text("Edit this kernel").first.evaluate("link => link.href")
+    address, _, encoded = href.partition("#example=")
+    assert address == base + PAGE
+    keys = json.loads(unquote(encoded))
     # With a line added, the answer is Python's in the browser, and cannot be one that the build recorded.
-    page = whole(visit, href.removeprefix(base).replace("%5Cn%22%2C", "%5Cn%5Cn%22%2C", 1))
+    page = whole(visit, link(**keys | {"source": keys["source"] + "\n"}))
     record = analyze(path).to_dict()
     assert margin(page) == as_margin(record)
     total = sum(site["total"] or 0 for site in record["sites"])
