@@ -56,8 +56,8 @@ def fixes(page):
 
 
 def text(page):
-    """Of the file that is in the editor, as it would be copied."""
-    return downloaded(page, page.locator("[name=save-code]"))[1]
+    """Of the file that is in the editor. Not by saving it, since Chromium drops downloads that come in a burst."""
+    return copied(page, "code")
 
 
 def downloaded(page, button):
