@@ -20,7 +20,7 @@ def playground_data(translate: Translator) -> Json:
     """All that the playground needs for its first result."""
     modes = {name: {"triple": mode.triple._asdict(), "span": mode.span} for name, mode in tma.MODES.items()}
     return {
-        **_common(translate, wanted=("play", "access", "text.gap", "text.list")),
+        **common_data(translate, wanted=("play", "access", "text.gap", "text.list")),
         "usualExample": USUAL_EXAMPLE,
         "usualGpu": gpus.DEFAULT_GPU,
         "usualAccesses": FORMAT["usual_accesses"],
@@ -35,7 +35,7 @@ def figures_data(translate: Translator) -> Json:
     """What draws a figure, in a chapter or in the playground."""
     sections = ("text", "figure", "cause", "layout", "axis", "live", "ask", "wires", "stage")
     return {
-        **_common(translate, sections),
+        **common_data(translate, sections),
         "tones": palette.TONES,
         "firstLightTone": palette.FIRST_LIGHT_TONE,
         "maxLabelled": tiles.MAX_LABELLED_CELLS,
@@ -50,7 +50,7 @@ def recording(keys: Mapping[str, Any], translate: Translator) -> Json:
     return {"link": keys, "examination": examination, "offers": offer_fixes(request, translate, None)}
 
 
-def _common(translate: Translator, wanted: Collection[str]) -> Json:
+def common_data(translate: Translator, wanted: Collection[str]) -> Json:
     """`wanted` names whole sections of the catalogue, or single keys."""
     words = {
         key: text for key, text in translate.entries.items() if key in wanted or key.partition(".")[0] in wanted

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ..data import LIMITS, table
+from ..data import table
 from ..data.words import Translator, reworded
 from ..formats import gpus
 from . import html
+from .browser_data import common_data
 from .entry import Entry
 from .help_lines import HelpLines
 from .library import Library
@@ -47,11 +48,8 @@ def data_files(library: Library, translate: Translator) -> Iterator[tuple[str, s
             examples = [{"name": entry.name, "title": entry.title(translate)} for entry in entries]
             groups.append({"title": group.title(translate), "examples": examples})
             in_order += entries
-    words = reworded(translate, "pasted").entries
     data = {
-        "language": translate.language,
-        "words": {key: text for key, text in words.items() if key.partition(".")[0] in _WORD_SECTIONS},
-        "limits": LIMITS,
+        **common_data(reworded(translate, "pasted"), _WORD_SECTIONS),
         "pageLimit": table("kernel")["limits"]["page"],
         "kernelExamples": groups,
         "openingKernel": in_order[0].name if in_order else None,
