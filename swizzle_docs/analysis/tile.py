@@ -152,6 +152,12 @@ class TileAnalysis:
             keys["accesses"] = [without_index(access, example.tile) for access in accesses]
         return keys
 
+    def keys_to_vary(self, *, keeps_pasted_text: bool = False) -> Keys:
+        """The example's keys, for some to be replaced. A pasted layout sets several, so it is spelled out."""
+        if self.example.pasted and not keeps_pasted_text:
+            return self.spelled_out()
+        return self.example.to_data()
+
     def spelled_out(self) -> Keys:
         """The example, with ordinary keys in place of a search or a pasted text, so that they can be varied."""
         data = self.example.to_data()

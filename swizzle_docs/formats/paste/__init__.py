@@ -96,4 +96,4 @@ def _read_offset_function(program: Sequence[Statement], context: TileContext) ->
     except InputError as error:
         error.path = ()  # the function's variables are no keys of the file
         raise
-    return PastedLayout({}, Formula(Remap("i", offset)))
+    return PastedLayout({}, Formula(Remap("i", offset, on_bytes=context.unit == "bytes")))

@@ -176,9 +176,7 @@ class Request:
         if self.entry is None:
             return {"accesses": FORMAT["usual_accesses"]}
         analysis = self.entry.tile_analysis
-        if analysis.example.pasted and self.arguments.get("swizzle") != "best":
-            return analysis.spelled_out()  # a pasted layout sets several keys, and only one of them is to change
-        return analysis.example.to_data()
+        return analysis.keys_to_vary(keeps_pasted_text=self.arguments.get("swizzle") == "best")
 
 
 def _find_entry(written_name: str, context: DirectiveContext) -> Entry:
