@@ -7,8 +7,6 @@ from ..data.words import Translator
 from ..model import Triple
 from . import fixes, text
 
-_MISREADING_NOTES = ("counted-twice", "looks-like-bytes")  # the author may have meant other addresses
-
 
 class _Finding(StrEnum):
     """A sentence of the verdict. The values are keys of the catalogue's `verdict` and `card` sections."""
@@ -112,7 +110,7 @@ def _layout_change(analysis: TileAnalysis, translate: Translator) -> str:
 
 
 def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
-    """Give the solver's answer as lines, with what is known beyond it and any caveats."""
+    """Give the solver's answer as lines, with what is known beyond it."""
     lines = []
     if analysis.solver.needs_tma:
         lines.append(translate("advice.tma"))
@@ -124,10 +122,6 @@ def advice(analysis: TileAnalysis, translate: Translator) -> list[str]:
     outlook = fixes.outlook(analysis, translate)
     if outlook:
         lines.append(outlook)
-    if analysis.example.has_index and not analysis.conflict_free and analysis.fixes:
-        lines.append(translate("advice.index"))
-    if any(note.code in _MISREADING_NOTES for note in analysis.notes):
-        lines.append(translate("advice.misread"))
     return lines
 
 
@@ -157,7 +151,7 @@ def _suggestion_against_example(analysis: TileAnalysis, translate: Translator) -
 
 def solver_helps(analysis: TileAnalysis) -> bool:
     """Whether an example with a conflict, and no swizzle of its own, gains by the solver's best swizzle."""
-    if analysis.conflict_free or analysis.layout.moved_count or analysis.example.has_index:
+    if analysis.conflict_free or analysis.layout.moved_count:
         return False
     if not analysis.fixes:
         return False

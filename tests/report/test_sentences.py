@@ -171,7 +171,6 @@ def advice_claims(own, plain, analysis):
         r"These accesses are conflict-free as written, so keep any swizzle or padding that their addresses hold\.": lambda: own.free and own.model.offsets == plain.model.offsets,
         r"These accesses are conflict-free as written, and so are the same elements in the plain layout\.": lambda: plain.free and own.free,
         r"But that splits or misaligns adjacent elements that the compiler may merge, so it may be slower: write them with vector: (\d+) to keep them whole\.": splits,
-        r"But settle the note on how a formula is read first: if it applies, none of this does\.": lambda: own.model.offsets != plain.model.offsets,
         rf"No CuTe swizzle is conflict-free\. The best is {TRIPLE}, with (\d+) wavefronts summed over all instructions\. {obstacle}, which it leaves in conflict\.": (
             lambda *n: gives(*n[:4]) and conflicts(n[4]) and not own.free
         ),
@@ -344,7 +343,6 @@ def test_the_reasons_for_the_three_numbers_add_up():
         ({"accesses": {"offsets": [*range(0, 1024, 33)]}}, "conflict-free as written", "No swizzle is needed"),
         ({"padding": 1, "accesses": {"index": "lane"}}, "conflict-free as written", "No swizzle is needed"),
         ({"accesses": {"pattern": "row"}}, "No swizzle is needed", "as written"),
-        ({"accesses": {"index": "lane * 32"}}, "needs the index rewritten", "merge"),
         (
             {"accesses": [{"offset": f"lane * 4 + {k}"} for k in range(4)]},
             "instructions. But that splits",

@@ -97,7 +97,7 @@ def _fix_directives(analysis: TileAnalysis) -> list[str]:
 
 def _own_layout_directives(analysis: TileAnalysis) -> list[str]:
     is_a_fix = _layout_is_a_fix(analysis)
-    has_sliders = drawn_swizzle(analysis) is not None and not analysis.example.has_index
+    has_sliders = drawn_swizzle(analysis) is not None
     directives = []
     if analysis.layout.moved_count or is_a_fix:
         directives.append("text:derivation")
@@ -114,7 +114,7 @@ def _solver_directives(analysis: TileAnalysis) -> list[str]:
         directives.append("text:suggestion")
         if analysis.fixes:
             directives.append("table:fixes")
-    if solver_helps(analysis) and not analysis.example.has_index:
+    if solver_helps(analysis):
         if analysis.fixes[0].kind is LayoutKind.TRIPLE:
             directives.append("try:swizzle swizzle=best")
         else:
