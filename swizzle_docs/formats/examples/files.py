@@ -47,7 +47,11 @@ class ExampleError(Exception):
 
 
 def locate_error(file: object, error: InputError, line: int = 1) -> LocatedError:
-    message = translator("en")(f"error.{error.code}", **error.params)
+    translate = translator("en")
+    message = translate(f"error.{error.code}", **error.params)
+    match error.path:
+        case ("accesses", int(index), *_):  # the key counts from 0, and pages from 1
+            message = translate("where.access", number=index + 1, message=message)
     return LocatedError(str(file), line, _dotted(error.path) or "file", error.code, message, error)
 
 
