@@ -15,7 +15,7 @@ from ..data.words import Translator
 from ..model import TileSchedule
 from ..model.schedule import LaneAccess
 from ..report.cause import banks_per_unit, banks_text, units_per_bank_row
-from ..report.text import gpu_and_caveats, inner_axis, layout_name
+from ..report.text import gpu_and_caveats, inner_axis, layout_name, stored_axis
 from .palette import Role, stripe
 from .queue import caption_lead, compared_schedules, lane_colour
 from .scene import (
@@ -158,7 +158,7 @@ def _note(schedule: TileSchedule, translate: Translator) -> str:
     params = {
         "size": row_bytes,
         "banks": rule.banks,
-        "axis": translate(f"axis.{tile.major}"),
+        "axis": stored_axis(tile, translate),
         "dtype": tile.dtype.name,
         "span": banks_per_unit(rule),
         "count": units_per_bank_row(rule),

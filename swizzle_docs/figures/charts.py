@@ -53,7 +53,8 @@ def bars(analysis: TileAnalysis) -> list[Bar]:
 def _compared_layouts(analysis: TileAnalysis) -> dict[str, Layout]:
     tile = analysis.tile
     layouts: dict[str, Layout] = {LayoutLabel.PLAIN: analysis.plain_layout}
-    if tile.outer > 1:
+    can_be_padded = tile.outer > 1 and not tile.strides and not analysis.solver.needs_tma
+    if tile.padding or can_be_padded:
         # Where no padding frees every access, one vector of it shows what padding can do.
         one_vector = max(tile.dtype.elements_in(result.access.rule.unit_bytes) for result in analysis.accesses)
         padding = tile.padding or analysis.suggestion.padding or one_vector

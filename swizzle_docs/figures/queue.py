@@ -112,7 +112,8 @@ def queue_legend(schedule: Schedule, translate: Translator) -> str:
 def caption_lead(options: FigureOptions) -> str:
     """Begin a caption: name the tile and the access."""
     name = access_name(options.access_result.access, options.translate)
-    return options.translate("figure.access-lead", tile=options.analysis.tile.name, name=name)
+    tile = options.analysis.tile
+    return options.translate("figure.access-lead", tile=tile.name, column_major=not tile.is_row_major, name=name)
 
 
 def access_figure(options: FigureOptions) -> Figure:

@@ -17,7 +17,7 @@ from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..model import InputError, Ints, Layout, Xor
 from ..model.basics import ceil_div
-from ..report.text import inner_axis, layout_name
+from ..report.text import inner_axis, layout_name, stored_axis
 from .grids import EMPTY, MAX_OVERVIEW_CELLS, Area, Grid, labelled_scene, overview_scene, window_scene
 from .palette import NO_TONE, tone_of
 from .scene import PANEL_WIDTH, Figure, FigureOptions, Panel, Scene
@@ -148,8 +148,14 @@ class TileMemory:
 
     def labels_legend(self) -> str:
         """Say what the numbers in the cells are."""
-        key = "figure.labels-both" if self._labels_need_rows else "figure.labels-one"
-        return self._translate(key, axis=inner_axis(self._tile, self._translate))
+        translate = self._translate
+        if self._labels_need_rows:
+            return translate("figure.labels-both", axis=stored_axis(self._tile, translate))
+        return translate("figure.labels-one", axis=inner_axis(self._tile, translate))
+
+    def major_legend(self) -> str:
+        """Say that a column-major tile is drawn on its side. Empty for a row-major one."""
+        return "" if self._tile.is_row_major else self._translate("figure.columns-across")
 
     def legend(self, *, labelled: bool) -> str:
         """Say how to read the grids."""
@@ -161,7 +167,8 @@ class TileMemory:
                 unit=self.elements_per_cell,
                 axis=inner_axis(self._tile, translate),
                 period=self._tone_period * self.elements_per_cell,
-            )
+            ),
+            self.major_legend(),
         ]
         if labelled:
             sentences.append(self.labels_legend())
@@ -233,7 +240,7 @@ def _lit_window_figure(options: FigureOptions, memory: TileMemory, window: Area,
         if options.element is not None:
             raise InputError("unlit", "light", column=lit_column)
         window = memory.window_on_element(tile.index(0, lit_column), aligned=True)
-    caption = [translate("figure.lit", column=lit_column), memory.labels_legend()]
+    caption = [translate("figure.lit", column=lit_column), memory.major_legend(), memory.labels_legend()]
     return Figure(memory.panels(lambda grid: window_scene(grid, window, is_lit)), translate.join(caption))
 
 

@@ -55,10 +55,12 @@ def _card_summary(entry: Entry, translate: Translator) -> dict[str, object]:
     gain = ""  # apart from the result, which is coloured as a conflict
     if isinstance(analysis, TileAnalysis):
         subject = analysis.tile.name
+        good = story.is_good(analysis)
         result = story.verdict(analysis, translate, brief=True)
     else:
         subject = analysis.trace.source.main
+        good = analysis.conflict_free
         result = kernel_verdict.verdict(analysis, translate, brief=True, with_fixes=False)
         gain = kernel_verdict.card_gain(analysis, translate)
     about = f"{subject} · {translate.select(analysis.gpu.label)}"
-    return {"about": about, "result": result, "good": analysis.conflict_free, "gain": gain}
+    return {"about": about, "result": result, "good": good, "gain": gain}

@@ -4,6 +4,7 @@ from ..analysis.solver import Fix, Solver
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..formats.examples.writing import flow
+from .text import stored_axis
 
 
 def fix_name(fix: Fix, translate: Translator) -> str:
@@ -20,14 +21,17 @@ def _verdict(fix: Fix, translate: Translator) -> str:
 
 def fix_result(fix: Fix, translate: Translator) -> str:
     """Give a fix's wavefronts, and say whether a conflict is left."""
+    if not fix.total:  # only TMA uses the tile
+        return translate("text.uncounted")
     return translate("fix.result", total=fix.total, verdict=_verdict(fix, translate))
 
 
 def fix_summary(fix: Fix, translate: Translator) -> str:
     """Give a fix's name, its result and the memory that it takes, on one line."""
     memory = translate("offer.memory-more" if fix.extra_bytes else "offer.memory-same", bytes=fix.extra_bytes)
+    key = "fix.summary" if fix.total else "fix.summary-uncounted"
     verdict = _verdict(fix, translate)
-    return translate("fix.summary", name=fix_name(fix, translate), total=fix.total, verdict=verdict, memory=memory)
+    return translate(key, name=fix_name(fix, translate), total=fix.total, verdict=verdict, memory=memory)
 
 
 def yaml_lines(analysis: TileAnalysis, fix: Fix) -> list[str]:
@@ -64,7 +68,7 @@ def outlook(analysis: TileAnalysis, translate: Translator) -> str:
             "fix.restored" if changes_storage(analysis, best) else "fix.beyond", name=fix_name(best, translate)
         )
     if solver.needs_tma and not solver.fixes:
-        return translate("fix.no-box")
+        return translate("fix.no-box", axis=stored_axis(analysis.tile, translate))
     if not solver.floor:
         return translate("fix.proved-tma" if solver.needs_tma else "fix.not-found")
 

@@ -23,11 +23,35 @@ class _Finding(StrEnum):
     FIXED_IN_TOTAL = "cured-total"  # the gain does not show in the costliest instruction
 
 
-def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = False) -> str:
-    """Say whether the example conflicts, and how it compares with the plain layout. A card takes the `brief` form.
+def is_good(analysis: TileAnalysis) -> bool:
+    """Whether the layout can be used as it is: nothing conflicts, and TMA can write it if it has to."""
+    return analysis.conflict_free and not analysis.tma_obstacle
 
-    Every count in it is one that the table of accesses gives, or their sum.
-    """
+
+def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = False) -> str:
+    """Say whether the layout works and conflicts, and how it compares with the plain one."""
+    tile = analysis.tile
+    sentences = []
+    if analysis.tma_obstacle:
+        reason = text.tma_obstacle_text(analysis.tma_obstacle, translate)
+        sentences.append(translate("card.not-tma" if brief else "verdict.not-tma", tile=tile.name, reason=reason))
+    sentences.append(_on_counts(analysis, translate, brief=brief))
+    if not tile.is_row_major and not brief:  # its name, as C would declare it, suggests otherwise
+        sentences.append(translate("verdict.column-major"))
+    return translate.join(sentences)
+
+
+def description(analysis: TileAnalysis, translate: Translator) -> str:
+    """Give the tile's memory, and the total of those accesses that have a count."""
+    sentences = [translate("page.memory", tile=analysis.tile.name, bytes=analysis.layout.bytes)]
+    if analysis.is_counted:
+        count = sum(result.access.op.is_counted for result in analysis.accesses)
+        sentences.append(translate("page.total", count=count, total=analysis.total, tma=analysis.solver.needs_tma))
+    return translate.join(sentences)
+
+
+def _on_counts(analysis: TileAnalysis, translate: Translator, *, brief: bool) -> str:
+    """Every count here is one that the table of accesses gives, or their sum."""
     section = "card" if brief else "verdict"
     if not analysis.is_counted:
         return translate(f"{section}.uncounted", tile=analysis.tile.name)
@@ -102,7 +126,7 @@ def _layout_change(analysis: TileAnalysis, translate: Translator) -> str:
     """Name all that sets the layout apart from the plain one."""
     padding = analysis.tile.padding - analysis.plain_layout.tile.padding
     if not analysis.layout.moved_count:
-        return translate("verdict.by-padding", padding=padding)
+        return translate("verdict.by-padding", padding=padding, axis=text.stored_axis(analysis.tile, translate))
     triple = analysis.element_triple.value
     if triple is None:
         return translate("verdict.by-rule", padding=padding)
@@ -252,7 +276,7 @@ def triple_reasons(
     departs = any(reason in (_Reason.NOTHING, _Reason.NEGATIVE) for reason in by_name.values())
     if usual_only and departs:
         return []
-    params = recipe.params()
+    params = recipe.params() | {"axis": text.stored_axis(analysis.tile, translate)}
     return [
         (f"{name} = {params[name]}", translate(f"why.{name}-{reason}", **params))
         for name, reason in by_name.items()

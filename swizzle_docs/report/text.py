@@ -7,8 +7,10 @@ from ..analysis.merging import splits_run
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..formats.lanes import is_addressed, placement_of
+from ..formats.swizzles.spelling import WhyNot
 from ..formats.swizzles.tma import MODES
 from ..model import Access, Cost, Layout, Note, Tile, Triple, place
+from ..model.tile import Major
 
 
 class LayoutLabel(StrEnum):
@@ -43,6 +45,11 @@ def access_name(access: Access, translate: Translator) -> str:
     if access.vector > 1 and not op_implies_width:
         return translate("access.wide", name=name, width=access.rule.width)
     return name
+
+
+def stored_axis(tile: Tile, translate: Translator) -> str:
+    """Name what is contiguous, and so what padding follows: a row, or a column if the tile is column-major."""
+    return translate(f"axis.{tile.major}")
 
 
 def inner_axis(tile: Tile, translate: Translator) -> str:
@@ -87,9 +94,15 @@ def access_verdict(cost: Cost, translate: Translator) -> str:
 
 def note_text(note: Note, translate: Translator) -> str:
     params = dict(note.params)
-    if "reason" in params:  # which is itself a key of the catalogue
-        params["reason"] = translate(f"reason.{params['reason']}")
+    params["axis"] = translate(f"axis.{params.get('major', Major.ROW)}")
+    if "reason" in params:
+        params["reason"] = tma_obstacle_text(str(params["reason"]), translate)
     return translate(f"note.{note.wording}", **params)
+
+
+def tma_obstacle_text(obstacle: str, translate: Translator) -> str:
+    """Say why TMA cannot use a layout."""
+    return translate("reason.tma-gaps" if obstacle == WhyNot.PADDING else f"reason.{obstacle}")
 
 
 def gpu_and_caveats(analysis: TileAnalysis, translate: Translator, access_number: int | None = None) -> str:
@@ -173,7 +186,8 @@ def _padding_suggestion(analysis: TileAnalysis, translate: Translator) -> str:
     suggestion = analysis.suggestion
     if suggestion.padding is None:
         return translate("solver.no-padding")
-    sentence = translate("solver.padding", padding=suggestion.padding, bytes=suggestion.padding_bytes)
+    axis = stored_axis(analysis.tile, translate)
+    sentence = translate("solver.padding", axis=axis, padding=suggestion.padding, bytes=suggestion.padding_bytes)
     return translate.join([sentence, _splitting_caveat(analysis, translate, padding=suggestion.padding)])
 
 

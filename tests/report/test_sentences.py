@@ -27,7 +27,7 @@ EN, ZH = translator("en"), translator("zh")
 USUAL = [{"pattern": "row", "op": "store"}, {"pattern": "column"}]
 TRIPLE = r"bits = (\d+), base = (\d+), shift = (-?\d+)"
 CURE = (
-    rf"(Padding each stored row by \d+|The swizzle {TRIPLE.replace('(', '(?:')}|This layout)"
+    rf"(Padding each stored \w+ by \d+|The swizzle {TRIPLE.replace('(', '(?:')}|This layout)"
     r"(?:, with a padding of (\d+),)?"
 )
 
@@ -54,6 +54,7 @@ class Truth:
             self.costs.append(None)
             with suppress(slow_model.Invalid):
                 self.costs[-1] = self.model.costs(access)
+        self.major = data.get("major", "row")
         self.legal = all(self.costs)
         self.total = self.legal and sum(count for each in self.costs for count, _ in each)
         self.free = self.legal and all(count == ideal for each in self.costs for count, ideal in each)
@@ -101,7 +102,8 @@ def verdict_claims(own, plain, name, number):
     def credits(cure, beside):
         """What it names must give the whole layout."""
         if cure.startswith("Padding"):
-            return own.with_(padding=int(cure.split()[-1])).model.offsets == offsets
+            *_, axis, _, amount = cure.split()
+            return axis == own.major and own.with_(padding=int(amount)).model.offsets == offsets
         triple = tuple(map(int, re.findall(r"-?\d+", cure)))
         return (beside or 0) == padding and (not triple or own.with_(triple, padding).model.offsets == offsets)
 
@@ -123,6 +125,7 @@ def verdict_claims(own, plain, name, number):
         ),
         r"Every access to \S+ is predicted to be conflict-free, and would be in the plain layout too\.": lambda: own.free and plain.free,
         rf"Every access to \S+ is predicted to be conflict-free, with the {name} at (\d+) wavefronts?\.": lambda n: own.free and n == count,
+        r"The tile is column-major\.": lambda: own.major == "column",
         # The card
         r"(\d+)-way: (\d+) wavefronts, ideal (\d+)\.": lambda *n: n == (way, count, ideal),
         r"(\d+)-way conflict\.": lambda n: n == way > 1,
@@ -154,9 +157,10 @@ def advice_claims(own, plain, analysis):
     def conflicts(number):
         return best.costs[number - 1] is None or best.way(number - 1) > 1
 
-    def pads(padding, size):
+    def pads(padding, axis, size):
         padded = own.with_(padding=padding)
-        return padded.free and abs((padded.model.storage - plain.model.storage) * own.model.size - size) < 1
+        extra = (padded.model.storage - plain.model.storage) * own.model.size
+        return padded.free and axis == own.major and abs(extra - size) < 1
 
     def splits(vector):
         """Some suggested layout cannot serve a row sweep of such vectors."""
@@ -178,7 +182,7 @@ def advice_claims(own, plain, analysis):
             lambda total, number: total == plain.total and conflicts(number) and not own.free
         ),
         r"Without padding, no CuTe swizzle keeps the vectors of access (\d+) \(a\d\) whole and aligned\.": lambda n: plain.costs[n - 1] is None,
-        r"Padding alone can remove every conflict: (\d+) elements? after each stored row, which costs (\d+) bytes?\.": pads,
+        r"Padding alone can remove every conflict: (\d+) elements? after each stored (\w+), which costs (\d+) bytes?\.": pads,
         r"Padding alone cannot remove every conflict\.": lambda: not own.with_(padding=own.model.padding).free,
         r"This layout is conflict-free, which no CuTe swizzle on the unpadded tile can match\.": lambda: own.free and not best.free,
         r"The conflict comes from this layout: the plain one is conflict-free\. Remove the swizzle and any padding\.": lambda: plain.free and not own.free,
@@ -329,7 +333,8 @@ def test_the_reasons_for_the_three_numbers_add_up():
                     assert log2(int(size)) == int(result) == value, text
                     count += 1
                 for units in re.findall(
-                    r"row (?:holds|is narrower than the \d+ banks and holds) (\d+) units", text
+                    rf"{data.get('major', 'row')} (?:holds|is narrower than the \d+ banks and holds) (\d+) units",
+                    text,
                 ):
                     assert int(units) << triple.base == model.panel + model.padding, text
                 assert not re.search(r"\b1 (element|byte|unit)s", text), text

@@ -9,6 +9,7 @@ from mkdocs.plugins import get_plugin_logger
 
 from ...formats.examples.files import locate_error
 from ...model import InputError
+from ...report import story
 from .. import html
 from ..entry import Entry
 from .request import DIRECTIVE_PATTERN, DirectiveContext, Request, inside_of
@@ -39,15 +40,7 @@ def description(request: Request, render: RenderDirective) -> str:
 
 
 def _generated_sentence(request: Request) -> str:
-    analysis = request.analysis
-    sentence = request.translate(
-        "page.description",
-        tile=analysis.tile.name,
-        bytes=analysis.layout.bytes,
-        count=len(analysis.accesses),
-        total=analysis.total,
-    )
-    return html.part("prose", sentence, [])
+    return html.part("prose", story.description(request.analysis, request.translate), [])
 
 
 def _convert(markdown: str, entry: Entry, context: DirectiveContext, render: RenderDirective) -> str:

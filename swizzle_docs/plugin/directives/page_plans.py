@@ -52,7 +52,7 @@ def kernel_plan(analysis: "KernelAnalysis") -> list[PlannedSection]:
 
 def _layout_is_a_fix(analysis: TileAnalysis) -> bool:
     """Whether the page presents the example's own layout as the fix for a conflict of the plain layout."""
-    if not analysis.differs_from_plain:
+    if not analysis.differs_from_plain or analysis.tma_obstacle:
         return False
     plain_cost = analysis.accesses[analysis.main_access].plain_cost
     if plain_cost is None or not plain_cost.conflicts:
@@ -62,7 +62,7 @@ def _layout_is_a_fix(analysis: TileAnalysis) -> bool:
 
 def _access_section(analysis: TileAnalysis) -> PlannedSection:
     """Why the main access conflicts, why it would in the plain layout, or why it does not."""
-    if _layout_is_a_fix(analysis):
+    if _layout_is_a_fix(analysis) and analysis.conflict_free:
         heading_key = "section.access-plain"
         figure = "figure:access side=before"
     else:
@@ -79,7 +79,7 @@ def _picture_directives(analysis: TileAnalysis) -> list[str]:
     access = analysis.accesses[analysis.main_access].access
 
     vector_fits_in_a_bank = 1 < access.vector <= tile.dtype.elements_in(analysis.gpu.bank_bytes)
-    if analysis.layout.moved_count and vector_fits_in_a_bank:
+    if analysis.layout.moved_count and vector_fits_in_a_bank and analysis.conflict_free:
         return ["figure:moves"]
     if tile.outer == 1:  # one line of memory
         return ["figure:lines" if analysis.differs_from_plain else "figure:lanes"]

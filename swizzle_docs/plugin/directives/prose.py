@@ -17,7 +17,7 @@ def _verdict(request: Request) -> str:
     analysis = request.analysis
     translate = request.translate
     sentences = translate.join([story.verdict(analysis, translate), text.gpu_and_caveats(analysis, translate)])
-    return html.part("verdict", sentences, good=analysis.conflict_free, links=request.playground_links(analysis))
+    return html.part("verdict", sentences, good=story.is_good(analysis), links=request.playground_links(analysis))
 
 
 def _derivation(request: Request) -> str:
@@ -45,18 +45,17 @@ def _swizzle_explanation(analysis: TileAnalysis, translate: Translator) -> tuple
         sentences = [translate("why.lead", cute=triple, unit=1 << triple.base)]
     else:
         sentences = [translate("why.strided", cute=triple, layout=printed_layout(analysis.tile))]
-    if not analysis.tile.is_row_major:
-        sentences.append(translate("why.column-major"))
     return sentences, reasons
 
 
 def _storage_sentences(analysis: TileAnalysis, translate: Translator) -> list[str]:
     tile = analysis.tile
+    axis = text.stored_axis(tile, translate)
     sentences = []
     if tile.panel != tile.inner:
-        sentences.append(translate("why.panels", count=tile.inner // tile.panel, panel=tile.panel))
+        sentences.append(translate("why.panels", count=tile.inner // tile.panel, panel=tile.panel, axis=axis))
     if tile.padding:
-        sentences.append(translate("why.padded", padding=tile.padding))
+        sentences.append(translate("why.padded", padding=tile.padding, axis=axis))
     if analysis.extra_bytes > 0:
         suggestion = analysis.suggestion
         free_alternative = suggestion.triple if suggestion.conflict_free else None

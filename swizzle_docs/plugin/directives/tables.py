@@ -81,13 +81,15 @@ def _access_cells(request: Request, result: AccessResult) -> dict[str, object]:
     translate = request.translate
     shown_counts = {key: "–" if count is None else count for key, count in access_counts(result).items()}
     verdict = text.access_verdict(result.cost, translate)
+    if result.access.op.is_counted:
+        verdict = html.part("judged", verdict, good=result.cost.conflict_free)
     return {
         translate("table.access"): text.access_name(result.access, translate),
         translate("layout.plain"): shown_counts["plain"],
         # If the layout is the plain one, this heading equals the last, and the two columns become one.
         text.layout_name(request.analysis.layout, translate): shown_counts["wavefronts"],
         translate("table.ideal"): shown_counts["ideal"],
-        translate("table.verdict"): html.part("judged", verdict, good=result.cost.conflict_free),
+        translate("table.verdict"): verdict,
         translate("table.instructions"): shown_counts["instructions"],
         translate("table.total"): shown_counts["total"],
         translate("table.conflicts"): shown_counts["conflicts"],
