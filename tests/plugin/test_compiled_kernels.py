@@ -114,7 +114,7 @@ def test_a_listing_needs_no_example(show):
     assert "machine code for sm_90" in shown.figcaption.text
 
 
-@pytest.mark.parametrize("lines", ["", "0", "6", "4-2", "2-", "two", "1,,2", "1-999999999"])
+@pytest.mark.parametrize("lines", ["0", "6", "4-2", "2-", "two", "1,,2", "1-999999999"])
 def test_bad_lines(show, lines):
     with pytest.raises(InputError) as caught:
         show(f"mine code:sass lines={lines}")

@@ -180,7 +180,7 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
     [
         ("[[sw int-32x182 plain]]", "unknown-example"),
         ("[[sw int-32x128 figure:acess]]", "unknown-thing"),
-        ("[[sw int-32x128 plain acess=1]]", "unknown-key"),
+        ("[[sw int-32x128 plain acess=1]]", "no-option"),
         ("[[sw int-32x128 plain access=3]]", "range"),
         ("[[sw int-32x128 offset]]", "needs-at"),
         ("[[sw int-32x128 plain", "directive-syntax"),
@@ -198,7 +198,7 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
         ('[[sw int-32x128 plain "swizzle={bits: 3, bits: 3}"]]', "duplicate-key"),
         ("[[sw . plain]]", "no-own-example"),
         ("[[sw int-32x128 section:cures]]", "no-section"),
-        ("[[sw int-32x128 section:code padding=1]]", "no-section"),
+        ("[[sw int-32x128 section:code padding=1]]", "no-option"),
         ("[[sw section:all]]", "needs-example"),
         ("See [[sw int-32x128 section:code]]", "not-alone"),
         ("[[sw int-32x128 figure:window light=40 at=0,0]]", "unlit"),

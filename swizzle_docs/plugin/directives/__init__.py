@@ -1,20 +1,19 @@
-"""Renders a directive, `[[sw EXAMPLE NAME key=value]]`. Each module here has a table of renderers by name."""
+"""Renders a directive, `[[sw EXAMPLE NAME key=value]]`. Each module here has a table of directives by name."""
 
-from collections.abc import Callable
-
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from ...formats.examples.files import ExampleError
 from ...formats.names import nearest
 from ...model import InputError
 from .. import gallery, kernel_page, playground
 from .description import description
+from .directive import OF_TILE, Directive, Subject
 from .exercises import EXERCISES
 from .folds import FOLDS
-from .kernels import KERNELS, kernel_file
-from .listings import LISTINGS, file_listing
+from .kernels import KERNELS
+from .listings import LISTINGS
 from .live import LIVE
-from .numbers import NUMBERS, example_link
+from .numbers import NUMBERS
 from .pictures import PICTURES
 from .prose import PROSE
 from .reference import REFERENCE
@@ -34,53 +33,72 @@ def _require_playground(request: Request) -> None:
 
 def _playground(request: Request) -> str:
     _require_playground(request)
-    return playground.form(request.translate, request.context.has_section)
+    return Markup(playground.form(request.translate, request.context.has_section))
 
 
 def _kernel_page(request: Request) -> str:
     _require_playground(request)
-    return kernel_page.page(request.translate, request.context.has_section)
+    return Markup(kernel_page.page(request.translate, request.context.has_section))
 
 
-# KERNELS is first, so that a name which both have gives the tile's renderer here.
-_CACHED = KERNELS | NUMBERS | PICTURES | LIVE | WIRING | EXERCISES | FOLDS | TABLES | REFERENCE | PROSE | LISTINGS
-# These read more than their example's file, so they are put together on each build.
+def _description(request: Request) -> str:
+    return description(request, render)
+
+
 # A name that ends in a colon is followed by a path.
-_UNCACHED: dict[str, Callable[[Request], str]] = {
-    "listing:": file_listing,
-    "kernel:": kernel_file,
-    "link": example_link,
-    "text:description": lambda request: description(request, render),
-    "page:gallery": _gallery,
-    "page:playground": _playground,
-    "page:kernel": _kernel_page,
+DIRECTIVES: dict[str, Directive] = {
+    **KERNELS,  # first, so that a name which both have is the tile's here
+    **NUMBERS,
+    **PICTURES,
+    **LIVE,
+    **WIRING,
+    **EXERCISES,
+    **FOLDS,
+    **TABLES,
+    **REFERENCE,
+    **LISTINGS,
+    **{name: Directive(renderer, OF_TILE) for name, renderer in PROSE.items()},
+    "text:description": Directive(_description, OF_TILE, is_cached=False),
+    "page:gallery": Directive(_gallery, ("group",), Subject.NOTHING, is_cached=False),
+    "page:playground": Directive(_playground, subject=Subject.NOTHING, is_cached=False),
+    "page:kernel": Directive(_kernel_page, subject=Subject.NOTHING, is_cached=False),
 }
-_INLINE_NAMES = {*NUMBERS, "link"}  # these may stand in a sentence; any other needs a paragraph of its own
-DIRECTIVE_NAMES = [*_CACHED, *_UNCACHED, "section:all"]
+KERNEL_DIRECTIVES: dict[str, Directive] = {
+    **KERNELS,
+    "text:description": Directive(_description, subject=Subject.KERNEL, is_cached=False),
+}
+DIRECTIVE_NAMES = [*DIRECTIVES, "section:all"]
 
 
 def render(request: Request, *, is_alone: bool = True) -> str:
     """The HTML of one directive. `is_alone` says that it has a paragraph to itself. Raises InputError."""
-    name = request.name
-    prefix = name.partition(":")[0] + ":"
-    if prefix == "section:":  # one that is alone never comes here: markup.py takes it as a block
-        raise InputError("not-alone", name)
-    uncached_renderer = _UNCACHED.get(name) or _UNCACHED.get(prefix)
-    if uncached_renderer is None and name not in _CACHED:
-        raise InputError("unknown-thing", name=name, nearest=nearest(name, DIRECTIVE_NAMES))
-    if not is_alone and name not in _INLINE_NAMES:
-        raise InputError("not-alone", name)
+    directive = _directive_named(request)
+    if not is_alone and not directive.is_inline:
+        raise InputError("not-alone", request.name)
+    directive.check_subject(request)
     try:
-        if uncached_renderer is not None:
-            return uncached_renderer(request)
-        return _render_cached(request)
+        if directive.is_cached:
+            return request.memo.get(request.memo_key, lambda: _render_afresh(directive, request))
+        return _render_afresh(directive, request)
     except ExampleError as error:
         raise error.faults[0].error from None
 
 
-def _render_cached(request: Request) -> str:
-    renderer = _CACHED[request.name]
-    is_kernel = request.entry is not None and request.entry.is_kernel
-    if is_kernel and request.name in KERNELS:
-        renderer = KERNELS[request.name]
-    return request.memo.get(request.memo_key, lambda: str(escape(renderer(request))))
+def _render_afresh(directive: Directive, request: Request) -> str:
+    """Every directive passes through here, unless the cache has its HTML."""
+    if request.arguments:  # the check may need the analysis, which a warm build should not run
+        request.check_options(directive.options_for(request))
+    return str(escape(directive.render(request)))
+
+
+def _directive_named(request: Request) -> Directive:
+    name = request.name
+    prefix = name.partition(":")[0] + ":"
+    if prefix == "section:":  # one that is alone never comes here: markup.py takes it as a block
+        raise InputError("not-alone", name)
+    if request.entry is not None and request.entry.is_kernel and name in KERNEL_DIRECTIVES:
+        return KERNEL_DIRECTIVES[name]
+    directive = DIRECTIVES.get(name) or DIRECTIVES.get(prefix)
+    if directive is None:
+        raise InputError("unknown-thing", name=name, nearest=nearest(name, DIRECTIVE_NAMES))
+    return directive

@@ -33,10 +33,11 @@ def description(request: Request, render: RenderDirective) -> str:
     if entry is not None:
         markdown = request.translate.select(entry.about.description)
         if markdown:
+            request.check_options(())  # the author wrote it of the example as it is
             return _convert(markdown, entry, request.context._replace(page_example=entry.name), render)
         if entry.is_kernel:
             return ""
-    return request.memo.get(request.memo_key, lambda: _generated_sentence(request))
+    return Markup(request.memo.get(request.memo_key, lambda: _generated_sentence(request)))
 
 
 def _generated_sentence(request: Request) -> str:

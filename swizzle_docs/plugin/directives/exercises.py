@@ -1,6 +1,6 @@
 """Exercises. The question and its folded answer are written here; web/figures/exercise.js judges an attempt."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ from ...report import story, text
 from ...report.cause import cause_text
 from ...report.playground.lowering import lower_example
 from .. import html
-from .live import TRIPLE_FIELDS, variable_keys
+from .directive import OF_ACCESS, OF_LAYOUT, OF_SOLVER, Directive
+from .live import TRIPLE_FIELDS
 from .request import Request
+from .variation import unswizzled, variable_keys
 
 _KEYS_IN_GENERATED_NAME = ("op", "vector", "pattern")
 _PLACEMENT_KEYS = (
@@ -136,9 +138,8 @@ def _count(request: Request, kind: ExerciseKind) -> str:
     """How many wavefronts, or conflicts, does this access have?"""
     analysis = request.analysis
     translate = request.translate
-    result = request.access_result
-    if not result.access.op.is_counted:
-        raise InputError("no-count", request.name)
+    options = request.figure_options
+    result = options.access_result
     cost = result.cost
     counts = translate(
         f"ask.{kind}-answer",
@@ -154,7 +155,7 @@ def _count(request: Request, kind: ExerciseKind) -> str:
         analysis,
         question_params={"name": _access_text(result, translate)},
         answer=[counts, cause_text(schedule_instruction(analysis.layout, result, cost.worst), translate)],
-        judging={"access": analysis.accesses.index(result)},
+        judging={"access": options.access_number},
     )
     return _exercise_html(exercise, translate)
 
@@ -162,12 +163,11 @@ def _count(request: Request, kind: ExerciseKind) -> str:
 def _padding(request: Request) -> str:
     """What is the least padding that fixes the plain layout?"""
     translate = request.translate
-    plain_keys = _plain_keys(request)
-    plain = load.from_data(plain_keys)
+    plain = _tile_to_fix(request)
     suggestion = plain.suggestion
     if not suggestion.padding:
         raise InputError("no-exercise", request.name)
-    fixed = load.from_data(plain_keys | {"padding": suggestion.padding})
+    fixed = load.from_data(variable_keys(plain) | {"padding": suggestion.padding})
     fixed_schedule = representative_schedule(fixed, fixed.accesses[fixed.main_access])
     exercise = _Exercise(
         ExerciseKind.PADDING,
@@ -186,12 +186,13 @@ def _padding(request: Request) -> str:
 def _swizzle(request: Request) -> str:
     """Which triple fixes the plain layout?"""
     translate = request.translate
-    plain_keys = _plain_keys(request)
-    plain = load.from_data(plain_keys)
+    plain = _tile_to_fix(request)
     triple = plain.suggestion.triple
     if triple is None:
         raise InputError("no-exercise", request.name)
-    fixed = load.from_data(plain_keys | {"swizzle": triple._asdict()})
+    if not plain.suggestion.conflict_free and not plain.solver.pricer.exact:
+        raise InputError("unproved-exercise", request.name)
+    fixed = load.from_data(variable_keys(plain) | {"swizzle": triple._asdict()})
     exercise = _Exercise(
         ExerciseKind.SWIZZLE,
         plain,
@@ -203,9 +204,11 @@ def _swizzle(request: Request) -> str:
     return _exercise_html(exercise, translate)
 
 
-def _plain_keys(request: Request) -> dict[str, object]:
-    """The reader starts from the plain layout, whatever the example's own."""
-    return variable_keys(request.analysis) | {"swizzle": None, "padding": 0}
+def _tile_to_fix(request: Request) -> TileAnalysis:
+    """The reader starts with no swizzle and no padding, whatever the example's own."""
+    if request.analysis.solver.needs_tma:  # the page would accept layouts that TMA cannot write
+        raise InputError("tma-exercise", request.name)
+    return unswizzled(request.analysis, padding=0)
 
 
 def _fix_question_params(plain: TileAnalysis, fixed: TileAnalysis, translate: Translator) -> dict[str, object]:
@@ -213,10 +216,10 @@ def _fix_question_params(plain: TileAnalysis, fixed: TileAnalysis, translate: Tr
     return {"names": names, "partly": not fixed.conflict_free, "wholly": fixed.conflict_free}
 
 
-EXERCISES: dict[str, Callable[[Request], str]] = {
-    "ask:bank": _bank,
-    "ask:wavefronts": lambda request: _count(request, ExerciseKind.WAVEFRONTS),
-    "ask:conflicts": lambda request: _count(request, ExerciseKind.CONFLICTS),
-    "ask:padding": _padding,
-    "ask:swizzle": _swizzle,
+EXERCISES: dict[str, Directive] = {
+    "ask:bank": Directive(_bank, ("at", *OF_LAYOUT, "gpu")),
+    "ask:wavefronts": Directive(lambda request: _count(request, ExerciseKind.WAVEFRONTS), OF_ACCESS),
+    "ask:conflicts": Directive(lambda request: _count(request, ExerciseKind.CONFLICTS), OF_ACCESS),
+    "ask:padding": Directive(_padding, OF_SOLVER),
+    "ask:swizzle": Directive(_swizzle, OF_SOLVER),
 }

@@ -1,26 +1,31 @@
 """A tile's reference material, folded."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from ...analysis.tile import TileAnalysis
 from ...figures.charts import heat_grid
 from ...report.story import solver_helps
 from .. import html
+from .directive import Directive
 from .listings import LISTINGS
 from .pictures import PICTURES
 from .prose import PROSE
 from .request import Request
 from .tables import TABLES
+from .variation import OVERRIDE_KEYS
 
-_RENDERERS = LISTINGS | PICTURES | PROSE | TABLES
+_RENDERERS = PROSE | {name: directive.render for name, directive in (LISTINGS | PICTURES | TABLES).items()}
 
 
 def _reference(request: Request) -> str:
     folds = []
-    for fold_id, names in _directives_by_fold(request.analysis).items():
+    analysis = request.analysis
+    directives_by_fold = _directives_by_fold(analysis)
+    if not request.shows_example_as_written:
+        del directives_by_fold["source"]
+    for fold_id, names in directives_by_fold.items():
         if names:
-            blocks = [_RENDERERS[name](replace(request, name=name)) for name in names]
+            blocks = [_RENDERERS[name](replace(request, name=name).with_analysis(analysis)) for name in names]
             folds.append((fold_id, request.translate(f"section.{fold_id}"), blocks))
     return html.part("folds", folds)
 
@@ -47,4 +52,4 @@ def _directives_by_fold(analysis: TileAnalysis) -> dict[str, list[str]]:
     return folds
 
 
-FOLDS: dict[str, Callable[[Request], str]] = {"table:reference": _reference}
+FOLDS: dict[str, Directive] = {"table:reference": Directive(_reference, OVERRIDE_KEYS)}

@@ -1,19 +1,24 @@
 """Directives for whole kernels: the listing with its counts, the fixes, and a line's numbers."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
 from ...data import LIMITS
+from ...figures.scene import Side
 from ...model import InputError, under_key
 from ...report.kernel import fixes
 from ...report.kernel.notes import Wording, grouped_notes
 from ...report.kernel.verdict import gpu_and_block, verdict
 from ...trace import DiagnosticKind, SiteCost, WarpAccesses
 from .. import html
+from .directive import Directive, Subject
 from .kernel_listing import listing
 from .kernel_sass import side_by_side
 from .listings import chosen_line_numbers, example_source, named_file
-from .request import OVERRIDE_KEYS, Request
+from .request import Request
 
 if TYPE_CHECKING:
     from ...analysis.kernel import KernelAnalysis
@@ -21,11 +26,11 @@ if TYPE_CHECKING:
 _KERNEL_FILE_KEYS = ("entry", "block", "gpu")  # the arguments that `kernel:PATH` passes on as an example's keys
 
 
-def kernel_file(request: Request) -> str:
+def _kernel_file(request: Request) -> str:
     """The listing and the notes of a kernel under docs_dir that has no example."""
     keys = {key: request.arguments[key] for key in _KERNEL_FILE_KEYS if key in request.arguments}
     entry = request.context.library.entry_for_kernel(named_file(request), keys)
-    return entry.memo.get(request.memo_key, lambda: _kernel_file_html(request, entry.kernel_analysis))
+    return Markup(entry.memo.get(request.memo_key, lambda: _kernel_file_html(request, entry.kernel_analysis)))
 
 
 def _kernel_file_html(request: Request, analysis: "KernelAnalysis") -> str:
@@ -40,11 +45,27 @@ def _kernel_file_html(request: Request, analysis: "KernelAnalysis") -> str:
 
 
 def _analysis(request: Request) -> "KernelAnalysis":
-    """The example's kernel. Raises InputError if an argument would change it."""
-    for key in request.arguments:
-        if key in OVERRIDE_KEYS or key in _KERNEL_FILE_KEYS:
-            raise InputError("kernel-changed", key)
-    return request.required_entry.kernel_analysis
+    """The example's kernel as it is written, or with `side=after` as its best fixes leave it."""
+    analysis = request.required_entry.kernel_analysis
+    if request.side is not Side.AFTER:
+        return analysis
+    if not analysis.best_fixes:
+        raise InputError("kernel-unfixed", "side")
+    return analysis.fixed
+
+
+def _chosen_line(request: Request) -> int | None:
+    """The line that `line=` names. It counts in the source as written, and a fix may have moved it down."""
+    from ...frontends.cuda.patches.edits import moved_line_number  # slow to import, and no tile needs it
+
+    line = request.integer("line", 1, LIMITS["elements"])
+    if line is None or request.side is not Side.AFTER:
+        return line
+    analysis = request.required_entry.kernel_analysis
+    with under_key("line"):
+        analysis.worst_on(line)  # so that an error names the lines as the author sees them
+    edits = [edit for fix in analysis.best_fixes for edit in fix.edits]
+    return moved_line_number(analysis.files.text(analysis.files.main), edits, line)
 
 
 def _example_wording(request: Request) -> Wording:
@@ -58,7 +79,14 @@ def _main_lines(analysis: "KernelAnalysis") -> list[str]:
 
 
 def _listing(request: Request) -> str:
-    return listing(_analysis(request), _example_wording(request), has_playground=request.context.has_playground)
+    """After the fixes, it marks the lines that they changed."""
+    as_written = request.required_entry.kernel_analysis
+    return listing(
+        _analysis(request),
+        _example_wording(request),
+        unpatched=_main_lines(as_written) if request.side is Side.AFTER else (),
+        has_playground=request.context.has_playground,
+    )
 
 
 def _sass(request: Request) -> str:
@@ -67,15 +95,9 @@ def _sass(request: Request) -> str:
 
 def _fixed_listing(request: Request) -> str:
     """The source after its best fixes, or else why there are none."""
-    analysis = _analysis(request)
-    if not analysis.best_fixes:
+    if not _analysis(request).best_fixes:
         return _fixes(request)
-    return listing(
-        analysis.fixed,
-        _example_wording(request),
-        unpatched=_main_lines(analysis),
-        has_playground=request.context.has_playground,
-    )
+    return _listing(replace(request, arguments={"side": Side.AFTER}))
 
 
 def _fixes(request: Request) -> str:
@@ -112,6 +134,10 @@ def _notes_html(analysis: "KernelAnalysis", wording: Wording) -> str:
     return html.part("prose", lead, notes)
 
 
+def _notes(request: Request) -> str:
+    return _notes_html(_analysis(request), _example_wording(request))
+
+
 def _reference(request: Request) -> str:
     source_fold = ("source", request.translate("section.source"), [example_source(request)])
     return html.part("folds", [source_fold])
@@ -120,7 +146,7 @@ def _reference(request: Request) -> str:
 def _counted_accesses(request: Request) -> list[WarpAccesses]:
     """The accesses on the chosen line, or in the whole kernel. Raises InputError if one has no count."""
     analysis = _analysis(request)
-    line = request.integer("line", 1, LIMITS["elements"])
+    line = _chosen_line(request)
     sites: Sequence[SiteCost]
     with under_key("line"):
         if line is not None:
@@ -147,16 +173,22 @@ def _worst_access(request: Request) -> WarpAccesses:
     return max(_counted_accesses(request), key=lambda warps: (warps.cost.wavefronts, warps.cost.ideal))
 
 
-KERNELS: dict[str, Callable[[Request], object]] = {
-    "code:kernel": _listing,
-    "code:sass": _sass,
-    "code:cured": _fixed_listing,
-    "code:cures": _fixes,
-    "table:reference": _reference,
-    "text:verdict": _verdict,
-    "text:notes": lambda request: _notes_html(_analysis(request), _example_wording(request)),
-    "wavefronts": lambda request: _worst_access(request).cost.wavefronts,
-    "ideal": lambda request: _worst_access(request).cost.ideal,
-    "total": lambda request: sum(warps.total for warps in _counted_accesses(request)),
-    "conflicts": lambda request: sum(warps.conflicts for warps in _counted_accesses(request)),
+def _value(render: Callable[[Request], int]) -> Directive:
+    return Directive(render, ("line", "side"), Subject.KERNEL, is_inline=True)
+
+
+# Where a tile has a directive of the same name, the example decides which is meant.
+KERNELS: dict[str, Directive] = {
+    "kernel:": Directive(_kernel_file, (*_KERNEL_FILE_KEYS, "part"), Subject.NOTHING, is_cached=False),
+    "code:kernel": Directive(_listing, ("side",), Subject.KERNEL),
+    "code:sass": Directive(_sass, ("lines",), Subject.KERNEL),
+    "code:cured": Directive(_fixed_listing, subject=Subject.KERNEL),
+    "code:cures": Directive(_fixes, subject=Subject.KERNEL),
+    "table:reference": Directive(_reference, subject=Subject.KERNEL),
+    "text:verdict": Directive(_verdict, ("side",), Subject.KERNEL),
+    "text:notes": Directive(_notes, subject=Subject.KERNEL),
+    "wavefronts": _value(lambda request: _worst_access(request).cost.wavefronts),
+    "ideal": _value(lambda request: _worst_access(request).cost.ideal),
+    "total": _value(lambda request: sum(warps.total for warps in _counted_accesses(request))),
+    "conflicts": _value(lambda request: sum(warps.conflicts for warps in _counted_accesses(request))),
 }

@@ -3,14 +3,17 @@
 import os
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+
+from markupsafe import Markup
 
 from ...formats.examples.text import decode
 from ...model import InputError
 from ...report.code import LAYOUT_TARGETS, NOTATION_OF_TARGET, export
 from ...report.code.bench import bench_error
 from .. import html
+from .directive import OF_LAYOUT, OF_TILE, Directive, Subject
 from .request import Request
 
 _LANGUAGE_OF_TARGET = {"python": "python", "cuda": "cuda", "cute": "cpp", "triton": "python"}
@@ -56,7 +59,7 @@ def chosen_line_numbers(request: Request, lines: Sequence[str]) -> list[int]:
     return [number for number in numbers if number not in tags_by_line]
 
 
-def file_listing(request: Request) -> str:
+def _file_listing(request: Request) -> str:
     """A file under docs_dir, or a part of it, with its syntax coloured."""
     path = named_file(request)
     lines = path.read_text("utf-8-sig", errors="replace").split("\n")
@@ -64,7 +67,7 @@ def file_listing(request: Request) -> str:
     code = textwrap.dedent("\n".join(chosen_lines)).strip("\n")
     language = _LANGUAGE_OF_SUFFIX.get(path.suffix, "text")
     memo = request.context.library.shared_memo
-    return memo.get(f"listing {language} {code}", lambda: html.highlighted(code, language))
+    return Markup(memo.get(f"listing {language} {code}", lambda: html.highlighted(code, language)))
 
 
 def example_source(request: Request) -> str:
@@ -104,15 +107,16 @@ def _bench_tab(request: Request) -> str | None:
     error = bench_error(request.analysis)
     if error is not None:
         return html.part("paragraph", translate(f"error.{error.code}", **error.params))
-    if request.entry is None or request.overrides:
+    if not request.shows_example_as_written:
         return None
-    href = html.link(request.entry.asset("bench.cu"))
+    href = html.link(request.required_entry.asset("bench.cu"))
     download = html.part("paragraph", translate("page.bench"), href, translate("page.bench-link"))
     return download + html.highlighted(_BENCH_COMMAND, "bash")
 
 
-LISTINGS: dict[str, Callable[[Request], str]] = {
-    "code:yaml": example_source,
-    "code:exports": _all_exports,
-    **{f"code:{target}": _named_export for target in LAYOUT_TARGETS},
+LISTINGS: dict[str, Directive] = {
+    "listing:": Directive(_file_listing, ("part",), Subject.NOTHING, is_cached=False),
+    "code:yaml": Directive(example_source, subject=Subject.EXAMPLE),
+    "code:exports": Directive(_all_exports, OF_TILE),
+    **{f"code:{target}": Directive(_named_export, OF_LAYOUT) for target in LAYOUT_TARGETS},
 }

@@ -5,13 +5,12 @@ and web/figures/live.js draws from the same one whenever a knob moves.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ...analysis import load
-from ...analysis.tile import TileAnalysis
 from ...figures import bank_rows, bits, lab, queue
 from ...figures.scene import Figure, FigureOptions, Side
 from ...formats.swizzles.cute import CuteSwizzle
@@ -20,8 +19,10 @@ from ...model.xor import IDENTITY
 from ...report import text
 from ...report.playground.lowering import lower_example, lower_tile
 from .. import html
+from .directive import OF_ACCESS, Directive
 from .pictures import still_figure
 from .request import Request
+from .variation import OVERRIDE_KEYS, variable_keys
 
 TRIPLE_FIELDS = ("bits", "base", "shift")
 _SLIDER_ENDS = {"bits": 6, "base": 5, "shift": 9, "padding": 8}  # unless the example's own value is larger
@@ -50,11 +51,6 @@ class _KnobEffect(NamedTuple):
 
     keys: Mapping[str, Any] = {}  # of the example file, for the link to the playground
     lowered: Mapping[str, Any] = {}  # of the fast path's example
-
-
-def variable_keys(analysis: TileAnalysis) -> dict[str, object]:
-    """The example's keys, with no search left to make, and a panel that outlasts a change of swizzle."""
-    return analysis.spelled_out() | {"title": None, "panel": analysis.tile.panel}
 
 
 def _varied(request: Request, keys: Mapping[str, object], knobs: Sequence[Knob]) -> FigureOptions:
@@ -96,10 +92,10 @@ def _live(
 
 
 def _access(request: Request) -> str:
-    options = request.figure_options
+    options = request.comparing_options
     schedules = queue.compared_schedules(options.analysis, options.access_result, options.side)
     if all(schedule.wavefronts == 1 for schedule in schedules):
-        return still_figure(request)  # there is nothing to play
+        return still_figure(request, options)  # there is nothing to play
     return _live(request, options, queue.access_figure(options), View.ACCESS, _KnobEffect(), knobs=())
 
 
@@ -154,6 +150,7 @@ def _lab(request: Request) -> str:
     if swizzle is None and name == "element":
         raise InputError("no-bits", request.name)
     if swizzle is None and analysis.layout.moved_count:  # no three numbers give it, so there are none to move
+        request.check_options(OF_ACCESS)
         return _access(replace(request, name="figure:access"))
     if swizzle is None:  # one slider alone could move nothing, so the others stand at the solver's numbers
         solved = analysis.suggestion.triple if name in TRIPLE_FIELDS else None
@@ -196,10 +193,11 @@ def _switch(request: Request) -> str:
     return html.part("figures.switch", states, caption, request.playground_links(analysis), label)
 
 
-LIVE: dict[str, Callable[[Request], str]] = {
-    "figure:access": _access,
-    "try:stride": _stride,
-    "try:padding": _padding,
-    "try:xor": _switch,
-    **{f"try:{name}": _lab for name in (*TRIPLE_FIELDS, "swizzle", "element")},
+LIVE: dict[str, Directive] = {
+    "figure:access": Directive(_access, OF_ACCESS),
+    "try:stride": Directive(_stride, ("access", "dtype", "shape", "major", "start", "gpu", "vector")),
+    "try:padding": Directive(_padding, OF_ACCESS),
+    "try:xor": Directive(_switch, ("access", *OVERRIDE_KEYS)),
+    **{f"try:{name}": Directive(_lab, ("at", *OF_ACCESS)) for name in (*TRIPLE_FIELDS, "swizzle")},
+    "try:element": Directive(_lab, ("access", "at", *OVERRIDE_KEYS)),
 }

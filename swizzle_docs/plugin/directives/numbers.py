@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
+from ...analysis.solver import Suggestion
+from ...figures.scene import Side
 from ...formats.examples.files import ExampleError
 from ...formats.swizzles.cute import CuteSwizzle
-from ...model import InputError, Triple
+from ...model import Cost, InputError, Triple
 from ...report import text
 from ...report.code.expressions import c_expression
 from .. import html
+from .directive import OF_ACCESS, OF_LAYOUT, OF_SOLVER, Directive, Subject
 from .request import Request
+from .variation import OVERRIDE_KEYS
 
 
-def example_link(request: Request) -> str:
+def _example_link(request: Request) -> str:
     """A link to the example's page, under its title."""
     entry = request.required_entry
     return html.part("anchor", html.link(entry.page), entry.title(request.translate))
@@ -30,6 +36,16 @@ def _or_none(request: Request, value: object) -> object:
     return request.translate("text.none") if value is None else value
 
 
+def _cost(request: Request) -> Cost:
+    """Of the chosen access, on the chosen side."""
+    result = request.access_result
+    if request.side is not Side.BEFORE:
+        return result.cost
+    if result.plain_cost is None:
+        raise InputError("no-plain", "side")
+    return result.plain_cost
+
+
 def _plain_wavefronts(request: Request) -> object:
     plain_cost = request.access_result.plain_cost
     return _or_none(request, plain_cost.wavefronts if plain_cost else None)
@@ -46,8 +62,14 @@ def _triple_html(request: Request, triple: Triple) -> str:
     return html.unbroken(text.triple_text(triple, request.translate))
 
 
+def _suggestion(request: Request) -> Suggestion:
+    if not request.analysis.is_counted:
+        raise InputError("no-count", request.name)
+    return request.analysis.suggestion
+
+
 def _best_triple(request: Request) -> object:
-    triple = request.analysis.suggestion.triple
+    triple = _suggestion(request).triple
     return _triple_html(request, triple) if triple else request.translate("text.none")
 
 
@@ -60,12 +82,24 @@ def _address(request: Request) -> int:
 
 
 def _position(request: Request) -> str:
-    """The row and column at which the element is stored."""
-    tile = request.analysis.tile
-    line, place_in_line = divmod(_offset(request), tile.pitch)
-    if tile.is_row_major:
-        return f"({line}, {place_in_line})"
-    return f"({place_in_line}, {line})"
+    """The row and column of the place in which the element is stored."""
+    layout = request.analysis.layout
+    tile = layout.tile
+    offset = _offset(request)
+    owners = np.flatnonzero(layout.stored == offset)  # whose place it is without the swizzle
+    if len(owners):
+        return tile.element_name(owners[0])
+    # A swizzle may use the padding. That has a place in the tile only at the end of a whole row.
+    if tile.has_panels or tile.strides or offset >= tile.storage:
+        raise InputError("no-position", request.name, offset=offset)
+    line, place_in_line = divmod(offset, tile.pitch)
+    return f"({line}, {place_in_line})" if tile.is_row_major else f"({place_in_line}, {line})"
+
+
+def _crossing(request: Request) -> int:
+    if request.analysis.tile.strides:
+        raise InputError("no-stored-rows", request.name)
+    return len(request.analysis.layout.row_crossers)
 
 
 def _error_message(request: Request) -> str:
@@ -78,45 +112,57 @@ def _error_message(request: Request) -> str:
     raise InputError("no-error", request.name)
 
 
-NUMBERS: dict[str, Callable[[Request], object]] = {
+def _value(
+    render: Callable[[Request], object], options: tuple[str, ...], subject: Subject = Subject.TILE
+) -> Directive:
+    return Directive(render, options, subject, is_inline=True)
+
+
+_OF_ELEMENT = ("at", *OF_LAYOUT)
+
+NUMBERS: dict[str, Directive] = {
     # Of one access.
-    "wavefronts": lambda request: request.access_result.cost.wavefronts,
-    "ideal": lambda request: request.access_result.cost.ideal,
-    "plain": _plain_wavefronts,
-    "way": lambda request: request.access_result.cost.way,
-    "instructions": lambda request: len(request.access_result.lanes),
-    "total": lambda request: request.access_result.cost.total,
-    "conflicts": lambda request: request.access_result.cost.conflicts,
-    "excess": lambda request: request.access_result.cost.conflicts,
-    "mean": lambda request: f"{request.access_result.cost.instruction_wavefronts.mean():.3g}",
+    "wavefronts": _value(lambda request: _cost(request).wavefronts, OF_ACCESS),
+    "ideal": _value(lambda request: _cost(request).ideal, OF_ACCESS),
+    "plain": _value(_plain_wavefronts, ("access", *OVERRIDE_KEYS)),
+    "way": _value(lambda request: _cost(request).way, OF_ACCESS),
+    "instructions": _value(lambda request: len(_cost(request).instruction_wavefronts), OF_ACCESS),
+    "total": _value(lambda request: _cost(request).total, OF_ACCESS),
+    "conflicts": _value(lambda request: _cost(request).conflicts, OF_ACCESS),
+    "excess": _value(lambda request: _cost(request).conflicts, OF_ACCESS),
+    "mean": _value(lambda request: f"{_cost(request).instruction_wavefronts.mean():.3g}", OF_ACCESS),
     # Of the tile.
-    "gpu": lambda request: request.translate.select(request.gpu.label),
-    "tile": lambda request: html.part("mono", request.analysis.tile.name),
-    "elements": lambda request: request.analysis.tile.count,
-    "bytes": lambda request: request.analysis.layout.bytes,
-    "extra-bytes": lambda request: request.analysis.extra_bytes,
-    "moved": lambda request: request.analysis.layout.moved_count,
-    "crossing": lambda request: len(request.analysis.layout.row_crossers),
+    "gpu": _value(lambda request: request.translate.select(request.gpu.label), ("gpu",), Subject.GPU),
+    "tile": _value(lambda request: html.part("mono", request.analysis.tile.name), ("dtype", "shape")),
+    "elements": _value(lambda request: request.analysis.tile.count, ("shape",)),
+    "bytes": _value(lambda request: request.analysis.layout.bytes, OF_LAYOUT),
+    "extra-bytes": _value(lambda request: request.analysis.extra_bytes, OF_LAYOUT),
+    "moved": _value(lambda request: request.analysis.layout.moved_count, OF_LAYOUT),
+    "crossing": _value(_crossing, OF_LAYOUT),
     # Of the swizzle.
-    "bits": lambda request: _triple(request).bits,
-    "base": lambda request: _triple(request).base,
-    "shift": lambda request: _triple(request).shift,
-    "used-bits": lambda request: CuteSwizzle(_triple(request)).used_bits(request.analysis.layout),
-    "triple": lambda request: _triple_html(request, _triple(request)),
-    "cute": lambda request: spelling_in(request, "elements"),
-    "cute-bytes": lambda request: spelling_in(request, "bytes"),
-    "tma": lambda request: spelling_in(request, "tma"),
-    "triton": lambda request: spelling_in(request, "triton"),
-    "expression": lambda request: html.part("mono", c_expression(request.analysis.layout)),
+    "bits": _value(lambda request: _triple(request).bits, OF_LAYOUT),
+    "base": _value(lambda request: _triple(request).base, OF_LAYOUT),
+    "shift": _value(lambda request: _triple(request).shift, OF_LAYOUT),
+    "used-bits": _value(
+        lambda request: CuteSwizzle(_triple(request)).used_bits(request.analysis.layout), OF_LAYOUT
+    ),
+    "triple": _value(lambda request: _triple_html(request, _triple(request)), OF_LAYOUT),
+    "cute": _value(lambda request: spelling_in(request, "elements"), OF_LAYOUT),
+    "cute-bytes": _value(lambda request: spelling_in(request, "bytes"), OF_LAYOUT),
+    "tma": _value(lambda request: spelling_in(request, "tma"), (*OF_LAYOUT, "gpu")),
+    "triton": _value(lambda request: spelling_in(request, "triton"), OF_LAYOUT),
+    "expression": _value(lambda request: html.part("mono", c_expression(request.analysis.layout)), OF_LAYOUT),
     # Of the element that `at=` names.
-    "stored": lambda request: request.analysis.tile.stored(request.element),
-    "offset": _offset,
-    "position": _position,
-    "address": _address,
-    "bank": lambda request: request.analysis.gpu.bank(_address(request)),
+    "stored": _value(lambda request: request.analysis.tile.stored(request.element), _OF_ELEMENT),
+    "offset": _value(_offset, _OF_ELEMENT),
+    "position": _value(_position, _OF_ELEMENT),
+    "address": _value(_address, _OF_ELEMENT),
+    "bank": _value(lambda request: request.analysis.gpu.bank(_address(request)), (*_OF_ELEMENT, "gpu")),
     # From the solver.
-    "best": _best_triple,
-    "best-padding": lambda request: _or_none(request, request.analysis.suggestion.padding),
-    "best-padding-bytes": lambda request: _or_none(request, request.analysis.suggestion.padding_bytes),
-    "error": _error_message,
+    "best": _value(_best_triple, OF_SOLVER),
+    "best-padding": _value(lambda request: _or_none(request, _suggestion(request).padding), OF_SOLVER),
+    "best-padding-bytes": _value(lambda request: _or_none(request, _suggestion(request).padding_bytes), OF_SOLVER),
+    # Of the example.
+    "error": _value(_error_message, OVERRIDE_KEYS),
+    "link": Directive(_example_link, subject=Subject.EXAMPLE, is_inline=True, is_cached=False),
 }

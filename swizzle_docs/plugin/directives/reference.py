@@ -1,6 +1,6 @@
 """The model's own tables, which need no example."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...model import IDLE, DType, Triple
 from ...model.cost import cost_of_addresses
 from ...report.text import ranges_text
 from .. import html
+from .directive import Directive, Subject
 from .request import Request
 from .tables import headings
 
@@ -136,11 +137,11 @@ def _limits(request: Request) -> str:
     return html.part("table", headings(request, "limit", "value"), rows)
 
 
-REFERENCE: dict[str, Callable[[Request], str]] = {
-    "table:published": _published,
-    "table:cheatsheet": _cheatsheet,
-    "table:rules": _rules,
-    "table:tma": _tma,
-    "table:types": _types,
-    "table:limits": _limits,
+REFERENCE: dict[str, Directive] = {
+    "table:published": Directive(_published, subject=Subject.NOTHING),
+    "table:cheatsheet": Directive(_cheatsheet, ("gpu", "vector"), Subject.GPU),
+    "table:rules": Directive(_rules, ("gpu",), Subject.GPU),
+    "table:tma": Directive(_tma, subject=Subject.NOTHING),
+    "table:types": Directive(_types, subject=Subject.NOTHING),
+    "table:limits": Directive(_limits, subject=Subject.NOTHING),
 }

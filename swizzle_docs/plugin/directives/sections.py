@@ -22,7 +22,8 @@ def render_sections(request: Request, render: Callable[[Request], str]) -> list[
     plan = _cached_plan(entry)
     names = [section.name for section in plan]
     wanted = request.name.removeprefix("section:")
-    if request.arguments or wanted not in (*names, "all"):
+    request.check_options(())
+    if wanted not in (*names, "all"):
         raise InputError("no-section", request.name, names=", ".join(names))
 
     # A plan's directives name no example. Each is given `.`, which stands for the page's own.

@@ -1,9 +1,8 @@
 """A tile's tables."""
 
-from collections.abc import Callable
-
 from ...analysis.solver import Fix
 from ...analysis.tile import AccessResult
+from ...figures.scene import Side
 from ...formats.swizzles.cute import printed_layout
 from ...model import DType
 from ...model.schedule import schedule_instruction
@@ -12,6 +11,7 @@ from ...report.cause import banks_text
 from ...report.code.expressions import c_expression
 from ...report.record import access_counts
 from .. import html
+from .directive import OF_ACCESS, OF_LAYOUT, OF_TILE, Directive
 from .numbers import spelling_in
 from .request import Request
 
@@ -70,7 +70,7 @@ def _accesses(request: Request) -> str:
     translate = request.translate
     rows = [_access_cells(request, result) for result in analysis.accesses]
     sentences = [translate("table.accesses-caption")]
-    if not all(result.plain_cost for result in analysis.accesses):
+    if request.side is not Side.AFTER and not all(result.plain_cost for result in analysis.accesses):
         sentences.append(translate("table.no-plain"))
     sentences.append(text.gpu_and_caveats(analysis, translate))
     return html.part("table", rows[0].keys(), [row.values() for row in rows], translate.join(sentences))
@@ -83,9 +83,10 @@ def _access_cells(request: Request, result: AccessResult) -> dict[str, object]:
     verdict = text.access_verdict(result.cost, translate)
     if result.access.op.is_counted:
         verdict = html.part("judged", verdict, good=result.cost.conflict_free)
+    plain_cell = {} if request.side is Side.AFTER else {translate("layout.plain"): shown_counts["plain"]}
     return {
         translate("table.access"): text.access_name(result.access, translate),
-        translate("layout.plain"): shown_counts["plain"],
+        **plain_cell,
         # If the layout is the plain one, this heading equals the last, and the two columns become one.
         text.layout_name(request.analysis.layout, translate): shown_counts["wavefronts"],
         translate("table.ideal"): shown_counts["ideal"],
@@ -127,11 +128,11 @@ def _lanes(request: Request) -> str:
     """Each lane's offset and bank in one instruction, under the plain layout and under the example's."""
     analysis = request.analysis
     translate = request.translate
-    result = analysis.accesses[request.figure_options.access_number]
+    result = request.figure_options.access_result
     rule = result.access.rule
     banks_per_lane = rule.unit_bytes // rule.bank_bytes
     layouts = [analysis.layout]
-    if analysis.differs_from_plain and result.plain_cost:
+    if analysis.differs_from_plain and result.plain_cost and request.side is not Side.AFTER:
         layouts.insert(0, analysis.plain_layout)
 
     columns = headings(request, "lane", "element")
@@ -150,10 +151,10 @@ def _lanes(request: Request) -> str:
     return html.part("table", columns, rows.values(), text.predicted_for(analysis, translate), folded=summary)
 
 
-TABLES: dict[str, Callable[[Request], str]] = {
-    "table:parameters": _parameters,
-    "table:spellings": _spellings,
-    "table:accesses": _accesses,
-    "table:fixes": _fixes,
-    "table:lanes": _lanes,
+TABLES: dict[str, Directive] = {
+    "table:parameters": Directive(_parameters, (*OF_LAYOUT, "gpu")),
+    "table:spellings": Directive(_spellings, (*OF_LAYOUT, "gpu")),
+    "table:accesses": Directive(_accesses, OF_TILE),
+    "table:fixes": Directive(_fixes, OF_TILE),
+    "table:lanes": Directive(_lanes, OF_ACCESS),
 }

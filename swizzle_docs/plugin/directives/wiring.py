@@ -4,7 +4,7 @@ A row of the tile fills the banks once, so the low bits of an element's offset a
 so it is given by its bases: the offset of each element whose index has a single bit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,9 @@ from ...model.schedule import schedule_instruction
 from ...report import text
 from ...report.playground.lowering import lower_example
 from .. import html
-from .live import variable_keys
+from .directive import OF_TILE, Directive
 from .request import Request
+from .variation import variable_keys
 
 _MOST_ELEMENTS = 1024  # the grid has a column for each bit of an index
 
@@ -149,4 +150,4 @@ def _script_spec(analysis: TileAnalysis, bit_names: list[str], translate: Transl
     return html.compact_json({"example": lower_example(analysis, translate), "link": link, "names": bit_names})
 
 
-WIRING: dict[str, Callable[[Request], str]] = {"try:wires": _wires}
+WIRING: dict[str, Directive] = {"try:wires": Directive(_wires, OF_TILE)}
