@@ -230,3 +230,51 @@ def test_exports_of_a_swizzle_with_cs_operators(tmp_path):
         exec(result.export("python"), module)
         in_python = [module["swizzled_offset"](row, col) for row in range(4) for col in range(8)]
         assert in_python == in_c == result.offsets.ravel().tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("x /* the lane */ * 2", "x * 2"),
+        ("/* a // b */ x /**/ / /* * */ 2 /* é */", "x // 2"),
+        ("( /* cast */ int ) x * sizeof( /* of */ half)", "x * 2"),
+        ("x // 2 // two lanes a row", "x // 2"),
+        ("x * 2 // the lane's row, in A.", "x * 2"),
+        ("x * 2 // 行号", "x * 2"),
+        ("14 // (x + 1)", "14 // (x + 1)"),
+    ],
+)
+def test_comments_are_skipped(text, meant):
+    assert evaluate(parse(text, NAMES), X).tolist() == [python(meant, x=x) for x in range(8)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x /* never closed",
+        "1/**/2",
+        "/* nothing else */",
+        "x // row",  # it may be a division by a name that is not defined
+        "x * 2 // the row + 1",  # it may be two lines that YAML has joined
+    ],
+)
+def test_what_may_be_no_comment_is_refused(text):
+    with pytest.raises(InputError):
+        parse(text, NAMES)
+
+
+def test_every_key_that_takes_a_formula_takes_a_comment():
+    access = {
+        "threads": "32 /* one warp */",
+        "for": {"k": "2 /* columns */"},
+        "row": "lane /* y */",
+        "col": "k /* x */",
+        "when": "lane < N /* all */",
+    }
+    keys = {
+        "let": {"N": "32 /* lanes */"},
+        "padding": "0 /* none */",
+        "swizzle": {"formula": "x ^ y / 2 /* half */"},
+    }
+    result = analyze(tile("float", "N /* rows */", 32, accesses=[access], **keys))
+    assert result.to_dict()["accesses"][0]["wavefronts"] == 2

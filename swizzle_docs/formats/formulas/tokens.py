@@ -11,6 +11,10 @@ INTEGER_TYPE = (
     r"|(?:std::)?(?:size_t|u?int(?:8|16|32|64)_t))\b[ ]?)+"
 )
 
+_BLOCK_COMMENT = re.compile(r"/\*.*?\*/")
+# // divides, except before plain words, which no divisor can be. With an operator among them they are no comment:
+# YAML may have joined the formula's next line on.
+_TRAILING_COMMENT = re.compile(r"// ?(?:[A-Za-z_][\w']*[,.]? \w|[^\W\x00-\x7f])[\w ,.'。、]*$")
 # static_cast<int>(x) and int(x), up to the operand's bracket.
 _CPP_CAST = re.compile(rf"\bstatic_cast ?< ?({INTEGER_TYPE})>(?= ?\()|\b({INTEGER_TYPE})(?=\()", re.ASCII)
 _TOKEN = re.compile(
@@ -27,9 +31,11 @@ _TOKEN = re.compile(
 
 
 def tokenise(text: str) -> list[str]:
-    """Cuts text with plain spaces into tokens. Every way to write a cast becomes one token, such as `(int)`."""
+    """Cuts one line into tokens, without its comments. Every way to write a cast becomes one, such as `(int)`."""
     if len(text) > LIMITS["formula"]:
         raise InputError("formula-length", length=len(text), limit=LIMITS["formula"])
+    text = " ".join(_BLOCK_COMMENT.sub(" ", text).split())
+    text = _TRAILING_COMMENT.sub("", text)
     text = _CPP_CAST.sub(lambda match: f"({match[1] or match[2]})", text)
     return [_usual_spelling(token) for token in _TOKEN.findall(text)]
 
