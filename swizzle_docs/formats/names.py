@@ -12,12 +12,12 @@ from ..model import DType, InputError, Op
 _OPERATIONS = table("operations")
 MENU: dict[str, list[str]] = _OPERATIONS["menu"]
 BITS = {name: int(bits) for bits, names in table("types")["bits"].items() for name in names.split(", ")}
+_RESPELT_TYPES: dict[str, str] = table("types")["respelt"]
 
-# Namespaces, vendors' prefixes and a final _t say nothing of a type's size, and are dropped...
-_TYPE_DECORATION = re.compile(r"^(const )?(\w*(::|\.))*_*(nv_|hip_)?|_t$", re.ASCII)
-# ...except here: int4_t and torch.int4 are four bits wide, while a bare int4 is CUDA's vector of four ints.
-_FOUR_BIT_INTEGER = re.compile(r"(?:^|\W)(u?)int4(?:b|b?_t)$|\.(u?)int4$")
-_OTHER_SUB_BYTE_TYPE = re.compile(r"\.u?int[1-7]$|(^|\W)u?int[1-7](b|b?_t)$|(fp|float)6(?!4)|e2m3|e3m2")
+_TYPE_DECORATION = re.compile(r"^(const )?(\w*(::|\.))*_*|_t$", re.ASCII)
+_VENDOR_PREFIX = re.compile(r"^(nv|hip)_")
+_NARROW_INTEGER = re.compile(r"\.u?int[1-7]$|(^|\W)u?int[1-7](b|b?_t)$")  # which is not CUDA's int2
+_SIX_BIT_FLOAT = re.compile(r"(fp|float)6(?!4)|e2m3|e3m2")
 
 _LINE_OF_ASSEMBLY = re.compile(
     r"""^(?:@!?%?\w+[ ])?                                   # a predicate
@@ -42,13 +42,18 @@ _LONG_NAME = 8  # from this many characters, a name may have two typos
 
 
 def dtype_named(text: str) -> DType:
-    """Looks up an element type, from a spelling in lower case. Raises InputError for an unknown one."""
-    if match := _FOUR_BIT_INTEGER.search(text):
-        name = "uint4_t" if "u" in match.groups() else "int4_t"
-    elif _OTHER_SUB_BYTE_TYPE.search(text):
+    """Looks up an element type, from a spelling in lower case. Raises InputError for an unknown one.
+
+    The name that it returns is kept in links, and gives the same type when it is looked up again.
+    """
+    for pattern, name in _RESPELT_TYPES.items():
+        if re.fullmatch(pattern, text):
+            return DType(name, BITS[name])
+    name = _TYPE_DECORATION.sub("", text)
+    if name not in BITS:
+        name = _VENDOR_PREFIX.sub("", name)
+    if _NARROW_INTEGER.search(text) or (name not in BITS and _SIX_BIT_FLOAT.search(text)):
         raise InputError("sub-byte", value=text)
-    else:
-        name = _TYPE_DECORATION.sub("", text)
     if name not in BITS:
         raise InputError("unknown-type", value=text, nearest=nearest(name or text, BITS))
     return DType(name, BITS[name])

@@ -165,6 +165,32 @@
 - {example: {<<: *copied, accesses: {pattern: mfma.16x16x16.a}}, errors: [accesses 0 pattern fragment-gpu]}
 - {example: {<<: *copied, accesses: {pattern: mma.m8n8k4.a}}, errors: [accesses 0 pattern fragment-shape]}
 
+# ldmatrix transposes only 16-bit elements. An M-major tile of tf32 cannot be its A; a K × M one says so.
+- example: &tf32 {dtype: tf32, shape: 64x32, major: column, swizzle: "Swizzle<3,2,4>", accesses: {op: ldmatrix.x4, pattern: mma.m16n8k8.a}}
+  errors: [accesses 0 pattern fragment-transpose]
+  says: really K × M, write mma.m16n8k8.a.trans,
+- {example: {<<: *tf32, accesses: {op: ldmatrix.x4.trans, pattern: mma.m16n8k8.a}}, errors: [accesses 0 pattern fragment-transpose]}
+- {example: {<<: *tf32, accesses: {op: ldmatrix.x4, pattern: mma.m16n8k8.a.trans}}, wavefronts: [4], instructions: [16]}
+- {example: {<<: *tf32, swizzle: null, accesses: {op: ldmatrix.x4, pattern: mma.m16n8k8.a.trans}}, wavefronts: [32]}
+- {example: {<<: *tf32, swizzle: null, accesses: {pattern: mma.m16n8k8.a}}, wavefronts: [4], ideal: [1]}
+- {example: {<<: *tf32, major: row, swizzle: null}, wavefronts: [32]}
+- {example: {<<: *tf32, major: row, accesses: {op: ldmatrix.x4.trans, pattern: mma.m16n8k8.a}}, errors: [accesses 0 pattern copy-transpose]}
+- example: {dtype: int8, shape: 64x64, accesses: {op: ldmatrix.x2, pattern: mma.m16n8k32.b.trans}}
+  errors: [accesses 0 pattern fragment-transpose]
+  says: really N × K, write mma.m16n8k32.b,
+- {example: {<<: *tf32, accesses: {op: stmatrix.x4, pattern: mma.m16n8k8.c}}, errors: [accesses 0 pattern fragment-matrix], says: plain store}
+- {example: {dtype: double, shape: 32x32, accesses: {op: ldmatrix.x4, pattern: mma.m16n8k8.c}}, errors: [accesses 0 pattern fragment-matrix]}
+- example: {<<: *tf32, accesses: {op: ldmatrix.x4, copy: {tiler: [16, 8], tv: "((4,8),(2,2)):((16,1),(8,64))"}}}
+  errors: [accesses 0 copy copy-transpose]
+
+# Types whose size is in their prefix or their module. A column of 128-byte rows is in one bank.
+- {example: {dtype: __nv_fp4_e2m1, shape: 32x128, accesses: {row: lane}}, wavefronts: [32]}
+- {example: {dtype: "cutlass::float_e2m1_t", shape: 32x128, accesses: {row: lane}}, wavefronts: [16]}
+- example: {dtype: int4_t, layout: "make_smem_layout_atom(SmemLayoutAtomKind.K_SW128, cutlass.Int4)", accesses: {op: ldmatrix.x1}}
+  <<: *free
+  instructions: [8]
+- {example: {dtype: uint8, layout: "GMMA::Layout_K_SW128_Atom<cutlass::float_e2m3_t>"}, errors: [layout sub-byte]}
+
 # TMA, and the search
 - {example: {<<: *copied, accesses: {op: tma}}, wavefronts: [0], notes: [], fixes: []}
 - {example: {<<: *copied, padding: 8, accesses: {op: tma}}, notes: [not-tma], fixes: [[tma, {padding: 0, swizzle: none}, 0]]}

@@ -2,11 +2,12 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 
 from swizzle_docs import ExampleError, analyze
-from swizzle_docs.analysis.load import from_bytes
+from swizzle_docs.analysis.load import from_bytes, from_data
 from swizzle_docs.model import log2
 from tests import generate
 from tests.helpers import EXAMPLES, ROOT, attempt, cli, few, tile, write
@@ -135,3 +136,18 @@ def test_the_command_prints_keys_that_can_be_written_into_the_file(tmp_path):
     write(tmp_path, {"a.yaml": text + listed.splitlines()[1].strip()})
     record = json.loads(cli("analyze", tmp_path / "a.yaml", "--json"))
     assert [access["total"] for access in record["accesses"]] == [32, 32]
+
+
+@pytest.mark.parametrize(("operand", "matrices", "major"), [*product("abc", (1, 2, 4), ("row", "column"))])
+def test_a_16_bit_operand_has_the_same_conflicts_either_way_round(operand, matrices, major):
+    """So a matrix instruction may settle which way round the tile is. The formula makes the matrices differ."""
+    swizzle = {"offset": "i ^ (i / 64 * (i / 64) / 16 % 8 * 8)"}
+    accesses = [
+        {"op": f"ldmatrix.x{matrices}{trans}", "pattern": f"mma.m16n8k16.{operand}"} for trans in ("", ".trans")
+    ]
+    results = from_data(tile("half", 64, 64, major=major, swizzle=swizzle, accesses=accesses)).accesses
+
+    # By hand: each 8 × 8 matrix costs as many wavefronts as it has stored lines in one group of banks.
+    groups = [[line * line // 16 % 8 for line in range(first, first + 8)] for first in range(0, 64, 8)]
+    ways = [max(map(group.count, group)) for group in groups]
+    assert [(result.cost.total, result.cost.way) for result in results] == [(8 * sum(ways), max(ways))] * 2

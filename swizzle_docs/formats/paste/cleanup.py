@@ -53,6 +53,8 @@ _REWRITES = [
     _rewrite(r"\b(?:namespace|struct) \w+\s*\{|\busing (?:\w+::)+\w+;|\b(?:return|typename)\b", " "),
     # #define N 8 -> N = 8
     _rewrite(r"^[ \t]*#define (\w+) (\w+|\([^()]*\))[ \t]*$", r"\1 = \2"),
+    # Without its module or its capital, a 4-bit integer's name would be that of CUDA's vector.
+    _rewrite(r"(?<=\.)(u?int[1-7])\b|\b(Int4)\b", r"\1\2_t"),
     # sizeof_bits<T>::value -> sizeof_bits<T>
     _rewrite(r"(?:\.|::)value\b", ""),
     # Float16.width -> sizeof_bits(Float16)

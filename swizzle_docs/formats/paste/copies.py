@@ -128,7 +128,7 @@ def _with_atom(copy: TiledCopy, source: _TvLayout, target: _TvLayout, tile: Tile
     plain_name = "load" if matrix_op.is_load else "store"
     if copy.op.name not in (matrix_op.name, plain_name, "load"):  # load is also the default
         raise InputError("copy-op", op=copy.op.name, stated=matrix_op.name)
-    return copy._replace(op=matrix_op)
+    return copy._replace(op=matrix_op, is_of_registers=True)
 
 
 def _matrix_op(kind: str, addresses: _TvLayout, registers: _TvLayout, tile: Tile) -> Op | None:

@@ -3,7 +3,7 @@
 from ...model import Hardware, InputError, Op, Tile
 from ...model.tile import Strided
 from ..fragment_names import Fragment, parse_fragment
-from .tv_layout import WARP_SIZE, TiledCopy, with_widest_vector
+from .tv_layout import MATRIX_ELEMENT_BITS, WARP_SIZE, TiledCopy, with_widest_vector
 
 _WAVEFRONT_SIZE = 64
 _ISA_AND_LANES = {"mma": ("nvidia", WARP_SIZE), "mfma": ("amd", _WAVEFRONT_SIZE)}
@@ -28,10 +28,37 @@ def fragment_copy(name: str, op: Op, tile: Tile, gpu: Hardware) -> TiledCopy:
     if not layout:
         raise InputError("fragment-shape", name=name, dtype=tile.dtype.name)
 
-    is_transposed = fragment.is_transposed
-    if op.address_lanes:  # a matrix instruction moves stored lines, which settles which way round the tile is
-        is_transposed = op.transposed == tile.is_row_major
-    return with_widest_vector(TiledCopy(*fragment.shape, *layout, op, is_transposed=is_transposed), tile)
+    is_transposed = _is_transposed(name, fragment, op, tile)
+    copy = TiledCopy(*fragment.shape, *layout, op, is_transposed=is_transposed, is_of_registers=True)
+    return with_widest_vector(copy, tile)
+
+
+def _is_transposed(name: str, fragment: Fragment, op: Op, tile: Tile) -> bool:
+    """Which way round the tile holds the operand. Raises InputError where a matrix instruction cannot move it."""
+    bits = tile.dtype.bits
+    if not op.address_lanes:
+        return fragment.is_transposed
+    if bits == MATRIX_ELEMENT_BITS:
+        # Either way round, the same 8 × 8 matrices are moved. So the instruction's own .trans may settle it.
+        return op.transposed == tile.is_row_major
+
+    plain_op = "load" if op.is_load else "store"
+    if fragment.is_accumulator or bits > _REGISTER_BITS:
+        raise InputError("fragment-matrix", op=op.name, name=name, bits=bits, plain=plain_op)
+    if fragment.is_transposed == tile.is_row_major:  # K is not the contiguous axis
+        axes = ["M" if fragment.operand == "a" else "N", "K"]
+        if fragment.is_transposed:
+            axes.reverse()
+        raise InputError(
+            "fragment-transpose",
+            op=op.name.removesuffix(".trans"),
+            bits=bits,
+            plain=plain_op,
+            axes=" × ".join(axes),
+            other_axes=" × ".join(reversed(axes)),
+            other_name=name.removesuffix(".trans") if fragment.is_transposed else f"{name}.trans",
+        )
+    return fragment.is_transposed
 
 
 def _mma_layout(fragment: Fragment, bits: int) -> _ThreadsAndValues | None:

@@ -18,6 +18,7 @@ from ..formulas.parser import parse
 WARP_SIZE = 32  # of the GPUs that have ldmatrix
 REGISTER_BYTES = 4
 MATRIX_ROW_BYTES = 16
+MATRIX_ELEMENT_BITS = 16  # what .trans keeps together
 _THREADS_PER_MATRIX_ROW = MATRIX_ROW_BYTES // REGISTER_BYTES
 _MAX_VECTOR_BYTES = 16
 
@@ -32,6 +33,7 @@ class TiledCopy(NamedTuple):
     op: Op
     vector: int | None = None  # elements for each lane, where the text settles it
     is_transposed: bool = False  # the tile's rows run along N
+    is_of_registers: bool = False  # if not, a matrix instruction's layout may be that of its addresses instead
 
     def contiguous_stride(self, tile: Tile) -> int:
         """The step in the tiler's index from an element to the next in memory."""
@@ -88,30 +90,50 @@ def index_code(copy: TiledCopy, tile: Tile, vector: int) -> tuple[int, dict[str,
 
 def _addressing(copy: TiledCopy, tile: Tile, vector: int) -> _Addressing:
     """Raises InputError where the values that an instruction moves are not contiguous in memory."""
+    op = copy.op
     contiguous = copy.contiguous_stride(tile)
     # This also covers a matrix instruction whose layout is that of its addresses, as get_layoutS_TV() gives it.
-    if _begins_evenly(copy.values, vector, contiguous) and copy.values.size % vector == 0:
+    may_be_addresses = not (op.address_lanes and copy.is_of_registers)
+    if may_be_addresses and _begins_evenly(copy.values, vector, contiguous) and copy.values.size % vector == 0:
         return _Addressing("tid", "0", vector)
+    if addressing := _matrix_addressing(copy, tile):
+        return addressing
 
+    if op.address_lanes and tile.dtype.bits != MATRIX_ELEMENT_BITS:
+        fits_the_other_major = _matrix_addressing(copy._replace(is_transposed=not copy.is_transposed), tile)
+        if op.transposed or fits_the_other_major:
+            raise InputError(
+                "copy-transpose",
+                op=op.name.removesuffix(".trans"),
+                bits=tile.dtype.bits,
+                plain="load" if op.is_load else "store",
+            )
+    raise InputError("copy-vector", vector=vector, op=op.name)
+
+
+def _matrix_addressing(copy: TiledCopy, tile: Tile) -> _Addressing | None:
+    """None unless the copy's is a matrix instruction, which puts stored rows in just those registers."""
     op = copy.op
     per_register = tile.dtype.elements_in(REGISTER_BYTES)
     fills_registers = per_register > 0 and copy.values.size % per_register == 0
-    if op.address_lanes and fills_registers and copy.threads.size % WARP_SIZE == 0:
-        values_per_instruction = op.address_lanes // MATRIX_ROWS * per_register
-        register = f"lane / 8 * {per_register}"
-        if op.transposed:
-            # A stored row goes to every fourth thread: half a register to each.
-            if per_register == 2 and _begins_evenly(
-                copy.threads, MATRIX_ROWS, contiguous, _THREADS_PER_MATRIX_ROW
-            ):
-                return _Addressing("warp * 32 + lane % 8 / 2", f"{register} + lane % 2", values_per_instruction)
-        else:
-            # A stored row goes to four consecutive threads: a register to each.
-            register_is_contiguous = _begins_evenly(copy.values, per_register, contiguous)
-            threads_follow_on = _begins_evenly(copy.threads, _THREADS_PER_MATRIX_ROW, per_register * contiguous)
-            if register_is_contiguous and threads_follow_on:
-                return _Addressing("warp * 32 + lane % 8 * 4", register, values_per_instruction)
-    raise InputError("copy-vector", vector=vector, op=op.name)
+    if not op.address_lanes or not fills_registers or copy.threads.size % WARP_SIZE:
+        return None
+    contiguous = copy.contiguous_stride(tile)
+    register = f"lane / 8 * {per_register}"
+    if op.transposed:
+        # A stored row goes to every fourth thread: half a register to each.
+        piece, threads_per_row, thread_step = per_register // 2, MATRIX_ROWS, _THREADS_PER_MATRIX_ROW
+        thread, value = "warp * 32 + lane % 8 / 2", f"{register} + lane % 2 * {piece}"
+    else:
+        # A stored row goes to four consecutive threads: a register to each.
+        piece, threads_per_row, thread_step = per_register, _THREADS_PER_MATRIX_ROW, 1
+        thread, value = "warp * 32 + lane % 8 * 4", register
+    piece_is_contiguous = piece > 0 and _begins_evenly(copy.values, piece, contiguous)
+    if not piece_is_contiguous or not _begins_evenly(
+        copy.threads, threads_per_row, piece * contiguous, thread_step
+    ):
+        return None
+    return _Addressing(thread, value, op.address_lanes // MATRIX_ROWS * per_register)
 
 
 def _begins_evenly(layout: Strided, count: int, stride: int, every: int = 1) -> bool:

@@ -113,7 +113,7 @@ class CallSite(NamedTuple):
             raise self.bad_arguments()
         try:
             return dtype_named(value.lower())
-        except InputError:
-            if not self.context.dtype:
+        except InputError as error:
+            if not self.context.dtype or error.code != "unknown-type":
                 raise
             return self.context.dtype
