@@ -8,16 +8,17 @@ A cell shows the lane that accesses it, or else its element's place in the tile'
 """
 
 from itertools import groupby, pairwise
+from math import ceil
 
 import numpy as np
 
 from ..data.words import Translator
 from ..model import TileSchedule
 from ..model.schedule import LaneAccess
-from ..report.cause import banks_per_unit, banks_text, units_per_bank_row
+from ..report.cause import banks_per_unit, banks_text, colliding_lanes, collision_text, units_per_bank_row
 from ..report.text import gpu_and_caveats, inner_axis, layout_name, stored_axis
 from .palette import Role, stripe
-from .queue import caption_lead, compared_schedules, lane_colour
+from .queue import MIN_PITCH_FOR_BANK_RANGE, caption_lead, compared_schedules, lane_colour
 from .scene import (
     GUTTER,
     PANEL_WIDTH,
@@ -32,6 +33,7 @@ from .scene import (
     Line,
     Panel,
     Scene,
+    gutter_for,
     text_width,
 )
 
@@ -48,6 +50,7 @@ _ROW_HEIGHT = 24
 _ROW_BASELINE = 15
 _REMARK_HEIGHT = 14
 _BRACE_HEIGHT = 22
+_POINTER_REACH = 10
 _TICK_TOP = 16
 _TICK_HEIGHT = 6
 _MIN_LABELLED_PITCH = 20
@@ -73,7 +76,7 @@ def bank_rows_figure(options: FigureOptions) -> Figure:
 def bank_rows_panel(schedule: TileSchedule, translate: Translator) -> Panel:
     """Draw the costliest phase in memory, for a phone and, if that is cramped, for a wide page too."""
     bank_rows = shown_bank_rows(schedule)
-    note = _note(schedule, translate)
+    note = translate.join([_note(schedule, translate), collision_text(schedule, translate)])
 
     def draw(columns: range, width: int) -> Scene:
         scene = _BankRowDrawing(schedule, bank_rows, columns, width, translate).draw()
@@ -129,14 +132,16 @@ def shown_bank_rows(schedule: TileSchedule) -> BankRows:
 
 
 def _shown_numbers(schedule: TileSchedule) -> list[int]:
-    """The first bank rows that the costliest phase touches, and those between where a tile's row is a few."""
+    """Some bank rows that the costliest phase touches, and those between where a tile's row is a few."""
     rule = schedule.rule
     tile = schedule.layout.tile
-    touched = sorted({access.address // rule.bank_row_bytes for access in schedule.costliest})
+    by_address = sorted(schedule.costliest, key=lambda access: access.address)
+    by_interest = [*colliding_lanes(schedule), *by_address]
+    touched = list(dict.fromkeys(access.address // rule.bank_row_bytes for access in by_interest))
     if units_per_bank_row(rule) <= _PHONE_COLUMNS:
-        return touched[:_MAX_BANK_ROWS]
+        return sorted(touched[:_MAX_BANK_ROWS])
 
-    shown = touched[:_MAX_CROWDED_BANK_ROWS]
+    shown = sorted(touched[:_MAX_CROWDED_BANK_ROWS])
     per_tile_row = tile.dtype.bytes(tile.panel) // rule.bank_row_bytes
     if tile.outer == 1 or not 1 < per_tile_row <= _MAX_CROWDED_BANK_ROWS:
         return shown
@@ -193,12 +198,15 @@ class _BankRowDrawing:
         self.columns = columns
         self.translate = translate
         self.scene = Scene(width, zoom=USUAL_ZOOM)
-        self.pitch = min((width - GUTTER) / len(columns), _MAX_PITCH)
-        self.cells_fit_text = self.pitch >= _MIN_LABELLED_PITCH
         # Reversed, so that the first of the lanes that share a unit is the one kept.
         self.access_at = {_position(schedule, access): access for access in reversed(schedule.costliest)}
+        self.colliding_in_row = {_position(schedule, access)[0]: access for access in colliding_lanes(schedule)}
         # Where a bank row holds several of the tile's rows, braces name them, since the gutter cannot.
         self.has_braces = any(len(self._tile_rows_in(units)) > 1 for units in bank_rows.values())
+        self.gutter = max(GUTTER, *(ceil(gutter_for(self._bank_row_name(number))) for number in bank_rows))
+        self.pitch = min((width - self.gutter) / len(columns), _MAX_PITCH)
+        min_pitch = MIN_PITCH_FOR_BANK_RANGE if banks_per_unit(self.rule) > 1 else _MIN_LABELLED_PITCH
+        self.cells_fit_text = self.pitch >= min_pitch
 
     def draw(self) -> Scene:
         self._draw_banks()
@@ -213,7 +221,7 @@ class _BankRowDrawing:
         return self.scene
 
     def _left(self, column: int) -> float:
-        return GUTTER + (column - self.columns.start) * self.pitch
+        return self.gutter + (column - self.columns.start) * self.pitch
 
     def _tile_row(self, unit: Unit) -> int | None:
         if unit is None or unit == PADDING:
@@ -229,7 +237,7 @@ class _BankRowDrawing:
     def _draw_banks(self) -> None:
         scene = self.scene
         span = banks_per_unit(self.rule)
-        scene.name_row(_ROW_BASELINE, self.translate("axis.bank"))
+        scene.name_row(_ROW_BASELINE, self.translate("axis.bank"), self.gutter)
         for column in self.columns:
             left = self._left(column)
             bank = column * span
@@ -248,7 +256,7 @@ class _BankRowDrawing:
         if self.has_braces:
             top += _BRACE_HEIGHT
             self._draw_braces(units, top)
-        self.scene.name_row(top + _ROW_BASELINE, self._bank_row_name(number))
+        self.scene.name_row(top + _ROW_BASELINE, self._bank_row_name(number), self.gutter)
         for column in self.columns:
             left = self._left(column)
             unit = units[column]
@@ -259,6 +267,20 @@ class _BankRowDrawing:
             elif unit is not None:
                 self._draw_element(unit, left, top)
         self.scene.height = top + _ROW_HEIGHT
+        if number in self.colliding_in_row and not self.cells_fit_text:
+            self._name_lane_below(self.colliding_in_row[number])
+
+    def _name_lane_below(self, access: LaneAccess) -> None:
+        """Point at a lane whose cell is too narrow for its name."""
+        span = banks_per_unit(self.rule)
+        name = self.translate("lines.lane", lane=access.lane, span=span, banks=banks_text(access.bank, span))
+        middle = self._left(access.bank // span) + (self.pitch - 1) / 2
+        top = self.scene.height - 2
+        fits_on_the_right = middle + _POINTER_REACH + text_width(name) < self.scene.width - _POINTER_REACH
+        reach, anchor = (_POINTER_REACH, Anchor.START) if fits_on_the_right else (-_POINTER_REACH, Anchor.END)
+        self.scene.lines.append(Line(((middle, top), (middle, top + 8), (middle + reach / 2, top + 8)), Role.BAD))
+        self.scene.labels.append(Label(middle + reach, top + 12, name, Role.BAD, anchor))
+        self.scene.height += _REMARK_HEIGHT + 2
 
     def _bank_row_name(self, number: int) -> str:
         """The tile's row that it holds, or else its address."""
@@ -301,7 +323,7 @@ class _BankRowDrawing:
     def _remark_on_skipped(self, count: int) -> None:
         text = self.translate("lines.skipped", count=count)
         self.scene.height += _REMARK_HEIGHT
-        self.scene.labels.append(Label(GUTTER + 4, self.scene.height - 4, text, anchor=Anchor.START))
+        self.scene.labels.append(Label(self.gutter + 4, self.scene.height - 4, text, anchor=Anchor.START))
 
     def _remark_on_cropping(self) -> None:
         span = banks_per_unit(self.rule)

@@ -295,7 +295,7 @@ def _name_shift_and_base(diagram: _BitDiagram, triple: Triple, arrow_x: float) -
     x, anchor = _beside(arrow_x, arrow_x, _SHIFT_NAME_WIDTH)
     labels.append(Label(x, _PARAMETERS_BASELINE, f"shift = {triple.shift}", Role.Y_FIELD, anchor))
     if triple.base:
-        middle = diagram.right_of(0) - triple.base * diagram.pitch / 2
+        middle = _kept_inside(diagram.right_of(0) - triple.base * diagram.pitch / 2, "base", diagram.scene.width)
         labels.append(Label(middle, _PARAMETERS_BASELINE, "base", Role.KEPT))
         labels.append(Label(middle, _PARAMETERS_BASELINE + 13, f"= {triple.base}", Role.KEPT))
 

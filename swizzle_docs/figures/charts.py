@@ -11,13 +11,13 @@ from ..report.text import LayoutLabel, gpu_and_caveats, layout_kind, suggestion_
 from .palette import TONE_COUNT, TONES, Colour, Role, ink_on
 from .scene import PANEL_WIDTH, Anchor, Box, Figure, FigureOptions, Label, Panel, Scene
 
-_BAR_LEFT = 104
+_BAR_LEFT = 124
 _BAR_PITCH = 24
 _BAR_HEIGHT = 18
 _BAR_BASELINE = 15
 _BAR_TEXT_GAP = 6
 _BAR_TEXT_SIZE = 12
-_LONGEST_BAR = 170
+_LONGEST_BAR = 150
 
 _HEAT_COLUMNS = 6  # values of `bits`, unless the winner has more
 _HEAT_LEFT = 44

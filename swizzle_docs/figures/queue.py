@@ -49,6 +49,7 @@ _BAND_GAP = 6
 _MAX_PITCH = 72
 _MIN_PITCH_FOR_SHARED_NAME = 30  # such as L31+
 _MIN_PITCH_FOR_SHARED_NUMBER = 26  # such as 31+
+MIN_PITCH_FOR_BANK_RANGE = 32  # such as 62–63
 _CAUSE_GAP = 14  # between the queues and a sentence beside them
 _MIN_CAUSE_WIDTH = 150
 
@@ -140,10 +141,11 @@ def _shown_wavefronts(
         return [*wavefronts]
     first_wanted = costliest_start if picked_wavefront is None else min(costliest_start, picked_wavefront)
     earlier_count = sum(wavefront < first_wanted for wavefront in wavefronts)
-    start = min(earlier_count, len(wavefronts) - max_rows)
-    stop = start + max_rows - 2
+    if len(wavefronts) - earlier_count <= max_rows:
+        return [*wavefronts[-max_rows:]]
+    stop = earlier_count + max_rows - 2
     rest = picked_wavefront if picked_wavefront in wavefronts[stop:-1] else None
-    return [*wavefronts[start:stop], rest, wavefronts[-1]]
+    return [*wavefronts[earlier_count:stop], rest, wavefronts[-1]]
 
 
 def _has_long_shared_name(schedule: Schedule) -> bool:
@@ -166,9 +168,11 @@ class _QueueDrawing:
         self.scene = Scene(width, zoom=USUAL_ZOOM)
         self.banks_per_column = banks_per_unit(schedule.rule)
         self.columns = min(units_per_bank_row(schedule.rule), max_columns)
-        if _has_long_shared_name(schedule):
-            while (width - GUTTER) // self.columns < _MIN_PITCH_FOR_SHARED_NUMBER:
-                self.columns //= 2
+        min_pitch = _MIN_PITCH_FOR_SHARED_NUMBER if _has_long_shared_name(schedule) else 0
+        if self.banks_per_column > 1:
+            min_pitch = MIN_PITCH_FOR_BANK_RANGE
+        while (width - GUTTER) // self.columns < min_pitch:
+            self.columns //= 2
         self.banks_per_band = self.columns * self.banks_per_column
         self.pitch = min((width - GUTTER) // self.columns, _MAX_PITCH)
 

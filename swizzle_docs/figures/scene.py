@@ -43,6 +43,11 @@ def text_width(text: str, size: int = LABEL_SIZE) -> float:
     return percent_of_size * size / 100
 
 
+def gutter_for(name: str) -> float:
+    """The gutter that a row's name needs."""
+    return text_width(name) + _GUTTER_GAP
+
+
 def wrap(text: str, width: float) -> list[str]:
     """Break sentences into lines that fit the width."""
     lines = [""]
@@ -166,8 +171,11 @@ class Scene:
             self.labels.append(Label(box.x + box.width / 2, baseline, str(text), ink, size=size))
 
     def name_row(self, baseline: float, name: str, gutter: int = GUTTER) -> None:
-        """Add a row's name in the gutter, against its first cell."""
-        self.labels.append(Label(gutter - _GUTTER_GAP, baseline, name, anchor=Anchor.END))
+        """Add a row's name in the gutter, against its first cell. One that is too long begins at the edge."""
+        if gutter_for(name) > gutter:
+            self.labels.append(Label(0, baseline, name, anchor=Anchor.START))
+        else:
+            self.labels.append(Label(gutter - _GUTTER_GAP, baseline, name, anchor=Anchor.END))
 
     def write(self, x: float, top: float, text: str, colour: Colour) -> None:
         """Add sentences, wrapped between `x` and the right edge. The scene grows to hold them."""

@@ -9,10 +9,10 @@ bank   0 1 2 3
 
 from ..data.words import Translator
 from ..model import InputError, TileSchedule
-from ..report.cause import banks_per_unit, cause_text
+from ..report.cause import banks_per_unit, cause_text, colliding_lanes
 from ..report.text import access_name, gpu_and_caveats
 from .palette import Role
-from .queue import cost_heading, representative_schedule, verdict_colour
+from .queue import cost_heading, lane_colour, representative_schedule, verdict_colour
 from .scene import GUTTER, PANEL_WIDTH, USUAL_ZOOM, Anchor, Box, Figure, FigureOptions, Label, Line, Panel, Scene
 
 _AXIS_WIDTH = PANEL_WIDTH - GUTTER
@@ -28,6 +28,8 @@ _BANK_AXIS_BASELINE = 91
 _BANK_RULE_Y = 96
 _BRICKS_TOP = 99
 
+_WIRE_WIDTH = 0.8
+_NAMED_WIRE_WIDTH = 1.6  # of the lanes that the sentence names
 _BRICK_PITCH = 9
 _THIN_BRICK_PITCH = 5
 _MAX_THICK_WAVEFRONTS = 16
@@ -74,10 +76,12 @@ def _draw_wires(scene: Scene, schedule: TileSchedule, translate: Translator) -> 
         fill = Role.INK if lane in active_lanes else Role.CELL
         scene.boxes.append(Box(_left(lane, lane_count), _LANES_TOP, lane_pitch - 1, _LANES_HEIGHT, fill))
     scene.lines.append(Line(((GUTTER, _BANK_RULE_Y), (PANEL_WIDTH - 1, _BANK_RULE_Y))))
+    named = colliding_lanes(schedule)
     for access in schedule.lane_accesses:
         at_lane = (_middle(access.lane, lane_count), _WIRES_TOP)
         at_bank = (_middle(access.bank, bank_count), _WIRES_BOTTOM)
-        scene.lines.append(Line((at_lane, at_bank), verdict_colour(schedule), width=0.8))
+        width = _NAMED_WIRE_WIDTH if access in named else _WIRE_WIDTH
+        scene.lines.append(Line((at_lane, at_bank), lane_colour(access), width))
 
 
 def _draw_bricks(scene: Scene, schedule: TileSchedule) -> None:
@@ -85,10 +89,10 @@ def _draw_bricks(scene: Scene, schedule: TileSchedule) -> None:
     colour = verdict_colour(schedule)
     pitch = _BRICK_PITCH if schedule.wavefronts <= _MAX_THICK_WAVEFRONTS else _THIN_BRICK_PITCH
     width = _AXIS_WIDTH / rule.banks * banks_per_unit(rule)
-    bricks = {(access.wavefront, access.phase, access.bank) for access in schedule.lane_accesses}
-    for wavefront, phase, bank in sorted(bricks):
+    bricks = {(lane.wavefront, lane.phase, lane.bank, lane_colour(lane)) for lane in schedule.lane_accesses}
+    for wavefront, phase, bank, fill in sorted(bricks):
         top = _BRICKS_TOP + wavefront * pitch + phase * _PHASE_GAP
-        scene.boxes.append(Box(_left(bank, rule.banks), top, width - 1, pitch - 1, colour))
+        scene.boxes.append(Box(_left(bank, rule.banks), top, width - 1, pitch - 1, fill))
         scene.height = top + pitch + 4
     scene.labels.append(Label(GUTTER - 4, scene.height - 4, f"× {schedule.wavefronts}", colour, Anchor.END))
 

@@ -8,6 +8,8 @@ from ..data.words import Translator
 from ..model import BankRule, Schedule, TileSchedule
 from ..model.schedule import LaneAccess
 
+_MOST_LANES_NAMED = 8
+
 
 def banks_per_unit(rule: BankRule) -> int:
     """How many banks one lane covers."""
@@ -27,6 +29,49 @@ def banks_text(first: int, span: int) -> str:
 def fullest_bank(schedule: Schedule) -> int:
     """The bank that is served last in the costliest phase."""
     return max(schedule.costliest, key=lambda access: access.wavefront).bank
+
+
+def _longest_queue(schedule: Schedule) -> list[LaneAccess]:
+    """The lanes that the fullest bank serves in the costliest phase, one for each wavefront, in that order."""
+    bank = fullest_bank(schedule)
+    return [request for request in _requests(schedule.costliest, schedule.rule) if request.bank == bank]
+
+
+def colliding_lanes(schedule: Schedule) -> list[LaneAccess]:
+    """The lanes that the sentences name, and so those that a figure must show. Empty where none collide."""
+    return [access for access in _longest_queue(schedule) if access.collides]
+
+
+def _lanes_text(lanes: list[int], translate: Translator) -> str:
+    """Name rising lanes: L0, L16; or L0–L7; or L0, L4, …, L28. A long list with no one step is cut short."""
+    names = [f"L{lane}" for lane in lanes]
+    steps = {later - earlier for earlier, later in pairwise(lanes)}
+    if steps == {1} and len(lanes) > 2:
+        return f"{names[0]}–{names[-1]}"
+    if len(steps) == 1 and len(lanes) > 4:
+        names = [*names[:2], "…", names[-1]]
+    elif len(lanes) > _MOST_LANES_NAMED:
+        names = [*names[:_MOST_LANES_NAMED], "…"]
+    return translate("cause.comma").join(names)
+
+
+def collision_text(schedule: TileSchedule, translate: Translator) -> str:
+    """Name the elements of the first two lanes that collide. Empty where none do."""
+    queue = colliding_lanes(schedule)
+    if not queue:
+        return ""
+    first, second = queue[:2]
+    tile = schedule.layout.tile
+    span = banks_per_unit(schedule.rule)
+    return translate(
+        "cause.pair",
+        first=first.lane,
+        second=second.lane,
+        first_element=tile.element_name(first.element),
+        second_element=tile.element_name(second.element),
+        span=span,
+        banks=banks_text(first.bank, span),
+    )
 
 
 class _Spacing(StrEnum):
@@ -59,9 +104,7 @@ def cause_text(schedule: Schedule, translate: Translator) -> str:
     stride = _NO_STRIDE if lanes_share else _constant_stride(accesses)
     spacing = _spacing(schedule, stride)
 
-    bank = fullest_bank(schedule)
-    queue = [request for request in requests if request.bank == bank]
-    queue.sort(key=lambda request: request.wavefront)
+    queue = _longest_queue(schedule)
     span = banks_per_unit(rule)
     idle_banks = rule.banks - span * len({access.bank for access in accesses})
     params: dict[str, object] = {
@@ -72,7 +115,7 @@ def cause_text(schedule: Schedule, translate: Translator) -> str:
         "apart": stride.bytes,
         "line": rule.bank_row_bytes,
         "span": span,
-        "banks": banks_text(bank, span),
+        "banks": banks_text(queue[0].bank, span),
         "idle": idle_banks,
     }
 
@@ -82,7 +125,11 @@ def cause_text(schedule: Schedule, translate: Translator) -> str:
     if len(queue) > 1:
         first, second = queue[:2]
         gap = abs(second.address - first.address)
-        params |= {"first": first.lane, "second": second.lane, "gap": gap}
+        is_whole_warp = len(queue) == len(rule.phase_of_lane)
+        names_a_pair = spacing in (_Spacing.SWIZZLED, _Spacing.IRREGULAR)
+        is_named_already = len(queue) == 2 if names_a_pair else is_whole_warp
+        names = "" if is_named_already else _lanes_text([request.lane for request in queue], translate)
+        params |= {"first": first.lane, "second": second.lane, "gap": gap, "names": names}
         sentences.append(translate(_conflict_key(spacing, gap, rule), **params))
         if idle_banks:
             sentences.append(translate("cause.idle", **params))

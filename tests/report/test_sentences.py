@@ -210,12 +210,32 @@ def cause_claims(own, groups):
             return all(where.get(lane + 1) == where[lane] + size for lane in sorted(where)[:-1])
         return size == pitch and steps == {(1, 0, size) if what == "Rows" else (0, 1, size)}
 
-    def wait(what, size, every, depth, bank):
-        waiting = sum(address // own.word % own.banks == bank for address in where.values())
-        return apart(what, size) and depth == waiting == own.depth(group) and (not every or depth == len(group))
+    def queue_at(bank):
+        """The first lane that wants each of its words."""
+        first_by_word = {address // own.word: lane for lane, address in reversed(where.items())}
+        return sorted(lane for word, lane in first_by_word.items() if word % own.banks == bank)
 
-    def meet(first, second, bank, depth):
+    def lists(names, bank):
+        lanes, queue = [int(each) for each in re.findall(r"\d+", names)], queue_at(bank)
+        if names.endswith("…"):
+            return lanes == queue[: len(lanes)] != queue
+        if "–" in names or "…" in names:
+            lanes = [*range(lanes[0], lanes[-1] + 1, lanes[1] - lanes[0] if "…" in names else 1)]
+        return lanes == queue
+
+    def wait(what, size, every, depth, bank, names):
+        waiting = sum(address // own.word % own.banks == bank for address in where.values())
+        named = lists(names, bank) if names else depth == model.lanes
+        return named and apart(what, size) and depth == waiting == own.depth(group) and (not every or depth == len(group))  # fmt: skip
+
+    def ask(first, row, col, second, other_row, other_col, bank):
+        element = {lane: tuple(first) for lane, first, _ in group}
+        return (element[first], element[second]) == ((row, col), (other_row, other_col)) and [first, second] == queue_at(bank)[:2]  # fmt: skip
+
+    def meet(first, second, bank, depth, names):
         words = {where[first] // own.word, where[second] // own.word}
+        if not (lists(names, bank) if names else depth == 2):
+            return False
         return len(words) == 2 and words <= queues[bank] and len(queues[bank]) == depth == own.depth(group)
 
     def cover(used, banks):
@@ -224,11 +244,11 @@ def cause_claims(own, groups):
     who, banks = "(Rows|Columns|Neighbouring lanes)", r"banks? (\d+)(?:–\d+)?"
     return {
         r"Phase (\d+) of (\d+)\.": lambda n, count: groups[n - 1] is group and count == len(groups),
-        rf"{who} are (\d+) bytes apart, so (all )?(\d+) lanes wait at {banks}\.": wait,
-        rf"L(\d+) and L(\d+) are (\d+) bytes apart, a multiple of (\d+), so they meet at {banks}, which needs? (\d+) wavefronts\.": (
+        rf"{who} are (\d+) bytes apart, so (all )?(\d+) lanes wait at {banks}(?:: ([^.]+))?\.": wait,
+        rf"L(\d+) and L(\d+) are (\d+) bytes apart, a multiple of (\d+), so they meet at {banks}, which needs? (\d+) wavefronts(?:, for ([^.]+))?\.": (
             lambda a, b, gap, size, *n: gap == abs(where[a] - where[b]) and size == line and gap % size == 0 and meet(a, b, *n)
         ),
-        r"L(\d+) and L(\d+) want different words of bank (\d+), which needs (\d+) wavefronts\.": meet,
+        r"L(\d+) and L(\d+) want different words of bank (\d+), which needs (\d+) wavefronts(?:, for ([^.]+))?\.": meet,
         r"Meanwhile (\d+) banks? stands? idle\.": lambda n: n == own.banks - len(queues),
         rf"{who} are (\d+) bytes? apart, so no two of the (\d+) (?:lanes )?meet in a bank\.": lambda *n: apart(*n[:2]) and free and n[2] == len(group) == pieces,
         r"(?:In this layout n|N)o two of the (\d+) lanes meet in a bank, so one wavefront serves them all\.": lambda n: free and n == len(group) == pieces,
@@ -238,6 +258,7 @@ def cause_claims(own, groups):
         r"All (\d+) lanes want the same \w+, so one wavefront hands it to them all\.": lambda n: (n, 1) == (len(group), pieces),
         r"A lane on its own has nothing to wait for\.": lambda: len(group) == 1,
         # Under the picture of memory
+        rf"L(\d+) asks for element \((\d+), (\d+)\) and L(\d+) for \((\d+), (\d+)\), and both are in {banks}\.": ask,
         r"The lanes that are served together cover (?:all|(\d+) of the) (\d+) banks\.": cover,
         r"One \w+ covers (\d+) banks, so (\d+) of them fills? all (\d+)\.": lambda span, n, all_: span * own.word == model.size and span * n == all_ == own.banks,
         r"A lane's (\d+) bytes cover (\d+) banks, so (\d+) lanes? fills? all (\d+)\.": lambda size, span, n, all_: size == own.width == span * own.word and span * n == all_ == own.banks,

@@ -253,7 +253,7 @@ function nameShiftAndBase(diagram, { shift, base }, arrowX) {
   const { x, anchor } = beside(arrowX, arrowX, SHIFT_NAME_WIDTH);
   diagram.scene.label(x, PARAMETERS_BASELINE, `shift = ${shift}`, "y", anchor);
   if (!base) return;
-  const middle = diagram.rightOf(0) - (base * diagram.pitch) / 2;
+  const middle = keptInside(diagram.rightOf(0) - (base * diagram.pitch) / 2, "base", diagram.scene.width);
   diagram.scene.label(middle, PARAMETERS_BASELINE, "base", "kept");
   diagram.scene.label(middle, PARAMETERS_BASELINE + 13, `= ${base}`, "kept");
 }

@@ -7,6 +7,7 @@ import { banksText } from "./names.js";
 /** @typedef {{lanes: number, elements: number, bytes: number}} Stride From one active lane to the next. */
 
 const NO_STRIDE = { lanes: 0, elements: 0, bytes: 0 };
+const MOST_LANES_NAMED = 8;
 
 // What sets the lanes' addresses apart, where it is not the tile's rows or columns. Each begins a message's key.
 const EVEN = "lanes";
@@ -32,7 +33,10 @@ export function cause(schedule) {
   const queue = requests.filter((request) => request.bank === bank);
   const [first, second = first] = queue;
   const span = rule.unitBytes / rule.bankBytes;
+  const namesAPair = spacing === SWIZZLED || spacing === IRREGULAR;
+  const isNamedAlready = queue.length === (namesAPair ? 2 : rule.phaseOfLane.length);
   const params = {
+    names: isNamedAlready ? "" : lanesText(queue.map(({ lane }) => lane)),
     lanes: laneAccesses.length,
     depth: queue.length,
     all: queue.length === laneAccesses.length && laneAccesses.length > 2,
@@ -57,6 +61,19 @@ export function cause(schedule) {
     keys.push(conflictFreeKey(spacing, laneAccesses.length, requests.length));
   }
   return keys.map((key) => translate(`cause.${key}`, params)).join(translate("text.gap"));
+}
+
+/**
+ * Names rising lanes: L0, L16; or L0–L7; or L0, L4, …, L28. A long list with no one step is cut short.
+ * @param {number[]} lanes
+ */
+function lanesText(lanes) {
+  let names = lanes.map((lane) => `L${lane}`);
+  const steps = new Set(lanes.slice(1).map((lane, n) => lane - lanes[n]));
+  if (steps.size === 1 && steps.has(1) && lanes.length > 2) return `${names[0]}–${names.at(-1)}`;
+  if (steps.size === 1 && lanes.length > 4) names = [...names.slice(0, 2), "…", ...names.slice(-1)];
+  else if (lanes.length > MOST_LANES_NAMED) names = [...names.slice(0, MOST_LANES_NAMED), "…"];
+  return names.join(translate("cause.comma"));
 }
 
 /**

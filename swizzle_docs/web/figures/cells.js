@@ -5,7 +5,7 @@ import { div, range } from "../common/numbers.js";
 import { translate } from "../common/site.js";
 import { bankAt, elementName, indexAt } from "../fast/tile.js";
 import { laneColour } from "./queue.js";
-import { PANEL_WIDTH, Scene } from "./scene.js";
+import { PANEL_WIDTH, Scene, textWidth } from "./scene.js";
 
 const PAGE_CELLS = 8; // each way
 
@@ -74,8 +74,9 @@ export function cellsPanel(page, schedule) {
   const { tile, rows, cols } = page;
   const scene = new Scene(PANEL_WIDTH, TOP + Math.max(page.mapHeight, rows.length * ROW_HEIGHT) + 2);
   scene.nameRow(HEADER_BASELINE, "y \\ x", LEFT);
-  for (const [across, col] of cols.entries())
-    scene.label(LEFT + across * CELL_PITCH + CELL_PITCH / 2 - 1, HEADER_BASELINE, col);
+  const numbersWouldTouch = textWidth(`${cols.at(-1)}`) + 2 > CELL_PITCH;
+  for (let across = 0; across < cols.length; across += numbersWouldTouch ? 2 : 1)
+    scene.label(LEFT + across * CELL_PITCH + CELL_PITCH / 2 - 1, HEADER_BASELINE, cols[across]);
   for (const [down, row] of rows.entries()) {
     const top = TOP + down * ROW_HEIGHT;
     scene.nameRow(top + ROW_BASELINE, row, LEFT);

@@ -33,6 +33,7 @@ const MAX_PITCH = 72;
 const MIN_PITCH_FOR_NAME = 21; // such as L31
 const MIN_PITCH_FOR_SHARED_NAME = 30; // such as L31+
 const MIN_PITCH_FOR_SHARED_NUMBER = 26; // such as 31+
+const MIN_PITCH_FOR_BANK_RANGE = 32; // such as 62–63
 const CAUSE_GAP = 14; // between the queues and a sentence beside them
 const MIN_CAUSE_WIDTH = 150;
 
@@ -80,10 +81,10 @@ export function queuePanel(schedule, options = {}) {
 function shownWavefronts(wavefronts, maxRows, costliestStart, wanted = Infinity) {
   if (wavefronts.length <= maxRows) return wavefronts;
   const earlierCount = wavefronts.filter((wavefront) => wavefront < Math.min(costliestStart, wanted)).length;
-  const start = Math.min(earlierCount, wavefronts.length - maxRows);
-  const stop = start + maxRows - 2;
+  if (wavefronts.length - earlierCount <= maxRows) return wavefronts.slice(-maxRows);
+  const stop = earlierCount + maxRows - 2;
   const rest = wavefronts.slice(stop, -1).includes(wanted) ? wanted : null;
-  return [...wavefronts.slice(start, stop), rest, ...wavefronts.slice(-1)];
+  return [...wavefronts.slice(earlierCount, stop), rest, ...wavefronts.slice(-1)];
 }
 
 /** @type {(schedule: Schedule) => boolean} Whether some cell is named by a lane of two digits and a plus, as in 30+. */
@@ -114,9 +115,9 @@ export class QueueDrawing {
     this.scene = new Scene(width);
     this.banksPerColumn = rule.unitBytes / rule.bankBytes;
     this.columns = Math.min(rule.banks / this.banksPerColumn, maxColumns);
-    if (hasLongSharedName(schedule)) {
-      while (div(width - GUTTER, this.columns) < MIN_PITCH_FOR_SHARED_NUMBER) this.columns /= 2;
-    }
+    let minPitch = hasLongSharedName(schedule) ? MIN_PITCH_FOR_SHARED_NUMBER : 0;
+    if (this.banksPerColumn > 1) minPitch = MIN_PITCH_FOR_BANK_RANGE;
+    while (div(width - GUTTER, this.columns) < minPitch) this.columns /= 2;
     this.pitch = Math.min(div(width - GUTTER, this.columns), MAX_PITCH);
   }
 

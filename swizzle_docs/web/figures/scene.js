@@ -19,6 +19,7 @@ export const CHIP_RADIUS = 3;
 /** @type {Record<string, number[]>} Each key's move, down and across. */
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+const GUTTER_GAP = 6; // between a row's name and its first cell
 const FIRST_CJK_LETTER = "\u2e80";
 // A word or one CJK letter, with the punctuation and spaces that may not begin a line.
 const UNBREAKABLE = /(?:[^ \u2e80-\uffef]+|[\u2e80-\uffef])[，。：、；）]* */g;
@@ -69,7 +70,9 @@ export class Scene {
 
   /** @type {(baseline: number, text: string | number, gutter?: number, ink?: string) => void} */
   nameRow(baseline, text, gutter = GUTTER, ink = "muted") {
-    this.label(gutter - 6, baseline, text, ink, "end");
+    const isTooLong = textWidth(`${text}`) + GUTTER_GAP > gutter;
+    if (isTooLong) this.label(0, baseline, text, ink, "start");
+    else this.label(gutter - GUTTER_GAP, baseline, text, ink, "end");
   }
 
   /** @param {number[]} points */
