@@ -40,8 +40,11 @@ class Result:
 
     @property
     def conflict_free(self) -> bool:
-        """Whether no access has a conflict. False for a kernel whose answer is partial."""
-        return self._analysis.conflict_free
+        """Whether no access has a conflict. False for a partial answer, or if any reading has one."""
+        analysis = self._analysis
+        if isinstance(analysis, TileAnalysis) and analysis.readings:
+            return all(reading.analysis.conflict_free for reading in analysis.readings)
+        return analysis.conflict_free
 
     def to_dict(self) -> dict[str, Any]:
         """What `swizzle-docs analyze --json` prints. This runs the solver."""

@@ -24,6 +24,7 @@ from .output import progress, write_whole
 from .report.code import PATCH, TILE_TARGETS, export
 from .report.kernel.terminal import terminal_lines
 from .report.kernel.verdict import basis_text
+from .report.readings import notice
 from .report.record import to_json
 
 _FILE = click.argument("file", type=click.Path(path_type=Path))
@@ -116,6 +117,12 @@ def _warn_if_not_compiled(analysis: load.AnyAnalysis, file: Path) -> None:
         click.echo(f"{file}: {basis_text(analysis, translator('en'))}", err=True)
 
 
+def _warn_if_ambiguous(analysis: load.AnyAnalysis, file: Path) -> None:
+    """Say that a file has several readings, for the commands that can put out only one."""
+    if isinstance(analysis, TileAnalysis) and analysis.readings:
+        _tell("reading.first-is-used", notice=notice(analysis, file, translator("en")))
+
+
 @contextmanager
 def _loaded(file: Path, **flags: Any) -> Iterator[load.AnyAnalysis]:
     """Analyse a file. An InputError in the `with` block is given its place in that file."""
@@ -133,6 +140,7 @@ def _loaded(file: Path, **flags: Any) -> Iterator[load.AnyAnalysis]:
 def _loaded_tile(file: Path) -> Iterator[TileAnalysis]:
     """As `_loaded`, for the commands that refuse a kernel."""
     with _loaded(file) as analysis:
+        _warn_if_ambiguous(analysis, file)
         yield load.require_tile(analysis)
 
 
@@ -205,6 +213,7 @@ def export_(file: Path, target: str, **flags: Any) -> None:
     """Print a tile's layout as source code or a program that measures it, or a kernel's fixes as a patch."""
     with _loaded(file, **flags) as analysis:
         _warn_if_not_compiled(analysis, file)
+        _warn_if_ambiguous(analysis, file)
         source = export(analysis, target)
         if not isinstance(analysis, TileAnalysis):
             if source:
@@ -244,6 +253,8 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
             try:
                 analysis = load.from_path(file, options=options)
                 _warn_if_not_compiled(analysis, file)
+                if isinstance(analysis, TileAnalysis) and analysis.readings:
+                    click.echo(notice(analysis, file, translator("en")))
             except ExampleError as error:
                 faults += error.faults
     if faults:

@@ -164,7 +164,7 @@ class KernelAnalysis(ABC):
             raise InputError("kernel-partial", "max_conflicts", limit=budget)
 
     def as_tile(self, buffer: BufferCost, name_of: tiles.AccessNamer) -> TileAnalysis:
-        return analyse_tile(read_example(tiles.as_example(buffer, self.gpu, name_of)))
+        return analyse_tile(read_example(tiles.as_example(buffer, self.gpu, name_of))).settled
 
 
 def worst_on(profile: KernelProfile, line: int) -> int:

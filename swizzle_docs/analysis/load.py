@@ -4,6 +4,7 @@
     from_bytes      the content of a YAML file
     from_mapping    keys that a Python caller gives
     from_data       the same, for a tile only
+    from_variation  an example's keys, of which we have changed some
     from_document   parsed YAML, for a tile only
 
 Each raises ExampleError, which gives every mistake with its file and line.
@@ -113,6 +114,11 @@ def from_mapping(data: Mapping[str, object], file: str) -> AnyAnalysis:
 def from_data(data: Mapping[str, object], file: str = "<example>") -> TileAnalysis:
     """Analyses a tile's keys."""
     return from_document(Document(data), file)
+
+
+def from_variation(data: Mapping[str, object]) -> TileAnalysis:
+    """Analyses keys that a page has varied. They mean just what the manual says, and so have one reading."""
+    return from_data(data).settled
 
 
 def from_document(document: Document, file: str, progress: ProgressCallback | None = None) -> TileAnalysis:

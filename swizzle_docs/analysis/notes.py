@@ -13,17 +13,16 @@ import numpy as np
 
 from ..data.words import Text
 from ..formats.swizzles.cute import CuteSwizzle
-from ..formats.swizzles.tma import TmaMode, is_mode_triple
-from ..model import IDLE, Hardware, InputError, Ints, Note, Op, Triple, place
-from ..model.cost import cost_if_legal, reads_in_pairs
-from . import misread
+from ..formats.swizzles.tma import TmaMode
+from ..model import IDLE, Hardware, Ints, Note, Op
+from ..model.cost import reads_in_pairs
+from .ambiguities.meaning import naming_accesses
 from .merging import splits_run
 
 if TYPE_CHECKING:
     from .tile import TileAnalysis
 
 _SWIZZLE_KEY = ("swizzle",)
-_ATOM_ROW_BITS = 3  # CuTe's usual swizzle atoms have eight rows
 
 
 def notes(analysis: TileAnalysis) -> list[Note]:
@@ -47,67 +46,12 @@ def _needs_tma(analysis: TileAnalysis) -> Iterator[Note]:
         yield Note("not-tma", "needs-tma", (analysis.example.layout_key,), {"reason": analysis.tma_obstacle})
 
 
-def _maybe_bytes(analysis: TileAnalysis) -> Iterator[Note]:
-    """A triple on elements has the numbers of a TMA mode, which acts on bytes."""
-    example = analysis.example
-    triple = _bare_triple(analysis)
-    swizzle_key = example.keys.get("swizzle")
-    states_unit = bool(example.pasted) or (isinstance(swizzle_key, dict) and "unit" in swizzle_key)
-    if triple and is_mode_triple(triple) and analysis.tile.dtype.bits != 8 and not states_unit:
-        yield Note("maybe-bytes", "maybe-bytes", (example.layout_key,), {"triple": str(triple)})
-
-
-def _atom_width(analysis: TileAnalysis) -> Iterator[Note]:
-    """A triple looks made for a CuTe atom whose rows are narrower than the tile's."""
-    tile = analysis.tile
-    triple = _bare_triple(analysis)
-    if not triple or tile.outer == 1 or tile.strides:
-        return
-    is_shaped_for_an_atom = 0 < triple.bits <= triple.shift <= max(triple.bits, _ATOM_ROW_BITS)
-    lowest_read = 1 << triple.y_low
-    reads_bits_within_a_row = tile.pitch > lowest_read and tile.pitch % lowest_read == 0
-    if is_shaped_for_an_atom and reads_bits_within_a_row:
-        params = {"triple": str(triple), "width": 1 << (triple.base + triple.bits), "pitch": tile.pitch}
-        yield Note("atom-width", "atom-width", (analysis.example.layout_key,), params)
-
-
-def _bare_triple(analysis: TileAnalysis) -> Triple | None:
-    """The author's triple on elements, if it came without a shape: its source may have had other units or rows."""
-    swizzle = analysis.example.swizzle
-    pasted = analysis.example.pasted
-    came_with_shape = pasted is not None and "shape" in pasted.keys
-    if isinstance(swizzle, CuteSwizzle) and not swizzle.on_bytes and not came_with_shape:
-        return swizzle.triple
-    return None
-
-
 # On what the swizzle does.
 
 
 def _no_effect(analysis: TileAnalysis) -> Iterator[Note]:
-    """The swizzle moves nothing, perhaps because its first two numbers are in the wrong order."""
-    if not analysis.stated_swizzle or analysis.layout.moved_count:
-        return
-    exchanged = _with_bits_and_base_exchanged(analysis)
-    if exchanged:
-        yield Note("no-effect", "no-effect-order", _SWIZZLE_KEY, exchanged._asdict())
-    else:
+    if analysis.stated_swizzle and not analysis.layout.moved_count:
         yield Note("no-effect", "no-effect", _SWIZZLE_KEY, {})
-
-
-def _with_bits_and_base_exchanged(analysis: TileAnalysis) -> Triple | None:
-    """That triple, where it is legal and moves something."""
-    cute = analysis.stated_swizzle
-    if not isinstance(cute, CuteSwizzle):
-        return None
-    exchanged = cute.triple._replace(bits=cute.triple.base, base=cute.triple.bits)
-    try:
-        layout = place(analysis.tile, CuteSwizzle(exchanged, cute.on_bytes).lower(analysis.tile))
-    except InputError:
-        return None
-    if layout.moved_count and all(cost_if_legal(layout, access) for access in analysis.accesses):
-        return exchanged
-    return None
 
 
 def _unused_bits(analysis: TileAnalysis) -> Iterator[Note]:
@@ -167,11 +111,6 @@ def _mode_without_tma(analysis: TileAnalysis) -> Iterator[Note]:
         yield Note("not-tma", f"tma-{obstacle}", _SWIZZLE_KEY, params)
 
 
-def _looks_like_bytes(analysis: TileAnalysis) -> Iterator[Note]:
-    if misread.seems_to_give_bytes(analysis.layout):
-        yield Note("looks-like-bytes", "looks-like-bytes", _SWIZZLE_KEY, {"size": analysis.tile.dtype.bytes(1)})
-
-
 # On the GPU and the accesses.
 
 
@@ -180,33 +119,18 @@ def _toy_gpu(analysis: TileAnalysis) -> Iterator[Note]:
         yield Note("assumed-rule", "toy", ("gpu",), {})
 
 
-def _assumed_rule(analysis: TileAnalysis, number: int) -> Iterator[Note]:
-    """The access's count rests on a rule that is assumed or disputed."""
-    result = analysis.accesses[number]
-    claim = applicable_caveat(analysis.gpu, result.access.op, result.access.rule.width, result.lanes)
-    if claim:
-        yield Note("assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": claim})
-
-
-def _counted_twice(analysis: TileAnalysis, number: int) -> Iterator[Note]:
-    """The access's formula seems to hold the padding or the swizzle, which the layout then applies again."""
-    result = analysis.accesses[number]
-    path = ("accesses", number)
-    costs_more_than_plain = result.plain_cost is not None and result.cost.total > result.plain_cost.total
-    if misread.seems_to_hold_padding(analysis.tile, result):
-        yield Note("counted-twice", "padded-twice", path, {"number": number + 1, "pitch": analysis.tile.pitch})
-    elif analysis.layout.moved_count and costs_more_than_plain and misread.holds_xor(result.access):
-        yield Note("counted-twice", "swizzled-twice", path, {"number": number + 1})
+def _assumed_rule(analysis: TileAnalysis) -> Iterator[Note]:
+    """An access's count rests on a rule that is assumed or disputed."""
+    for number, result in enumerate(analysis.accesses):
+        claim = applicable_caveat(analysis.gpu, result.access.op, result.access.rule.width, result.lanes)
+        if claim:
+            yield Note("assumed-rule", "doubt", ("accesses", number), {"number": number + 1, "claim": claim})
 
 
 def _may_merge(analysis: TileAnalysis) -> Iterator[Note]:
     """A compiler may merge some accesses into vectors, which the layout keeps whole or splits."""
     for run in analysis.mergeable_runs:
-        params = {
-            "numbers": ", ".join(str(number + 1) for number in run.access_numbers),
-            "count": len(run.access_numbers),
-            "vector": run.vector,
-        }
+        params = naming_accesses(run.access_numbers) | {"vector": run.vector}
         wording = "merge-split" if splits_run(analysis.layout, run, analysis.accesses) else "merge-whole"
         yield Note("may-merge", wording, ("accesses", run.access_numbers[0]), params)
 
@@ -235,31 +159,15 @@ def _some_instruction_reads_in_pairs(lanes: Ints) -> bool:
 _CAVEAT_CONDITIONS = {"repeats": _some_lanes_share_an_address, "pairs": _some_instruction_reads_in_pairs}
 
 
-def _for_each_access(
-    *finders: Callable[[TileAnalysis, int], Iterator[Note]],
-) -> Callable[[TileAnalysis], Iterator[Note]]:
-    """Calls these with the number of each access in turn, so that the notes on one access stay together."""
-
-    def find_all(analysis: TileAnalysis) -> Iterator[Note]:
-        for number in range(len(analysis.accesses)):
-            for find in finders:
-                yield from find(analysis, number)
-
-    return find_all
-
-
 _NOTES: list[Callable[[TileAnalysis], Iterator[Note]]] = [
     _from_pasted_text,
     _needs_tma,
-    _maybe_bytes,
-    _atom_width,
     _no_effect,
     _unused_bits,
     _crosses_rows,
     _unaligned_start,
     _mode_without_tma,
-    _looks_like_bytes,
     _toy_gpu,
-    _for_each_access(_assumed_rule, _counted_twice),
+    _assumed_rule,
     _may_merge,
 ]

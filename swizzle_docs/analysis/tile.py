@@ -6,20 +6,20 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from ..data import LIMITS
-from ..formats.examples.example import Example, SwizzleKeyValue
+from ..formats.examples.example import Example, SwizzleKeyValue, read_example
 from ..formats.examples.keys import Keys
 from ..formats.examples.swizzle_key import SEARCHES
 from ..formats.examples.text import Document
 from ..formats.lanes import lower_access
 from ..formats.swizzles import cute, tma, triton
 from ..formats.swizzles.spelling import Bases, Spelling, StatedSwizzle
-from ..model import Access, Cost, InputError, Instructions, KeyPath, Layout, Note, Triple, place, run_all
+from ..model import Access, Cost, InputError, InputErrors, Instructions, Layout, Note, Triple, place, run_all
 from ..model.access import expand
 from ..model.basics import ProgressCallback
 from ..model.cost import cost, cost_if_legal
-from .logical import without_index
 from .merging import MergeableRun, mergeable_runs
 from .notes import notes
+from .readings import Reading, find_readings
 from .solver import Fix, Price, Solver, Suggestion
 
 _Item = TypeVar("_Item")
@@ -86,6 +86,16 @@ class TileAnalysis:
         return max(interests).number
 
     @cached_property
+    def readings(self) -> list[Reading]:
+        """Where the example can be read in ways whose counts differ, each of them. The first has these counts."""
+        return find_readings(self, lambda data: analyse_tile(read_example(data)))
+
+    @property
+    def settled(self) -> "TileAnalysis":
+        """The analysis of the example as the manual reads it, with the keys that say so where it needs any."""
+        return self.readings[0].analysis if self.readings else self
+
+    @cached_property
     def notes(self) -> list[Note]:
         return notes(self)
 
@@ -130,6 +140,8 @@ class TileAnalysis:
     @cached_property
     def fixes(self) -> list[Fix]:
         """The solver's layouts that are worth offering in place of this one, best first."""
+        if self.readings:  # a fix for one reading could harm the code that the author really has
+            return []
         if self.conflict_free and not self.layout.has_gaps and not self.tma_obstacle:
             return []
         return [fix for fix in self.solver.fixes if self.is_improved_by(fix)]
@@ -143,24 +155,17 @@ class TileAnalysis:
 
     def keys_for_fix(self, fix: Fix) -> Keys:
         """The keys to write in the example to get that fix."""
-        example = self.example
-        keys = example.keys_for(fix.layout.tile, fix.swizzle_key)
-        # An index holds the old layout, so it is rewritten where it can be.
-        can_rewrite_index = not example.swizzle and not example.tile.strides
-        if example.has_index and can_rewrite_index:
-            accesses = example.to_data()["accesses"]
-            keys["accesses"] = [without_index(access, example.tile) for access in accesses]
-        return keys
+        return keys_for_fix(self.example, self.solver, fix)
 
     def keys_to_vary(self, *, keeps_pasted_text: bool = False) -> Keys:
-        """The example's keys, for some to be replaced. A pasted layout sets several, so it is spelled out."""
+        """The example's keys, so written that its layout can be changed without changing what is accessed."""
         if self.example.pasted and not keeps_pasted_text:
-            return self.spelled_out()
-        return self.example.to_data()
+            return self.spelled_out()  # it sets several keys, and only one of them may change
+        return self.example.to_data() | {"accesses": self.example.pinned_accesses()}
 
     def spelled_out(self) -> Keys:
         """The example, with ordinary keys in place of a search or a pasted text, so that they can be varied."""
-        data = self.example.to_data()
+        data = self.keys_to_vary(keeps_pasted_text=True)
         if self.chosen_fix:
             return data | self.keys_for_fix(self.chosen_fix)
         if data.get("swizzle") not in SEARCHES and not self.example.pasted:
@@ -186,12 +191,8 @@ class TileAnalysis:
 def analyse_tile(example: Example, progress: ProgressCallback | None = None) -> TileAnalysis:
     """Lays the tile out and prices its accesses. Raises InputErrors for an impossible example."""
     tile = example.tile
-    tile.check()
-    jobs: list[tuple[KeyPath, Callable[[], Any]]] = [
-        ((example.layout_key,), lambda: _written_layout(example)),
-        ((), lambda: _instructions(example)),
-    ]
-    layout, instructions = run_all(jobs)
+    layout = example.written_layout
+    instructions = _instructions(example)
     solver = Solver(tile, example.gpu, instructions, progress)
 
     stated = example.swizzle
@@ -218,6 +219,19 @@ def solver_for(example: Example, progress: ProgressCallback | None = None) -> So
     return Solver(example.tile, example.gpu, _instructions(example), progress)
 
 
+def keys_for_fix(example: Example, solver: Solver, fix: Fix) -> Keys:
+    """The keys to write in an example to get that fix, with any that are needed to leave it one reading."""
+    keys = example.keys_for(fix.layout.tile, fix.swizzle_key)
+    # The fix has its costs already, so the fixed example is not analysed again.
+    results = [
+        AccessResult(instructions.access, instructions.lanes, fixed_cost, None, slots=instructions.slots)
+        for instructions, fixed_cost in zip(solver.accesses, fix.costs, strict=True)
+    ]
+    fixed_example = read_example(example.to_data() | keys)
+    readings = TileAnalysis(fixed_example, fix.stated, fix.layout, fix.layout, results, solver).readings
+    return keys | readings[0].keys if readings else keys
+
+
 def _best_fix(solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> Fix | None:
     """What `swizzle: best` stands for: the first fix that beats the layout, or any if that cannot be used."""
     costs = [cost_if_legal(layout, instructions) for instructions in solver.accesses]
@@ -226,11 +240,6 @@ def _best_fix(solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> F
         return next(iter(solver.fixes), None)
     price = Price(sum(cost.total for cost in costs if cost), layout.bytes)
     return next((fix for fix in solver.fixes if fix.price < price), None)
-
-
-def _written_layout(example: Example) -> Layout:
-    """The layout as the author wrote it, before any search. An `index` refers to this one."""
-    return place(example.tile, example.swizzle.lower(example.tile) if example.swizzle else None)
 
 
 def _plain_layout(layout: Layout, keeps_padding: bool) -> Layout:
@@ -245,18 +254,11 @@ def _instructions(example: Example) -> list[Instructions]:
     """Expands every access. Raises InputErrors with the errors of them all."""
     accesses = [_lower_or_error(example, keys) for keys in example.keys["accesses"]]
     _check_amount_of_work([access for access in accesses if isinstance(access, Access)])
-    layout = None
-    if example.has_index:
-        try:
-            layout = _written_layout(example)
-        except InputError:  # the swizzle is at fault, and no index can be judged until that is fixed
-            judged = [{"offset": "0"} if "index" in keys else keys for keys in example.keys["accesses"]]
-            accesses = [_lower_or_error(example, keys) for keys in judged]
 
-    def expand_or_raise(access: Access | InputError) -> Instructions:
-        if isinstance(access, InputError):
+    def expand_or_raise(access: Access | InputErrors) -> Instructions:
+        if isinstance(access, InputErrors):
             raise access
-        return expand(example.tile, access, layout)
+        return expand(example.tile, access)
 
     return _map_accesses(expand_or_raise, accesses)
 
@@ -270,12 +272,13 @@ def _check_amount_of_work(accesses: Sequence[Access]) -> None:
         raise InputError("too-many-terms", "accesses")
 
 
-def _lower_or_error(example: Example, access_keys: Keys) -> Access | InputError:
+def _lower_or_error(example: Example, access_keys: Keys) -> Access | InputErrors:
     """An error waits, so that it is raised along with those that expanding the other accesses finds."""
     try:
-        return lower_access(access_keys, tile=example.tile, gpu=example.gpu, let=example.let)
-    except InputError as error:
-        return error
+        written_for = example.layout_of_addresses(access_keys)
+        return lower_access(access_keys, example.tile, example.gpu, example.let, written_for)
+    except InputErrors as errors:
+        return errors
 
 
 def _access_result(layout: Layout, plain: Layout, instructions: Instructions) -> AccessResult:

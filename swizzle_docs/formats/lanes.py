@@ -5,7 +5,20 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ..model import IDLE, Access, BankRule, DType, Expr, Hardware, InputError, Op, Operation, Tile, under_key
+from ..model import (
+    IDLE,
+    Access,
+    BankRule,
+    DType,
+    Expr,
+    Hardware,
+    InputError,
+    Layout,
+    Op,
+    Operation,
+    Tile,
+    under_key,
+)
 from ..model.basics import ceil_div
 from .formulas import block
 from .formulas.parser import NO_NAMES, Bindings, parse
@@ -54,8 +67,13 @@ def is_addressed(keys: AccessKeys) -> bool:
     return placement_of(keys) in (Placement.FORMULA, Placement.OFFSETS)
 
 
-def lower_access(keys: AccessKeys, tile: Tile, gpu: Hardware, let: Bindings = NO_NAMES) -> Access:
-    """Turns checked keys into an Access. Raises InputError where they do not suit this tile or this GPU."""
+def lower_access(
+    keys: AccessKeys, tile: Tile, gpu: Hardware, let: Bindings = NO_NAMES, written_for: Layout | None = None
+) -> Access:
+    """Turns checked keys into an Access. Raises InputError where they do not suit this tile or this GPU.
+
+    `written_for` is the layout in which their addresses count, if those are physical.
+    """
     placement = placement_of(keys)
     if placement in (Placement.COPY, Placement.FRAGMENT):
         return _lower_tv_access(keys, tile, gpu)
@@ -76,7 +94,17 @@ def lower_access(keys: AccessKeys, tile: Tile, gpu: Hardware, let: Bindings = NO
         code = _sweep_code(keys, tile, vector, op.address_lanes or gpu.lanes)
     threads = math.prod(block_dim)
     return Access(
-        op, rule, vector, threads, code.steps, code.guard, code.formulas, keys, loops, on_bytes="unit" in keys
+        op,
+        rule,
+        vector,
+        threads,
+        code.steps,
+        code.guard,
+        code.formulas,
+        keys,
+        loops,
+        written_for,
+        on_bytes="unit" in keys,
     )
 
 

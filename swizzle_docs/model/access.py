@@ -37,12 +37,12 @@ class Access:
     threads: int
     steps: int
     guard: Expr | None  # a thread is idle where this is 0
-    # The formulas that name a lane's first element, by the key that gave each:
-    # `row` and `col`, a logical offset, or `index` in storage.
+    # The formulas that name a lane's first element, by the key that gave each: `row` and `col`, or one offset.
     formulas: Mapping[str, Expr]
     keys: Mapping[str, Any]  # the author's own keys
     loops: Mapping[str, range] = field(default_factory=dict)  # outermost first; the steps run through them
-    on_bytes: bool = False  # whether `index` counts bytes
+    written_for: Layout | None = None  # the layout in which the formulas count, if they are physical
+    on_bytes: bool = False  # whether a physical offset counts bytes
 
     @property
     def warps(self) -> int:
@@ -64,8 +64,8 @@ class Instructions:
     slots: Ints | None = field(default=None, kw_only=True)  # each instruction's step * warps + warp
 
 
-def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instructions:
-    """Runs the access's formulas for every thread and step. Only `index` needs the layout.
+def expand(tile: Tile, access: Access) -> Instructions:
+    """Runs the access's formulas for every thread and step, and gives logical elements, however they were named.
 
     Raises InputError where a formula fails, a lane leaves the tile, or no lane is ever active.
     """
@@ -81,7 +81,7 @@ def expand(tile: Tile, access: Access, layout: Layout | None = None) -> Instruct
     for start in range(0, access.steps, steps_at_once):
         steps = np.arange(start, min(start + steps_at_once, access.steps), dtype=np.int64)
         variables = _where_active(access, _variables(access, steps, tids))
-        by_step_and_thread[variables["step"], variables["tid"]] = _indices(tile, access, variables, layout)
+        by_step_and_thread[variables["step"], variables["tid"]] = _indices(tile, access, variables)
 
     lanes = by_step_and_thread.reshape(-1, warp_size)
     is_issued = (lanes != IDLE).any(axis=1)
@@ -114,21 +114,25 @@ def _where_active(access: Access, variables: _Variables) -> _Variables:
     return {name: values[is_active] for name, values in variables.items()}
 
 
-def _indices(tile: Tile, access: Access, variables: _Variables, layout: Layout | None) -> Ints:
+def _indices(tile: Tile, access: Access, variables: _Variables) -> Ints:
     """The index of the first element that each position takes."""
     results = {}
     for key, expr in access.formulas.items():
         with under_key(key):
             results[key] = evaluate(expr, variables)
 
-    if layout and "index" in results:
-        with under_key("index"):
-            return _from_storage(layout, access, variables, results["index"])
+    layout = access.written_for
     if "row" in results:
-        return _from_coordinates(tile, access, variables, results["row"], results["col"])
-    (key,) = results
+        if layout is None:
+            return _from_coordinates(tile, access, variables, results["row"], results["col"])
+        offsets = layout.stored[_from_coordinates(layout.tile, access, variables, results["row"], results["col"])]
+        with under_key("col"):
+            return _from_physical_offsets(tile, layout, access, variables, offsets)
+    ((key, offsets),) = results.items()
     with under_key(key):
-        return _from_logical_offsets(tile, access, variables, results[key])
+        if layout is None:
+            return _from_logical_offsets(tile, access, variables, offsets)
+        return _from_physical_offsets(tile, layout, access, variables, offsets)
 
 
 def _from_coordinates(tile: Tile, access: Access, variables: _Variables, rows: Ints, columns: Ints) -> Ints:
@@ -157,15 +161,17 @@ def _from_logical_offsets(tile: Tile, access: Access, variables: _Variables, off
     return indices
 
 
-def _from_storage(layout: Layout, access: Access, variables: _Variables, subscripts: Ints) -> Ints:
+def _from_physical_offsets(
+    tile: Tile, layout: Layout, access: Access, variables: _Variables, subscripts: Ints
+) -> Ints:
     """The elements that the layout keeps at these subscripts of its storage, which may count bytes."""
-    tile = layout.tile
     offsets = tile.dtype.elements_in(subscripts) if access.on_bytes else subscripts
     alignment = tile.dtype.bytes(1) if access.on_bytes else 1
     is_outside = (offsets < 0) | (offsets + access.vector > layout.storage)
     is_unaligned = subscripts % alignment != 0
-    indices = layout.index_at[np.where(is_outside, 0, offsets)]
-    is_in_padding = (indices == IDLE) | (indices + access.vector > tile.count)
+    held = layout.index_at[np.where(is_outside, 0, offsets)]
+    indices = tile.index(*layout.tile.coordinates(held))  # the tile may have another major by now
+    is_in_padding = (held == IDLE) | (indices + access.vector > tile.count)
     position = first_true(is_outside | is_unaligned | is_in_padding)
     if position is None:
         return indices

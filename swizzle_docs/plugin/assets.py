@@ -28,7 +28,7 @@ _PLAYGROUND_STYLES = ("playground", "views")
 
 
 def styles(has_playground: bool) -> list[str]:
-    names = ["palette", "swizzle", "kernel", "live", *(_PLAYGROUND_STYLES if has_playground else ())]
+    names = ["palette", "swizzle", "kernel", "live", "readings", *(_PLAYGROUND_STYLES if has_playground else ())]
     return [f"{ASSETS}/css/{name}.css" for name in names]
 
 

@@ -27,6 +27,7 @@ SECTIONS = {
     "copy": "manual/format.md#accesses",
     "row": "manual/format.md#formulas",
     "logical-offset": "tutorial/offsets.md#top",
+    "addresses": "manual/format.md#addresses",
     "index": "tutorial/padding.md#top",
     "index-unit": "tutorial/banks.md#address",
     "offsets": "tutorial/offsets.md#top",

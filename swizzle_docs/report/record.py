@@ -3,11 +3,13 @@
 from typing import Any
 
 from ..analysis.load import AnyAnalysis
+from ..analysis.readings import Reading
 from ..analysis.solver import Fix
 from ..analysis.tile import AccessResult, TileAnalysis
 from ..data.words import translator
 from ..model import Triple
 from .kernel import record as kernel_record
+from .readings import meaning_text
 from .text import note_text
 
 
@@ -16,7 +18,7 @@ def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
     if not isinstance(analysis, TileAnalysis):
         return kernel_record.to_json(analysis)
     suggestion = analysis.suggestion
-    return {
+    record = {
         "gpu": analysis.gpu.key,
         "swizzle": _triple(analysis.stated_triple),
         "accesses": [access_counts(result) for result in analysis.accesses],
@@ -28,6 +30,17 @@ def to_json(analysis: AnyAnalysis) -> dict[str, Any]:
         },
         "fixes": [_fix(analysis, fix) for fix in analysis.fixes],
         "spellings": _spellings(analysis),
+    }
+    if analysis.readings:
+        record["readings"] = [_reading(reading) for reading in analysis.readings]
+    return record
+
+
+def _reading(reading: Reading) -> dict[str, Any]:
+    return {
+        "meaning": meaning_text(reading, translator("en")),
+        "keys": reading.keys,
+        "accesses": [access_counts(result) for result in reading.analysis.accesses],
     }
 
 

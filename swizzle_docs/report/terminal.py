@@ -7,23 +7,31 @@ from rich.table import Column, Table
 
 from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
-from . import fixes, story, text
+from . import fixes, readings, story, text
 from .code.expressions import c_expression
 from .record import access_counts
 
 _COUNT_COLUMNS = ("plain", "wavefronts", "ideal", "instructions", "total")  # keys of the JSON
 _NSIGHT_METRIC = "L1 Wavefronts Shared Excessive"  # Nsight Compute's name for the conflicts
 _CONSOLE_WIDTH = 400  # so that no number is ever cut short
+_READING_WIDTH = 38  # two fit in 80 columns
 _INDENT = " " * 5
 
 
 def print_tile(analysis: TileAnalysis, translate: Translator) -> None:
     """Print the whole answer to standard output."""
+    console = Console(markup=False, highlight=False, emoji=False, width=_CONSOLE_WIDTH)
+    heading = f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n"
+    if analysis.readings:
+        console.print(heading)
+        console.print(f"{readings.lead(analysis, translate)}\n")
+        console.print(_readings_table(analysis, translate))
+        return
+
     advice = story.advice(analysis, translate)  # first, so that the solver's progress is shown before any of it
     fix_lines = list(_fix_lines(analysis, translate))
 
-    console = Console(markup=False, highlight=False, emoji=False, width=_CONSOLE_WIDTH)
-    console.print(f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n")
+    console.print(heading)
     console.print(_accesses_table(analysis, translate))
     console.print(f"\n{_conflicts_line(analysis, translate)}\n", soft_wrap=True)
     for notation in analysis.spellings:
@@ -33,6 +41,28 @@ def print_tile(analysis: TileAnalysis, translate: Translator) -> None:
         console.print(f"Note ({note.code}): {text.note_text(note, translate)}")
     for line in [*advice, *fix_lines]:
         console.print(line, soft_wrap=True)
+
+
+def _readings_table(analysis: TileAnalysis, translate: Translator) -> Table:
+    """A column for each reading: what it means, its counts, and what to write in the file to choose it."""
+    described = readings.describe(analysis, translate)
+    columns = [Column(reading.name, max_width=_reading_width(reading)) for reading in described]
+    table = Table(*columns, box=None, pad_edge=False, padding=(0, 2, 1, 2))
+    table.add_row(*(reading.meaning for reading in described))
+    table.add_row(*("\n".join(reading.counts) for reading in described))
+    table.add_row(*("\n".join(_edit_lines(reading)) for reading in described))
+    return table
+
+
+def _reading_width(reading: readings.Description) -> int:
+    """Wide enough that no line of YAML is broken, so that it can be copied."""
+    return max([_READING_WIDTH, *(len(_INDENT + line) for edit in reading.edits for line in edit.lines)])
+
+
+def _edit_lines(reading: readings.Description) -> Iterator[str]:
+    for edit in reading.edits:
+        yield edit.where
+        yield from (_INDENT + line for line in edit.lines)
 
 
 def _accesses_table(analysis: TileAnalysis, translate: Translator) -> Table:

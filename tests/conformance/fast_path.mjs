@@ -7,6 +7,7 @@ import { Page } from "../../swizzle_docs/web/figures/cells.js";
 import { labPanels } from "../../swizzle_docs/web/figures/lab.js";
 import { queuePanel } from "../../swizzle_docs/web/figures/queue.js";
 import { statusText } from "../../swizzle_docs/web/figures/status.js";
+import { mayBeAmbiguous } from "../../swizzle_docs/web/playground/ambiguities.js";
 import { dataOf, fieldsOf } from "../../swizzle_docs/web/playground/draft.js";
 import { quickAnalysis, remember } from "../../swizzle_docs/web/playground/lowering.js";
 
@@ -50,7 +51,7 @@ function walked({ examination, variations }) {
   return variations.map((keys) => {
     const data = dataOf(fieldsOf(keys));
     const analysis = quickAnalysis(data);
-    return { data, counts: analysis && counts(analysis) };
+    return { data, counts: analysis && counts(analysis), mayBeAmbiguous: mayBeAmbiguous(data) };
   });
 }
 

@@ -60,18 +60,18 @@
 - {example: {<<: *padded, swizzle: "Sw<5,0,3>"}, errors: [swizzle overlap]}
 - {example: {<<: *padded, accesses: {offset: lane * 4, unit: bytes}}, errors: [accesses 0 unit index-only]}
 
-# A padding or swizzle that is counted twice keeps its count, and gets a note.
-- {example: {<<: *padded, accesses: {offset: lane * 33}}, wavefronts: [2], notes: [counted-twice], says: write it as index}
-- {example: {<<: *padded, accesses: {offset: warp * 33 + lane, threads: 256}}, notes: [counted-twice]}
-- {example: {<<: *padded, padding: 4, accesses: {offset: lane / 4 * 36 + lane % 4}}, notes: [counted-twice]}
-- {example: {<<: *padded, accesses: [{offset: lane * 32}, {offset: lane * 3}, {offset: tid, threads: 256}, {row: lane, col: lane}]}, notes: []}
-- {example: {<<: *padded, padding: 0, swizzle: "Sw<5,0,5>", accesses: {offset: lane * 32 ^ lane}}, wavefronts: [32], notes: [counted-twice]}
+# A padding or swizzle that may be counted twice has two readings, unless their counts agree.
+- {example: {<<: *padded, accesses: {offset: lane * 33}}, wavefronts: [2], readings: [[2], [1]], fixes: []}
+- {example: {<<: *padded, accesses: {offset: warp * 33 + lane, threads: 256}}, readings: [[2], [1]]}
+- {example: {<<: *padded, padding: 4, accesses: {offset: lane / 4 * 36 + lane % 4}}, readings: [[2], [1]]}
+- {example: {<<: *padded, accesses: [{offset: lane * 32}, {offset: lane * 3}, {offset: tid, threads: 256}, {row: lane, col: lane}]}, readings: []}
+- {example: {<<: *padded, padding: 0, swizzle: "Sw<5,0,5>", accesses: {offset: lane * 32 ^ lane}}, wavefronts: [32], readings: [[32], [1]]}
 
 # A swizzle's formula in bytes
 - example: &bytes {dtype: half2, shape: [8, 32], swizzle: {offset: "(i * 4) ^ ((y & 7) << 4)"}, accesses: [{op: store, pattern: row}]}
   wavefronts: [4]
-  notes: [looks-like-bytes]
-- {example: {<<: *bytes, swizzle: {offset: "(i * 4) ^ ((y & 7) << 4)", unit: bytes}}, wavefronts: [1], notes: [], says: "Swizzle<3, 2, 3>"}
+  readings: [[4], [1]]
+- {example: {<<: *bytes, swizzle: {offset: "(i * 4) ^ ((y & 7) << 4)", unit: bytes}}, wavefronts: [1], readings: [], says: "Swizzle<3, 2, 3>"}
 - {example: {dtype: fp4, shape: 2x4, swizzle: {offset: i / 2 ^ y, unit: bytes}}, offsets: [0, 1, 2, 3, 6, 7, 4, 5]}
 - {example: {<<: *bytes, swizzle: {offset: i, unit: bytes}}, errors: [swizzle byte-unaligned], says: "(0, 1)"}
 - {example: {<<: *bytes, swizzle: {formula: x, unit: bytes}}, errors: [swizzle mixed-swizzle]}
@@ -82,9 +82,10 @@
 - {example: {dtype: half, shape: 8x64, swizzle: {offset: (i / 8 ^ y) * 16, unit: bytes}}, errors: [swizzle collision], says: add x % 8 * 2.}
 - {example: {dtype: half, shape: 8x64, swizzle: {formula: x / 2}}, errors: [swizzle collision], never: vector}
 
-# Scalars that a compiler may merge keep their counts too.
+# Scalars that a compiler may merge are counted apart, with a second reading if merging ends the conflict.
 - example: &four {dtype: float, shape: 32x32, accesses: [{offset: lane * 4}, {offset: lane * 4 + 1}, {offset: lane * 4 + 2}, {offset: lane * 4 + 3}]}
   wavefronts: [4, 4, 4, 4]
+  readings: [[4, 4, 4, 4], [4]]
   notes: [may-merge]
   says: "1, 2, 3, 4, each thread takes 4"
   never: This swizzle
@@ -92,7 +93,7 @@
 - {example: {<<: *four, padding: 4}, notes: [may-merge], never: This swizzle}
 - {example: {<<: *four, padding: 2}, notes: [may-merge], says: This swizzle or padding splits}
 - {example: {dtype: half, shape: 32x32, accesses: {for: {k: 16, r: 2}, vector: 2, row: lane / 2 + r, col: k * 2}}, says: "with vector: 8"}
-- {example: {<<: *four, accesses: {row: lane, col: step, steps: 6}}, says: "with vector: 2"}
+- {example: {<<: *four, accesses: {row: lane, col: step, steps: 6}}, readings: [], says: "with vector: 2"}
 # Not across warps, nor loads with stores, a rotated order, a misaligned pair, or an instruction that is named.
 - {example: {<<: *four, accesses: {row: lane, col: warp, threads: 128}}, notes: []}
 - {example: {<<: *four, accesses: [{offset: lane * 2}, {op: store, offset: lane * 2 + 1}]}, notes: []}

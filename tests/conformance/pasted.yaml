@@ -57,11 +57,11 @@
 - {example: {<<: *atom, unit: bytes}, errors: [layout layout-conflict]}
 - example: &bare {dtype: int32_t, shape: 8x32, swizzle: "Swizzle<3,4,3>", accesses: {op: store, row: lane % 4 * 2, col: lane / 4}}
   wavefronts: [2]
-  notes: [maybe-bytes, unused-bits]
+  readings: [[2], [1]]
 - {example: {<<: *bare, unit: bytes}, wavefronts: [1], notes: []}
 - {example: {<<: *bare, unit: elements}, wavefronts: [2], notes: [unused-bits]}
 - {example: {<<: *bare, swizzle: "S<3,4,3>"}, errors: [swizzle layout-unit]}
-- {example: {dtype: half, shape: 128x128, swizzle: "Swizzle<3,3,3>"}, notes: [atom-width], says: "panel: 64"}
+- {example: {dtype: half, shape: 128x128, swizzle: "Swizzle<3,3,3>"}, readings: [[1, 8], [1, 4]]}
 - {example: {dtype: half, shape: 128x128, panel: 64, swizzle: "Swizzle<3,3,3>"}, notes: []}
 - {example: {dtype: half, shape: 8, unit: bytes}, errors: [unit stray-unit]}
 

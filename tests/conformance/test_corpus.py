@@ -43,6 +43,9 @@ def outcome(data):
         "plain": [result.plain_cost and result.plain_cost.wavefronts for result in accesses],
         **{key: [getattr(result.cost, key) for result in accesses] for key in counts},
         "notes": [note.code for note in analysis.notes],
+        "readings": [
+            [result.cost.wavefronts for result in reading.analysis.accesses] for reading in analysis.readings
+        ],
         "messages": [text.note_text(note, ENGLISH) for note in analysis.notes],
         "spellings": {
             ENGLISH(f"spelling.{key}"): text.spelling_text(analysis, key, ENGLISH) for key in analysis.spellings

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -84,8 +85,7 @@ def assert_drawn_alike(examples, translate):
     valid = []
     for data in examples:
         result = examined(data, translate)["result"]
-        is_searched = result and data.get("swizzle") in ("auto", "best")
-        if result and not (is_searched and "index" in json.dumps(data)):  # which the playground leaves to Python
+        if result:
             valid.append((data, result))
     answers = in_javascript(translate, lowered=[result["example"] for _, result in valid])["lowered"]
     for (data, result), answer in zip(valid, answers, strict=True):
@@ -130,6 +130,7 @@ def changes(rng, keys):
         {"shape": [rng.choice([1, 8, 16, 24, 32, 64]), rng.choice([0, 7, 8, 16, 32, 48, 64])]},
         {"padding": rng.choice([-1, 0, 1, 2, 4, 8])},
         {"swizzle": triple},
+        {"swizzle": {"bits": 3, "base": 4, "shift": 3}},
         {"swizzle": triple | {"unit": "bytes"}},
         {"swizzle": rng.choice(["tma-32b", "tma-128b", {"bases": [1, 2, rng.randrange(9), 9]}, "none"])},
         {"major": rng.choice(["row", "column"]), "panel": rng.choice([4, 8, 16, 64])},
@@ -149,6 +150,8 @@ def answered(walks, translate):
                 result = examined(step["data"], translate)["result"]
                 assert result, step["data"]
                 assert step["counts"] == counts(result), step["data"]
+                has_text = re.search(r'"(layout|row|col|offsets?|index)":', json.dumps(step["data"]))
+                assert has_text or step["mayBeAmbiguous"] or not result["readings"], step["data"]
             (accepted if step["counts"] else declined).append(step["data"])
     return accepted, declined
 

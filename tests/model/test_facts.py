@@ -83,7 +83,9 @@ def test_chars_in_fours_behave_as_ints():
 
 
 def test_the_other_order_moves_nothing_and_is_offered():
-    assert "bits = 5, base = 0, shift = 7" in notes(tile("int", 32, 128, (0, 5, 7)))["no-effect"]
+    as_written, exchanged = analyze(tile("int", 32, 128, (0, 5, 7))).to_dict()["readings"]
+    assert "moves no element" in as_written["meaning"]
+    assert exchanged["keys"] == {"swizzle": {"bits": 5, "base": 0, "shift": 7}}
 
 
 def test_narrow_tiles():

@@ -46,9 +46,12 @@ def test_random_tiles_match_the_slow_model(batch):
         valid += 1
         model = slow_model.Model(data)
         assert result.offsets.ravel().tolist() == list(model.offsets.values()), data
-        assert result.conflict_free == all(count == ideal for access in costs for count, ideal in access), data
+        record = result.to_dict()
+        is_free = all(count == ideal for access in costs for count, ideal in access)
+        others = [access for reading in record.get("readings", ())[1:] for access in reading["accesses"]]
+        assert result.conflict_free == (is_free and not any(access["conflicts"] for access in others)), data
         bare = data | {"swizzle": None, "padding": 0, "panel": model.panel}
-        for row, instructions, access in zip(result.to_dict()["accesses"], costs, data["accesses"], strict=True):
+        for row, instructions, access in zip(record["accesses"], costs, data["accesses"], strict=True):
             plain = slow_model.all_costs(bare | {"accesses": [access]})
             assert row == {
                 "wavefronts": max(instructions)[0],

@@ -44,7 +44,7 @@ def test_a_mapping_is_shown_as_c_and_bytes_have_their_own_form(visit):
     expect(field(page, "let")).to_have_value("N = 64;\nn = N / 2;")
     put(page, form="offset")
     counts(page, 4)
-    expect(page.locator(".sw-note[data-code=looks-like-bytes]")).to_be_visible()
+    expect(page.locator(".sw-reading")).to_have_count(2)
 
 
 def test_errors_sit_at_their_fields(visit):

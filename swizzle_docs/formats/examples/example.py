@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ...data import FORMAT, LIMITS
-from ...model import Hardware, InputError, Major, Remap, Tile, Triple, under_key
+from ...model import Hardware, InputError, Layout, Major, Remap, Tile, Triple, place, under_key
 from .. import gpus
 from ..formulas import block
 from ..formulas.parser import Bindings, evaluate_constant
@@ -14,18 +15,20 @@ from ..swizzles import tma
 from ..swizzles.cute import CuteSwizzle, printed_layout
 from ..swizzles.spelling import Bases, Formula, StatedSwizzle
 from ..swizzles.triton import TritonSwizzle
+from .addresses import LOGICAL, PHYSICAL, addresses_of, pinned
 from .formulas import Size, parse_swizzle, resolve_let
 from .kernel import names_a_kernel
 from .key_table import KEYS
-from .keys import Keys, read_section
+from .keys import UNKNOWN_MAJOR, Keys, read_section
 from .swizzle_key import SEARCHES, is_pasted
-from .values import squash_key
+from .values import NO_PANELS, squash_key
 
 if TYPE_CHECKING:
     from ..paste import PastedLayout
 
 SwizzleKeyValue = str | Keys | None  # the checked value of the key `swizzle`
 _KEYS_FOR_THE_SITE = ("description", "group", "order")
+_ATOM_ROW_BITS = 3  # CuTe's usual swizzle atoms have eight rows
 
 
 @dataclass(frozen=True)
@@ -45,15 +48,50 @@ class Example:
         return "layout" if "layout" in self.keys and not states_swizzle else "swizzle"
 
     @property
-    def has_index(self) -> bool:
-        """Whether an access gives places in storage, which would hold other elements under another layout."""
-        return any("index" in access for access in self.keys["accesses"])
+    def likely_atom_width(self) -> int | None:
+        """The width of the CuTe atom for which a triple looks made, if it came with no shape of its own."""
+        swizzle = self.swizzle
+        came_with_shape = self.pasted is not None and "shape" in self.pasted.keys
+        if not isinstance(swizzle, CuteSwizzle) or isinstance(swizzle, tma.TmaMode) or came_with_shape:
+            return None
+        triple = swizzle.on_elements(self.tile)
+        if self.tile.outer == 1 or self.tile.strides or triple.base < 0:
+            return None
+        is_shaped_for_an_atom = 0 < triple.bits <= triple.shift <= max(triple.bits, _ATOM_ROW_BITS)
+        lowest_read = 1 << triple.y_low
+        reads_bits_within_a_row = self.tile.pitch > lowest_read and self.tile.pitch % lowest_read == 0
+        return 1 << (triple.base + triple.bits) if is_shaped_for_an_atom and reads_bits_within_a_row else None
+
+    @cached_property
+    def written_layout(self) -> Layout:
+        """The layout as the author wrote it, before any search. Raises InputError if it is impossible."""
+        self.tile.check()
+        with under_key(self.layout_key):
+            return place(self.tile, self.swizzle.lower(self.tile) if self.swizzle else None)
+
+    def layout_of_addresses(self, access: Keys) -> Layout | None:
+        """The layout in which an access's addresses count, or None if they are logical. Raises InputErrors."""
+        addresses = addresses_of(access)
+        if addresses == LOGICAL:
+            return None
+        if addresses == PHYSICAL:
+            return self.written_layout
+        assert isinstance(addresses, dict)
+        tile = self.tile
+        same_elements = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols]}
+        names = {"gpu": self.keys.get("gpu"), "let": self.keys.get("let")}
+        with under_key("addresses"):
+            return read_example(same_elements | names | addresses).written_layout
 
     def to_data(self) -> Keys:
         """Copies the keys for a link or a variation, without `expect`, which any edit would turn into an error."""
         data = _without(self.keys, _KEYS_FOR_THE_SITE)
         data["accesses"] = [_without(access, ["expect"]) for access in self.keys["accesses"]]
         return data
+
+    def pinned_accesses(self) -> list[Keys]:
+        """The accesses of `to_data`, so written that they name the same elements under any layout."""
+        return [pinned(access, self.keys) for access in self.to_data()["accesses"]]
 
     def keys_for(self, tile: Tile, swizzle: SwizzleKeyValue) -> Keys:
         """Lists what to write over the file's keys, to store the tile in that way. None removes a key."""
@@ -65,6 +103,9 @@ class Example:
         if tile.padding or self.tile.padding:
             changes["padding"] = tile.padding
         changes["swizzle"] = swizzle or "none"
+        accesses = self.pinned_accesses()
+        if accesses != self.to_data()["accesses"]:
+            changes["accesses"] = accesses
         return changes
 
     def _keys_in_place_of_pasted_text(self, tile: Tile) -> Keys:
@@ -103,23 +144,32 @@ def read_example(data: object) -> Example:
 
     # `keys` stay as the author wrote them. `tile_keys` have defaults, numbers for formulas, and what was pasted.
     tile_keys: Keys = {"major": "row", "start": 0} | keys | _evaluated_sizes(keys, gpu, let)
+    if tile_keys["major"] == UNKNOWN_MAJOR:  # the analysis works out the other reading
+        tile_keys["major"] = "row"
     pasted = None
     if _has_pasted_text(keys):
         from .pasted_keys import read_pasted  # most examples need no reader of source code
 
         pasted = read_pasted(tile_keys, written_keys, let)
         tile_keys.update(pasted.keys)
+        if "major" in pasted.keys and keys.get("major") == UNKNOWN_MAJOR:
+            del keys["major"]
     for key in ("dtype", "shape"):
         if key not in tile_keys:
             raise InputError("missing-key", key)
     swizzle = pasted.swizzle if pasted and pasted.swizzle else stated_swizzle(keys.get("swizzle"), let)
 
-    usual_panel = _usual_panel(tile_keys, swizzle)
-    if keys.get("panel") == usual_panel:  # so that it follows a change of shape
-        del keys["panel"]
     rows, cols = tile_keys["shape"]
+    line_length = cols if tile_keys["major"] == "row" else rows
+    dtype = dtype_named(tile_keys["dtype"])
+    # Without a `panel`, lines are stored whole, or in panels of a TMA mode's span.
+    usual_panel = line_length
+    if isinstance(swizzle, tma.TmaMode):
+        usual_panel = min(line_length, dtype.elements_in(swizzle.span))
+    if tile_keys.get("panel") == NO_PANELS:
+        tile_keys["panel"] = line_length
     tile = Tile(
-        dtype_named(tile_keys["dtype"]),
+        dtype,
         rows,
         cols,
         panel=tile_keys.get("panel", usual_panel),
@@ -128,7 +178,13 @@ def read_example(data: object) -> Example:
         start=tile_keys["start"],
         strides=pasted.strides if pasted else None,
     )
-    return Example(keys, gpu, tile, swizzle, let, pasted, written_keys)
+    example = Example(keys, gpu, tile, swizzle, let, pasted, written_keys)
+    # The usual panel is not kept as a number, so that it follows a change of shape.
+    if keys.get("panel") in (usual_panel, NO_PANELS) and tile.panel == usual_panel:
+        del keys["panel"]
+        if example.likely_atom_width:  # it is worth saying that there is no such atom
+            keys["panel"] = NO_PANELS
+    return example
 
 
 def _has_pasted_text(keys: Keys) -> bool:
@@ -142,8 +198,9 @@ def _move_order_to_major(keys: Keys, written_keys: Collection[str]) -> None:
         return
     implied = "row" if swizzle.pop("order") == [1, 0] else "column"
     major = keys.get("major", "row")
-    if "major" in written_keys and major != implied:
+    if "major" in written_keys and major not in (implied, UNKNOWN_MAJOR):
         raise InputError("layout-conflict", "major", key="major", value=major, stated=implied)
+    keys.pop("major", None)
     if implied != "row":
         keys["major"] = implied
 
@@ -174,15 +231,6 @@ def _evaluated_sizes(keys: Keys, gpu: Hardware, let: Bindings) -> Keys:
         sizes["shape"] = tuple(evaluate("shape", size, least=1) for size in keys["shape"])
     sizes["padding"] = evaluate("padding", keys.get("padding", 0), least=0)
     return sizes
-
-
-def _usual_panel(tile_keys: Keys, swizzle: StatedSwizzle | None) -> int:
-    """Without a `panel`, lines are stored whole, or in panels of a TMA mode's span."""
-    rows, cols = tile_keys["shape"]
-    line_length: int = cols if tile_keys["major"] == "row" else rows
-    if isinstance(swizzle, tma.TmaMode):
-        return min(line_length, dtype_named(tile_keys["dtype"]).elements_in(swizzle.span))
-    return line_length
 
 
 def stated_swizzle(swizzle: SwizzleKeyValue, let: Bindings) -> StatedSwizzle | None:

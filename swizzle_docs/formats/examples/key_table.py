@@ -8,7 +8,10 @@ from .values import squash_key
 KeyRow = dict[str, Any]
 
 _OF_EVERY_EXAMPLE = {key: FORMAT["keys"]["example"][key] for key in ("title", "description", "group", "order")}
-KEYS: dict[str, dict[str, KeyRow]] = FORMAT["keys"] | {"kernel": _OF_EVERY_EXAMPLE | table("kernel")["keys"]}
+KEYS: dict[str, dict[str, KeyRow]] = FORMAT["keys"] | {
+    "layout": {key: FORMAT["keys"]["example"][key] for key in FORMAT["layout_keys"]},
+    "kernel": _OF_EVERY_EXAMPLE | table("kernel")["keys"],
+}
 SWIZZLE_FORMS: list[str] = FORMAT["swizzle_forms"]  # the sections that a mapping under `swizzle` can be
 
 

@@ -12,15 +12,17 @@ from typing import Any
 from ...data import FORMAT, LIMITS
 from ...model import InputError, InputErrors, run_all, under_key
 from ..gpus import gpu_name
-from ..lanes import Placement, placement_of
+from ..lanes import Placement, is_addressed, placement_of
 from ..names import dtype_named, nearest, op_named
 from . import formulas, kernel, swizzle_key, values
+from .addresses import LOGICAL, layout_keys
 from .formulas import FormulaScope
 from .key_table import KEY_BY_SPELLING, KEYS, SWIZZLE_FORMS, KeyRow, bounds
 from .swizzle_key import is_pasted
 
 Keys = dict[str, Any]
 
+UNKNOWN_MAJOR = "unknown"
 _EMPTY_SCOPE = FormulaScope()
 # Stands in where `let` or `for` has an error. It accepts any name, so that one mistake is not reported again
 # in every formula.
@@ -41,6 +43,8 @@ def read_section(data: object, name: str, scope: FormulaScope = _EMPTY_SCOPE) ->
         _move_type_out_of_shape(written)
         if "layout" in written or is_pasted(written.get("swizzle")):
             not_required = ("dtype", "shape")  # the pasted text may state them
+        if values.is_cute_shape(written.get("shape")):
+            written.setdefault("major", UNKNOWN_MAJOR)  # CuTe's default is column-major, and ours is not
         scope = _scope_of_let(written.get("let"))
     elif name == "access" and "for" in written:
         scope = _scope_with_loops(scope, written["for"])
@@ -163,6 +167,12 @@ def _read_swizzle(value: object, scope: FormulaScope) -> object:
     return read_section(value, swizzle_key.form_of(value), scope) if value else None
 
 
+def _read_addresses(value: object, names: list[str], scope: FormulaScope) -> object:
+    if not isinstance(value, Mapping):
+        return values.choice(value, names)
+    return layout_keys(read_section(value, "layout", FormulaScope(scope.let)))
+
+
 def _read_accesses(value: object, scope: FormulaScope) -> list[Keys] | None:
     items = [value] if isinstance(value, Mapping) else value
     if not isinstance(items, list | tuple):
@@ -218,6 +228,10 @@ def _check_companion_keys(access: Keys) -> None:
         raise InputError("steps-and-for", "steps")
     if "unit" in access and "index" not in access:
         raise InputError("index-only", "unit")
+    if "addresses" in access and not is_addressed(access):
+        raise InputError("no-addresses", "addresses")
+    if "index" in access and access.get("addresses") == LOGICAL:
+        raise InputError("logical-index", "addresses")
 
 
 # By the `read` of a key's row. Each takes the value, that row and the scope. schema.py has a schema for each.
@@ -233,6 +247,7 @@ _READERS: dict[str, Callable[[Any, KeyRow, FormulaScope], object]] = {
     "shape": lambda value, _, scope: formulas.shape(value, scope),
     "padding": lambda value, _, scope: formulas.size(value, 0, LIMITS["elements"], scope),
     # Its layout
+    "panel": lambda value, *_: values.panel(value),
     "pasted": lambda value, *_: values.source_code(value),
     "swizzle": lambda value, _, scope: _read_swizzle(value, scope),
     "remap": lambda value, row, scope: formulas.swizzle_formula(value, row["names"], scope),
@@ -244,6 +259,7 @@ _READERS: dict[str, Callable[[Any, KeyRow, FormulaScope], object]] = {
     "pattern": lambda value, row, _: values.pattern(value, row["names"]),
     "pair": lambda value, *_: values.two_sizes(value),
     "formula": lambda value, _, scope: formulas.lane_formula(value, scope),
+    "addresses": lambda value, row, scope: _read_addresses(value, row["names"], scope),
     "loops": lambda value, _, scope: formulas.loops(value, scope),
     "threads": lambda value, _, scope: formulas.threads(value, scope),
     "offsets": lambda value, *_: values.offsets(value),

@@ -8,6 +8,7 @@ from ..names import dtype_named
 from ..paste import PastedLayout, TileContext, read_layout
 from .keys import Keys
 from .swizzle_key import SEARCHES, is_pasted
+from .values import NO_PANELS
 
 
 def read_pasted(tile_keys: Keys, written_keys: Collection[str], let: Bindings) -> PastedLayout:
@@ -44,11 +45,16 @@ def _check_agreement(pasted: PastedLayout, tile_keys: Keys, written_keys: Collec
             continue
         in_file = tile_keys[key]
         in_text = pasted.keys[key]
-        if in_file == in_text:
+        if in_file == in_text or (in_file == NO_PANELS and in_text == _line_length(pasted)):
             continue
         if key == "shape":
             raise InputError("layout-shape", key, key=key, value=_as_product(in_file), stated=_as_product(in_text))
         raise InputError("layout-conflict", key, key=key, value=in_file, stated=in_text)
+
+
+def _line_length(pasted: PastedLayout) -> int:
+    rows, cols = pasted.keys["shape"]
+    return int(cols if pasted.keys["major"] == "row" else rows)
 
 
 def _as_product(shape: tuple[int, int]) -> str:

@@ -8,6 +8,7 @@ from ..swizzles import tma
 from .key_table import KEYS, SWIZZLE_FORMS, KeyRow, bounds
 from .keys import Keys
 from .swizzle_key import PASTED_PATTERN, SEARCHES
+from .values import NO_PANELS
 
 SCHEMA_FILE = "example.schema.json"
 
@@ -79,6 +80,9 @@ def _schema_of_each_reader() -> dict[str, Keys]:
         "shape": _up_to(2, size),
         "padding": formula | {"minimum": 0, "maximum": LIMITS["elements"]},
         # Its layout
+        "panel": {
+            "anyOf": [{"type": "integer", "minimum": 1, "maximum": LIMITS["elements"]}, {"const": NO_PANELS}]
+        },
         "pasted": string,
         "swizzle": _or_section(_string_such_as("none", *SEARCHES, "Swizzle<3,3,3>", *tma.MODES), *SWIZZLE_FORMS),
         "remap": formula,
@@ -90,6 +94,7 @@ def _schema_of_each_reader() -> dict[str, Keys]:
         "pattern": {"anyOf": [sweep, fragment]},
         "pair": _up_to(2, size),
         "formula": formula,
+        "addresses": _or_section({"enum": KEYS["access"]["addresses"]["names"]}, "layout"),
         "loops": {"type": "object", "additionalProperties": _up_to(3, formula)},
         "threads": _up_to(3, size),
         "offsets": {"type": "array", "items": {"type": ["integer", "null"]}},

@@ -13,6 +13,7 @@ from ..fragment_names import FRAGMENT_PATTERN
 from .punctuation import to_ascii
 
 BOOLEANS = ("true", "false", "yes", "no", "on", "off")
+NO_PANELS = "none"
 _IDLE_LANE = (None, "", "none", "null")
 _MAX_SHOWN_LENGTH = 100
 
@@ -21,7 +22,7 @@ _INTEGER = re.compile(r"^[+-]?(0x[0-9a-f]{1,15}|0b[01]{1,60}|[0-9]{1,18}(\.0+)?)
 
 # The ways to write two sizes in one string. Each pattern captures the two.
 _TWO_NUMBERS = re.compile(r"^[\[(]? ?([0-9]+) ?(?:[x*,]|\] ?\[) ?(0|[1-9][0-9]*) ?[\])]?$")  # 8x64, (8, 64)
-_STATIC_INTEGER = r"(?:_|int<)?([0-9]+)(?:>(?:\{\})?)?"  # _8, Int<8>{}
+_STATIC_INTEGER = r"(?:cute::)?(?:_|int<)?([0-9]+)(?:>(?:\{\})?)?"  # _8, Int<8>{}
 _CUTE_SHAPE = re.compile(
     rf"^(?:cute::|cute\.)?(?:shape ?<|make_shape ?\(|\() ?{_STATIC_INTEGER}, ?{_STATIC_INTEGER} ?[>)](?:\{{\}})?$"
 )
@@ -127,6 +128,18 @@ def _match_two_sizes(text: str) -> re.Match[str] | None:
         or _TWO_NAMES.match(line)
         or _TWO_SUBSCRIPTS.match(line)
     )
+
+
+def is_cute_shape(value: object) -> bool:
+    """Whether two sizes are written as CuTe writes them. (8, 64) alone is not, since Python prints that too."""
+    line = lowercase_line(value) if isinstance(value, str) else ""
+    return bool(_CUTE_SHAPE.match(line)) and not _TWO_NUMBERS.match(line)
+
+
+def panel(value: object) -> int | str:
+    if isinstance(value, str) and lowercase_line(value) == NO_PANELS:
+        return NO_PANELS
+    return integer(value, 1, LIMITS["elements"])
 
 
 def two_sizes(value: object) -> list[int]:

@@ -10,9 +10,10 @@ from ...formats.examples.files import LocatedError
 from ...model import Cost, InputError, InputErrors
 from ...model.basics import ProgressCallback
 from ..code.expressions import c_expression
+from ..readings import describe
 from .counterparts import counterpart
 from .lowering import Json, lower_example, lower_rules
-from .reading import Draft, form_keys, read_draft
+from .reading import Draft, editable_keys, form_keys, read_draft
 from .wording import error_message, note_message
 
 _SIZE_FIELDS = ("rows", "cols")
@@ -43,6 +44,7 @@ def _result(analysis: TileAnalysis, from_form: bool, translate: Translator) -> J
             {"code": note.code, "path": note.path, "message": note_message(note, translate, for_form=from_form)}
             for note in analysis.notes
         ],
+        "readings": _readings(analysis, translate),
         "triple": triple._asdict() if triple else None,
         "expression": c_expression(layout),
         "counts": {
@@ -55,6 +57,21 @@ def _result(analysis: TileAnalysis, from_form: bool, translate: Translator) -> J
             "accesses": [_access_counts(result) for result in analysis.accesses],
         },
     }
+
+
+def _readings(analysis: TileAnalysis, translate: Translator) -> list[Json]:
+    """Each with what fills the form once it is chosen."""
+    return [
+        {
+            "name": description.name,
+            "meaning": description.meaning,
+            "counts": description.counts,
+            "isConflictFree": description.is_conflict_free,
+            "edits": [edit._asdict() for edit in description.edits],
+            "keys": form_keys(read_example(editable_keys(analysis.example) | reading.keys)),
+        }
+        for reading, description in zip(analysis.readings, describe(analysis, translate), strict=True)
+    ]
 
 
 def _access_counts(result: AccessResult) -> Json:

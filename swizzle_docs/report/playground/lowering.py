@@ -67,7 +67,7 @@ def lower_swizzle(stated: StatedSwizzle | None, layout: Layout) -> Json | None:
     if isinstance(swizzle, Remap):
         formula = _postfix(swizzle.expr)
         return {"kind": "formula", "target": swizzle.target, "formula": formula, "onBytes": swizzle.on_bytes}
-    return {"kind": "bases", "bases": swizzle.bases}
+    return {"kind": "bases", "bases": swizzle.bases, "onBytes": swizzle.on_bytes}
 
 
 def _lower_rule(rule: BankRule) -> Json:
@@ -83,7 +83,9 @@ def _lower_rule(rule: BankRule) -> Json:
 
 
 def _lower_access(access: Access, translate: Translator) -> Json:
-    formulas = {"offset" if key == "offsets" else key: _postfix(expr) for key, expr in access.formulas.items()}
+    formulas = {
+        key if key in ("row", "col") else "offset": _postfix(expr) for key, expr in access.formulas.items()
+    }
     if access.guard is not None:
         formulas["when"] = _postfix(access.guard)
     return {
@@ -100,8 +102,15 @@ def _lower_access(access: Access, translate: Translator) -> Json:
             for name, loop in access.loops.items()
         ],
         "formulas": formulas,
-        "indexOnBytes": access.on_bytes,
+        "writtenFor": _lower_written_for(access),
     }
+
+
+def _lower_written_for(access: Access) -> Json | None:
+    layout = access.written_for
+    if layout is None:
+        return None
+    return {"tile": lower_tile(layout.tile), "swizzle": lower_swizzle(None, layout), "onBytes": access.on_bytes}
 
 
 def _postfix(expr: Expr) -> list[object]:

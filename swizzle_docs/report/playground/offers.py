@@ -4,13 +4,11 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...analysis.logical import without_index
 from ...analysis.merging import mergeable_runs, splits_run
 from ...analysis.solver import Fix, Solver
-from ...analysis.tile import TileAnalysis, solver_for
+from ...analysis.tile import TileAnalysis, keys_for_fix, solver_for
 from ...data.words import Translator
 from ...formats.examples.example import Example, read_example
-from ...formats.examples.keys import Keys
 from ...formats.swizzles import tma
 from ...model import InputErrors, Triple
 from ...model.basics import ProgressCallback
@@ -19,7 +17,6 @@ from ..fixes import impossibility
 from ..text import access_name
 from .lowering import Json, lower_swizzle, lower_tile
 from .reading import Draft, editable_keys, form_keys, read_draft
-from .wording import form_sentence
 
 _FIXABLE_KEYS = ("swizzle", "layout", "padding")  # a fix replaces these, and so mends any error in them
 
@@ -36,14 +33,8 @@ def offer_fixes(given: Mapping[str, Any], translate: Translator, progress: Progr
     example = draft.example
     if example is None or not _is_fixable(draft):
         return {"fixes": [], "otherwise": ""}
-    if example.has_index and (example.swizzle or example.tile.strides or draft.errors):
-        # An `index` is a physical offset, so a fix must first turn it back into a row and a column.
-        # `without_index` can do that for padding and panels, but cannot undo a swizzle or arbitrary strides.
-        is_conflicted = draft.analysis and not draft.analysis.conflict_free
-        return {
-            "fixes": [],
-            "otherwise": form_sentence(translate, "offer.index-swizzled") if is_conflicted else "",
-        }
+    if draft.analysis and draft.analysis.readings:
+        return {"fixes": [], "otherwise": ""}
     try:
         solver = _solver(example, progress)
         candidates = _candidates(example, solver)
@@ -61,7 +52,7 @@ def _is_fixable(draft: Draft) -> bool:
 def _solver(example: Example, progress: ProgressCallback | None) -> Solver:
     """The search does not depend on the present swizzle, so one serves while a slider moves."""
     keys = example.to_data()
-    cache_key = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), keys["accesses"]])
+    cache_key = json.dumps([repr(example.tile), keys.get("gpu"), keys.get("let"), example.pinned_accesses()])
     if cache_key not in _latest_solver:
         _latest_solver.clear()
         _latest_solver[cache_key] = solver_for(example, progress)
@@ -99,7 +90,7 @@ def _card(fix: Fix, example: Example, present: TileAnalysis | None, solver: Solv
         "formula": c_expression(fix.layout),
         "effects": " · ".join(effects) if is_offered else None,
         "isConflictFree": fix.conflict_free,
-        "keys": _keys_after(fix, example),
+        "keys": form_keys(read_example(editable_keys(example) | keys_for_fix(example, solver, fix))),
         "tile": lower_tile(fix.layout.tile),
         "swizzle": lower_swizzle(fix.stated, fix.layout),
     }
@@ -140,8 +131,6 @@ def _side_effects(
         yield translate("offer.drops-swizzle")
     if example.tile.padding and fix.swizzle_key and not tile.padding:
         yield translate("offer.drops-padding")
-    if example.has_index:
-        yield translate("offer.rewrites")
     if any(
         splits_run(fix.layout, run, solver.accesses) for run in mergeable_runs(tile, solver.gpu, solver.accesses)
     ):
@@ -154,16 +143,6 @@ def _side_effects(
         for result, cost in zip(present.accesses, fix.costs, strict=True):
             if cost.total > result.cost.total:
                 yield translate("offer.slower", name=access_name(result.access, translate))
-
-
-def _keys_after(fix: Fix, example: Example) -> Keys:
-    """The example under the fix. An index holds the old layout, so it becomes logical formulas."""
-    keys = editable_keys(example) | example.keys_for(fix.layout.tile, fix.swizzle_key)
-    keys["accesses"] = [without_index(access, example.tile) for access in keys["accesses"]]
-    try:
-        return form_keys(read_example(keys))
-    except InputErrors:  # a rewritten index can outgrow a formula's length, which the form will then say
-        return keys
 
 
 def _why_none(present: TileAnalysis | None, solver: Solver, translate: Translator) -> str:

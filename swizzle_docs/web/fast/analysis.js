@@ -15,15 +15,14 @@ export const plainLayout = ({ tile, plainPadding }) => place(makeTile({ ...tile,
 /** @type {Baseline | undefined} */
 let latestBaseline;
 
-/** @type {(example: Example, layout: Layout) => Baseline} What a swizzle leaves alone, kept while a slider moves. */
-function baselineOf(example, layout) {
-  const { tile, swizzle, plainPadding, accesses } = example;
-  const dependsOnLayout = accesses.some(({ formulas }) => formulas.index);
-  const key = JSON.stringify([{ ...tile, padding: plainPadding }, accesses, dependsOnLayout && [tile, swizzle]]);
+/** @type {(example: Example) => Baseline} What a swizzle leaves alone, kept while a slider moves. */
+function baselineOf(example) {
+  const { tile, plainPadding, accesses } = example;
+  const key = JSON.stringify([{ ...tile, padding: plainPadding }, accesses]);
   if (latestBaseline?.key === key) return latestBaseline;
   const plain = plainLayout(example);
   const expanded = accesses.map((access) => {
-    const instructions = expand(access, layout);
+    const instructions = expand(access, plain.tile);
     return { ...instructions, plain: unlessDeclined(() => cost(plain, instructions)) };
   });
   latestBaseline = { key, accesses: expanded };
@@ -33,7 +32,7 @@ function baselineOf(example, layout) {
 /** @type {(example: Example) => Analysis} Throws `Declined`. */
 export function analyse(example) {
   const layout = place(makeTile(example.tile), example.swizzle);
-  const accesses = baselineOf(example, layout).accesses.map((baseline) => {
+  const accesses = baselineOf(example).accesses.map((baseline) => {
     const present = cost(layout, baseline);
     // Once a conflict is fixed, the instruction that had it is the one to draw.
     const { representative } = baseline.plain && !present.conflicts ? baseline.plain : present;

@@ -1,20 +1,21 @@
 // The warp-wide instructions that an access stands for.
 /** @import {Evaluator} from "./formula.js" */
-/** @import {Access, Instructions, Layout, Tile} from "./types.js" */
+/** @import {Access, Instructions, Tile} from "./types.js" */
 import { div } from "../common/numbers.js";
 import { Declined } from "./declined.js";
 import { compile } from "./formula.js";
+import { place } from "./layout.js";
 import { sweeper } from "./sweeps.js";
-import { IDLE, indexAt } from "./tile.js";
+import { columnOf, IDLE, indexAt, makeTile, rowOf } from "./tile.js";
 
 /** @type {(index: number, vector: number) => (first: number) => boolean} Whether a vector from `first` holds it. */
 export const takes = (index, vector) => (first) => first !== IDLE && first <= index && index < first + vector;
 
-/** @type {(access: Access, layout: Layout) => Instructions} Only an `index` depends on the layout's offsets. */
-export function expand(access, layout) {
+/** @type {(access: Access, tile: Tile) => Instructions} Gives logical elements, however they were named. */
+export function expand(access, tile) {
   const warpSize = access.rule.phaseOfLane.length;
   if (!access.isCounted) return { access, lanes: new Int32Array(warpSize).fill(IDLE), slots: new Int32Array(1) };
-  const elementOf = elementFinder(access, layout);
+  const elementOf = elementFinder(access, tile);
   const isActive = access.formulas.when ? compile(access.formulas.when) : () => 1;
   const lanes = new Int32Array(access.steps * access.warps * warpSize).fill(IDLE);
   const slots = [];
@@ -51,11 +52,10 @@ function stepVariables({ loops }, step) {
   return { step, warp: 0, lane: 0, tid: 0, ...Object.fromEntries(counters) };
 }
 
-/** @type {(access: Access, layout: Layout) => Evaluator} Gives the index of a lane's first element. */
-function elementFinder(access, layout) {
-  const { tile } = layout;
+/** @type {(access: Access, tile: Tile) => Evaluator} Gives the index of a lane's first element. */
+function elementFinder(access, tile) {
   if (access.sweep) return sweeper(tile, access.vector, access.sweep);
-  if (access.formulas.index) return byStorageIndex(access, layout);
+  if (access.writtenFor) return byPhysicalOffset(access, tile, access.writtenFor);
   return access.formulas.offset ? byLogicalOffset(access, tile) : byRowAndColumn(access, tile);
 }
 
@@ -84,13 +84,17 @@ function byLogicalOffset({ formulas, vector }, tile) {
   };
 }
 
-/** @type {(access: Access, layout: Layout) => Evaluator} */
-function byStorageIndex({ formulas, vector, indexOnBytes }, { tile, offsets, storage }) {
-  const subscriptOfLane = compile(formulas.index);
+/** @type {(access: Access, tile: Tile, writtenFor: NonNullable<Access["writtenFor"]>) => Evaluator} */
+function byPhysicalOffset(access, tile, writtenFor) {
+  const { formulas, vector } = access;
+  const { tile: storedTile, stored, offsets, storage } = place(makeTile(writtenFor.tile), writtenFor.swizzle);
   const indexAtOffset = new Int32Array(storage).fill(IDLE);
-  for (let index = 0; index < offsets.length; index++) indexAtOffset[offsets[index]] = index;
+  for (let index = 0; index < offsets.length; index++)
+    indexAtOffset[offsets[index]] = indexAt(tile, rowOf(storedTile, index), columnOf(storedTile, index));
+  const given = formulas.offset ? compile(formulas.offset) : byRowAndColumn(access, storedTile);
+  const unit = writtenFor.onBytes ? tile.elementBytes : 1;
   return (variables) => {
-    const offset = subscriptOfLane(variables) / (indexOnBytes ? tile.elementBytes : 1);
+    const offset = formulas.offset ? given(variables) / unit : stored[given(variables)];
     const index = indexAtOffset[offset] ?? IDLE; // nothing is at a fraction, or outside the array
     if (index === IDLE || offset + vector > storage || index + vector > tile.count) throw new Declined("other");
     return index;

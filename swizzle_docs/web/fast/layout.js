@@ -56,13 +56,22 @@ function mover(tile, swizzle) {
   if (!swizzle) return (stored) => stored;
   if (swizzle.kind === "triple") return tripleMover(tile, swizzle);
   if (swizzle.kind === "formula") return formulaMover(tile, swizzle);
-  const { bases } = swizzle;
-  return (stored) => {
-    let offset = stored;
+  const { bases, onBytes } = swizzle;
+  return xorMover(tile, onBytes, (value) => {
+    let moved = value;
     for (let bit = 0; bit < bases.length; bit++) {
-      if ((stored >> bit) & 1) offset ^= (1 << bit) ^ bases[bit];
+      if ((value >> bit) & 1) moved ^= (1 << bit) ^ bases[bit];
     }
-    return offset;
+    return moved;
+  });
+}
+
+/** @type {(tile: Tile, onBytes: boolean | undefined, xor: (value: number) => number) => Mover} */
+function xorMover(tile, onBytes, xor) {
+  if (!onBytes) return xor;
+  return (stored) => {
+    const before = address(tile, stored);
+    return stored + (xor(before) - before) / tile.elementBytes;
   };
 }
 
@@ -71,13 +80,8 @@ function tripleMover(tile, { triple, onBytes }) {
   const { yLow, zLow, mask, reach } = tripleFields(triple);
   if (Math.abs(triple.shift) < triple.bits) throw new Declined("overlap");
   if (reach > site.limits.offset_bits) throw new Declined("too-wide");
-  if (!onBytes) return (stored) => stored ^ (((stored >> yLow) & mask) << zLow);
-  if (triple.bits && 2 ** triple.base < tile.elementBytes) throw new Declined("splits-element");
-  return (stored) => {
-    const before = address(tile, stored);
-    const after = before ^ (((before >> yLow) & mask) << zLow);
-    return stored + (after - before) / tile.elementBytes;
-  };
+  if (onBytes && triple.bits && 2 ** triple.base < tile.elementBytes) throw new Declined("splits-element");
+  return xorMover(tile, onBytes, (value) => value ^ (((value >> yLow) & mask) << zLow));
 }
 
 /** @type {(tile: Tile, swizzle: FormulaSwizzle) => Mover} */

@@ -9,7 +9,7 @@
 /** @typedef {(number | string | [sign: string, arity: number])[]} Formula In postfix: ["lane", 2, ["*", 2]]. */
 
 /** @typedef {{kind: "triple", triple: Triple, onBytes: boolean}} TripleSwizzle */
-/** @typedef {{kind: "bases", bases: number[]}} BasesSwizzle Where offsets 1, 2, 4 and so on go. */
+/** @typedef {{kind: "bases", bases: number[], onBytes?: boolean}} BasesSwizzle Where offsets 1, 2, 4 and so on go. */
 /**
  * @typedef {object} FormulaSwizzle
  * @property {"formula"} kind
@@ -74,8 +74,9 @@
  * @property {number} warps
  * @property {number} steps
  * @property {{name: string, start: number, step: number, count: number}[]} loops Outermost first.
- * @property {Record<string, Formula>} formulas `row` and `col`, `offset` or `index`; and perhaps `when`.
- * @property {boolean} indexOnBytes
+ * @property {Record<string, Formula>} formulas `row` and `col`, or `offset`; and perhaps `when`.
+ * @property {{tile: TileKeys, swizzle: Swizzle, onBytes: boolean} | null} writtenFor
+ *   The layout in which the formulas count, if they are physical.
  * @property {Sweep} [sweep] In place of the formulas.
  */
 

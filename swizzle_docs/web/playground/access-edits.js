@@ -22,14 +22,10 @@ function impliedVector(access, draft) {
 export function editAccess(access, name, value, draft) {
   if (name === "op") changeInstruction(access, value, draft);
   else delete access.origin;
-  const wasColumn = access.placing === "column" && draft.major === "row" && draft.rows >= lanesOf(draft);
+  const oldPlacing = access.placing;
   access[name] = value;
-  const starts = startingValues(access, draft);
-  // Or the reader's conflict would vanish, with no change to the layout.
-  if (wasColumn) {
-    starts.offset = `lane * ${draft.cols}`;
-    starts.index = `lane * ${Number(draft.cols) + Number(draft.padding) || draft.cols}`;
-  }
+  if (name === "placing") access.addresses = "";
+  const starts = startingValues(access, draft, oldPlacing);
   for (const field of placingFields(access)) access[field] ??= starts[field] ?? "";
 }
 
@@ -58,22 +54,25 @@ function changeInstruction(access, op, draft) {
   Object.assign(access, { placing: "formula", row, col, when });
 }
 
-/** @type {(access: Data, draft: Data) => Data} For the fields that a placing brings. */
-function startingValues(access, draft) {
+/** @type {(access: Data, draft: Data, oldPlacing: string) => Data} For the fields that a placing brings. */
+function startingValues(access, draft, oldPlacing) {
   const lanes = lanesOf(draft);
   const addressLanes = opOf(access)?.addressLanes ?? lanes;
   const bits = elementBits(draft);
   const statedVector = impliedVector(access, draft) ?? Number(access.vector);
   const vector = statedVector || 1;
   const offset = vector > 1 ? `lane * ${vector}` : "lane";
+  // A column stays a column, or the reader's conflict would vanish with no change to the layout.
+  const wasColumn = oldPlacing === "column" && draft.major === "row" && draft.rows >= lanes;
+  const pitch = Number(draft.cols) + Number(draft.padding) || draft.cols;
   // A row of an mma's A is 256 bits. One of an mfma's is shared by four lanes, each with 32 bits or more.
   const mfmaRun = Math.max(statedVector || 64 / bits, 32 / bits);
   return {
     lanes: `${Math.min(addressLanes, 8)}x${Math.ceil(addressLanes / 8)}`,
     pattern: lanes > 32 ? `mfma.m16n16k${4 * mfmaRun}.a` : `mma.m16n8k${256 / bits}.a`,
     row: "lane",
-    offset,
-    index: offset,
+    offset: wasColumn ? `lane * ${draft.cols}` : offset,
+    index: wasColumn ? `lane * ${pitch}` : offset,
     unit: "elements",
     offsets: range(lanes)
       .map((lane) => lane * vector)

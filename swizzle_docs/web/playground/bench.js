@@ -15,6 +15,7 @@ import { control, one, part, setProperties } from "../common/dom.js";
 import { translate } from "../common/site.js";
 import { mainAccess } from "../fast/analysis.js";
 import { makeTile } from "../fast/tile.js";
+import { mayBeAmbiguous } from "./ambiguities.js";
 import { dataOf, fieldsFromText } from "./draft.js";
 import { finished, requestToFinish } from "./edits.js";
 import { showForm } from "./form.js";
@@ -40,6 +41,7 @@ export class Bench {
     round: 0,
     errors: [],
     notes: [],
+    readings: [],
     isBriefWait: false,
     locked: false,
     chosen: -1,
@@ -152,8 +154,11 @@ export class Bench {
     this.#settleLink();
     const { draft } = this.journal;
     const fieldsAreComplete = !("typed" in draft || "link" in draft || "unfinished" in draft);
-    const analysis = fieldsAreComplete ? quickAnalysis(dataOf(draft)) : null;
     const preset = this.presets.matching(draft);
+    // Only Python finds a second reading, so where there may be one, the verdict waits for it.
+    const hadReadings = this.status.readings.length > 0 && this.python.state === "ready";
+    const mustWait = !fieldsAreComplete || (!preset && (hadReadings || mayBeAmbiguous(dataOf(draft))));
+    const analysis = mustWait ? null : quickAnalysis(dataOf(draft));
     Object.assign(this.status, { draft, examination: undefined, progress: "", locked: "typed" in draft });
     if (analysis && preset) return this.#conclude(preset.examination, analysis);
 
@@ -174,7 +179,7 @@ export class Bench {
 
   /** Keeps the last notes and errors for a moment, unless Python is known to be far from an answer. */
   #beginWait() {
-    const longWait = { isBriefWait: false, errors: [], notes: [] };
+    const longWait = { isBriefWait: false, errors: [], notes: [], readings: [] };
     if (this.python.state !== "ready") Object.assign(this.status, longWait);
     else if (!this.status.isBriefWait) {
       this.status.isBriefWait = true;
@@ -264,7 +269,9 @@ export class Bench {
     clearTimeout(this.#patienceTimer);
     const { errors, result } = examination;
     const outcome = analysis ? this.#withAnalysis(analysis) : { state: /** @type {const} */ ("stale"), errors };
-    this.#show({ ...outcome, examination, notes: result?.notes ?? [], isBriefWait: false });
+    const readings = result?.readings ?? [];
+    const notes = readings.length ? [] : (result?.notes ?? []); // they speak of the first reading alone
+    this.#show({ ...outcome, examination, notes, readings, isBriefWait: false });
   }
 
   /** @param {Analysis} analysis @returns {Partial<Status>} */

@@ -8,9 +8,11 @@
 //   offered      the fields that a menu filled, which go again unless the reader takes them up
 //   unexpressed  a swizzle that the chosen form cannot state, which the next form starts from
 //   followed     what the fields held before they followed a pasted layout
+//   statesUnit   the swizzle says `unit: elements`, which leaves it one reading
 //   preset       the number of the preset that it is, or is an edit of
 //
 // An access may have `origin`: its instruction and its lanes before the menu of instructions was last used.
+// It may also have `earlier`: the keys of the layout that its addresses hold, while its `addresses` is "earlier".
 /** @import {Data} from "../common/site.js" */
 /** @import {Examination} from "../python/answers.js" */
 import { jsonHash, textHash, toHash } from "../common/link.js";
@@ -19,8 +21,10 @@ import { isMapping, listOf, listText, loopsOf, loopsText, numeric } from "./list
 
 export const TRIPLE = ["bits", "base", "shift"];
 export const SWEEPS = ["row", "column", "block", "matrix"];
+export const SEARCHES = ["auto", "best"];
 const TOY = ["lanes", "banks", "bank_bytes"];
 const STORAGE = ["major", "panel", "padding", "start"];
+const LAYOUT_KEYS = [...STORAGE, "layout", "unit", "swizzle"];
 const LOOP = ["steps", "threads", "for", "when"];
 const FIELDLESS = ["description", "group", "order"]; // a file's own, which the form carries and does not show
 const PROSE = ["title", ...FIELDLESS];
@@ -39,10 +43,10 @@ const FORMS = new Map([
 /** The fields that each way of placing lanes brings. */
 const PLACINGS = new Map([
   ["block", ["lanes"]],
-  ["formula", ["row", "col", ...LOOP]],
-  ["offset", ["offset", ...LOOP]],
-  ["index", ["index", "unit", ...LOOP]],
-  ["offsets", ["offsets"]],
+  ["formula", ["row", "col", ...LOOP, "addresses"]],
+  ["offset", ["offset", ...LOOP, "addresses"]],
+  ["index", ["index", "unit", ...LOOP, "addresses"]],
+  ["offsets", ["offsets", "addresses"]],
   ["fragment", ["pattern"]],
   ["copy", ["copy"]],
 ]);
@@ -87,6 +91,7 @@ function filledIn(fields, names, defaults = {}) {
 function accessData(access) {
   const data = filledIn(access, accessFieldNames(access), { op: "load", unit: "elements" });
   if (access.op === "tma") return data;
+  if (data.addresses === "earlier") data.addresses = access.earlier;
   const isBlank = (/** @type {string} */ key) => !`${data[key] ?? ""}`.trim();
   if (!isBlank("threads")) data.threads = listOf(`${data.threads}`.replaceAll("×", "x"));
   if (!isBlank("for")) data.for = loopsOf(data.for);
@@ -119,7 +124,10 @@ function swizzleData(draft) {
   if (draft.form === "bases") return { bases: [listOf(draft.bases ?? "")].flat() };
   // A blank field stays, so that a form with no other key is not taken for no swizzle.
   const swizzle = { [names[0]]: "", ...filledIn(draft, names) };
-  return draft.form.endsWith("bytes") ? { ...swizzle, unit: "bytes" } : swizzle;
+  if (draft.form.endsWith("bytes")) return { ...swizzle, unit: "bytes" };
+  return draft.statesUnit && ["elements", "offset"].includes(draft.form)
+    ? { ...swizzle, unit: "elements" }
+    : swizzle;
 }
 
 /** @type {(draft: Data) => Data} The example that the fields state. */
@@ -135,7 +143,15 @@ export const dataOf = (draft) => ({
   accesses: draft.accesses.map(accessData),
 });
 
-/** @type {(draft: Data) => Data} The same, with the swizzle in its old form until Python has restated it. */
+/** @type {(data: Data, access: Data) => "logical" | Data} Or else the keys of the layout that its addresses hold. */
+export function addressesOf(data, access) {
+  const addresses = access.addresses ?? ("index" in access ? "physical" : "logical");
+  if (addresses !== "physical") return addresses;
+  const stated = LAYOUT_KEYS.filter((key) => key in data && !SEARCHES.includes(data[key]));
+  return stated.length ? Object.fromEntries(stated.map((key) => [key, data[key]])) : { swizzle: "none" };
+}
+
+/** @type {(draft: Data) => Data} The example, with the swizzle in its old form until Python has restated it. */
 export function linkedData(draft) {
   const restating = draft.unfinished?.find((/** @type {Data} */ edit) => edit.task === "restate");
   return restating ? { ...dataOf(draft), swizzle: restating.before.swizzle } : dataOf(draft);
@@ -180,7 +196,8 @@ export function accessFields(data) {
     threads: listText(access.threads, ", "),
     for: loopsText(access.for),
   };
-  return { ...menus, ...fieldValues({ ...access, ...lists }, accessFieldNames(menus)) };
+  const fields = { ...menus, ...fieldValues({ ...access, ...lists }, accessFieldNames(menus)) };
+  return isMapping(access.addresses) ? { ...fields, addresses: "earlier", earlier: access.addresses } : fields;
 }
 
 /** @type {(swizzle: unknown) => unknown} The entry of the menu of forms. */
@@ -210,6 +227,7 @@ export function fieldsOf(data) {
   };
   return {
     ...fieldValues(values, [...PROSE, ...tileFieldNames(values)]),
+    statesUnit: swizzle?.unit === "elements",
     accesses: (Array.isArray(accesses) ? accesses : []).slice(0, site.limits.accesses).map(accessFields),
   };
 }

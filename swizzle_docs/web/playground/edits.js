@@ -5,10 +5,13 @@
 // edit joins its draft's list of `unfinished` ones, which are finished in order.
 /** @import {Data} from "../common/site.js" */
 /** @import {Analysis, Triple} from "../fast/types.js" */
+
 import { log2 } from "../common/numbers.js";
 import { site } from "../common/site.js";
 import { IDENTITY } from "../fast/layout.js";
-import { linkedData, lookUp, swizzleFields, TRIPLE } from "./draft.js";
+import { tripleAmbiguities } from "./ambiguities.js";
+import { addressesOf, dataOf, linkedData, lookUp, SEARCHES, swizzleFields, TRIPLE } from "./draft.js";
+import { isMapping } from "./lists.js";
 
 const TOY_SIZES = { lanes: 8, banks: 8, bank_bytes: 4 };
 const MAX_TOY_LANES = 128;
@@ -77,7 +80,33 @@ function chooseForm(draft, form, analysis) {
 /** @type {(draft: Data, name: string, value: string, analysis?: Analysis) => void} A field outside the accesses. */
 export function editTile(draft, name, value, analysis) {
   for (const edit of draft.unfinished ?? []) edit.edited.push(name);
-  if (name === "form") return chooseForm(draft, value, analysis);
+  const triesAnotherSwizzle = TRIPLE.includes(name) || (name === "form" && SEARCHES.includes(value));
+  if (triesAnotherSwizzle) pinAccesses(draft);
+  if (name === "form") chooseForm(draft, value, analysis);
+  else editField(draft, name, value, analysis);
+  if (name === "form" || TRIPLE.includes(name)) confirmTriple(draft);
+}
+
+/** @type {(draft: Data) => void} Physical addresses keep their elements, by keeping the layout that they hold. */
+function pinAccesses(draft) {
+  const data = linkedData(draft);
+  for (const [number, access] of draft.accesses.entries()) {
+    const addresses = addressesOf(data, data.accesses[number]);
+    if (isMapping(addresses)) Object.assign(access, { addresses: "earlier", earlier: addresses });
+  }
+}
+
+/** @type {(draft: Data) => void} Sliders mean what their labels say, so the draft gets the keys that confirm it. */
+function confirmTriple(draft) {
+  draft.statesUnit = false;
+  if (draft.panel === "none") draft.panel = "";
+  const { needsUnit, needsPanel } = tripleAmbiguities(dataOf(draft));
+  draft.statesUnit = needsUnit;
+  if (needsPanel) draft.panel = "none";
+}
+
+/** @type {(draft: Data, name: string, value: string, analysis?: Analysis) => void} */
+function editField(draft, name, value, analysis) {
   if (TRIPLE.includes(name) && draft.form === "none")
     Object.assign(draft, idleTriple(draft, analysis), { form: "elements" });
   // A slider answers at once, even if Python has yet to set the other two.
@@ -107,6 +136,7 @@ export function finished(draft, values, analysis) {
   if (task === "restate") {
     offer(copy, { ...recipeTriple(analysis), ...values });
     if (values.isLost) copy.unexpressed = before.swizzle;
+    confirmTriple(copy);
     return copy;
   }
   for (const name of Object.keys(values).filter((field) => !edited.includes(field))) {

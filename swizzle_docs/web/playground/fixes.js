@@ -110,7 +110,7 @@ export class Fixes {
 
   #draw() {
     const offers = this.#offers;
-    setProperties(this.#box, { ariaBusy: `${!offers}` });
+    setProperties(this.#box, { ariaBusy: `${!offers}`, hidden: this.#bench.status.readings.length > 0 });
     for (const [number, card] of this.#cards.entries()) this.#drawCard(card, number);
     if (this.#isBriefWait) return;
     const hasCards = this.#cards.some((card) => !card.hidden);
@@ -160,15 +160,13 @@ export class Fixes {
     if (!fix) return;
     const fields = fieldsOf(fix.keys);
     this.#bench.change((draft) => {
-      for (const name of ["form", "layout", "panel", "padding", ...swizzleFields(fields)])
+      for (const name of ["dtype", "major", "form", "layout", "panel", "padding", ...swizzleFields(fields)])
         draft[name] = fields[name];
-      Object.assign(draft, { unit: "", offered: [] });
+      Object.assign(draft, { unit: "", offered: [], statesUnit: fields.statesUnit });
       delete draft.unexpressed;
-      // An index holds the old layout, so the fix brings formulas for the same elements.
-      for (const [accessNumber, access] of draft.accesses.entries()) {
-        if (access.placing === "index")
-          Object.assign(access, fields.accesses[accessNumber], { unit: access.unit });
-      }
+      // The fix pins physical addresses to the old layout, and settles any second reading that it would open.
+      for (const [accessNumber, { op, addresses, earlier }] of fields.accesses.entries())
+        Object.assign(draft.accesses[accessNumber], { op, addresses, earlier });
       this.#applied = { number, draft, fix };
     });
   }

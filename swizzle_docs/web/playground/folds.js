@@ -14,7 +14,10 @@ export function openFilledFolds(form) {
   for (const fold of form.querySelectorAll("details")) {
     const fields = /** @type {HTMLInputElement[]} */ ([...fold.querySelectorAll("label:not([hidden]) [name]")]);
     const values = fields
-      .filter((field) => field.name !== "name" && field.value !== field.querySelector("option")?.value)
+      .filter(
+        (field) =>
+          field.name !== "name" && field.value !== "none" && field.value !== field.querySelector("option")?.value,
+      )
       .map((field) => field.value)
       .join("");
     if (values && values !== lastValues.get(fold)) fold.open = true;

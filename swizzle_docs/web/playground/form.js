@@ -110,12 +110,14 @@ function rowsFor({ value, name }) {
 }
 
 /** @type {(card: HTMLElement, number: number, status: Status) => void} */
-function showCard(card, number, { draft, state, analysis, chosen, isBriefWait }) {
+function showCard(card, number, { draft, state, analysis, chosen, isBriefWait, readings }) {
   const access = draft.accesses[number];
   const result = state === "fresh" ? analysis?.accesses[number] : undefined;
   fillFields(fieldsIn(card), access, [...(access.op === "tma" ? [] : ["placing"]), ...accessFieldNames(access)]);
   const op = opOf(access);
   one(card, '[value="matrix"]').toggleAttribute("disabled", Boolean(op && !op.addressLanes));
+  one(card, '[value="earlier"]').toggleAttribute("disabled", !access.earlier);
+  one(card, '[value="logical"]').toggleAttribute("disabled", access.placing === "index");
   const narrowest = Math.ceil(8 / (lookUp(site.typeBits, draft.dtype) ?? 8));
   setProperties(control(card, "vector"), { placeholder: `${result?.access.vector ?? narrowest}` });
   setProperties(control(card, "threads"), { placeholder: `${lanesOf(draft)}` });
@@ -123,7 +125,7 @@ function showCard(card, number, { draft, state, analysis, chosen, isBriefWait })
   setProperties(control(card, "choose"), { ariaExpanded: `${number === chosen}` });
 
   const worthShowing = (/** @type {string} */ name) =>
-    access[name] && access[name] !== "elements" && name !== "copy";
+    access[name] && access[name] !== "elements" && name !== "copy" && name !== "addresses";
   const summary = placingFields(access)
     .filter(worthShowing)
     .map((name) => translate("play.at", { label: fieldName(control(card, name)), message: access[name] }));
@@ -137,8 +139,9 @@ function showCard(card, number, { draft, state, analysis, chosen, isBriefWait })
     ? `${number + 1} · ${result.access.name}`
     : translate("play.access", { number: number + 1 });
   setText(one(card, "b"), heading);
-  setText(badge, counted ? translate("play.count", counted.cost) : "–");
-  setProperties(badge, { title: counted ? countText(counted) : "" });
+  const certain = readings.length ? undefined : counted;
+  setText(badge, certain ? translate("play.count", certain.cost) : "–");
+  setProperties(badge, { title: certain ? countText(certain) : "" });
 }
 
 /** @type {(badge: HTMLElement, result?: AccessResult) => void} For the style sheet, and for programs. */

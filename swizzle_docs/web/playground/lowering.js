@@ -12,12 +12,11 @@ import { Declined, unlessDeclined } from "../fast/declined.js";
 import { tripleSwizzle } from "../fast/layout.js";
 import { sweepSteps } from "../fast/sweeps.js";
 import { makeTile } from "../fast/tile.js";
-import { lookUp, opOf, SWEEPS } from "./draft.js";
+import { addressesOf, lookUp, opOf, SEARCHES, SWEEPS } from "./draft.js";
 
 const MAX_WORK = 1 << 18; // elements and lane addresses. More would hold the page up, so Python counts it
 const TERMS_A_UNIT = 8; // of a formula, that cost as much as one of those
 const MAX_VECTOR = 32;
-const SEARCHES = ["auto", "best"];
 
 /** @type {Map<string, any>} */
 const pieces = new Map();
@@ -31,10 +30,17 @@ const KEYS = {
   swizzle: (/** @type {Data} */ data) =>
     key("swizzle", data, data.swizzle, data.swizzle.vec && [data.shape, data.major]),
   formulas: (/** @type {Data} */ data, /** @type {Data} */ { op: _, vector: __, name: ___, ...formulas }) =>
-    key("formulas", data, formulas),
+    key("formulas", data, ...withItsLayout(data, formulas)),
   access: (/** @type {Data} */ data, /** @type {Data} */ access) =>
-    key("access", data, data.dtype, data.shape, data.major, access),
+    key("access", data, data.dtype, data.shape, data.major, ...withItsLayout(data, access)),
 };
+
+/** @type {(data: Data, access: Data) => unknown[]} Physical addresses depend on the layout that they hold. */
+function withItsLayout(data, access) {
+  const { addresses: _, ...others } = access;
+  const addresses = addressesOf(data, access);
+  return addresses === "logical" ? [access] : [others, addresses, data.dtype, data.shape];
+}
 
 /** @type {(kind: string, data: Data, ...parts: unknown[]) => string} */
 const key = (kind, data, ...parts) => JSON.stringify([kind, data.gpu, data.let, parts]);
@@ -43,9 +49,7 @@ const key = (kind, data, ...parts) => JSON.stringify([kind, data.gpu, data.let, 
 export function remember(data, { example, toyRules }) {
   const { tile, swizzle, plainPadding, accesses } = example;
   const isSearched = SEARCHES.includes(data.swizzle);
-  // An index is written for the layout before the search, which is not the one that Python gives.
-  const hasIndex = accesses.some(({ formulas }) => formulas.index);
-  if (!isSearched || !hasIndex) pieces.set(KEYS.example(data), example);
+  pieces.set(KEYS.example(data), example);
   const rules = toyRules ?? lookUp(site.gpus, data.gpu ?? site.usualGpu)?.rules;
   if (rules) pieces.set(KEYS.gpu(data), { ...example.gpu, rules });
   pieces.set(KEYS.size(data, data.shape[0]), tile.rows);
@@ -57,10 +61,10 @@ export function remember(data, { example, toyRules }) {
   }
   for (const [number, access] of accesses.entries()) {
     const keys = data.accesses[number];
-    const { threads, warps, steps, loops, formulas, indexOnBytes } = access;
+    const { threads, warps, steps, loops, formulas, writtenFor } = access;
     pieces.set(KEYS.access(data, keys), access);
     if (placingOf(keys) === "formula" || placingOf(keys) === "offsets")
-      pieces.set(KEYS.formulas(data, keys), { threads, warps, steps, loops, formulas, indexOnBytes });
+      pieces.set(KEYS.formulas(data, keys), { threads, warps, steps, loops, formulas, writtenFor });
   }
 }
 
@@ -194,7 +198,7 @@ function lowerAccess(data, access, tile, gpu, rules) {
     steps: 1,
     loops: [],
     formulas: {},
-    indexOnBytes: false,
+    writtenFor: null,
   };
   if (!op.isCounted) return oneWarp;
   ensure(tile.inner % vector === 0 && (placing !== "matrix" || (op.addressLanes > 0 && !access.pattern)));

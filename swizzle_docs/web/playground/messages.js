@@ -2,6 +2,7 @@
 /** @import {Data} from "../common/site.js" */
 /** @import {InputError, Note} from "../python/answers.js" */
 /** @import {Bench} from "./bench.js" */
+/** @import {Remark} from "./remarks.js" */
 /** @import {Status} from "./status.js" */
 /** @import {Message} from "./message-slots.js" */
 import { control, one } from "../common/dom.js";
@@ -47,7 +48,7 @@ function fieldAtFault(form, draft, message) {
   return names.map((name) => visible.find((field) => field.name === name)).find(Boolean);
 }
 
-/** @type {(form: HTMLElement, status: Status, kind: Message["kind"], source: Note) => PlacedMessage} */
+/** @type {(form: HTMLElement, status: Status, kind: Message["kind"], source: Remark) => PlacedMessage} */
 function placeMessage(form, { draft, locked }, kind, source) {
   const { code, path } = source;
   const field = locked ? undefined : fieldAtFault(form, draft, source);
@@ -57,7 +58,8 @@ function placeMessage(form, { draft, locked }, kind, source) {
   const label = namesAPart ? `${caption} · ${path.at(-1)}` : caption;
   const number = accessNumber(form, field) + 1;
   const name = number ? translate("stage.in-access", { number, label }) : label;
-  if (kind === "note" || code === "crashed") return { kind, code, field, name, message: source.message };
+  if (kind === "note" || code === "crashed")
+    return { kind, code, field, name, message: source.message, action: source.action };
   const isBlank = field?.value.trim() === "" && (code === "missing-key" || code === "not-number");
   const message = translate(isBlank ? "stage.blank" : "play.at", { label, message: source.message });
   return { kind, code, field, name, message };
@@ -83,7 +85,7 @@ export function showMessages(form, bench) {
   const errors = status.errors
     .map((error) => ({ ...placeMessage(form, status, "error", error), action: counterpartAction(bench, error) }))
     .filter((error, _, all) => !error.field || all.find(({ field }) => field === error.field) === error);
-  const notes = [...remarks(form, status.draft), ...status.notes];
+  const notes = [...remarks(form, bench), ...status.notes];
   const messages = [...errors, ...notes.map((note) => placeMessage(form, status, "note", note))];
   for (const [number, slot] of [...form.querySelectorAll(".sw-row > .sw-messages")].entries()) {
     const inRow = messages.filter(({ field }) => field?.closest(".sw-row") === slot.parentElement);

@@ -1,8 +1,12 @@
 // Notes on what an edit did beyond its own field, so that nothing in the form changes without a word.
 /** @import {Data} from "../common/site.js" */
 /** @import {Note} from "../python/answers.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Message} from "./message-slots.js" */
 import { joinSentences, translate } from "../common/site.js";
 import { cardsOf, fieldName, fieldsIn, tileFieldsIn } from "./form.js";
+
+/** @typedef {Note & {action?: Message["action"]}} Remark */
 
 /** @type {(field: HTMLInputElement, value: unknown) => string} A menu's value goes by its entry's words. */
 function valueText(field, value) {
@@ -46,12 +50,31 @@ function instructionRemarks(card, { origin }, number) {
   ];
 }
 
-/** @type {(form: HTMLElement, draft: Data) => Note[]} The form must be showing this draft. */
-export function remarks(form, draft) {
+/** @type {(bench: Bench) => Remark[]} Says which accesses no longer follow the layout, and offers to end that. */
+function pinRemarks(bench) {
+  const isPinned = (/** @type {Data} */ access) => access.addresses === "earlier";
+  /** @type {Data[]} */
+  const accesses = bench.status.draft.accesses;
+  const numbers = accesses.flatMap((access, number) => (isPinned(access) ? [number + 1] : []));
+  if (!numbers.length) return [];
+  const run = () =>
+    bench.change((draft) => {
+      for (const access of draft.accesses.filter(isPinned))
+        access.addresses = access.placing === "index" ? "" : "physical";
+    });
+  const message = translate("stage.pinned", { numbers: numbers.join(", "), count: numbers.length });
+  // After the sliders, so that it moves none of them as it appears.
+  return [{ code: "pinned", path: ["padding"], message, action: { label: translate("stage.unpin"), run } }];
+}
+
+/** @type {(form: HTMLElement, bench: Bench) => Remark[]} The form must be showing the present draft. */
+export function remarks(form, bench) {
+  const { draft } = bench.status;
   const unexpressed = { code: "unexpressed", path: ["form"], message: translate("stage.unexpressed") };
   return [
     ...(draft.unexpressed ? [unexpressed] : []),
     ...pasteRemarks(form, draft),
+    ...pinRemarks(bench),
     ...cardsOf(form).flatMap((card, number) => instructionRemarks(card, draft.accesses[number], number)),
   ];
 }

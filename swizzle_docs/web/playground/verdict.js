@@ -43,9 +43,22 @@ function resultVerdict(analysis) {
   };
 }
 
+/** @type {(verdict: Verdict, status: Status) => Verdict} A layout is not good if TMA must use it, and cannot. */
+function regardingTma(verdict, { notes, examination, analysis }) {
+  if (notes.some(({ code }) => code === "not-tma"))
+    return { ...verdict, lead: joinSentences([translate("play.lead-not-tma"), verdict.lead]), mood: "sw-bad" };
+  const isUnchecked = !examination && analysis?.accesses.some(({ access }) => !access.isCounted);
+  return isUnchecked && verdict.mood === "sw-good" ? { ...verdict, mood: "" } : verdict;
+}
+
 /** @type {(status: Status, links: ErrorLink[], python: Python) => Verdict} */
-function verdictOf({ state, analysis, progress, errors }, links, python) {
-  if (state === "fresh" && analysis) return resultVerdict(analysis);
+function verdictOf(status, links, python) {
+  const { state, analysis, progress, errors, readings } = status;
+  if (state === "fresh" && readings.length) {
+    const lead = translate("play.lead-readings", { count: readings.length });
+    return { lead, sentence: translate("play.readings"), detail: "", mood: "" };
+  }
+  if (state === "fresh" && analysis) return regardingTma(resultVerdict(analysis), status);
   if (state === "busy") {
     const detail = python.state === "ready" ? "" : translate("play.needs-python");
     return { lead: waitingText(python, translate("play.working")), sentence: progress, detail, mood: "" };

@@ -12,6 +12,7 @@ import { hashOf, linkedData } from "./draft.js";
 import { Fixes } from "./fixes.js";
 import { lineMessages, reveal, showMessages } from "./messages.js";
 import { PresetMenu } from "./preset-menu.js";
+import { showReadings } from "./readings.js";
 import { Stage } from "./stage.js";
 import { clearCopied, copyOn } from "./takeaway.js";
 import { chooseTypedNames } from "./type-ahead.js";
@@ -79,6 +80,7 @@ export class Views {
     if (status.draft !== this.#draft) clearCopied(this.#root);
     this.#draft = status.draft;
     this.#presetMenu.show(status.draft);
+    showReadings(part(this.#root, "readings"), status, this.#bench);
     this.#fixes.show(status);
     this.#stage.show(status);
     this.#view?.show(status);

@@ -15,10 +15,21 @@
 /** @typedef {Note & ErrorDetails} InputError */
 
 /**
+ * @typedef {object} Reading
+ * @property {string} name
+ * @property {string} meaning
+ * @property {string[]} counts A sentence for each access.
+ * @property {boolean} isConflictFree
+ * @property {{where: string, lines: string[]}[]} edits What a file would need, to have this reading alone.
+ * @property {Data} keys What fills the form once it is chosen.
+ */
+
+/**
  * @typedef {object} Result
  * @property {Example} example
  * @property {Record<string, BankRule> | null} toyRules Only a toy's, since the site's tables have the others.
  * @property {Note[]} notes
+ * @property {Reading[]} readings Empty, unless the example can be read in ways whose counts differ.
  * @property {Triple | null} triple The one on elements that gives this very layout.
  * @property {string} expression The layout, in C.
  * @property {{layout: Omit<Layout, "tile">, accesses: Omit<AccessResult, "access">[]}} [counts]
