@@ -142,6 +142,7 @@ def convert(page: Page, config: MkDocsConfig, files: Files) -> None:
         Lookup.SECTIONS: page_context.sections,
         Lookup.LINK: partial(link_target, files),
     }
+    page_context.begin()  # checking the last conversion gives out ids, as converting does
     conversion = conversions.pop(page.url, None)
     if conversion is not None and still_holds(conversion, page, lookups):
         restore(conversion, page, files)

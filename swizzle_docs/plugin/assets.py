@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from ..data.words import Translator, translator
@@ -32,8 +32,8 @@ def styles(has_playground: bool) -> list[str]:
     return [f"{ASSETS}/css/{name}.css" for name in names]
 
 
-def common(library: Library, has_playground: bool) -> Iterator[Asset]:
-    """The files that all languages share, apart from the runtime."""
+def common(has_playground: bool) -> Iterator[Asset]:
+    """The files that all languages share, apart from the runtime and each example's own."""
     for path in sorted(WEB.rglob("*")):
         uri = f"{ASSETS}/{path.relative_to(WEB).as_posix()}"
         is_wanted_script = path.suffix == ".js" and (has_playground or path.parent.name not in _PLAYGROUND_FOLDERS)
@@ -42,12 +42,6 @@ def common(library: Library, has_playground: bool) -> Iterator[Asset]:
             yield uri, path
     yield f"{ASSETS}/css/palette.css", palette.stylesheet()
     yield f"{ASSETS}/{SCHEMA_FILE}", json.dumps(json_schema(), indent=1)
-    for entry in library.valid_entries:
-        yield _cached(entry, "thumbnail.svg", _thumbnail)
-    for entry in library.tile_entries:
-        uri, program = _cached(entry, "bench.cu", _bench)
-        if program:
-            yield uri, program
 
 
 def python_runtime() -> Iterator[Asset]:
@@ -57,20 +51,32 @@ def python_runtime() -> Iterator[Asset]:
 
 
 def localised(library: Library, translate: Translator, has_playground: bool) -> Iterator[Asset]:
-    """The files of one language."""
+    """The files of one language, apart from each example's own."""
+    language = translate.language
+    yield f"{ASSETS}/figures.{language}.json", compact_json(browser_data.figures_data(translate))
+    if has_playground:
+        yield f"{ASSETS}/playground.{language}.json", compact_json(browser_data.playground_data(translate))
+        yield f"{ASSETS}/presets.{language}.json", _presets(library, translate)
+        yield f"{ASSETS}/kernel.{language}.json", kernel_page.data(library, translate)
+
+
+def example_files(entry: Entry, translate: Translator, has_playground: bool) -> list[Asset]:
+    """The files that are made of one example, for the pages of one language."""
 
     def whole_tile(entry: Entry) -> str:
         options = FigureOptions(entry.tile_analysis, translate)
         return render("tile", options, "svg", title(entry.tile_analysis, translate)).decode()
 
     language = translate.language
-    yield f"{ASSETS}/figures.{language}.json", compact_json(browser_data.figures_data(translate))
-    for entry in library.tile_entries:
-        yield _cached(entry, f"tile.{language}.svg", whole_tile)
-    if has_playground:
-        yield f"{ASSETS}/playground.{language}.json", compact_json(browser_data.playground_data(translate))
-        yield f"{ASSETS}/presets.{language}.json", _presets(library, translate)
-        yield from kernel_page.data_files(library, translate)
+    files = [_cached(entry, "thumbnail.svg", _thumbnail)]
+    if not entry.is_kernel:
+        files.append(_cached(entry, "bench.cu", _bench))
+        files.append(_cached(entry, f"tile.{language}.svg", whole_tile))
+    elif has_playground:
+        files.append(
+            _cached(entry, f"kernel.{language}.json", partial(kernel_page.recording, translate=translate))
+        )
+    return [(uri, content) for uri, content in files if content]
 
 
 def _cached(entry: Entry, file: str, make: Callable[[Entry], str]) -> tuple[str, str]:
@@ -81,7 +87,7 @@ def _presets(library: Library, translate: Translator) -> str:
     tiles = library.tile_entries
     groups = []
     for group in library.groups:
-        if presets := [_preset(entry, translate) for entry in group.entries if entry in tiles]:
+        if presets := [preset(entry, translate) for entry in group.entries if entry in tiles]:
             groups.append({"title": group.title(translate), "presets": presets})
     return compact_json({"usual": _usual_recording(translate.language), "groups": groups})
 
@@ -91,7 +97,9 @@ def _usual_recording(language: str) -> object:
     return browser_data.recording(browser_data.USUAL_EXAMPLE, translator(language))
 
 
-def _preset(entry: Entry, translate: Translator) -> object:
+def preset(entry: Entry, translate: Translator) -> object:
+    """What the playground's menu holds of a tile."""
+
     def record() -> str:
         return compact_json(browser_data.recording(entry.tile_analysis.example.to_data(), translate))
 

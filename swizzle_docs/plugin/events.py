@@ -14,15 +14,18 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from ..data.words import translator
 from ..formats.examples.files import locate_error
 from ..model import InputError
 from . import assets, html, nav
 from .added_pages import AddedPages
 from .entry import Entry
+from .failures import Failures
 from .library import Library
 from .locales import Locales
 from .markup import DirectiveExtension
 from .page_context import PageContext
+from .preparing import prepare
 from .progress import BuildProgress
 from .runtime import RuntimeMissingError
 
@@ -62,13 +65,19 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
             return
         for error in self._library.subfolder_errors:
             log.info(str(error))
-        errors = self._library.check(self._announce_example)
-        if errors:
-            self._fail("\n".join(str(error) for error in errors))
+        translators = [translator(locale) for locale in Locales(config).built]
+        for entry in self._library.entries.values():
+            self._announce_example(entry)
+            prepare(entry, translators, has_playground=self.config.playground)
+        for error in self._library.check():
+            self._failures.add(str(error))
+        self._failures.stop_build_if_any()
 
     @event_priority(0)  # before i18n (-100), so that it gives these pages their URLs and alternates
     def _add_placeholders(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        self._added_pages = AddedPages(self._library, config, self._fail, has_playground=self.config.playground)
+        self._added_pages = AddedPages(
+            self._library, config, self._failures.add, has_playground=self.config.playground
+        )
         self._added_pages.add_placeholders(files)
 
     @event_priority(-110)  # after i18n, which replaces every File and would lose the content
@@ -80,6 +89,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
                 files.append(File.generated(config, uri, abs_src_path=str(content)))
             else:
                 files.append(File.generated(config, uri, content=content))
+        self._failures.stop_build_if_any()
 
     on_files = CombinedEvent(_add_placeholders, _add_content)
 
@@ -105,12 +115,22 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         self._announce(f"converting {page.file.src_uri}")
         generated = self._generated_pages.get(page.file.src_uri)
         self._page_context = PageContext(
-            page, config, files, self._library, generated, self._fail, has_playground=self.config.playground
+            page,
+            config,
+            files,
+            self._library,
+            generated,
+            self._failures.add,
+            has_playground=self.config.playground,
         )
         self.extension.page_context = self._page_context
 
     def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         self._page_context.finish(content)
+
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Every page has been converted by now, so one run reports all the bad directives of a language."""
+        self._failures.stop_build_if_any()
 
     @event_priority(100)  # before the search index takes its time
     def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
@@ -148,6 +168,8 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         root = Path(config.config_file_path or "mkdocs.yml").resolve().parent
         self._library = Library(Path(config.docs_dir), examples_folder, root)
         self._progress = BuildProgress()
+        self._failures = Failures(is_serving=self._is_serving)
+        log.logger.addFilter(self._failures)
         self._pages_added_to_nav: set[str] = set()
 
         config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
@@ -160,6 +182,7 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
         """Saves the cache, however the build ended. Returns the names of the examples that were drawn afresh."""
         if self._progress is None:
             return []
+        log.logger.removeFilter(self._failures)
         self._progress.stop()
         self._progress = None
         return self._library.save()
@@ -176,13 +199,16 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
     def _assets(self, config: MkDocsConfig) -> Iterator[assets.Asset]:
         has_playground = self.config.playground
         if self._is_first_language:
-            yield from assets.common(self._library, has_playground=has_playground)
+            yield from assets.common(has_playground=has_playground)
             if has_playground:
                 try:
                     yield from assets.python_runtime()
                 except RuntimeMissingError as error:
-                    self._fail(str(error))  # under `serve` this returns, and the site still needs the rest
-        yield from assets.localised(self._library, Locales(config).translate, has_playground=has_playground)
+                    self._failures.add(str(error))
+        translate = Locales(config).translate
+        yield from assets.localised(self._library, translate, has_playground=has_playground)
+        for entry in self._library.valid_entries:
+            yield from assets.example_files(entry, translate, has_playground=has_playground)
 
     def _announce(self, step: str) -> None:
         if self._progress is not None:
@@ -190,9 +216,3 @@ class SwizzlePlugin(BasePlugin[SwizzleConfig]):  # type: ignore[no-untyped-call]
 
     def _announce_example(self, entry: Entry) -> None:
         self._announce(f"analysing {entry.shown_path}")
-
-    def _fail(self, message: str) -> None:
-        """Stops the build. An exception would leave `serve` hanging, so there it only logs the message."""
-        if not self._is_serving:
-            raise PluginError(message)
-        log.error(message)

@@ -24,7 +24,7 @@ def cards(library: Library, translate: Translator, group_name: str | None = None
     shown_groups = []
     for number, group in enumerate(groups, 1):
         heading = group.title(translate) if has_headings else None
-        group_cards = [_card(entry, translate) for entry in group.entries if not entry.errors]
+        group_cards = [card(entry, translate) for entry in group.entries if not entry.errors]
         shown_groups.append((f"group-{number}", heading, group_cards))
     errors = library.errors if is_whole else []  # only `mkdocs serve` gets this far with any
     return html.part("gallery", shown_groups, errors)
@@ -38,7 +38,7 @@ def _groups_named(library: Library, name: str) -> list[ExampleGroup]:
     return groups
 
 
-def _card(entry: Entry, translate: Translator) -> Markup:
+def card(entry: Entry, translate: Translator) -> Markup:
     summary = entry.memo.get(f"{translate.language} card", lambda: json.dumps(_card_summary(entry, translate)))
     return html.part(
         "card",

@@ -1,7 +1,6 @@
 """The page for a pasted kernel: its HTML, and the words and examples that its scripts read."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from ..data import table
 from ..data.words import Translator, reworded
@@ -38,8 +37,8 @@ def _gpu_options(translate: Translator) -> Iterator[tuple[str, str]]:
             yield name, translate.select(gpu.label)
 
 
-def data_files(library: Library, translate: Translator) -> Iterator[tuple[str, str]]:
-    """What the scripts fetch, each with its address in the site."""
+def data(library: Library, translate: Translator) -> str:
+    """The JSON that the scripts fetch first."""
     kernels = [entry for entry in library.valid_entries if entry.is_kernel]
     groups = []
     in_order = []
@@ -48,20 +47,17 @@ def data_files(library: Library, translate: Translator) -> Iterator[tuple[str, s
             examples = [{"name": entry.name, "title": entry.title(translate)} for entry in entries]
             groups.append({"title": group.title(translate), "examples": examples})
             in_order += entries
-    data = {
+    contents = {
         **common_data(reworded(translate, "pasted"), _WORD_SECTIONS),
         "pageLimit": table("kernel")["limits"]["page"],
         "kernelExamples": groups,
         "openingKernel": in_order[0].name if in_order else None,
     }
-    file = f"kernel.{translate.language}.json"
-    yield f"{html.ASSETS}/{file}", html.compact_json(data)
-    for entry in kernels:
-        yield entry.asset(file), entry.memo.get(file, partial(_recording, entry, translate))
+    return html.compact_json(contents)
 
 
-def _recording(entry: Entry, translate: Translator) -> str:
+def recording(entry: Entry, translate: Translator) -> str:
     """Python's answers for an example, so that the page has them before Python has loaded."""
-    from ..report.kernel_page import recording  # slow to import, and a site of tiles does not need it
+    from ..report import kernel_page  # slow to import, and a site of tiles does not need it
 
-    return html.compact_json(recording(entry.kernel_analysis, translate))
+    return html.compact_json(kernel_page.recording(entry.kernel_analysis, translate))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -64,10 +64,9 @@ class Library:
             self._kernel_files[text] = entry
         return self._kernel_files[text]
 
-    def check(self, announce: Callable[[Entry], None] = lambda entry: None) -> list[LocatedError]:
+    def check(self) -> list[LocatedError]:
         """Analyses each example that the cache does not vouch for. Returns every error."""
         for entry in self.entries.values():
-            announce(entry)
             entry.check()
         untitled_counts = Counter(entry.about.subject for entry in self.valid_entries if not entry.about.title)
         for entry in self.valid_entries:

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown import Extension, Markdown
 from markdown.blockprocessors import BlockProcessor
 from markdown.inlinepatterns import InlineProcessor
+from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
 from .directives.request import DIRECTIVE_PATTERN, inside_of
@@ -24,13 +25,30 @@ class DirectiveExtension(Extension):
         page_context = self.page_context
         if page_context is None:
             return
-        page_context.begin()
+        # First of all, while the lines are as they were given.
+        beginning = _BeginningProcessor(page_context, md)
+        md.preprocessors.register(beginning, "swizzle", 1000)
         # Just before a paragraph (10).
         md.parser.blockprocessors.register(_SectionProcessor(page_context, md), "swizzle", 11)
         # After code spans (190), which stay as written; before escapes (180) and links could take it apart.
         md.inlinePatterns.register(_DirectiveProcessor(page_context, md), "swizzle", 185)
         # After attr_list (8), and before toc (5) makes up an id of its own.
-        md.treeprocessors.register(_TitleIdProcessor(page_context, md), "swizzle", 7)
+        md.treeprocessors.register(_TitleIdProcessor(page_context.title_id, beginning, md), "swizzle", 7)
+
+
+class _BeginningProcessor(Preprocessor):
+    """Tells the page when its own text is converted, and not a text of another plugin's."""
+
+    def __init__(self, page_context: PageContext, md: Markdown) -> None:
+        super().__init__(md)
+        self._page_context = page_context
+        self.is_converting_page = False
+
+    def run(self, lines: list[str]) -> list[str]:
+        self.is_converting_page = self._page_context.is_own_text("\n".join(lines))
+        if self.is_converting_page:
+            self._page_context.begin()
+        return lines
 
 
 class _DirectiveProcessor(InlineProcessor):
@@ -70,11 +88,12 @@ class _SectionProcessor(BlockProcessor):
 class _TitleIdProcessor(Treeprocessor):
     """Gives an added page's title the same id in every language, without needing attr_list."""
 
-    def __init__(self, page_context: PageContext, md: Markdown) -> None:
+    def __init__(self, title_id: str | None, beginning: _BeginningProcessor, md: Markdown) -> None:
         super().__init__(md)
-        self._title_id = page_context.title_id
+        self._title_id = title_id
+        self._beginning = beginning
 
     def run(self, root: Element) -> None:
         title = root.find("h1")
-        if self._title_id and title is not None:
+        if self._beginning.is_converting_page and self._title_id and title is not None:
             title.attrib.setdefault("id", self._title_id)

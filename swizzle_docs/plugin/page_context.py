@@ -18,6 +18,7 @@ from . import directives, html
 from .directives.request import DirectiveContext, Request
 from .directives.sections import PageSection, render_sections
 from .entry import Entry
+from .failures import as_input_error
 from .library import Library
 from .locales import Locales
 from .pages import AuthoredText, GeneratedPage
@@ -46,7 +47,7 @@ class PageContext:
         *,
         has_playground: bool = True,
     ) -> None:
-        """`generated` is None for an ordinary page. `fail` takes an error's message, and may raise."""
+        """`generated` is None for an ordinary page. `fail` takes an error's message."""
         self._page = page
         self._config = config
         self._files = files
@@ -64,26 +65,45 @@ class PageContext:
             has_section=self._has_section,
         )
         self.title_id = "top" if generated else None
-        self.begin()
-
-    def begin(self) -> None:
-        """Forgets any earlier conversion of this page."""
         self._ids: set[str] = set()
         self._anchor_links: list[_AnchorLink] = []
+        self._ids_of_others: set[str] | None = None
+
+    def is_own_text(self, markdown: str) -> bool:
+        """Whether this is the page's Markdown. Other plugins convert their texts with the same extensions."""
+        return markdown == self._page.markdown
+
+    def begin(self) -> None:
+        """Frees the ids of any earlier conversion of the page's text. Those given out before the first stay."""
+        if self._ids_of_others is None:
+            self._ids_of_others = self._ids
+        self._ids = set(self._ids_of_others)
 
     def expand(self, written: str, inside: str, *, is_alone: bool) -> str:
         """The HTML of one directive. `written` has its brackets, and `inside` is what stands between them."""
         try:
-            request = Request.parse(inside, self._directive_context)
-            return self._resolve_marks(directives.render(request, is_alone=is_alone))
+            with as_input_error():
+                request = Request.parse(inside, self._directive_context)
+                return self._resolve_marks(directives.render(request, is_alone=is_alone))
         except InputError as error:
             return self._report(written, error)
 
     def sections(self, written: str, inside: str) -> list[PageSection]:
         """The sections that a `section:` directive places, each named by the id of its heading."""
+
+        def render_block(request: Request) -> str:
+            """A block that fails leaves the rest of the page standing."""
+            try:
+                with as_input_error():
+                    return directives.render(request)
+            except InputError as error:
+                error.path = (request.name,)
+                return self._report(written, error)
+
         try:
-            request = Request.parse(inside, self._directive_context)
-            return [self._place_section(section) for section in render_sections(request, directives.render)]
+            with as_input_error():
+                request = Request.parse(inside, self._directive_context)
+                return [self._place_section(section) for section in render_sections(request, render_block)]
         except InputError as error:
             return [PageSection(name="", heading="", blocks=[self._report(written, error)])]
 
@@ -165,9 +185,11 @@ class PageContext:
         return next((file for file in self._files if file.dest_uri in addresses), None)
 
     def _authored_text(self) -> AuthoredText:
-        """The file that an error should name. An example's page is built from its author's file, if any."""
+        """The file that an error should name. For an example's page: its author's file, or else the example."""
         if self._generated and self._generated.authored:
             return self._generated.authored
+        if self._generated and self._generated.example:
+            return AuthoredText(self._library.entries[self._generated.example].shown_path, text="")
         file = self._page.file
         return AuthoredText(self._library.shown_path(file.src_uri), file.content_string)
 
@@ -177,7 +199,7 @@ class PageContext:
             log.warning(locate_error(source.path, InputError("unread-directive", "sw", text=written), line))
 
     def _report(self, written: str, error: InputError) -> str:
-        """Fails the build at the directive's line. Returns the HTML that `serve` shows in its place."""
+        """Reports the error at the directive's line. Returns the HTML that `serve` shows in its place."""
         if not error.path:
             error.path = ("sw",)
         source = self._authored_text()

@@ -31,16 +31,43 @@ addEventListener("beforeprint", () => {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 });
 
-const playground = document.querySelector("[data-sw-playground], [data-sw-kernel-page]");
-if (playground instanceof HTMLElement) {
-  ("swKernelPage" in playground.dataset ? import("./kernel/main.js") : import("./playground/main.js"))
-    .then(({ start }) => start(playground))
+const PLAYGROUNDS = "[data-sw-playground], [data-sw-kernel-page]";
+
+/** @param {HTMLElement} root */
+function startPlayground(root) {
+  ("swKernelPage" in root.dataset ? import("./kernel/main.js") : import("./playground/main.js"))
+    .then(({ start }) => start(root))
     .catch((error) => {
-      playground.textContent = playground.dataset.failed ?? "";
+      root.textContent = root.dataset.failed ?? "";
       throw error;
     });
 }
-const liveFigures = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-sw]")]);
-if (liveFigures.length) import("./figures/wake.js").then(({ wire }) => wire(liveFigures));
-for (const figure of document.querySelectorAll(".sw-switch"))
-  import("./figures/switch.js").then(({ wireSwitch }) => wireSwitch(figure));
+
+/** @type {WeakSet<Element>} */
+const wired = new WeakSet();
+
+/** @type {(selector: string) => HTMLElement[]} Those elements that no earlier call has returned. */
+function unwired(selector) {
+  const elements = [...document.querySelectorAll(selector)].filter((element) => !wired.has(element));
+  for (const element of elements) wired.add(element);
+  return /** @type {HTMLElement[]} */ (elements);
+}
+
+function wireFigures() {
+  const liveFigures = unwired("[data-sw]");
+  if (liveFigures.length) import("./figures/wake.js").then(({ wire }) => wire(liveFigures));
+  for (const figure of unwired(".sw-switch"))
+    import("./figures/switch.js").then(({ wireSwitch }) => wireSwitch(figure));
+}
+
+const playground = document.querySelector(PLAYGROUNDS);
+if (playground instanceof HTMLElement) startPlayground(playground);
+wireFigures();
+
+// Under navigation.instant, Material swaps in the next page's content, and this script does not run again.
+Reflect.get(window, "document$")?.subscribe(() => {
+  // A playground holds a worker, and listens to the window's keys and history. Only a real load ends those.
+  const hasEnteredOrLeftPlayground = document.querySelector(PLAYGROUNDS) !== playground;
+  if (hasEnteredOrLeftPlayground) location.reload();
+  else wireFigures();
+});

@@ -56,7 +56,7 @@ def _analysis(request: Request) -> "KernelAnalysis":
 
 def _chosen_line(request: Request) -> int | None:
     """The line that `line=` names. It counts in the source as written, and a fix may have moved it down."""
-    from ...frontends.cuda.patches.edits import moved_line_number  # slow to import, and no tile needs it
+    from ...analysis.kernel_lines import fixed_line_number  # slow to import, and no tile needs it
 
     line = request.integer("line", 1, LIMITS["elements"])
     if line is None or request.side is not Side.AFTER:
@@ -64,8 +64,7 @@ def _chosen_line(request: Request) -> int | None:
     analysis = request.required_entry.kernel_analysis
     with under_key("line"):
         analysis.worst_on(line)  # so that an error names the lines as the author sees them
-    edits = [edit for fix in analysis.best_fixes for edit in fix.edits]
-    return moved_line_number(analysis.files.text(analysis.files.main), edits, line)
+    return fixed_line_number(analysis, line)
 
 
 def _example_wording(request: Request) -> Wording:

@@ -36,13 +36,6 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def moved_line_number(text: str, edits: Iterable[Edit], number: int) -> int:
-    """The number that a line has after the edits. What is inserted at its very start goes above it."""
-    start = line_starts(text)[number - 1]
-    above = apply_edits(text[:start], (edit for edit in edits if edit.end <= start))
-    return line_number(above, len(above))
-
-
 class ChangedLine(NamedTuple):
     sign: str
     number: int | None  # a new line has none yet
