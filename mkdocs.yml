@@ -107,6 +107,7 @@ nav:
   - Manual:
       - manual/authoring.md
       - manual/format.md
+      - manual/readings.md
       - manual/directives.md
       - manual/kernels.md
       - manual/compiled.md
