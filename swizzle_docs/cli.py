@@ -243,6 +243,7 @@ def check(paths: tuple[Path, ...], **flags: Any) -> None:
         if not examples:
             faults.append(files.locate_error(path, InputError("no-examples")))
         example_files += examples
+        faults += files.link_errors_below(path)
         _note_strays(path)
     example_files = list(dict.fromkeys(example_files))  # the paths may overlap
     faults += files.name_errors(example_files)

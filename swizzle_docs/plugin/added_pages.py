@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import meta
 
-from ..formats.examples.files import locate_error
+from ..formats.examples.files import is_inside, locate_error
 from ..model import InputError
 from . import html, pages
+from .directives.request import DirectiveContext
 from .entry import Entry
 from .library import Library
 from .locales import ANY_LOCALE, Locales, language_of
+from .page_titles import plain_title
+from .source_names import name_in_warnings
 
 log = get_plugin_logger("swizzle")
 # What an author might call an example's page by mistake, such as a.yaml.md, a.zh-CN.md or a.md.txt.
@@ -43,9 +47,11 @@ class AddedPages:
         for uri in library.name_errors:  # MkDocs may not be able to copy them
             if uri in files.src_uris:
                 files.remove(files.src_uris[uri])
+        self._remove_outside_links(files)
         for entry in library.entries.values():
             self._authored_files[entry.name] = self._take_authored_file(entry, files)
         self._report_misnamed_pages(files)
+        self._remove_orphaned_pages(files)
         for file in files:
             if file.src_uri.startswith(f"{library.folder}/") and not file.is_documentation_page():
                 self._attachments.append(file)
@@ -87,6 +93,7 @@ class AddedPages:
             generated[source_uri(html.PLAYGROUND)] = pages.playground(translate)
             generated[source_uri(html.KERNEL_PAGE)] = pages.kernel_page(translate)
 
+        real_uris = {}
         others_by_address = {file.dest_uri: file for file in files if file.src_uri not in self._placeholder_uris}
         for entry in self._library.entries.values():
             announce(entry)
@@ -98,9 +105,38 @@ class AddedPages:
                 self._report(entry, error)
             authored_file = self._authored_files[entry.name]
             authored = self._read(entry, authored_file) if authored_file else None
+            entry.page_title = self._own_title(entry, authored) if authored else ""
             generated[file.src_uri] = pages.example(entry, translate, authored)
             file.edit_uri = authored_file.src_uri if authored_file else None
+            real_uris[file.src_uri] = file.edit_uri or f"{self._library.folder}/{entry.file_name}"
+        name_in_warnings(real_uris)
         return generated
+
+    def _own_title(self, entry: Entry, authored: pages.AuthoredText) -> str:
+        translate = self._locales.translate
+        heading = pages.own_heading(authored, translate)
+        if not heading:
+            return ""
+        context = DirectiveContext(self._library, translate, Path(self._config.docs_dir), page_example=entry.name)
+        return plain_title(heading, context)
+
+    def _remove_outside_links(self, files: Files) -> None:
+        """The library has reported them, but `serve` goes on."""
+        folder = Path(self._config.docs_dir, self._library.folder)
+        for file in list(files):
+            path = Path(self._config.docs_dir, file.src_uri)
+            if file.src_uri.startswith(f"{self._library.folder}/") and not is_inside(path, folder):
+                files.remove(file)
+
+    def _remove_orphaned_pages(self, files: Files) -> None:
+        """Leaves out each NAME.en.md that no example has taken."""
+        for file in list(files):
+            folder, _, file_name = file.src_uri.rpartition("/")
+            name = self._locales.example_of(file_name) if folder == self._library.folder else None
+            if name:
+                files.remove(file)
+                error = InputError("orphan-page", name=name)
+                log.info(str(locate_error(self._library.shown_path(file.src_uri), error)))
 
     def _take_authored_file(self, entry: Entry, files: Files) -> File | None:
         """Removes from `files` every page that was written for this example. Returns this language's."""
@@ -146,6 +182,11 @@ class AddedPages:
 
     def _read(self, entry: Entry, file: File) -> pages.AuthoredText | None:
         """The text of an author's page. If it cannot be used, reports why and returns None."""
+        docs_dir = Path(self._config.docs_dir)
+        is_in_a_language_folder = not file.src_uri.startswith(f"{self._library.folder}/")
+        if is_in_a_language_folder and not is_inside(docs_dir / file.src_uri, docs_dir):
+            self._report(entry, InputError("outside-link"), file.src_uri)
+            return None
         try:
             text = file.content_string
         except UnicodeError as error:

@@ -39,10 +39,12 @@ class Entry:
     def __init__(self, path: Path, shown_path: str, page: str, cache_folder: Path, source: bytes = b"") -> None:
         """With `source`, there need be no file at `path`."""
         self.name = path.stem
+        self.file_name = path.name
         self.shown_path = shown_path  # as errors name it
         self.page = page  # its Markdown path, without the language
         self.errors: tuple[LocatedError, ...] = ()
         self.has_namesake = False  # whether another example with no title has the same subject
+        self.page_title = ""  # what its author's page is headed, in the language that is being built
         self._folder = path.parent
         self.source = source or self._read_source(path)
         self.memo = Memo(cache_folder, path.name, page.encode() + self.source)
@@ -78,7 +80,7 @@ class Entry:
         return About(*json.loads(self.memo.get("about", lambda: json.dumps(self._read_about()))))
 
     def title(self, translate: Translator) -> str:
-        stated_title = translate.select(self.about.title)
+        stated_title = self.page_title or translate.select(self.about.title)
         if stated_title:
             return stated_title
         if self.has_namesake:

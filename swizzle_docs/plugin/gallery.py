@@ -31,7 +31,7 @@ def cards(library: Library, translate: Translator, group_name: str | None = None
 
 
 def _groups_named(library: Library, name: str) -> list[ExampleGroup]:
-    groups = [group for group in library.groups if name in group.names.values()]
+    groups = [group for group in library.groups if group.has_name(name)]
     if not groups:
         known_names = [known for group in library.groups for known in group.names.values()]
         raise InputError("unknown-group", "group", name=name, nearest=nearest(name, known_names))

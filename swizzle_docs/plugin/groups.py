@@ -14,6 +14,10 @@ class ExampleGroup(NamedTuple):
     def title(self, translate: Translator) -> str:
         return translate.select(self.names) if self.names else translate("page.ungrouped")
 
+    def has_name(self, name: str) -> bool:
+        """In any language, and in any letter case."""
+        return any(name.casefold() == own.casefold() for own in self.names.values())
+
 
 def group_entries(entries: Iterable[Entry]) -> list[ExampleGroup]:
     """The groups in the order of their first examples, with the examples that name none last.
@@ -53,7 +57,7 @@ def _group_names(entry: Entry) -> dict[str, str]:
 
 def _find_group(groups: Iterable[ExampleGroup], names: dict[str, str]) -> ExampleGroup | None:
     for group in groups:
-        shares_a_name = not set(group.names.values()).isdisjoint(names.values())
+        shares_a_name = any(map(group.has_name, names.values()))
         both_are_unnamed = not group.names and not names
         if shares_a_name or both_are_unnamed:
             return group

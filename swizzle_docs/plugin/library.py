@@ -29,7 +29,9 @@ class Library:
         self.shared_memo = cache.Memo(self._cache_folder, name="", source=b"")  # for what has no example
         self._kernel_files: dict[str, Entry] = {}  # by the text of the example that stands for each
 
-        paths = sorted(files.find(docs_dir / folder), key=lambda path: _natural_order(path.stem))
+        self.link_errors = [self._with_shown_path(error) for error in files.link_errors(docs_dir / folder)]
+        paths = [path for path in files.find(docs_dir / folder) if files.is_inside(path, path.parent)]
+        paths.sort(key=lambda path: _natural_order(path.stem))
         self.subfolder_errors = [
             self._with_shown_path(error) for error in files.subfolder_errors(docs_dir / folder)
         ]
@@ -76,7 +78,7 @@ class Library:
     @property
     def errors(self) -> list[LocatedError]:
         """Every error, once."""
-        errors = list(self.name_errors.values())
+        errors = [*self.link_errors, *self.name_errors.values()]
         for entry in self.entries.values():
             errors.extend(entry.errors)
         return list(dict.fromkeys(errors))

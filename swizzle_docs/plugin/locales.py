@@ -44,6 +44,12 @@ class Locales:
             return _with_suffix(page, locale)
         return page
 
+    def example_of(self, file_name: str) -> str | None:
+        """The NAME of NAME.en.md, where only an example's page can have such a name. Otherwise None."""
+        stem, _, locale = file_name.removesuffix(".md").rpartition(".")
+        is_localised = file_name.endswith(".md") and stem and language_of(locale) in map(language_of, self._known)
+        return stem if is_localised and self._structure is not DocsStructure.SUFFIX else None
+
     def authored_uris(self, page: str) -> Iterator[tuple[str, str]]:
         """Each place where an author may have written this page: its locale, and its source."""
         yield ANY_LOCALE, page

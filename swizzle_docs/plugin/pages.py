@@ -15,7 +15,9 @@ from ..report.kernel import verdict as kernel_verdict
 from .entry import Entry
 
 # After any blank space and comments, a first-level heading in either of Markdown's two styles.
-_OPENING_HEADING = re.compile(r"(?:\s|<!--(?s:.*?)-->)*+(?:#[^#]|.+\n=+ *$)", re.MULTILINE)
+_OPENING_HEADING = re.compile(
+    r"(?:\s|<!--(?s:.*?)-->)*+(?:#(?!#)(?P<atx>.*?)#* *$|(?P<setext>.+)\n=+ *$)", re.MULTILINE
+)
 
 
 class AuthoredText(NamedTuple):
@@ -43,6 +45,15 @@ def example(entry: Entry, translate: Translator, authored: AuthoredText | None =
         title = str(front_matter.get("title") or entry.title(translate))
     summary = entry.memo.get(f"{translate.language} summary", lambda: _summary(entry, translate))
     return GeneratedPage(_markdown(title, summary, body, front_matter), entry.name, authored)
+
+
+def own_heading(authored: AuthoredText, translate: Translator) -> str:
+    """The Markdown of the heading that an author's page gives itself. Empty if it takes the example's title."""
+    body, front_matter = _split_front_matter(authored.text, translate)
+    heading = _OPENING_HEADING.match(body)
+    if heading:
+        return (heading["atx"] or heading["setext"] or "").strip()
+    return _literal(str(front_matter.get("title") or ""))
 
 
 def gallery(translate: Translator) -> GeneratedPage:

@@ -96,6 +96,28 @@ def subfolder_errors(folder: Path) -> list[LocatedError]:
     return [locate_error(path, InputError("in-subfolder")) for path in in_subfolders]
 
 
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether a path lies in a folder, once every symbolic link in both is followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def link_errors(folder: Path) -> list[LocatedError]:
+    """Reports each symbolic link that leads out of a folder of examples, since a site would publish its target."""
+    paths = []
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]  # a site skips hidden names
+        paths += [Path(parent, name) for name in (*subfolders, *names) if not name.startswith(".")]
+    outside = [path for path in sorted(paths) if path.is_symlink() and not is_inside(path, folder)]
+    return [locate_error(path, InputError("outside-link")) for path in outside]
+
+
+def link_errors_below(path: Path) -> list[LocatedError]:
+    """The same for each folder of examples at or under a path, other than those inside another."""
+    folders = {example.parent for example in find(path, below=True)}
+    outermost = [folder for folder in sorted(folders) if folders.isdisjoint(folder.parents)]
+    return [error for folder in outermost for error in link_errors(folder)]
+
+
 def name_errors(paths: Iterable[Path]) -> list[LocatedError]:
     """Reports the files that can have no page, or would share one on a file system that ignores case."""
     errors = []
