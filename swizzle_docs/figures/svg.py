@@ -32,14 +32,14 @@ def inline(scene: Scene, alt: str, more_classes: str = "") -> str:
     )
 
 
-def standalone(scene: Scene, alt: str) -> str:
-    """Write a scene as a file of its own, on white."""
+def standalone(scene: Scene, alt: str, background: Colour = "#fff") -> str:
+    """Write a scene as a file of its own."""
     width = _number(scene.width)
     height = _number(scene.height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' font-family="Helvetica,Arial,sans-serif" role="img"><title>{escape(alt)}</title>'
-        '<rect width="100%" height="100%" fill="#fff"/>'
+        f'<rect width="100%" height="100%" fill="{background}"/>'
         f"{_body(scene, palette.literal)}</svg>\n"
     )
 

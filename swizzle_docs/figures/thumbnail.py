@@ -1,154 +1,90 @@
-"""An example's picture on its card. An image cannot follow the theme, so it is always dark."""
+"""An example's picture on its card. It has no text and no background, so it suits any language, size and theme."""
 
-from colorsys import hls_to_rgb
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..analysis.tile import TileAnalysis
-from ..model import Tile, TileSchedule, log2
-from ..report.cause import units_per_bank_row
-from ..report.kernel.listing import kernel_rows
-from ..report.kernel.sites import Verdict, printable, verdict_of
-from ..report.text import swizzle_text
-from .bank_rows import PADDING, shown_bank_rows
-from .palette import ROLES, Colour, Role
+from ..model import Ints
+from ..model.basics import ceil_div
+from .palette import NO_TONE, tone_of
 from .queue import representative_schedule
-from .scene import Anchor, Box, Label, Line, Scene
+from .scene import Box, Inset, Pixels, Scene
 
 if TYPE_CHECKING:
     from ..analysis.kernel import KernelAnalysis
 
 _WIDTH = 256
-_HEIGHT = 160
-_MARGIN = 12
-_TITLE_BASELINE = 27
-_TITLE_SIZE = 20
-_WHITE = "#ffffff"
-_RED = ROLES[Role.BAD].dark
+_TILE_HEIGHT = 144
+_KERNEL_HEIGHT = 56
 
-# A tile's card.
-_HUES = (95, 35, 185, 225, 265, 305)  # for elements of 4 bits, 1 byte, 2 bytes and so on
-_SUBTITLE_BASELINE = 49
-_SUBTITLE_SIZE = 17
-_SHAPE_TOP = 9
-_SHAPE_RIGHT = 245
-_MAX_SHAPE_WIDTH = 84
-_MAX_SHAPE_HEIGHT = 43
-_MAX_SHAPE_PANELS = 8
-_MEMORY_TOP = 60
-_MEMORY_WIDTH = _WIDTH - 2 * _MARGIN
-_MEMORY_HEIGHT = 92
-_MAX_MEMORY_ROW_HEIGHT = 23
-_CLOSE_UP_UNITS = 4
+# A tile. Of a larger one the corner is drawn, so that its pattern can still be seen.
+_MAX_CELLS = 128  # each way
+_MAX_ELEMENT_SIDE = 18
+_MIN_SIDE = 18  # of the whole, so that it is no sliver
+_MARGIN = 4
+_MIN_DOT = 2.5
+_MAX_DOT = 6
 
-# A kernel's card.
-_KERNEL_BACKGROUND = "#18222d"
-_PLAIN_CODE = "#46576a"
-_VERDICT_COLOURS = {Verdict.GOOD: ROLES[Role.GOOD].dark, Verdict.BAD: _RED, Verdict.UNKNOWN: _WHITE}
-_MAX_CODE_LINES = 40
-_MAX_CODE_LETTERS = 80
-_CODE_TOP = 40
-_CODE_HEIGHT = 112
-_MAX_CODE_LINE_HEIGHT = 9
-_LETTER_WIDTH = 2.4
-_TAG_LEFT = 218
-_TAG_WIDTH = 26
+# A kernel.
+_MAX_BARS = 32
+_MAX_BAR_PITCH = 32
+_BRICK_PITCH = 8
+_GOOD_BAR = "#1fa88f"  # both show on light and on dark
+_BAD_BAR = "#e5603c"
 
 
 def tile_thumbnail(analysis: TileAnalysis) -> Scene:
-    """Draw a tile's name, its swizzle and padding, its shape, and its lanes in memory."""
+    """Draw the logical tile coloured by bank, with a dot on each lane of the main access's costliest phase."""
     tile = analysis.tile
-    scene = _card(tile.name, background=_tint(tile, lightness=0.14))
-    subtitle = _shortened(_layout_text(analysis), limit=20)
-    ink = _tint(tile, lightness=0.8)
-    scene.labels.append(Label(_MARGIN, _SUBTITLE_BASELINE, subtitle, ink, Anchor.START, _SUBTITLE_SIZE))
-    _draw_shape(scene, tile)
+    gpu = analysis.gpu
+    result = analysis.accesses[analysis.main_access]
+    per_cell = max(result.access.vector if analysis.is_counted else 1, tile.dtype.elements_in(gpu.bank_bytes))
+    indices = _first_elements(analysis, per_cell)[:_MAX_CELLS, :_MAX_CELLS]
+    banks = gpu.bank(tile.address(analysis.layout.offsets[indices % tile.count]))
+    tones = np.where(indices < tile.count, tone_of(banks, gpu.banks), NO_TONE)
+
+    rows, cols = indices.shape
+    high, wide = (1, per_cell) if tile.is_row_major or tile.rows == 1 else (per_cell, 1)  # a cell's elements
+    scale = min((_TILE_HEIGHT - _MARGIN) / (rows * high), (_WIDTH - _MARGIN) / (cols * wide), _MAX_ELEMENT_SIDE)
+    cell_height = max(high * scale, _MIN_SIDE / rows)
+    cell_width = max(wide * scale, _MIN_SIDE / cols)
+    grid = Scene(cols * cell_width, rows * cell_height)
+    grid.pixels = Pixels(grid.width, grid.height, tones)
     if analysis.is_counted:
-        _draw_memory(scene, representative_schedule(analysis, analysis.accesses[analysis.main_access]))
-    return scene
+        dot_side = min(max(min(cell_width, cell_height) / 2, _MIN_DOT), _MAX_DOT)
+        for access in representative_schedule(analysis, result).costliest:
+            holds_lane = (indices <= access.element) & (access.element < indices + per_cell)
+            for row, col in np.argwhere(holds_lane)[-1:].tolist():
+                _draw_dot(grid, (col + 0.5) * cell_width, (row + 0.5) * cell_height, dot_side)
+    inset = Inset((_WIDTH - grid.width) / 2, (_TILE_HEIGHT - grid.height) / 2, grid)
+    return Scene(_WIDTH, _TILE_HEIGHT, insets=[inset])
+
+
+def _first_elements(analysis: TileAnalysis, per_cell: int) -> Ints:
+    """The index of each cell's first element, by row and column. A single row is wrapped where the banks end."""
+    tile = analysis.tile
+    if tile.rows == 1:
+        width = min(tile.dtype.elements_in(analysis.gpu.bank_row_bytes), tile.count) or 1
+        return np.add.outer(np.arange(ceil_div(tile.count, width)) * width, np.arange(0, width, per_cell))
+    by_line = np.add.outer(np.arange(tile.outer) * tile.inner, np.arange(0, tile.inner, per_cell))
+    return by_line if tile.is_row_major else by_line.T
+
+
+def _draw_dot(scene: Scene, x: float, y: float, side: float) -> None:
+    """White with a black edge, which shows on any tone."""
+    for size, colour in ((side + 2, "#000"), (side, "#fff")):
+        scene.boxes.append(Box(x - size / 2, y - size / 2, size, size, colour))
 
 
 def kernel_thumbnail(analysis: "KernelAnalysis") -> Scene:
-    """Draw a kernel's listing from afar: a bar for each line, and a tag beside each access."""
-    scene = _card(f"{_shortened(analysis.name, limit=18)}()", _KERNEL_BACKGROUND)
-    rows = kernel_rows(analysis.profile)[:_MAX_CODE_LINES]
-    line_height = min(_CODE_HEIGHT / len(rows), _MAX_CODE_LINE_HEIGHT)
-    for number, row in enumerate(rows):
-        source_lines = analysis.trace.source.lines(row.location.file)
-        code = printable(source_lines[row.location.line - 1])[:_MAX_CODE_LETTERS]
-        letters = len(code.lstrip())
-        left = _MARGIN + _LETTER_WIDTH * (len(code) - letters)
-        top = _CODE_TOP + number * line_height
-        colour = _VERDICT_COLOURS[verdict_of(row.sites)] if row.sites else _PLAIN_CODE
-        scene.boxes.append(Box(left, top, _LETTER_WIDTH * letters, line_height * 0.6, colour))
-        if row.sites:
-            scene.boxes.append(Box(_TAG_LEFT, top, _TAG_WIDTH, line_height * 0.7, colour))
+    """Draw a stack for each access, in order: one brick, and another each time its conflict doubles."""
+    ways = [cost.warps.cost.way for cost in analysis.profile.sites if cost.warps][:_MAX_BARS]
+    scene = Scene(_WIDTH, _KERNEL_HEIGHT)
+    for number, way in enumerate(ways):
+        pitch = min(_WIDTH / len(ways), _MAX_BAR_PITCH)
+        for level in range(1 + (way - 1).bit_length()):
+            top = _KERNEL_HEIGHT - (level + 1) * _BRICK_PITCH + 1
+            colour = _BAD_BAR if way > 1 else _GOOD_BAR
+            scene.boxes.append(Box(number * pitch, top, pitch - 3, _BRICK_PITCH - 1, colour))
     return scene
-
-
-def _card(title: str, background: Colour) -> Scene:
-    scene = Scene(_WIDTH, _HEIGHT)
-    scene.boxes.append(Box(0, 0, _WIDTH, _HEIGHT, background))
-    scene.labels.append(Label(_MARGIN, _TITLE_BASELINE, title, _WHITE, Anchor.START, _TITLE_SIZE))
-    return scene
-
-
-def _shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
-def _tint(tile: Tile, lightness: float) -> Colour:
-    """A colour whose hue tells the size of the tile's elements."""
-    hue = _HUES[log2(tile.dtype.bits) - 2]
-    rgb = hls_to_rgb(hue / 360, lightness, 0.45)
-    return "#" + bytes(round(255 * channel) for channel in rgb).hex()
-
-
-def _layout_text(analysis: TileAnalysis) -> str:
-    swizzle = swizzle_text(analysis).replace(", ", ",")
-    padding = f"padding {analysis.tile.padding}" if analysis.tile.padding else ""
-    return " + ".join(part for part in (swizzle, padding) if part)
-
-
-def _draw_shape(scene: Scene, tile: Tile) -> None:
-    """Draw the tile's panels in the top right corner, at 6 bytes and 1.5 rows to the pixel."""
-    width = min(max(tile.dtype.bytes(tile.inner) / 6, 4), _MAX_SHAPE_WIDTH)
-    height = min(max(tile.outer / 1.5, 3), _MAX_SHAPE_HEIGHT)
-    panel_count = min(tile.inner // tile.panel, _MAX_SHAPE_PANELS)
-    for panel in range(panel_count):
-        left = _SHAPE_RIGHT - width + panel * width / panel_count
-        scene.boxes.append(Box(left, _SHAPE_TOP, width / panel_count - 1, height, _tint(tile, lightness=0.65)))
-
-
-def _draw_memory(scene: Scene, schedule: TileSchedule) -> None:
-    """Draw the figure of bank_rows.py without its words."""
-    rule = schedule.rule
-    tile = schedule.layout.tile
-    bank_rows = shown_bank_rows(schedule)
-    units_per_row = units_per_bank_row(rule)
-    lane_fills = {
-        access.address // rule.unit_bytes: _RED if access.collides else _WHITE for access in schedule.costliest
-    }
-
-    # Where a lane takes one word of several small elements, a few words are seen close up.
-    cells_per_unit = rule.unit_bytes // tile.dtype.bytes(1) if rule.width == rule.bank_bytes else 1
-    is_close_up = cells_per_unit > 1
-    columns = min(units_per_row, _CLOSE_UP_UNITS) if is_close_up else units_per_row
-    unit_pitch = _MEMORY_WIDTH / columns
-    unit_gap = min(unit_pitch / 9, 6)
-    cell_pitch = (unit_pitch - unit_gap) / cells_per_unit
-    cell_width = cell_pitch - 1 if is_close_up else cell_pitch
-    row_height = min(_MEMORY_HEIGHT / len(bank_rows), _MAX_MEMORY_ROW_HEIGHT)
-
-    for row, (number, units) in enumerate(bank_rows.items()):
-        top = _MEMORY_TOP + row * row_height
-        for column, unit in enumerate(units[:columns]):
-            left = _MARGIN + column * unit_pitch
-            if unit == PADDING:
-                slash = ((left, top + row_height - 2), (left + cell_pitch, top))
-                scene.lines.append(Line(slash, _tint(tile, lightness=0.8)))
-            elif unit is not None:
-                tile_row = unit // tile.inner
-                stripe = _tint(tile, lightness=0.44 if tile_row % 2 else 0.3)
-                fill = lane_fills.get(number * units_per_row + column, stripe)
-                for cell in range(cells_per_unit):
-                    scene.boxes.append(Box(left + cell * cell_pitch, top, cell_width, row_height - 2, fill))

@@ -109,7 +109,7 @@ def preset(entry: Entry, translate: Translator) -> object:
 
 def _thumbnail(entry: Entry) -> str:
     scene = kernel_thumbnail(entry.kernel_analysis) if entry.is_kernel else tile_thumbnail(entry.tile_analysis)
-    return svg.standalone(scene, entry.any_analysis.name)
+    return svg.standalone(scene, entry.any_analysis.name, background="none")
 
 
 def _bench(entry: Entry) -> str:

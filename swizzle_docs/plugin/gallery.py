@@ -4,12 +4,10 @@ import json
 
 from markupsafe import Markup
 
-from ..analysis.tile import TileAnalysis
 from ..data.words import Translator
 from ..formats.names import nearest
 from ..model import InputError
-from ..report import story
-from ..report.kernel import verdict as kernel_verdict
+from ..report.card import CardText, card_text
 from . import html
 from .entry import Entry
 from .groups import ExampleGroup
@@ -39,28 +37,13 @@ def _groups_named(library: Library, name: str) -> list[ExampleGroup]:
 
 
 def card(entry: Entry, translate: Translator) -> Markup:
-    summary = entry.memo.get(f"{translate.language} card", lambda: json.dumps(_card_summary(entry, translate)))
+    cached = entry.memo.get(
+        f"{translate.language} card", lambda: json.dumps(card_text(entry.any_analysis, translate))
+    )
     return html.part(
         "card",
         href=html.link(entry.page),
         picture=html.link(entry.asset("thumbnail.svg")),
         title=entry.title(translate),
-        **json.loads(summary),
+        text=CardText(*json.loads(cached)),
     )
-
-
-def _card_summary(entry: Entry, translate: Translator) -> dict[str, object]:
-    """The parts of a card that need the example's analysis."""
-    analysis = entry.any_analysis
-    gain = ""  # apart from the result, which is coloured as a conflict
-    if isinstance(analysis, TileAnalysis):
-        subject = analysis.tile.name
-        good = story.is_good(analysis)
-        result = story.verdict(analysis, translate, brief=True)
-    else:
-        subject = analysis.trace.source.main
-        good = analysis.conflict_free
-        result = kernel_verdict.verdict(analysis, translate, brief=True, with_fixes=False)
-        gain = kernel_verdict.card_gain(analysis, translate)
-    about = f"{subject} · {translate.select(analysis.gpu.label)}"
-    return {"about": about, "result": result, "good": good, "gain": gain}

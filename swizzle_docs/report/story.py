@@ -29,7 +29,7 @@ def is_good(analysis: TileAnalysis) -> bool:
 
 
 def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = False) -> str:
-    """Say whether the layout works and conflicts, and how it compares with the plain one."""
+    """Say whether the layout works and conflicts, and how it compares with the plain one. Cards are `brief`."""
     tile = analysis.tile
     sentences = []
     if analysis.tma_obstacle:
@@ -68,6 +68,7 @@ def _on_counts(analysis: TileAnalysis, translate: Translator, *, brief: bool) ->
         "count": main.cost.wavefronts,
         "ideal": main.cost.ideal,
         "plain": _plain_wavefronts(main),
+        "was": _plain_wavefronts(main) != main.cost.wavefronts and _plain_wavefronts(main),
         # Of all its instructions.
         "way": main.cost.way,
         "own": main.cost.total,

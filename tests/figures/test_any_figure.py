@@ -9,6 +9,7 @@ from swizzle_docs.analysis.load import from_data
 from swizzle_docs.data.words import translator
 from swizzle_docs.figures import FIGURES
 from swizzle_docs.figures.scene import NOTE_SIZE, Anchor, FigureOptions, text_width
+from swizzle_docs.figures.thumbnail import tile_thumbnail
 from swizzle_docs.model import InputError
 from tests.any_tile import any_tiles
 from tests.helpers import few, tile
@@ -104,3 +105,21 @@ def test_an_odd_tile_names_the_lanes_that_collide():
 def test_the_cause_lists_the_longest_queue(offset, says):
     analysis = from_data(tile("float", 1, 1024, accesses={"offset": offset}))
     assert says in FIGURES["access"](FigureOptions(analysis, ENGLISH)).panels[0].alt
+
+
+@pytest.mark.parametrize("batch", few(range(4)))
+def test_every_thumbnail_fits_its_frame(batch):
+    for keys, analysis in any_tiles(range(batch * 150, batch * 150 + 150)):
+        scene = tile_thumbnail(analysis)
+        (inset,) = scene.insets
+        assert 0 <= inset.x < scene.width / 2, keys
+        assert 0 <= inset.y < scene.height / 2, keys
+
+
+@pytest.mark.parametrize(("major", "dots"), [("row", (1, 32)), ("column", (32, 1))])
+def test_a_thumbnail_is_the_logical_tile(major, dots):
+    """The access that conflicts goes down a column of a row-major tile, and along a row of a column-major one."""
+    (inset,) = tile_thumbnail(from_data(tile("float", 32, 64, major=major))).insets
+    assert inset.scene.width == 2 * inset.scene.height
+    white = [box for box in inset.scene.boxes if box.colour == "#fff"]
+    assert (len({box.x for box in white}), len({box.y for box in white})) == dots

@@ -14,7 +14,7 @@ from swizzle_docs.plugin.directives.sections import render_sections
 from swizzle_docs.plugin.library import Library
 from tests.any_tile import any_tiles
 from tests.helpers import build, few, tile, write
-from tests.plugin.sites import own_site, page
+from tests.plugin.sites import KERNEL, own_site, page
 
 TMA = {"op": "tma"}
 
@@ -103,3 +103,33 @@ def test_a_conflict_that_a_swizzle_leaves_is_drawn(tmp_path):
     body, _ = page_and_card(tmp_path, tile("float", 32, 32, (2, 0, 5)))
     headings = [heading.text for heading in body.select_one("figure").select(".sw-heading")]
     assert headings == ["Plain: 32 wavefronts, where 1 would do", "Swizzled: 8 wavefronts, where 1 would do"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ({}, "float[32][64] column load 32-way: 32 wavefronts. Fixed: 32 → 1, conflict-free."),
+        (
+            {"title": "T", "swizzle": "Swizzle<5,0,6>"},
+            "T float[32][64] Swizzle<5,0,6> column load 32 → 1 wavefront",
+        ),
+        ({"major": "column", "padding": 1}, "float[32][64] column-major · padding 1 · row store 32 → 1 wavefront"),
+        (
+            {"gpu": "gfx942", "panel": 32, "accesses": {"pattern": "row"}},
+            "2 panels · row load · AMD gfx942 Conflict",
+        ),
+    ],
+)
+def test_a_card_gives_the_tile_once_what_sets_it_apart_and_the_counts(tmp_path, keys, says):
+    _, card = page_and_card(tmp_path, tile("float", 32, 64) | keys)
+    said = " ".join(card.get_text(" ").split())
+    assert says in said
+    assert said.count("float[32][64]") == 1
+
+
+def test_a_kernels_card_shows_its_costliest_line(tmp_path):
+    write(tmp_path / "examples", {"k.cu": KERNEL["k.cu"], "k.yaml": KERNEL["k.yaml"]})
+    library = Library(tmp_path, "examples", tmp_path)
+    assert library.check() == []
+    card = BeautifulSoup(gallery.cards(library, translator("en")), "html.parser")
+    assert card.select_one(".sw-picture samp").text == "s[threadIdx.x][0] = 0;"

@@ -127,11 +127,11 @@ def verdict_claims(own, plain, name, number):
         rf"Every access to \S+ is predicted to be conflict-free, with the {name} at (\d+) wavefronts?\.": lambda n: own.free and n == count,
         r"The tile is column-major\.": lambda: own.major == "column",
         # The card
-        r"(\d+)-way: (\d+) wavefronts, ideal (\d+)\.": lambda *n: n == (way, count, ideal),
+        r"(\d+)-way: (?:(\d+) → )?(\d+) wavefronts\.": lambda n, before, after: (n, before or after, after) == (way, was or count, count),
         r"(\d+)-way conflict\.": lambda n: n == way > 1,
-        r"In all, (\d+) → (\d+)(\.| wavefronts?, conflict-free)": lambda a, b, end: (a, b, end != ".") == (plain.total, own.total, own.free),
+        r"In all, (\d+) → (\d+)(\.| wavefronts?)": lambda a, b, end: (a, b, end != ".") == (plain.total, own.total, own.free),
         r"No gain in all\.": lambda: plain.total == own.total,
-        r"(\d+) → (\d+) wavefronts?, conflict-free": lambda *n: n == (was, count) and own.free,
+        r"(\d+) → (\d+) wavefronts?": lambda *n: n == (was, count) and own.free,
         r"Conflict-free( either way)?": lambda either: own.free and (plain.free or not either),
     }  # fmt: skip
 
