@@ -12,6 +12,7 @@ let shown;
 /** @type {(box: HTMLElement, status: Status, bench: Bench) => void} */
 export function showReadings(box, { readings, state }, bench) {
   box.hidden = readings.length === 0;
+  box.parentElement?.toggleAttribute("data-undecided", !box.hidden);
   box.inert = state !== "fresh"; // the last draft's cards stay for a moment, and must not undo an edit
   if (readings === shown) return;
   shown = readings;
@@ -26,7 +27,8 @@ function card({ name, meaning, counts, isConflictFree, edits, keys }, bench) {
   return html(
     "section",
     { class: `sw-reading ${isConflictFree ? "sw-reading-free" : ""}`, "aria-label": name },
-    html("p", {}, html("b", {}, name), " ", meaning),
+    html("b", {}, name),
+    html("p", {}, meaning),
     html("ul", {}, ...counts.map((count) => html("li", {}, count))),
     ...edits.map(({ where, lines }) => html("p", {}, where, ...lines.map((line) => html("code", {}, line)))),
     button,
