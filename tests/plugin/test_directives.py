@@ -11,6 +11,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from swizzle_docs.data.words import translator
+from swizzle_docs.formats.examples.files import locate_error
 from swizzle_docs.model.diagnostics import InputError
 from swizzle_docs.plugin import directives
 from swizzle_docs.plugin.directives.request import DirectiveContext, Request
@@ -66,6 +67,14 @@ def convert(tmp_path):
         ('[[sw int-32x128 wavefronts "swizzle={bits: 3, base: 0, shift: 7}"]]', "4"),
         ("""[[sw float-32x32 bank at=5,3 'swizzle={formula: "x ^ y"}']]""", "6"),
         ('[[sw wavefronts dtype=int shape=8x8 "gpu={lanes: 8, banks: 4}"]]', "8"),
+        ("[[sw int-32x128 wavefronts side=before]] [[sw int-32x128 wavefronts side=after]]", "32 1"),
+        ("[[sw int-32x128 total side=before]] [[sw int-32x128 bank at=1,0 side=before]]", "4096 0"),
+        ("[[sw float-32x32 bytes padding=1]] [[sw float-32x32 bytes padding=1 side=before]]", "4224 4096"),
+        # Padded by 1, a row store of 4-word rows is 2-way, and the column load that follows it is conflict-free.
+        ("[[sw wavefronts dtype=float shape=256x4 padding=1]]", "2"),
+        ("[[sw position dtype=int shape=8x16 panel=8 at=2,11]]", "(2, 11)"),
+        ("""[[sw position dtype=int shape=8x16 panel=8 'swizzle={formula: "x ^ y * 2"}' at=5,1]]""", "(5, 11)"),
+        ("[[sw cute dtype=half shape=64x64 swizzle=auto vector=8]]", "Swizzle<3, 3, 3>"),
         ("[[sw listing:a.py part=mine]]", "keep < 1"),
         ("`[[sw nothing]]`\n\n```\n[[sw nothing]]\n```", "[[sw nothing]]\n[[sw nothing]]"),
     ],
@@ -133,6 +142,90 @@ def test_an_exercise_states_all_that_its_answer_depends_on(convert, text, questi
     assert answer in exercise.details.text
 
 
+def test_an_option_that_does_not_apply_is_told_those_that_do(convert):
+    with pytest.raises(InputError) as caught:
+        convert("[[sw kernel-scan total lines=3]]")
+    assert str(locate_error("a.md", caught.value)) == (
+        "a.md:1: lines: this option does not apply to total here. Did you mean line? It takes line, side."
+    )
+
+
+def show(folder, keys, text):
+    """One directive on an example with these keys."""
+    library = Library(write(folder, {"x/a.yaml": json.dumps(keys)}), "x", folder)
+    request = Request.parse(f"a {text}", DirectiveContext(library, translator("en"), folder))
+    return BeautifulSoup(directives.render(request), "html.parser")
+
+
+SUBSCRIPTED = tile("float", 32, 32, padding=1, accesses=[{"index": "lane * 33"}])
+FUNCTION = tile("float", 32, 32, layout="int f(int row, int col) { return row * 32 + (col + row) % 32; }")
+STRIDED = {"dtype": "float", "layout": "Sw<1,0,2> o (4,(2,2)):(2,(1,16))"}
+PADDED_IN_CUTE = {"dtype": "float", "layout": "(32,32):(33,1)"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "expected"),
+    [
+        (SUBSCRIPTED, "wavefronts side=before", "32"),
+        (SUBSCRIPTED, "wavefronts padding=0 swizzle=Swizzle<5,0,5>", "1"),
+        (tile("int", 4, 8, panel=8), "offset shape=4x16 at=0,8", "32"),
+        (tile("int", 4, 8, panel="none"), "offset shape=4x16 at=0,8", "8"),
+        (FUNCTION, "wavefronts", "1"),
+        (FUNCTION, "wavefronts swizzle=none", "32"),
+        (FUNCTION, "offset at=1,0 side=before", "32"),
+        (STRIDED, "position at=2,2", "(2, 3)"),  # its offset goes from 20 to 21
+        (PADDED_IN_CUTE, "plain", "1"),
+        (PADDED_IN_CUTE, "plain gpu=A100", "1"),
+    ],
+)
+def test_a_variation_keeps_the_rest_of_the_example(tmp_path, keys, text, expected):
+    assert show(tmp_path, keys, text).text == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "code"),
+    [
+        *(
+            (tile("float", 8, 32, accesses=[{"op": "tma"}]), thing, "no-count")
+            for thing in ("total", "best-padding")
+        ),
+        (tile("float", 8, 32, accesses=[{"op": "tma"}, {"pattern": "row"}]), "plain access=1", "no-count"),
+        (
+            tile("float", 7, 6, padding=2, accesses=[{"row": "lane % 7", "vector": 4}]),
+            "way side=before",
+            "no-plain",
+        ),
+        (STRIDED, "crossing", "no-stored-rows"),
+    ],
+)
+def test_a_value_that_does_not_exist_is_an_error(tmp_path, keys, text, code):
+    with pytest.raises(InputError, match=code):
+        show(tmp_path, keys, text)
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        (tile("int", 8, 32, accesses=[{"offsets": [0, None] * 16}]), "(offsets: [0, null, 0, null,"),
+        (tile("int", 8, 32, accesses=[{"offset": "lane + j", "for": {"j": [0, 4, 2]}}]), "for: {j: [0, 4, 2]}"),
+        (tile("int", 8, 32, let={"W": 4}, accesses=[{"offset": "lane * W"}]), "The names are: {W: 4}."),
+        (SUBSCRIPTED, "are places in the storage of float[32][32], padded by 1."),
+        (STRIDED, "laid out by "),
+    ],
+)
+def test_a_question_gives_an_access_as_its_file_does(tmp_path, keys, said):
+    assert said in show(tmp_path, keys, "ask:wavefronts side=before").select_one(".sw-question").text
+
+
+@pytest.mark.parametrize("thing", ["figure:window", "figure:overview", "figure:lines", "figure:access"])
+def test_a_side_of_a_figure_is_one_of_its_two_panels(convert, thing):
+    def headings(option):
+        return [heading.text for heading in convert(f"[[sw int-32x128 {thing} {option}]]").select(".sw-heading")]
+
+    plain, swizzled = headings("")
+    assert (headings("side=before"), headings("side=after")) == ([plain], [swizzled])
+
+
 def lit(svg):
     """The labels of the lit cells, top to bottom, with each one's place from the left."""
     cells = [each for group in svg.select("g") if "paper" in str(group.attrs) for each in group.select("text")]
@@ -182,6 +275,19 @@ def test_a_block_is_not_left_inside_a_paragraph(convert):
         ("[[sw int-32x128 figure:acess]]", "unknown-thing"),
         ("[[sw int-32x128 plain acess=1]]", "no-option"),
         ("[[sw int-32x128 plain access=3]]", "range"),
+        ("[[sw int-32x128 wavefronts line=3]]", "no-option"),
+        ("[[sw int-32x128 wavefronts at=1,1]]", "no-option"),
+        ("[[sw int-32x128 figure:chart light=3]]", "no-option"),
+        ("[[sw int-32x128 elements padding=1]]", "no-option"),
+        ("[[sw int-32x128 cute vector=2]]", "no-option"),
+        ("[[sw int-32x128 code:yaml padding=1]]", "no-option"),
+        ("[[sw int-32x128 text:description padding=1]]", "no-option"),
+        ("[[sw kernel-scan wavefronts access=1]]", "no-option"),
+        ("[[sw int-32x128 total access=1 access=2]]", "repeated-option"),
+        ("[[sw int-32x128 total padding=]]", "half-option"),
+        ("[[sw gemm-64x64 total access=2 vector=4]]", "fixed-width"),
+        ("[[sw int-32x128 table:types]]", "takes-no-example"),
+        ("[[sw code:yaml dtype=int shape=8x8]]", "needs-example"),
         ("[[sw int-32x128 offset]]", "needs-at"),
         ("[[sw int-32x128 plain", "directive-syntax"),
         ("See [[sw int-32x128 figure:bits]]", "not-alone"),

@@ -103,6 +103,23 @@ def test_a_bad_directive(show, text, code):
     assert caught.value.code == code
 
 
+@pytest.mark.parametrize("name", few([path.stem for path in ATLAS], quick=2))
+def test_after_the_fixes_each_line_has_the_counts_of_the_patched_source(show, name):
+    """The fixes may add lines, and `line` still counts in the file as written."""
+    result = analyze(EXAMPLES / f"{name}.yaml").to_dict()
+    if not any(array["cures"] for array in result["arrays"]):
+        with pytest.raises(InputError, match="kernel-unfixed"):
+            show(f"{name} total side=after", EXAMPLES)
+        return
+
+    def total(options):
+        return int(show(f"{name} total {options}", EXAMPLES).text)
+
+    after = sum(array["cures"][0]["total"] if array["cures"] else array["total"] for array in result["arrays"])
+    assert total("side=before") == total("") > total("side=after") == after
+    assert sum(total(f"side=after line={line}") for line in {site["line"] for site in result["sites"]}) == after
+
+
 def test_edit_this_kernel_holds_the_file_its_headers_and_its_keys(show):
     link = show("kernel:k.cu block=32 part=mine gpu=gfx942").find("a", string="Edit this kernel")
     keys = json.loads(unquote(link["href"].partition("#example=")[2]))

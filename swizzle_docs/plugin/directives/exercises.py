@@ -1,4 +1,4 @@
-"""Exercises. The question and its folded answer are written here; web/figures/exercise.js judges an attempt."""
+"""Exercises. The question and its folded answer are written here; web/figures/judge.js judges an attempt."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -9,7 +9,6 @@ from ...analysis.tile import AccessResult, TileAnalysis
 from ...data.words import Translator
 from ...figures.bits import drawn_swizzle
 from ...figures.queue import representative_schedule
-from ...formats import gpus
 from ...model import InputError
 from ...model.schedule import schedule_instruction
 from ...report import story, text
@@ -18,28 +17,13 @@ from ...report.playground.lowering import lower_example
 from .. import html
 from .directive import OF_ACCESS, OF_LAYOUT, OF_SOLVER, Directive
 from .live import TRIPLE_FIELDS
+from .questions import access_text, remarks, tile_text
 from .request import Request
 from .variation import unswizzled, variable_keys
 
-_KEYS_IN_GENERATED_NAME = ("op", "vector", "pattern")
-_PLACEMENT_KEYS = (
-    "row",
-    "col",
-    "offset",
-    "index",
-    "unit",
-    "offsets",
-    "copy",
-    "lanes",
-    "when",
-    "steps",
-    "for",
-    "threads",
-)
-
 
 class ExerciseKind(StrEnum):
-    """What an exercise asks for. The directive, the catalogues and exercise.js have the same names."""
+    """What an exercise asks for. The directive, the catalogues and judge.js have the same names."""
 
     BANK = "bank"
     WAVEFRONTS = "wavefronts"
@@ -54,13 +38,19 @@ class _Exercise(NamedTuple):
     question_params: Mapping[str, object]
     answer: Sequence[str]  # its sentences
     judging: Mapping[str, object]  # what the script needs besides the tile
+    accesses: Sequence[AccessResult] = ()  # those that the question names
     reasons: Sequence[tuple[str, str]] = ()  # listed under the answer
 
 
 def _exercise_html(exercise: _Exercise, translate: Translator) -> str:
     kind = exercise.kind
     analysis = exercise.analysis
-    question = translate(f"ask.{kind}", setting=_tile_sentence(analysis, translate), **exercise.question_params)
+    question = translate(
+        f"ask.{kind}",
+        setting=tile_text(analysis, translate),
+        remarks=remarks(analysis, exercise.accesses, translate),
+        **exercise.question_params,
+    )
     if kind is ExerciseKind.SWIZZLE:
         fields = [(name, name) for name in TRIPLE_FIELDS]
     else:
@@ -77,31 +67,6 @@ def _exercise_html(exercise: _Exercise, translate: Translator) -> str:
     return html.part(
         "figures.exercise", question, fields, bank_buttons, folded, html.compact_json(spec), translate
     )
-
-
-def _tile_sentence(analysis: TileAnalysis, translate: Translator) -> str:
-    """States the tile, and all else that the answer depends on. What is usual goes unsaid."""
-    tile = analysis.tile
-    return translate(
-        "ask.setting",
-        tile=tile.name,
-        gpu=None if analysis.gpu.key == gpus.DEFAULT_GPU else translate.select(analysis.gpu.label),
-        major=not tile.is_row_major,
-        panel=None if tile.panel == tile.inner else tile.panel,
-        padding=tile.padding,
-        start=tile.start,
-        swizzle=text.swizzle_text(analysis),
-    )
-
-
-def _access_text(result: AccessResult, translate: Translator) -> str:
-    """An access's name, with the keys that the name does not tell."""
-    stated = result.access.keys
-    keys = list(_PLACEMENT_KEYS)
-    if "name" in stated:  # a name of the author's own hides what ours would tell
-        keys = [*_KEYS_IN_GENERATED_NAME, *keys]
-    code = "; ".join(f"{key}: {stated[key]}" for key in keys if key in stated)
-    return translate("ask.access", name=text.access_name(result.access, translate), code=code)
 
 
 def _bank(request: Request) -> str:
@@ -153,9 +118,10 @@ def _count(request: Request, kind: ExerciseKind) -> str:
     exercise = _Exercise(
         kind,
         analysis,
-        question_params={"name": _access_text(result, translate)},
+        question_params={"name": access_text(result, translate)},
         answer=[counts, cause_text(schedule_instruction(analysis.layout, result, cost.worst), translate)],
         judging={"access": options.access_number},
+        accesses=[result],
     )
     return _exercise_html(exercise, translate)
 
@@ -179,6 +145,7 @@ def _padding(request: Request) -> str:
             translate("ask.padding-answer", bytes=suggestion.padding_bytes),
         ],
         judging={"least": {"total": fixed.total, "padding": suggestion.padding}},
+        accesses=plain.accesses,
     )
     return _exercise_html(exercise, translate)
 
@@ -199,6 +166,7 @@ def _swizzle(request: Request) -> str:
         question_params=_fix_question_params(plain, fixed, translate),
         answer=[story.verdict(fixed, translate), translate("ask.swizzle-answer")],
         judging={"least": {"total": fixed.total, "padding": None}},
+        accesses=plain.accesses,
         reasons=story.triple_reasons(fixed, triple, translate, usual_only=True),
     )
     return _exercise_html(exercise, translate)
@@ -212,7 +180,7 @@ def _tile_to_fix(request: Request) -> TileAnalysis:
 
 
 def _fix_question_params(plain: TileAnalysis, fixed: TileAnalysis, translate: Translator) -> dict[str, object]:
-    names = translate("text.list").join(_access_text(result, translate) for result in plain.accesses)
+    names = translate("text.list").join(access_text(result, translate) for result in plain.accesses)
     return {"names": names, "partly": not fixed.conflict_free, "wholly": fixed.conflict_free}
 
 

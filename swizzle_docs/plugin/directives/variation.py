@@ -7,7 +7,7 @@ from ...analysis import load
 from ...analysis.tile import TileAnalysis
 from ...data import FORMAT
 from ...formats.examples.files import ExampleError
-from ...formats.examples.keys import Keys
+from ...formats.examples.keys import Keys, read_section
 from ...formats.examples.punctuation import normalize_yaml
 from ...formats.examples.text import parse_yaml
 from ...model import InputError, Op, under_key
@@ -75,6 +75,8 @@ def _keys_to_override(analysis: TileAnalysis, overrides: Mapping[str, object]) -
     """A pasted layout stays as it is, unless an override replaces a part of it."""
     replaces_no_part = overrides.keys() <= {"gpu", "vector"} or overrides.get("swizzle") == "best"
     keys = analysis.keys_to_vary(keeps_pasted_text=replaces_no_part)
+    if "panel" in analysis.example.written_keys:  # the keys omit a usual panel, which another shape would change
+        keys.setdefault("panel", read_section(analysis.document.data, "example")["panel"])
     if analysis.example.pasted and "swizzle" in overrides and not replaces_no_part:
         return keys | _without_swizzle(analysis)
     return keys
