@@ -48,6 +48,51 @@
   <<: *free
   instructions: [8]
 
+# Tensors, selectors and stages, each of which comes to the same atom.
+- {example: {<<: *atom, layout: "decltype(ss_smem_selector<GMMA::Major::K, T, _8, _64>())"}, <<: *free}
+- {example: {<<: *atom, layout: "coalesce(tile_to_shape(GMMA::Layout_K_SW128_Atom<T>{}, Shape<_16,_64>{}), Step<_1,_1>{})"}, <<: *free}
+- example:
+    <<: *atom
+    dtype: null
+    layout: |
+      extern __shared__ char smem_[];
+      using Smem = decltype(composition(Swizzle<3,3,3>{}, Layout<Shape<_8,_64>, Stride<_64,_1>>{}));
+      Tensor sQ = make_tensor(make_smem_ptr(reinterpret_cast<cutlass::half_t *>(smem_)), Smem{});
+      Tensor sK = make_tensor(sQ.data() + size(sQ), typename Traits::Smem{});
+  <<: *free
+  says: "text, sK, is read, and not sQ"
+- example:
+    <<: *atom
+    layout: |
+      auto sA = make_tensor(make_smem_ptr(storage.A.begin()), tile_to_shape(GMMA::Layout_K_SW128_Atom<TA>{}, Shape<_8,_64,_3>{}));
+      auto first = cute::as_position_independent_swizzle_tensor(sA)
+      first(_, _, 0)
+  <<: *free
+  notes: [assumed-rule]
+- {example: {<<: *atom, layout: "make_tensor(make_smem_ptr(p, Swizzle<3,4,3>{}), make_shape(_8{}, _64{}), GenRowMajor{})"}, <<: *free}
+- example:
+    <<: *atom
+    layout: |
+      staged = cute.tile_to_shape(make_smem_layout_atom(SmemLayoutAtomKind.K_SW128, self.a_dtype), (8, 64, 2), (0, 1, 2))
+      sA = storage.sA.get_tensor(staged.outer, swizzle=staged.inner)
+      sA[None, None, 0]
+  <<: *free
+- example:
+    <<: *atom
+    layout: |
+      atom = make_smem_layout_atom(SmemLayoutAtomKind.K_SW128, Float16)
+      sA = smem.allocate_tensor(element_type=Float16, layout=atom.outer, byte_alignment=128, swizzle=atom.inner)
+  <<: *free
+# The DSL does not move an atom's swizzle to the pointer, so here it acts on elements.
+- {example: {<<: *atom, layout: "cute.make_tensor(p, make_smem_layout_atom(K_SW128, Float16))"}, wavefronts: [2]}
+- {example: {<<: *atom, layout: "gl.allocate_shared_memory(gl.float16, [2, 8, 128], gl.NVMMASharedLayout(128, 16, rank=3))"}, wavefronts: [1], plain: [8], says: has 2 stages}
+- {example: {<<: *atom, layout: "!ttg.memdesc<3x2x8x64xf16, #ttg.swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8, order = [2, 1, 0]}>>"}, <<: *free, says: has 6 stages}
+- {example: {layout: "allocate_shared_memory(gl.int32, [3, 4], SwizzledSharedLayout(1, 1, 4, [0]))", accesses: {offset: 0}}, offsets: [0, 1, 2, 3], says: has 3 stages}
+- {example: {layout: "SharedLinearLayout([[0, 0, 1], [1, 0, 0], [0, 1, 1]])", dtype: int, accesses: {offset: 0}}, offsets: [0, 1, 5, 4]}
+# Rows 0 and 1 have the phases 0 and 1. In the next block of two rows, those are XORed with 1.
+- example: {dtype: int, shape: 4x2, layout: "#ttg.amd_rotating_shared<{vec = 1, perPhase = 1, maxPhase = 2, order = [1, 0]}>", accesses: {offset: 0}}
+  offsets: [0, 1, 3, 2, 5, 4, 6, 7]
+
 # Bytes or elements. On elements, <3,4,3> XORs row bits 1 and 2 into the two upper bits of a piece's number.
 - {example: {<<: *atom, layout: &dsl "S<3,4,3> o 0 o (8,64):(64,1)"}, errors: [layout layout-unit], says: "unit: bytes"}
 - {example: {<<: *atom, layout: *dsl, unit: bytes}, <<: *free}
@@ -96,7 +141,22 @@
 - {example: {<<: *atom, layout: "int f(int r, int c) { return r * 64 + c; }"}, errors: [layout layout-function]}
 - {example: {<<: *atom, layout: "((8,1),4,4):((1,0),1024,16)"}, errors: [layout layout-part]}
 - {example: {<<: *atom, layout: "!ttg.memdesc<8x64xf16, NVMMASharedLayout(128, 16), #smem, 128x128>"}, errors: [layout layout-part]}
-- {example: {<<: *atom, layout: "decltype(ss_smem_selector<GMMA::Major::K, T, _8, _64>())"}, errors: [layout layout-name]}
+- {example: {<<: *atom, layout: "sm100_utils.make_smem_layout_a(mma, tiler, dtype, 4)"}, errors: [layout layout-name]}
+- {example: {<<: *atom, layout: "ss_smem_selector<GMMA::Major::K, T, _8, _12>()"}, errors: [layout layout-divide]}
+- {example: {<<: *atom, layout: "sA = (8,64,2):(64,1,512); sA(_, _, k)"}, errors: [layout layout-part]}
+- {example: {<<: *atom, layout: "sA = (8,64):(64,1); tAsA = thr_copy.partition_D(sA)"}, errors: [layout layout-part]}
+- {example: {<<: *atom, layout: "make_tensor(make_gmem_ptr(A), Shape<_8,_64>{})"}, errors: [layout layout-memory]}
+- {example: {<<: *atom, layout: "p = make_gmem_ptr<half>(A) + 8; make_tensor(p, Shape<_8,_64>{})"}, errors: [layout layout-memory]}
+- {example: {<<: *atom, layout: "make_tensor(make_smem_ptr((float*)smem), Shape<_8,_64>{})"}, errors: [layout layout-type]}
+- {example: {<<: *atom, layout: "p = cute.recast_ptr(q, undefined); cute.make_tensor(p, (8,64))"}, errors: [layout layout-name]}
+- {example: {<<: *atom, layout: "coalesce((8,64):(64,1), (1,1,1))"}, errors: [layout layout-profile]}
+- {example: {<<: *atom, layout: "t = Layout<_32>{}; c = make_tiled_copy(Copy_Atom<DefaultCopy, T>{}, t)"}, errors: [layout layout-copy]}
+- {example: {<<: *atom, layout: "#ttg.partitioned_shared<{numPartitions = 2}>"}, errors: [layout layout-triton]}
+- {example: {<<: *atom, layout: "SwizzledSharedLayout(8, 1, 8, [2, 0, 1])"}, errors: [layout layout-stages], says: axis 0}
+- {example: {<<: *atom, layout: "NVMMASharedLayout(128, 16, 3, True)"}, errors: [layout layout-stages]}
+- {example: {<<: *atom, shape: 8x64, layout: "NVMMASharedLayout(128, 16, rank=3)"}, errors: [layout layout-buffer]}
+- {example: {<<: *atom, layout: "NVMMASharedLayout(128, 8, fp4_padded=True)"}, errors: [layout layout-fp4-padded]}
+- {example: {<<: *atom, layout: "#ttg.shared<{vec = 8, perPhase = 1, maxPhase = 8, hasLeadingOffset = true}>"}, errors: [layout layout-leading-offset]}
 - {example: {<<: *atom, layout: "(8, 64)"}, errors: [layout layout-none]}
 - {example: {<<: *atom, layout: "tile_to_shape(Atom{}, Shape<_8,_64>{})"}, errors: [layout layout-name], says: Atom is neither}
 - {example: {<<: *atom, layout: "Layout<Shape<_8, Int<kK>>>"}, errors: [layout not-constant], says: kK}
@@ -120,7 +180,7 @@
 - {example: {<<: *atom, layout: &gluon "NVMMASharedLayout(128, 16)"}, errors: [layout layout-needs], says: key shape}
 - {example: {<<: *atom, layout: *gluon, shape: 24x64}, errors: [layout layout-power]}
 - {example: {<<: *atom, layout: *gluon, shape: 8x32}, errors: [layout layout-small]}
-- {example: {<<: *atom, layout: "NVMMASharedLayout(128, 16, cga_layout=[[1, 0]])", shape: 8x64}, errors: [layout layout-unmodelled]}
+- {example: {<<: *atom, layout: "NVMMASharedLayout(128, 16, cga_layout=[[1, 0]])", shape: 8x64}, errors: [layout layout-blocks]}
 - {example: {<<: *atom, layout: "SharedLinearLayout([[0, 1], [1, 0], [1, 1]])"}, errors: [layout layout-bases]}
 
 # Copies. 128 threads move 16 rows of 128 bytes, so 64 rows take 4 steps of 4 warps.
@@ -155,6 +215,85 @@
 - {example: {<<: *copied, shape: 24x64}, errors: [accesses 0 copy copy-divide]}
 - {example: {<<: *copied, major: column}, errors: [accesses 0 copy copy-vector]}
 - {example: {<<: *copied, shape: 1024x1024, accesses: {copy: *tv, vector: 1}}, errors: [accesses 0 copy copy-large]}
+
+# Copies as source. 16 threads down a column move 256 bytes side by side, and two such columns are one instruction.
+- example: &written
+    dtype: float
+    layout: Layout<Shape<_64,_16>, Stride<_1,_64>>
+    accesses:
+      op: cp.async
+      copy: &g2s make_tiled_copy(Copy_Atom<SM80_CP_ASYNC_CACHEGLOBAL<uint128_t>, float>{}, Layout<Shape<_16,_4>>{}, Layout<Shape<_4,_1>>{})
+  wavefronts: [4]
+  ideal: [4]
+  instructions: [8]
+- {example: {<<: *written, accesses: {copy: *g2s}}, names: [16-byte tiled cp.async]}
+- example:
+    <<: *copied
+    accesses:
+      copy: |
+        static constexpr bool Has_cp_async = true;
+        static constexpr int kGmemElemsPerLoad = sizeof(cute::uint128_t) / sizeof(Element);
+        static constexpr int kGmemThreadsPerRow = 64 / kGmemElemsPerLoad;
+        static_assert(128 % kGmemThreadsPerRow == 0, "kNThreads must be a multiple of kGmemThreadsPerRow");
+        using GmemLayoutAtom = Layout<Shape <Int<128 / kGmemThreadsPerRow>, Int<kGmemThreadsPerRow>>,
+                                      Stride<Int<kGmemThreadsPerRow>, _1>>;
+        using Gmem_copy_struct = std::conditional_t<Has_cp_async, SM80_CP_ASYNC_CACHEGLOBAL<cute::uint128_t>, DefaultCopy>;
+        using GmemTiledCopyQKV = decltype(
+            make_tiled_copy(Copy_Atom<Gmem_copy_struct, Element>{},
+                            GmemLayoutAtom{},
+                            Layout<Shape<_1, _8>>{}));  // Val layout, 8 vals per read
+        GmemTiledCopyQKV gmem_tiled_copy;
+        auto gmem_thr_copy = gmem_tiled_copy.get_thread_slice(tidx);
+  names: [16-byte tiled cp.async]
+  wavefronts: [4]
+  instructions: [16]
+- example:
+    <<: *copied
+    accesses:
+      copy: |
+        atom = cute.make_copy_atom(
+            cute.nvgpu.cpasync.CopyG2SOp(cache_mode=cute.nvgpu.cpasync.LoadCacheMode.GLOBAL),
+            mA.element_type, num_bits_per_copy=128)
+        elements = 128 // self.dtype.width  # of one thread
+        threads = cute.make_ordered_layout((16, 8), order=(1, 0))
+        self.tiled_copy = cute.make_tiled_copy_tv(atom, thr_layout=threads, val_layout=cute.make_layout((1, elements)))
+  wavefronts: [4]
+  instructions: [16]
+- example:
+    <<: *copied
+    accesses:
+      copy: |
+        TiledMMA mma = make_tiled_mma(SM80_16x8x16_F16F16F16F16_TN{}, Layout<Shape<_2,_2>>{}, Tile<_32,_32,_16>{});
+        Copy_Atom<SM75_U32x4_LDSM_N, half_t> s2r_atom;
+        TiledCopy s2r_a = make_tiled_copy_A(s2r_atom, mma);
+        TiledCopy s2r_b = make_tiled_copy_B(s2r_atom, mma);
+        s2r_b
+  names: [tiled ldmatrix.x4]
+  wavefronts: [32]
+  instructions: [32]
+# A tiler of one mode runs down the rows.
+- example: {dtype: float, shape: 32x32, accesses: {copy: "make_tiled_copy(Copy_Atom<UniversalCopy<T>, T>{}, Layout<_32>{})"}}
+  wavefronts: [32]
+- {example: {dtype: float, shape: 64, accesses: {copy: {tiler: 32, tv: "(32,1):(1,0)"}}}, wavefronts: [1], instructions: [2]}
+- {example: {<<: *written, accesses: {op: ldmatrix.x4, copy: *g2s}}, errors: [accesses 0 copy copy-op]}
+- {example: {<<: *written, dtype: half, accesses: {copy: *g2s}}, errors: [accesses 0 copy layout-type]}
+- {example: {<<: *copied, accesses: {copy: "Copy_Atom<DefaultCopy, T>{}"}}, errors: [accesses 0 copy copy-none]}
+- {example: {<<: *copied, accesses: {copy: "a = make_tiled_copy(x, y); b = make_tiled_copy(x, z)"}}, errors: [accesses 0 copy copy-several], says: "a, b"}
+- {example: {<<: *copied, accesses: {copy: "make_tiled_copy(Copy_Atom<Op, T>{}, Layout<_32>{})"}}, errors: [accesses 0 copy copy-operation]}
+- {example: {<<: *copied, accesses: {copy: "make_tiled_copy(Copy_Atom<UniversalCopy<Access>, T>{}, Layout<_32>{})"}}, errors: [accesses 0 copy copy-width]}
+- {example: {<<: *copied, accesses: {copy: "make_tiled_copy(Copy_Atom<UniversalCopy<uint4>, T>{}, Layout<_32>{})"}}, errors: [accesses 0 copy copy-values]}
+- {example: {<<: *copied, accesses: {copy: "make_tiled_copy(Copy_Atom<DefaultCopy, T>{}, Layout<_32,_2>{})"}}, errors: [accesses 0 copy copy-numbering]}
+- {example: {<<: *copied, accesses: {copy: "make_tma_copy(SM90_TMA_LOAD{}, gA, Smem{})"}}, errors: [accesses 0 copy copy-tma]}
+- example: {<<: *copied, accesses: {copy: "make_tiled_copy(Copy_Atom<SM75_U32x4_LDSM_N, T>{}, Layout<Shape<_32,_1>>{}, Layout<Shape<_1,_8>>{})"}}
+  errors: [accesses 0 copy copy-vector]
+- example: {<<: *copied, accesses: {copy: "make_tiled_copy_C(Copy_Atom<DefaultCopy, T>{}, make_tiled_mma(SM90_64x64x16_F32F16F16_SS<K, K>{}))"}}
+  errors: [accesses 0 copy copy-mma]
+- example: {<<: *copied, accesses: {copy: "make_tiled_copy_A(Copy_Atom<DefaultCopy, T>{}, make_tiled_mma(SM80_16x8x8_F32TF32TF32F32_TN{}))"}}
+  errors: [accesses 0 copy copy-operand]
+- example: {<<: *copied, accesses: {copy: "make_tiled_copy_C(Copy_Atom<DefaultCopy, T>{}, make_tiled_mma(SM75_16x8x8_F32F16F16F32_TN{}, (1, 1, 2)))"}}
+  errors: [accesses 0 copy copy-split-k]
+- example: {<<: *written, accesses: {copy: "make_tiled_copy_A(Copy_Atom<SM75_U32x4_LDSM_N, T>{}, make_tiled_mma(SM80_16x8x8_F32TF32TF32F32_TN{}))"}}
+  errors: [accesses 0 copy copy-transpose]
 
 # Fragments. Eight rows of 128 bytes give an A register's 32 lanes four banks.
 - {example: {<<: *copied, accesses: {pattern: mma.m16n8k16.a}}, wavefronts: [8], instructions: [64]}

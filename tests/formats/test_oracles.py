@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import random
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -120,6 +121,16 @@ def transposed(source):
     )
 
 
+def coalesced(source):
+    """The profile keeps the rows, the columns and any stages apart."""
+    profile = (1,) * len(source.shape)
+    return CuteSource(
+        f"cute.coalesce({source.dsl}, target_profile={profile})",
+        f"coalesce({source.cpp}, {cpp_type(profile)}{{}})",
+        source.shape,
+    )
+
+
 def cute_case(seed):
     rng = random.Random(seed)
     bits = rng.choice([*OUR_TYPES])
@@ -138,6 +149,8 @@ def cute_case(seed):
     can_transpose = is_swizzled and len(source.shape) == 2 and all(map(is_power_of_two, source.shape))
     if can_transpose and rng.random() < 0.5:
         source = transposed(source)
+    if rng.random() < 0.3:
+        source = coalesced(source)
     rows, cols, *stages = source.shape
     first_stage = [0 for _ in stages]
     coordinates = [(rng.randrange(rows), rng.randrange(cols), *first_stage) for _ in range(60)]
@@ -160,6 +173,14 @@ def test_layouts_of_the_cute_dsl_as_written_and_as_printed(tmp_path):
         assert our_offsets(case, answer["printed"], unit="bytes" if case.on_bytes else None) == answer["offsets"]
 
 
+def run_cute(head, body, folder):
+    """Lists the lines that a program prints, whose main function has that body."""
+    source = f"#include <cute/tensor.hpp>\n{head}using namespace cute;\nint main() {{\n{body}}}"
+    write(folder, {"a.cpp": source})
+    run(tool("nvcc"), "-std=c++17", "-w", "-I", cute_headers(), "a.cpp", "-o", "a", cwd=folder)
+    return run(folder / "a").stdout.splitlines()
+
+
 def cpp_that_prints(case):
     """A block that prints the layout, a bar, and its offsets."""
     on_elements = "as_position_independent_swizzle_layout(l)" if case.on_bytes else "l"
@@ -170,12 +191,102 @@ def cpp_that_prints(case):
 def test_layouts_of_cute_in_cpp_as_written_and_as_printed(tmp_path):
     cases = [cute_case(seed) for seed in range(1000, 1040)]
     body = "".join(map(cpp_that_prints, cases))
-    write(tmp_path, {"a.cpp": f"#include <cute/tensor.hpp>\nusing namespace cute;\nint main() {{\n{body}}}"})
-    run(tool("nvcc"), "-std=c++17", "-w", "-I", cute_headers(), "a.cpp", "-o", "a", cwd=tmp_path)
-    for case, line in zip(cases, run(tmp_path / "a").stdout.splitlines(), strict=True):
+    for case, line in zip(cases, run_cute("", body, tmp_path), strict=True):
         printed, offsets = line.split("|")
         for text in (case.source.cpp, printed, f"using Smem = decltype({case.source.cpp});"):
             assert our_offsets(case, text) == [*map(int, offsets.split())], text
+
+
+def test_coalesce_gives_the_modes_that_the_dsl_prints(tmp_path):
+    sources = []
+    for seed in range(120):
+        rng = random.Random(seed)
+        sizes = [rng.choice([1, 8, 12, 16]) for _ in range(rng.randint(2, 3))]
+        layout = random_layout(rng, sizes, may_have_gaps=True).dsl
+        profile = rng.choice([None, None, (1,), (1, 1)])
+        sources.append(f"cute.coalesce({layout}, target_profile={profile})")
+    answers = oracle("cute_dsl.py", [f"layout({source}, 0, [])" for source in sources], tmp_path)
+    compared = 0
+    for source, answer in zip(sources, answers, strict=True):
+        written, printed = (
+            attempt({"dtype": "half", "layout": text, "accesses": [{"offset": 0}]})
+            for text in (source, answer["printed"])
+        )
+        assert (written and written.offsets.tolist()) == (printed and printed.offsets.tolist()), source
+        compared += bool(written)
+    assert compared > 80
+
+
+def dsl_tensors(case):
+    """Yields the ways to make a tensor of `whole`, a layout, and `pointer`."""
+    dtype = DSL_TYPES[case.bits]
+    yield "cute.make_tensor(pointer, whole)"
+    yield f"cute.make_tensor(cute.recast_ptr(pointer, dtype={dtype}), whole)"
+    if "swizzle" in case.source.dsl or case.on_bytes:
+        yield "cute.make_tensor(pointer, whole.outer)"
+    if case.on_bytes:
+        yield f"cute.make_tensor(cute.recast_ptr(pointer, whole.inner, dtype={dtype}), whole.outer)"
+    if len(case.source.shape) == 3:
+        yield "cute.make_tensor(pointer, cute.slice_(whole, (None, None, 0)))"
+
+
+def test_tensors_of_the_cute_dsl_as_written_and_as_printed(tmp_path):
+    """A printed tensor says whether its swizzle is on the pointer."""
+    cases = []
+    for case in map(cute_case, range(40)):
+        pointer = f"cute.make_ptr({DSL_TYPES[case.bits]}, 0, cutlass.AddressSpace.smem, assumed_align=1024)"
+        head = f"whole = {case.source.dsl}; pointer = {pointer}"
+        cases += [(case, f"{head}; tile = {tensor}") for tensor in dsl_tensors(case)]
+    answers = oracle("cute_dsl.py", [f"{source}; found.append(str(tile))" for _, source in cases], tmp_path)
+    for (case, source), printed in zip(cases, answers, strict=True):
+        assert our_offsets(case, source, dtype=None) == our_offsets(case, printed), source
+
+
+def selector_cases():
+    selectors = {"ss": "GMMA", "rs": "GMMA", "sm100": "UMMA"}
+    for selector, major, bits, length in itertools.product(selectors, ("K", "MN"), OUR_TYPES, (16, 32, 96, 128)):
+        if (selector, major, bits, length) != ("sm100", "MN", 32, 16):  # which CUTLASS refuses
+            shape = (32, length) if major == "K" else (length, 32)
+            arguments = (
+                f"{selectors[selector]}::Major::{major}, {CPP_TYPES[bits]}, Int<{shape[0]}>, Int<{shape[1]}>"
+            )
+            atom = f"selectors::{selector}_smem_selector<{arguments}>()"
+            source = CuteSource("", f"tile_to_shape({atom}, {cpp_type(shape)}{{}})", shape)
+            yield CuteCase(source, bits, True, [(n * 7 % shape[0], n * 11 % shape[1]) for n in range(20)])
+
+
+def selector_definitions():
+    """Cuts CUTLASS's own out of their headers, which as a whole compile only as CUDA, and slowly."""
+    folder = cute_headers() / "cutlass/gemm/collective/builders"
+    text = "".join((folder / f"{name}_common.inl").read_text("utf-8") for name in ("sm90", "sm100"))
+    return "".join(
+        re.findall(r"^template .*\n(?:.+\n){1,2}(?:ss|rs|sm100)_smem_selector\(\)[\s\S]*?^}\n", text, re.M)
+    )
+
+
+def cpp_tensors(case):
+    """Yields the ways to make a tensor in the buffer `smem`."""
+    element = CPP_TYPES[case.bits]
+    layout = case.source.cpp
+    yield f"make_tensor(make_smem_ptr(reinterpret_cast<{element}*>(smem)), {layout})"
+    if "Atom" in layout:
+        yield f"make_tensor(make_smem_ptr<{element}>(smem), as_position_independent_swizzle_layout({layout}))"
+
+
+def test_tensors_and_selectors_in_cpp_by_the_addresses_of_their_elements(tmp_path):
+    layouts = [*map(cute_case, range(2000, 2018)), *selector_cases()]
+    cases = [(case, tensor) for case in layouts for tensor in cpp_tensors(case)]
+    body = ""
+    for case, tensor in cases:
+        offsets = (f"(char*)&tile{place} - smem" for place in case.coordinates)
+        calls = "".join(f'printf(" %d", int({offset}) / {case.bits // 8});' for offset in offsets)
+        body += f'{{ auto tile = {tensor}; {calls} puts(""); }}\n'
+    head = (
+        "#include <cute/atom/mma_traits_sm100.hpp>\nalignas(4096) char smem[1 << 20];\n"
+        f"namespace selectors {{ using namespace cute;\n{selector_definitions()} }}\n"
+    )
+    for (case, tensor), line in zip(cases, run_cute(head, body, tmp_path), strict=True):
+        assert our_offsets(case, tensor, dtype=None) == [*map(int, line.split())], tensor
 
 
 class CopyCase(NamedTuple):
@@ -271,9 +382,9 @@ def test_mma_fragments_are_those_of_the_dsl(tmp_path):
         assert elements_of_each_lane(data) == answer
 
 
-def span(bases):
+def span(bases, rank=2):
     """The coordinates of a linear layout: entry n is the XOR of the bases that the bits of n select."""
-    coordinates = np.zeros((1, 2), np.int64)
+    coordinates = np.zeros((1, rank), np.int64)
     for base in bases:
         coordinates = np.concatenate([coordinates, coordinates ^ np.array(base)])
     return coordinates
@@ -309,17 +420,20 @@ def test_fragments_are_those_of_triton(tmp_path):
 
 
 def tritons_offsets(answer, shape):
-    rows, cols = span(answer["bases"]).T
-    unpadded = np.arange(len(rows))
+    coordinates = span(answer["bases"], len(shape))
+    unpadded = np.arange(len(coordinates))
     grid = np.full(shape, -1)
-    grid[rows, cols] = unpadded + sum(unpadded // interval * padding for interval, padding in answer["pairs"])
+    grid[*coordinates.T] = unpadded + sum(unpadded // interval * padding for interval, padding in answer["pairs"])
     return grid
 
 
 def random_bases(rng, shape, may_xor):
     """Shuffles the bits of the coordinates, and perhaps XORs some into others."""
-    rows, cols = shape
-    bases = [[0, 1 << bit] for bit in range(log2(cols))] + [[1 << bit, 0] for bit in range(log2(rows))]
+    bases = [
+        [1 << bit if axis == base_axis else 0 for axis in range(len(shape))]
+        for base_axis in reversed(range(len(shape)))
+        for bit in range(log2(shape[base_axis]))
+    ]
     rng.shuffle(bases)
     for _ in range(rng.randrange(6)):
         target, source = rng.sample(range(len(bases)), 2)
@@ -373,6 +487,66 @@ def test_layouts_of_triton_in_gluon_and_in_its_ir(tmp_path):
         texts = [f"shape: {shape}\nswizzle: {text}" for text in (source, answer["repr"], answer["attribute"])]
         for text in (*texts, f"layout: {answer['type']}"):
             assert (load.from_bytes((head + text).encode(), "a.yaml").layout.grid == wanted).all(), text
+
+
+def staged_triton_case(seed):
+    """A layout whose own rank is 3 or 4, its shape, and an element's bits."""
+    rng = random.Random(seed)
+    bits = rng.choice([*OUR_TYPES])
+    stages = rng.choice([[1], [2], [4], [2, 2]])
+    shape = [*stages, 1 << rng.randint(1, 5), 1 << rng.randint(1, 5)]
+    rank = len(shape)
+    order = [*rng.sample([rank - 1, rank - 2], 2), *reversed(range(rank - 2))]
+    kind = ("swizzled", "nvmma", "default", "linear", "padded", "padded identity")[seed % 6]
+    bases = random_bases(rng, shape, may_xor=kind == "linear")
+    first_in_tile = next(number for number, base in enumerate(bases) if any(base[-2:]))
+    bases.insert(0, bases.pop(first_in_tile))  # stages are never contiguous
+    pairs = [[1 << rng.randint(1, 7), 1 << rng.randint(0, 3)]]
+    if kind == "nvmma":
+        rows = rng.choice([2, 4, 64] if stages == [4] else [8, 16, 512])
+        shape[-2:] = rows, rng.choice([128, 256, 512])
+    source = {
+        "swizzled": f"gl.SwizzledSharedLayout({rng.choice([1, 2, 8])}, {rng.choice([1, 2])}, 4, {order})",
+        "nvmma": f"gl.NVMMASharedLayout({rng.choice([0, 32, 64, 128])}, {bits}, rank={rank})",
+        "default": f"gl.NVMMASharedLayout.get_default_for({shape}, gl.int{bits})",
+        "linear": f"gl.SharedLinearLayout({bases})",
+        "padded": f"gl.PaddedSharedLayout({pairs}, {bases}, [], {shape})",
+        "padded identity": f"gl.PaddedSharedLayout.with_identity_for({pairs}, {shape}, {order})",
+    }[kind]
+    return f"layout = {source}", shape, bits
+
+
+def assert_first_stage_is_tritons(text, answer, shape):
+    wanted = tritons_offsets(answer, shape)[(0,) * (len(shape) - 2)]
+    assert (analyze({"layout": text, "accesses": [{"offset": 0}]}).offsets == wanted).all(), text
+
+
+def test_the_first_stage_of_a_triton_layout_of_rank_3_or_4(tmp_path):
+    cases = [staged_triton_case(seed) for seed in range(240)]
+    for (source, shape, bits), answer in zip(cases, oracle("triton_layouts.py", cases, tmp_path), strict=True):
+        allocation = f"{source}\nsmem = gl.allocate_shared_memory(gl.int{bits}, {shape}, layout)"
+        for text in (allocation, answer["type"]):
+            assert_first_stage_is_tritons(text, answer, shape)
+
+
+def rotating_case(seed):
+    rng = random.Random(seed)
+    stages = rng.choice([[], [], [2]])
+    shape = [*stages, 1 << rng.randint(1, 7), 1 << rng.randint(1, 7)]
+    order = rng.choice([[2, 1, 0], [1, 2, 0]] if stages else [[1, 0], [0, 1]])
+    vec, per_phase, max_phase = rng.choice([1, 2, 4, 8]), rng.choice([1, 2, 3, 4]), rng.choice([1, 2, 3, 4, 8, 16])
+    numbers = f"vec = {vec}, perPhase = {per_phase}, maxPhase = {max_phase}, order = {order}"
+    sizes = "x".join(map(str, shape))
+    return (
+        f"!ttg.memdesc<{sizes}xf16, #ttg.amd_rotating_shared<{{{numbers}}}>, #ttg.shared_memory, mutable>",
+        shape,
+    )
+
+
+def test_amds_rotating_layout_is_tritons(tmp_path):
+    cases = [rotating_case(seed) for seed in range(150)]
+    for (memdesc, shape), answer in zip(cases, oracle("triton_memdesc.py", cases, tmp_path), strict=True):
+        assert_first_stage_is_tritons(memdesc, answer, shape)
 
 
 def example_to_export(seed):

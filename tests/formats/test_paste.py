@@ -8,6 +8,9 @@ import pytest
 
 from swizzle_docs import ExampleError, analyze
 from swizzle_docs.analysis.load import from_bytes, from_data
+from swizzle_docs.formats.examples.example import read_example
+from swizzle_docs.formats.names import op_named
+from swizzle_docs.formats.paste.copies import read_tiled_copy
 from swizzle_docs.model import log2
 from tests import generate
 from tests.helpers import EXAMPLES, ROOT, attempt, cli, few, tile, write
@@ -107,7 +110,7 @@ def test_the_page_of_spellings_gives_one_layout(language):
     text = (ROOT / f"docs/{language}/reference/spellings.md").read_text("utf-8")
     blocks = re.findall(r"^```yaml\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     wanted = analyze(EXAMPLES / "gemm-64x128.yaml").offsets
-    assert [(read(f"dtype: half\n{block}").layout.grid == wanted).all() for block in blocks] == [True] * 12
+    assert [(read(f"dtype: half\n{block}").layout.grid == wanted).all() for block in blocks] == [True] * 17
 
 
 @pytest.mark.parametrize("first", few(range(0, 4000, 1000)))
@@ -151,3 +154,34 @@ def test_a_16_bit_operand_has_the_same_conflicts_either_way_round(operand, matri
     groups = [[line * line // 16 % 8 for line in range(first, first + 8)] for first in range(0, 64, 8)]
     ways = [max(map(group.count, group)) for group in groups]
     assert [(result.cost.total, result.cost.way) for result in results] == [(8 * sum(ways), max(ways))] * 2
+
+
+def test_a_copy_may_use_the_names_of_let():
+    example = read_example(tile("half", 64, 64, let={"kThreads": 128, "kWidth": 8}))
+    source = """make_tiled_copy(Copy_Atom<AutoVectorizingCopy, T>{},
+        make_layout(Shape<Int<kThreads / 8>, _8>{}, LayoutRight{}), Layout<Shape<_1, Int<kWidth>>>{})"""
+    copy = read_tiled_copy(source, op_named("store"), example.tile, example.let)
+    assert (copy.tiler_m, copy.tiler_n, copy.threads.size, copy.vector) == (16, 64, 128, 8)
+
+
+def swizzled(offset, base):
+    return offset ^ ((offset >> (base + 3) & 7) << base)
+
+
+@pytest.mark.parametrize(
+    ("swizzle", "stride", "address"),
+    [
+        ("Sw<3,3,3> o _0 o", 576, lambda offset: 2 * swizzled(offset, 3)),
+        ("Sw<3,4,3> o smem_ptr[16b](unset) o", 576, lambda offset: swizzled(2 * offset, 4)),
+        ("Sw<3,4,3> o smem_ptr[16b](0x80) o", 576, lambda offset: swizzled(128 + 2 * offset, 4)),
+        ("", 513, lambda offset: 2 * offset),
+    ],
+)
+def test_the_keys_of_other_stages_give_their_addresses(swizzle, stride, address):
+    data = {"dtype": "half", "layout": f"{swizzle} (8,64,3):(64,1,{stride})", "accesses": [{"offset": 0}]}
+    (note,) = read_example(data).pasted.notes
+    assert len(note.params["other_stage_keys"]) == 2
+    for stage, keys in enumerate(note.params["other_stage_keys"], start=1):
+        stated = from_data(data | keys)
+        ours = stated.tile.address(stated.layout.grid).ravel().tolist()
+        assert [each % 1024 for each in ours] == [address(stage * stride + n) % 1024 for n in range(512)]

@@ -1,11 +1,14 @@
 """A layout as CuTe, Triton or our own exports write it, lowered to ordinary keys and a swizzle.
 
-    cleanup.py, syntax.py     text -> statements
-    evaluate.py, values.py    statements -> values
-    cute.py, triton.py        what each library's names build, and the keys that this comes to
-    algebra.py, storage.py    CuTe's algebra of layouts, and strides as a panel and a padding
+    cleanup.py, syntax.py                   text -> statements
+    evaluate.py, values.py                  statements -> values
+    cute.py, smem_atoms.py, tensors.py      what CuTe's names build
+    cute_tile.py                            the keys that this comes to
+    triton.py                               both, for Triton
+    algebra.py, storage.py                  CuTe's algebra of layouts, and strides as a panel and a padding
 
 copies.py and fragments.py read the thread-value layout of an access, and tv_layout.py turns that into lanes.
+copy_atoms.py and tiled_copies.py build a copy from its source code.
 """
 
 import re
@@ -16,11 +19,11 @@ from ..formulas.let import definitions, resolve
 from ..formulas.parser import parse
 from ..names import dtype_named
 from ..swizzles.spelling import Formula
-from . import cute, triton
+from . import cute_tile, triton
 from .cleanup import clean_up
 from .evaluate import Evaluator
 from .syntax import Statement, as_c, statements
-from .values import LayoutValue, PastedLayout, TileContext, Value
+from .values import CopyPart, LayoutValue, PastedLayout, TileContext, Value
 
 __all__ = ["PastedLayout", "TileContext", "read_layout"]
 
@@ -40,7 +43,7 @@ def read_layout(text: str, context: TileContext) -> PastedLayout:
     evaluator = Evaluator(context)
     name, value = _last_layout([(statement.name, evaluator.run(statement)) for statement in program])
     element = _element_type(value, context)
-    pasted = triton.lower(value, context) if value.for_shape else cute.lower(value, context, element)
+    pasted = triton.lower(value, context) if value.for_shape else cute_tile.lower(value, context, element)
     notes = pasted.notes
     if len(evaluator.unused_layouts) > 1:
         others = ", ".join(other for other in evaluator.unused_layouts[:-1] if other)
@@ -55,11 +58,13 @@ def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue
     """
     if not results:
         raise InputError("layout-none")
-    layouts = [(name, value) for name, value in results if isinstance(value, LayoutValue | InputError)]
+    layouts = [(name, value) for name, value in results if isinstance(value, LayoutValue | CopyPart | InputError)]
     shared = [(name, value) for name, value in layouts if not _is_of_registers(value)]
     name, value = (shared or layouts or results)[-1]
     if isinstance(value, InputError):
         raise value
+    if isinstance(value, CopyPart):  # and the layouts before it may be those of its threads
+        raise InputError("layout-copy")
     if isinstance(value, str):
         raise InputError("layout-name", name=value)
     if not isinstance(value, LayoutValue) or not (value.layout or value.triple or value.for_shape):

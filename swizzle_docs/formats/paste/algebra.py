@@ -33,6 +33,31 @@ def by_stride(modes: Modes) -> Modes:
     return tuple(sorted(modes, key=lambda mode: mode[1]))
 
 
+def is_permutation(layout: Strided) -> bool:
+    """Whether it gives each offset below its size exactly once."""
+    return Strided.of(by_stride(layout.modes)).modes == Strided(layout.size, 1).modes
+
+
+def right_inverse(layout: Strided) -> Strided:
+    """The layout that undoes a permutation."""
+    modes = []
+    coordinate_stride = 1
+    for size, stride in layout.modes:
+        modes.append((stride, size, coordinate_stride))
+        coordinate_stride *= size
+    return Strided.of(tuple((size, coordinate_stride) for _, size, coordinate_stride in sorted(modes)))
+
+
+def coalesce(layout: Strided, profile: Nested = 1) -> Strided:
+    """The fewest modes that give the same offsets, within each part for which the profile has a number."""
+    if isinstance(profile, int):
+        return Strided.of(layout.modes)
+    modes = top_modes(layout)
+    if len(profile) > len(modes):
+        raise InputError("layout-profile", shape=printed(layout.shape), profile=printed(profile))
+    return concatenate([*map(coalesce, modes, profile), *modes[len(profile) :]])
+
+
 def _unflatten(leaves: Iterator[int], profile: Nested) -> Nested:
     """Nests the leaves as `profile` is nested."""
     return next(leaves) if isinstance(profile, int) else tuple(_unflatten(leaves, part) for part in profile)

@@ -26,7 +26,7 @@ _CODE_AFTER_COMMENT = _pattern(r"//\s*(?!\s|using|auto|static|const).*\b(?:using
 _SIGN_OF_PYTHON = _pattern(r"\b(?:cute|gl|ttgl)\.|^[ \t]*(?:def|import|from) ")
 _QUALIFIED_NAME = _pattern(
     r"\b(?!(?:cute|cutlass|gl|ttgl|tl|std|math|GMMA|UMMA|SM\d+|self)\b)(\w+)"  # an owner that is no library
-    r"(?:::|\.)(?!value\b|width\b)(\w+)\b(?![.:(<])"  # and its member, which is not called
+    r"(?:::|\.)(?!(?:value|width|inner|outer|iterator)\b)(\w+)\b(?![.:(<])"  # and its member, which is not called
 )
 
 # They apply in this order, and leave one spelling of each thing and nothing that only frames it.
@@ -59,6 +59,13 @@ _REWRITES = [
     _rewrite(r"(?:\.|::)value\b", ""),
     # Float16.width -> sizeof_bits(Float16)
     _rewrite(r"\b([A-Za-z_][\w.]{0,99})\.width\b", r"sizeof_bits(\1)"),
+    # The address in a tensor, with no swizzle and no type.
+    _rewrite(r"\.data\(\)\.get\(\)", "_address"),
+    # The members of a layout and of a tensor: sA.data() -> data(sA)
+    _rewrite(r"\b(?!self\.)(\w+)\.(?:(inner|outer|iterator)\b|(data)\(\))", r"\2\3(\1)"),
+    # Every way to give a pointer a type becomes C's cast: make_smem_ptr<T>(p) -> make_smem_ptr((T*) p)
+    _rewrite(r"\b(make_[gr]mem_ptr|make_smem_ptr|recast_ptr) ?<([\w: ]+)> ?\(", r"\1((\2*)"),
+    _rewrite(r"\b(?:reinterpret|static)_cast ?<([\w: ]+\*) ?>", r"(\1)"),
     # An operation of the IR, up to the type of its result.
     _rewrite(r"^[ \t]*%.*(?=!\w+\.memdesc)", ""),
     # Triton's three numbers with no attribute round them.

@@ -1,4 +1,4 @@
-"""A TiledCopy as CuTe prints it, in C++ or in the DSL:
+"""A TiledCopy in C++ or in the DSL, as source code or as CuTe prints it:
 
 TiledCopy
   Tiler_MN:       (_16,_64)
@@ -10,26 +10,30 @@ Copy_Atom
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...data import table
 from ...model import InputError, Op, Tile
 from ...model.tile import Strided
-from ..formulas.parser import NO_NAMES
+from ..formulas.parser import NO_NAMES, Bindings
 from ..names import op_named
 from . import algebra
 from .cleanup import clean_up
+from .copy_atoms import CopyAtom
 from .evaluate import Evaluator
-from .syntax import token_trees
+from .syntax import as_text, statements, token_trees
+from .tiled_copies import CopyValue, tiler_modes
 from .tv_layout import MATRIX_ROW_BYTES, REGISTER_BYTES, WARP_SIZE, TiledCopy, with_widest_vector
-from .values import CallSite, LayoutValue, TileContext, Value
+from .values import CallSite, TileContext, Value
 
 _LABELS: dict[str, str] = table("pasting")["copy"]
 _ANY_LABEL = "|".join(f"(?P<{field}>{pattern})" for field, pattern in _LABELS.items())
 _LABEL = re.compile(rf"\b(?:{_ANY_LABEL})\b\s*[:=]?", re.IGNORECASE)
 # The program's own words before a label, and a remark after an arrow.
 _REMARK = re.compile(rf"^[\w /#:.\t]*?(?={_LABEL.pattern})|←.*", re.IGNORECASE | re.MULTILINE)
+_SOURCE_CODE = re.compile(r"^[^←\n]*\b(?:make_\w*(?:copy|tma)\w* ?[(<]|(?:TiledCopy|Copy_Atom) ?<)", re.MULTILINE)
+_BUILDS_A_COPY = re.compile(r"\b(?:make_(?:co)?tiled_copy|make_\w*tma|TiledCopy ?<)")
 _TYPE_AS_BITS = re.compile(r"(\d{1,3})b")
 
 
@@ -38,26 +42,93 @@ class _TvLayout(NamedTuple):
     values: Strided
 
 
-def read_tiled_copy(text: str, op: Op, tile: Tile) -> TiledCopy:
+def read_tiled_copy(text: str, op: Op, tile: Tile, let: Bindings = NO_NAMES) -> TiledCopy:
     """Reads the tiler and the TV layout, and from the atom, if it is there, the instruction. Raises InputError."""
-    call = CallSite("copy", TileContext(tile.dtype, None, tile.major.value, None, NO_NAMES))
+    call = CallSite("copy", TileContext(tile.dtype, None, tile.major.value, None, let))
+    if _SOURCE_CODE.search(text):
+        value = _copy_defined_by(text, call.context)
+        copy = _on_tile(value.tiler, _TvLayout(value.threads, value.values), op, tile)
+        return _with_written_atom(copy, value.atom, tile)
+
     fields = _labelled_fields(text)
     if "type" in fields:
-        _check_value_type(call, fields["type"], tile)
-    mode_m, mode_n = _read_tiler(call, fields["tiler"])
-    tv = _read_tv_layout(call, fields["tv"])
+        as_bits = _TYPE_AS_BITS.fullmatch(fields["type"])
+        _check_element_bits(int(as_bits[1]) if as_bits else call.element_type(fields["type"]).bits, tile)
+    tiler = tiler_modes(call, _evaluate(call, fields["tiler"]))
+    copy = _on_tile(tiler, _read_tv_layout(call, fields["tv"]), op, tile)
+    if "source" not in fields or "target" not in fields:
+        return with_widest_vector(copy, tile)
+    source = _read_tv_layout(call, fields["source"])
+    return _with_printed_atom(copy, source, _read_tv_layout(call, fields["target"]), tile)
+
+
+def _on_tile(tiler: Sequence[Strided], tv: _TvLayout, op: Op, tile: Tile) -> TiledCopy:
+    """As in CuTe, a tiler of one mode is for the rows. Where it does not divide them, it can only be for a row."""
+    if len(tiler) == 2:
+        mode_m, mode_n = tiler
+    elif tile.rows % tiler[0].size == 0:
+        mode_m, mode_n = tiler[0], algebra.UNIT_LAYOUT
+    else:
+        mode_m, mode_n = algebra.UNIT_LAYOUT, tiler[0]
     if algebra.cosize(algebra.concatenate(tv)) > mode_m.size * mode_n.size:
         raise InputError("copy-outside", rows=mode_m.size, cols=mode_n.size)
 
     # The tiler may reorder each axis, so the TV layout's index goes through it.
     n_modes = tuple((size, stride * mode_m.size) for size, stride in mode_n.modes)
-    tiler = Strided.of(mode_m.modes + n_modes)
-    threads = algebra.composition(tiler, tv.threads)
-    values = algebra.composition(tiler, tv.values)
-    copy = TiledCopy(mode_m.size, mode_n.size, threads, values, op)
-    if "source" not in fields or "target" not in fields:
-        return with_widest_vector(copy, tile)
-    return _with_atom(copy, _read_tv_layout(call, fields["source"]), _read_tv_layout(call, fields["target"]), tile)
+    reordering = Strided.of(mode_m.modes + n_modes)
+    threads = algebra.composition(reordering, tv.threads)
+    values = algebra.composition(reordering, tv.values)
+    return TiledCopy(mode_m.size, mode_n.size, threads, values, op)
+
+
+def _copy_defined_by(text: str, context: TileContext) -> CopyValue:
+    """Finds the text's one copy, or the one that it ends with the name of."""
+    evaluator = Evaluator(context)
+    program = statements(clean_up(text))
+    values = [evaluator.run(statement) for statement in program]
+    if program and not program[-1].name and len(program[-1].expression) == 1:
+        copies = {values[-1]: ""}
+    else:
+        copies = {
+            value: statement.name or "…"
+            for statement, value in zip(program, values, strict=True)
+            if isinstance(value, CopyValue) or _BUILDS_A_COPY.search(as_text(statement.expression))
+        }
+    if len(copies) > 1:
+        raise InputError("copy-several", names=", ".join(copies.values()))
+    value = next(iter(copies), None)
+    if isinstance(value, InputError):
+        raise value
+    if not isinstance(value, CopyValue):
+        raise InputError("copy-none")
+    return value
+
+
+def _with_written_atom(copy: TiledCopy, atom: CopyAtom, tile: Tile) -> TiledCopy:
+    _check_element_bits(atom.element_bits, tile)
+    if atom.values and copy.values.size % atom.values:
+        raise InputError("copy-values", count=atom.values, given=copy.values.size)
+    copy = _with_op(copy, op_named(atom.op) if atom.op else None)
+    if copy.op.address_lanes:
+        return copy
+    if atom.values:
+        return copy._replace(vector=atom.values)
+    return with_widest_vector(copy, tile, atom.max_bits // 8)
+
+
+def _with_op(copy: TiledCopy, stated: Op | None) -> TiledCopy:
+    """Takes the atom's instruction, with which the file's `op` must agree. None is one thread's load or store."""
+    op = copy.op
+    if not stated:
+        if op.address_lanes:
+            raise InputError("copy-op", op=op.name, stated="load, store")
+        return copy
+    if op.kind == stated.kind and not stated.address_lanes:  # the file's may say more, as cp.async.cg does
+        return copy
+    plain_name = "load" if stated.is_load else "store"
+    if op.name not in (stated.name, plain_name, "load"):  # load is also the default
+        raise InputError("copy-op", op=op.name, stated=stated.name)
+    return copy._replace(op=stated, is_of_registers=True)
 
 
 def _labelled_fields(text: str) -> Mapping[str, str]:
@@ -83,9 +154,7 @@ def _evaluate(call: CallSite, text: str) -> Value:
     return Evaluator(call.context).evaluate(one_line)
 
 
-def _check_value_type(call: CallSite, text: str, tile: Tile) -> None:
-    as_bits = _TYPE_AS_BITS.fullmatch(text)
-    bits = int(as_bits[1]) if as_bits else call.element_type(text).bits
+def _check_element_bits(bits: int, tile: Tile) -> None:
     if bits != tile.dtype.bits:
         raise InputError("layout-type", bits=bits, dtype=tile.dtype.name, own=tile.dtype.bits)
 
@@ -97,38 +166,14 @@ def _read_tv_layout(call: CallSite, text: str) -> _TvLayout:
     return _TvLayout(*modes)
 
 
-def _read_tiler(call: CallSite, text: str) -> tuple[Strided, Strided]:
-    """Reads the modes M and N, each a size or a layout that reorders its axis. One mode alone is N."""
-    value = _evaluate(call, text)
-    parts = value if isinstance(value, tuple) else (value,)
-    modes = [
-        call.plain_layout(part) if isinstance(part, LayoutValue) else Strided(call.number(part, least=1), 1)
-        for part in parts
-    ]
-    if len(modes) not in (1, 2) or not all(map(_is_permutation, modes)):
-        raise InputError("copy-tiler")
-    return (modes[0], modes[1]) if len(modes) == 2 else (algebra.UNIT_LAYOUT, modes[0])
-
-
-def _is_permutation(layout: Strided) -> bool:
-    in_order = Strided.of(algebra.by_stride(layout.modes))
-    return in_order.modes == Strided(layout.size, 1).modes
-
-
-def _with_atom(copy: TiledCopy, source: _TvLayout, target: _TvLayout, tile: Tile) -> TiledCopy:
+def _with_printed_atom(copy: TiledCopy, source: _TvLayout, target: _TvLayout, tile: Tile) -> TiledCopy:
     """Takes the instruction from the atom's layouts: one thread's vector, or else a matrix instruction."""
     if source.threads.size == 1:
-        if copy.op.address_lanes:
-            raise InputError("copy-op", op=copy.op.name, stated="load, store")
-        return copy._replace(vector=source.values.size if source.values.size > 1 else None)
-
+        return _with_op(copy, None)._replace(vector=source.values.size if source.values.size > 1 else None)
     matrix_op = _matrix_op("ldmatrix", source, target, tile) or _matrix_op("stmatrix", target, source, tile)
     if not matrix_op:
         raise InputError("copy-atom")
-    plain_name = "load" if matrix_op.is_load else "store"
-    if copy.op.name not in (matrix_op.name, plain_name, "load"):  # load is also the default
-        raise InputError("copy-op", op=copy.op.name, stated=matrix_op.name)
-    return copy._replace(op=matrix_op, is_of_registers=True)
+    return _with_op(copy, matrix_op)
 
 
 def _matrix_op(kind: str, addresses: _TvLayout, registers: _TvLayout, tile: Tile) -> Op | None:

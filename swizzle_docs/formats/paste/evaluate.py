@@ -9,7 +9,7 @@ from ...model import InputError, log2
 from ...model.expression import INT_MAX
 from ..formulas.parser import evaluate_constant
 from ..names import squash
-from . import cute, triton
+from . import copy_atoms, cute, smem_atoms, tensors, tiled_copies, triton
 from .syntax import Statement, TokenTree, TokenTrees, as_c, split
 from .values import CallSite, LayoutValue, TileContext, Value
 
@@ -22,7 +22,12 @@ _BUILDERS: dict[str, Callable[..., Value]] = {
     "sizeof": lambda call, name: call.element_type(name).bytes(1),
     "sizeof_bits": lambda call, name: call.element_type(name).bits,
     "log2": lambda call, value: log2(call.number(value, least=1)),
+    "conditional": lambda call, condition, if_true, if_false: if_true if call.number(condition) else if_false,
     **cute.BUILDERS,
+    **smem_atoms.BUILDERS,
+    **tensors.BUILDERS,
+    **copy_atoms.BUILDERS,
+    **tiled_copies.BUILDERS,
     **triton.BUILDERS,
 }
 
@@ -37,18 +42,23 @@ class Evaluator:
     def __init__(self, context: TileContext) -> None:
         self._given = context
         self._variables: dict[str, Value] = {}
+        self._pointers: set[str] = set()  # the names of pointers and tensors, even those that have an error
         self.unused_layouts: list[str] = []  # the names of those that no later statement has used
 
     def run(self, statement: Statement) -> Value:
         """Binds the statement's name to its value, or to its InputError, and returns that."""
+        is_pointer = self._is_pointer(statement.expression)
         try:
-            value = self.evaluate(statement.expression)
+            value = (self._pointer if is_pointer else self.evaluate)(statement.expression)
         except InputError as error:
             value = error
         if statement.name in self._given.let and isinstance(value, int | str | InputError):
             value = self._value_from_let(statement.name, value)
         self._variables[statement.name] = value
-        if isinstance(value, LayoutValue):
+        self._pointers.discard(statement.name)
+        if is_pointer:
+            self._pointers.add(statement.name)
+        if isinstance(value, LayoutValue) and (value.layout or not value.is_pointer):
             self.unused_layouts.append(statement.name)
         return value
 
@@ -87,10 +97,28 @@ class Evaluator:
                 return self._call(name, arguments)
         return self._constant(as_c(self._with_numbers(trees)))
 
+    def _is_pointer(self, trees: TokenTrees) -> bool:
+        """Whether an expression begins with a pointer or a tensor that the text builds, or with a cast to one."""
+        if not trees:
+            return False
+        is_call = len(trees) > 1 and trees[1].children is not None
+        row = _matching_row("calls", trees[0].text) if is_call else None
+        return trees[0].text in self._pointers or bool(row and row.get("gives_pointer")) or bool(_cast_type(trees))
+
+    def _pointer(self, trees: TokenTrees) -> Value:
+        """Evaluates a pointer for its type and its swizzle. Its address may be any code, which is not read."""
+        if type_name := _cast_type(trees):
+            return tensors.cast(CallSite("*", self._given), self._pointer(trees[1:]), self._look_up(type_name))
+        first_term = split(trees, "+")[0]
+        if len(first_term) == 1 and first_term[0].children:
+            return self._pointer(first_term[0].children)
+        return self.evaluate(first_term) if self._is_pointer(first_term) else tensors.UNKNOWN_POINTER
+
     def _group(self, bracket: str, children: TokenTrees) -> Value:
         """Evaluates a tuple. Round brackets about one number or layout only group it."""
         values = _checked_tuple([self.evaluate(part) for part in _comma_separated(children)])
-        only_groups = bracket == "(" and len(values) == 1 and isinstance(values[0], int | LayoutValue)
+        is_alone = len(values) == 1 and TokenTree(",") not in children  # Python's (1,) is a tuple
+        only_groups = bracket == "(" and is_alone and isinstance(values[0], int | LayoutValue)
         return values[0] if only_groups else values
 
     def _look_up(self, name: str) -> Value:
@@ -120,17 +148,18 @@ class Evaluator:
         return result
 
     def _call(self, name: str, trees: TokenTrees) -> Value:
-        if re.fullmatch(_DATA["register_layouts"], name):
-            raise InputError("layout-registers", name=name.removeprefix("#"))
         row = _matching_row("calls", name)
+        if not row and name in self._variables:  # sA(_, _, 0)
+            coordinate = tuple(map(self.evaluate, _comma_separated(trees)))
+            return cute.sliced(CallSite(name, self._given), self._look_up(name), coordinate)
         if not row:
-            raise InputError("layout-name", name=name)
+            raise _why_unknown(name)
         call = CallSite(name, self._given)
         build = _BUILDERS[row["builder"]]
         required = row.get("required", [])
         signature = [*required, *row.get("optional", [])]
         parameters = [squash(parameter) for parameter in signature]
-        arguments = self._arguments(call, trees, parameters, row["builder"])
+        arguments = self._arguments(call, trees, parameters, row)
         arguments = _without_inert(arguments)
         if not parameters:  # it takes any number
             return build(call, *_checked_tuple(list(arguments.values())))
@@ -141,7 +170,7 @@ class Evaluator:
         return build(call, *(arguments.get(key) for key in parameters if _matching_row("inert", key) is None))
 
     def _arguments(
-        self, call: CallSite, trees: TokenTrees, parameters: Sequence[str], builder: str
+        self, call: CallSite, trees: TokenTrees, parameters: Sequence[str], row: Mapping[str, Any]
     ) -> dict[str, Value]:
         """Evaluates positional and keyword arguments, by parameter. One past the last goes by its position."""
         arguments: dict[str, Value] = {}
@@ -154,11 +183,21 @@ class Evaluator:
                 key = parameters[position] if position < len(parameters) else str(position)
             if key in arguments:
                 raise call.bad_arguments()
-            if len(argument) == 1 and _is_enum_argument(builder, position):
-                arguments[key] = argument[0].text
+            expression = argument[2:] if has_keyword else argument
+            if key == row.get("pointer"):
+                unused = self.unused_layouts
+                arguments[key] = self._pointer(expression)
+                self.unused_layouts = unused  # a tensor that begins where another ends does not replace it
+            elif key in row.get("enums", ()) and len(expression) == 1:
+                arguments[key] = self._enum_member(expression[0].text)
             else:
-                arguments[key] = self.evaluate(argument[2:] if has_keyword else argument)
+                arguments[key] = self.evaluate(expression)
         return arguments
+
+    def _enum_member(self, name: str) -> str:
+        """A name may stand for another, but not for a number: Major::K is no constant named K."""
+        value = self._variables.get(name)
+        return value if isinstance(value, str) else name
 
 
 def _matching_row(table_name: str, name: str) -> Any:
@@ -166,11 +205,30 @@ def _matching_row(table_name: str, name: str) -> Any:
     return next((row for pattern, row in _DATA[table_name].items() if re.fullmatch(pattern, name)), None)
 
 
-def _is_enum_argument(builder: str, position: int) -> bool:
-    """An atom takes a type and an enum's member, which is not looked up: Major::K is no constant named K."""
-    if builder == "named_atom":
-        return position == 1
-    return builder == "atom_of_kind" and position != 1
+def _why_unknown(name: str) -> InputError:
+    """The error for a name that cannot be called, with the advice that fits it."""
+    shown = name.removeprefix("#")
+    match _matching_row("refused", name):
+        case "registers":
+            return InputError("layout-registers", name=shown)
+        case "part":
+            return InputError("layout-part")
+        case "tma":
+            return InputError("copy-tma", name=name)
+        case "operation":
+            return InputError("copy-operation", name=name)
+        case "mma":
+            return InputError("copy-mma", name=name)
+        case "triton":
+            return InputError("layout-triton", name=shown)
+    return InputError("layout-name", name=name)
+
+
+def _cast_type(trees: TokenTrees) -> str | None:
+    """The type in a cast to a pointer, (T*), if the expression begins with one."""
+    inside = trees[0].children if trees and trees[0].text == "(" else None
+    words = [tree.text for tree in inside or () if tree.text not in ("const", "volatile")]
+    return " ".join(words[:-1]) if len(words) > 1 and words[-1] == "*" else None
 
 
 def _python_conditional(trees: TokenTrees) -> tuple[TokenTrees, TokenTrees, TokenTrees] | None:
@@ -212,8 +270,16 @@ def _without_inert(arguments: Mapping[str, Value]) -> dict[str, Value]:
         if harmless is None:
             kept[key] = value
         elif not all(re.match(harmless, str(part)) for part in _walk(value) if not isinstance(part, tuple)):
-            raise InputError("layout-unmodelled", name=key)
+            raise _why_unmodelled(key)
     return kept
+
+
+def _why_unmodelled(parameter: str) -> InputError:
+    if parameter == "fp4padded":
+        return InputError("layout-fp4-padded")
+    if parameter == "hasleadingoffset":
+        return InputError("layout-leading-offset")
+    return InputError("layout-blocks")
 
 
 def _checked_tuple(parts: Sequence[Value]) -> tuple[Value, ...]:

@@ -20,7 +20,7 @@ def fragment_copy(name: str, op: Op, tile: Tile, gpu: Hardware) -> TiledCopy:
     if (gpu.isa, gpu.lanes) != _ISA_AND_LANES[fragment.family]:
         raise InputError("fragment-gpu", name=name, gpu=gpu.label)
     if fragment.family == "mma":
-        layout = _mma_layout(fragment, tile.dtype.bits)
+        layout = mma_layout(fragment, tile.dtype.bits)
     elif fragment.is_accumulator:
         layout = _mfma_accumulator_layout(fragment, tile.dtype.bits)
     else:
@@ -61,7 +61,7 @@ def _is_transposed(name: str, fragment: Fragment, op: Op, tile: Tile) -> bool:
     return fragment.is_transposed
 
 
-def _mma_layout(fragment: Fragment, bits: int) -> _ThreadsAndValues | None:
+def mma_layout(fragment: Fragment, bits: int) -> _ThreadsAndValues | None:
     """Four threads share a row, each with a run of elements, and the warp covers eight rows.
 
     A thread's further values are eight rows down, and then four runs across. None if PTX has no such shape.

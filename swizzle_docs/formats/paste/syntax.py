@@ -21,6 +21,8 @@ _TEMPLATE_NAME = re.compile(
            | Layout\w* | ComposedLayout | Shape | Stride | Step | Tile | tuple | Int | C | Swizzle | Sw | S
            | tensor | ptr | align | smem_ptr\w* | sizeof_bits\w*
            | \w*(?:_selector|_Atom|_Traits|conditional_t) | Tiled\w+ | get | size
+           | make_tensor | Universal(?:Copy|FMA) | SM\d+_\w+ | AutoVectorizingCopy\w+
+           | uint_b(?:it|yte)_t | (?:Aligned)?Array
          )$""",
     re.VERBOSE | re.ASCII,
 )
@@ -109,6 +111,8 @@ def _statement(trees: TokenTrees) -> Statement:
     declared = split(target, ":")[0]  # without Python's annotation
     if _CONTROL_FLOW.match(trees[0].text):
         raise InputError("layout-syntax", token=trees[0].text)
+    if not is_assignment and _declares_instance(trees):
+        return Statement(trees[-1].text, trees[:-1], [])
     if not is_assignment:
         return Statement("", trees, [])
     if not declared:
@@ -117,6 +121,14 @@ def _statement(trees: TokenTrees) -> Statement:
     if not _ASSIGNABLE_NAME.fullmatch(name.text):
         raise InputError("layout-syntax", token=trees[0].text)
     return Statement(name.text, trees[len(target) + 1 :], specifiers)
+
+
+def _declares_instance(trees: TokenTrees) -> bool:
+    """Whether a statement is such as `Copy_Atom<Op, T> atom`, whose type says all that there is to its value."""
+    match trees:
+        case [_, TokenTree("<", list()), TokenTree(name, None)] | [TokenTree(_, None), TokenTree(name, None)]:
+            return name.isidentifier() and name not in _INFIX_OPERATORS and trees[0].text[0].isupper()
+    return False
 
 
 def as_c(trees: TokenTrees) -> str:
@@ -137,3 +149,11 @@ def _tree_as_c(tree: TokenTree) -> str:
     if tree.children is None:
         return tree.text
     return tree.text + as_c(tree.children) + _CLOSERS[tree.text]
+
+
+def as_text(trees: TokenTrees) -> str:
+    """Writes the tokens out again, to be searched."""
+    return " ".join(
+        tree.text if tree.children is None else f"{tree.text} {as_text(tree.children)} {_CLOSERS[tree.text]}"
+        for tree in trees
+    )

@@ -20,7 +20,7 @@ REGISTER_BYTES = 4
 MATRIX_ROW_BYTES = 16
 MATRIX_ELEMENT_BITS = 16  # what .trans keeps together
 _THREADS_PER_MATRIX_ROW = MATRIX_ROW_BYTES // REGISTER_BYTES
-_MAX_VECTOR_BYTES = 16
+MAX_VECTOR_BYTES = 16
 
 
 class TiledCopy(NamedTuple):
@@ -49,7 +49,7 @@ class _Addressing(NamedTuple):
     values_per_instruction: int
 
 
-def with_widest_vector(copy: TiledCopy, tile: Tile) -> TiledCopy:
+def with_widest_vector(copy: TiledCopy, tile: Tile, max_bytes: int = MAX_VECTOR_BYTES) -> TiledCopy:
     """With no atom to say, a thread moves what it holds side by side, as far as that is aligned."""
     contiguous = copy.contiguous_stride(tile)
     (run, run_stride), *other_modes = copy.values.modes or ((1, contiguous),)
@@ -57,7 +57,7 @@ def with_widest_vector(copy: TiledCopy, tile: Tile) -> TiledCopy:
     if run_stride != contiguous or op_fixes_width:
         return copy
     distances = [stride // contiguous for _, stride in (*other_modes, *copy.threads.modes)]
-    vector = math.gcd(run, tile.dtype.elements_in(_MAX_VECTOR_BYTES), *distances)
+    vector = math.gcd(run, max(tile.dtype.elements_in(max_bytes), 1), *distances)
     return copy._replace(vector=vector if vector > 1 else None)
 
 

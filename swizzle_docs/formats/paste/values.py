@@ -1,6 +1,6 @@
 """What a pasted expression can stand for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -11,8 +11,9 @@ from ..formulas.parser import Bindings, evaluate_constant
 from ..names import dtype_named
 from ..swizzles.spelling import StatedSwizzle
 
-Value = Any  # a number, a tuple of values, a LayoutValue, or the text of a name that means nothing yet
+Value = Any  # a number, a tuple of values, a LayoutValue, a CopyPart, or a name that means nothing yet
 
+WHOLE_MODE = ("_", "Underscore", ())  # CuTe's placeholder. The DSL's None is read as an empty tuple
 _MAX_ARGUMENT = 1 << 30
 
 
@@ -31,6 +32,7 @@ class TileContext(NamedTuple):
     major: str
     unit: str | None
     let: Bindings
+    start: int = 0
 
 
 class PastedLayout(NamedTuple):
@@ -60,8 +62,13 @@ class LayoutValue:
     is_atom: bool = False  # so that it repeats to fill the file's shape
 
     # Triton's layouts
-    for_shape: Callable[[int, int], PastedLayout] | None = None  # builds it, once its rows and columns are known
+    for_shape: Callable[[Sequence[int]], PastedLayout] | None = None  # builds it, once its shape is known
     shape: tuple[int, ...] = ()
+    rank: int = 2  # a buffer with one more axis holds stages of it
+
+
+class CopyPart:
+    """A TiledCopy, or an atom or a TiledMMA that one is made from."""
 
 
 class CallSite(NamedTuple):
@@ -78,6 +85,10 @@ class CallSite(NamedTuple):
         if not isinstance(value, int | str):
             raise self.bad_arguments()
         return evaluate_constant(value, {}, self.context.let, least, most)
+
+    def is_set(self, flag: Value) -> bool:
+        """Takes a flag, which may be left out."""
+        return flag is not None and bool(self.number(flag, 0, 1))
 
     def numbers(self, value: Value) -> tuple[int, ...]:
         """Takes a flat tuple."""
