@@ -155,6 +155,8 @@
 - {example: {<<: *atom, layout: "SwizzledSharedLayout(8, 1, 8, [2, 0, 1])"}, errors: [layout layout-stages], says: axis 0}
 - {example: {<<: *atom, layout: "NVMMASharedLayout(128, 16, 3, True)"}, errors: [layout layout-stages]}
 - {example: {<<: *atom, shape: 8x64, layout: "NVMMASharedLayout(128, 16, rank=3)"}, errors: [layout layout-buffer]}
+- {example: {<<: *atom, layout: "allocate_shared_memory(f16, [3, 8, 64], NVMMASharedLayout(128, 16, 3))"}, errors: [layout layout-stage-count]}
+- {example: {<<: *atom, layout: "make_tensor(make_smem_ptr(), Shape<_8,_64>{})"}, errors: [layout layout-name]}
 - {example: {<<: *atom, layout: "NVMMASharedLayout(128, 8, fp4_padded=True)"}, errors: [layout layout-fp4-padded]}
 - {example: {<<: *atom, layout: "#ttg.shared<{vec = 8, perPhase = 1, maxPhase = 8, hasLeadingOffset = true}>"}, errors: [layout layout-leading-offset]}
 - {example: {<<: *atom, layout: "(8, 64)"}, errors: [layout layout-none]}

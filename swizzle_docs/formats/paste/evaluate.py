@@ -105,14 +105,16 @@ class Evaluator:
         row = _matching_row("calls", trees[0].text) if is_call else None
         return trees[0].text in self._pointers or bool(row and row.get("gives_pointer")) or bool(_cast_type(trees))
 
-    def _pointer(self, trees: TokenTrees) -> Value:
+    def _pointer(self, trees: TokenTrees) -> LayoutValue:
         """Evaluates a pointer for its type and its swizzle. Its address may be any code, which is not read."""
         if type_name := _cast_type(trees):
             return tensors.cast(CallSite("*", self._given), self._pointer(trees[1:]), self._look_up(type_name))
         first_term = split(trees, "+")[0]
         if len(first_term) == 1 and first_term[0].children:
             return self._pointer(first_term[0].children)
-        return self.evaluate(first_term) if self._is_pointer(first_term) else tensors.UNKNOWN_POINTER
+        if not self._is_pointer(first_term):
+            return tensors.UNKNOWN_POINTER
+        return CallSite(first_term[0].text, self._given).layout_value(self.evaluate(first_term))
 
     def _group(self, bracket: str, children: TokenTrees) -> Value:
         """Evaluates a tuple. Round brackets about one number or layout only group it."""

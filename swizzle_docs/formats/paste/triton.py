@@ -111,7 +111,7 @@ def _nvmma_for_shape(span: int, bits: int, rank: int, is_transposed: bool, shape
         raise InputError("layout-buffer", rank=rank)
     *stages, rows, cols = shape[-max(rank, 2) :]
     if not all(map(is_power_of_two, stages)):
-        raise InputError("layout-power", shape=_as_product(shape))
+        raise InputError("layout-stage-count", rank=rank, stages=_as_product(stages))
     element = DType("", bits)
     outer, inner = (cols, rows) if is_transposed else (rows, cols)
     is_swizzled = span != _NO_SWIZZLE
@@ -293,7 +293,7 @@ def lower(value: LayoutValue, context: TileContext) -> PastedLayout:
         raise InputError("layout-needs", key="shape")
     *stages, rows, cols = (1,) * (2 - len(shape)) + tuple(shape)
     if not (is_power_of_two(rows) and is_power_of_two(cols)):
-        raise InputError("layout-power", shape=_as_product(shape))
+        raise InputError("layout-power", rows=rows, cols=cols)
     if rows * cols > LIMITS["elements"]:
         raise InputError("layout-large", limit=LIMITS["elements"])
     pasted = value.for_shape((*stages, rows, cols))
