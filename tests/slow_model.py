@@ -83,7 +83,7 @@ class Model:
         self.lines, self.length = (self.rows, self.cols) if self.by_rows else (self.cols, self.rows)
         self.padding, self.start, self.rule = data.get("padding", 0), data.get("start", 0), data.get("swizzle")
         usual = min(self.length, TMA[self.rule][3] // self.size) if isinstance(self.rule, str) else self.length
-        self.panel = data.get("panel", usual)
+        self.panel = self.length if data.get("panel") == "none" else data.get("panel", usual)
         require(self.length % self.panel == 0 and self.start % self.size == 0)
         self.storage = self.length // self.panel * self.lines * (self.panel + self.padding)
         self.offsets = {(y, x): self.physical(y, x) for y in range(self.rows) for x in range(self.cols)}
@@ -112,7 +112,7 @@ class Model:
         if "bits" in rule:
             triple = rule["bits"], rule["base"], rule["shift"]
             require(abs(rule["shift"]) >= rule["bits"])
-            if "unit" not in rule:
+            if rule.get("unit") != "bytes":
                 return xor(stored, *triple)
             require(not rule["bits"] or 2 ** rule["base"] >= self.size)
             byte, within = divmod(self.start + stored * self.size, 1)

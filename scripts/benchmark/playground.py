@@ -17,7 +17,7 @@ _STEPS = {
     "a slider's step": slide("[name=bits]", "1 + step % 5"),
     "the player's step": "() => document.querySelector('[name=forward]').click()",
 }
-_AFTER_THE_FIRST_RESULT = ("views.js", "worker.js", "presets.zh.json", "figures.zh.json")
+_AFTER_THE_FIRST_RESULT = ("views.js", "edits.js", "worker.js", "presets.zh.json", "figures.zh.json")
 _WATCH_PAUSES = """() => {
   window.longest = 0;
   let last = performance.now();

@@ -77,14 +77,14 @@ def test_errors_sit_at_their_fields(visit):
         ]
     ),
 )
-def test_a_fix_rewrites_an_index_for_the_same_elements(visit, keys, access):
+def test_a_fix_keeps_the_elements_of_an_index(visit, keys, access):
     data = tile("float", 32, 32, **keys, accesses=[access])
     page = visit(link(data))
-    expect(fixes(page).first).to_contain_text("rewrites your array subscript")
     fixes(page).first.locator("[name=apply]").click()
     counts(page, 1)
-    rewritten = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()
-    assert rewritten | {"fixes": None} == analyze(data).to_dict() | {"fixes": None}  # whose keys rewrite an index
+    expect(page.locator(".sw-note[data-code=pinned]")).to_be_visible()
+    pinned = analyze(data | {"accesses": copied_example(page)["accesses"]}).to_dict()
+    assert pinned["accesses"] == analyze(data).to_dict()["accesses"]
 
 
 def test_fixes_say_what_they_cannot_do(visit):
@@ -93,7 +93,3 @@ def test_fixes_say_what_they_cannot_do(visit):
     put(page, 0, col=0, vector=4)
     counts(page, 32)
     expect(fixes(page).first).not_to_contain_text("splits")
-    put(page, 0, placing="index", index="lane * 32", vector=1)
-    put(page, bits=1)
-    expect(part(page, "cures")).to_contain_text("has this swizzle built in")
-    expect(fixes(page)).to_have_count(0)

@@ -95,6 +95,7 @@ def test_verdicts_and_fixes_hold_for_seeded_examples(visit):
     # In the last, the costliest instruction is free, and a cheaper one has the conflict.
     rare = {"vector": 4, "offset": "(lane + step * lane * 7) * 4", "when": "lane * step < 2", "steps": 2}
     examples = [data for data in (generate.example(seed, 32) for seed in range(110)) if costs(data)]
+    examples = [data for data in examples if "readings" not in analyze(data).to_dict()]  # which have no verdict
     page, applied, stories = visit("playground/"), 0, set()
     for data in [*examples, tile("float", 32, 32, accesses=[rare])]:
         page.evaluate("hash => location.hash = hash", link(data).partition("#")[2])

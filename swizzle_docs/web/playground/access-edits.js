@@ -2,8 +2,8 @@
 /** @import {Data} from "../common/site.js" */
 import { range } from "../common/numbers.js";
 import { site } from "../common/site.js";
+import { lanesOf } from "./defaults.js";
 import { lookUp, opOf, placingFields } from "./draft.js";
-import { lanesOf } from "./edits.js";
 
 /** The fields that an instruction's name can imply. */
 const IMPLIED = ["placing", "row", "col", "when", "vector"];

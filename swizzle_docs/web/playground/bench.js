@@ -17,9 +17,9 @@ import { mainAccess } from "../fast/analysis.js";
 import { makeTile } from "../fast/tile.js";
 import { mayBeAmbiguous } from "./ambiguities.js";
 import { dataOf, fieldsFromText } from "./draft.js";
-import { finished, requestToFinish } from "./edits.js";
 import { showForm } from "./form.js";
 import { Journal } from "./journal.js";
+import { withEdits } from "./load-edits.js";
 import { quickAnalysis, remember } from "./lowering.js";
 import { fillMessages } from "./message-slots.js";
 import { Presets } from "./presets.js";
@@ -192,13 +192,16 @@ export class Bench {
    * @param {Data} draft
    */
   #askToFinish(draft) {
-    const { task, input } = requestToFinish(draft);
-    const onAnswer = (/** @type {Data} */ values) => {
-      this.journal.replace(finished(draft, values, this.status.analysis));
-      this.journal.publish();
-      this.#answerDraft();
-    };
-    this.python.ask(task, input, { onAnswer, onCrash: () => this.crash() });
+    withEdits(({ finished, requestToFinish }) => {
+      if (draft !== this.journal.draft) return;
+      const { task, input } = requestToFinish(draft);
+      const onAnswer = (/** @type {Data} */ values) => {
+        this.journal.replace(finished(draft, values, this.status.analysis));
+        this.journal.publish();
+        this.#answerDraft();
+      };
+      this.python.ask(task, input, { onAnswer, onCrash: () => this.crash() });
+    });
   }
 
   /**

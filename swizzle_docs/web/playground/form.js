@@ -5,8 +5,8 @@
 import { control, html, one, part, setProperties, setText, setValue } from "../common/dom.js";
 import { log2 } from "../common/numbers.js";
 import { localized, site, translate } from "../common/site.js";
+import { idleTriple, lanesOf } from "./defaults.js";
 import { accessFieldNames, lookUp, opOf, placingFields, TRIPLE, tileFieldNames } from "./draft.js";
-import { idleTriple, lanesOf } from "./edits.js";
 import { openFilledFolds } from "./folds.js";
 import { letText } from "./lists.js";
 

@@ -1,10 +1,9 @@
 // Turns the reader's typing, presses and keys in the form into new drafts.
 /** @import {Bench} from "./bench.js" */
 import { control, one } from "../common/dom.js";
-import { editAccess } from "./access-edits.js";
 import { accessFields } from "./draft.js";
-import { editTile } from "./edits.js";
 import { accessNumber, cardsOf } from "./form.js";
+import { withEdits } from "./load-edits.js";
 
 /** @type {(root: HTMLElement, bench: Bench) => void} */
 export function listen(root, bench) {
@@ -48,9 +47,13 @@ function onInput(form, bench, input) {
   const number = accessNumber(form, input);
   if (number >= 0) {
     bench.status.chosen = number; // a card that an error has opened must not close as the error is fixed
-    bench.change((draft) => editAccess(draft.accesses[number], name, value, draft), input);
+    withEdits(({ editAccess }) =>
+      bench.change((draft) => editAccess(draft.accesses[number], name, value, draft), input),
+    );
   } else if (input.closest("[data-own]")) {
-    bench.change((draft) => editTile(draft, name, value, bench.status.analysis), input);
+    withEdits(({ editTile }) =>
+      bench.change((draft) => editTile(draft, name, value, bench.status.analysis), input),
+    );
   }
 }
 

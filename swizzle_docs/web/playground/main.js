@@ -1,10 +1,11 @@
-// Starts the playground. The verdict needs only this module's imports. Python, the presets, the messages and the
-// pictures follow it, and the other views load when they are opened.
+// Starts the playground. The verdict needs only this module's imports. The edits, Python, the presets, the
+// messages and the pictures follow it, and the other views load when they are opened.
 import { control, one, part } from "../common/dom.js";
 import { loadSiteData, translate } from "../common/site.js";
 import { Python } from "../python/bridge.js";
 import { Bench } from "./bench.js";
 import { listen } from "./input.js";
+import { loadEdits } from "./load-edits.js";
 import { fillMessages } from "./message-slots.js";
 
 /** @type {(root: HTMLElement) => Promise<void>} */
@@ -17,14 +18,14 @@ export async function start(root) {
   control(root, "retry").onclick = () => python.start();
 
   // These few kilobytes are asked for first, so that they do not queue behind Python's megabytes.
-  const rest = Promise.all([import("./views.js"), loadSiteData("figures", root)]);
+  const rest = Promise.all([import("./views.js"), loadSiteData("figures", root), loadEdits()]);
   bench.loadPresets();
   python.start();
   try {
     const [{ Views }] = await rest;
     bench.attach(new Views(root, bench));
   } catch {
-    // The form works without them, and must keep its draft.
+    // The verdict stands without them, and the form must keep its draft.
     fillMessages(part(root, "link"), [{ kind: "error", code: "failed", message: translate("play.failed") }]);
   }
 }
