@@ -39,7 +39,7 @@ from .scene import (
 
 _PHONE_COLUMNS = 8
 _WIDE_COLUMNS = 32
-_MAX_ROWS = 10  # shared between the bands that hold a queue
+_MAX_ROWS = 10  # of the fullest band. Each of the others gets a share of as many
 _MIN_ROWS_PER_BAND = 4
 
 _ROW_HEIGHT = 24
@@ -194,7 +194,8 @@ class _QueueDrawing:
                 name = self.translate("axis.wavefront")
                 self.scene.labels.append(Label(0, top + _ROW_HEIGHT + 9, name, anchor=Anchor.START))
                 top += _AXIS_NAME_HEIGHT
-            row_count = self._draw_queues(accesses, max_rows, top + _ROW_HEIGHT + 2)
+            rows = _MAX_ROWS if band == fullest_band else max_rows  # the cause names that band's lanes
+            row_count = self._draw_queues(accesses, rows, top + _ROW_HEIGHT + 2)
             self.scene.height = top + (row_count + 1) * _ROW_HEIGHT + _BAND_GAP
             if band == fullest_band:
                 cause_is_written = self._write_beside(cause, accesses, top, row_count)

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from ..model import InputError
 from . import directives
 from .directives.request import DIRECTIVE_PATTERN, DirectiveContext, Request, inside_of
+from .failures import as_input_error
 
 _ATTRIBUTES = re.compile(r"\s*\{:? *[#.][^{}]*\}\s*$")  # such as {#top}
 
@@ -17,7 +18,8 @@ def plain_title(heading: str, context: DirectiveContext) -> str:
 
     def value(match: re.Match[str]) -> str:
         try:
-            return directives.render(Request.parse(inside_of(match), context), is_alone=False)
+            with as_input_error():
+                return directives.render(Request.parse(inside_of(match), context), is_alone=False)
         except InputError:  # the page itself reports it
             return match[0]
 

@@ -69,7 +69,7 @@ def test_no_label_is_clipped_on_a_large_tile(keys, language):
 
 
 @pytest.mark.parametrize("batch", few(range(4)))
-def test_the_two_lanes_that_a_figure_names_are_in_it(batch):
+def test_the_lanes_that_a_figure_names_are_in_it(batch):
     checked = 0
     for keys, analysis in any_tiles(range(batch * 400, batch * 400 + 400)):
         if analysis.conflict_free:
@@ -80,6 +80,9 @@ def test_the_two_lanes_that_a_figure_names_are_in_it(batch):
         for panel in (memory, *(FIGURES[name](options).panels[-1] for name in ("access", "asks", "phases"))):
             for scene in scenes(panel):
                 assert named <= lanes_drawn(scene), (keys, panel.heading)
+        queue = FIGURES["access"](options).panels[-1]
+        for scene in scenes(queue):
+            assert set(map(int, re.findall(r"L(\d+)", queue.alt))) <= lanes_drawn(scene), keys
         checked += 1
     assert checked > 40
 

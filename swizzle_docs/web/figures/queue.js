@@ -141,7 +141,9 @@ export class QueueDrawing {
         scene.label(0, top + ROW_HEIGHT + 9, translate("axis.wavefront"), "muted", "start");
         top += AXIS_NAME_HEIGHT;
       }
-      const rowCount = this.#drawQueues(laneAccesses, maxRows, top + ROW_HEIGHT + 2);
+      // The cause names the fullest band's lanes, so that gets more rows, unless the caller has set a limit.
+      const rows = band === fullestBand && !this.options.maxRows ? MAX_ROWS : maxRows;
+      const rowCount = this.#drawQueues(laneAccesses, rows, top + ROW_HEIGHT + 2);
       scene.height = top + (rowCount + 1) * ROW_HEIGHT + BAND_GAP;
       if (band !== fullestBand) continue;
       const left = this.#rightOfQueues(laneAccesses) + CAUSE_GAP;
