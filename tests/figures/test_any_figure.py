@@ -81,8 +81,9 @@ def test_the_lanes_that_a_figure_names_are_in_it(batch):
             for scene in scenes(panel):
                 assert named <= lanes_drawn(scene), (keys, panel.heading)
         queue = FIGURES["access"](options).panels[-1]
+        listed = re.findall(r"L(\d+)", re.sub(r"(–|…, )L\d+", "", queue.alt))  # less the end of a range
         for scene in scenes(queue):
-            assert set(map(int, re.findall(r"L(\d+)", queue.alt))) <= lanes_drawn(scene), keys
+            assert set(map(int, listed)) <= lanes_drawn(scene), keys
         checked += 1
     assert checked > 40
 

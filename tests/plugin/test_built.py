@@ -152,8 +152,12 @@ def test_no_page_shows_a_picture_twice_and_no_two_cards_are_alike(site):
         # A listing's lines may have the same queue, and open one at a time.
         drawings = [drawing["data-digest"] for drawing in parsed(path).select("svg.sw-svg:not(.sw-site *)")]
         assert len(drawings) == len(set(drawings)), path
-    pictures = {path.read_bytes() for path in site.glob("assets/swizzle/examples/*/thumbnail.svg")}
-    assert len(pictures) == len(list(EXAMPLES.glob("*.yaml")))
+    cards = parsed(site / "examples/index.html").select(".sw-gallery li")
+    without_titles = {
+        ((site / "examples" / card.img["src"]).read_bytes(), card.text.replace(card.strong.text, ""))
+        for card in cards
+    }
+    assert len(without_titles) == len(list(EXAMPLES.glob("*.yaml")))
 
 
 def test_every_chapter_has_an_exercise_and_the_last_ten_tiles_are_new(site):
