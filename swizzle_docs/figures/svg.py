@@ -16,6 +16,8 @@ from .palette import Colour
 from .scene import LABEL_SIZE, Anchor, Box, Chip, Label, Line, Pixels, Scene
 
 Paint = Callable[[Colour], str]  # spells a colour in CSS
+# A page has this rule in swizzle.css. As an attribute of every chip, it would add tens of KB.
+_CHIP_STYLE = "<style>g rect{fill:currentColor}</style>"
 
 
 def inline(scene: Scene, alt: str, more_classes: str = "") -> str:
@@ -39,7 +41,7 @@ def standalone(scene: Scene, alt: str, background: Colour = "#fff") -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         f' font-family="Helvetica,Arial,sans-serif" role="img"><title>{escape(alt)}</title>'
-        f'<rect width="100%" height="100%" fill="{background}"/>'
+        f'<rect width="100%" height="100%" fill="{background}"/>{_CHIP_STYLE}'
         f"{_body(scene, palette.literal)}</svg>\n"
     )
 
@@ -83,7 +85,7 @@ def _chip(chip: Chip) -> str:
     label = chip.label
     return (
         f'<g data-key="{chip.key}" transform="translate({_number(chip.x)} {_number(chip.y)})">'
-        f'<rect width="{_number(chip.width)}" height="{_number(chip.height)}" rx="3" fill="currentColor"/>'
+        f'<rect width="{_number(chip.width)}" height="{_number(chip.height)}" rx="3"/>'
         f'<text x="{_number(label.x - chip.x)}" y="{_number(label.y - chip.y)}">{chip.text}</text></g>'
     )
 
