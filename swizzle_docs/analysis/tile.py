@@ -72,6 +72,7 @@ class TileAnalysis:
         self.differs_from_plain = self.plain_layout is not self.layout
         self.conflict_free = all(result.cost.conflict_free for result in self.accesses)
         self.extra_bytes = self.layout.bytes - self.plain_layout.bytes
+        self.occupied_bytes = _occupied_bytes(self.example, self.layout)
         self.total = sum(result.cost.total for result in self.accesses)
 
     @property
@@ -142,7 +143,8 @@ class TileAnalysis:
         """The solver's layouts that are worth offering in place of this one, best first."""
         if self.readings:  # a fix for one reading could harm the code that the author really has
             return []
-        if self.conflict_free and not self.layout.has_gaps and not self.tma_obstacle:
+        wastes_memory = self.occupied_bytes > self.tile.dtype.bytes(self.tile.count)
+        if self.conflict_free and not wastes_memory and not self.tma_obstacle:
             return []
         return [fix for fix in self.solver.fixes if self.is_improved_by(fix)]
 
@@ -150,7 +152,7 @@ class TileAnalysis:
         """Whether it takes fewer wavefronts, or as few in less memory, and leaves no conflict deeper."""
         if self.tma_obstacle:  # any layout that TMA can write is better than one that it cannot
             return True
-        is_cheaper = fix.price < Price(self.total, self.layout.bytes)
+        is_cheaper = fix.price < Price(self.total, self.occupied_bytes)
         return is_cheaper and fix.way <= max(access.cost.way for access in self.accesses)
 
     def keys_for_fix(self, fix: Fix) -> Keys:
@@ -202,7 +204,7 @@ def analyse_tile(example: Example, progress: ProgressCallback | None = None) -> 
         stated = cute.CuteSwizzle(triple) if triple else None
         layout = place(tile, triple.xor() if triple else None)
     elif example.keys.get("swizzle") == "best":
-        chosen_fix = _best_fix(solver, layout, stated)
+        chosen_fix = _best_fix(example, solver, layout, stated)
         if chosen_fix:
             stated = chosen_fix.stated
             layout = chosen_fix.layout
@@ -232,14 +234,21 @@ def keys_for_fix(example: Example, solver: Solver, fix: Fix) -> Keys:
     return keys | readings[0].keys if readings else keys
 
 
-def _best_fix(solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> Fix | None:
+def _best_fix(example: Example, solver: Solver, layout: Layout, stated: StatedSwizzle | None) -> Fix | None:
     """What `swizzle: best` stands for: the first fix that beats the layout, or any if that cannot be used."""
     costs = [cost_if_legal(layout, instructions) for instructions in solver.accesses]
     defeats_tma = solver.needs_tma and bool(tma.spell(layout, stated, solver.gpu).why_not)
     if not all(costs) or defeats_tma:
         return next(iter(solver.fixes), None)
-    price = Price(sum(cost.total for cost in costs if cost), layout.bytes)
+    price = Price(sum(cost.total for cost in costs if cost), _occupied_bytes(example, layout))
     return next((fix for fix in solver.fixes if fix.price < price), None)
+
+
+def _occupied_bytes(example: Example, layout: Layout) -> int:
+    """The memory that a tile takes. Gaps count, unless other stages of its pasted layout lie in them."""
+    tile = layout.tile
+    shares_gaps = example.pasted is not None and example.pasted.holds_other_stages and tile == example.tile
+    return tile.dtype.bytes(tile.count) if shares_gaps else layout.bytes
 
 
 def _plain_layout(layout: Layout, keeps_padding: bool) -> Layout:

@@ -76,7 +76,7 @@ def lower_access(
     """
     placement = placement_of(keys)
     if placement in (Placement.COPY, Placement.FRAGMENT):
-        return _lower_tv_access(keys, tile, gpu)
+        return _lower_tv_access(keys, tile, gpu, let)
     op = op_named(keys.get("op", "load"))
     if not op.is_counted:  # it has no lanes and no rule, so a load's rule stands in
         rule = _bank_rule(op._replace(kind="load"), None, tile.dtype, gpu)
@@ -108,7 +108,7 @@ def lower_access(
     )
 
 
-def _lower_tv_access(keys: AccessKeys, tile: Tile, gpu: Hardware) -> Access:
+def _lower_tv_access(keys: AccessKeys, tile: Tile, gpu: Hardware, let: Bindings) -> Access:
     """Lowers a TiledCopy or a matrix instruction's fragment, each of which is a thread-value layout."""
     from .paste import copies, fragments, tv_layout  # most examples need none of that package
 
@@ -116,7 +116,7 @@ def _lower_tv_access(keys: AccessKeys, tile: Tile, gpu: Hardware) -> Access:
     with under_key(key):
         op = op_named(keys.get("op", "load"))
         if key == "copy":
-            copy = copies.read_tiled_copy(keys[key], op, tile)
+            copy = copies.read_tiled_copy(keys[key], op, tile, let)
         else:
             copy = fragments.fragment_copy(keys[key], op, tile, gpu)
     rule = _bank_rule(copy.op, keys.get("vector", copy.vector), tile.dtype, gpu)

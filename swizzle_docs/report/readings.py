@@ -88,8 +88,9 @@ def _access_edit(number: int, keys: Keys | None, translate: Translator) -> Edit:
     if keys is None:
         return Edit(translate("reading.remove-access", number=number), [])
     replaced = ", ".join(key for key, value in keys.items() if value is None)
-    return Edit(translate("reading.in-access", number=number, replaced=replaced), _yaml_lines(keys))
+    added = {key: value for key, value in keys.items() if value is not None}
+    return Edit(translate("reading.in-access", number=number, replaced=replaced), _yaml_lines(added))
 
 
 def _yaml_lines(keys: Mapping[str, object]) -> list[str]:
-    return [f"{key}: {flow(value)}" for key, value in keys.items() if value is not None]
+    return [f"{key}: {flow(value)}" for key, value in keys.items()]

@@ -43,7 +43,7 @@ def verdict(analysis: TileAnalysis, translate: Translator, *, brief: bool = Fals
 
 def description(analysis: TileAnalysis, translate: Translator) -> str:
     """Give the tile's memory, and the total of those accesses that have a count."""
-    sentences = [translate("page.memory", tile=analysis.tile.name, bytes=analysis.layout.bytes)]
+    sentences = [translate("page.memory", tile=analysis.tile.name, bytes=analysis.occupied_bytes)]
     if analysis.is_counted:
         count = sum(result.access.op.is_counted for result in analysis.accesses)
         sentences.append(translate("page.total", count=count, total=analysis.total, tma=analysis.solver.needs_tma))

@@ -179,9 +179,9 @@ def swizzled(offset, base):
 )
 def test_the_keys_of_other_stages_give_their_addresses(swizzle, stride, address):
     data = {"dtype": "half", "layout": f"{swizzle} (8,64,3):(64,1,{stride})", "accesses": [{"offset": 0}]}
-    (note,) = read_example(data).pasted.notes
-    assert len(note.params["other_stage_keys"]) == 2
-    for stage, keys in enumerate(note.params["other_stage_keys"], start=1):
+    keys_by_stage = read_example(data).pasted.keys_by_stage
+    assert len(keys_by_stage) == 3
+    for stage, keys in enumerate(keys_by_stage):
         stated = from_data(data | keys)
         ours = stated.tile.address(stated.layout.grid).ravel().tolist()
         assert [each % 1024 for each in ours] == [address(stage * stride + n) % 1024 for n in range(512)]

@@ -14,6 +14,15 @@ PADDED_TWICE = tile("float", 32, 32, padding=1, accesses=[{"offset": "lane * 33"
 TWO_LAYOUTS = (
     "using Padded = Layout<Shape<_32,_32>, Stride<_33,_1>>;\nusing Plain = Layout<Shape<_32,_32>, Stride<_32,_1>>;"
 )
+SCALAR_COPY = """TiledCopy
+  Tiler_MN:       (_1,_128)
+  TiledLayout_TV: (_32,_4):(_4,_1)
+Copy_Atom
+  ThrID:        _1:_0
+  ValLayoutSrc: (_1,_1):(_0,_0)
+  ValLayoutDst: (_1,_1):(_0,_0)
+  ValLayoutRef: (_1,_1):(_0,_0)
+  ValueType:    32b"""
 
 # Each with the wavefronts of its accesses, for each reading.
 AMBIGUOUS = {
@@ -62,6 +71,12 @@ AMBIGUOUS = {
     # Rows of 512 bytes all begin in one bank. Rows of 16 bytes fill the banks eight at a time.
     "int4": (tile("int4", 32, 32, accesses=[COLUMN]), [[32], [4]]),
     "two layouts": ({"dtype": "float", "layout": TWO_LAYOUTS, "accesses": [COLUMN]}, [[32], [1]]),
+    # The XOR reads bit 6. Offsets 0 and 32 agree in it, and the second stage's 96 and 128 do not.
+    "stages": (
+        {"dtype": "float", "layout": "Sw<1,0,6> o _0 o (2,32,2):(32,1,96)", "accesses": [{"row": "lane % 2"}]},
+        [[2], [1]],
+    ),
+    "printed copy": (tile("float", 1, 128, accesses=[{"copy": SCALAR_COPY}]), [[4], [4]]),
     "merged steps": (tile("float", 1, 128, accesses=[{"offset": "lane * 4 + k", "for": {"k": 4}}]), [[4], [4]]),
     "merged outer loop": (
         tile("float", 1, 256, accesses=[{"index": "lane * 2 + k + j * 64", "for": {"k": 2, "j": 3}}]),
@@ -134,6 +149,12 @@ def test_merged_accesses_move_the_same_bytes_in_fewer_instructions():
 @pytest.mark.parametrize("name", CERTAIN)
 def test_what_is_certain_has_no_readings(name):
     assert "readings" not in analyze(CERTAIN[name]).to_dict()
+
+
+def test_the_room_of_other_stages_is_not_offered_as_a_saving():
+    interleaved = {"dtype": "float", "layout": "(32,32,2):(64,1,32)", "accesses": [{"pattern": "row"}]}
+    assert analyze(interleaved).to_dict()["fixes"] == []
+    assert analyze(interleaved | {"layout": "(32,32,2):(64,1,2048)"}).to_dict()["fixes"]
 
 
 def test_a_fix_never_opens_a_second_reading():

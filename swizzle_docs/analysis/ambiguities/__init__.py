@@ -21,6 +21,7 @@ __all__ = ["Meaning", "first_ambiguity"]
 # From the tile to its layout and then its accesses, since each takes its meaning from those before it.
 _FINDERS: list[Callable[[TileAnalysis], list[Meaning]]] = [
     layouts.which_pasted_layout,
+    layouts.which_stage,
     layouts.vector_or_four_bits,
     layouts.which_major,
     layouts.order_of_triple,
@@ -28,6 +29,7 @@ _FINDERS: list[Callable[[TileAnalysis], list[Meaning]]] = [
     layouts.unit_of_formula,
     layouts.atom_or_whole_rows,
     accesses.logical_or_physical,
+    accesses.width_of_copy,
     accesses.apart_or_merged,
 ]
 

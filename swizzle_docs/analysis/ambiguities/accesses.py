@@ -97,6 +97,27 @@ def _has_xor(access: Access) -> bool:
     return any(uses_operator(expr, "^") for expr in access.formulas.values())
 
 
+def width_of_copy(analysis: TileAnalysis) -> list[Meaning]:
+    """A printed copy's atom moves one element. So does the print of an atom that vectorises by itself."""
+    narrow: dict[int, Keys] = {}
+    wide: dict[int, Keys] = {}
+    for number, result in enumerate(analysis.accesses):
+        access = result.access
+        if "copy" not in access.keys or "vector" in access.keys or access.op.widths:
+            continue
+        from ...formats.paste import copies, tv_layout  # most examples need none of that package
+
+        copy = copies.read_tiled_copy(access.keys["copy"], access.op, analysis.tile, analysis.example.let)
+        widest = tv_layout.with_widest_vector(copy, analysis.tile).vector
+        if copy.vector is None and widest and widest > access.vector:
+            narrow[number] = {"vector": access.vector}
+            wide[number] = {"vector": widest}
+    if not narrow:
+        return []
+    params = naming_accesses(list(narrow))
+    return [Meaning("scalar-copy", params, access_keys=narrow), Meaning("vector-copy", params, access_keys=wide)]
+
+
 def apart_or_merged(analysis: TileAnalysis) -> list[Meaning]:
     """A thread's neighbouring accesses conflict, and would not if the compiler merged them into one vector.
 

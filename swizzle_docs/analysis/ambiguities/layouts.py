@@ -14,7 +14,7 @@ from .meaning import Meaning
 if TYPE_CHECKING:
     from ..tile import TileAnalysis
 
-_MOST_OTHER_LAYOUTS = 7
+_MOST_OTHERS = 7  # layouts of one text, or stages of one layout
 _UNITS = ("elements", "bytes")
 # CUDA's vectors of four integers, whose names other libraries give to integers of 4 bits.
 _BY_SIZE = {"int4": ("int128", "int4_t"), "uint4": ("uint128", "uint4_t")}
@@ -30,8 +30,22 @@ def which_pasted_layout(analysis: TileAnalysis) -> list[Meaning]:
     key = "layout" if "layout" in analysis.keys else "swizzle"
     return [
         Meaning("named-layout", {"name": name}, {key: f"{analysis.keys[key]}\n{name}"}, last_line=name)
-        for name in (str(passed_over["name"]), *others[-_MOST_OTHER_LAYOUTS:])
+        for name in (str(passed_over["name"]), *others[-_MOST_OTHERS:])
     ]
+
+
+def which_stage(analysis: TileAnalysis) -> list[Meaning]:
+    """Some stages of the pasted layout begin partway through its pattern, and so meet other banks."""
+    pasted = analysis.example.pasted
+    if pasted is None:
+        return []
+    # The keys restate the text under `layout`, wherever it stood.
+    without_text = {} if "layout" in analysis.keys else {"swizzle": "none"}
+    meanings = []
+    for number, keys in enumerate(pasted.keys_by_stage[: 1 + _MOST_OTHERS]):
+        needed = {key: value for key, value in keys.items() if value or key in analysis.keys}
+        meanings.append(Meaning("later-stage" if number else "first-stage", keys=without_text | needed))
+    return meanings
 
 
 def vector_or_four_bits(analysis: TileAnalysis) -> list[Meaning]:

@@ -14,7 +14,9 @@ from .values import NO_PANELS
 def read_pasted(tile_keys: Keys, written_keys: Collection[str], let: Bindings) -> PastedLayout:
     """Reads the text under `layout`, or else under `swizzle`. Raises InputError where a key contradicts it."""
     element = dtype_named(tile_keys["dtype"]) if "dtype" in tile_keys else None
-    context = TileContext(element, tile_keys.get("shape"), tile_keys["major"], tile_keys.get("unit"), let)
+    context = TileContext(
+        element, tile_keys.get("shape"), tile_keys["major"], tile_keys.get("unit"), let, tile_keys["start"]
+    )
     key = "layout" if "layout" in tile_keys else "swizzle"
     with under_key(key):
         pasted = read_layout(tile_keys[key], context)

@@ -30,18 +30,24 @@ def lower(value: LayoutValue, context: TileContext, element: DType) -> PastedLay
         notes.append(Note("atom-repeated", "atom-repeated", (), {"atom": printed(layout.shape)}))
         layout = algebra.tile_to_shape(layout, context.shape)
     rows, cols, stages = _rows_cols_and_stages(layout, notes)
+    keys_by_stage: tuple[dict[str, Any], ...] = ()
+    stage = algebra.concatenate([rows, cols])
     if stages.size > 1:
-        params: dict[str, object] = {"count": stages.size}
         offsets = _offsets_of_unlike_stages(stages, swizzle, element)
+        notes.append(Note("one-stage", "stages-differ" if offsets else "stages", (), {"count": stages.size}))
         if offsets:
-            first_stage = algebra.concatenate([rows, cols])
             start = keys.get("start", context.start)
-            params["other_stage_keys"] = [
-                _stage_keys(first_stage, offset, swizzle, element, start) for offset in offsets
-            ]
-        notes.append(Note("one-stage", "stages-differ" if offsets else "stages", (), params))
+            keys_by_stage = tuple(_stage_keys(stage, offset, swizzle, element, start) for offset in (0, *offsets))
     stored = storage_keys(rows, cols, element)
-    return PastedLayout({**keys, **stored.keys}, swizzle, stored.strides, tuple(notes), keeps_padding=True)
+    return PastedLayout(
+        {**keys, **stored.keys},
+        swizzle,
+        stored.strides,
+        tuple(notes),
+        keeps_padding=True,
+        holds_other_stages=any(stride < algebra.cosize(stage) for _, stride in stages.modes),
+        keys_by_stage=keys_by_stage,
+    )
 
 
 def _start_within_period(value: LayoutValue) -> int:
@@ -66,11 +72,11 @@ def _stage_keys(
     """Lists what to write over the file's keys, to state the stage at that offset. None removes a key."""
     layout = f"{printed(stage.shape)}:{printed(stage.stride)}"
     keys: dict[str, Any] = {"dtype": element.name, "layout": layout, "unit": None, "start": start}
-    if swizzle and not swizzle.on_bytes:  # it does not see `start`, so a formula adds the offset
+    if swizzle and not swizzle.on_bytes and offset:  # it does not see `start`, so a formula adds the offset
         return keys | {"swizzle": {"offset": _swizzle_as_formula(swizzle.triple, f"(i + {offset})")}}
     keys["start"] += element.bytes(offset)
     if swizzle:
-        keys["swizzle"] = swizzle.triple._asdict() | {"unit": "bytes"}
+        keys["swizzle"] = swizzle.triple._asdict() | {"unit": "bytes" if swizzle.on_bytes else "elements"}
     return keys
 
 

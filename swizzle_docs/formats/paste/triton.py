@@ -299,4 +299,5 @@ def lower(value: LayoutValue, context: TileContext) -> PastedLayout:
     pasted = value.for_shape((*stages, rows, cols))
     count = math.prod(stages)
     notes = (Note("one-stage", "stages", (), {"count": count}),) if count > 1 else ()
-    return pasted._replace(keys={**pasted.keys, "shape": (rows, cols)}, notes=notes)
+    keys = {**pasted.keys, "shape": (rows, cols)}
+    return pasted._replace(keys=keys, notes=notes, holds_other_stages=count > 1 and pasted.strides is not None)

@@ -40,7 +40,7 @@ def _parameters(request: Request) -> str:
         values["strides"] = html.part("mono", printed_layout(tile))
     if tile.start:
         values["start"] = tile.start
-    values["storage"] = translate("table.in-bytes", bytes=analysis.layout.bytes)
+    values["storage"] = translate("table.in-bytes", bytes=analysis.occupied_bytes)
     if triple is not None and triple.bits:
         values["swizzle"] = text.triple_text(triple, translate)
     rows = [(translate(f"table.{key}"), value) for key, value in values.items()]

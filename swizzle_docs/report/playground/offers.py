@@ -113,10 +113,10 @@ def _gains(fix: Fix, present: TileAnalysis | None, translate: Translator) -> Ite
     yield translate("offer.gain", total=fix.total, before=present.total if present else None)
     if present is None:
         yield translate("offer.memory-in-all", bytes=fix.layout.bytes)
-    elif fix.layout.bytes == present.layout.bytes:
+    elif fix.layout.bytes == present.occupied_bytes:
         yield translate("offer.memory-same")
     else:
-        growth = fix.layout.bytes - present.layout.bytes
+        growth = fix.layout.bytes - present.occupied_bytes
         yield translate("offer.memory-more" if growth > 0 else "offer.memory-less", bytes=abs(growth))
 
 
