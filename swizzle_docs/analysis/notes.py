@@ -73,6 +73,7 @@ def _crosses_rows(analysis: TileAnalysis) -> Iterator[Note]:
         params = {
             "count": len(layout.row_crossers),
             "all": tile.count,
+            "major": tile.major,
             "element": tile.element_name(layout.row_crossers[0]),
         }
         yield Note("crosses-rows", "crosses-rows", _SWIZZLE_KEY, params)

@@ -89,7 +89,7 @@ class TileAnalysis:
     @cached_property
     def readings(self) -> list[Reading]:
         """Where the example can be read in ways whose counts differ, each of them. The first has these counts."""
-        return find_readings(self, lambda data: analyse_tile(read_example(data)))
+        return find_readings(self, _analyse_keys)
 
     @property
     def settled(self) -> "TileAnalysis":
@@ -213,6 +213,12 @@ def analyse_tile(example: Example, progress: ProgressCallback | None = None) -> 
     plain = _plain_layout(layout, keeps_padding)
     results = _map_accesses(partial(_access_result, layout, plain), instructions)
     return TileAnalysis(example, stated, layout, plain, results, solver, chosen_fix)
+
+
+def _analyse_keys(data: Keys) -> TileAnalysis:
+    analysis = analyse_tile(read_example(data))
+    analysis.document = Document(data)
+    return analysis
 
 
 def solver_for(example: Example, progress: ProgressCallback | None = None) -> Solver:

@@ -64,6 +64,8 @@ def _tile_card(analysis: TileAnalysis, translate: Translator) -> CardText:
     if tile.start:
         details.append(translate("card.start", start=tile.start))
 
+    if analysis.readings:
+        return CardText(names, details, [(translate("reading.card", count=len(analysis.readings)), Mood.NEUTRAL)])
     if analysis.is_counted:
         details.append(text.access_name(analysis.accesses[analysis.main_access].access, translate).strip())
 

@@ -66,7 +66,7 @@ def _fix(analysis: TileAnalysis, fix: Fix) -> dict[str, Any]:
         "kind": fix.kind,
         "keys": analysis.keys_for_fix(fix),
         "conflict_free": fix.conflict_free,
-        "total": fix.total,
+        "total": fix.total if analysis.is_counted else None,
         "extra_bytes": fix.extra_bytes,
     }
 

@@ -26,6 +26,8 @@ _REFERENCE = PlannedSection("reference", "section.reference", ["table:reference"
 
 
 def tile_plan(analysis: TileAnalysis) -> list[PlannedSection]:
+    if analysis.readings:
+        return _plan_of_readings()
     return [
         _TOP,
         _access_section(analysis),
@@ -34,6 +36,16 @@ def tile_plan(analysis: TileAnalysis) -> list[PlannedSection]:
         _code_section(analysis),
         PlannedSection("notes", "section.notes", ["text:notes"] if analysis.notes else []),
         _REFERENCE,
+    ]
+
+
+def _plan_of_readings() -> list[PlannedSection]:
+    """With no verdict there is no fix to explain. The sections keep their names, for pages that place them."""
+    return [
+        _TOP,
+        PlannedSection("access", "reading.heading", ["figure:access side=after"]),
+        *(PlannedSection(name, None, []) for name in ("picture", "numbers", "code", "notes")),
+        _REFERENCE._replace(directives=["code:yaml"]),
     ]
 
 

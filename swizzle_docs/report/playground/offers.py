@@ -109,8 +109,9 @@ def _name(fix: Fix, translate: Translator) -> str:
 
 def _gains(fix: Fix, present: TileAnalysis | None, translate: Translator) -> Iterator[str]:
     """The verdict, the wavefronts and the memory."""
-    yield translate("text.free") if fix.conflict_free else translate("offer.still", way=fix.way)
-    yield translate("offer.gain", total=fix.total, before=present.total if present else None)
+    if fix.total:  # a tile that only TMA touches has no count
+        yield translate("text.free") if fix.conflict_free else translate("offer.still", way=fix.way)
+        yield translate("offer.gain", total=fix.total, before=present.total if present else None)
     if present is None:
         yield translate("offer.memory-in-all", bytes=fix.layout.bytes)
     elif fix.layout.bytes == present.occupied_bytes:
