@@ -100,20 +100,22 @@ class Model(slow_model.Model):
             access = {"steps": steps, "offset": access["offset"].replace("k", "step")}
         if "index" in access:
             return self._by_index(access, vector, lanes)
-        if "copy" in access:  # 8 rows of 4 lanes, each with 2 elements of its row
-            return self._tiled([(lane // 4, lane % 4 * 2) for lane in range(32)], 8, 8, vector)
+        if "copy" in access:
+            return self._tiled(2, vector)
         if "mma" in access.get("pattern", ""):  # as the PTX manual draws the A operand of m16n8k16
-            require(self.rows % 16 == 0 and self.cols % 16 == 0 and self.size == 2 and self.lanes == 32)
-            return self._tiled([(lane >> 2, lane % 4 * 2) for lane in range(32)], 8, 8, vector)
+            require(self.rows % 16 == 0 and self.cols % 16 == 0 and self.size in (1, 2, 8) and self.lanes == 32)
+            return self._tiled(max(4 // self.size, 1), vector)
         return super().instructions(access, vector, lanes)
 
-    def _tiled(self, cells, high, wide, vector):
-        require(self.rows % high == 0 and self.cols % wide == 0 and vector <= (2 if self.by_rows else 1))
+    def _tiled(self, run, vector):
+        """Blocks of 8 rows by 4 lanes cover the tile. A lane holds a run of elements of its row."""
+        require(self.rows % 8 == 0 and self.cols % (4 * run) == 0 and vector <= (run if self.by_rows else 1))
+        idle = [None] * (self.lanes - 32)
         return [
-            [(top + y, left + x + value) for y, x in cells] + [None] * (self.lanes - len(cells))
-            for top in range(0, self.rows, high)
-            for left in range(0, self.cols, wide)
-            for value in range(0, 2, vector)
+            [(top + lane // 4, left + lane % 4 * run + value) for lane in range(32)] + idle
+            for top in range(0, self.rows, 8)
+            for left in range(0, self.cols, 4 * run)
+            for value in range(0, run, vector)
         ]
 
     def _by_index(self, access, vector, lanes):
