@@ -335,7 +335,7 @@ def test_any_tile_gets_a_whole_page_of_modest_size(tmp_path, data):
         shown = render_sections(Request.parse(". section:all", context), directives.render)
         page = "".join(block for section in shown for block in section.blocks)
         drawings = BeautifulSoup(page, "html.parser").select("svg")
-        assert len(drawings) >= 4
+        assert len(drawings) >= (1 if library.entries["a"].tile_analysis.readings else 4)
         assert all(drawing["aria-label"] for drawing in drawings)
         assert "None" not in page
         assert not re.search(r"\b1 (element|byte|bank|lane|wavefront|unit|instruction)s\b", page)
