@@ -31,6 +31,7 @@ class About(NamedTuple):
     description: Text | None = None
     group: Text | None = None
     order: int | None = None
+    has_readings: bool = False
 
 
 class Entry:
@@ -126,6 +127,7 @@ class Entry:
             description=keys.get("description"),
             group=keys.get("group"),
             order=keys.get("order"),
+            has_readings=not self.is_kernel and bool(self.tile_analysis.readings),
         )
 
     @cached_property

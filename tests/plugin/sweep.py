@@ -150,7 +150,7 @@ class Sweep:
         if request.name == "error":
             assert is_search or case.whole is None or "fixes the width" in html
             return "confirmed"
-        if request.name not in CHECKS or is_search or request.whole_analysis.readings:
+        if request.name not in CHECKS or is_search or (request.entry and request.entry.about.has_readings):
             return "shown"
         assert case.whole is not None, "the slow model finds this variation impossible"
         CHECKS[request.name](case, shown)

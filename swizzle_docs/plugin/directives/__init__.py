@@ -16,6 +16,7 @@ from .live import LIVE
 from .numbers import NUMBERS
 from .pictures import PICTURES
 from .prose import PROSE
+from .readings import is_undecided, render_undecided
 from .reference import REFERENCE
 from .request import Request
 from .tables import TABLES
@@ -88,6 +89,8 @@ def _render_afresh(directive: Directive, request: Request) -> str:
     """Every directive passes through here, unless the cache has its HTML."""
     if request.arguments:  # the check may need the analysis, which a warm build should not run
         request.check_options(directive.options_for(request))
+    if is_undecided(directive, request):
+        return str(render_undecided(directive, request))
     return str(escape(directive.render(request)))
 
 

@@ -133,7 +133,7 @@ def _padding(request: Request) -> str:
     suggestion = plain.suggestion
     if not suggestion.padding:
         raise InputError("no-exercise", request.name)
-    fixed = load.from_data(variable_keys(plain) | {"padding": suggestion.padding})
+    fixed = load.from_variation(variable_keys(plain) | {"padding": suggestion.padding})
     fixed_schedule = representative_schedule(fixed, fixed.accesses[fixed.main_access])
     exercise = _Exercise(
         ExerciseKind.PADDING,
@@ -159,7 +159,7 @@ def _swizzle(request: Request) -> str:
         raise InputError("no-exercise", request.name)
     if not plain.suggestion.conflict_free and not plain.solver.pricer.exact:
         raise InputError("unproved-exercise", request.name)
-    fixed = load.from_data(variable_keys(plain) | {"swizzle": triple._asdict()})
+    fixed = load.from_variation(variable_keys(plain) | {"swizzle": triple._asdict()})
     exercise = _Exercise(
         ExerciseKind.SWIZZLE,
         plain,

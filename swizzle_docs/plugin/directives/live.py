@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ...analysis import load
 from ...figures import bank_rows, bits, lab, queue
 from ...figures.scene import Figure, FigureOptions, Side
+from ...formats.examples.values import NO_PANELS
 from ...formats.swizzles.cute import CuteSwizzle
 from ...model import InputError
 from ...model.xor import IDENTITY
@@ -58,7 +59,7 @@ def _varied(request: Request, keys: Mapping[str, object], knobs: Sequence[Knob])
     filled = json.dumps(keys)
     for knob in knobs:
         filled = filled.replace(f"{{{knob.name}}}", str(knob.value))
-    analysis = load.from_data(variable_keys(request.analysis) | json.loads(filled))
+    analysis = load.from_variation(variable_keys(request.analysis) | json.loads(filled))
     options = request.figure_options
     return options._replace(analysis=analysis, access=0 if "accesses" in keys else options.access_number)
 
@@ -164,8 +165,13 @@ def _lab(request: Request) -> str:
         if name in (number, "swizzle")
     ]
     triple = numbers | {knob.name: f"{{{knob.name}}}" for knob in knobs}
+    # The unit and the panel are stated, so that no position of the knobs gives the playground a second reading.
+    keys = {
+        "swizzle": triple | {"unit": "bytes" if swizzle.on_bytes else "elements"},
+        "panel": analysis.tile.panel if analysis.tile.has_panels else NO_PANELS,
+    }
     effect = _KnobEffect(
-        keys={"swizzle": triple | {"unit": "bytes"} if swizzle.on_bytes else triple},
+        keys=keys,
         lowered={"swizzle": {"kind": "triple", "triple": triple, "onBytes": swizzle.on_bytes}},
     )
     options = _varied(request, effect.keys, knobs)

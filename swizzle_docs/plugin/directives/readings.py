@@ -1,6 +1,5 @@
 """Directives on an example that has several readings. None of them may speak for one reading alone."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from markupsafe import Markup, escape
@@ -20,11 +19,10 @@ _ADVICE = ("text:verdict", "text:suggestion", "table:fixes", "ask:")
 def is_undecided(directive: Directive, request: Request) -> bool:
     """Whether the directive shows something of a tile that has several readings."""
     entry = request.entry
-    depends_on_tile = directive.subject is Subject.TILE and bool(directive.options)
-    return depends_on_tile and entry is not None and bool(entry.tile_analysis.readings)
+    return directive.subject is Subject.TILE and entry is not None and entry.about.has_readings
 
 
-def render_undecided(directive: Directive, request: Request, render: Callable[[Request], Markup]) -> Markup:
+def render_undecided(directive: Directive, request: Request) -> Markup:
     """Renders it for every reading. Raises InputError if it is wrong for the first, which the manual documents."""
     analysis = request.required_entry.tile_analysis
     translate = request.translate
@@ -34,10 +32,10 @@ def render_undecided(directive: Directive, request: Request, render: Callable[[R
         return html.part("readings", lead, descriptions, request.playground_links(analysis))
 
     first, *others = analysis.readings
-    results: list[Markup | None] = [render(_under(first, request))]
+    results: list[Markup | None] = [escape(directive.render(_under(first, request)))]
     for reading in others:
         try:
-            results.append(render(_under(reading, request)))
+            results.append(escape(directive.render(_under(reading, request))))
         except InputError:  # such as an access that is merged into another
             results.append(None)
 

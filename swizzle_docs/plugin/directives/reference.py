@@ -86,7 +86,7 @@ def _cheatsheet_cell(request: Request, element: DType, row_bytes: int, *, is_sca
     read = {"pattern": "column"} if is_scalar else {"op": "ldmatrix.x4"}
     shape = [_CHEATSHEET_ROWS, element.elements_in(row_bytes)]
     keys = {"gpu": request.gpu.key, "dtype": element.name, "shape": shape, "accesses": [store, read]}
-    suggestion = load.from_data(keys).suggestion
+    suggestion = load.from_variation(keys).suggestion
 
     cell = _short_triple(suggestion.triple) if suggestion.triple else request.translate("text.none")
     if not suggestion.conflict_free:

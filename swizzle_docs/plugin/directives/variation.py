@@ -44,7 +44,7 @@ def overridden(analysis: TileAnalysis | None, overrides: Mapping[str, object]) -
         vector = {"vector": replaced.pop("vector")}
         accesses = zip(keys["accesses"], takes_vector, strict=True)
         replaced["accesses"] = [access | vector if takes else access for access, takes in accesses]
-    return load.from_data(keys | replaced | {"title": None})
+    return load.from_variation(keys | replaced | {"title": None})
 
 
 def has_free_width(op: Op) -> bool:
@@ -61,7 +61,7 @@ def unswizzled(analysis: TileAnalysis, padding: int) -> TileAnalysis:
     """The example with no swizzle, and this padding. Raises InputError if that would break a vector."""
     keys = variable_keys(analysis) | _without_swizzle(analysis) | {"padding": padding}
     try:
-        return load.from_data(keys)
+        return load.from_variation(keys)
     except ExampleError:
         raise InputError("no-plain") from None
 
