@@ -79,7 +79,7 @@
 - {example: {dtype: int, shape: 4x4, swizzle: {formula: x / 2}}, errors: [swizzle collision], says: "(0, 0) and (0, 1)"}
 - {example: {dtype: int, shape: 8x8, swizzle: {bits: 1, base: 1, shift: 3, unit: bytes}}, errors: [swizzle cuts-element], says: "(0, 4)"}
 - {example: {dtype: half, shape: 8x64, swizzle: tma-128b, start: 64}, errors: [swizzle tma-start], says: starts at 64}
-- {example: {dtype: fp4, shape: 8x128, swizzle: tma-128b}, errors: [swizzle tma-narrow], says: these have 64}
+- {example: {dtype: fp4, shape: 8x128, swizzle: tma-128b}, errors: [swizzle tma-narrow], says: this tile stores 64}
 
 # Formulas
 - example:

@@ -76,6 +76,11 @@ AMBIGUOUS = {
         {"dtype": "float", "layout": "Sw<1,0,6> o _0 o (2,32,2):(32,1,96)", "accesses": [{"row": "lane % 2"}]},
         [[2], [1]],
     ),
+    # Columns are 128 bytes apart. Each matrix takes eight of them, and a plain load takes four.
+    "operand B": (
+        tile("tf32", 32, 32, major="column", accesses=[{"op": "ldmatrix.x2", "pattern": "mma.m16n8k8.b"}]),
+        [[16], [4]],
+    ),
     "printed copy": (tile("float", 1, 128, accesses=[{"copy": SCALAR_COPY}]), [[4], [4]]),
     "merged steps": (tile("float", 1, 128, accesses=[{"offset": "lane * 4 + k", "for": {"k": 4}}]), [[4], [4]]),
     "merged outer loop": (

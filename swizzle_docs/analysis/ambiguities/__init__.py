@@ -29,6 +29,7 @@ _FINDERS: list[Callable[[TileAnalysis], list[Meaning]]] = [
     layouts.unit_of_formula,
     layouts.atom_or_whole_rows,
     accesses.logical_or_physical,
+    accesses.axes_of_operand_b,
     accesses.width_of_copy,
     accesses.apart_or_merged,
 ]

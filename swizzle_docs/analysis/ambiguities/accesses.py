@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..tile import AccessResult, TileAnalysis
 
 _INSTRUCTIONS_TO_COMPARE = 64
+_TRANSPOSABLE_BITS = 16
 
 
 def logical_or_physical(analysis: TileAnalysis) -> list[Meaning]:
@@ -95,6 +96,26 @@ def _steps_by_padded_row(tile: Tile, instructions: Instructions) -> bool:
 
 def _has_xor(access: Access) -> bool:
     return any(uses_operator(expr, "^") for expr in access.formulas.values())
+
+
+def axes_of_operand_b(analysis: TileAnalysis) -> list[Meaning]:
+    """A matrix instruction moves a column-major B, which is K × N to PTX and N × K to CuTe.
+
+    The second would need a transposition, and those instructions have one only for elements of 16 bits.
+    """
+    if analysis.tile.is_row_major or analysis.tile.dtype.bits == _TRANSPOSABLE_BITS:
+        return []
+    doubtful = {
+        number: result.access
+        for number, result in enumerate(analysis.accesses)
+        if result.access.op.address_lanes and result.access.keys.get("pattern", "").endswith(".b")
+    }
+    if not doubtful:
+        return []
+    params = naming_accesses(list(doubtful))
+    turned = {number: {"pattern": f"{access.keys['pattern']}.trans"} for number, access in doubtful.items()}
+    plain = {number: {"op": "load" if access.op.is_load else "store"} for number, access in doubtful.items()}
+    return [Meaning("k-by-n", params, access_keys=turned), Meaning("n-by-k", params, access_keys=plain)]
 
 
 def width_of_copy(analysis: TileAnalysis) -> list[Meaning]:

@@ -45,6 +45,8 @@ def _is_transposed(name: str, fragment: Fragment, op: Op, tile: Tile) -> bool:
     plain_op = "load" if op.is_load else "store"
     if fragment.is_accumulator or bits > _REGISTER_BITS:
         raise InputError("fragment-matrix", op=op.name, name=name, bits=bits, plain=plain_op)
+    if fragment.operand == "b" and not (tile.is_row_major or op.transposed):
+        return True  # PTX's B is K × N and column-major. The analysis adds the reading of CuTe's N × K.
     if fragment.is_transposed == tile.is_row_major:  # K is not the contiguous axis
         axes = ["M" if fragment.operand == "a" else "N", "K"]
         if fragment.is_transposed:

@@ -27,7 +27,7 @@ _REFERENCE = PlannedSection("reference", "section.reference", ["table:reference"
 
 def tile_plan(analysis: TileAnalysis) -> list[PlannedSection]:
     if analysis.readings:
-        return _plan_of_readings()
+        return _plan_of_readings(analysis)
     return [
         _TOP,
         _access_section(analysis),
@@ -39,10 +39,11 @@ def tile_plan(analysis: TileAnalysis) -> list[PlannedSection]:
     ]
 
 
-def _plan_of_readings() -> list[PlannedSection]:
+def _plan_of_readings(analysis: TileAnalysis) -> list[PlannedSection]:
     """With no verdict there is no fix to explain. The sections keep their names, for pages that place them."""
+    has_own_description = "description" in analysis.keys  # a generated one would only repeat the counts
     return [
-        _TOP,
+        _TOP if has_own_description else _TOP._replace(directives=["text:verdict"]),
         PlannedSection("access", "reading.heading", ["figure:access side=after"]),
         *(PlannedSection(name, None, []) for name in ("picture", "numbers", "code", "notes")),
         _REFERENCE._replace(directives=["code:yaml"]),
