@@ -20,7 +20,7 @@ def playground_data(translate: Translator) -> Json:
     """All that the playground needs for its first result."""
     modes = {name: {"triple": mode.triple._asdict(), "span": mode.span} for name, mode in tma.MODES.items()}
     return {
-        **common_data(translate, wanted=("play", "access", "text.gap", "text.list")),
+        **common_data(translate, wanted=("play", "access", "text.gap", "text.list", "text.predicted-for")),
         "usualExample": USUAL_EXAMPLE,
         "usualGpu": gpus.DEFAULT_GPU,
         "usualAccesses": FORMAT["usual_accesses"],

@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from ...analysis.readings import Reading
 from ...model import InputError
-from ...report import readings
+from ...report import readings, text
 from .. import html
 from .directive import Directive, Subject
 from .request import Request
@@ -28,7 +28,7 @@ def render_undecided(directive: Directive, request: Request) -> Markup:
     translate = request.translate
     descriptions = readings.describe(analysis, translate)
     if request.name.startswith(_ADVICE):
-        lead = readings.lead(analysis, translate)
+        lead = translate.join([readings.lead(analysis, translate), text.predicted_for(analysis, translate)])
         return html.part("readings", lead, descriptions, request.playground_links(analysis))
 
     first, *others = analysis.readings

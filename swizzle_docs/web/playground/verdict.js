@@ -54,9 +54,10 @@ function regardingTma(verdict, { notes, examination, analysis }) {
 /** @type {(status: Status, links: ErrorLink[], python: Python) => Verdict} */
 function verdictOf(status, links, python) {
   const { state, analysis, progress, errors, readings } = status;
-  if (state === "fresh" && readings.length) {
+  if (state === "fresh" && analysis && readings.length) {
     const lead = translate("play.lead-readings", { count: readings.length });
-    return { lead, sentence: translate("play.readings"), detail: "", mood: "" };
+    const detail = translate("text.predicted-for", { gpu: analysis.example.gpu.label });
+    return { lead, sentence: translate("play.readings"), detail, mood: "" };
   }
   if (state === "fresh" && analysis) return regardingTma(resultVerdict(analysis), status);
   if (state === "busy") {
