@@ -78,3 +78,12 @@ def test_a_subscript_under_a_formula_gets_a_fix():
 def test_errors_name_their_key(access, key, code):
     (fault,) = faults(tile("float", 32, 32, accesses=[access]))
     assert (fault.key, fault.code) == (f"accesses[0].{key}", code)
+
+
+def test_one_layout_serves_many_accesses_and_too_many_are_refused():
+    def example(paddings):
+        accesses = [{"index": "lane", "addresses": {"padding": padding}} for padding in paddings]
+        return tile("char", 1000, 1000, accesses=accesses)
+
+    assert analyze(example([1] * 32)).wavefronts == [1] * 32
+    assert [fault.code for fault in faults(example(range(1, 6)))] == ["too-many-layouts"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,16 +9,15 @@ import numpy as np
 from ...formats.examples.addresses import LOGICAL, PHYSICAL
 from ...formats.examples.keys import Keys
 from ...formats.lanes import AccessKeys, is_addressed
-from ...model import IDLE, Access, Hardware, InputError, Instructions, Ints, Layout, Tile
-from ...model.access import expand
-from ...model.basics import bits_to_index
+from ...model import IDLE, Access, Hardware, Instructions, Ints, Layout, Tile
+from ...model.basics import bits_to_index, ceil_div
 from ...model.cost import cost, cost_if_legal
 from ...model.expression import uses_operator
 from ..merging import MergeableRun, merged_access_keys, merged_instructions, splits_run
 from .meaning import Meaning, naming_accesses
 
 if TYPE_CHECKING:
-    from ..tile import AccessResult, TileAnalysis
+    from ..tile import TileAnalysis
 
 _INSTRUCTIONS_TO_COMPARE = 64
 _TRANSPOSABLE_BITS = 16
@@ -50,29 +48,51 @@ def _as_physical(keys: AccessKeys) -> Keys:
     return {"index": keys["offset"], "offset": None} if "offset" in keys else {"addresses": PHYSICAL}
 
 
-def _seems_physical(layout: Layout, logical: AccessResult) -> bool:
+def _seems_physical(layout: Layout, instructions: Instructions) -> bool:
     if not layout.moved_count and not layout.has_gaps:
         return False
-    try:
-        physical = expand(layout.tile, replace(logical.access, written_for=layout))
-    except InputError:  # such as a lane that would land on padding
+    access = instructions.access
+    sample = instructions.lanes[:: ceil_div(len(instructions.lanes), _INSTRUCTIONS_TO_COMPARE)]
+    logical = Instructions(access, sample)
+    physical = _if_physical(layout, logical)
+    if physical is None:
         return False
 
     # A layout scatters the lanes, so addresses that hold it are far more regular once it is undone.
     logical_strides = _count_strides(layout.tile, logical)
     physical_strides = _count_strides(layout.tile, physical)
-    if 2 * physical_strides <= logical_strides or _steps_by_padded_row(layout.tile, logical):
+    if 2 * physical_strides <= logical_strides or _steps_by_padded_row(layout.tile, instructions):
         return True
-    if not layout.moved_count or not _has_xor(logical.access):
+    if not layout.moved_count or not _has_xor(access):
         return False
+    logical_cost = cost_if_legal(layout, logical)
     physical_cost = cost_if_legal(layout, physical)
-    is_cheaper = physical_cost is not None and physical_cost.total < logical.cost.total
+    is_cheaper = (
+        logical_cost is not None and physical_cost is not None and physical_cost.total < logical_cost.total
+    )
     return is_cheaper or physical_strides == 1
+
+
+def _if_physical(layout: Layout, logical: Instructions) -> Instructions | None:
+    """What the same addresses name if they are physical. None if some lane would then find no element."""
+    tile = layout.tile
+    access = logical.access
+    is_active = logical.lanes != IDLE
+    indices = logical.lanes[is_active]
+    offsets = layout.stored[indices] if "row" in access.formulas else _logical_offsets(tile, indices)
+    if (offsets >= layout.storage).any():
+        return None
+    held = layout.index_at[offsets]
+    if ((held == IDLE) | (held + access.vector > tile.count)).any():
+        return None
+    lanes = logical.lanes.copy()
+    lanes[is_active] = held
+    return Instructions(access, lanes)
 
 
 def _count_strides(tile: Tile, instructions: Instructions) -> int:
     """How many different distances there are between the elements of neighbouring lanes. At least 1."""
-    lanes = instructions.lanes[:_INSTRUCTIONS_TO_COMPARE]
+    lanes = instructions.lanes
     both_are_active = (lanes[:, 1:] != IDLE) & (lanes[:, :-1] != IDLE)
     return len(set(np.diff(_logical_offsets(tile, lanes))[both_are_active].tolist())) or 1
 
@@ -145,15 +165,20 @@ def apart_or_merged(analysis: TileAnalysis) -> list[Meaning]:
     A tile's file cannot say whether it does, which depends on unrolling and on what alignment it can prove. So
     the rule for a kernel's source applies: they are counted apart, unless only one of the readings conflicts.
     """
-    for run in analysis.mergeable_runs:
-        if not _conflicts_only_apart(analysis, run):
-            continue
-        parts = {number: analysis.accesses[number] for number in run.access_numbers}
-        params = naming_accesses(run.access_numbers) | {"vector": run.vector}
-        apart = {number: {"op": _machine_instruction(part.access, analysis.gpu)} for number, part in parts.items()}
-        merged = {number: merged_access_keys(analysis.tile, part, run.vector) for number, part in parts.items()}
-        return [Meaning("apart", params, access_keys=apart), Meaning("merged", params, access_keys=merged)]
-    return []
+    if analysis.conflict_free:
+        return []
+    apart: dict[int, Keys] = {}
+    merged: dict[int, Keys | None] = {}
+    decisive_runs = [run for run in analysis.mergeable_runs if _conflicts_only_apart(analysis, run)]
+    for run in decisive_runs:
+        for number in run.access_numbers:
+            part = analysis.accesses[number]
+            apart[number] = {"op": _machine_instruction(part.access, analysis.gpu)}
+            merged[number] = merged_access_keys(analysis.tile, part, run.vector)
+    if not apart:
+        return []
+    params = naming_accesses(sorted(apart))
+    return [Meaning("apart", params, access_keys=apart), Meaning("merged", params, access_keys=merged)]
 
 
 def _conflicts_only_apart(analysis: TileAnalysis, run: MergeableRun) -> bool:

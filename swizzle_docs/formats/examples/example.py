@@ -1,5 +1,6 @@
 """An example: the author's keys, and beside them the hardware, tile and swizzle that they stand for."""
 
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -40,6 +41,7 @@ class Example:
     let: Bindings = field(default_factory=dict)
     pasted: "PastedLayout | None" = None
     written_keys: Collection[str] = ()  # the file's own keys, of which `keys` may have moved or dropped some
+    _other_layouts: dict[str, Layout] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def layout_key(self) -> str:
@@ -77,11 +79,19 @@ class Example:
         if addresses == PHYSICAL:
             return self.written_layout
         assert isinstance(addresses, dict)
+        text = json.dumps(addresses)
+        if text not in self._other_layouts:
+            with under_key("addresses"):
+                self._other_layouts[text] = self._other_layout(addresses)
+        return self._other_layouts[text]
+
+    def _other_layout(self, layout_keys: Keys) -> Layout:
         tile = self.tile
+        if (len(self._other_layouts) + 1) * tile.count > LIMITS["other_layouts"]:
+            raise InputError("too-many-layouts", limit=LIMITS["other_layouts"])
         same_elements = {"dtype": tile.dtype.name, "shape": [tile.rows, tile.cols]}
         names = {"gpu": self.keys.get("gpu"), "let": self.keys.get("let")}
-        with under_key("addresses"):
-            return read_example(same_elements | names | addresses).written_layout
+        return read_example(same_elements | names | layout_keys).written_layout
 
     def to_data(self) -> Keys:
         """Copies the keys for a link or a variation, without `expect`, which any edit would turn into an error."""
