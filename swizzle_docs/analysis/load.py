@@ -10,7 +10,7 @@
 Each raises ExampleError, which gives every mistake with its file and line.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -127,11 +127,20 @@ def from_document(document: Document, file: str, progress: ProgressCallback | No
         analysis = analyse_tile(read_example(document.data), progress)
     except InputErrors as group:
         errors = [*document.errors, *all_errors(document.data, group.errors)]
+        if all(error.code == "expect" for error in errors):
+            _mention_readings(document.data, errors)
         raise example_error(file, document, errors) from None
     if document.errors:
         raise example_error(file, document, document.errors)
     analysis.document = document
     return analysis
+
+
+def _mention_readings(data: object, wrong_expectations: Sequence[InputError]) -> None:
+    """An `expect` may fail only because its author meant another reading."""
+    readings = analyse_tile(read_example(read_example(data).to_data())).readings
+    for error in wrong_expectations:
+        error.params["readings"] = len(readings)
 
 
 def require_tile(analysis: AnyAnalysis) -> TileAnalysis:

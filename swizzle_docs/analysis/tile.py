@@ -19,7 +19,7 @@ from ..model.basics import ProgressCallback
 from ..model.cost import cost, cost_if_legal
 from .merging import MergeableRun, mergeable_runs
 from .notes import notes
-from .readings import Reading, find_readings
+from .readings import Reading, find_readings, suits
 from .solver import Fix, Price, Solver, Suggestion
 
 _Item = TypeVar("_Item")
@@ -87,9 +87,13 @@ class TileAnalysis:
         return max(interests).number
 
     @cached_property
+    def _distinct_readings(self) -> list[Reading]:
+        return find_readings(self, _analyse_keys)
+
+    @property
     def readings(self) -> list[Reading]:
         """Where the example can be read in ways whose counts differ, each of them. The first has these counts."""
-        return find_readings(self, _analyse_keys)
+        return self._distinct_readings if len(self._distinct_readings) > 1 else []
 
     @property
     def settled(self) -> "TileAnalysis":
@@ -150,6 +154,9 @@ class TileAnalysis:
 
     def is_improved_by(self, fix: Fix) -> bool:
         """Whether it takes fewer wavefronts, or as few in less memory, and leaves no conflict deeper."""
+        lookalikes = self._distinct_readings[0].lookalikes
+        if not all(suits(fix.layout, fix.total, self, other) for other in lookalikes):
+            return False  # it could harm the code that the author really has
         if self.tma_obstacle:  # any layout that TMA can write is better than one that it cannot
             return True
         is_cheaper = fix.price < Price(self.total, self.occupied_bytes)
@@ -301,7 +308,7 @@ def _access_result(layout: Layout, plain: Layout, instructions: Instructions) ->
     actual = cost(layout, instructions)
     expected = instructions.access.keys.get("expect")
     if expected is not None and expected != actual.wavefronts:
-        raise InputError("expect", "expect", expected=expected, found=actual.wavefronts)
+        raise InputError("expect", "expect", expected=expected, found=actual.wavefronts, readings=0)
     plain_cost = actual if plain is layout else cost_if_legal(plain, instructions)
     return AccessResult(instructions.access, instructions.lanes, actual, plain_cost, slots=instructions.slots)
 

@@ -17,7 +17,7 @@ from . import text
 class Edit(NamedTuple):
     """One change to the file."""
 
-    where: str  # such as "In access 2:"
+    where: str  # such as "To choose it, write in access 2:"
     lines: list[str]  # of YAML
 
 
@@ -29,21 +29,21 @@ class Description(NamedTuple):
     edits: list[Edit]  # that leave the file this reading alone
 
 
-def lead(analysis: TileAnalysis, translate: Translator) -> str:
+def lead(readings: Sequence[Reading], translate: Translator) -> str:
     """Say why there is no verdict."""
-    return translate("reading.lead", count=len(analysis.readings))
+    return translate("reading.lead", count=len(readings))
 
 
-def describe(analysis: TileAnalysis, translate: Translator) -> list[Description]:
+def describe(readings: Sequence[Reading], translate: Translator) -> list[Description]:
     return [
         Description(
             name=translate("reading.name", number=number),
             meaning=meaning_text(reading, translate),
             counts=[_count(result, translate) for result in reading.analysis.accesses],
             is_conflict_free=reading.analysis.conflict_free,
-            edits=list(_edits(reading.meanings, translate)),
+            edits=_in_turn(list(_edits(reading.meanings, translate)), translate),
         )
-        for number, reading in enumerate(analysis.readings, 1)
+        for number, reading in enumerate(readings, 1)
     ]
 
 
@@ -68,6 +68,14 @@ def _count(result: AccessResult, translate: Translator) -> str:
         ideal=cost.ideal,
         total=cost.total if len(result.lanes) > 1 else None,
     )
+
+
+def _in_turn(edits: list[Edit], translate: Translator) -> list[Edit]:
+    """Words the edits as steps of which all are needed."""
+    return [
+        edit._replace(where=translate("reading.next-edit" if number else "reading.first-edit", edit=edit.where))
+        for number, edit in enumerate(edits)
+    ]
 
 
 def _edits(meanings: Sequence[Meaning], translate: Translator) -> Iterator[Edit]:

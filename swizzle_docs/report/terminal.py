@@ -14,7 +14,8 @@ from .record import access_counts
 _COUNT_COLUMNS = ("plain", "wavefronts", "ideal", "instructions", "total")  # keys of the JSON
 _NSIGHT_METRIC = "L1 Wavefronts Shared Excessive"  # Nsight Compute's name for the conflicts
 _CONSOLE_WIDTH = 400  # so that no number is ever cut short
-_READING_WIDTH = 38  # two fit in 80 columns
+_READINGS_ABREAST = 2
+_READING_WIDTH = 38  # so that they fit in 80 columns
 _INDENT = " " * 5
 
 
@@ -24,8 +25,11 @@ def print_tile(analysis: TileAnalysis, translate: Translator) -> None:
     heading = f"{text.title(analysis, translate)}: {translate('table.predicted', gpu=analysis.gpu.label)}\n"
     if analysis.readings:
         console.print(heading)
-        console.print(f"{readings.lead(analysis, translate)}\n")
-        console.print(_readings_table(analysis, translate))
+        console.print(f"{readings.lead(analysis.readings, translate)}")
+        described = readings.describe(analysis.readings, translate)
+        for first in range(0, len(described), _READINGS_ABREAST):
+            console.print()
+            console.print(_readings_table(described[first : first + _READINGS_ABREAST]))
         return
 
     advice = story.advice(analysis, translate)  # first, so that the solver's progress is shown before any of it
@@ -43,9 +47,8 @@ def print_tile(analysis: TileAnalysis, translate: Translator) -> None:
         console.print(line, soft_wrap=True)
 
 
-def _readings_table(analysis: TileAnalysis, translate: Translator) -> Table:
+def _readings_table(described: list[readings.Description]) -> Table:
     """A column for each reading: what it means, its counts, and what to write in the file to choose it."""
-    described = readings.describe(analysis, translate)
     columns = [Column(reading.name, max_width=_reading_width(reading)) for reading in described]
     table = Table(*columns, box=None, pad_edge=False, padding=(0, 2, 1, 2))
     table.add_row(*(reading.meaning for reading in described))

@@ -6,7 +6,7 @@ import pytest
 
 from swizzle_docs import analyze
 from tests import generate, slow_model
-from tests.helpers import attempt, cli, few, tile, write
+from tests.helpers import attempt, cli, faults, few, tile, write
 
 COLUMN = {"row": "lane", "col": 0}
 LDMATRIX = [{"op": "ldmatrix.x4"}]
@@ -14,6 +14,7 @@ PADDED_TWICE = tile("float", 32, 32, padding=1, accesses=[{"offset": "lane * 33"
 TWO_LAYOUTS = (
     "using Padded = Layout<Shape<_32,_32>, Stride<_33,_1>>;\nusing Plain = Layout<Shape<_32,_32>, Stride<_32,_1>>;"
 )
+DEFAULT_COPY = "make_tiled_copy(Copy_Atom<DefaultCopy, float>{}, Layout<Shape<_32,_1>>{}, Layout<Shape<_1,_4>>{})"
 SCALAR_COPY = """TiledCopy
   Tiler_MN:       (_1,_128)
   TiledLayout_TV: (_32,_4):(_4,_1)
@@ -48,6 +49,23 @@ AMBIGUOUS = {
         | {"accesses": [{"row": "lane", "col": "(step + lane) % 32", "steps": 3}]},
         [[2], [1]],
     ),
+    "swizzle in a list": (
+        tile("float", 32, 32, (5, 0, 5), accesses=[{"offsets": [33 * lane for lane in range(32)]}]),
+        [[32], [1]],
+    ),
+    "an index older than the swizzle": (
+        tile("float", 32, 32, (5, 0, 5), accesses=[{"index": "lane * 32"}]),
+        [[32], [1]],
+    ),
+    # As subscripts, pairs of lanes are 512 apart. As logical offsets, they are in rows 0, 1, 64 and 65.
+    "storage order": (
+        tile("float", 128, 8, major="column", accesses=[{"offset": "lane % 2 * 512 + lane / 2"}]),
+        [[16], [2]],
+    ),
+    # Both can be made conflict-free, but not by the same swizzle.
+    "a search": (PADDED_TWICE | {"swizzle": "auto"}, [[1], [1]]),
+    "a narrow atom": (tile("half", 128, 64, (2, 3, 3), accesses=LDMATRIX), [[8], [4]]),
+    "merged loop": (tile("float", 32, 32, accesses=[{"offset": "lane * 4 + step", "steps": 4}]), [[4], [4]]),
     "formula in bytes": (
         tile("float", 8, 32, swizzle={"offset": "i * 4 ^ (y & 7) << 4"}, accesses=[{"pattern": "row"}]),
         [[4], [1]],
@@ -108,6 +126,10 @@ CERTAIN = {
     "an XOR of lanes": tile("float", 32, 32, (5, 0, 5), accesses=[{"row": "lane ^ 1"}]),
     "an atom as wide as the tile": tile("half", 64, 64, (3, 3, 3), accesses=LDMATRIX),
     "a TMA mode": tile("half", 64, 128, swizzle="tma-128b", accesses=LDMATRIX),
+    "an index that holds a weak swizzle": tile(
+        "float", 32, 32, (2, 0, 5), accesses=[{"index": "lane * 32 + lane % 4"}]
+    ),
+    "DefaultCopy by name": tile("float", 32, 4, accesses=[{"copy": DEFAULT_COPY}]),
     "a tuple": {"dtype": "float", "shape": "(64, 32)"},
     "a Shape with a major": {"dtype": "float", "shape": "Shape<_64,_32>", "major": "row"},
     "a Shape with a layout": {"dtype": "float", "shape": "Shape<_64,_32>", "layout": "(64,32):(1,64)"},
@@ -137,7 +159,7 @@ def test_each_reading_is_counted_and_its_keys_settle_it(name):
     assert [wavefronts(reading) for reading in record["readings"]] == expected
     assert record["accesses"] == record["readings"][0]["accesses"]
     assert record["fixes"] == []
-    assert not result.conflict_free
+    assert result.conflict_free == (name == "a search")
     for reading in record["readings"]:
         settled = analyze(example | reading["keys"]).to_dict()
         assert "readings" not in settled
@@ -154,6 +176,21 @@ def test_merged_accesses_move_the_same_bytes_in_fewer_instructions():
 @pytest.mark.parametrize("name", CERTAIN)
 def test_what_is_certain_has_no_readings(name):
     assert "readings" not in analyze(CERTAIN[name]).to_dict()
+
+
+def test_a_failed_expect_says_that_there_is_another_reading():
+    (fault,) = faults(PADDED_TWICE | {"accesses": [{"offset": "lane * 33", "expect": 1}]})
+    assert "2 readings" in fault.message
+    (fault,) = faults(PADDED_TWICE | {"accesses": [{"index": "lane * 33", "expect": 2}]})
+    assert "readings" not in fault.message
+
+
+def test_readings_that_agree_get_no_fix_that_would_harm_one():
+    # Without the padding, the diagonal stays conflict-free, and two elements of a column do not.
+    example = CERTAIN["both readings are conflict-free"]
+    assert "none" not in [fix["keys"]["swizzle"] for fix in analyze(example).to_dict()["fixes"]]
+    logical = example | {"accesses": [example["accesses"][0] | {"addresses": "logical"}]}
+    assert "none" in [fix["keys"]["swizzle"] for fix in analyze(logical).to_dict()["fixes"]]
 
 
 def test_the_room_of_other_stages_is_not_offered_as_a_saving():

@@ -16,6 +16,8 @@ DIRECTIVES = {
     "padding plain": "1 or 32",
     "padding wavefronts padding=2": "1 or 2",
     "padding wavefronts side=before": "1 or 32",
+    # Padding would misalign the merged vectors, so the loads stay apart.
+    "merged-loop wavefronts padding=1": "1",
     # Access 1 is the second element of each pair, and so becomes a part of access 2.
     "merged-accesses conflicts access=1": "1 or none",
     "merged-accesses conflicts access=2": "1 or 0",
@@ -29,6 +31,8 @@ def built(tmp_path_factory):
     folder = own_site(tmp_path_factory.mktemp("readings"), **files)
     values = "".join(f"- [[sw {directive}]]\n" for directive in DIRECTIVES)
     blocks = "".join(f"## {name.replace(':', '-')}\n\n[[sw padding {name}]]\n\n" for name in BLOCKS)
+    blocks += "## varied\n\n[[sw padding text:verdict padding=8]]\n\n"
+    blocks += "## agreed\n\n[[sw merged-loop text:verdict padding=1]]\n"
     build(write(folder, {"docs/mine.md": f"# Mine\n\n{values}\n{blocks}"}))
     return folder
 
@@ -62,5 +66,13 @@ def test_a_block_gives_no_advice_and_speaks_for_every_reading(built):
     assert "Reading" not in shown["code:python"].text + shown["code:yaml"].text
 
 
+def test_a_verdict_follows_its_options(built):
+    soup = page(built, "mine")
+    varied = soup.find(id="varied").find_next_sibling()
+    assert ["conflict-free" in card.text for card in varied.select(".sw-reading")] == [True, False]
+    # Only one reading is possible under padding.
+    assert "sw-verdict-good" in soup.find(id="agreed").find_next_sibling()["class"]
+
+
 def test_the_gallery_gives_no_verdict(built):
-    assert page(built, "examples").text.count("readings, with different counts") == len(AMBIGUOUS)
+    assert page(built, "examples").text.count("readings, with different answers") == len(AMBIGUOUS)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from . import accesses, layouts
+from . import addresses, instructions, layouts
 from .meaning import Meaning
 
 if TYPE_CHECKING:
@@ -28,10 +28,11 @@ _FINDERS: list[Callable[[TileAnalysis], list[Meaning]]] = [
     layouts.unit_of_triple,
     layouts.unit_of_formula,
     layouts.atom_or_whole_rows,
-    accesses.logical_or_physical,
-    accesses.axes_of_operand_b,
-    accesses.width_of_copy,
-    accesses.apart_or_merged,
+    addresses.logical_or_physical,
+    addresses.index_with_or_without_swizzle,
+    instructions.axes_of_operand_b,
+    instructions.width_of_copy,
+    instructions.apart_or_merged,
 ]
 
 

@@ -59,10 +59,15 @@ class Example:
         triple = swizzle.on_elements(self.tile)
         if self.tile.outer == 1 or self.tile.strides or triple.base < 0:
             return None
-        is_shaped_for_an_atom = 0 < triple.bits <= triple.shift <= max(triple.bits, _ATOM_ROW_BITS)
+        if not 0 < triple.bits <= triple.shift <= max(triple.bits, _ATOM_ROW_BITS):
+            return None
+        width = 1 << (triple.base + triple.bits)
+        pitch = self.tile.pitch
         lowest_read = 1 << triple.y_low
-        reads_bits_within_a_row = self.tile.pitch > lowest_read and self.tile.pitch % lowest_read == 0
-        return 1 << (triple.base + triple.bits) if is_shaped_for_an_atom and reads_bits_within_a_row else None
+        reads_bits_within_a_row = pitch > lowest_read and pitch % lowest_read == 0
+        moves_chunks = self.tile.dtype.bytes(1 << triple.base) == tma.CHUNK_BYTES
+        is_a_narrower_cute_atom = moves_chunks and triple.shift == _ATOM_ROW_BITS and width < self.tile.inner
+        return width if reads_bits_within_a_row or is_a_narrower_cute_atom else None
 
     @cached_property
     def written_layout(self) -> Layout:

@@ -45,7 +45,7 @@ class _TvLayout(NamedTuple):
 def read_tiled_copy(text: str, op: Op, tile: Tile, let: Bindings = NO_NAMES) -> TiledCopy:
     """Reads the tiler and the TV layout, and from the atom, if it is there, the instruction. Raises InputError."""
     call = CallSite("copy", TileContext(tile.dtype, None, tile.major.value, None, let))
-    if _SOURCE_CODE.search(text):
+    if is_source(text):
         value = _copy_defined_by(text, call.context)
         copy = _on_tile(value.tiler, _TvLayout(value.threads, value.values), op, tile)
         return _with_written_atom(copy, value.atom, tile)
@@ -60,6 +60,11 @@ def read_tiled_copy(text: str, op: Op, tile: Tile, let: Bindings = NO_NAMES) -> 
         return with_widest_vector(copy, tile)
     source = _read_tv_layout(call, fields["source"])
     return _with_printed_atom(copy, source, _read_tv_layout(call, fields["target"]), tile)
+
+
+def is_source(text: str) -> bool:
+    """Whether the text builds a copy, and is not the print of one."""
+    return bool(_SOURCE_CODE.search(text))
 
 
 def _on_tile(tiler: Sequence[Strided], tv: _TvLayout, op: Op, tile: Tile) -> TiledCopy:

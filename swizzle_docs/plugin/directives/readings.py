@@ -1,10 +1,13 @@
 """Directives on an example that has several readings. None of them may speak for one reading alone."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from markupsafe import Markup, escape
 
-from ...analysis.readings import Reading
+from ...analysis.readings import Reading, agree
+from ...formats.examples.files import ExampleError
 from ...model import InputError
 from ...report import readings, text
 from .. import html
@@ -24,38 +27,62 @@ def is_undecided(directive: Directive, request: Request) -> bool:
 
 def render_undecided(directive: Directive, request: Request) -> Markup:
     """Renders it for every reading. Raises InputError if it is wrong for the first, which the manual documents."""
-    analysis = request.required_entry.tile_analysis
     translate = request.translate
-    descriptions = readings.describe(analysis, translate)
-    if request.name.startswith(_ADVICE):
-        lead = translate.join([readings.lead(analysis, translate), text.predicted_for(analysis, translate)])
-        return html.part("readings", lead, descriptions, request.playground_links(analysis))
-
-    first, *others = analysis.readings
-    results: list[Markup | None] = [escape(directive.render(_under(first, request)))]
+    first, *others = request.required_entry.tile_analysis.readings
+    requests = [(first, _under(first, request))]
     for reading in others:
-        try:
-            results.append(escape(directive.render(_under(reading, request))))
-        except InputError:  # such as an access that is merged into another
-            results.append(None)
+        with suppress(ExampleError):  # the directive's own keys make this reading impossible
+            requests.append((reading, _under(reading, request)))
+    if request.name.startswith(_ADVICE):
+        return _advice(directive, request, requests)
 
+    results = [_rendered(directive, varied, must_succeed=reading is first) for reading, varied in requests]
     if directive.is_inline:
-        values = [escape(translate("text.none")) if result is None else result for result in results]
+        values = [result or escape(translate("text.none")) for result in results]
         return escape(translate("reading.or")).join(dict.fromkeys(values))
-    if results[0] is not None and len(set(results)) == 1:
+    if len(set(results)) == 1:
         return results[0]
+    descriptions = readings.describe([reading for reading, _ in requests], translate)
     blocks = [(description, result) for description, result in zip(descriptions, results, strict=True) if result]
     return html.part("under_readings", blocks)
 
 
-def _under(reading: Reading, request: Request) -> Request:
-    """The same directive, on one reading of its example."""
+def _advice(directive: Directive, request: Request, requests: Sequence[tuple[Reading, Request | None]]) -> Markup:
+    """The readings side by side, with the counts that the directive's options give them."""
+    translate = request.translate
+    shown = []
+    for reading, varied in requests:
+        with suppress(InputError):  # side=before, where the plain layout would break this reading's vectors
+            if varied:
+                shown.append(reading._replace(analysis=varied.analysis))
+    is_varied = bool(request.overrides or request.side)
+    if is_varied and all(agree(shown[0].analysis, reading.analysis) for reading in shown[1:]):
+        return _rendered(directive, requests[0][1], must_succeed=True)
+    analysis = request.required_entry.tile_analysis
+    lead = translate.join([readings.lead(shown, translate), text.predicted_for(shown[0].analysis, translate)])
+    return html.part("readings", lead, readings.describe(shown, translate), request.playground_links(analysis))
+
+
+def _rendered(directive: Directive, request: Request | None, *, must_succeed: bool) -> Markup:
+    """Empty where a reading has no such thing to show."""
+    if request is None:
+        return Markup()
+    try:
+        return escape(directive.render(request))
+    except (InputError, ExampleError):
+        if must_succeed:
+            raise
+        return Markup()
+
+
+def _under(reading: Reading, request: Request) -> Request | None:
+    """The same directive, on one reading of its example. None if that merges the chosen access into another."""
     arguments = dict(request.arguments)
     number = request.integer("access", 1, len(request.required_entry.tile_analysis.accesses))
     if number is not None:
         removed = [at + 1 for meaning in reading.meanings for at, keys in meaning.access_keys.items() if not keys]
         if number in removed:
-            raise InputError("no-count", "access")
+            return None
         arguments["access"] = str(number - sum(other < number for other in removed))
     analysis = overridden(reading.analysis, request.overrides) if request.overrides else reading.analysis
     return replace(request, arguments=arguments).with_analysis(analysis)

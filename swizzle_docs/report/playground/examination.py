@@ -70,7 +70,7 @@ def _readings(analysis: TileAnalysis, translate: Translator) -> list[Json]:
             "edits": [edit._asdict() for edit in description.edits],
             "keys": form_keys(read_example(editable_keys(analysis.example) | reading.keys)),
         }
-        for reading, description in zip(analysis.readings, describe(analysis, translate), strict=True)
+        for reading, description in zip(analysis.readings, describe(analysis.readings, translate), strict=True)
     ]
 
 

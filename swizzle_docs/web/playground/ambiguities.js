@@ -5,6 +5,7 @@ import { site } from "../common/site.js";
 import { isSame, lookUp } from "./draft.js";
 
 const ATOM_ROW_BITS = 3;
+const CHUNK_BYTES = 16;
 
 /** @type {(data: Data) => {needsUnit: boolean, needsPanel: boolean}} The keys that would leave one reading. */
 export function tripleAmbiguities({ dtype, shape: [rows, cols], major, panel, padding = 0, layout, swizzle }) {
@@ -15,11 +16,14 @@ export function tripleAmbiguities({ dtype, shape: [rows, cols], major, panel, pa
   const isOfTmaMode = Object.values(site.tma.modes).some(({ triple }) => isSame(triple, { bits, base, shift }));
 
   const pitch = Number(major === "column" ? rows : cols) + Number(padding);
-  const unitsAnElement = unit === "bytes" ? lookUp(site.typeBits, dtype) / 8 : 1;
+  const elementBytes = lookUp(site.typeBits, dtype) / 8;
+  const unitsAnElement = unit === "bytes" ? elementBytes : 1;
   const suitsAnAtom = bits > 0 && shift <= Math.max(bits, ATOM_ROW_BITS) && shift >= bits;
+  const isCuteAtom = shift === ATOM_ROW_BITS && (2 ** base / unitsAnElement) * elementBytes === CHUNK_BYTES;
+  const widestCertain = isCuteAtom ? 2 ** (base + bits) : lowestRead;
   return {
     needsUnit: !unit && (mayMoveNothing || isOfTmaMode),
-    needsPanel: !panel && !layout && suitsAnAtom && !(pitch * unitsAnElement <= lowestRead),
+    needsPanel: !panel && !layout && suitsAnAtom && !(pitch * unitsAnElement <= widestCertain),
   };
 }
 
