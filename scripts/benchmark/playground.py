@@ -31,7 +31,8 @@ def address(example: Mapping[str, object], language: str = "") -> str:
 
 def settled(page: Page) -> Page:
     """Waits until Python has answered all that the page asked."""
-    page.wait_for_selector("[data-python=ready] [data-part=cures][aria-busy=false]", timeout=120_000)
+    has_answered = "[data-python=ready] [data-part=cures][aria-busy=false]"
+    page.wait_for_selector(has_answered, state="attached", timeout=120_000)  # two readings hide the fixes
     return page
 
 
