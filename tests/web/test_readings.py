@@ -65,6 +65,7 @@ def test_sliders_and_fixes_keep_the_elements_of_a_subscript(visit):
         put(page, bits=bits)
         counts(page, wavefronts)
         assert analyze(copied_example(page)).wavefronts == [wavefronts]
+    expect(page.locator("[name=addresses]")).to_be_hidden()  # its fold would push the sliders down
     # Told that the subscript holds the present layout, its own banks count again.
     page.click("[data-code=pinned] button")
     counts(page, 8)

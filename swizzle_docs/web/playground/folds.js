@@ -1,5 +1,8 @@
 // The form's folded parts. They open by themselves, so that no value is out of sight, and only the reader shuts one.
 
+/** A panel, and an access's addresses. A fold that opened for these would move the slider under the pointer. */
+const SET_BY_SLIDERS = ["none", "earlier"];
+
 /** @type {WeakMap<Element, string>} What each held when it was last looked at. */
 const lastValues = new WeakMap();
 
@@ -16,7 +19,9 @@ export function openFilledFolds(form) {
     const values = fields
       .filter(
         (field) =>
-          field.name !== "name" && field.value !== "none" && field.value !== field.querySelector("option")?.value,
+          field.name !== "name" &&
+          !SET_BY_SLIDERS.includes(field.value) &&
+          field.value !== field.querySelector("option")?.value,
       )
       .map((field) => field.value)
       .join("");
