@@ -72,7 +72,7 @@ def test_a_comment_never_swallows_lines_that_yaml_has_joined():
 
 
 def test_a_fix_removes_a_unit_that_was_for_the_old_swizzle():
-    data = tile("half", 64, 64, unit="bytes", swizzle="Swizzle<1,4,3>")
+    data = tile("half", 64, 64, unit="bytes", swizzle="Swizzle<1,4,3>", panel="none")
     assert [analyze(data | fix["keys"]).conflict_free for fix in analyze(data).to_dict()["fixes"]] == [True, True]
 
 

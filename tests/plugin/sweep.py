@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from bs4 import BeautifulSoup
 
+from swizzle_docs.analysis import load
 from swizzle_docs.data.words import translator
 from swizzle_docs.formats.examples.files import locate_error
 from swizzle_docs.model import InputError
@@ -115,9 +116,10 @@ class Sweep:
     def check_and_build(self):
         cli("check", self.folder / "docs/examples")
         build(self.folder)
-        for name in self.examples:
+        for name, data in self.examples.items():
+            answer = "sw-readings" if load.from_data(data).readings else "sw-verdict"
             for path in (f"examples/{name}/index.html", f"zh/examples/{name}/index.html"):
-                assert "sw-verdict" in (self.folder / "site" / path).read_text("utf-8")
+                assert answer in (self.folder / "site" / path).read_text("utf-8")
             for file in ("thumbnail.svg", "tile.en.svg", "tile.zh.svg"):
                 assert (self.folder / f"site/assets/swizzle/examples/{name}/{file}").stat().st_size
         self.outcomes["examples built"] = len(self.examples)

@@ -209,7 +209,7 @@ def test_a_value_that_does_not_exist_is_an_error(tmp_path, keys, text, code):
         (tile("int", 8, 32, accesses=[{"offsets": [0, None] * 16}]), "(offsets: [0, null, 0, null,"),
         (tile("int", 8, 32, accesses=[{"offset": "lane + j", "for": {"j": [0, 4, 2]}}]), "for: {j: [0, 4, 2]}"),
         (tile("int", 8, 32, let={"W": 4}, accesses=[{"offset": "lane * W"}]), "The names are: {W: 4}."),
-        (SUBSCRIPTED, "are places in the storage of float[32][32], padded by 1."),
+        (SUBSCRIPTED, "were written for float[32][32], padded by 1."),
         (STRIDED, "laid out by "),
     ],
 )

@@ -22,7 +22,8 @@ _ADVICE = ("text:verdict", "text:suggestion", "table:fixes", "ask:")
 def is_undecided(directive: Directive, request: Request) -> bool:
     """Whether the directive shows something of a tile that has several readings."""
     entry = request.entry
-    return directive.subject is Subject.TILE and entry is not None and entry.about.has_readings
+    shows_a_tile = directive.subject is Subject.TILE and request.name != "error"  # which shows an impossible one
+    return shows_a_tile and entry is not None and entry.about.has_readings
 
 
 def render_undecided(directive: Directive, request: Request) -> Markup:
