@@ -17,6 +17,8 @@ DIRECTIVES = {
     "padding wavefronts padding=2": "1 or 2",
     "padding wavefronts side=before": "1 or 32",
     "padding error panel=5": "a panel of 5 does not divide the contiguous axis of 32. Choose a divisor of 32.",
+    # As doubles, the lanes are 32 bytes apart, and four of them make no instruction.
+    "merged-loop wavefronts dtype=double": "8",
     # Padding would misalign the merged vectors, so the loads stay apart.
     "merged-loop wavefronts padding=1": "1",
     # Access 1 is the second element of each pair, and so becomes a part of access 2.

@@ -30,7 +30,9 @@ def render_undecided(directive: Directive, request: Request) -> Markup:
     """Renders it for every reading. Raises InputError if it is wrong for the first, which the manual documents."""
     translate = request.translate
     first, *others = request.required_entry.tile_analysis.readings
-    requests = [(first, _under(first, request))]
+    # The first is what the file says as it stands. Its settling keys, such as op: LDS, would limit the options.
+    as_documented = first._replace(analysis=request.required_entry.tile_analysis) if request.overrides else first
+    requests = [(first, _under(as_documented, request))]
     for reading in others:
         with suppress(ExampleError):  # the directive's own keys make this reading impossible
             requests.append((reading, _under(reading, request)))
