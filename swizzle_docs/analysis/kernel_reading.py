@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..formats.examples.files import is_inside
 from ..formats.examples.kernel import FileKind, kind_of
 from ..frontends.cuda.program import Program
 from ..frontends.cuda.source.files import SourceFiles
@@ -43,7 +44,7 @@ def source_files(keys: Mapping[str, Any], folder: Path, fenced: bool, flagged_in
     flagged = [Path(name) for name in flagged_includes]
     own = [folder / name.replace("\\", "/") for name in keys.get("include", [])]
     for name, path in zip([*flagged_includes, *keys.get("include", [])], [*flagged, *own], strict=True):
-        is_outside = fenced and path not in flagged and not path.resolve().is_relative_to(folder.resolve())
+        is_outside = fenced and path not in flagged and not is_inside(path, folder)
         if is_outside or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             raise InputError("kernel-include", "include", name=name, fenced=fenced and path not in flagged)
     path = folder / keys["kernel"].replace("\\", "/")

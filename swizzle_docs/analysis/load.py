@@ -138,7 +138,8 @@ def from_document(document: Document, file: str, progress: ProgressCallback | No
 
 def _mention_readings(data: object, wrong_expectations: Sequence[InputError]) -> None:
     """An `expect` may fail only because its author meant another reading."""
-    readings = analyse_tile(read_example(read_example(data).to_data())).readings
+    without_expectations = read_example(data).to_data()
+    readings = analyse_tile(read_example(without_expectations)).readings
     for error in wrong_expectations:
         error.params["readings"] = len(readings)
 

@@ -37,7 +37,8 @@ def find_readings(analysis: TileAnalysis, analyse: Analyser) -> list[Reading]:
         edits = meaning.edits(data["accesses"])
         with suppress(InputErrors):  # an impossible example is not what its author meant
             by_meaning.append((meaning, edits, find_readings(analyse(data | edits), analyse)))
-    if not by_meaning or by_meaning[0][0] is not meanings[0]:
+    possible = [meaning for meaning, _, _ in by_meaning]
+    if not meanings or meanings[0] not in possible:  # the manual's reading must stay first
         return [Reading((), {}, analysis)]
 
     documented, *others = [readings for _, _, readings in by_meaning]
@@ -63,9 +64,9 @@ def _all_agree(ours: list[Reading], theirs: list[Reading]) -> bool:
 def agree(first: TileAnalysis, second: TileAnalysis) -> bool:
     """Whether two readings have the same counts. A layout that the solver chose must suit both."""
     is_searched = first.keys.get("swizzle") in SEARCHES
-    return _counts(first) == _counts(second) and (
-        not is_searched or suits(first.layout, first.total, first, second)
-    )
+    if _counts(first) != _counts(second):
+        return False
+    return not is_searched or suits(first.layout, first.total, first, second)
 
 
 def suits(layout: Layout, total: int, ours: TileAnalysis, other: TileAnalysis) -> bool:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+MATRIX_ELEMENT_BITS = 16  # what the .trans of ldmatrix and stmatrix keeps together
+
 # The JSON Schema holds this too, so it has no named groups and no flags.
 FRAGMENT_PATTERN = (
     r"^(?:v_)?(mma|mfma)(?:\.sync)?(?:\.aligned)?"

@@ -68,7 +68,7 @@ def _on_counts(analysis: TileAnalysis, translate: Translator, *, brief: bool) ->
         "count": main.cost.wavefronts,
         "ideal": main.cost.ideal,
         "plain": _plain_wavefronts(main),
-        "was": _plain_wavefronts(main) != main.cost.wavefronts and _plain_wavefronts(main),
+        "was": None if _plain_wavefronts(main) == main.cost.wavefronts else _plain_wavefronts(main),
         # Of all its instructions.
         "way": main.cost.way,
         "own": main.cost.total,

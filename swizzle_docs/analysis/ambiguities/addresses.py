@@ -34,14 +34,19 @@ def logical_or_physical(analysis: TileAnalysis) -> list[Meaning]:
     if not doubtful:
         return []
     params = naming_accesses(list(doubtful))
-    layout = analysis.example.written_layout
-    wording = "swizzle" if layout.moved_count else "padding" if layout.has_gaps else "order"
+    wording = _what_addresses_would_hold(analysis.example.written_layout)
     as_logical = {number: {"addresses": LOGICAL} for number in doubtful}
     as_physical = {number: _as_physical(keys) for number, keys in doubtful.items()}
     return [
         Meaning(f"without-{wording}", params, access_keys=as_logical),
         Meaning(f"with-{wording}", params, access_keys=as_physical),
     ]
+
+
+def _what_addresses_would_hold(layout: Layout) -> str:
+    if layout.moved_count:
+        return "swizzle"
+    return "padding" if layout.has_gaps else "order"
 
 
 def _as_physical(keys: AccessKeys) -> Keys:
@@ -63,20 +68,26 @@ def _seems_physical(layout: Layout, instructions: Instructions) -> bool:
     # A layout scatters the lanes, so addresses that hold it are far more regular once it is undone.
     logical_strides = _count_strides(tile, logical)
     physical_strides = _count_strides(tile, physical)
-    if 2 * physical_strides <= logical_strides or (layout.has_gaps and _steps_by_padded_row(tile, instructions)):
+    if 2 * physical_strides <= logical_strides:
         return True
+    if layout.has_gaps and _steps_by_padded_row(tile, instructions):
+        return True
+    if not layout.moved_count:
+        return False
+
+    is_straight_line = physical_strides == 1
     # A list has no formula in which an XOR could show.
     is_long_list = "offsets" in access.formulas and (sample != IDLE).sum() >= _LANES_OF_A_PATTERN
-    if layout.moved_count and is_long_list and physical_strides == 1:
+    if is_long_list and is_straight_line:
         return True
-    if not layout.moved_count or not _has_xor(access):
+    if not _has_xor(access):
         return False
     logical_cost = cost_if_legal(layout, logical)
     physical_cost = cost_if_legal(layout, physical)
     is_cheaper = (
         logical_cost is not None and physical_cost is not None and physical_cost.total < logical_cost.total
     )
-    return is_cheaper or physical_strides == 1
+    return is_cheaper or is_straight_line
 
 
 def _if_physical(layout: Layout, logical: Instructions) -> Instructions | None:

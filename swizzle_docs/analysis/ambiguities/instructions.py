@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...formats.examples.keys import Keys
+from ...formats.fragment_names import MATRIX_ELEMENT_BITS
 from ...model import Access, Hardware
 from ...model.cost import cost
 from ..merging import MergeableRun, merged_access_keys, merged_instructions, splits_run
@@ -13,15 +14,13 @@ from .meaning import Meaning, naming_accesses
 if TYPE_CHECKING:
     from ..tile import TileAnalysis
 
-_TRANSPOSABLE_BITS = 16
-
 
 def axes_of_operand_b(analysis: TileAnalysis) -> list[Meaning]:
     """A matrix instruction moves a column-major B, which is K × N to PTX and N × K to CuTe.
 
     The second would need a transposition, and those instructions have one only for elements of 16 bits.
     """
-    if analysis.tile.is_row_major or analysis.tile.dtype.bits == _TRANSPOSABLE_BITS:
+    if analysis.tile.is_row_major or analysis.tile.dtype.bits == MATRIX_ELEMENT_BITS:
         return []
     doubtful = {
         number: result.access

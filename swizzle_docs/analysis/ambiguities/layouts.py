@@ -17,20 +17,19 @@ if TYPE_CHECKING:
 _MOST_OTHERS = 7  # layouts of one text, or stages of one layout
 _UNITS = ("elements", "bytes")
 # CUDA's vectors of four integers, whose names other libraries give to integers of 4 bits.
-_BY_SIZE = {"int4": ("int128", "int4_t"), "uint4": ("uint128", "uint4_t")}
+_UNAMBIGUOUS_NAMES = {"int4": ("int128", "int4_t"), "uint4": ("uint128", "uint4_t")}
 
 
 def which_pasted_layout(analysis: TileAnalysis) -> list[Meaning]:
     """The pasted text defines several layouts, and ends with none of their names."""
     pasted = analysis.example.pasted
-    passed_over = next((note.params for note in pasted.notes if note.code == "passed-over"), {}) if pasted else {}
-    if not passed_over.get("name") or not passed_over["others"]:
+    if pasted is None or not pasted.rival_names:
         return []
-    others = str(passed_over["others"]).split(", ")
+    *others, last = pasted.rival_names
     key = "layout" if "layout" in analysis.keys else "swizzle"
     return [
         Meaning("named-layout", {"name": name}, {key: f"{analysis.keys[key]}\n{name}"}, last_line=name)
-        for name in (str(passed_over["name"]), *others[-_MOST_OTHERS:])
+        for name in (last, *others[-_MOST_OTHERS:])
     ]
 
 
@@ -43,6 +42,7 @@ def which_stage(analysis: TileAnalysis) -> list[Meaning]:
     without_text = {} if "layout" in analysis.keys else {"swizzle": "none"}
     meanings = []
     for number, keys in enumerate(pasted.keys_by_stage[: 1 + _MOST_OTHERS]):
+        # A key that is 0 or None is worth writing only over one that the file has.
         needed = {key: value for key, value in keys.items() if value or key in analysis.keys}
         meanings.append(Meaning("later-stage" if number else "first-stage", keys=without_text | needed))
     return meanings
@@ -50,9 +50,9 @@ def which_stage(analysis: TileAnalysis) -> list[Meaning]:
 
 def vector_or_four_bits(analysis: TileAnalysis) -> list[Meaning]:
     name = analysis.tile.dtype.name
-    if name not in _BY_SIZE:
+    if name not in _UNAMBIGUOUS_NAMES:
         return []
-    vector, four_bits = _BY_SIZE[name]
+    vector, four_bits = _UNAMBIGUOUS_NAMES[name]
     params = {"name": name}
     return [Meaning("cuda-vector", params, {"dtype": vector}), Meaning("four-bits", params, {"dtype": four_bits})]
 
@@ -102,16 +102,16 @@ def unit_of_formula(analysis: TileAnalysis) -> list[Meaning]:
     if not isinstance(formula, Formula) or not formula.remap.gives_offset:
         return []
     # A pasted function takes the example's `unit`, and a formula under `swizzle` has its own.
-    swizzle = analysis.keys.get("swizzle")
-    is_own_key = isinstance(swizzle, dict)
-    if "unit" in (swizzle if isinstance(swizzle, dict) else analysis.keys):
+    is_pasted = not isinstance(analysis.keys.get("swizzle"), dict)
+    holder_of_unit = analysis.keys if is_pasted else analysis.keys["swizzle"]
+    if "unit" in holder_of_unit:
         return []
     size = analysis.tile.dtype.bytes(1)
     if size == 1 or not analysis.layout.moved_count or (analysis.layout.offsets % size).any():
         return []
 
     def stating(unit: str) -> Keys:
-        return {"swizzle": analysis.keys["swizzle"] | {"unit": unit}} if is_own_key else {"unit": unit}
+        return {"unit": unit} if is_pasted else {"swizzle": {**holder_of_unit, "unit": unit}}
 
     return [Meaning(f"formula-{unit}", {"size": size}, stating(unit)) for unit in _UNITS]
 

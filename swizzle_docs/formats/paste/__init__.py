@@ -45,10 +45,12 @@ def read_layout(text: str, context: TileContext) -> PastedLayout:
     element = _element_type(value, context)
     pasted = triton.lower(value, context) if value.for_shape else cute_tile.lower(value, context, element)
     notes = pasted.notes
+    others = [other for other in evaluator.unused_layouts[:-1] if other]
     if len(evaluator.unused_layouts) > 1:
-        others = ", ".join(other for other in evaluator.unused_layouts[:-1] if other)
-        notes = (Note("passed-over", "passed-over", (), {"name": name, "others": others}), *notes)
-    return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=notes)
+        notes = (Note("passed-over", "passed-over", (), {"name": name, "others": ", ".join(others)}), *notes)
+    # A text that ends in a bare name or expression has said which it means.
+    rival_names = (*others, name) if name and others else ()
+    return pasted._replace(keys={**pasted.keys, "dtype": element.name}, notes=notes, rival_names=rival_names)
 
 
 def _last_layout(results: Sequence[tuple[str, Value]]) -> tuple[str, LayoutValue]:

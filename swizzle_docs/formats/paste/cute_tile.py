@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ...model import DType, InputError, Note, Triple
+from ...model import DType, InputError, Note
 from ...model.tile import Strided
 from ..swizzles import tma
-from ..swizzles.cute import CuteSwizzle, printed
+from ..swizzles.cute import CuteSwizzle, as_formula, printed
 from . import algebra
 from .storage import storage_keys
 from .values import LayoutValue, PastedLayout, SwizzleUnit, TileContext
@@ -73,15 +73,11 @@ def _stage_keys(
     layout = f"{printed(stage.shape)}:{printed(stage.stride)}"
     keys: dict[str, Any] = {"dtype": element.name, "layout": layout, "unit": None, "start": start}
     if swizzle and not swizzle.on_bytes and offset:  # it does not see `start`, so a formula adds the offset
-        return keys | {"swizzle": {"offset": _swizzle_as_formula(swizzle.triple, f"(i + {offset})")}}
+        return keys | {"swizzle": {"offset": as_formula(swizzle.triple, f"(i + {offset})")}}
     keys["start"] += element.bytes(offset)
     if swizzle:
         keys["swizzle"] = swizzle.triple._asdict() | {"unit": "bytes" if swizzle.on_bytes else "elements"}
     return keys
-
-
-def _swizzle_as_formula(triple: Triple, offset: str) -> str:
-    return f"{offset} ^ (({offset} >> {triple.y_low} & {triple.mask}) << {triple.z_low})"
 
 
 def _swizzle_of(value: LayoutValue, context: TileContext, element: DType) -> CuteSwizzle | None:

@@ -2,8 +2,8 @@
 
 from ...model import Hardware, InputError, Op, Tile
 from ...model.tile import Strided
-from ..fragment_names import Fragment, parse_fragment
-from .tv_layout import MATRIX_ELEMENT_BITS, WARP_SIZE, TiledCopy, with_widest_vector
+from ..fragment_names import MATRIX_ELEMENT_BITS, Fragment, parse_fragment
+from .tv_layout import WARP_SIZE, TiledCopy, with_widest_vector
 
 _WAVEFRONT_SIZE = 64
 _ISA_AND_LANES = {"mma": ("nvidia", WARP_SIZE), "mfma": ("amd", _WAVEFRONT_SIZE)}

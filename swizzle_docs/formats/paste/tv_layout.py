@@ -14,11 +14,11 @@ from ...model.access import VARIABLES
 from ...model.hardware import MATRIX_ROWS
 from ...model.tile import Strided
 from ..formulas.parser import parse
+from ..fragment_names import MATRIX_ELEMENT_BITS
 
 WARP_SIZE = 32  # of the GPUs that have ldmatrix
 REGISTER_BYTES = 4
 MATRIX_ROW_BYTES = 16
-MATRIX_ELEMENT_BITS = 16  # what .trans keeps together
 _THREADS_PER_MATRIX_ROW = MATRIX_ROW_BYTES // REGISTER_BYTES
 MAX_VECTOR_BYTES = 16
 

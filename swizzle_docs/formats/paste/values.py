@@ -43,6 +43,7 @@ class PastedLayout(NamedTuple):
     strides: tuple[Modes, Modes] | None = None  # where no panel and padding give them
     notes: tuple[Note, ...] = ()
     keeps_padding: bool = False  # as part of the plain layout
+    rival_names: tuple[str, ...] = ()  # of the layouts that the text defines and never uses; the last is read
     holds_other_stages: bool = False  # they lie in the tile's gaps, which are therefore not wasted
     # Where some stages begin partway through the pattern: the keys that state the first, and each of those.
     keys_by_stage: tuple[Mapping[str, Any], ...] = ()

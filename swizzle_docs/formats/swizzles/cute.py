@@ -81,6 +81,11 @@ def tile_layout(tile: Tile) -> Strided:
     return Strided((rows.shape, cols.shape), (rows.stride, cols.stride))
 
 
+def as_formula(triple: Triple, offset: str) -> str:
+    """Writes the triple as a formula of `offset`, which is a name or stands in brackets."""
+    return f"{offset} ^ (({offset} >> {triple.y_low} & {triple.mask}) << {triple.z_low})"
+
+
 def printed(nested: Nested) -> str:
     """Writes a shape or a stride as CuTe prints it."""
     return str(nested) if isinstance(nested, int) else f"({','.join(map(printed, nested))})"

@@ -8,6 +8,7 @@ from ...analysis.tile import TileAnalysis
 from ...data import LIMITS
 from ...data.words import Translator
 from ...formats.formulas.parser import parse
+from ...formats.swizzles.cute import as_formula
 from ...formats.swizzles.spelling import Bases, Formula, reproduces
 from ...formats.swizzles.triton import TritonSwizzle
 from ...model import InputErrors, Layout, Remap
@@ -105,7 +106,7 @@ def _gives_columns(formula: str, layout: Layout) -> bool:
 
 def _offset_formula(analysis: TileAnalysis) -> str:
     if triple := analysis.element_triple.value:
-        return f"i ^ ((i >> {triple.y_low} & {triple.mask}) << {triple.z_low})"
+        return as_formula(triple, "i")
     return one_formula(analysis.layout, may_use_i=True)
 
 
